@@ -1,4 +1,4 @@
-"""The kinds of data that can be scored straight from files, with no database."""
+"""The one list of the kinds of data, and how each is scored straight from files."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,14 +14,8 @@ if TYPE_CHECKING:
 
     from scoring.reading import ReadOptions
 
-KINDS = {
-    "records": "scoring.records.score_files",
-    "observations": "scoring.observations.score_files",
-    "visits": "scoring.visits.score_files",
-    "reports": "scoring.reports.score_files",
-    "care-events": "scoring.care_events.score_files",
-}
-"""The module of each kind that has a `score_files(request, progress, tell)`. It is loaded only when it is used."""
+KINDS = {name: name.replace("-", "_") for name in ("records", "observations", "visits", "care-events", "reports")}
+"""Each kind's folder: in `scoring` it has a `score_files.py`, and in `reviewapp/kinds` a `kind.py`."""
 
 DEFAULT_KIND = "records"
 
@@ -44,4 +38,4 @@ class Request:
 
 def score_files(kind: str, request: Request, progress: Progress, tell: Tell) -> "pd.DataFrame":
     """A row for each item, most suspicious first, with `id`, `rank`, `score`, `reason` and the kind's own columns."""
-    return import_module(KINDS[kind]).score_files(request, progress, tell)
+    return import_module(f"scoring.{KINDS[kind]}.score_files").score_files(request, progress, tell)

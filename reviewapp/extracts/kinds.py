@@ -1,4 +1,4 @@
-"""What a kind tells the pipeline. Each kind registers itself here; no stage imports one."""
+"""What a kind tells the pipeline. Each kind's `kind.py` registers it here; no stage imports one."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence

@@ -19,10 +19,6 @@ EXTRACT_VIEWED = Action("extract.viewed", gettext_lazy("Viewed an extract’s co
 PREVIEW_VIEWED = Action("upload.viewed", gettext_lazy("Viewed an upload’s preview"))
 
 
-def blinded_sources(user: User) -> QuerySet[Source]:
-    return Source.objects.filter(pk__in=user.blinding_locks.values("source"))
-
-
 def is_blinded(user: User, source: Source) -> bool:
     return user.blinding_locks.filter(source=source).exists()
 
@@ -34,13 +30,14 @@ def require_unblinded(user: User, source: Source) -> None:
         )
 
 
-def get_extract(public_id: UUID) -> Extract:
-    """For pages that show nothing about scores."""
-    return get_object_or_404(Extract.objects.select_related("source", "settings"), public_id=public_id)
+def get_extract(public_id: UUID, kind_name: str = "") -> Extract:
+    """For pages that show nothing about scores. A kind's own pages name it, and find no extract of another."""
+    extracts = Extract.objects.filter(source__kind_name=kind_name) if kind_name else Extract.objects.all()
+    return get_object_or_404(extracts.select_related("source", "settings"), public_id=public_id)
 
 
-def unblinded_extract(user: User, public_id: UUID) -> Extract:
-    extract = get_extract(public_id)
+def unblinded_extract(user: User, public_id: UUID, kind_name: str = "") -> Extract:
+    extract = get_extract(public_id, kind_name)
     require_unblinded(user, extract.source)
     return extract
 

@@ -5,18 +5,13 @@ from pathlib import Path
 from csp.constants import NONE, SELF
 
 from reviewapp.settings.environment import variables
+from scoring.kinds import KINDS
 
 PACKAGE_DIR = Path(__file__).resolve().parents[1]
 # A wheel holds templates/ and static/ inside the package; a checkout has them beside it.
 ASSET_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 
-KIND_APPS = [
-    "reviewapp.kinds.records",
-    "reviewapp.kinds.observations",
-    "reviewapp.kinds.visits",
-    "reviewapp.kinds.care_events",
-    "reviewapp.kinds.reports",
-]
+KIND_APPS = [f"reviewapp.kinds.{folder}" for folder in KINDS.values()]
 REPORT_EMBEDDINGS = variables.str("PLAUSIBLY_REPORT_EMBEDDINGS", "")
 
 INSTALLED_APPS = [

@@ -6,7 +6,7 @@ import pandas as pd
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
-from reviewapp.extracts.kinds import Answer, Demo, Kind, Shown
+from reviewapp.extracts.kinds import Answer, Demo, Kind, Shown, register
 from reviewapp.extracts.models import Extract
 from reviewapp.kinds.care_events.forms import CHART, DETAIL_FIELDS
 from reviewapp.kinds.care_events.importer import CareEventsImporter
@@ -126,3 +126,4 @@ CARE_EVENTS = CareEventsKind(
     ],
     demo=_demo,
 )
+register(CARE_EVENTS)

@@ -3,7 +3,7 @@ import pandas as pd
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
-from reviewapp.extracts.kinds import PLAUSIBILITY, Demo, Kind, Preset, Shown
+from reviewapp.extracts.kinds import PLAUSIBILITY, Demo, Kind, Preset, Shown, register
 from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.observations.importer import ObservationsImporter
 from reviewapp.kinds.observations.showing import show_observations
@@ -69,3 +69,4 @@ OBSERVATIONS = ObservationsKind(
         )
     },
 )
+register(OBSERVATIONS)

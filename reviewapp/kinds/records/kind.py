@@ -6,7 +6,7 @@ import pandas as pd
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
-from reviewapp.extracts.kinds import PLAUSIBILITY, Kind, Prepared, Presented, Preset, Shown
+from reviewapp.extracts.kinds import PLAUSIBILITY, Kind, Prepared, Presented, Preset, Shown, register
 from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.records.demo import simulated_registry
 from reviewapp.kinds.records.importing.importer import RecordsImporter
@@ -90,3 +90,4 @@ RECORDS = RecordsKind(
         )
     },
 )
+register(RECORDS)

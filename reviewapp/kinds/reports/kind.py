@@ -7,7 +7,7 @@ from django.conf import settings as configuration
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
-from reviewapp.extracts.kinds import Answer, Demo, Kind, Prepared, Shown
+from reviewapp.extracts.kinds import Answer, Demo, Kind, Prepared, Shown, register
 from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.reports.importer import REPORTS_TABLE, ReportsImporter, columns_of
 from scoring.detector import Detector
@@ -105,3 +105,4 @@ REPORTS = ReportsKind(
     tabs=[(_("Statuses"), "reports:statuses")],
     demo=_demo,
 )
+register(REPORTS)

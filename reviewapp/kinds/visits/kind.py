@@ -6,7 +6,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
-from reviewapp.extracts.kinds import PLAUSIBILITY, Demo, Kind, Presented, Shown
+from reviewapp.extracts.kinds import PLAUSIBILITY, Demo, Kind, Presented, Shown, register
 from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.visits.importer import VisitsImporter
 from reviewapp.kinds.visits.stored import charts_of, columns_of
@@ -87,3 +87,4 @@ VISITS = VisitsKind(
     tabs=[(_("Flagged codes"), "visits:flagged")],
     demo=_demo,
 )
+register(VISITS)

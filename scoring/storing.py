@@ -1,4 +1,4 @@
-"""A fitted detector as data: one safetensors file of its arrays, one of which is JSON that outlines the rest.
+"""A fitted detector or learner as data: one safetensors file of its arrays, one of which is JSON that outlines the rest.
 
 Loading makes plain containers and instances of this package's classes, and nothing else.
 """
@@ -11,21 +11,20 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 from safetensors import numpy as safetensors
-
-from scoring.detector import Detector
+from scipy.sparse import csr_array
 
 Arrays = dict[str, np.ndarray]
 
 _OUTLINE = "outline"
 
 
-def dump_detector(detector: Detector) -> bytes:
+def dump_fitted(fitted: object) -> bytes:
     arrays: Arrays = {}
-    outline = json.dumps(_encoded(detector, arrays))
+    outline = json.dumps(_encoded(fitted, arrays))
     return safetensors.save(arrays | {_OUTLINE: np.frombuffer(outline.encode(), np.uint8)})
 
 
-def load_detector(stored: bytes) -> Detector:
+def load_fitted(stored: bytes) -> Any:
     arrays = safetensors.load(stored)
     return _decoded(json.loads(arrays[_OUTLINE].tobytes()), arrays)
 
@@ -36,6 +35,8 @@ def _encoded(value: Any, arrays: Arrays) -> Any:
         name = str(len(arrays))
         arrays[name] = np.array(value, order="C")
         return ["array" if isinstance(value, np.ndarray) else "scalar", name]
+    if isinstance(value, csr_array):
+        return ["sparse", _encoded(((value.data, value.indices, value.indptr), value.shape), arrays)]
     if value is None or type(value) in (bool, int, float, str):
         return value
     if type(value) in (list, tuple, dict, slice):
@@ -52,6 +53,8 @@ def _decoded(stored: Any, arrays: Arrays) -> Any:
     kind, content = stored
     if kind in ("array", "scalar"):
         return arrays[content] if kind == "array" else arrays[content][()]
+    if kind == "sparse":
+        return csr_array(*_decoded(content, arrays))
     if isinstance(content, list):
         parts = [_decoded(part, arrays) for part in content]
         return slice(*parts) if kind == "slice" else {"list": list, "tuple": tuple, "dict": dict}[kind](parts)
@@ -77,5 +80,5 @@ def _class_named(kind: str) -> type:
     module, _, name = kind.partition(":")
     found = getattr(import_module(module), name, None) if module.startswith("scoring.") else None
     if not isinstance(found, type) or found.__module__ != module:
-        raise TypeError(f"A stored detector cannot hold {kind}.")
+        raise TypeError(f"A stored model cannot hold {kind}.")
     return found

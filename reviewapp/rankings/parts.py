@@ -9,7 +9,7 @@ from reviewapp.extracts.storage import read_table, write_table
 from reviewapp.rankings.computing import Ranker
 from scoring.detector import Detector
 from scoring.progress import Progress
-from scoring.storing import dump_detector, load_detector
+from scoring.storing import dump_fitted, load_fitted
 
 PART_ITEMS = 250_000
 MOST_IN_ONE_JOB = 500_000
@@ -17,7 +17,7 @@ MOST_IN_ONE_JOB = 500_000
 
 def write_parts(ranker: Ranker, folder: str, progress: Progress) -> list[dict[str, str]]:
     """For each part, the paths of the fitted `model`, of its `inputs`, and of its items' `positions`."""
-    model = default_storage.save(f"{folder}/model.safetensors", ContentFile(dump_detector(ranker.detector)))
+    model = default_storage.save(f"{folder}/model.safetensors", ContentFile(dump_fitted(ranker.detector)))
     return [
         {
             "model": model,
@@ -30,7 +30,7 @@ def write_parts(ranker: Ranker, folder: str, progress: Progress) -> list[dict[st
 
 def read_model(path: str) -> Detector:
     with default_storage.open(path) as file:
-        return load_detector(file.read())
+        return load_fitted(file.read())
 
 
 def scored(model: str, inputs: str, positions: str) -> pd.DataFrame:

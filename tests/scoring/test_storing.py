@@ -6,7 +6,7 @@ import pytest
 from safetensors import numpy as safetensors
 
 from scoring import FindFPOF
-from scoring.storing import dump_detector, load_detector
+from scoring.storing import dump_fitted, load_fitted
 
 
 def holding(value):
@@ -26,16 +26,16 @@ def holding(value):
     ],
 )
 def test_a_value_comes_back_with_its_type(value):
-    assert repr(load_detector(dump_detector(holding(value))).value_) == repr(value)
+    assert repr(load_fitted(dump_fitted(holding(value))).value_) == repr(value)
 
 
 def test_an_object_of_another_package_is_not_stored():
     with pytest.raises(TypeError, match="cannot hold pathlib"):
-        dump_detector(holding(PurePath("file")))
+        dump_fitted(holding(PurePath("file")))
 
 
 @pytest.mark.parametrize("kind", ["pathlib:PurePath", "scoring.records.fpof:Fraction", "scoring.order:item_keys"])
 def test_only_the_packages_own_classes_are_loaded(kind):
     stored = safetensors.save({"outline": np.frombuffer(json.dumps([kind, {}]).encode(), np.uint8)})
     with pytest.raises(TypeError, match="cannot hold"):
-        load_detector(stored)
+        load_fitted(stored)

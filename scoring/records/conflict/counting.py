@@ -18,9 +18,7 @@ class Counter:
         self.dependence = cache(self._dependence)
 
     def _rows(self, having: Traits) -> np.ndarray:
-        place, trait = self.layout.traits[having[-1]]
-        holds = np.zeros(self.layout.starts[-1], bool)
-        holds[self.layout.starts[place] + np.array(trait.levels)] = True
+        place, holds = self.layout.trait_places[having[-1]], self.layout.levels_with(having[-1])
         if len(having) == 1:
             return np.flatnonzero(holds[self.sample[:, place]])
         rows = self.rows(having[:-1])

@@ -89,6 +89,12 @@ class Layout:
         """Each column's level for values that are unseen, or too rare to have their own."""
         return self.starts[1:] - 1
 
+    def levels_with(self, trait: int) -> np.ndarray:
+        """For each level, whether the trait is true of it."""
+        holds = np.zeros(self.starts[-1], bool)
+        holds[self.true_of.indices[slice(*self.true_of.indptr[trait : trait + 2])]] = True
+        return holds
+
     def count(self, levels: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
         """How many of these cells hold each level."""
         return np.bincount(levels.ravel(), None if weights is None else weights.ravel(), self.starts[-1])

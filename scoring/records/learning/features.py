@@ -61,7 +61,7 @@ def pair_features(layout: Layout, levels: np.ndarray, suspicion: np.ndarray) -> 
     cells = np.ones(levels.size, np.float32), levels.ravel(), np.arange(len(levels) + 1) * levels.shape[1]
     holds = sparse.csr_array(cells, shape=(len(levels), layout.starts[-1]))
     pairs, rarity = _rare_pairs(layout, holds)
-    holders = _holders(layout, holds, pairs)
+    holders = _holders(layout, levels, pairs)
     rank_of_holders = (holders.T @ suspicion) / np.diff(holders.indptr)
     values = (holders @ sparse.diags_array(np.minimum(rarity, 3) * np.sqrt(rank_of_holders))).tocsr()
     # One clash shows in many related pairs, which must not add up without limit.
@@ -81,20 +81,21 @@ def _rare_pairs(layout: Layout, holds: sparse.csr_array) -> tuple[np.ndarray, np
     return pairs[rare], rarity[rare]
 
 
-def _holders(layout: Layout, holds: sparse.csr_array, pairs: np.ndarray) -> sparse.csc_array:
+def _holders(layout: Layout, levels: np.ndarray, pairs: np.ndarray) -> sparse.csc_array:
     """Records by pairs, from a set of bits for each trait."""
     traits, positions = np.unique(pairs, return_inverse=True)
-    trait, record = (holds @ layout.true_of[traits].T).T.tocoo().coords
-    bits = np.zeros((len(traits), holds.shape[0] // 64 + 1), "<u8")
-    np.bitwise_or.at(bits, (trait, record // 64), np.uint64(1) << (record % 64).astype(np.uint64))
-    blocks = [sparse.csc_array((holds.shape[0], 0))]
+    bits, columns = np.zeros((len(traits), len(levels) // 64 + 1), np.uint64), levels.T.astype(np.intp, order="C")
+    for own, trait in zip(bits.view(np.uint8), traits, strict=True):
+        packed = np.packbits(layout.levels_with(trait)[columns[layout.trait_places[trait]]], bitorder="little")
+        own[: len(packed)] = packed
+    blocks = [sparse.csc_array((len(levels), 0))]
     for start in range(0, len(pairs), PAIRS_AT_ONCE):
         first, second = positions[start : start + PAIRS_AT_ONCE].T
         both = bits[first] & bits[second]
         pair, word = np.nonzero(both)
         found, bit = np.divmod(np.flatnonzero(np.unpackbits(both[pair, word].view(np.uint8), bitorder="little")), 64)
         cells = np.ones(len(found)), (word[found] * 64 + bit, pair[found])
-        blocks.append(sparse.csc_array(cells, shape=(holds.shape[0], len(first))))
+        blocks.append(sparse.csc_array(cells, shape=(len(levels), len(first))))
     return sparse.hstack(blocks, format="csc")
 
 

@@ -1,6 +1,7 @@
 """A Bayesian logistic model of the verdicts, on top of the ranking, and the order of asking that follows from it."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -37,7 +38,10 @@ def priorities(
 
 
 class Learner:
-    """Holds what depends only on the pool. It keeps nothing from one set of labels to the next."""
+    """Holds what depends only on a ranking's pool, which is nearly all the work, so a worklist stores it once.
+
+    Only the order of `scores` matters. It keeps nothing from one set of labels to the next.
+    """
 
     def __init__(
         self, variables: pd.DataFrame, scores: np.ndarray, fields: Sequence[tuple[str, ...]], random_state: int
@@ -52,28 +56,35 @@ class Learner:
         if layout.names:
             parts.append(features.pair_features(layout, levels, _chance(self.prior + 1.5)))
         self.values = sparse.hstack([part.values for part in parts], format="csr")
-        self.squares = self.values.power(2)
         self.places = np.vstack([part.places for part in parts])
         self.names = layout.names
         self.suspect_field = places[:, 0] - NONE
         self.suspect_value = features.named_levels(levels, places)[:, 0] - NONE
-        self.at_stake = np.log1p(np.bincount(self.suspect_value, _chance(self.prior) * (places[:, 0] != NONE)))[
-            self.suspect_value
-        ]
+        likely_findings = np.bincount(self.suspect_value, _chance(self.prior) * (places[:, 0] != NONE))
+        self.at_stake = np.log1p(likely_findings)[self.suspect_value]
         keys = record_keys(levels, random_state)
         _, first, alike = np.unique(keys, return_index=True, return_inverse=True)
         self.first_alike = first[alike]
         self.tie_break = seeded_hash(keys, random_state) / 2.0**94
 
+    @cached_property
+    def squares(self) -> sparse.csr_array:
+        return sparse.csr_array((self.values.data**2, self.values.indices, self.values.indptr), self.values.shape)
+
     def priorities(self, labels: pd.DataFrame) -> np.ndarray:
+        """One number for each record of the pool. Higher is asked sooner.
+
+        `labels` has `position` in the pool, `finding`, and the `fields` that the expert marked, if any.
+        """
         asked = labels["position"].to_numpy(int)
         log_odds, doubt = self._posterior(asked, labels)
         # The first items keep close to the ranking.
         optimism, variety = OPTIMISM * min(len(asked) / 20, 1), VARIETY * min((len(asked) + 8) / 28, 1)
         priority = log_odds + optimism * doubt + self.tie_break
         # Copies of a record, asked or not, would use up its pattern's turns.
-        waiting = np.setdiff1d(self.first_alike, self.first_alike[asked])
-        waiting = _highest_first(waiting, priority)
+        is_waiting = self.first_alike == np.arange(len(priority))
+        is_waiting[self.first_alike[asked]] = False
+        waiting = _highest_first(np.flatnonzero(is_waiting), priority)
         turn = pd.Series(waiting).groupby(self.suspect_value[waiting]).cumcount().to_numpy()
         change = np.zeros(len(priority))
         change[waiting] = -variety * doubt[waiting] * np.log1p(turn)

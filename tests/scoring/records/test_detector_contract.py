@@ -14,7 +14,7 @@ from scoring.records import prepare
 from scoring.records.detectors import DETECTORS, detector_data, make_detector
 from scoring.records.proposal import propose
 from scoring.simulate.registry import simulate_registry
-from scoring.storing import dump_detector, load_detector
+from scoring.storing import dump_fitted, load_fitted
 
 pytestmark = pytest.mark.parametrize("name", DETECTORS)
 
@@ -64,7 +64,7 @@ def test_a_score_and_its_reason_do_not_depend_on_the_batch(name):
 
 def test_a_stored_detector_scores_and_explains_as_before(name):
     detector, data, scores = example(name)
-    loaded = load_detector(dump_detector(detector))
+    loaded = load_fitted(dump_fitted(detector))
     assert loaded.get_params() == detector.get_params()
     assert np.array_equal(loaded.anomaly_score(data), scores)
     assert loaded.explain(data) == detector.explain(data)

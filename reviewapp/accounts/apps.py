@@ -7,10 +7,11 @@ from django.db.models.signals import post_migrate
 
 def create_default_sites(**_: Any) -> None:
     from reviewapp.accounts.models import DEFAULT_SITES, Site
+    from scoring.records.sites import PAPER_SITES
 
     if not Site.objects.exists():
         Site.objects.bulk_create(
-            Site(slug=slug, name=name, codes=codes) for slug, (name, codes) in DEFAULT_SITES.items()
+            Site(slug=slug, name=name, codes=list(PAPER_SITES.get(slug, ()))) for slug, name in DEFAULT_SITES.items()
         )
 
 

@@ -13,10 +13,10 @@ from scoring.messages import translatable
 OTHER_SITE = "other"
 
 DEFAULT_SITES = {
-    "breast": (translatable("Breast"), ["C50", "D05"]),
-    "colorectal": (translatable("Colorectal"), ["C18", "C19", "C20", "D01.0", "D01.1", "D01.2"]),
-    "prostate": (translatable("Prostate"), ["C61", "D07.5"]),
-    OTHER_SITE: (translatable("Other"), []),
+    "breast": translatable("Breast"),
+    "colorectal": translatable("Colorectal"),
+    "prostate": translatable("Prostate"),
+    OTHER_SITE: translatable("Other"),
 }
 
 

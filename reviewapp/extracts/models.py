@@ -61,6 +61,7 @@ class Extract(PublicModel):
     report = models.JSONField(default=dict, help_text="Accounts for every row of its `files`.")
     notes = models.JSONField(default=list, help_text="Messages about its values, under the current settings.")
     profile = models.JSONField(null=True, help_text="Only the kind knows its shape.")
+    sketch = models.JSONField(default=list, help_text="Its smallest fingerprints, to tell where else its items are.")
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+", help_text="Applies changed settings.")
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
@@ -128,7 +129,7 @@ class Upload(PublicModel):
 
 
 class BlindingLock(models.Model):
-    """Keeps a reviewer of an open study from all that hints at a score for the source."""
+    """Keeps a reviewer of an open study from all that hints at a score for a source that holds its items."""
 
     source = models.ForeignKey(Source, models.CASCADE, related_name="+")
     extract = models.ForeignKey(Extract, models.CASCADE, related_name="+")
@@ -136,4 +137,4 @@ class BlindingLock(models.Model):
     study_id = models.UUIDField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["study_id", "user"], name="one_lock_for_a_reviewer")]
+        constraints = [models.UniqueConstraint(fields=["study_id", "user", "source"], name="one_lock_a_source")]

@@ -15,6 +15,8 @@ from reviewapp.audit.services import Action
 from reviewapp.extracts.models import Extract, Source, Upload
 from reviewapp.extracts.storage import read_json
 
+LARGE_FIELDS = ("attributes", "report", "notes", "profile", "sketch")
+
 EXTRACT_VIEWED = Action("extract.viewed", gettext_lazy("Viewed an extract’s columns"))
 PREVIEW_VIEWED = Action("upload.viewed", gettext_lazy("Viewed an upload’s preview"))
 
@@ -26,7 +28,7 @@ def is_blinded(user: User, source: Source) -> bool:
 def require_unblinded(user: User, source: Source) -> None:
     if is_blinded(user, source):
         raise PermissionDenied(
-            _("You review an open study of this source. Whatever hints at a score is locked until the study closes.")
+            _("You review an open study of these records. Whatever hints at a score is locked until the study closes.")
         )
 
 
@@ -50,8 +52,7 @@ def viewed_extract(user: User, public_id: UUID) -> Extract:
 
 
 def listed_extracts() -> QuerySet[Extract]:
-    large = ("attributes", "report", "notes", "profile")
-    return Extract.objects.select_related("source", "created_by").defer(*large).order_by("-pk")
+    return Extract.objects.select_related("source", "created_by").defer(*LARGE_FIELDS).order_by("-pk")
 
 
 def sources(*, newest_extracts: int) -> QuerySet[Source]:

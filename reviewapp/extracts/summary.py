@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.overlap import sketch
 
 MOST_FILTER_VALUES = 500
 
@@ -24,6 +25,7 @@ def summary(data: ExtractData) -> dict[str, Any]:
         "site_counts": site_counts(data),
         "attributes": [entry for name, column in data.attributes.items() if (entry := _attribute(str(name), column))],
         "notes": notes(data),
+        "sketch": sketch(data.items["fingerprint"].to_numpy()),
         "profile": data.kind.importer.profile(data.tables, data.settings.values),
     }
 

@@ -6,12 +6,13 @@ from django.db.models.signals import m2m_changed, post_save
 from django.dispatch import receiver
 
 from reviewapp.accounts.models import User
+from reviewapp.extracts.models import Extract
 from reviewapp.rankings.labels import freeze_labels
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.signals import labels_wanted, ranking_finished
 from reviewapp.review.judged import judged_items
 from reviewapp.review.models import Outcome
-from reviewapp.review.studies.team import follow_person
+from reviewapp.review.studies.team import follow_extract, follow_person
 from reviewapp.review.tasks import start_waiting_reviews
 
 
@@ -24,6 +25,12 @@ def _ranking_finished(**_: Any) -> None:
 def _labels_wanted(ranking: Ranking, **_: Any) -> None:
     decided = judged_items(ranking.extract.source).exclude(outcome=Outcome.UNSURE)
     freeze_labels(ranking, dict(decided.values_list("fingerprint", "answer")))
+
+
+@receiver(post_save, sender=Extract)
+def _extract_saved(instance: Extract, raw: bool, **_: Any) -> None:
+    if not raw:
+        follow_extract(instance)
 
 
 @receiver(post_save, sender=User)

@@ -2,10 +2,14 @@
 
 import re
 
+import numpy as np
 import pytest
 from django.urls import reverse
 
+from reviewapp.extracts.overlap import shared, sketch
+from reviewapp.extracts.selectors import is_blinded
 from reviewapp.rankings.models import RankedItem
+from reviewapp.review.desk.visibility import desk_of
 from reviewapp.review.models import Draw
 from reviewapp.review.studies.services import close_study
 from tests.access.table import TABLE, all_routes
@@ -135,3 +139,32 @@ def test_someone_who_reviews_their_own_study_is_locked_out_of_all_scores_until_i
 
 def test_an_expert_who_saw_no_scores_is_recorded_so(study):
     assert not study.reviewers.get().had_seen_scores
+
+
+@pytest.mark.parametrize("imported", ["before", "during"])
+def test_the_same_records_under_another_source_are_locked_too(admin, analyst, extract, expert, imported):
+    def import_others():
+        part = simulated()[0].sample(frac=0.5, random_state=0)
+        return [make_extract(admin, table, name=f"{len(table)}.csv") for table in (part, simulated(200, seed=9)[0])]
+
+    if imported == "before":
+        same, unrelated = import_others()
+    study = make_study(analyst, extract)
+    if imported == "during":
+        same, unrelated = import_others()
+    assert len({extract.source, same.source, unrelated.source}) == 3
+    assert [is_blinded(expert, other.source) for other in (same, unrelated)] == [True, False]
+    close_study(actor=analyst, study=study)
+    assert not is_blinded(expert, same.source)
+
+
+def test_having_seen_the_same_records_scores_under_another_source_is_recorded(admin, analyst, extract, expert):
+    desk_of(expert, make_worklist(analyst, make_extract(admin, name="copy.csv")))
+    assert make_study(analyst, extract).reviewers.get().had_seen_scores
+
+
+@pytest.mark.parametrize(("size", "common"), [(50, 0), (50, 50), (5_000, 0), (5_000, 2_500), (20_000, 20_000)])
+def test_the_share_of_common_items_is_estimated(size, common):
+    keys = np.random.default_rng(1).integers(2**64, size=40_000, dtype=np.uint64)
+    first, second = sketch(keys[:20_000]), sketch(keys[20_000 - common :][:size])
+    assert shared(first, second) == pytest.approx(common / size, abs=0.15)

@@ -55,6 +55,7 @@ class Migration(migrations.Migration):
                 ('report', models.JSONField(default=dict, help_text='Accounts for every row of its `files`.')),
                 ('notes', models.JSONField(default=list, help_text='Messages about its values, under the current settings.')),
                 ('profile', models.JSONField(help_text='Only the kind knows its shape.', null=True)),
+                ('sketch', models.JSONField(default=list, help_text='Its smallest fingerprints, to tell where else its items are.')),
                 ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('job', models.ForeignKey(help_text='Applies changed settings.', null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='jobs.job')),
                 ('source', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='extracts', to='extracts.source')),
@@ -101,7 +102,7 @@ class Migration(migrations.Migration):
                 ('source', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='extracts.source')),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('study_id', 'user'), name='one_lock_for_a_reviewer')],
+                'constraints': [models.UniqueConstraint(fields=('study_id', 'user', 'source'), name='one_lock_a_source')],
             },
         ),
         migrations.AddConstraint(

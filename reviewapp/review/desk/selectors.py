@@ -8,6 +8,7 @@ from django.http import Http404
 
 from reviewapp.accounts.models import User
 from reviewapp.extracts.models import BlindingLock
+from reviewapp.extracts.selectors import LARGE_FIELDS
 from reviewapp.review.models import Assignment, Item, Offer, Review, Reviewer, Study, Verdict
 from reviewapp.web.prepared import prepared
 
@@ -16,7 +17,8 @@ def reviews_of(expert: User) -> QuerySet[Review]:
     joined = Exists(Reviewer.objects.filter(study=OuterRef("pk"), user=expert))
     blinded = Exists(BlindingLock.objects.filter(source=OuterRef("extract__source"), user=expert))
     reviews = Review.objects.filter(joined | (Q(blind=False) & ~blinded)).exclude(state=Review.State.PREPARING)
-    return reviews.select_related("extract__source", "settings").defer("extract__attributes", "extract__report")
+    large = [f"extract__{name}" for name in LARGE_FIELDS]
+    return reviews.select_related("extract__source", "settings").defer(*large)
 
 
 @prepared

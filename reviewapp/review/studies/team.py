@@ -1,12 +1,16 @@
 """Who reviews a study. Becoming a reviewer is what blinds a person."""
 
+from collections.abc import Iterable
+from itertools import product
+
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import Site, User
 from reviewapp.audit.services import Action, has_seen_scores
-from reviewapp.extracts.models import BlindingLock, Extract
+from reviewapp.extracts.models import BlindingLock, Extract, Source
+from reviewapp.extracts.overlap import sources_holding
 from reviewapp.review.locking import lock, lock_open
 from reviewapp.review.models import Assignment, Review, Reviewer, Study, Verdict
 from reviewapp.web.errors import StateError
@@ -52,6 +56,17 @@ def follow_person(person: User) -> None:
 
 
 @transaction.atomic
+def follow_extract(extract: Extract) -> None:
+    """The items of a study may be imported again under another source, where their scores would give them away."""
+    studies = Study.objects.filter(extract__source__kind_name=extract.source.kind_name).select_related("extract")
+    for study in studies.exclude(state=Review.State.CLOSED).defer("value_counts"):
+        lock(study)
+        if not study.is_closed:
+            team = [reviewer.user for reviewer in study.reviewers.select_related("user")]
+            _blind(study, team, sources_holding(study.extract))
+
+
+@transaction.atomic
 def set_reviewer(*, actor: User, study: Study, person: User, adjudicates: bool = False) -> None:
     """An adjudicator gets only the items that others disagree on or are unsure of."""
     lock(study)
@@ -91,9 +106,17 @@ def reassign(*, actor: User, study: Study, site: Site, to: User | None, count: i
 def _enrol(study: Study, person: User) -> Reviewer:
     if not (person.is_active and person.is_expert):
         raise InputError("Only an active expert can review a study.")
-    source = study.extract.source
-    BlindingLock.objects.get_or_create(
-        study_id=study.public_id, user=person, defaults={"source": source, "extract": study.extract}
-    )
-    seen = has_seen_scores(person, source)
-    return Reviewer.objects.get_or_create(study=study, user=person, defaults={"had_seen_scores": seen})[0]
+    if reviewer := study.reviewers.filter(user=person).first():
+        return reviewer
+    sources = sources_holding(study.extract)
+    _blind(study, [person], sources)
+    seen = any(has_seen_scores(person, source) for source in sources)
+    return Reviewer.objects.create(study=study, user=person, had_seen_scores=seen)
+
+
+def _blind(study: Study, people: Iterable[User], sources: Iterable[Source]) -> None:
+    locks = [
+        BlindingLock(study_id=study.public_id, extract=study.extract, user=person, source=source)
+        for person, source in product(people, sources)
+    ]
+    BlindingLock.objects.bulk_create(locks, ignore_conflicts=True)

@@ -8,18 +8,26 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 from django.conf import settings
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
+from numpy.typing import ArrayLike
+
+ROWS_IN_A_GROUP = 32_768
 
 
-def write_table(path: str, table: pd.DataFrame, rows_in_a_group: int | None = None) -> str:
+def write_table(path: str, table: pd.DataFrame) -> str:
     """Returns the path under which the table was stored."""
+    # Each group of rows repeats a categorical column's whole dictionary.
+    dictionaries = [len(dtype.categories) for dtype in table.dtypes if isinstance(dtype, pd.CategoricalDtype)]
+    group = max(ROWS_IN_A_GROUP, 8 * max(dictionaries, default=0))
     with TemporaryFile(dir=settings.DATA_DIR) as file:
-        table.to_parquet(file, index=False, compression="zstd", row_group_size=rows_in_a_group)
+        table.to_parquet(file, index=False, compression="zstd", row_group_size=group)
         return default_storage.save(path, File(file))
 
 
@@ -27,6 +35,22 @@ def read_table(path: str, columns: list[str] | None = None, only: tuple[str, lis
     """`only` is a column with the values to keep. Groups of rows that have none of them are not read."""
     with default_storage.open(path) as file:
         return pd.read_parquet(file, columns=columns, filters=[(only[0], "in", only[1])] if only else None)
+
+
+def read_rows(path: str, rows: ArrayLike, columns: list[str] | None = None) -> pd.DataFrame:
+    """These rows in this order, indexed by their positions. It reads only their groups of rows, one at a time."""
+    wanted = np.asarray(rows, np.int64)
+    distinct, places = np.unique(wanted, return_inverse=True)
+    with default_storage.open(path) as file:
+        stored = pq.ParquetFile(file)
+        starts = np.cumsum([0, *(stored.metadata.row_group(group).num_rows for group in range(stored.num_row_groups))])
+        groups = np.searchsorted(starts, distinct, side="right") - 1
+        parts = [
+            stored.read_row_group(group, columns).take(distinct[groups == group] - starts[group])
+            for group in np.unique(groups).tolist()
+        ]
+        table = pa.concat_tables(parts) if parts else stored.read_row_groups([], columns)
+    return table.to_pandas().iloc[places].set_axis(wanted)
 
 
 def read_first_rows(path: str, count: int) -> pd.DataFrame:

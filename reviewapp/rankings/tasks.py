@@ -7,12 +7,11 @@ from reviewapp.jobs.models import Job, Queue
 from reviewapp.jobs.parts import MERGE_FROM, SPLIT_AT
 from reviewapp.jobs.registry import job_type
 from reviewapp.jobs.running import Run, Superseded
-from reviewapp.rankings import parts
+from reviewapp.rankings import parts, shown
 from reviewapp.rankings.computing import Ranker
 from reviewapp.rankings.labels import read_labels
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.rows import store_rows
-from reviewapp.rankings.shown import write_shown
 from reviewapp.rankings.signals import ranking_finished
 from scoring.messages import InputError
 from scoring.progress import Progress, part_of
@@ -78,9 +77,10 @@ def _finish(run: Run, ranking: Ranking, ranker: Ranker, scores: np.ndarray) -> N
     ranking.item_count = len(table)
     ranking.suspect_fields = sorted({name for fields in table["fields"].dropna() for name in fields})
     try:
-        ranking.shown_path = write_shown(
-            f"{stem}-shown.parquet", data, table["row"].to_numpy(), part_of(run.progress, 0.96, 1)
-        )
+        if len(data.items) > shown.MOST_READ_BY_A_PAGE:
+            ranking.shown_path = shown.write_shown(
+                f"{stem}-shown.parquet", data, table["row"].to_numpy(), part_of(run.progress, 0.96, 1)
+            )
         ranking.scores_path = write_table(f"{stem}.parquet", data.kind.with_results(table, ranker.detector, data))
         with run.finishing():
             ranking.save(update_fields=["scores_path", "shown_path", "item_count", "suspect_fields"])

@@ -24,6 +24,7 @@ def make_large(monkeypatch):
         monkeypatch.setattr(parts, "PART_ITEMS", 25)
         monkeypatch.setattr(shown, "MOST_READ_BY_A_PAGE", 100)
         monkeypatch.setattr(shown, "SHOWN_AT_ONCE", 10)
+        monkeypatch.setattr(shown, "ROWS_IN_A_GROUP", 7)
 
     return lower_the_limits
 

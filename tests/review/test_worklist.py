@@ -2,14 +2,17 @@ import pandas as pd
 import pytest
 
 from reviewapp.jobs.models import Job
+from reviewapp.jobs.running import run_job
 from reviewapp.rankings.selectors import read_scores
+from reviewapp.rankings.services import start_ranking
 from reviewapp.review.desk.queue import next_offer
 from reviewapp.review.desk.verdicts import give_verdict
 from reviewapp.review.desk.visibility import desk_of
-from reviewapp.review.models import Verdict
+from reviewapp.review.models import Verdict, Worklist
 from reviewapp.review.studies.services import close_study
+from reviewapp.review.worklists.services import start_worklist
 from reviewapp.review.worklists.tally import Yield, recent_yield, yield_by_block
-from tests.pipeline import judge, make_extract, make_study, make_worklist, simulated
+from tests.pipeline import judge, make_extract, make_ranking, make_study, make_worklist, simulated
 from tests.working import run_jobs
 
 
@@ -119,3 +122,14 @@ def test_a_study_judges_afresh_what_a_worklist_has_settled(analyst, extract, exp
     judge(expert, make_worklist(analyst, extract), count=5)
     study = make_study(analyst, extract)
     assert len(judge(expert, study)) == study.items.count()
+
+
+def test_the_latest_worklist_stays_open_when_an_earlier_one_is_slower(analyst, extract):
+    ready = make_ranking(analyst, extract)
+    earlier = start_worklist(
+        actor=analyst, extract=extract, ranking=start_ranking(actor=analyst, extract=extract, detector="rules")
+    )
+    latest = start_worklist(actor=analyst, extract=extract, ranking=ready)
+    run_job(latest.job.pk)
+    run_jobs()
+    assert [Worklist.objects.get(pk=each.pk).state for each in (earlier, latest)] == ["closed", "open"]

@@ -16,7 +16,7 @@ from reviewapp.review.desk.verdicts import give_verdict, learn_from
 from reviewapp.review.desk.visibility import Hints, hints_on
 from reviewapp.review.models import Item, Offer, Outcome, Verdict
 from reviewapp.review.worklists.at_once import settle_at_once
-from reviewapp.review.worklists.pool import NO_PATTERN, items_from, read_pool
+from reviewapp.review.worklists.pool import items_from, read_pattern
 
 MOST_AT_ONCE = 200
 
@@ -61,11 +61,10 @@ def settle_alike(*, expert: User, offer: Offer, keys: Collection[str], **said: A
 
 
 def _unjudged_like(expert: User, item: Item) -> pd.DataFrame:
-    if item.review.blind:
+    if item.pattern is None:
         raise Http404
-    pool = read_pool(item.review.worklist)
-    pattern = pool["pattern"][pool["fingerprint"] == item.fingerprint].iloc[0]
-    like = pool[pool["first_twin"] & (pool["pattern"] == pattern) & (pattern != NO_PATTERN)]
-    judged = item.review.items.exclude(outcome=Outcome.UNJUDGED).values_list("fingerprint", flat=True)
+    like = read_pattern(item.review.worklist, item.pattern)
+    judged = item.review.items.filter(pattern=item.pattern).exclude(outcome=Outcome.UNJUDGED)
+    done = {item.fingerprint, *judged.values_list("fingerprint", flat=True)}
     sites = list(expert.sites.values_list("slug", flat=True))
-    return like[like["site"].isin(sites) & ~like["fingerprint"].isin({item.fingerprint, *judged})]
+    return like[(like["alike"] > 0) & like["first_twin"] & like["site"].isin(sites) & ~like["fingerprint"].isin(done)]

@@ -53,6 +53,7 @@ class Migration(migrations.Migration):
                 ('variables', models.JSONField(default=dict, help_text='In a study: the value of each variable.')),
                 ('suspect_fields', models.JSONField(default=list, help_text='In a worklist: worst first.')),
                 ('reason', models.JSONField(help_text='In a worklist.', null=True)),
+                ('pattern', models.IntegerField(help_text='In a worklist: shared by items with the same suspect values.', null=True)),
                 ('alike', models.PositiveIntegerField(default=0, help_text='In a worklist: other items with these suspect values.')),
                 ('answer', models.CharField(blank=True, help_text='The answer that counts. Only `settle` writes it.', max_length=30)),
                 ('outcome', models.CharField(blank=True, choices=[('finding', 'Finding'), ('clear', 'Cleared'), ('unsure', 'Unsure'), ('', 'Not judged')], max_length=10)),
@@ -173,6 +174,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('review_ptr', models.OneToOneField(auto_created=True, on_delete=django.db.models.deletion.CASCADE, parent_link=True, primary_key=True, serialize=False, to='review.review')),
                 ('pool_path', models.CharField(blank=True, help_text="The ranking's first items, ready to copy.", max_length=255)),
+                ('shown_path', models.CharField(blank=True, help_text='What an expert sees of them.', max_length=255)),
                 ('learning_path', models.CharField(blank=True, help_text='What the kind learns from, for the pool.', max_length=255)),
                 ('verdicts_since_refill', models.PositiveIntegerField(default=0)),
                 ('unqueued', models.JSONField(default=dict, help_text='The items that no refill has copied yet: {site: count}.')),

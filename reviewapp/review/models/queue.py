@@ -62,6 +62,7 @@ class Item(PublicModel):
     variables = models.JSONField(default=dict, help_text="In a study: the value of each variable.")
     suspect_fields = models.JSONField(default=list, help_text="In a worklist: worst first.")
     reason = models.JSONField(null=True, help_text="In a worklist.")
+    pattern = models.IntegerField(null=True, help_text="In a worklist: shared by items with the same suspect values.")
     alike = models.PositiveIntegerField(default=0, help_text="In a worklist: other items with these suspect values.")
     answer = models.CharField(max_length=30, blank=True, help_text="The answer that counts. Only `settle` writes it.")
     outcome = models.CharField(max_length=10, choices=Outcome, blank=True)

@@ -1,6 +1,5 @@
 """Brings earlier verdicts into a worklist, so that nobody clears the same rare case twice."""
 
-import json
 from itertools import islice
 
 import pandas as pd
@@ -30,7 +29,7 @@ def _unchanged(worklist: Worklist, pool: pd.DataFrame) -> list[int]:
     parts = [judged.exclude(fingerprint__in=settled_here) for judged in judged_in_pool(worklist, pool)]
     elsewhere = [item for part in parts for item in part.values_list("pk", "fingerprint", "source_ids", "outcome")]
     present = pool[pool["first_twin"] & pool["fingerprint"].isin({fingerprint for _, fingerprint, _, _ in elsewhere})]
-    ids = {entry.fingerprint: set(json.loads(entry.source_ids)) for entry in present.itertuples()}
+    ids = {entry.fingerprint: set(entry.source_ids) for entry in present.itertuples()}
     has_ids = worklist.extract.kind.has_ids(worklist.settings)
     latest = {
         fingerprint: (pk, outcome)

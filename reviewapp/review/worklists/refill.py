@@ -45,7 +45,9 @@ def close(worklist: Review) -> None:
 
 
 def _open(worklist: Worklist) -> None:
-    for earlier in Worklist.objects.filter(extract__source=worklist.extract.source, state=Review.State.OPEN):
+    """Earlier ones that are still being prepared close too, or the slowest would win in place of the latest."""
+    others = Worklist.objects.filter(extract__source=worklist.extract.source).exclude(state=Review.State.CLOSED)
+    for earlier in others.filter(pk__lt=worklist.pk):
         close(earlier)
     worklist.state = Review.State.OPEN
     worklist.save(update_fields=["state"])

@@ -1,14 +1,31 @@
 """What every process of the product does first."""
 
+import gc
 import logging
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import django
 from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from django.urls import get_resolver
 
 
+@contextmanager
+def loading() -> Iterator[None]:
+    """What is loaded inside stays for good, so the garbage collector need not search it, now or during a request."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@loading()
 def start_django(data_dir: Path | None = None) -> None:
     if data_dir:
         os.environ["PLAUSIBLY_DATA_DIR"] = str(data_dir.expanduser().resolve())
@@ -18,3 +35,10 @@ def start_django(data_dir: Path | None = None) -> None:
     os.umask(0o077)
     # Web servers and libraries spool large uploads and downloads to the temporary folder.
     tempfile.tempdir = os.environ["TMPDIR"] = str(settings.FILE_UPLOAD_TEMP_DIR)
+
+
+@loading()
+def web_application() -> WSGIHandler:
+    """With every view loaded, so that a server is ready once it answers."""
+    get_resolver().check()
+    return WSGIHandler()

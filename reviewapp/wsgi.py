@@ -1,6 +1,4 @@
-from django.core.wsgi import get_wsgi_application
-
-from reviewapp.startup import start_django
+from reviewapp.startup import start_django, web_application
 
 start_django()
-application = get_wsgi_application()
+application = web_application()

@@ -12,6 +12,7 @@ from waitress.server import BaseWSGIServer, create_server
 
 from reviewapp.cli.link import USUAL_PORT, public_address
 from reviewapp.cli.supervisor import supervised_workers
+from reviewapp.startup import web_application
 from scoring.messages import InputError
 
 HOST = "127.0.0.1"
@@ -59,15 +60,10 @@ def serve(listener: socket.socket, link_purpose: str, link_path: str | None, *, 
 
 
 def _create_server(listener: socket.socket) -> BaseWSGIServer:
-    from django.core.wsgi import get_wsgi_application
-    from django.urls import get_resolver
-
     from scoring.reading.limits import GIB, Limits
 
-    # Loads every view now, so that the server is ready once it answers.
-    get_resolver().check()
     return create_server(
-        get_wsgi_application(),
+        web_application(),
         sockets=[listener],
         threads=THREADS,
         connection_limit=500,

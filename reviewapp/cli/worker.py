@@ -4,7 +4,6 @@ import signal
 import sys
 import threading
 import time
-import warnings
 
 from reviewapp.cli.folder import add_data_dir, require_tables
 from reviewapp.startup import start_django
@@ -33,12 +32,13 @@ def run(args: argparse.Namespace) -> None:
     if args.check:
         _check(queues)
         return
-    from reviewapp.jobs.worker import run_worker
+    from reviewapp.jobs.worker import run_worker, stopping
 
-    # Celery warns a root user against pickled messages, which this worker does not accept.
-    warnings.filterwarnings("ignore", module="celery.platforms")
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        # From a thread, since the signal may come while this one holds the event's lock.
+        signal.signal(stop, lambda *_: threading.Thread(target=stopping.set).start())
     print(f"Waiting for jobs ({', '.join(queues)}). Stop with Ctrl-C.", flush=True)
-    run_worker(queues, args.concurrency)
+    os._exit(0 if run_worker(queues, args.concurrency) else 1)
 
 
 def _check(queues: list[str]) -> None:
@@ -53,5 +53,5 @@ def _end_with_supervisor() -> None:
     os.read(sys.stdin.fileno(), 1)
     os.kill(os.getpid(), signal.SIGTERM)
     time.sleep(GRACE_SECONDS)
-    # A job that is cut off here starts again with the next worker.
+    # The database keeps the worker waiting. The sweep will find its jobs.
     os._exit(0)

@@ -8,7 +8,7 @@ from celery import Celery
 from django.conf import settings
 from django.utils import timezone
 
-from reviewapp.jobs.models import Job
+from reviewapp.jobs.models import Job, Queue
 
 log = logging.getLogger(__name__)
 
@@ -24,27 +24,33 @@ app.conf.update(
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
     worker_enable_remote_control=False,
-    worker_hijack_root_logger=False,
+    # A message counts against the prefetch until it is acknowledged. Without both, a busy worker would hold one more job
+    # back from an idle one. Redis then repeats the message of a job that runs over an hour, which does no harm.
+    task_acks_late=True,
     worker_prefetch_multiplier=1,
+    worker_enable_prefetch_count_reduction=False,
 )
-
-if EMBEDDED:
-    from kombu.transport.sqlalchemy import Transport
-
-    # As a transport option this would be passed on to SQLAlchemy, which refuses it.
-    Transport.polling_interval = 0.1
-else:
+if not EMBEDDED:
     app.conf.broker_transport_options = {"socket_timeout": 5, "socket_connect_timeout": 2, "max_retries": 0}
 
 
-def send(job: Job) -> None:
+def send(job: Job) -> bool:
     """A job that cannot be sent now stays queued, and a worker's sweep sends it."""
     try:
         app.send_task(RUN_JOB, args=[job.pk], queue=job.queue)
     except Exception as error:
         log.warning("Job %s was not sent (%s); a worker will send it again.", job.public_id, type(error).__name__)
-    else:
-        Job.objects.filter(pk=job.pk).update(sent_at=timezone.now())
+        return False
+    Job.objects.filter(pk=job.pk).update(sent_at=timezone.now())
+    return True
+
+
+def create_queues() -> None:
+    """The embedded broker makes its tables on first use, where processes that start together would collide."""
+    if EMBEDDED:
+        with app.connection_for_write() as broker:
+            for queue in Queue.values:
+                broker.default_channel.queue_declare(queue)
 
 
 def prune_delivered() -> None:

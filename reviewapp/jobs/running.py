@@ -2,7 +2,6 @@
 
 import logging
 import time
-import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from errno import ENOSPC
@@ -10,7 +9,7 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django.db import OperationalError, transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from reviewapp.jobs.models import Job
@@ -76,7 +75,7 @@ class Run:
         if not self._current().update(heartbeat_at=timezone.now(), **changes):
             raise Superseded
 
-    def _current(self) -> Any:
+    def _current(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.job.pk, token=self.token)
 
 
@@ -119,9 +118,7 @@ def _attempt(run: Run) -> None:
     except InputError as error:
         run.end(Job.State.FAILED, error=error.message.to_json())
     except Exception as error:
-        # An exception's text may quote a patient's values, so only its type and place are logged.
-        where = "".join(traceback.format_tb(error.__traceback__))
-        log.error("Job %s stopped with %s at:\n%s", run.job.public_id, type(error).__name__, where)
+        log.exception("Job %s stopped.", run.job.public_id)
         # After a lost connection the heartbeat stops, and the sweep starts another attempt.
         if not isinstance(error, OperationalError):
             run.end(Job.State.FAILED, error=_explained(error).to_json())

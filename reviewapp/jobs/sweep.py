@@ -29,4 +29,6 @@ def sweep(idle_queues: list[str]) -> None:
     # Behind busy workers a job waits with good reason; in front of an idle one its message is lost.
     lost = Q(sent_at=None) | Q(queue__in=idle_queues, sent_at__lt=now - RESEND_AFTER)
     for job in Job.objects.filter(lost, state=Job.State.QUEUED).order_by("pk"):
-        send(job)
+        # Waiting out a silent broker for every job would hold up the worker's heartbeat.
+        if not send(job):
+            break

@@ -1,16 +1,18 @@
-"""A Celery worker, with the timer that keeps its jobs alive and recovers those of others."""
+"""A Celery worker, with the timers that keep its jobs alive and recover those of others."""
 
 import logging
-import threading
+import time
 from collections.abc import Callable
+from datetime import timedelta
 from functools import partial
-from itertools import count
-from uuid import UUID, uuid4
+from threading import Event, Thread
+from uuid import uuid4
 
 from django.db import close_old_connections
+from django.db.models import F
 from django.utils import timezone
 
-from reviewapp.jobs.broker import RUN_JOB, app, prune_delivered
+from reviewapp.jobs.broker import EMBEDDED, RUN_JOB, app, prune_delivered
 from reviewapp.jobs.models import HEARTBEAT, SILENCE, Job, Worker
 from reviewapp.jobs.registry import CHORES
 from reviewapp.jobs.running import held_tokens, run_job
@@ -18,52 +20,78 @@ from reviewapp.jobs.sweep import sweep
 
 log = logging.getLogger(__name__)
 
-BEATS_BETWEEN_CHORES = 20
+BETWEEN_CHORES = timedelta(minutes=1)
+TIDYING_SECONDS = 1
+"""How long the jobs that are handed back get to notice, and to delete their temporary files."""
+
+stopping = Event()
+
+if EMBEDDED:
+    from kombu.transport.sqlalchemy import Transport
+
+    # As a transport option this would be passed on to SQLAlchemy, which refuses it.
+    Transport.polling_interval = 0.1
 
 
 @app.task(name=RUN_JOB)
 def _run(job_id: int) -> None:
-    _guarded(partial(run_job, job_id))
+    if not stopping.is_set():
+        _guarded(partial(run_job, job_id))
 
 
-def run_worker(queues: list[str], concurrency: int = 1) -> None:
-    """Serve the queues until the process is told to stop. Threads, since a fork after torch has worked can hang."""
-    name, stopping = uuid4(), threading.Event()
-    timer = threading.Thread(target=_keep_time, args=(name, queues, stopping), daemon=True)
-    timer.start()
-    try:
-        app.Worker(
-            queues=queues,
-            concurrency=concurrency,
-            pool_cls="threads",
-            without_mingle=True,
-            without_gossip=True,
-            without_heartbeat=True,
-            quiet=True,
-        ).start()
-    finally:
-        stopping.set()
-        timer.join()
-        _guarded(Worker.objects.filter(name=name).delete)
+def run_worker(queues: list[str], concurrency: int) -> bool:
+    """Serve the queues until `stopping` is set. False if Celery gave up before that.
+
+    Celery's threads cannot be ended, and its own shutdown would wait for every job, so the caller must end the process.
+    """
+    # Threads, since a fork after torch has worked can hang.
+    celery = app.WorkController(
+        queues=queues,
+        concurrency=concurrency,
+        pool_cls="threads",
+        without_mingle=True,
+        without_gossip=True,
+        without_heartbeat=True,
+    )
+    name, consumer = uuid4(), Thread(target=celery.start, daemon=True)
+    consumer.start()
+    # Apart from the heartbeat, which must not wait for a slow file store.
+    Thread(target=_do_chores, daemon=True).start()
+
+    def beat() -> None:
+        now = timezone.now()
+        if tokens := list(held_tokens):
+            Job.objects.filter(state=Job.State.RUNNING, token__in=tokens).update(heartbeat_at=now)
+        for queue in queues:
+            Worker.objects.update_or_create(name=name, queue=queue, defaults={"seen_at": now})
+        sweep(idle_queues=queues if len(tokens) < concurrency else [])
+
+    while consumer.is_alive() and not stopping.is_set():
+        _guarded(beat)
+        stopping.wait(HEARTBEAT.total_seconds())
+    told_to_stop = stopping.is_set()
+    stopping.set()
+    _guarded(partial(hand_back, queues))
+    _guarded(Worker.objects.filter(name=name).delete)
+    return told_to_stop
 
 
-def _keep_time(name: UUID, queues: list[str], stopping: threading.Event) -> None:
-    for beat in count(1):
-        _guarded(partial(_beat, name, queues))
-        if beat % BEATS_BETWEEN_CHORES == 0:
-            for work in (_forget_dead_workers, prune_delivered, *CHORES):
-                _guarded(work)
-        if stopping.wait(HEARTBEAT.total_seconds()):
-            return
+def hand_back(queues: list[str]) -> None:
+    """Queue this process's jobs for the next worker. The attempt does not count against them."""
+    Job.objects.filter(state=Job.State.RUNNING, token__in=list(held_tokens)).update(
+        state=Job.State.QUEUED, token=None, sent_at=None, progress=0, attempts=F("attempts") - 1
+    )
+    deadline = time.monotonic() + TIDYING_SECONDS
+    while held_tokens and time.monotonic() < deadline:
+        time.sleep(0.05)
+    # Celery has gone on taking messages meanwhile.
+    Job.objects.filter(state=Job.State.QUEUED, queue__in=queues).update(sent_at=None)
 
 
-def _beat(name: UUID, queues: list[str]) -> None:
-    now = timezone.now()
-    if tokens := list(held_tokens):
-        Job.objects.filter(state=Job.State.RUNNING, token__in=tokens).update(heartbeat_at=now)
-    for queue in queues:
-        Worker.objects.update_or_create(name=name, queue=queue, defaults={"seen_at": now})
-    sweep(idle_queues=[] if tokens else queues)
+def _do_chores() -> None:
+    while not stopping.wait(BETWEEN_CHORES.total_seconds()):
+        for work in (_forget_dead_workers, prune_delivered, *CHORES):
+            _guarded(work)
 
 
 def _forget_dead_workers() -> None:

@@ -12,6 +12,7 @@ from reviewapp.jobs.registry import JOB_TYPES, JobType
 from reviewapp.jobs.running import run_job, run_now
 from reviewapp.jobs.services import cancel_job, retry_job
 from reviewapp.jobs.sweep import MOST_ATTEMPTS, sweep
+from reviewapp.logs import DiscreetFormatter
 from reviewapp.web.text import said
 from scoring.messages import InputError
 
@@ -98,6 +99,7 @@ def test_a_failure_says_why_and_quotes_no_value(start, caplog, error, cause):
     def work(run):
         raise error
 
+    caplog.handler.setFormatter(DiscreetFormatter())
     job = after_running(start(work))
     assert cause in said(job.error)
     assert "C50.4" not in said(job.error) + caplog.text

@@ -1,13 +1,37 @@
 """An extract's files, seen through one version of its source's settings."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from reviewapp.extracts.models import Extract, SourceSettings
-from reviewapp.extracts.storage import read_table
+from reviewapp.extracts.storage import read_rows, read_table
+
+
+class StoredTables(Mapping[str, pd.DataFrame]):
+    """Each is read when it is first used."""
+
+    def __init__(self, paths: Mapping[str, str]) -> None:
+        self.paths = paths
+        self.loaded: dict[str, pd.DataFrame] = {}
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        if name not in self.loaded:
+            self.loaded[name] = read_table(self.paths[name])
+        return self.loaded[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.paths
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.paths)
+
+    def __len__(self) -> int:
+        return len(self.paths)
 
 
 class ExtractData:
@@ -17,10 +41,19 @@ class ExtractData:
         self.tables = tables
         self.settings = settings
         self.kind = settings.source.kind
+        self.memo: dict[str, Any] = {}
+        """Where the kind keeps what it has worked out from these tables."""
 
     @classmethod
     def of(cls, extract: Extract, settings: SourceSettings | None = None) -> Self:
-        return cls({name: read_table(path) for name, path in extract.tables.items()}, settings or extract.settings)
+        return cls(StoredTables(extract.tables), settings or extract.settings)
+
+    def rows_of(self, table: str, rows: ArrayLike, columns: list[str] | None = None) -> pd.DataFrame:
+        """`tables[table].iloc[rows]`, without loading the whole table."""
+        if isinstance(self.tables, StoredTables) and table not in self.tables.loaded:
+            return read_rows(self.tables.paths[table], rows, columns)
+        taken = self.tables[table].iloc[np.asarray(rows, int)]
+        return taken if columns is None else taken[columns]
 
     @cached_property
     def items(self) -> pd.DataFrame:

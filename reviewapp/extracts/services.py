@@ -20,6 +20,7 @@ from reviewapp.extracts.deleting import DELETED, DISCARDED, delete_wholly
 from reviewapp.extracts.importer import Values
 from reviewapp.extracts.kinds import KINDS
 from reviewapp.extracts.models import Extract, Source, Upload
+from reviewapp.extracts.signals import extract_deleting
 from reviewapp.extracts.versions import current_sites, last_settings, settings_version
 from reviewapp.jobs.models import Queue
 from reviewapp.jobs.running import run_job
@@ -149,6 +150,7 @@ def delete_extract(*, actor: User, extract: Extract) -> None:
     """With all that came from it. A source goes with its last extract."""
     source = extract.source
     DELETED.record(actor, extract, source=source, items=extract.item_count, hash=extract.sha256)
+    extract_deleting.send(Extract, extract=extract)
     is_last = not source.extracts.exclude(pk=extract.pk).exists()
     for upload in Upload.objects.filter(source=source, extract=None) if is_last else ():
         DISCARDED.record(actor, upload, source=source)

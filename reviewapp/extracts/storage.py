@@ -21,20 +21,19 @@ from numpy.typing import ArrayLike
 ROWS_IN_A_GROUP = 32_768
 
 
-def write_table(path: str, table: pd.DataFrame) -> str:
+def write_table(path: str, table: pd.DataFrame, rows_in_a_group: int = ROWS_IN_A_GROUP) -> str:
     """Returns the path under which the table was stored."""
     # Each group of rows repeats a categorical column's whole dictionary.
     dictionaries = [len(dtype.categories) for dtype in table.dtypes if isinstance(dtype, pd.CategoricalDtype)]
-    group = max(ROWS_IN_A_GROUP, 8 * max(dictionaries, default=0))
+    group = max(rows_in_a_group, 8 * max(dictionaries, default=0))
     with TemporaryFile(dir=settings.DATA_DIR) as file:
         table.to_parquet(file, index=False, compression="zstd", row_group_size=group)
         return default_storage.save(path, File(file))
 
 
-def read_table(path: str, columns: list[str] | None = None, only: tuple[str, list[Any]] | None = None) -> pd.DataFrame:
-    """`only` is a column with the values to keep. Groups of rows that have none of them are not read."""
+def read_table(path: str, columns: list[str] | None = None) -> pd.DataFrame:
     with default_storage.open(path) as file:
-        return pd.read_parquet(file, columns=columns, filters=[(only[0], "in", only[1])] if only else None)
+        return pd.read_parquet(file, columns=columns)
 
 
 def read_rows(path: str, rows: ArrayLike, columns: list[str] | None = None) -> pd.DataFrame:

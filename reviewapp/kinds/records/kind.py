@@ -37,7 +37,7 @@ class RecordsKind(Kind):
 
     def show(self, data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
         names = [column.name for column in record_settings(data.settings).shown]
-        records = data.tables[TABLE][names].iloc[rows].to_numpy(object)
+        records = data.rows_of(TABLE, rows, names).to_numpy(object)
         return [
             [Shown(name=name, value=value) for name, value in zip(names, record, strict=True)] for record in records
         ]

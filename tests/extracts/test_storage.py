@@ -1,0 +1,24 @@
+import pandas as pd
+import pytest
+
+from reviewapp.extracts import storage
+from reviewapp.extracts.data import ExtractData
+from tests.extracts.samples import MARCH
+
+
+@pytest.mark.parametrize("rows", [[99, 0, 24, 23, 24], [50], []])
+def test_chosen_rows_are_those_of_the_whole_table(rows):
+    table = pd.DataFrame({"id": range(100), "a.b": pd.Categorical(list("zxyx") * 25), "text": "t"})
+    path = storage.write_table("table.parquet", table, rows_in_a_group=10)
+    assert storage.read_table(path).equals(table)
+    expected = table[["a.b", "id"]].iloc[rows]
+    assert storage.read_rows(path, rows, ["a.b", "id"]).to_dict("split") == expected.to_dict("split")
+
+
+def test_showing_records_loads_no_table(imported):
+    extract = imported(MARCH)
+    data = ExtractData.of(extract)
+    shown = extract.kind.show(data, [2, 0])
+    assert not data.tables.loaded
+    assert len(data.items) == 3
+    assert shown == extract.kind.show(data, [2, 0])

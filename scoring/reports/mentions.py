@@ -1,10 +1,23 @@
 """Finds where a report names a marker. Markers that are named together share one mention."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from scoring.reports.spelling import folded, misspelt, pattern
 from scoring.reports.statuses import ER, HER2, MARKERS, PR
-from scoring.reports.vocabulary import AMPLIFIED, FOR, ISH, NEGATIVE, SIGNAL, VERDICT
+from scoring.reports.values import LEAD, NEAR, her2_value, receptor_value
+from scoring.reports.vocabulary import (
+    AMPLIFIED,
+    CONTROL,
+    FOR,
+    ISH,
+    NEGATION,
+    NEGATIVE,
+    NO_RESULT,
+    OTHER_TOPIC,
+    SIGNAL,
+    VERDICT,
+)
 
 ISH_REACH = 500
 """How far after HER2 a hybridisation is taken to be of HER2."""
@@ -30,7 +43,11 @@ _HYPHENATED = pattern(rf"-{VERDICT}")
 _NAMED_AGAIN = pattern(r"[-\s.,()/]{0,5}(?:(?:antigen|gene?|status|by|mittels|чрез|per)\b[-\s.(]{0,3}){0,2}")
 _HAS_VALUE = pattern(rf"""[-\s:=(]{{0,3}}(?:(?:is|was|ist|е|by\sihc):?\s)?
     (?:{VERDICT}\b(?!~{FOR}\b)|[0-3]?\+|score|\d+\s?%)""")
-_IS_LED = pattern(rf"(?:{VERDICT}|{SIGNAL})~{FOR}~$")
+_HAS_SCORE = pattern(r"[-\s:=(/]{0,3}(?:score[\s:=]{0,3}[0-3]\b|[1-3]\s?\+)")
+_NO_RESULT = pattern(rf"\b{NO_RESULT}")
+_AWAITED = pattern(rf"\b(?={NO_RESULT})(?:\w+[ ]){{1,4}}{FOR}[ ]$")
+_END_OF_CLAUSE = pattern(rf"""[,;]|[.]\s(?!\d)|\b(?:{VERDICT}~(?:{SIGNAL}~)?{FOR}\b|{NEGATION}~{SIGNAL}~{FOR}\b
+    |{OTHER_TOPIC}|{CONTROL}|(?:and|but|with|und|aber|mit|и|но)\b)""")
 _LOOKS_NAMED = pattern(rf"\s?[-+:/(=,\d]|\s?{VERDICT}|\s(?:and|und|и|status|rece|реце)")
 _BY = pattern(r"\b(?:by|or|mittels|чрез|in\sder)~$")
 _BY_ISH = pattern(rf"[^\d;]{{0,30}}?(?:{AMPLIFIED}|\b(?:cep|cen|chr)\s?17|(?:by|mittels|чрез|in\sder)~(?:{ISH}))")
@@ -54,7 +71,18 @@ class Report(NamedTuple):
 
 
 def scanned(original: str) -> Report:
-    text, mentions, last_her2 = folded(original), list[Mention](), -ISH_REACH
+    text, mentions = folded(original), list[Mention]()
+    names = list(_names(original, text))
+    for place, name in enumerate(names):
+        if mentions and _belongs_to(mentions[-1], name, text) and not _starts_anew(mentions[-1], names, place, text):
+            mentions[-1] = _joined(mentions[-1], name, text)
+        elif not (name.ish and _BY.search(text, max(0, name.start - 12), name.start)):
+            mentions.append(name)
+    return Report(text, [mention._replace(ish=_is_ish(mention, text)) for mention in mentions])
+
+
+def _names(original: str, text: str) -> Iterator[Mention]:
+    last_her2 = -ISH_REACH
     for name in _NAME.finditer(text):
         start, end, kind = name.start(), name.end(), str(name.lastgroup)
         # “er” is also a German pronoun, and “пр.” a Bulgarian abbreviation.
@@ -64,25 +92,48 @@ def scanned(original: str) -> Report:
         if kind == "ish" and start - last_her2 >= ISH_REACH:
             continue
         last_her2 = end if kind == "her2" else last_her2
-        mention = Mention(start, end, _MARKERS_OF[kind], ish=kind == "ish", vague=kind == "hormone")
-        if mentions and _belongs_to(mentions[-1], mention, text):
-            mentions[-1] = _joined(mentions[-1], mention, text)
-        elif not (mention.ish and _BY.search(text, max(0, start - 12), start)):
-            mentions.append(mention)
-    return Report(text, [mention._replace(ish=_is_ish(mention, text)) for mention in mentions])
+        yield Mention(start, end, _MARKERS_OF[kind], ish=kind == "ish", vague=kind == "hormone")
 
 
 def _belongs_to(earlier: Mention, later: Mention, text: str) -> bool:
+    """Whether the two names stand as one marker's, or as those of a list."""
     if later.start - earlier.end > 24:
         return False
     link = text[earlier.end : later.start]
     if later.markers == earlier.markers or (later.markers[0] in earlier.markers and (later.ish or "(" in link)):
         return bool(_NAMED_AGAIN.fullmatch(link))
     shared_hyphen = link == "-/" and _HYPHENATED.match(text, later.end)
-    if later.ish or earlier.vague or not (shared_hyphen or _NAMED_WITH.fullmatch(link)):
+    return not (later.ish or earlier.vague) and bool(shared_hyphen or _NAMED_WITH.fullmatch(link))
+
+
+def _starts_anew(earlier: Mention, names: list[Mention], place: int, text: str) -> bool:
+    """Whether a name that looks like the next of a list has a result of its own: “positive for ER, HER2 negative”."""
+    later = names[place]
+    if later.markers[0] in earlier.markers:
         return False
-    # “Positive for ER and PR, HER2 negative”
-    return not (_HAS_VALUE.match(text, later.end) and _IS_LED.search(text, max(0, earlier.start - 30), earlier.start))
+    if later.markers == (HER2,) and _HAS_SCORE.match(text, later.end):
+        return True
+    floor = max(0, earlier.start - NEAR)
+    lead = LEAD.search(text, floor, earlier.start)
+    if not ((lead and not lead["bare"]) or _AWAITED.search(text, floor, earlier.start)):
+        return False
+    clause = _clause_after(names, place, text)
+    if text[earlier.end : later.start].strip() not in ("", ","):
+        return bool(_HAS_VALUE.match(clause))
+    own = her2_value(clause, ish=False) if later.markers == (HER2,) else receptor_value(clause)
+    return bool(own or clause.lstrip().startswith(":") or _NO_RESULT.search(clause))
+
+
+def _clause_after(names: list[Mention], place: int, text: str) -> str:
+    """What follows a name, past its other spellings and any names that a slash ties to it."""
+    name, ceiling = names[place], len(text)
+    for other in names[place + 1 : place + 5]:
+        link = text[name.end : other.start]
+        if not (link == "/" or (other.markers == name.markers and _NAMED_AGAIN.fullmatch(link))):
+            ceiling = other.start
+            break
+        name = _joined(name, other, text)
+    return _END_OF_CLAUSE.split(text[name.end : min(ceiling, name.end + NEAR)], 1)[0]
 
 
 def _joined(earlier: Mention, later: Mention, text: str) -> Mention:

@@ -8,9 +8,12 @@ from scoring.reports.detector import ReportDetector
 from scoring.reports.mentions import Report
 from scoring.reports.rules import read_mentions
 from scoring.reports.statuses import STATUSES
+from scoring.reports.values import TOSS_UP
 
 DOUBT = np.array([0.2, 0.2, 0.1, 0.5])
 """Where the probability goes that a rule's answer does not get."""
+RIVALS = np.array([1, 1, 0.1, 0])
+"""The same where a result is stated, but may be another marker's."""
 
 
 @dataclass(kw_only=True, eq=False)
@@ -24,5 +27,6 @@ class Patterns(ReportDetector):
     def _said(self, reports: Sequence[Report]) -> np.ndarray:
         values = [value for report in reports for value in read_mentions(report)]
         answered = np.eye(len(STATUSES))[[STATUSES.index(value.status) for value in values]]
-        trust, doubt = np.array([value.trust for value in values])[:, None], DOUBT * (1 - answered)
+        trust = np.array([value.trust for value in values])[:, None]
+        doubt = np.where(trust > TOSS_UP, DOUBT, RIVALS) * (1 - answered)
         return trust * answered + (1 - trust) * doubt / doubt.sum(axis=1, keepdims=True)

@@ -1,23 +1,29 @@
 """Reads each mention by rules: its value stands just before it, or after it and before the next topic."""
 
+from itertools import pairwise, takewhile
+
 from scoring.reports import vocabulary as words
 from scoring.reports.mentions import Mention, Report
 from scoring.reports.spelling import pattern
 from scoring.reports.statuses import EQUIVOCAL, HER2, NEGATIVE, NOT_STATED, POSITIVE
-from scoring.reports.values import HINT, NEAR, NUMBER, WORD, Value, her2_score, her2_value, receptor_value, verdicts
+from scoring.reports.values import (
+    HINT,
+    LEAD,
+    NEAR,
+    NUMBER,
+    TOSS_UP,
+    WORD,
+    Value,
+    her2_score,
+    her2_value,
+    receptor_value,
+    verdicts,
+)
 
 LOOK_BACK, LOOK_AHEAD = 70, 180
 FROM_AFAR = 0.96
 UNREAD = 0.85
 
-_LINK = rf"{words.FOR}~(?:(?:the|both|die|den)~)?"
-_LEAD = pattern(rf"""\b(?:
-     (?P<verdict>(?:not~)?{words.VERDICT}~(?:(?:nuclear~)?(?:{words.SIGNAL}|results?)~)?(?:{_LINK}{words.SIGNAL}~)?{_LINK})
-    |(?P<negative>{words.NEGATION}~(?:(?:\w+[ ]){{0,3}}?{words.SIGNAL}~{_LINK}|(?:for|evidence~of|(?:over-?)?express)~)
-        |(?:no|kein\w{{0,2}}|без|липсва\w?)\s)
-    |(?P<positive>(?:strong\w*|moderate|diffuse|shows?|with|kr[aä]e?ftige|starke|силна|{words.SEEN}|nachweis)
-        [\s.]+(?!{words.NEGATION}\b)(?:\w+~)?{words.SIGNAL}~{_LINK})
-    |(?P<bare>(?<!\ba\s){words.VERDICT}[ ]))$""")
 _OWN_VALUE = pattern(rf"[-\s:=(/]{{0,4}}(?:{words.VERDICT}|[\d+<>])|\s?[:-]|{words.NO_RESULT}")
 _NEXT_TOPIC = pattern(rf"""\b(?:{words.VERDICT}~and~{words.VERDICT}~{words.CONTROL}
     |{words.OTHER_TOPIC}|{words.CONTROL}|{words.TEACHING}|{words.NO_RESULT})""")
@@ -37,6 +43,7 @@ _SENTENCE_START = pattern(r"(?s).*(?:[:;\n]|[.]\s(?!.{0,12}$))")
 _BRACKETED_ASIDE = pattern(rf"\([^()]{{0,60}}\b(?:{words.TEACHING}|{words.CONTROL})[^()]{{0,60}}\)(?=\s?:)")
 # Expression assays give scores with decimals. Registries code the stain, so these count for less.
 _GENE_SCORE = pattern(r"\sscore[\s:=]{1,3}\d{1,2}[.,]\d")
+_BETWEEN_RESULTS = pattern(r"[\s,/]*(?:(?:and|und|bzw\.|и)\s+)?")
 _WITH_LIMIT = pattern(r"[\s:=(]{0,3}(?:[<>≥≤\d]|score|if\b|ab\b|при\b|над\b|под\b)")
 
 
@@ -55,7 +62,7 @@ def read_mentions(report: Report) -> list[Value]:
 
 def _lead(text: str, mention: Mention, floor: int, awaited: bool) -> Value | None:
     """Such as “negative for”. A bare “negative” may be `awaited` by the marker before."""
-    lead = _LEAD.search(text, max(floor, mention.start - LOOK_BACK), mention.start)
+    lead = LEAD.search(text, max(floor, mention.start - LOOK_BACK), mention.start)
     if not lead:
         return None
     is_one_word = len(lead[0].split()) == 1
@@ -97,8 +104,17 @@ def _following(mention: Mention, scope: str) -> Value | None:
         return None
     if (mention.ish or len(mention.markers) > 1) and value.start > NEAR * 2 // 3 and ":" not in scope[: value.start]:
         return None
+    if len(mention.markers) > 1 and _differ(scope):
+        return Value(mention.start, mention.end + value.end, value.status, TOSS_UP)
     trust = HINT if _GENE_SCORE.match(scope) else value.trust * (FROM_AFAR if value.start > NEAR else 1)
     return Value(mention.start, mention.end + value.end, value.status, trust)
+
+
+def _differ(scope: str) -> bool:
+    """As in “ER and PR: positive and negative”, or a table's row of results below a row of names."""
+    said = verdicts(scope)
+    runs = takewhile(lambda pair: _BETWEEN_RESULTS.fullmatch(scope, pair[0].end, pair[1].start), pairwise(said))
+    return any(first.status != second.status for first, second in runs)
 
 
 def _is_general(before: str, after: str, value_end: int) -> bool:

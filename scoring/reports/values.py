@@ -9,12 +9,21 @@ from scoring.reports.statuses import EQUIVOCAL, NEGATIVE, POSITIVE
 
 WORD, NUMBER, SIGN, HINT = 0.99, 0.97, 0.94, 0.85
 """How far each form of a value is trusted before calibration."""
-CLASH = 0.7
+CLASH, TOSS_UP = 0.7, 0.5
 NEAR = 60
 """Further from the marker than this, only a verdict or a named score still counts."""
 
 _NUMBER = r"\d{1,3}(?:[.,]\d{1,2})?"
 _BELOW = r"(?:<|less~than|fewer~than|under|below|unter|weniger~als|под|по-малко\sот)"
+_LINK = rf"{words.FOR}~(?:(?:the|both|die|den)~)?"
+LEAD = pattern(rf"""\b(?:
+     (?P<verdict>(?:not~)?{words.VERDICT}~(?:(?:nuclear~)?(?:{words.SIGNAL}|results?)~)?(?:{_LINK}{words.SIGNAL}~)?{_LINK})
+    |(?P<negative>{words.NEGATION}~(?:(?:\w+[ ]){{0,3}}?{words.SIGNAL}~{_LINK}|(?:for|evidence~of|(?:over-?)?express)~)
+        |(?:no|kein\w{{0,2}}|без|липсва\w?)\s)
+    |(?P<positive>(?:strong\w*|moderate|diffuse|shows?|with|kr[aä]e?ftige|starke|силна|{words.SEEN}|nachweis)
+        [\s.]+(?!{words.NEGATION}\b)(?:\w+~)?{words.SIGNAL}~{_LINK})
+    |(?P<bare>(?<!\ba\s){words.VERDICT}[ ]))$""")
+"""A result that stands before the name, such as “negative for”."""
 _VERDICT = pattern(rf"""(?<![^\W\d])(?:(?P<denied>(?:not|nicht|не\sе)~{words.POSITIVE})|(?P<positive>{words.POSITIVE})
     |(?P<negative>{words.NEGATIVE})|(?P<equivocal>{words.EQUIVOCAL}))
     \b(?!~(?:for~(?:tumou?r|malig|carcin|metast|invas)|cont|cells|nuclei|kerne|tumorzell|zellen|клетки|ядра))""")

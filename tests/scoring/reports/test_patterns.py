@@ -60,6 +60,22 @@ RESULTS = {
     "HER2 gene amplification not found": "..-",
     "HER2 2+, CISH неамплифициран": "..-",
 }
+LISTS = {
+    "Туморните клетки са неопределен за прогестеронов рецептор HER2/neu - ПР се приема за позитивен": ".?-",
+    "Positive for ER PR: less than 1% of nuclei": "+-.",
+    "Positive for ER and PR, HER2-FISH: no amplification": "++-",
+    "Positive for ER, PR/HER2 negative": "+--",
+    "Kein Nachweis von Östrogenrezeptor (ER), Progesteronrezeptor (PR) wird exprimiert": "-+.",
+    "The tumour does not overexpress HER2 ER found in 80% of cells": "+.-",
+    "Positive for ER, PR, HER2 pending": "++.",
+    "Tissue was sent for ER HER2 negative": "..-",
+    "Receptor status: ER PR HER2 1+": "..-",
+    "ER PR HER2 negative": "---",
+    "Negative for ER PR HER2": "---",
+    "Negative for ER, PR, HER2 with positive controls": "---",
+    "Positive for ER, PR but negative for HER2": "++-",
+    "Staining for ER and PR: positive": "++.",
+}
 NO_RESULTS = {
     "ER, PR and HER2 are pending. Margins negative.": "...",
     "ER: pending. Lymph node: positive.": "...",
@@ -77,7 +93,7 @@ NO_RESULTS = {
 }
 
 
-@pytest.mark.parametrize(("text", "expected"), [*PAPER.items(), *RESULTS.items(), *NO_RESULTS.items()])
+@pytest.mark.parametrize(("text", "expected"), [*PAPER.items(), *RESULTS.items(), *LISTS.items(), *NO_RESULTS.items()])
 def test_reads(patterns, items_of, text, expected):
     assert "".join(patterns.extract(items_of(text))["status"].map(SIGNS)) == expected
 
@@ -88,6 +104,11 @@ def test_mentions_that_disagree_lower_the_confidence(patterns, items_of):
 
     assert disputed < 0.7 < 0.95 < agreed
     assert "another status" in patterns.explain(items)[3].reason.render()
+
+
+@pytest.mark.parametrize("text", ["ER and PR are positive and negative", "ER PR HER2\npositive positive negative"])
+def test_a_list_with_results_that_differ_is_doubtful(patterns, items_of, text):
+    assert patterns.extract(items_of(text))["confidence"][:2].max() < 0.7
 
 
 def test_the_coded_status_moves_the_score_and_never_the_reading(patterns, items_of):

@@ -1,9 +1,20 @@
 """Turns scores into an order that owes nothing to the order of the file."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
 HASHED_AT_ONCE = 100_000
+
+
+class FixedOrder(NamedTuple):
+    """Stands in for a learner where verdicts teach nothing."""
+
+    scores: np.ndarray
+
+    def priorities(self, labels: pd.DataFrame) -> np.ndarray:
+        return self.scores
 
 
 def seeded_hash(keys: np.ndarray, seed: int) -> np.ndarray:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypedDict, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.importer import Importer
 from scoring.detector import Detector
+from scoring.order import FixedOrder
 
 if TYPE_CHECKING:
     from reviewapp.extracts.data import ExtractData
@@ -66,6 +67,13 @@ class Prepared(NamedTuple):
     """The fingerprints of the items whose verdicts shaped the detector or its rules."""
     own_rules: Sequence[Mapping[str, Any]] = ()
     """The source's rules that it runs: each one's `message`, `severity`, and `conditions` as stored Messages."""
+
+
+class Learner(Protocol):
+    """It is made once for a worklist, and kept with `scoring.storing`."""
+
+    def priorities(self, labels: pd.DataFrame) -> np.ndarray:
+        """Higher is asked sooner. The labels have `position` in the pool, `finding`, and the marked `fields`."""
 
 
 @dataclass(frozen=True)
@@ -179,17 +187,9 @@ class Kind(ABC):
         """A ranking's scores as they are stored. A kind may add columns, and the fitted model as JSON in `attrs`."""
         return scores
 
-    def learning_data(self, data: "ExtractData", rows: np.ndarray) -> pd.DataFrame:
-        """What `priorities` needs to know of these items."""
-        return data.variables.iloc[rows]
-
-    def priorities(self, known: pd.DataFrame, pool: pd.DataFrame, labels: pd.DataFrame, seed: int) -> np.ndarray:
-        """A worklist asks higher priorities first. A kind that does not learn from verdicts follows the scores.
-
-        `known` is the pool's `learning_data`. The pool has `score` and `fields`; the labels have `position` in the
-        pool, `finding` and `fields`.
-        """
-        return pool["score"].to_numpy()
+    def learner(self, data: "ExtractData", pool: pd.DataFrame, seed: int) -> Learner:
+        """What orders a worklist. The pool has the stored columns of its ranking's first items."""
+        return FixedOrder(pool["score"].to_numpy())
 
 
 def register(kind: Kind) -> None:

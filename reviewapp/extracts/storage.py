@@ -18,6 +18,8 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
 from numpy.typing import ArrayLike
 
+from scoring.storing import dump_fitted, load_fitted
+
 ROWS_IN_A_GROUP = 32_768
 
 
@@ -65,6 +67,15 @@ def write_json(path: str, content: Any) -> str:
 def read_json(path: str) -> Any:
     with default_storage.open(path) as file:
         return json.load(file)
+
+
+def write_fitted(path: str, fitted: object) -> str:
+    return default_storage.save(path, ContentFile(dump_fitted(fitted)))
+
+
+def read_fitted(path: str) -> Any:
+    with default_storage.open(path) as file:
+        return load_fitted(file.read())
 
 
 @contextmanager

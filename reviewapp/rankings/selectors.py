@@ -1,5 +1,6 @@
 from uuid import UUID
 
+import numpy as np
 import pandas as pd
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
@@ -7,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from reviewapp.accounts.models import User
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import require_unblinded
-from reviewapp.extracts.storage import read_first_rows, read_table
+from reviewapp.extracts.storage import read_first_rows, read_rows, read_table
 from reviewapp.rankings.models import STORED_ROWS, Ranking
 from reviewapp.web.errors import StateError
 
@@ -35,6 +36,13 @@ def read_head(ranking: Ranking) -> pd.DataFrame:
     """The first `STORED_ROWS` of `read_scores`, without reading the rest."""
     require_ready(ranking)
     return _filled(read_first_rows(ranking.scores_path, STORED_ROWS))
+
+
+def read_explained(ranking: Ranking) -> pd.DataFrame:
+    """The rows of `read_scores` that have a reason: the first `STORED_ROWS`, and any to which the kind gave one."""
+    require_ready(ranking)
+    explained = np.flatnonzero(read_table(ranking.scores_path, ["reason"])["reason"].notna())
+    return _filled(read_rows(ranking.scores_path, explained).reset_index(drop=True))
 
 
 def require_ready(ranking: Ranking) -> None:

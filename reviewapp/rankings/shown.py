@@ -10,7 +10,7 @@ import pyarrow as pa
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.kinds import Shown
 from reviewapp.extracts.storage import read_rows, write_table
-from reviewapp.rankings.models import STORED_ROWS, RankedItem, Ranking
+from reviewapp.rankings.models import RankedItem, Ranking
 from scoring.progress import Progress
 
 MOST_READ_BY_A_PAGE = 200_000
@@ -19,8 +19,8 @@ ROWS_IN_A_GROUP = 50
 """A worklist asks for items from all over the ranking, and each costs the reading of its group."""
 
 
-def write_shown(path: str, data: ExtractData, ranked_rows: np.ndarray, progress: Progress) -> str:
-    rows, parts = ranked_rows[:STORED_ROWS], []
+def write_shown(path: str, data: ExtractData, rows: np.ndarray, progress: Progress) -> str:
+    parts = []
     for start in range(0, len(rows), SHOWN_AT_ONCE):
         progress(start / len(rows))
         shown = data.kind.show(data, rows[start : start + SHOWN_AT_ONCE])

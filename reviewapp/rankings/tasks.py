@@ -10,7 +10,7 @@ from reviewapp.jobs.running import Run, Superseded
 from reviewapp.rankings import parts, shown
 from reviewapp.rankings.computing import Ranker
 from reviewapp.rankings.labels import read_labels
-from reviewapp.rankings.models import Ranking
+from reviewapp.rankings.models import STORED_ROWS, Ranking
 from reviewapp.rankings.rows import store_rows
 from reviewapp.rankings.signals import ranking_finished
 from scoring.messages import InputError
@@ -79,7 +79,7 @@ def _finish(run: Run, ranking: Ranking, ranker: Ranker, scores: np.ndarray) -> N
     try:
         if len(data.items) > shown.MOST_READ_BY_A_PAGE:
             ranking.shown_path = shown.write_shown(
-                f"{stem}-shown.parquet", data, table["row"].to_numpy(), part_of(run.progress, 0.96, 1)
+                f"{stem}-shown.parquet", data, table["row"].to_numpy()[:STORED_ROWS], part_of(run.progress, 0.96, 1)
             )
         ranking.scores_path = write_table(f"{stem}.parquet", data.kind.with_results(table, ranker.detector, data))
         with run.finishing():

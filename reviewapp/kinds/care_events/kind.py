@@ -16,6 +16,7 @@ from scoring.care_events.detector import CHART_REVIEW, NO_RECURRENCE, RECURRENCE
 from scoring.care_events.detectors import DETECTORS, best_detector
 from scoring.care_events.items import patient_fingerprints, timelines
 from scoring.detector import Detector
+from scoring.order import FixedOrder
 from scoring.records.sites import OTHER
 from scoring.simulate.care_events import simulate_care_events
 
@@ -81,13 +82,10 @@ class CareEventsKind(Kind):
         results.attrs["account"] = msgspec.json.encode(detector.account_).decode()
         return results
 
-    def learning_data(self, data: ExtractData, rows: np.ndarray) -> pd.DataFrame:
-        return pd.DataFrame({"recorded": self.conceal(data, rows)})
-
-    def priorities(self, known: pd.DataFrame, pool: pd.DataFrame, labels: pd.DataFrame, seed: int) -> np.ndarray:
+    def learner(self, data: ExtractData, pool: pd.DataFrame, seed: int) -> FixedOrder:
         """First the charts that the combined method needs, and last the recurrences that are already recorded."""
-        tier = np.where(pool["combined"] == CHART_REVIEW, 1, -known["recorded"].to_numpy(int))
-        return pool["score"].to_numpy() + tier
+        recorded = np.array(self.conceal(data, pool["row"].to_numpy()), int)
+        return FixedOrder(pool["score"].to_numpy() + np.where(pool["combined"] == CHART_REVIEW, 1, -recorded))
 
 
 def _demo() -> Demo:

@@ -14,9 +14,10 @@ from reviewapp.kinds.records.presenting import present_record
 from reviewapp.kinds.records.rules import selectors as rules
 from reviewapp.kinds.records.stored import TABLE, record_settings
 from scoring.detector import Detector
-from scoring.records import detectors, learning, prepare
+from scoring.records import detectors, prepare
 from scoring.records.autoencoder import Autoencoder
 from scoring.records.items import record_items
+from scoring.records.learning import Learner
 
 
 class RecordsKind(Kind):
@@ -57,12 +58,9 @@ class RecordsKind(Kind):
     def detector_data(self, detector: Detector, data: ExtractData) -> pd.DataFrame:
         return detectors.detector_data(detector, data.tables[TABLE], record_settings(data.settings))
 
-    def learning_data(self, data: ExtractData, rows: np.ndarray) -> pd.DataFrame:
-        return prepare.variables(data.tables[TABLE], record_settings(data.settings), binned=False).iloc[rows]
-
-    def priorities(self, known: pd.DataFrame, pool: pd.DataFrame, labels: pd.DataFrame, seed: int) -> np.ndarray:
-        fields = [tuple(names) for names in pool["fields"]]
-        return learning.priorities(known, pool["score"].to_numpy(), fields, labels, random_state=seed)
+    def learner(self, data: ExtractData, pool: pd.DataFrame, seed: int) -> Learner:
+        variables = prepare.variables(data.tables[TABLE], record_settings(data.settings), binned=False)
+        return Learner(variables.iloc[pool["row"]], pool["score"].to_numpy(), list(map(tuple, pool["fields"])), seed)
 
 
 RECORDS = RecordsKind(

@@ -16,7 +16,7 @@ from reviewapp.review.desk.verdicts import give_verdict, learn_from
 from reviewapp.review.desk.visibility import Hints, hints_on
 from reviewapp.review.models import Item, Offer, Outcome, Verdict
 from reviewapp.review.worklists.at_once import settle_at_once
-from reviewapp.review.worklists.pool import items_from, read_pattern
+from reviewapp.review.worklists.pool import items_from, read_alike
 
 MOST_AT_ONCE = 200
 
@@ -61,10 +61,10 @@ def settle_alike(*, expert: User, offer: Offer, keys: Collection[str], **said: A
 
 
 def _unjudged_like(expert: User, item: Item) -> pd.DataFrame:
-    if item.pattern is None:
+    if item.review.blind:
         raise Http404
-    like = read_pattern(item.review.worklist, item.pattern)
+    like = read_alike(item)
     judged = item.review.items.filter(pattern=item.pattern).exclude(outcome=Outcome.UNJUDGED)
     done = {item.fingerprint, *judged.values_list("fingerprint", flat=True)}
     sites = list(expert.sites.values_list("slug", flat=True))
-    return like[(like["alike"] > 0) & like["first_twin"] & like["site"].isin(sites) & ~like["fingerprint"].isin(done)]
+    return like[like["site"].isin(sites) & ~like["fingerprint"].isin(done)]

@@ -12,7 +12,7 @@ from reviewapp.review.worklists.pool import items_from
 def settle_at_once(worklist: Worklist, pool: pd.DataFrame, verdicts: Mapping[str, Verdict]) -> list[Item]:
     """Save each unsaved verdict on the item with its fingerprint, unless that has one. Lock the review first."""
     copied = {item.fingerprint: item for item in worklist.items.filter(fingerprint__in=list(verdicts))}
-    wanted = pool["first_twin"] & pool["fingerprint"].isin(verdicts.keys() - copied.keys())
+    wanted = pool["fingerprint"].isin(verdicts.keys() - copied.keys())
     queued = [item for item in copied.values() if item.outcome == Outcome.UNJUDGED]
     fresh = items_from(pool[wanted], worklist)
     items = [*queued, *fresh]

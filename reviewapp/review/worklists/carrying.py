@@ -9,7 +9,7 @@ from reviewapp.review.judged import deciding_verdicts, marked_fields, with_verdi
 from reviewapp.review.locking import lock
 from reviewapp.review.models import Item, Outcome, Verdict, Worklist
 from reviewapp.review.worklists.at_once import settle_at_once
-from reviewapp.review.worklists.pool import judged_in_pool
+from reviewapp.review.worklists.pool import judged_in_pool, source_ids_of
 
 CARRIED_AT_ONCE = 500
 
@@ -28,8 +28,8 @@ def _unchanged(worklist: Worklist, pool: pd.DataFrame) -> list[int]:
     settled_here = worklist.items.exclude(outcome=Outcome.UNJUDGED).values("fingerprint")
     parts = [judged.exclude(fingerprint__in=settled_here) for judged in judged_in_pool(worklist, pool)]
     elsewhere = [item for part in parts for item in part.values_list("pk", "fingerprint", "source_ids", "outcome")]
-    present = pool[pool["first_twin"] & pool["fingerprint"].isin({fingerprint for _, fingerprint, _, _ in elsewhere})]
-    ids = {entry.fingerprint: set(entry.source_ids) for entry in present.itertuples()}
+    present = pool[pool["fingerprint"].isin({fingerprint for _, fingerprint, _, _ in elsewhere})]
+    ids = dict(zip(present["fingerprint"], map(set, source_ids_of(present, worklist)), strict=True))
     has_ids = worklist.extract.kind.has_ids(worklist.settings)
     latest = {
         fingerprint: (pk, outcome)

@@ -6,7 +6,7 @@ from django.db.models import Count
 from django.utils import timezone
 
 from reviewapp.accounts.models import Site
-from reviewapp.extracts.storage import read_table
+from reviewapp.extracts.storage import read_fitted
 from reviewapp.jobs.running import Run
 from reviewapp.review.locking import lock
 from reviewapp.review.models import Assignment, Item, Outcome, Review, Verdict, Worklist
@@ -21,11 +21,8 @@ STOCK_PER_EXPERT = 10
 def refill(run: Run, worklist: Worklist) -> None:
     pool = read_pool(worklist)
     carry_over(run, worklist, pool)
-    priorities = worklist.extract.kind.priorities(
-        read_table(worklist.learning_path), pool, _labels(worklist, pool), worklist.seed
-    )
-    candidates = pool.iloc[np.argsort(-priorities, kind="stable")]
-    candidates = candidates[candidates["first_twin"]]
+    priorities = read_fitted(worklist.learner_path).priorities(_labels(worklist, pool))
+    candidates = pool.iloc[np.argsort(-priorities[pool["position"]], kind="stable")]
     with run.finishing():
         lock(worklist)
         if worklist.is_closed:
@@ -60,7 +57,7 @@ def _labels(worklist: Worklist, pool: pd.DataFrame) -> pd.DataFrame:
         outcomes.update(judged.exclude(outcome=Outcome.UNSURE).values_list("fingerprint", "outcome"))
         marks = Verdict.objects.filter(item__in=judged.filter(outcome=Outcome.FINDING), current=True).order_by("pk")
         marked.update(marks.values_list("fingerprint", "fields"))
-    known = pool["fingerprint"][pool["first_twin"] & pool["fingerprint"].isin(outcomes)]
+    known = pool.set_index("position")["fingerprint"].loc[lambda fingerprints: fingerprints.isin(outcomes)]
     return pd.DataFrame(
         {
             "position": known.index.to_numpy(int),
@@ -72,15 +69,21 @@ def _labels(worklist: Worklist, pool: pd.DataFrame) -> pd.DataFrame:
 
 def _restock(worklist: Worklist, candidates: pd.DataFrame) -> None:
     """Items that an expert has seen stay, at the front; all others give way to the new order."""
-    worklist.items.filter(outcome=Outcome.UNJUDGED, offers=None).delete()
-    worklist.assignments.filter(done=False).update(position=0)
-    candidates = candidates[~candidates["fingerprint"].isin(set(worklist.items.values_list("fingerprint", flat=True)))]
+    unseen = worklist.items.filter(outcome=Outcome.UNJUDGED, offers=None)
+    taken = worklist.items.exclude(pk__in=unseen).values_list("fingerprint", flat=True)
+    candidates = candidates[~candidates["fingerprint"].isin(set(taken))]
     experts = dict(Site.objects.values_list("slug").annotate(Count("experts")))
     stocked = candidates.groupby("site").cumcount() < STOCK + STOCK_PER_EXPERT * candidates["site"].map(experts)
-    items = Item.objects.bulk_create(items_from(candidates[stocked], worklist))
+    stock = candidates[stocked]
+    unseen.exclude(fingerprint__in=stock["fingerprint"].tolist()).only("pk").delete()
+    kept = {item.fingerprint: item for item in unseen.only("fingerprint", "site", "review")}
+    worklist.assignments.filter(item__in=kept.values()).delete()
+    worklist.assignments.filter(done=False).update(position=0)
+    fresh = Item.objects.bulk_create(items_from(stock[~stock["fingerprint"].isin(kept)], worklist))
+    items = kept | {item.fingerprint: item for item in fresh}
     Assignment.objects.bulk_create(
-        Assignment(item=item, review=worklist, site=item.site, position=position)
-        for position, item in enumerate(items, 1)
+        Assignment(item=items[key], review=worklist, site_id=items[key].site_id, position=position)
+        for position, key in enumerate(stock["fingerprint"], 1)
     )
     worklist.unqueued = candidates["site"][~stocked].value_counts().to_dict()
     worklist.save(update_fields=["unqueued"])

@@ -17,14 +17,18 @@ from reviewapp.web.forms import refusals_on
 
 @requires(Role.ANALYST)
 def worklist_page(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
+    """With `?review`, an expert waits here only until the worklist opens."""
     extract = unblinded_extract(request.user, extract_id)
     form = WorklistForm(request.POST if request.method == "POST" else None, extract)
+    form.initial = {"ranking": request.GET.get("ranking")}
     if form.is_valid():
         with refusals_on(form):
             start_worklist(actor=request.user, extract=extract, **form.cleaned_data)
-            return redirect("review:worklist", extract_id)
+            return redirect(request.path + ("?review" if "review" in request.GET else ""))
     context = {"extract": extract, "form": form, "unstaffed": sites_without_expert(extract)}
     if worklist := worklists_of(extract).first():
+        if "review" in request.GET and worklist.is_open and request.user.is_expert:
+            return redirect("review:desk", worklist.public_id)
         context |= {
             "worklist": worklist,
             "recent": tally.recent_yield(worklist),

@@ -1,5 +1,5 @@
 """Orders a worklist by what the verdicts so far have taught."""
 
-from scoring.records.learning.learner import Learner, priorities
+from scoring.records.learning.learner import Learner
 
-__all__ = ["Learner", "priorities"]
+__all__ = ["Learner"]

@@ -21,22 +21,6 @@ EXPLORE_EVERY = 16
 EXPLORERS = 12
 
 
-def priorities(
-    variables: pd.DataFrame,
-    scores: np.ndarray,
-    fields: Sequence[tuple[str, ...]],
-    labels: pd.DataFrame,
-    *,
-    random_state: int,
-) -> np.ndarray:
-    """One number for each record of a ranking's pool. Higher is asked sooner.
-
-    Only the order of `scores` matters. `labels` has `position` in the pool, `finding`, and the `fields` that the
-    expert marked, if any.
-    """
-    return Learner(variables, scores, fields, random_state).priorities(labels) if len(scores) else np.zeros(0)
-
-
 class Learner:
     """Holds what depends only on a ranking's pool, which is nearly all the work, so a worklist stores it once.
 

@@ -10,6 +10,7 @@ from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialAccount, SocialLogin
+from allauth.socialaccount.providers.oauth2.client import OAuth2Error
 from django.db import transaction
 from django.http import HttpRequest
 from django.shortcuts import render
@@ -18,7 +19,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import Link, User
 from reviewapp.accounts.receivers import SIGN_IN_FAILED, SIGNED_IN_AT
-from reviewapp.accounts.selectors import open_link, totp_is_required
+from reviewapp.accounts.selectors import digest_of, open_link, totp_is_required
 from reviewapp.accounts.services.links import spend_on_provider
 from reviewapp.audit.services import Action
 
@@ -49,6 +50,14 @@ class TotpAdapter(DefaultMFAAdapter):
 class ProviderAdapter(DefaultSocialAccountAdapter):
     """The provider only proves who someone is. Accounts and roles come from an admin alone."""
 
+    def populate_user(self, request: HttpRequest, sociallogin: SocialLogin, data: dict[str, Any]) -> User:
+        """Called before allauth looks the subject up. It would take one provider's subject for another's."""
+        account = sociallogin.account
+        if account.extra_data.get("id_token", {}).get("sub") != account.extra_data["userinfo"]["sub"]:
+            raise OAuth2Error("The ID token is missing, or is about someone else.")
+        account.uid = _issuer_mark(sociallogin) + digest_of(account.uid)
+        return sociallogin.user
+
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
         sociallogin.state["process"] = "login"
         link = _link_followed(sociallogin)
@@ -69,6 +78,10 @@ class ProviderAdapter(DefaultSocialAccountAdapter):
         log.warning("Single sign-on failed (%s).", failure["error"], exc_info=failure["exception"])
 
 
+def _issuer_mark(sociallogin: SocialLogin) -> str:
+    return digest_of(sociallogin.account.extra_data["id_token"]["iss"])
+
+
 def _link_followed(sociallogin: SocialLogin) -> Link | None:
     """An invitation's page passes its own address as the place to return to."""
     try:
@@ -84,4 +97,5 @@ def _link_followed(sociallogin: SocialLogin) -> Link | None:
 def _owner_of_verified_email(sociallogin: SocialLogin) -> User | None:
     """Only for the first sign-in, since an address can later be given to someone else."""
     verified = [address.email.lower() for address in sociallogin.email_addresses if address.verified]
-    return User.objects.filter(email__in=verified, is_active=True, socialaccount=None).first()
+    unconnected = User.objects.exclude(socialaccount__uid__startswith=_issuer_mark(sociallogin))
+    return unconnected.filter(email__in=verified, is_active=True).first()

@@ -1,22 +1,36 @@
 """The Celery application, and the one message that it carries."""
 
 import logging
+import os
 import sqlite3
+import ssl
 from contextlib import closing
 
 from celery import Celery
 from django.conf import settings
 from django.utils import timezone
 
+from reviewapp.data_folder import BROKER_FILE
 from reviewapp.jobs.models import Job, Queue
 
 log = logging.getLogger(__name__)
 
 RUN_JOB = "plausibly.run_job"
-EMBEDDED_PREFIX = "sqla+sqlite:///"
-EMBEDDED = settings.BROKER_URL.startswith(EMBEDDED_PREFIX)
+EMBEDDED = not settings.REDIS_URL
 
-app = Celery("plausibly", broker=settings.BROKER_URL, fixups=[])
+# Celery would put these, left over from some other application, before its own settings.
+for _name in [name for name in os.environ if name.startswith("CELERY_")]:
+    del os.environ[_name]
+
+
+def _connect_embedded() -> sqlite3.Connection:
+    """By path, since a URL cannot hold every folder's name. A power cut may lose messages, which are sent again."""
+    connection = sqlite3.connect(settings.DATA_DIR / BROKER_FILE, check_same_thread=False)
+    connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL")
+    return connection
+
+
+app = Celery("plausibly", broker=settings.REDIS_URL or f"sqla+sqlite:///{BROKER_FILE}", fixups=[])
 app.conf.update(
     accept_content=["json"],
     task_ignore_result=True,
@@ -30,8 +44,18 @@ app.conf.update(
     worker_prefetch_multiplier=1,
     worker_enable_prefetch_count_reduction=False,
 )
-if not EMBEDDED:
-    app.conf.broker_transport_options = {"socket_timeout": 5, "socket_connect_timeout": 2, "max_retries": 0}
+if EMBEDDED:
+    app.conf.broker_transport_options = {"creator": _connect_embedded}
+else:
+    app.conf.broker_transport_options = {
+        "socket_timeout": 5,
+        "socket_connect_timeout": 2,
+        "socket_keepalive": True,
+        "max_retries": 0,
+    }
+if settings.REDIS_URL.startswith("rediss:"):
+    # Left to itself, kombu accepts any certificate.
+    app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 
 
 def send(job: Job) -> bool:
@@ -56,5 +80,5 @@ def create_queues() -> None:
 def prune_delivered() -> None:
     """The embedded broker only hides the messages that it has delivered."""
     if EMBEDDED:
-        with closing(sqlite3.connect(settings.BROKER_URL.removeprefix(EMBEDDED_PREFIX))) as broker, broker:
+        with closing(_connect_embedded()) as broker, broker:
             broker.execute("DELETE FROM kombu_message WHERE NOT visible")

@@ -20,12 +20,19 @@ def follow_parts() -> None:
     cancel_orphans()
 
 
+def cancel(jobs: QuerySet[Job]) -> bool:
+    """Cancel those that are unfinished, with their parts. Whether there were any."""
+    cancelled = jobs.filter(state__in=Job.UNFINISHED).update(
+        state=Job.State.CANCELLED, token=None, ended_at=timezone.now()
+    )
+    cancel_orphans()
+    return bool(cancelled)
+
+
 def cancel_orphans() -> None:
     orphans = Job.objects.filter(state__in=Job.UNFINISHED, parent__state__in=Job.STOPPED)
     if ids := list(orphans.values_list("pk", flat=True)):
-        Job.objects.filter(pk__in=ids, state__in=Job.UNFINISHED).update(
-            state=Job.State.CANCELLED, token=None, ended_at=timezone.now()
-        )
+        cancel(Job.objects.filter(pk__in=ids))
 
 
 def _waiting() -> QuerySet[Job]:

@@ -3,14 +3,13 @@ from uuid import UUID
 
 from django.db import transaction
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.jobs.broker import send
 from reviewapp.jobs.models import Job
-from reviewapp.jobs.parts import cancel_orphans
+from reviewapp.jobs.parts import cancel
 from reviewapp.web.errors import StateError
 
 CANCELLED = Action("job.cancelled", _("Cancelled a job"))
@@ -23,10 +22,8 @@ def job_for(user: User, public_id: UUID) -> Job:
 
 @transaction.atomic
 def cancel_job(*, actor: User, job: Job) -> None:
-    unfinished = Job.objects.filter(pk=job.pk, state__in=Job.UNFINISHED)
-    if not unfinished.update(state=Job.State.CANCELLED, token=None, ended_at=timezone.now()):
+    if not cancel(Job.objects.filter(pk=job.pk)):
         raise StateError("The job has already ended.")
-    cancel_orphans()
     CANCELLED.record(actor, job, job=job.name)
     job.refresh_from_db()
 

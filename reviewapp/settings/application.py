@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from csp.constants import NONE, SELF
+from django.conf import global_settings
 
-from reviewapp.settings.environment import variables
+from reviewapp.settings.environment import text
 from scoring.kinds import KINDS
 
 PACKAGE_DIR = Path(__file__).resolve().parents[1]
@@ -12,7 +13,7 @@ PACKAGE_DIR = Path(__file__).resolve().parents[1]
 ASSET_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 
 KIND_APPS = [f"reviewapp.kinds.{folder}" for folder in KINDS.values()]
-REPORT_EMBEDDINGS = variables.str("PLAUSIBLY_REPORT_EMBEDDINGS", "")
+REPORT_EMBEDDINGS = text("PLAUSIBLY_REPORT_EMBEDDINGS")
 
 INSTALLED_APPS = [
     "reviewapp.web",
@@ -84,12 +85,14 @@ FORM_RENDERER = "reviewapp.web.forms.Renderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 # The settings form of a table with 1,000 columns posts several fields for each.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
+FILE_UPLOAD_HANDLERS = ["reviewapp.accounts.uploads.SignedInOnly", *global_settings.FILE_UPLOAD_HANDLERS]
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSET_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en-gb"
+FORMAT_MODULE_PATH = "reviewapp.web.formats"
 LANGUAGES = [("en-gb", "English"), ("de", "Deutsch")]
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 

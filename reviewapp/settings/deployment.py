@@ -3,15 +3,17 @@
 from typing import Any
 from urllib.parse import urlsplit
 
+from environ import Env
+
 from reviewapp import data_folder
-from reviewapp.settings.environment import address, variables, whole_number
+from reviewapp.settings.environment import address, text, time_zone, url, whole_number
 
 DATA_DIR = data_folder.private_folder(data_folder.chosen_folder())
-SECRET_KEY = variables.str("PLAUSIBLY_SECRET_KEY", "") or data_folder.secret_key(DATA_DIR)
-TIME_ZONE = variables.str("PLAUSIBLY_TIME_ZONE", "") or "UTC"
+SECRET_KEY = text("PLAUSIBLY_SECRET_KEY") or data_folder.secret_key(DATA_DIR)
+TIME_ZONE = time_zone("PLAUSIBLY_TIME_ZONE")
 
 PUBLIC_URL = address("PLAUSIBLY_URL")
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", *variables.list("PLAUSIBLY_HOSTS", default=[])]
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", *text("PLAUSIBLY_HOSTS").replace(",", " ").split()]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(str(urlsplit(PUBLIC_URL).hostname))
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
@@ -26,8 +28,10 @@ if PUBLIC_URL.startswith("https:"):
     ALLAUTH_TRUSTED_PROXY_COUNT = whole_number("PLAUSIBLY_PROXIES", 1)
 
 DATABASES: dict[str, dict[str, Any]]
-if variables.str("DATABASE_URL", ""):
-    DATABASES = {"default": {**variables.db("DATABASE_URL"), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+if _database := url("DATABASE_URL", "postgres", "postgresql"):
+    DATABASES = {"default": {**Env.db_url_config(_database), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+    # psycopg would wait over two minutes for a server that does not answer.
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 else:
     DATABASES = {
         "default": {
@@ -37,12 +41,14 @@ else:
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 30,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+                # Only fullfsync reaches the disk on macOS. SQLite's temporary files would lie outside the data folder.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON;"
+                "PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY",
             },
         }
     }
 
-BROKER_URL = variables.str("REDIS_URL", "") or f"sqla+sqlite:///{DATA_DIR / data_folder.BROKER_FILE}"
+REDIS_URL = url("REDIS_URL", "redis", "rediss")
 
 MEDIA_ROOT = DATA_DIR / data_folder.FILES_FOLDER
 FILE_UPLOAD_TEMP_DIR = data_folder.private_folder(DATA_DIR / "tmp")
@@ -53,20 +59,19 @@ STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "reviewapp.extracts.disk.DurableStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-if variables.str("PLAUSIBLY_S3_BUCKET", ""):
+if _bucket := text("PLAUSIBLY_S3_BUCKET"):
     STORAGES["default"] = {
-        "BACKEND": "storages.backends.s3.S3Storage",
+        "BACKEND": "reviewapp.s3.RangedStorage",
         "OPTIONS": {
-            "bucket_name": variables.str("PLAUSIBLY_S3_BUCKET"),
+            "bucket_name": _bucket,
             "endpoint_url": address("PLAUSIBLY_S3_ENDPOINT") or None,
             "file_overwrite": False,
-            # Larger downloads spill to the temporary folder; the default keeps any size in memory.
-            "max_memory_size": 64 * 2**20,
         },
     }
 
-SENDS_MAIL = bool(variables.str("EMAIL_URL", ""))
+_mail_server = url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl")
+SENDS_MAIL = bool(_mail_server)
 if SENDS_MAIL:
-    globals().update(variables.email_url("EMAIL_URL"))
-    DEFAULT_FROM_EMAIL = variables.str("PLAUSIBLY_MAIL_FROM", "") or f"plausibly@{ALLOWED_HOSTS[-1]}"
+    globals().update(Env.email_url_config(_mail_server))
+    DEFAULT_FROM_EMAIL = text("PLAUSIBLY_MAIL_FROM", f"plausibly@{ALLOWED_HOSTS[-1]}")
     EMAIL_TIMEOUT = 10

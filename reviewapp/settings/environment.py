@@ -1,30 +1,53 @@
 """Reads variables. An empty one counts as unset, which is how Compose passes on those that it was not given."""
 
+import os
 from urllib.parse import urlsplit
-
-import environ
+from zoneinfo import ZoneInfo
 
 from scoring.messages import InputError
 
-variables = environ.Env()
+
+def text(name: str, default: str = "") -> str:
+    """As it is written. django-environ would take a secret that starts with $ for the name of another variable."""
+    return os.environ.get(name) or default
+
+
+def required(name: str) -> str:
+    if value := text(name):
+        return value
+    raise InputError("%(name)s must be set.", name=name)
+
+
+def url(name: str, *schemes: str) -> str:
+    value, starts = text(name), tuple(f"{scheme}://" for scheme in schemes)
+    if value and not value.startswith(starts):
+        raise InputError("%(name)s must start with one of these: %(starts)s", name=name, starts=list(starts))
+    try:
+        urlsplit(value).port  # noqa: B018 - reading it checks it
+    except ValueError:
+        raise InputError(
+            "%(name)s is not a valid address. In a password, percent-encode all but letters and digits.", name=name
+        ) from None
+    return value
 
 
 def address(name: str) -> str:
-    value = variables.str(name, "").rstrip("/")
+    value = url(name, "http", "https").rstrip("/")
     parts = urlsplit(value)
-    if value and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
+    if value and (not parts.hostname or parts.path):
         raise InputError("%(name)s must be an address without a path, such as https://example.org.", name=name)
     return value
 
 
 def whole_number(name: str, default: int) -> int:
-    value = variables.str(name, "") or str(default)
+    value = text(name, str(default))
     if not value.isdecimal() or int(value) < 1:
         raise InputError("%(name)s must be a whole number from 1.", name=name)
     return int(value)
 
 
-def required(name: str) -> str:
-    if value := variables.str(name, ""):
-        return value
-    raise InputError("%(name)s must be set.", name=name)
+def time_zone(name: str) -> str:
+    try:
+        return ZoneInfo(text(name, "UTC")).key
+    except (KeyError, ValueError, OSError):
+        raise InputError("%(name)s must name a time zone, such as Europe/Berlin.", name=name) from None

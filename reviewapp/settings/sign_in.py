@@ -1,8 +1,10 @@
 """How people prove who they are."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
-from reviewapp.settings.environment import required, variables, whole_number
+from reviewapp.settings.environment import required, text, url, whole_number
+from scoring.messages import InputError
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -46,11 +48,14 @@ MFA_TOTP_TOLERANCE = 1
 
 
 def provider_settings() -> dict[str, Any]:
-    if not (issuer := variables.str("PLAUSIBLY_OIDC_ISSUER", "")):
+    if not (issuer := url("PLAUSIBLY_OIDC_ISSUER", "https", "http")):
         return {}
+    # allauth checks no signature on a token that it has fetched itself, so only TLS vouches for the provider.
+    if issuer.startswith("http:") and urlsplit(issuer).hostname not in ("127.0.0.1", "localhost"):
+        raise InputError("PLAUSIBLY_OIDC_ISSUER must be an https address, unless the provider runs on this machine.")
     provider = {
         "provider_id": "sso",
-        "name": variables.str("PLAUSIBLY_OIDC_NAME", "") or "OpenID Connect",
+        "name": text("PLAUSIBLY_OIDC_NAME", "OpenID Connect"),
         "client_id": required("PLAUSIBLY_OIDC_CLIENT_ID"),
         "secret": required("PLAUSIBLY_OIDC_CLIENT_SECRET"),
         "settings": {"server_url": issuer.rstrip("/"), "oauth_pkce_enabled": True},

@@ -4,6 +4,7 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.core.cache import caches
 from django.core.cache.backends.db import DatabaseCache
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
@@ -67,6 +68,14 @@ def test_changing_the_password_ends_other_sessions(expert, pages_of):
     new = "another long phrase"
     here.post(reverse("account_change_password"), {"oldpassword": PASSWORD, "password1": new, "password2": new})
     assert (who_is(here), who_is(elsewhere)) == ("expert", None)
+
+
+def test_only_someone_who_is_signed_in_can_put_a_file_on_the_disk(client, expert, pages_of):
+    def files_taken(client):
+        response = client.post(reverse("account_login"), {"file": SimpleUploadedFile("large.csv", b"a,b")})
+        return len(response.wsgi_request.FILES)
+
+    assert (files_taken(client), files_taken(pages_of(expert))) == (0, 1)
 
 
 def let_pass(client, minutes):

@@ -5,6 +5,7 @@ from uuid import uuid4
 
 import pytest
 import requests
+from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOAuth2Adapter
 from django.test import Client
 from django.urls import reverse
 from oidc_provider_mock import run_server_in_thread
@@ -12,6 +13,7 @@ from oidc_provider_mock import run_server_in_thread
 from reviewapp.accounts.models import User
 from reviewapp.accounts.services.links import issue_link
 from reviewapp.settings.sign_in import provider_settings
+from scoring.messages import InputError
 from tests.accounts.signing_in import code_of, who_is, with_totp
 from tests.running import free_port
 
@@ -64,6 +66,7 @@ def test_a_verified_address_finds_the_account_once_and_the_subject_from_then_on(
     "claims",
     [
         {"email": "expert@example.org", "email_verified": False},
+        {"email": "expert@example.org", "email_verified": "false"},
         {"email": "expert@example.org"},
         {"email": "stranger@example.org", "email_verified": True, "is_admin": True},
         {"preferred_username": "expert"},
@@ -105,3 +108,29 @@ def test_a_provider_that_is_down_gets_a_page_that_says_so(client, settings, monk
     monkeypatch.setenv("PLAUSIBLY_OIDC_ISSUER", f"http://127.0.0.1:{free_port()}")
     settings.SOCIALACCOUNT_PROVIDERS = provider_settings()
     assert "Single sign-on failed" in client.post(START).text
+
+
+def test_another_providers_subject_is_another_person(client, come_from_provider, issuer, settings, monkeypatch):
+    come_from_provider(Client(), VERIFIED, "7")
+    monkeypatch.setenv("PLAUSIBLY_OIDC_ISSUER", issuer.replace("127.0.0.1", "localhost"))
+    settings.SOCIALACCOUNT_PROVIDERS = provider_settings()
+    assert come_from_provider(client, {"email": "stranger@example.org"}, "7").status_code == 403
+    come_from_provider(client, VERIFIED, "8")
+    assert who_is(client) == "expert"
+
+
+def test_details_of_someone_other_than_the_tokens_subject_are_refused(client, come_from_provider, monkeypatch):
+    monkeypatch.setattr(OpenIDConnectOAuth2Adapter, "_fetch_user_info", lambda *_: VERIFIED | {"sub": "another"})
+    assert "Single sign-on failed" in come_from_provider(client, {}).text
+    assert who_is(client) is None
+
+
+def test_a_provider_elsewhere_needs_tls(monkeypatch):
+    monkeypatch.setenv("PLAUSIBLY_OIDC_ISSUER", "http://login.example.org")
+    with pytest.raises(InputError, match="https"):
+        provider_settings()
+
+
+def test_a_secret_is_taken_as_it_is_written(monkeypatch):
+    monkeypatch.setenv("PLAUSIBLY_OIDC_CLIENT_SECRET", "$HOME")
+    assert provider_settings()["openid_connect"]["APPS"][0]["secret"] == "$HOME"

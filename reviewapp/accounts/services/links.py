@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from reviewapp.accounts.models import Link, User
+from reviewapp.accounts.models import Link, Role, Site, User
 from reviewapp.accounts.selectors import active_admins, digest_of
 from reviewapp.accounts.services.people import add_person
 from reviewapp.accounts.services.sessions import end_access
@@ -59,7 +59,7 @@ def request_link(*, person: User) -> NewLink:
 @transaction.atomic
 def make_first_admin(*, link: Link, username: str, password: str) -> User:
     _spend(link)
-    admin = add_person(actor=None, username=username, roles=["admin", "analyst"])
+    admin = add_person(actor=None, username=username, roles=Role.values, sites=Site.objects.all())
     _set_password(admin, password)
     return admin
 

@@ -32,6 +32,7 @@ async function load(url, body) {
     const html = await response.text();
     if (response.ok) {
       desk.innerHTML = html;
+      restoreKept();
       desk.focus({ preventScroll: true });
       scrollTo(0, 0);
       history.replaceState(null, "", desk.dataset.next);
@@ -39,7 +40,7 @@ async function load(url, body) {
     } else if (response.type === "opaqueredirect" || [401, 403].includes(response.status)) {
       trouble("signed-out");
     } else {
-      const reason = new DOMParser().parseFromString(html, "text/html").querySelector("main h1 + p");
+      const reason = new DOMParser().parseFromString(html, "text/html").querySelector("#explanation");
       trouble(reason ? "refused" : "unreachable", reason?.textContent);
     }
     return response.ok;
@@ -51,6 +52,18 @@ async function load(url, body) {
     waitForItems();
   }
 }
+
+// A control with `data-keep` starts each unjudged item with the value that the expert last gave it.
+const keptName = (control) => `${desk.dataset.next} ${control.name}`;
+
+function restoreKept() {
+  if (desk.querySelector(".answer[aria-current]")) return;
+  for (const control of desk.querySelectorAll("[data-keep]")) control.value = sessionStorage.getItem(keptName(control)) ?? control.value;
+}
+
+desk.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-keep]")) sessionStorage.setItem(keptName(target), target.value);
+});
 
 function waitForItems() {
   clearTimeout(askAgain);
@@ -108,4 +121,5 @@ document.addEventListener("keydown", (event) => {
 
 keysOn.checked = localStorage.getItem("keys") !== "off";
 keysOn.addEventListener("change", () => localStorage.setItem("keys", keysOn.checked ? "on" : "off"));
+restoreKept();
 waitForItems();

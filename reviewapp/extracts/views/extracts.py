@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from reviewapp.accounts.access import SignedInRequest, requires
 from reviewapp.accounts.models import Role
 from reviewapp.extracts import selectors, services
-from reviewapp.extracts.forms import DeleteForm, SourceForm
+from reviewapp.extracts.forms import DeleteForm, SourceForm, UploadForm
 from reviewapp.extracts.kinds import KINDS
 from reviewapp.extracts.models import Source
 from reviewapp.extracts.versions import current_sites
@@ -22,9 +22,10 @@ PAGE_SIZE = 50
 @requires(Role.ADMIN, Role.ANALYST)
 @require_safe
 def sources(request: SignedInRequest) -> HttpResponse:
-    page = Paginator(selectors.sources(newest_extracts=5), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(selectors.sources(newest_extracts=1), PAGE_SIZE).get_page(request.GET.get("page"))
     uploads = selectors.waiting_uploads() if request.user.is_admin else []
-    return render(request, "extracts/sources.html", {"page": page, "uploads": uploads, "kinds": KINDS.values()})
+    context = {"page": page, "uploads": uploads, "kinds": KINDS.values(), "form": UploadForm(source=None)}
+    return render(request, "extracts/sources.html", context)
 
 
 @requires(Role.ADMIN, Role.ANALYST)

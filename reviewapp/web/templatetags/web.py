@@ -4,7 +4,8 @@ from math import ceil
 from typing import Any
 
 from django import template
-from django.utils.html import format_html
+from django.utils.html import escape, format_html
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext
 
 from reviewapp.web.text import local_number, said
@@ -34,6 +35,25 @@ def link(context: Any, url: str, label: str, *sections: str) -> str:
     if request.path == url or route.startswith(sections) or request.path.startswith(sections):
         return format_html('<a href="{}" aria-current="page">{}</a>', url, label)
     return format_html('<a href="{}">{}</a>', url, label)
+
+
+@register.simple_block_tag
+def table(content: str, label: str, classes: str = "") -> str:
+    """A table in a box that scrolls sideways, by keyboard too."""
+    box = '<div class="scroll" tabindex="0" role="region" aria-label="{}"><table class="{}">{}</table></div>'
+    return format_html(box, label, classes, content)
+
+
+@register.simple_block_tag
+def capture(content: str) -> str:
+    """With `as name`, for a block or a sentence that is needed as a value."""
+    return content
+
+
+@register.filter
+def breakable(name: str) -> str:
+    """A column's name, which may wrap after each underscore."""
+    return mark_safe(escape(name).replace("_", "_<wbr>"))
 
 
 @register.filter

@@ -1,0 +1,23 @@
+"use strict";
+
+// The second half of a double click would start the same work again.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button.primary")) event.preventDefault();
+});
+
+// Only a page on HTTPS or localhost has the clipboard.
+for (const button of document.querySelectorAll("[data-copy]")) {
+  button.hidden = !navigator.clipboard;
+  button.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(document.getElementById(button.dataset.copy).textContent);
+    button.textContent = button.dataset.done;
+  });
+}
+
+// A chart is drawn when it is first asked for.
+for (const chart of document.querySelectorAll("figure img")) {
+  const showState = () => chart.classList.toggle("loading", !chart.complete);
+  chart.addEventListener("load", showState);
+  chart.addEventListener("error", showState);
+  showState();
+}

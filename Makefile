@@ -8,7 +8,7 @@ demo: .venv/.product
 
 # Two test processes share the cores, so each keeps its numerical libraries to one thread.
 test: .venv/.tools
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 lint: .venv/.tools
 	$(BIN)/ruff format --check .

@@ -165,7 +165,7 @@ def product():
 @pytest.fixture
 def browser():
     """Lasts one test: while Playwright's event loop runs, Django refuses to use the database in this thread."""
-    chromium = shutil.which("chromium")
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     if chromium is None:
         pytest.skip("chromium is not on PATH")
     with sync_playwright() as playwright:

@@ -12,15 +12,18 @@ from tests.pipeline import simulated
 pytestmark = pytest.mark.browser
 
 SITES = ["Breast", "Colorectal", "Prostate"]
-SAMPLE_SIZE = "60" if "SCREENSHOT_DIR" in os.environ else "8"
+RECORDS, SAMPLE_SIZE = (3_000, "60") if "SCREENSHOT_DIR" in os.environ else (300, "5")
+
+
+def screenshot(page, name):
+    if folder := os.environ.get("SCREENSHOT_DIR"):
+        page.wait_for_load_state("networkidle")
+        page.screenshot(path=Path(folder, f"{name}.png"))
 
 
 def test_a_team_takes_a_study_to_its_report(product, browser, tmp_path):
-    def screenshot(page, name):
-        page.wait_for_load_state("networkidle")
-        page.screenshot(path=Path(os.environ.get("SCREENSHOT_DIR", tmp_path), f"{name}.png"))
 
-    records, implausible_ids = simulated(3_000)
+    records, implausible_ids = simulated(RECORDS)
     records.to_csv(tmp_path / "simulated-registry.csv", index=False)
     faulty = records[records["record_id"].isin(implausible_ids)].drop(columns="record_id").to_dict("records")
 

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from common import SHARED_DATA, print_table, timed
 
-from scoring.observations.columns import layout_with, propose_columns
+from scoring.observations.columns import propose_columns
 from scoring.observations.measures import measures
 from scoring.observations.ranges import Ranges, read_ranges
 from scoring.observations.robust import RobustDetector
 from scoring.observations.super_encoder import SuperEncoder
-from scoring.observations.table import observations, written
+from scoring.observations.table import loaded
 from scoring.reading import read_table
 
 FOLDER = SHARED_DATA / "observations"
@@ -31,8 +31,7 @@ def load() -> tuple[pd.DataFrame, Ranges]:
     if not FOLDER.exists():
         raise SystemExit(f"This benchmark reads {FOLDER}, which is not here.")
     table = read_table(FOLDER / "physionet2012_set_a.csv.gz")
-    layout = layout_with(table, propose_columns(table))
-    return observations(written(table.frame, layout), layout), Ranges(read_ranges(FOLDER / "ranges.csv"))
+    return loaded(table, propose_columns(table))[0].data, Ranges(read_ranges(FOLDER / "ranges.csv"))
 
 
 def outside(data: pd.DataFrame, ranges: Ranges) -> np.ndarray:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from common import SHARED_DATA, print_table, timed
 
+from scoring.order import text_keys
 from scoring.reading import ReadOptions
 from scoring.reports.detector import ReportDetector
 from scoring.reports.detectors import DETECTORS
@@ -16,7 +17,7 @@ from scoring.reports.measures import calibration_error, class_f1, confusion, roc
 from scoring.reports.mentions import scanned
 from scoring.reports.score_files import load_reports
 from scoring.reports.statuses import MARKERS, NEGATIVE, POSITIVE
-from scoring.reports.table import detector_items, text_keys
+from scoring.reports.table import detector_items
 from scoring.reports.trained import Cnn
 from scoring.simulate.reports import LANGUAGES, simulate_reports
 

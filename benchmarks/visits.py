@@ -62,7 +62,7 @@ def planted(clean: Visits, rarity: int, seed: int) -> tuple[Visits, np.ndarray]:
 
 
 def supplied(name: str) -> tuple[Visits, np.ndarray]:
-    data = read_visits([EICU / f"eicu_planted_{name}.csv.gz"], id_column="id")
+    data = read_visits([EICU / f"eicu_planted_{name}.csv.gz"], chosen={"id": "id"})
     truth = pd.read_csv(EICU / f"eicu_planted_{name}_truth.csv.gz", dtype={"id": str}, index_col="id")
     return data, truth["implausible"][data.column("id").astype(str)].to_numpy(bool)
 

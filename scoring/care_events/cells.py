@@ -6,15 +6,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
+from scoring.cells import MISSING, Reader, categories, tidied
 from scoring.records import dates, spelling
 from scoring.records.encoding import distinct_values
 
 FURTHEST_DAY = 100_000
 UNKNOWN = -1
 
-Reader = Callable[[list[str]], Sequence[float] | np.ndarray]
-
-_MISSING = ("NULL", "NA", "N/A", "NaN", "\\N", "unknown", "?", "-", ".")
+_MISSING = (*MISSING, "NA", "unknown", "?", "-", ".")
 _STAGE = re.compile(r"(?:(?:stage|stadium|uicc|ajcc) ?)*y?[cp]?(iv|iii|ii|i|[0-4])(?:[abc]\d?|is|[.,]0)?", re.I)
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 _OUTCOMES = {
@@ -35,8 +34,7 @@ def each(column: pd.Series, read: Reader) -> np.ndarray:
 
 
 def text(column: pd.Series) -> pd.Categorical:
-    codes, values = tidy(column)
-    return pd.Categorical(pd.Index(values, dtype="str")).take(codes)
+    return tidied(column, _MISSING)
 
 
 def numbers(values: Sequence[str]) -> np.ndarray:
@@ -68,7 +66,7 @@ def holds_dates(column: pd.Series) -> bool:
 def as_text(numbers: np.ndarray, write: Callable[[float], str]) -> pd.Categorical:
     """NaN is ""."""
     codes, distinct = pd.factorize(numbers)
-    return pd.Categorical([*map(write, distinct.tolist()), ""]).take(codes)
+    return categories(codes, [*map(write, distinct.tolist()), ""])
 
 
 def iso_dates(days_since_1970: np.ndarray) -> pd.Categorical:

@@ -9,6 +9,7 @@ import pandas as pd
 from scoring.care_events import cells
 from scoring.care_events.events import NUMBER_OF, names_cancer
 from scoring.care_events.settings import ANCHORS, EVENTS_TABLE, PATIENTS_TABLE, CareSettings
+from scoring.cells import Reader, blank
 from scoring.messages import InputError, translatable
 from scoring.reading.table import named_lines
 from scoring.records.encoding import distinct_values
@@ -134,10 +135,9 @@ class Cohort:
         columns = self._written[table]
         if role in columns:
             return columns[role]
-        blank = pd.Categorical.from_codes(np.zeros(len(columns["id"]), np.int8), pd.Index([""]))
-        return pd.Series(blank, columns["id"].index)
+        return pd.Series(blank(len(columns["id"])), columns["id"].index)
 
-    def _read(self, table: str, role: str, read: cells.Reader) -> np.ndarray:
+    def _read(self, table: str, role: str, read: Reader) -> np.ndarray:
         column = self._column(table, role)
         found = cells.each(column, read)
         self.faults[table, role] = column.index[np.isnan(found) & (cells.text(column) != "")].to_numpy()

@@ -7,8 +7,8 @@ import numpy as np
 from scoring.care_events.cohort import EXCLUSIONS, Cohort
 from scoring.care_events.events import EVENTS, NUMBER_OF, is_unspecified_surgery
 from scoring.care_events.settings import ANCHORS, EVENTS_TABLE, PATIENTS_TABLE
+from scoring.cells import noted
 from scoring.messages import Message, translatable
-from scoring.reading.table import named_lines
 
 _CODES_NAMED = 20
 _LEFT_OUT = {
@@ -83,8 +83,5 @@ def _faults(cohort: Cohort) -> Iterator[Message]:
     # A column's faults are known once it has been read.
     _ = cohort.follow_up
     for (table, role), lines in cohort.faults.items():
-        if len(lines):
-            wording = _LEFT_OUT[role] if table == EVENTS_TABLE else _UNREAD
-            yield Message(
-                wording, name=cohort.settings.columns[table][role], count=len(lines), lines=named_lines(lines)
-            )
+        wording = _LEFT_OUT[role] if table == EVENTS_TABLE else _UNREAD
+        yield from noted(wording, lines, name=cohort.settings.columns[table].get(role, ""))

@@ -112,7 +112,7 @@ def _columns(frame: pd.DataFrame, table: str, id_column: str = "") -> dict[str, 
     neutral = [name for name in frame if not re.search(_RECURRENCE, name.casefold())]
     if table == PATIENTS_TABLE:
         settled = columns_by_header(frame, {"recurrence": _OUTCOME}, settled)
-    return {role: name for role, name in columns_by_header(neutral, _HEADERS[table], settled).items() if name}
+    return columns_by_header(neutral, _HEADERS[table], settled)
 
 
 def _by_values(events: pd.DataFrame, columns: dict[str, str]) -> dict[str, str]:

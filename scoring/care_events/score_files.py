@@ -20,10 +20,11 @@ from scoring.care_events.validity import MEASURES
 from scoring.detector import detector_named
 from scoring.evaluation.intervals import Share
 from scoring.kinds import Request, Tell
-from scoring.messages import InputError, Message
-from scoring.order import most_suspicious_first
+from scoring.messages import Message
 from scoring.progress import Progress, part_of
+from scoring.ranked import made, ranked
 from scoring.records.loading import read_tables
+from scoring.roles import described, only_from, with_chosen
 
 _SETTINGS = ("anchor", "rows", "exclusions")
 """`--set` takes these too, and `code.<local code>` and `<table>.<role>`."""
@@ -41,15 +42,12 @@ def score_files(request: Request, progress: Progress, tell: Tell) -> pd.DataFram
     cohort = load_cohort(request.files, request, given, part_of(progress, 0.2, 0.6), tell)
     data = indicator_table(cohort)
     training = data if training is None else training
-    chosen = DETECTORS[request.method or best_detector(has_labels=can_learn(known_outcomes(training)))]
-    detector = chosen(**chosen.checked_parameters(parameters), random_state=request.seed)
+    method = request.method or best_detector(has_labels=can_learn(known_outcomes(training)))
+    detector = made(DETECTORS, method, parameters, request.seed)
     result = _result(cohort, data, detector.fit(training, progress=part_of(progress, 0.6, 0.9)))
     for sentence in _account(detector, result):
         tell(sentence)
-    order = most_suspicious_first(result["score"].to_numpy(), data["key"].to_numpy(), request.seed)
-    result = result.take(order).reset_index(drop=True)
-    result.insert(1, "rank", np.arange(1, len(result) + 1))
-    return result
+    return ranked(result, data["key"].to_numpy(), request.seed)
 
 
 def load_cohort(
@@ -57,12 +55,10 @@ def load_cohort(
 ) -> Cohort:
     tables = read_tables(paths, request.options, progress, tell, LIMITS)
     frames = frames_of(arranged(dict(zip(map(str, paths), tables, strict=True))))
-    if unknown := [name for name in given if "." in name and name.partition(".")[0] not in ("code", *ROLES)]:
-        raise InputError(
-            "“%(name)s” is not one of: %(known)s.", name=unknown[0], known=["code.*", "patients.*", "events.*"]
-        )
+    only_from([name.partition(".")[0] for name in given if "." in name], ["code", *ROLES])
     columns = {
-        table: _with(found, _below(table, given)) for table, found in propose_columns(frames, request.id_column).items()
+        table: with_chosen(found, _below(table, given))
+        for table, found in propose_columns(frames, request.id_column).items()
     }
     values = propose_reading(frames, columns, request.options.day_order).to_json()
     settings = CareSettings.from_json(values | {"codes": values["codes"] | _below("code", given)})
@@ -70,20 +66,13 @@ def load_cohort(
     cohort = Cohort(frames, settings)
     chosen = {name: given[name] for name in _SETTINGS if name in given}
     cohort.settings = CareSettings.from_json(propose_counting(cohort).to_json() | chosen)
-    read_as = [f"{name} ({role})" for found in columns.values() for role, name in found.items()]
-    for sentence in (Message("Columns read as: %(columns)s.", columns=read_as), *notes(cohort)):
+    for sentence in (described(*columns.values()), *notes(cohort)):
         tell(sentence)
     return cohort
 
 
 def _below(prefix: str, given: Mapping[str, Any]) -> dict[str, str]:
     return {name.partition(".")[2]: value for name, value in given.items() if name.startswith(f"{prefix}.")}
-
-
-def _with(proposed: dict[str, str], chosen: dict[str, str]) -> dict[str, str]:
-    """A chosen column leaves the role that it was proposed for, and an empty choice drops the role."""
-    kept = {role: name for role, name in proposed.items() if name not in chosen.values()}
-    return {role: name for role, name in (kept | chosen).items() if name}
 
 
 def _result(cohort: Cohort, data: pd.DataFrame, detector: TreeDetector) -> pd.DataFrame:

@@ -6,31 +6,41 @@ from typing import Any, Literal, Self
 import msgspec
 
 from scoring.care_events.events import EVENTS
-from scoring.messages import InputError, translatable
+from scoring.cells import by_beginning
+from scoring.messages import translatable
+from scoring.roles import Columns, Roles, only_from, settings_from
 
 PATIENTS_TABLE, EVENTS_TABLE = "patients", "events"
 
+_ADVICE = translatable("Both tables need a column “patient_id”, and the events also “event” and “date” or “day”.")
 ROLES = {
-    PATIENTS_TABLE: {
-        "id": translatable("Patient’s id"),
-        "age": translatable("Age at diagnosis"),
-        "stage": translatable("Stage"),
-        "recurrence": translatable("Known recurrence"),
-        "diagnosis": translatable("Date or day of diagnosis"),
-        "primary_treatment": translatable("Date or day of primary treatment"),
-        "follow_up": translatable("End of follow-up"),
-        "surgery": translatable("Type of primary surgery"),
-        "death": translatable("Date or day of death"),
-        "cause": translatable("Cause of death"),
-    },
-    EVENTS_TABLE: {
-        "id": translatable("Patient’s id"),
-        "time": translatable("Date or day"),
-        "code": translatable("Event code"),
-        "cause": translatable("Cause of death"),
-    },
+    PATIENTS_TABLE: Roles(
+        {
+            "id": translatable("Patient id"),
+            "age": translatable("Age at diagnosis"),
+            "stage": translatable("Stage"),
+            "recurrence": translatable("Known recurrence"),
+            "diagnosis": translatable("Date or day of diagnosis"),
+            "primary_treatment": translatable("Date or day of primary treatment"),
+            "follow_up": translatable("End of follow-up"),
+            "surgery": translatable("Type of primary surgery"),
+            "death": translatable("Date or day of death"),
+            "cause": translatable("Cause of death"),
+        },
+        required=("id",),
+        advice=_ADVICE,
+    ),
+    EVENTS_TABLE: Roles(
+        {
+            "id": translatable("Patient id"),
+            "time": translatable("Date or day"),
+            "code": translatable("Event code"),
+            "cause": translatable("Cause of death"),
+        },
+        required=("id", "time", "code"),
+        advice=_ADVICE,
+    ),
 }
-REQUIRED = {PATIENTS_TABLE: ("id",), EVENTS_TABLE: ("id", "time", "code")}
 
 ANCHORS = {
     "primary_treatment": translatable("primary treatment"),
@@ -46,7 +56,7 @@ ROWS = {
 
 
 class CareSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    columns: dict[str, dict[str, str]]
+    columns: dict[str, Columns]
     """For each table, the column of each of its `ROLES` that it has."""
     codes: dict[str, str] = {}
     """The event of each local code. One that ends in * stands for all that begin so."""
@@ -57,37 +67,16 @@ class CareSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> Self:
-        try:
-            return msgspec.convert(values, cls, strict=False)
-        except (msgspec.ValidationError, UnicodeError) as error:
-            raise InputError("The settings are not valid: %(why)s.", why=ascii(str(error))[1:-1]) from None
+        return settings_from(values, cls)
 
     def to_json(self) -> dict[str, Any]:
         return msgspec.to_builtins(self)
 
     def event_of(self, code: str) -> str:
-        """By the code itself, or else by its longest mapped beginning. "" if it is unmapped."""
-        spellings = (code, *(f"{code[:length]}*" for length in range(len(code), -1, -1)))
-        return next((self.codes[spelling] for spelling in spellings if spelling in self.codes), "")
+        return by_beginning(code, self.codes)
 
     def check(self, headers: Mapping[str, Collection[str]]) -> None:
-        _only_from(self.columns, ROLES)
-        _only_from(self.codes.values(), EVENTS)
-        for table, required in REQUIRED.items():
-            columns = self.columns.get(table, {})
-            _only_from(columns, ROLES[table])
-            if absent := [name for name in columns.values() if name not in headers[table]]:
-                raise InputError("The table lacks these columns: %(columns)s.", columns=absent)
-            if len(set(columns.values())) < len(columns):
-                raise InputError("Each column can serve one purpose only.")
-            if not all(role in columns for role in required):
-                raise InputError(
-                    "Both tables need a column “patient_id”, and the events also “event” and “date” or “day”. "
-                    "One table has only: %(columns)s.",
-                    columns=list(headers[table])[:30],
-                )
-
-
-def _only_from(given: Collection[str], known: Collection[str]) -> None:
-    if unknown := set(given).difference(known):
-        raise InputError("“%(name)s” is not one of: %(known)s.", name=min(unknown), known=list(known))
+        only_from(self.columns, ROLES)
+        only_from(self.codes.values(), EVENTS)
+        for table, roles in ROLES.items():
+            roles.check(self.columns.get(table, {}), headers[table])

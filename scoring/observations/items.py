@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from scoring import cells
 from scoring.observations.measures import in_time_order, measure_numbers, numbers_in, patient_numbers
 from scoring.order import seeded_hash
-from scoring.records.encoding import distinct_values
 from scoring.records.items import fingerprints
 from scoring.records.sites import OTHER
 
@@ -31,7 +31,7 @@ class Windows:
 
     @classmethod
     def of(cls, data: pd.DataFrame) -> Self:
-        series = series_numbers(data)
+        series = _series_numbers(data)
         order = in_time_order(series, numbers_in(data, "time"), numbers_in(data, "value"))
         place = np.empty(len(data), np.intp)
         place[order] = np.arange(len(data))
@@ -40,20 +40,27 @@ class Windows:
         start, stop = (ends - sizes)[series], ends[series]
         return cls(order, place, np.maximum(start, place - EACH_SIDE), np.minimum(stop, place + EACH_SIDE + 1))
 
+    def of_rows(self, rows: np.ndarray) -> tuple[np.ndarray, list[int], list[int]]:
+        """The rows of their windows one after the other, where each window ends, and each row's place in its own."""
+        start, sizes = self.start[rows], self.stop[rows] - self.start[rows]
+        ends = np.cumsum(sizes)
+        places = np.arange(sizes.sum()) + np.repeat(start - (ends - sizes), sizes)
+        return self.order[places], ends.tolist(), (self.place[rows] - start).tolist()
 
-def series_numbers(data: pd.DataFrame) -> np.ndarray:
+
+def _series_numbers(data: pd.DataFrame) -> np.ndarray:
     numbers, names = measure_numbers(data)
     return pd.factorize(patient_numbers(data).astype(np.int64) * len(names) + numbers)[0]
 
 
-def observation_items(texts: pd.DataFrame, data: pd.DataFrame, site_codes: Mapping[str, Sequence[str]]) -> pd.DataFrame:
+def observation_items(texts: pd.DataFrame, windows: Windows, site_codes: Mapping[str, Sequence[str]]) -> pd.DataFrame:
     """`source_id`, `site`, `group` and `fingerprint` of each row."""
     return pd.DataFrame(
         {
             "source_id": source_ids(texts),
             "site": _sites(texts["code"], site_codes),
-            "group": patient_numbers(data).astype(np.uint64),
-            "fingerprint": _fingerprints(texts, Windows.of(data)),
+            "group": patient_numbers(texts).astype(np.uint64),
+            "fingerprint": _fingerprints(texts, windows),
         }
     )
 
@@ -75,9 +82,4 @@ def _sites(column: pd.Series, site_codes: Mapping[str, Sequence[str]]) -> pd.Cat
     """The site that names the code, or else the longest beginning of it."""
     owners = {code.casefold(): slug for slug, codes in site_codes.items() for code in codes}
 
-    def site(code: str) -> str:
-        spellings = [code, *(f"{code[:length]}*" for length in range(len(code), -1, -1))]
-        return next((owners[spelling] for spelling in spellings if spelling in owners), OTHER)
-
-    positions, codes = distinct_values(column)
-    return pd.Categorical([site(code.casefold()) for code in codes]).take(positions)
+    return cells.tidied(column, (), lambda codes: [cells.by_beginning(c.casefold(), owners) or OTHER for c in codes])

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from scoring.messages import Message
+from scoring.reading import Ambiguous
 from scoring.records import dates, spelling
 
 BELOW, EXACT, ABOVE = -1, 0, 1
@@ -28,6 +30,15 @@ def results(texts: Sequence[str], decimal_mark: str = "") -> tuple[np.ndarray, n
     numbers = [float(new) if spelling.is_number(old) else np.nan for old, new in zip(written, plain, strict=True)]
     bounds = [BELOW if below else ABOVE if above else EXACT for below, above, _ in parts]
     return np.array(numbers, float), np.array(bounds, np.int8)
+
+
+def mark_question(column: str) -> Ambiguous:
+    return Ambiguous(
+        "The numbers in the column “%(name)s” could have a decimal point or a decimal comma.",
+        option="decimal_mark",
+        choices={"point": Message("A decimal point: 1,234.5"), "comma": Message("A decimal comma: 1.234,5")},
+        name=column,
+    )
 
 
 def operators(texts: Sequence[str]) -> np.ndarray:

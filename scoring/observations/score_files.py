@@ -6,51 +6,50 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from scoring.detector import detector_named
+from scoring import cells
 from scoring.kinds import Request, Tell
 from scoring.messages import Message
-from scoring.observations.columns import layout_with, propose_columns
+from scoring.observations.columns import ROLES, propose_columns
 from scoring.observations.detectors import DEFAULT, DETECTORS
 from scoring.observations.items import own_fingerprints, source_ids
-from scoring.observations.table import notes, observations, written
-from scoring.order import most_suspicious_first
+from scoring.observations.table import Observations, loaded
 from scoring.progress import Progress, part_of
+from scoring.ranked import made, ranked
+from scoring.reading import ReadOptions
 from scoring.records.loading import joined, read_tables
+from scoring.roles import Columns, described, with_chosen
 
 
 def score_files(request: Request, progress: Progress, tell: Tell) -> pd.DataFrame:
-    method = request.method or DEFAULT
-    parameters = detector_named(DETECTORS, method).checked_parameters(request.parameters)
-    detector = DETECTORS[method](**parameters, random_state=request.seed)
-    texts, data = _load(request.files, request, request.id_column, part_of(progress, 0, 0.3), tell)
-    training = _load(request.train, request, "", part_of(progress, 0.3, 0.4), tell)[1] if request.train else data
-    scores, reasons, reason_of = detector.fit(training, progress=part_of(progress, 0.4, 0.7)).judge(data)
+    chosen, parameters = ROLES.parted(request.parameters)
+    detector = made(DETECTORS, request.method or DEFAULT, parameters, request.seed)
+    read = training = _load(request.files, request.options, chosen, request.id_column, part_of(progress, 0, 0.3), tell)
+    if request.train:
+        training = _load(request.train, request.options, chosen, "", part_of(progress, 0.3, 0.4), tell)
+    texts = read.texts
+    scores, reasons, reason_of = detector.fit(training.data, progress=part_of(progress, 0.4, 0.7)).judge(read.data)
     flagged = scores >= detector.threshold
     tell(Message("Values flagged: %(count)s.", count=int(flagged.sum())))
     result = pd.DataFrame(
         {
-            "id": texts["id"] if request.id_column else np.arange(1, len(data) + 1),
+            "id": texts["id"] if request.id_column else np.arange(1, len(texts) + 1),
             "score": scores,
-            "reason": pd.Categorical([message.render() for message, _ in reasons]).take(reason_of),
+            "reason": cells.categories(reason_of, [message.render() for message, _ in reasons]),
             "flagged": flagged.astype(np.int8),
-            "basis": pd.Categorical([basis for _, basis in reasons]).take(reason_of),
+            "basis": cells.categories(reason_of, [basis for _, basis in reasons]),
             **({"source_id": source_ids(texts)} if "id" in texts and not request.id_column else {}),
             **{name: texts[name] for name in ("code", "value", "unit") if name in texts},
         }
     )
-    keys = own_fingerprints(texts, list(texts))
-    result = result.take(most_suspicious_first(scores, keys, request.seed)).reset_index(drop=True)
-    result.insert(1, "rank", np.arange(1, len(result) + 1))
-    return result
+    return ranked(result, own_fingerprints(texts, list(texts)), request.seed)
 
 
 def _load(
-    paths: Sequence[Path], request: Request, id_column: str, progress: Progress, tell: Tell
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    table = joined(read_tables(paths, request.options, progress, tell), paths)
-    layout = layout_with(table, propose_columns(table) | ({"id": id_column} if id_column else {}))
-    texts = written(table.frame, layout)
-    data = observations(texts, layout)
-    for sentence in (layout.described(), *notes(texts, data, table.lines)):
+    paths: Sequence[Path], options: ReadOptions, chosen: Columns, id_column: str, progress: Progress, tell: Tell
+) -> Observations:
+    table = joined(read_tables(paths, options, progress, tell), paths)
+    columns = with_chosen(propose_columns(table), chosen) | ({"id": id_column} if id_column else {})
+    read, notes = loaded(table, columns)
+    for sentence in (described(columns), *notes):
         tell(sentence)
-    return texts, data
+    return read

@@ -1,66 +1,89 @@
 """From a table of text to what experts are shown and what detectors compute on."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from scoring.messages import Message
+from scoring import cells
+from scoring.messages import Message, translatable
 from scoring.observations import parsing
-from scoring.observations.columns import Layout
+from scoring.observations.columns import ROLES
 from scoring.observations.measures import FEWEST_VALUES, measures, name_of
-from scoring.reading.table import named_lines
-from scoring.records import spelling
+from scoring.reading import ReadOptions, Table
+from scoring.records import dates, spelling
 from scoring.records.encoding import distinct_values
+from scoring.roles import Columns
 
-_MISSING = ("NULL", "NA", "N/A", "NaN", "\\N")
 _NAMED = 10
+_EMPTY = translatable("Rows without a result, which are not scored: %(count)s (lines %(lines)s).")
+_NO_NUMBER = translatable("Results that are no number, which are not scored: %(count)s (lines %(lines)s).")
+_BOUNDED = translatable("Results with < or >, which are read as bounds: %(count)s (lines %(lines)s).")
+_NO_CODE = translatable("Rows without a code, which are not scored: %(count)s (lines %(lines)s).")
+_NO_TIME = translatable("Times that can’t be read, which count as missing: %(count)s (lines %(lines)s).")
 
 
-def written(frame: pd.DataFrame, layout: Layout) -> pd.DataFrame:
-    """A column of tidy text for each role. `value` takes in `text` and `operator`, as in "<0.5" or "positive"."""
-    # "NA" is also the code of sodium.
+class Observations(NamedTuple):
+    texts: pd.DataFrame
+    """Tidy text for each role. `value` takes in `text` and `operator`, as in "<0.5" or "positive"."""
+    numbers: pd.DataFrame
+    """`value`, `time` and `age` as numbers or NaN, and the `bound` of results such as "<0.5"."""
+
+    @property
+    def data(self) -> pd.DataFrame:
+        """What the detectors take."""
+        return self.texts.drop(columns="id", errors="ignore").assign(**self.numbers)
+
+
+def loaded(table: Table, columns: Columns) -> tuple[Observations, list[Message]]:
+    ROLES.check(columns, table.frame.columns)
+    texts = _texts(table.frame, columns)
+    read = Observations(texts, _numbers(texts, columns, table.options))
+    return read, list(_notes(texts, read.data, table.lines))
+
+
+def _texts(frame: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     texts = {
-        role: frame[name] if role == "id" else _tidied(frame[name], () if role in ("code", "name") else _MISSING)
-        for role, name in layout.columns.items()
+        role: cells.tidied(frame[name], cells.MISSING if role in ("code", "name") else (*cells.MISSING, "NA"))
+        for role, name in columns.items()
+        if role != "id"
     }
     for role in ("text", "operator"):
         if role in texts:
             texts["value"] = _completed(texts["value"], texts.pop(role), is_text=role == "text")
-    return pd.DataFrame(texts)
+    return pd.DataFrame(texts | ({"id": frame[columns["id"]].array} if "id" in columns else {}))
 
 
-def observations(texts: pd.DataFrame, layout: Layout) -> pd.DataFrame:
-    """The detectors' frame: `value`, `time` and `age` as numbers or NaN, and the `bound` of results such as "<0.5"."""
-    codes, values = distinct_values(texts["value"])
-    numbers, bounds = parsing.results(values, layout.decimal_mark)
-    data = texts.drop(columns="id", errors="ignore").assign(value=numbers[codes], bound=bounds[codes])
+def _numbers(texts: pd.DataFrame, columns: Columns, options: ReadOptions) -> pd.DataFrame:
+    positions, values = distinct_values(texts["value"])
+    if not options.decimal_mark and spelling.leaves_mark_open([value.strip(" <>=≤≥") for value in values]):
+        raise parsing.mark_question(columns["value"])
+    numbers, bounds = parsing.results(values, options.decimal_mark or "")
+    found = {"value": numbers[positions], "bound": bounds[positions]}
     if "time" in texts:
-        data["time"] = _each(texts["time"], lambda times: parsing.hours(times, layout.day_order))
+        positions, times = distinct_values(texts["time"])
+        if not options.day_order and dates.leaves_order_open(times):
+            raise dates.day_order_question(columns["time"])
+        found["time"] = parsing.hours(times, options.day_order or "")[positions]
     if "age" in texts:
-        data["age"] = _each(texts["age"], lambda ages: parsing.results(ages)[0])
-    return data
+        found["age"] = cells.each(texts["age"], lambda ages: parsing.results(ages)[0])
+    return pd.DataFrame(found)
 
 
-def notes(texts: pd.DataFrame, data: pd.DataFrame, lines: np.ndarray) -> Iterator[Message]:
+def _notes(texts: pd.DataFrame, data: pd.DataFrame, lines: np.ndarray) -> Iterator[Message]:
     """Accounts for each value that is not scored as written."""
-
-    def where(mask: pd.Series) -> dict[str, int | str]:
-        return {"count": int(mask.sum()), "lines": named_lines(lines[mask.to_numpy()])}
-
     no_number, empty = data["value"].isna(), texts["value"] == ""
-    if empty.any():
-        yield Message("Rows without a result, which are not scored: %(count)s (lines %(lines)s).", **where(empty))
-    if (text := no_number & ~empty).any():
-        yield Message("Results that are no number, which are not scored: %(count)s (lines %(lines)s).", **where(text))
-    if (bounded := ~no_number & (data["bound"] != parsing.EXACT)).any():
-        yield Message("Results with < or >, which are read as bounds: %(count)s (lines %(lines)s).", **where(bounded))
-    if (uncoded := texts["code"] == "").any():
-        yield Message("Rows without a code, which are not scored: %(count)s (lines %(lines)s).", **where(uncoded))
-    if "time" in texts and (untimed := data["time"].isna() & (texts["time"] != "")).any():
-        yield Message(
-            "Times that can’t be read, which count as missing: %(count)s (lines %(lines)s).", **where(untimed)
-        )
+    concerned = {
+        _EMPTY: empty,
+        _NO_NUMBER: no_number & ~empty,
+        _BOUNDED: ~no_number & (data["bound"] != parsing.EXACT),
+        _NO_CODE: texts["code"] == "",
+    }
+    if "time" in texts:
+        concerned[_NO_TIME] = data["time"].isna() & (texts["time"] != "")
+    for sentence, rows in concerned.items():
+        yield from cells.noted(sentence, lines[rows.to_numpy()])
     if "patient" not in texts:
         yield Message("No column names the patient, so no value is compared with its patient’s other values.")
     if small := [name_of(data, rows[0]) for _, rows in measures(data) if len(rows) < FEWEST_VALUES]:
@@ -72,24 +95,9 @@ def notes(texts: pd.DataFrame, data: pd.DataFrame, lines: np.ndarray) -> Iterato
         )
 
 
-def _each(column: pd.Series, read: Callable[[Sequence[str]], np.ndarray]) -> np.ndarray:
-    codes, values = distinct_values(column)
-    return read(values)[codes]
-
-
-def _categorical(codes: np.ndarray, values: Sequence[str]) -> pd.Series:
-    positions, distinct = pd.factorize(pd.Index(values, dtype="str"))
-    return pd.Series(pd.Categorical.from_codes(positions[codes], distinct))
-
-
-def _tidied(column: pd.Series, missing: Sequence[str]) -> pd.Series:
-    codes, values = distinct_values(column)
-    return _categorical(codes, spelling.trimmed(values, missing))
-
-
-def _completed(value: pd.Series, other: pd.Series, *, is_text: bool) -> pd.Series:
-    values, others = list(value.cat.categories), list(other.cat.categories)
-    codes, pairs = pd.factorize(value.cat.codes.to_numpy(np.int64) * len(others) + other.cat.codes.to_numpy())
+def _completed(value: pd.Categorical, other: pd.Categorical, *, is_text: bool) -> pd.Categorical:
+    values, others = list(value.categories), list(other.categories)
+    codes, pairs = pd.factorize(value.codes.astype(np.int64) * len(others) + other.codes)
     signs = parsing.operators(others)
 
     def result(number: str, text: str, sign: float) -> str:
@@ -100,4 +108,4 @@ def _completed(value: pd.Series, other: pd.Series, *, is_text: bool) -> pd.Serie
         return text if is_text and text and says_more else number
 
     places = (divmod(pair, len(others)) for pair in pairs.tolist())
-    return _categorical(codes, [result(values[first], others[second], signs[second]) for first, second in places])
+    return cells.categories(codes, [result(values[first], others[second], signs[second]) for first, second in places])

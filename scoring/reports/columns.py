@@ -1,12 +1,22 @@
 """Which column of a table holds what."""
 
-from collections.abc import Collection, Mapping
-
-from msgspec import Struct, structs
-
 from scoring.headers import columns_by_header
-from scoring.messages import InputError
+from scoring.messages import translatable
 from scoring.reading import Table
+from scoring.roles import Columns, Roles
+
+ROLES = Roles(
+    {
+        "text": translatable("The report’s text"),
+        "id": translatable("Report id"),
+        "patient": translatable("Patient id"),
+        "er": translatable("Coded ER status"),
+        "pr": translatable("Coded PR status"),
+        "her2": translatable("Coded HER2 status"),
+    },
+    required=("text",),
+    advice=translatable("Give one row for each report, with a column called “text”."),
+)
 
 _HEADERS = {
     "her2": [r"^her ?2( neu)?( status)?$", r"(her|хер) ?2.*(status|final|summary)", r"\b(her|хер) ?2|erb ?b ?2"],
@@ -19,34 +29,12 @@ _HEADERS = {
 _SAMPLE = 1_000
 
 
-class Columns(Struct, frozen=True, forbid_unknown_fields=True):
-    """Only the text is needed. A marker's column holds the status that the registry has coded."""
-
-    text: str = ""
-    id: str = ""
-    patient: str = ""
-    er: str = ""
-    pr: str = ""
-    her2: str = ""
-
-    @property
-    def named(self) -> list[str]:
-        return [name for name in structs.astuple(self) if name]
-
-    def check(self, header: Collection[str]) -> None:
-        if not self.text:
-            raise InputError("No column holds the reports’ text. Name that column “text”.")
-        if absent := [name for name in self.named if name not in header]:
-            raise InputError("The table has no column called: %(columns)s.", columns=absent)
-        if self.named.count(self.text) > 1:
-            raise InputError("The column with the reports’ text can’t serve as anything else.")
-
-
-def propose_columns(table: Table, settled: Mapping[str, str] | None = None) -> Columns:
+def propose_columns(table: Table, settled: Columns) -> Columns:
     """Without a telling header, the text is the column with the most words."""
-    chosen = columns_by_header(list(table.frame), _HEADERS, settled or {})
-    if not chosen["text"]:
-        free = [name for name in table.frame if name not in chosen.values()]
+    columns = columns_by_header(table.frame, _HEADERS, settled)
+    if "text" not in columns:
+        free = [name for name in table.frame if name not in columns.values()]
         gaps = {name: table.frame[name].head(_SAMPLE).astype("str").str.count(r"\s").mean() for name in free}
-        chosen["text"] = max((name for name in free if gaps[name] >= 2), key=gaps.__getitem__, default="")
-    return Columns(**chosen)
+        if wordy := [name for name in free if gaps[name] >= 2]:
+            columns["text"] = max(wordy, key=gaps.__getitem__)
+    return columns

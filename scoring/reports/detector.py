@@ -10,13 +10,12 @@ import pandas as pd
 
 from scoring.detector import Detector, Explanation
 from scoring.messages import Message
-from scoring.order import seeded_hash
+from scoring.order import seeded_hash, text_keys
 from scoring.progress import Progress, no_progress, part_of
 from scoring.reports.calibration import Scaling
 from scoring.reports.combining import combined
 from scoring.reports.mentions import Report, scanned
 from scoring.reports.statuses import EQUIVOCAL, MARKERS, NOT_STATED, STATUSES, WORDS, contradicts
-from scoring.reports.table import text_keys
 from scoring.simulate.reports import write_reports
 
 READ_AT_ONCE = 2_000

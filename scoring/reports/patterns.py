@@ -4,10 +4,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.messages import translatable
+from scoring.reports.combining import combined
 from scoring.reports.detector import ReportDetector
-from scoring.reports.mentions import Report
+from scoring.reports.mentions import Report, scanned
 from scoring.reports.rules import read_mentions
-from scoring.reports.statuses import STATUSES
+from scoring.reports.statuses import MARKERS, STATUSES
 from scoring.reports.values import TOSS_UP
 
 DOUBT = np.array([0.2, 0.2, 0.1, 0.5])
@@ -23,6 +24,12 @@ class Patterns(ReportDetector):
     name = "patterns"
     label = translatable("Patterns")
     description = translatable("Reads each mention of a marker by fixed rules. It needs no training.")
+
+    def statuses(self, texts: Sequence[str]) -> list[dict[str, str]]:
+        """What each text says of each marker. It needs no `fit`, which only calibrates."""
+        reports = list(map(scanned, texts))
+        read = np.array(STATUSES)[combined(reports, self._said(reports)).argmax(axis=2)]
+        return [dict(zip(MARKERS, row, strict=True)) for row in read.tolist()]
 
     def _said(self, reports: Sequence[Report]) -> np.ndarray:
         values = [value for report in reports for value in read_mentions(report)]

@@ -43,7 +43,7 @@ _SENTENCE_START = pattern(r"(?s).*(?:[:;\n]|[.]\s(?!.{0,12}$))")
 _BRACKETED_ASIDE = pattern(rf"\([^()]{{0,60}}\b(?:{words.TEACHING}|{words.CONTROL})[^()]{{0,60}}\)(?=\s?:)")
 # Expression assays give scores with decimals. Registries code the stain, so these count for less.
 _GENE_SCORE = pattern(r"\sscore[\s:=]{1,3}\d{1,2}[.,]\d")
-_BETWEEN_RESULTS = pattern(r"[\s,/]*(?:(?:and|und|bzw\.|и)\s+)?")
+_JOINT = pattern(r"[\s,/]*(?:(?:and|und|bzw\.|и)\s+)?")
 _WITH_LIMIT = pattern(r"[\s:=(]{0,3}(?:[<>≥≤\d]|score|if\b|ab\b|при\b|над\b|под\b)")
 
 
@@ -56,7 +56,10 @@ def read_mentions(report: Report) -> list[Value]:
         awaited = index > 0 and not leads[-1] and mention.start - floor < NEAR // 2
         leads.append(_lead(text, mention, floor, awaited))
     starts = [(lead or mention).start for lead, mention in zip(leads, mentions, strict=True)]
-    ceilings, floors = [*starts[1:], len(text)], [0, *(mention.end for mention in mentions)]
+    ceilings, floors = [*starts[1:], len(text)], [0]
+    for earlier, later in pairwise(mentions):
+        # What makes an aside of a list's first name does so of the rest.
+        floors.append(floors[-1] if _JOINT.fullmatch(text, earlier.end, later.start) else earlier.end)
     return [_read(text, *each) for each in zip(mentions, leads, floors, ceilings, strict=False)]
 
 
@@ -113,7 +116,7 @@ def _following(mention: Mention, scope: str) -> Value | None:
 def _differ(scope: str) -> bool:
     """As in “ER and PR: positive and negative”, or a table's row of results below a row of names."""
     said = verdicts(scope)
-    runs = takewhile(lambda pair: _BETWEEN_RESULTS.fullmatch(scope, pair[0].end, pair[1].start), pairwise(said))
+    runs = takewhile(lambda pair: _JOINT.fullmatch(scope, pair[0].end, pair[1].start), pairwise(said))
     return any(first.status != second.status for first, second in runs)
 
 

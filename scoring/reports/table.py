@@ -6,19 +6,23 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from scoring.messages import InputError, Message
+from scoring.cells import noted
+from scoring.messages import InputError, Message, translatable
+from scoring.order import text_keys
 from scoring.reading import Table
-from scoring.reading.table import named_lines
 from scoring.records.encoding import distinct_values
-from scoring.reports.columns import Columns
+from scoring.reports.columns import ROLES
 from scoring.reports.spelling import folded, pattern
 from scoring.reports.statuses import HER2, MARKERS, NEGATIVE, NOT_STATED, POSITIVE
 from scoring.reports.values import her2_value, receptor_value
+from scoring.roles import Columns
 
 _FLAGS = {"0": NEGATIVE, "1": POSITIVE, "7": "", "9": "", "": ""}
 """As in NAACCR's summary items, where 7 and 9 are unknown."""
 _SHORT = {"p": POSITIVE, "n": NEGATIVE, "true": POSITIVE, "false": NEGATIVE, "not_stated": NOT_STATED}
 _UNKNOWN = pattern(r"\W*(?:n/?a|nan|null|none|unknown|unbekannt|неизвест\w+|not\s(?:avail|eval|perf|done|appl)\w*)?\W*")
+_UNREAD = translatable("Values of %(column)s that are no status, and count as not coded: %(count)s (lines %(lines)s).")
+_EMPTY = translatable("Reports without text: %(count)s (lines %(lines)s).")
 
 
 class Loaded(NamedTuple):
@@ -29,22 +33,17 @@ class Loaded(NamedTuple):
 
 def loaded(table: Table, columns: Columns) -> Loaded:
     frame, notes = table.frame, []
-    columns.check(frame.columns)
+    ROLES.check(columns, frame.columns)
     if frame.empty:
         raise InputError("The file holds no reports.")
-    reports = pd.DataFrame({"text": frame[columns.text].astype("str").str.normalize("NFC")})
-    reports["id"] = (frame[columns.id] if columns.id else pd.Series(range(1, len(frame) + 1))).astype("str")
-    reports["patient"] = frame[columns.patient].astype("str") if columns.patient else ""
+    reports = pd.DataFrame({"text": frame[columns["text"]].astype("str").str.normalize("NFC")})
+    reports["id"] = (frame[columns["id"]] if "id" in columns else pd.Series(range(1, len(frame) + 1))).astype("str")
+    reports["patient"] = frame[columns["patient"]].astype("str") if "patient" in columns else ""
     reports["key"] = text_keys(reports["text"])
     for marker in MARKERS:
-        name = getattr(columns, marker)
-        reports[marker], its_notes = _coded(table, name, marker) if name else ("", [])
+        reports[marker], its_notes = _coded(table, columns[marker], marker) if marker in columns else ("", [])
         notes += its_notes
     return Loaded(reports, [*notes, *_notes(reports, table.lines)])
-
-
-def text_keys(texts: pd.Series) -> np.ndarray:
-    return pd.util.hash_array(texts.to_numpy(object), categorize=False)
 
 
 def per_item(cells: pd.Series) -> np.ndarray:
@@ -75,15 +74,7 @@ def _coded(table: Table, column: str, marker: str) -> tuple[pd.Series, list[Mess
         notes.append(Message("In %(column)s, 1 is read as positive and 0 as negative.", column=column))
     else:
         statuses = [_status(value, marker) for value in values]
-    if len(unread := table.lines[np.array([status is None for status in statuses])[codes]]):
-        notes.append(
-            Message(
-                "Values of %(column)s that are no status, and count as not coded: %(count)s (lines %(lines)s).",
-                column=column,
-                count=len(unread),
-                lines=named_lines(unread),
-            )
-        )
+    notes += noted(_UNREAD, table.lines[np.array([status is None for status in statuses])[codes]], column=column)
     return pd.Series(np.array([status or "" for status in statuses], object)[codes], dtype="str"), notes
 
 
@@ -98,9 +89,10 @@ def _status(value: str, marker: str) -> str | None:
 
 
 def _notes(reports: pd.DataFrame, lines: np.ndarray) -> Iterator[Message]:
-    if len(empty := lines[(reports["text"].str.strip() == "").to_numpy()]):
-        yield Message("Reports without text: %(count)s (lines %(lines)s).", count=len(empty), lines=named_lines(empty))
+    yield from noted(_EMPTY, lines[(reports["text"].str.strip() == "").to_numpy()])
     if repeated := int(reports["id"].duplicated().sum()):
         yield Message("Reports with the id of an earlier one: %(count)s.", count=repeated)
     if (reports[list(MARKERS)] == "").all(axis=None):
-        yield Message("No status is coded, so the least confident readings rank first.")
+        yield Message(
+            "No status is coded, so the least confident readings rank first, and a finding is a misread status."
+        )

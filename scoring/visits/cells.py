@@ -2,19 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
-from scoring.messages import Message
+from scoring.cells import categories, tidied
 from scoring.observations import parsing
-from scoring.reading import Ambiguous
 from scoring.records import dates, spelling
 from scoring.records.encoding import distinct_values
 from scoring.visits.table import DIAGNOSIS, LAB, MEDICATION
-
-MISSING = ("n/a", "#n/a", "#div/0!", "#value!", "nan", "null", "\\N", "<NA>")
 
 _TYPES = {
     DIAGNOSIS: re.compile(r"diag.*|dx|d|condition.*|icd.*|problems?"),
@@ -23,22 +19,15 @@ _TYPES = {
 }
 
 
-def respelled(cells: pd.Series, spell: Callable[[list[str]], list[str]] = list) -> pd.Categorical:
-    """Trimmed, with "" for a missing value, and then as `spell` writes the distinct values."""
-    positions, values = distinct_values(cells)
-    merged, names = pd.factorize(pd.Index(spell(spelling.trimmed(values, MISSING)), dtype="str"))
-    return pd.Categorical.from_codes(merged[positions], names)
-
-
 def names(cells: pd.Series) -> pd.Categorical:
     """Ids of patients and visits. A spreadsheet's 17.0 is 17."""
-    return respelled(cells, lambda values: [re.sub(r"^(\d+)\.0$", r"\1", value) for value in values])
+    return tidied(cells, spell=lambda values: [re.sub(r"^(\d+)\.0$", r"\1", value) for value in values])
 
 
 def codes(cells: pd.Series) -> pd.Categorical:
     """Codes that differ only in letter case are one, in the commonest spelling."""
     counts = np.bincount(distinct_values(cells)[0])
-    return respelled(cells, lambda values: spelling.commonest_case(values, counts.tolist()))
+    return tidied(cells, spell=lambda values: spelling.commonest_case(values, counts.tolist()))
 
 
 def type_named(word: str) -> str:
@@ -47,12 +36,12 @@ def type_named(word: str) -> str:
 
 
 def types(cells: pd.Series) -> pd.Categorical:
-    return respelled(cells, lambda values: list(map(type_named, values)))
+    return tidied(cells, spell=lambda values: list(map(type_named, values)))
 
 
 def days(cells: pd.Series, day_order: str = "") -> tuple[np.ndarray, np.ndarray]:
     """Dates as days since 1970, or plain numbers as they are; and which filled cells are neither."""
-    column = respelled(cells)
+    column = tidied(cells)
     values = column.categories.tolist()
     if not day_order and dates.leaves_order_open(values):
         raise dates.day_order_question(str(cells.name))
@@ -66,15 +55,10 @@ def days(cells: pd.Series, day_order: str = "") -> tuple[np.ndarray, np.ndarray]
 
 def results(cells: pd.Series, decimal_mark: str = "") -> tuple[np.ndarray, pd.Categorical]:
     """Each lab result as a number, or else in words."""
-    column = respelled(cells)
+    column = tidied(cells)
     values = column.categories.tolist()
     if not decimal_mark and spelling.leaves_mark_open(values) and any("," in value for value in values):
-        raise Ambiguous(
-            "The numbers in the column “%(name)s” could have a decimal point or a decimal comma.",
-            option="decimal_mark",
-            choices={"point": Message("A decimal point: 1,234.5"), "comma": Message("A decimal comma: 1.234,5")},
-            name=str(cells.name),
-        )
+        raise parsing.mark_question(str(cells.name))
     numbers = parsing.results(values, decimal_mark)[0]
-    merged, words = pd.factorize(column.categories.str.casefold().where(np.isnan(numbers), ""))
-    return numbers[column.codes], pd.Categorical.from_codes(merged[column.codes], words)
+    words = [value.casefold() if np.isnan(number) else "" for value, number in zip(values, numbers, strict=True)]
+    return numbers[column.codes], categories(column.codes, words)

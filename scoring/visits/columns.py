@@ -1,17 +1,30 @@
 """Which column of a long table holds what, from generic header words and the values."""
 
 import re
-from collections.abc import Iterable
-from typing import Self
 
 import pandas as pd
-from msgspec import Struct, structs
 
 from scoring.headers import columns_by_header, header_words
-from scoring.messages import InputError
+from scoring.messages import translatable
+from scoring.roles import Columns, Roles
 from scoring.visits import cells
 
-REQUIRED = ("visit", "type", "code")
+ROLES = Roles(
+    {
+        "patient": translatable("Patient id"),
+        "visit": translatable("Visit id"),
+        "type": translatable("Type of entry"),
+        "code": translatable("Code"),
+        "label": translatable("Name of the code"),
+        "time": translatable("Date or day"),
+        "value": translatable("Lab result"),
+        "id": translatable("Id of the row"),
+    },
+    required=("visit", "type", "code"),
+    advice=translatable(
+        "Name the columns patient, visit, type and code, where the type is diagnosis, medication or lab."
+    ),
+)
 
 _NUMBER = r"(?: ?(?:id|no|nr|number|nummer|num|key))?"
 # Each role's patterns, the most telling first. The roles choose in this order, and a column serves only one.
@@ -32,47 +45,11 @@ _HEADERS = {
 }
 
 
-class Columns(Struct, frozen=True, forbid_unknown_fields=True):
-    """The column of each role, or "". MIMIC's own tables need none."""
-
-    id: str = ""
-    patient: str = ""
-    visit: str = ""
-    type: str = ""
-    code: str = ""
-    time: str = ""
-    value: str = ""
-    label: str = ""
-
-    @property
-    def named(self) -> list[str]:
-        return [name for name in structs.astuple(self) if name]
-
-    def completed(self, present: Iterable[str]) -> Self:
-        """With any free column for a required role that has none, for an admin to put right."""
-        free = (name for name in present if name not in self.named)
-        return structs.replace(self, **dict(zip((r for r in REQUIRED if not getattr(self, r)), free, strict=False)))
-
-    def check(self, present: Iterable[str]) -> None:
-        present = list(present)
-        if absent := [name for name in self.named if name not in present]:
-            raise InputError("The table lacks these columns: %(columns)s.", columns=absent)
-        if lacking := [role for role in REQUIRED if not getattr(self, role)]:
-            raise InputError(
-                "No column was found for: %(roles)s. Name the columns patient, visit, type and code, "
-                "where the type is diagnosis, medication or lab.",
-                roles=lacking,
-            )
-        if len(set(self.named)) < len(self.named):
-            raise InputError("Each column can serve one purpose only.")
-
-
-def propose_columns(frame: pd.DataFrame, id_column: str = "") -> Columns:
-    chosen = {"type": _type_column(frame)} | ({"id": id_column} if id_column else {})
-    chosen = columns_by_header(frame, _HEADERS, chosen)
-    if not chosen["code"]:
-        chosen["code"], chosen["label"] = chosen["label"], ""
-    return Columns(**chosen)
+def propose_columns(frame: pd.DataFrame, settled: Columns) -> Columns:
+    columns = columns_by_header(frame, _HEADERS, {"type": _type_column(frame)} | settled)
+    if "code" not in columns and "label" in columns:
+        columns["code"] = columns.pop("label")
+    return columns
 
 
 def _type_column(frame: pd.DataFrame) -> str:

@@ -1,17 +1,17 @@
 """From a file's table to the rows that `Visits` holds."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from scoring.cells import blank, noted, tidied
 from scoring.messages import Message, translatable
 from scoring.reading import Table
-from scoring.reading.table import named_lines
+from scoring.roles import Columns
 from scoring.visits import cells
-from scoring.visits.columns import Columns
-from scoring.visits.table import LAB, blank, code_labels
+from scoring.visits.columns import ROLES
+from scoring.visits.table import LAB, code_labels
 
 _LEFT_OUT = {
     "type": translatable(
@@ -20,11 +20,10 @@ _LEFT_OUT = {
     "visit": translatable("Rows left out, as they name no visit: %(count)s (lines %(lines)s)."),
     "code": translatable("Rows left out, as they have no code: %(count)s (lines %(lines)s)."),
 }
-_NO_TIME = translatable("Times that could not be read, and count as unknown: %(count)s (lines %(lines)s).")
+_NO_TIME = translatable("Times that can’t be read, which count as missing: %(count)s (lines %(lines)s).")
 
 
-@dataclass(frozen=True)
-class Loaded:
+class Loaded(NamedTuple):
     rows: pd.DataFrame
     """The columns of `Visits`, with each row's `number` in the input and its `id`."""
     notes: list[Message]
@@ -32,28 +31,23 @@ class Loaded:
 
 def long_rows(table: Table, columns: Columns) -> Loaded:
     frame, options = table.frame, table.options
-    columns.check(frame)
+    ROLES.check(columns, frame.columns)
     empty = pd.Series(blank(len(frame)))
-    given = {role: frame.get(getattr(columns, role) or None, empty) for role in Columns.__struct_fields__}
+    given = {role: frame[columns[role]] if role in columns else empty for role in ROLES.labels}
     rows = pd.DataFrame({"number": np.arange(1, len(frame) + 1), "type": cells.types(given["type"])})
     rows["id"] = given["id"].array
     rows["visit"], rows["patient"] = cells.names(given["visit"]), cells.names(given["patient"])
-    rows["code"], rows["label"] = cells.codes(given["code"]), cells.respelled(given["label"])
+    rows["code"], rows["label"] = cells.codes(given["code"]), tidied(given["label"])
     rows["day"], no_time = cells.days(given["time"], options.day_order or "")
     of_labs = given["value"].where((rows["type"] == LAB).to_numpy())
     rows["value"], rows["result"] = cells.results(of_labs, options.decimal_mark or "")
-    notes = list(_note(_NO_TIME, table.lines[no_time]))
+    notes = list(noted(_NO_TIME, table.lines[no_time]))
     kept = np.ones(len(rows), bool)
     for name, sentence in _LEFT_OUT.items():
         lacking = kept & (rows[name] == "").to_numpy()
-        notes += _note(sentence, table.lines[lacking])
+        notes += noted(sentence, table.lines[lacking])
         kept &= ~lacking
     return Loaded(_with_one_label(_extreme_labs(_with_patients(rows[kept]))), notes)
-
-
-def _note(sentence: str, lines: np.ndarray) -> Iterator[Message]:
-    if len(lines):
-        yield Message(sentence, count=len(lines), lines=named_lines(lines))
 
 
 def _extreme_labs(rows: pd.DataFrame) -> pd.DataFrame:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from scoring.cells import blank, tidied
 from scoring.messages import InputError, Message
 from scoring.reading import Table
 from scoring.records.loading import joined
 from scoring.visits import cells
-from scoring.visits.columns import Columns
 from scoring.visits.long_table import Loaded, long_rows
-from scoring.visits.table import DIAGNOSIS, LAB, MEDICATION, blank, stacked
+from scoring.visits.table import DIAGNOSIS, LAB, MEDICATION, stacked
 
 _SHAPES = {
     "diagnoses_icd": [{"hadm_id", "icd9_code"}, {"hadm_id", "icd_code"}],
@@ -23,6 +23,7 @@ _SHAPES = {
     "d_labitems": [{"itemid", "label", "fluid"}],
 }
 _ENTRIES = {"diagnoses_icd": DIAGNOSIS, "prescriptions": MEDICATION, "labevents": LAB}
+_LABELS = {"diagnoses_icd": ("d_icd_diagnoses", "long_title"), "labevents": ("d_labitems", "label")}
 
 
 def mimic_tables(files: Mapping[str, Table]) -> dict[str, Table]:
@@ -44,7 +45,7 @@ def mimic_rows(tables: Mapping[str, Table], id_column: str = "") -> Loaded:
     parts, notes, before = [], [Message("Tables of MIMIC used: %(tables)s.", tables=sorted(tables))], 0
     for name in filter(tables.__contains__, _ENTRIES):
         frame = _as_long_table(name, tables, id_column.lower())
-        loaded = long_rows(replace(tables[name], frame=frame), Columns(**{role: role for role in frame}))
+        loaded = long_rows(replace(tables[name], frame=frame), {role: role for role in frame})
         rows = loaded.rows if name == "labevents" else loaded.rows.drop_duplicates(["patient", "visit", "code"])
         parts.append(rows.assign(number=rows["number"] + before, id=rows["id"].astype("str")))
         notes += [Message("%(file)s: %(text)s", file=name, text=note) for note in loaded.notes]
@@ -67,9 +68,7 @@ def _as_long_table(name: str, tables: Mapping[str, Table], id_column: str) -> pd
     if name == "labevents":
         numbers = given["valuenum"].astype("str")
         frame["value"] = numbers.where(numbers != "", given["value"].astype("str")) if "value" in given else numbers
-    dictionary, title = {"diagnoses_icd": ("d_icd_diagnoses", "long_title"), "labevents": ("d_labitems", "label")}.get(
-        name, ("", "")
-    )
+    dictionary, title = _LABELS.get(name, ("", ""))
     if dictionary in tables:
         entries = tables[dictionary].frame
         frame["label"] = _looked_up(frame["code"], _code(entries, name), entries[title])
@@ -78,14 +77,14 @@ def _as_long_table(name: str, tables: Mapping[str, Table], id_column: str) -> pd
 
 def _code(frame: pd.DataFrame, name: str) -> pd.Categorical:
     if name != "diagnoses_icd":
-        return cells.respelled(frame["drug" if name == "prescriptions" else "itemid"])
+        return tidied(frame["drug" if name == "prescriptions" else "itemid"])
     code = frame["icd9_code" if "icd9_code" in frame else "icd_code"].astype("str").str.strip()
     # Some codes that begin with E or V exist in both versions, with different meanings.
     if "icd_version" in frame:
         code = code.mask((frame["icd_version"] == "9") & (code != ""), "ICD-9 " + code)
-    return cells.respelled(code)
+    return tidied(code)
 
 
 def _looked_up(keys: pd.Series, known: pd.Categorical, values: pd.Series) -> pd.Categorical:
     table = dict(zip(known, values, strict=True))
-    return cells.respelled(keys, lambda distinct: [table.get(key, "") for key in distinct])
+    return tidied(keys, spell=lambda distinct: [table.get(key, "") for key in distinct])

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from scoring.cells import blank
 from scoring.messages import InputError
 
 DIAGNOSIS, MEDICATION, LAB = "diagnosis", "medication", "lab"
@@ -67,10 +68,6 @@ def as_categories(cells: pd.Series) -> pd.Series:
     if isinstance(cells.dtype, pd.CategoricalDtype) and cells.cat.categories.dtype == "str" and not cells.hasnans:
         return cells
     return cells.astype("str").fillna("").astype("category")
-
-
-def blank(length: int, text: str = "") -> pd.Categorical:
-    return pd.Categorical.from_codes(np.zeros(length, np.int8), pd.Index([text], dtype="str"))
 
 
 def hashed(cells: pd.Series) -> np.ndarray:

@@ -8,14 +8,16 @@ from django.utils.translation import gettext, pgettext
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.importer import SettingsForm, Values
+from reviewapp.kinds.common.forms import ColumnChoice
 from scoring.care_events.cells import FURTHEST_DAY
 from scoring.care_events.events import EVENTS
 from scoring.care_events.indicators import EARLIEST_RECURRENCE
-from scoring.care_events.settings import ANCHORS, EVENTS_TABLE, PATIENTS_TABLE, REQUIRED, ROLES, ROWS
+from scoring.care_events.settings import ANCHORS, EVENTS_TABLE, PATIENTS_TABLE, ROLES, ROWS
 from scoring.records.dates import iso_dates
 
 CHART, TIMELINE = "chart", "timeline"
 BASES = {TIMELINE: _("the timeline alone"), CHART: _("the chart")}
+_TITLES = {PATIENTS_TABLE: _("Columns of the patients"), EVENTS_TABLE: _("Columns of the events")}
 
 
 def shown_date(iso: str, days_later: int = 0) -> str:
@@ -43,7 +45,9 @@ DETAIL_FIELDS = {
         required=False,
         widget=forms.TextInput({"size": 12, "placeholder": _("YYYY-MM-DD"), "autocomplete": "off"}),
     ),
-    "answered_from": forms.ChoiceField(label=_("Answered from"), choices=BASES, required=False),
+    "answered_from": forms.ChoiceField(
+        label=_("Answered from"), choices=BASES, required=False, widget=forms.Select({"data-keep": True})
+    ),
 }
 
 
@@ -53,6 +57,7 @@ def _translated(labels: Mapping[str, str]) -> dict[str, str]:
 
 class MappingForm(SettingsForm):
     template_name = "care_events/_settings_form.html"
+    advice = _("Patients go to the site that has the code C50. Experts see the id, and never the known recurrence.")
 
     anchor = forms.ChoiceField(
         label=_("Count days from the"),
@@ -71,16 +76,11 @@ class MappingForm(SettingsForm):
 
     def __init__(self, data: Any = None, **options: Any) -> None:
         super().__init__(data, **options)
-        for table, roles in ROLES.items():
-            places = {name: str(place) for place, name in enumerate(self.profile["headers"][table])}
-            for role, label in _translated(roles).items():
-                required = role in REQUIRED[table]
-                self.fields[f"{table}-{role}"] = forms.ChoiceField(
-                    label=label,
-                    choices=({} if required else {"": "–"}) | {place: name for name, place in places.items()},
-                    required=required,
-                    initial=places.get(self.values["columns"][table].get(role)),
-                )
+        samples, columns = self.profile.get("samples", {}), self.values["columns"]
+        self.tables = [
+            ColumnChoice(self, _TITLES[table], roles, columns[table], samples.get(table), f"{table}-")
+            for table, roles in ROLES.items()
+        ]
         others = dict(self.values["codes"])
         events = {"": gettext("Unmapped"), **_translated(EVENTS)}
         for place, (code, _count, _event) in enumerate(self.profile["codes"]):
@@ -90,24 +90,15 @@ class MappingForm(SettingsForm):
         self.initial = {name: self.values[name] for name in ("anchor", "rows", "exclusions")}
         self.initial["further"] = "\n".join(f"{code} = {event}" for code, event in others.items())
 
-    def patient_fields(self) -> list[forms.BoundField]:
-        return self._beginning(PATIENTS_TABLE)
-
-    def event_fields(self) -> list[forms.BoundField]:
-        return self._beginning(EVENTS_TABLE)
-
     def code_fields(self) -> list[forms.BoundField]:
-        return self._beginning("code")
+        return [field for field in self if field.name.startswith("code-")]
 
     def event_names(self) -> list[str]:
         return list(EVENTS)
 
     def chosen_values(self) -> Values:
-        given, headers = self.cleaned_data, self.profile["headers"]
-        columns = {
-            table: {role: headers[table][int(place)] for role in roles if (place := given[f"{table}-{role}"])}
-            for table, roles in ROLES.items()
-        }
+        given = self.cleaned_data
+        columns = {table: choice.chosen() for table, choice in zip(ROLES, self.tables, strict=True)}
         pairs = (line.rpartition("=") for line in given["further"].splitlines() if line.strip())
         codes = {code.strip(): event.strip() for code, _equals, event in pairs}
         for place, (code, _count, _event) in enumerate(self.profile["codes"]):
@@ -115,6 +106,3 @@ class MappingForm(SettingsForm):
                 codes[code] = event
         chosen = {name: given[name] for name in ("anchor", "rows", "exclusions")}
         return self.values | chosen | {"columns": columns, "codes": codes}
-
-    def _beginning(self, prefix: str) -> list[forms.BoundField]:
-        return [field for field in self if field.name.startswith(f"{prefix}-")]

@@ -7,13 +7,15 @@ from msgspec import structs
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.importer import Importer, Proposal, Values
 from reviewapp.kinds.care_events.forms import MappingForm
-from reviewapp.kinds.care_events.stored import lines_of, stored
+from reviewapp.kinds.care_events.stored import cohort_of, lines_of
+from reviewapp.kinds.common.forms import sample_of
+from reviewapp.kinds.common.importer import OTHER_COLUMNS, require_same_columns
 from scoring.care_events import cells, proposal
 from scoring.care_events.cart import can_learn
 from scoring.care_events.cohort import Cohort, Frames
 from scoring.care_events.notes import notes
 from scoring.care_events.settings import EVENTS_TABLE, PATIENTS_TABLE, ROLES, CareSettings
-from scoring.messages import InputError, Message
+from scoring.messages import Message
 from scoring.reading import Table
 
 CODES_LISTED = 150
@@ -30,12 +32,11 @@ class CareEventsImporter(Importer):
     def propose(self, tables: Mapping[str, Table], previous: Values | None) -> Proposal:
         frames, day_order = proposal.frames_of(tables), tables[EVENTS_TABLE].options.day_order
         before = CareSettings.from_json(previous) if previous else None
-        gone = _lacking(frames, before) if before else []
-        columns = before.columns if before and not gone else proposal.propose_columns(frames)
+        columns = before.columns if before and _fits(frames, before) else proposal.propose_columns(frames)
         fresh = proposal.propose_reading(frames, columns, day_order)
         if before is None:
             return Proposal(proposal.propose_counting(Cohort(frames, fresh)).to_json())
-        changes = [Message("The table lacks these columns: %(columns)s.", columns=gone)] if gone else []
+        changes = [] if columns == before.columns else [OTHER_COLUMNS]
         if new := {code: event for code, event in fresh.codes.items() if not before.event_of(code)}:
             changes.append(Message("Check the events proposed for these codes: %(codes)s.", codes=list(new)[:20]))
         settings = structs.replace(before, columns=columns, codes=before.codes | new, day_order=fresh.day_order)
@@ -43,37 +44,33 @@ class CareEventsImporter(Importer):
 
     def checked(self, values: Values, current: Values, *, imported: bool) -> Values:
         settings = CareSettings.from_json(values)
-        settings.check(used := _used(settings))
-        # Only the columns with a role are stored, so none can be added or let go afterwards.
-        if imported and used != _used(CareSettings.from_json(current)):
-            raise InputError("An extract’s values never change. Add or drop columns when you upload a file.")
+        settings.check({table: settings.columns.get(table, {}).values() for table in ROLES})
+        if imported:
+            require_same_columns(settings.to_json(), current)
         return settings.to_json()
 
     def keep(self, tables: Mapping[str, Table], values: Values) -> dict[str, pd.DataFrame]:
         settings = CareSettings.from_json(values)
         settings.check({name: list(table.frame) for name, table in tables.items()})
-        kept = {name: tables[name].frame[list(columns.values())] for name, columns in settings.columns.items()}
+        kept = {name: tables[name].frame[sorted(set(columns.values()))] for name, columns in settings.columns.items()}
         return kept | {lines_of(name): pd.DataFrame({"line": tables[name].lines.astype("int32")}) for name in ROLES}
 
     def profile(self, frames: Mapping[str, pd.DataFrame], values: Values) -> dict[str, Any]:
         settings = CareSettings.from_json(values)
         counts = cells.text(frames[EVENTS_TABLE][settings.columns[EVENTS_TABLE]["code"]]).value_counts()
         commonest = counts.sort_values(ascending=False, kind="stable").head(CODES_LISTED)
+        imported = lines_of(EVENTS_TABLE) in frames
         label = settings.columns[PATIENTS_TABLE].get("recurrence")
         return {
-            "headers": {table: list(frames[table]) for table in ROLES},
+            **({} if imported else {"samples": {table: sample_of(frames[table]) for table in ROLES}}),
             "code_count": len(counts),
             "codes": [[code, int(count), settings.event_of(str(code))] for code, count in commonest.items()],
             "has_labels": bool(label and can_learn(cells.each(frames[PATIENTS_TABLE][label], cells.outcomes))),
         }
 
     def notes(self, data: ExtractData) -> list[Message]:
-        return notes(stored(data).cohort)
+        return notes(cohort_of(data))
 
 
-def _used(settings: CareSettings) -> dict[str, list[str]]:
-    return {table: sorted(settings.columns.get(table, {}).values()) for table in ROLES}
-
-
-def _lacking(frames: Frames, settings: CareSettings) -> list[str]:
-    return [name for table, names in _used(settings).items() for name in names if name not in frames[table]]
+def _fits(frames: Frames, settings: CareSettings) -> bool:
+    return all(name in frames[table] for table, columns in settings.columns.items() for name in columns.values())

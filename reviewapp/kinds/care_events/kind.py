@@ -10,34 +10,35 @@ from reviewapp.extracts.kinds import Answer, Demo, Kind, Shown, register
 from reviewapp.extracts.models import Extract
 from reviewapp.kinds.care_events.forms import CHART, DETAIL_FIELDS
 from reviewapp.kinds.care_events.importer import CareEventsImporter
-from reviewapp.kinds.care_events.stored import stored
+from reviewapp.kinds.care_events.stored import cohort_of, facts_of, indicators_of
 from scoring.care_events.cells import as_text
 from scoring.care_events.detector import CHART_REVIEW, NO_RECURRENCE, RECURRENCE, TreeDetector
 from scoring.care_events.detectors import DETECTORS, best_detector
 from scoring.care_events.items import patient_fingerprints, timelines
+from scoring.cells import blank
 from scoring.detector import Detector
 from scoring.order import FixedOrder
-from scoring.records.sites import OTHER
+from scoring.records.sites import site_of_codes
 from scoring.simulate.care_events import simulate_care_events
 
 TIMELINE = "timeline"
-_SITE = "breast"
+_BREAST_CANCER = "C50"
 
 
 class CareEventsKind(Kind):
     def items(self, data: ExtractData) -> pd.DataFrame:
-        own = stored(data)
+        cohort = cohort_of(data)
         return pd.DataFrame(
             {
-                "source_id": own.facts["id"].astype(str),
-                "site": _SITE if _SITE in data.settings.sites else OTHER,
-                "group": np.arange(len(own.cohort), dtype=np.uint64),
-                "fingerprint": patient_fingerprints(own.cohort, own.facts),
+                "source_id": facts_of(data)["id"].astype(str),
+                "site": site_of_codes(pd.Series(blank(len(cohort), _BREAST_CANCER)), data.settings.sites),
+                "group": np.arange(len(cohort), dtype=np.uint64),
+                "fingerprint": patient_fingerprints(cohort, facts_of(data)),
             }
         )
 
     def variables(self, data: ExtractData) -> pd.DataFrame:
-        cohort = stored(data).cohort
+        cohort = cohort_of(data)
         return pd.DataFrame(
             {
                 "age": as_text(cohort.age // 10 * 10, lambda decade: f"{decade:.0f}–{decade + 9:.0f}"),
@@ -47,21 +48,21 @@ class CareEventsKind(Kind):
         )
 
     def attributes(self, data: ExtractData) -> pd.DataFrame:
-        own = stored(data)
-        recorded = as_text(np.where(own.cohort.known < 0, np.nan, own.cohort.known), "{:.0f}".format)
-        shown = own.facts.filter(["age", "stage", "surgery", "anchor"])
-        return shown.assign(exclusion=own.cohort.exclusion, known_recurrence=recorded)
+        cohort = cohort_of(data)
+        recorded = as_text(np.where(cohort.known < 0, np.nan, cohort.known), "{:.0f}".format)
+        shown = facts_of(data).filter(["age", "stage", "surgery", "anchor"])
+        return shown.assign(exclusion=cohort.exclusion, known_recurrence=recorded)
 
     def show(self, data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
-        own = stored(data)
+        cohort = cohort_of(data)
         return [
             [*(Shown(name=str(name), value=value) for name, value in facts.items()), Shown(name=TIMELINE, value=events)]
-            for facts, events in zip(own.facts.iloc[rows].to_dict("records"), timelines(own.cohort, rows), strict=True)
+            for facts, events in zip(facts_of(data).iloc[rows].to_dict("records"), timelines(cohort, rows), strict=True)
         ]
 
     def conceal(self, data: ExtractData, rows: np.ndarray) -> list[Any]:
         """Whether a recurrence is already recorded."""
-        return (stored(data).cohort.known[rows] == 1).tolist()
+        return (cohort_of(data).known[rows] == 1).tolist()
 
     def outcome(self, answer: Answer, concealed: Any) -> str:
         return "clear" if concealed and answer.code == RECURRENCE else answer.outcome
@@ -70,14 +71,14 @@ class CareEventsKind(Kind):
         return best_detector(has_labels=bool(extract.profile and extract.profile["has_labels"]))
 
     def detector_data(self, detector: Detector, data: ExtractData) -> pd.DataFrame:
-        return stored(data).indicators
+        return indicators_of(data)
 
     def with_results(self, scores: pd.DataFrame, detector: Detector, data: ExtractData) -> pd.DataFrame:
         assert isinstance(detector, TreeDetector)
-        own, rows = stored(data), scores["row"].to_numpy()
-        results = scores.join(detector.judge(own.indicators.iloc[rows])[0][["status", "combined", "day"]]).assign(
+        cohort, rows = cohort_of(data), scores["row"].to_numpy()
+        results = scores.join(detector.judge(indicators_of(data).iloc[rows])[0][["status", "combined", "day"]]).assign(
             fingerprint=data.items["fingerprint"].to_numpy()[rows],
-            anchor=own.cohort.anchor[rows] if own.cohort.dated else np.nan,
+            anchor=cohort.anchor[rows] if cohort.dated else np.nan,
         )
         results.attrs["account"] = msgspec.json.encode(detector.account_).decode()
         return results

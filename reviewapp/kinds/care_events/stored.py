@@ -1,17 +1,13 @@
-"""What an extract of care events holds, read once for each `ExtractData`."""
-
-from functools import cached_property
-from weakref import WeakKeyDictionary
+"""What an extract of care events holds: the chosen columns as written, since settings change how they are read."""
 
 import pandas as pd
 
 from reviewapp.extracts.data import ExtractData
+from reviewapp.kinds.common.stored import once
 from scoring.care_events.cohort import Cohort
 from scoring.care_events.indicators import indicator_table
 from scoring.care_events.items import facts
 from scoring.care_events.settings import ROLES, CareSettings
-
-_READ: WeakKeyDictionary[ExtractData, "Stored"] = WeakKeyDictionary()
 
 
 def lines_of(table: str) -> str:
@@ -19,21 +15,17 @@ def lines_of(table: str) -> str:
     return f"{table}_lines"
 
 
-class Stored:
-    def __init__(self, data: ExtractData) -> None:
-        frames = {table: data.tables[table].set_axis(data.tables[lines_of(table)]["line"]) for table in ROLES}
-        self.cohort = Cohort(frames, CareSettings.from_json(data.settings.values))
-
-    @cached_property
-    def facts(self) -> pd.DataFrame:
-        return facts(self.cohort)
-
-    @cached_property
-    def indicators(self) -> pd.DataFrame:
-        return indicator_table(self.cohort)
+@once
+def cohort_of(data: ExtractData) -> Cohort:
+    frames = {table: data.tables[table].set_axis(data.tables[lines_of(table)]["line"]) for table in ROLES}
+    return Cohort(frames, CareSettings.from_json(data.settings.values))
 
 
-def stored(data: ExtractData) -> Stored:
-    if data not in _READ:
-        _READ[data] = Stored(data)
-    return _READ[data]
+@once
+def facts_of(data: ExtractData) -> pd.DataFrame:
+    return facts(cohort_of(data))
+
+
+@once
+def indicators_of(data: ExtractData) -> pd.DataFrame:
+    return indicator_table(cohort_of(data))

@@ -1,12 +1,5 @@
-from django.urls import path
-
-from reviewapp.kinds.care_events.results import api, views
-
-EXTRACT = "extracts/<uuid:extract_id>"
-ENDPOINTS = (api.Trees, api.Validity, api.Recurrences)
+from reviewapp.kinds.care_events.results.tabs import Recurrences, Trees, Validity
+from reviewapp.kinds.common.views import tab_routes
 
 app_name = "care_events"
-urlpatterns = [
-    *(path(f"{EXTRACT}/{each.page}/", views.results, {"page": each.page}, name=each.page) for each in ENDPOINTS),
-    *(path(f"api/{EXTRACT}/{each.page}/", each.as_view(), name=f"api-{each.page}") for each in ENDPOINTS),
-]
+urlpatterns = tab_routes(Trees, Validity, Recurrences)

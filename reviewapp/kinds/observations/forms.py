@@ -1,29 +1,21 @@
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import OTHER_SITE, Site
-from reviewapp.extracts.importer import SettingsForm, Values
-from scoring.observations.columns import REQUIRED, ROLES
+from reviewapp.extracts.importer import Values
+from reviewapp.kinds.common.forms import ColumnsForm
+from scoring.observations.columns import ROLES
 
-CODES_LISTED = 60
 
-
-class LayoutForm(SettingsForm):
+class ObservationsForm(ColumnsForm):
     template_name = "observations/_settings_form.html"
+    roles = ROLES
+    advice = _("Experts never see the patient’s id.")
 
-    def __init__(self, data: Any = None, **options: Any) -> None:
-        super().__init__(data, **options)
-        columns = [(str(place), name) for place, name in enumerate(self.profile["header"])]
-        places = {name: place for place, name in columns}
-        for role, label in ROLES.items():
-            self.fields[role] = forms.ChoiceField(
-                label=gettext(label),
-                choices=columns if role in REQUIRED else [("", "–"), *columns],
-                required=role in REQUIRED,
-                initial=places.get(self.values["columns"].get(role)),
-            )
+    def __init__(self, data: Any = None, **state: Any) -> None:
+        super().__init__(data, **state)
         self.sites = {f"site-{site.slug}": site for site in Site.objects.exclude(slug=OTHER_SITE)}
         for name, site in self.sites.items():
             self.fields[name] = forms.CharField(
@@ -34,19 +26,11 @@ class LayoutForm(SettingsForm):
                 widget=forms.Textarea({"rows": 4}),
             )
 
-    def role_fields(self) -> list[forms.BoundField]:
-        return [self[role] for role in ROLES]
-
     def site_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.sites]
 
-    def commonest_codes(self) -> list[str]:
-        return list(dict.fromkeys(measure["code"] for measure in self.profile["measures"]))[:CODES_LISTED]
-
     def chosen_values(self) -> Values:
-        given, header = self.cleaned_data, self.profile["header"]
+        given = self.cleaned_data
         codes = {site.slug: [line.strip() for line in given[name].splitlines()] for name, site in self.sites.items()}
-        return self.values | {
-            "columns": {role: header[int(given[role])] for role in ROLES if given[role]},
-            "sites": {slug: list(filter(None, lines)) for slug, lines in codes.items() if any(lines)},
-        }
+        sites = {slug: list(filter(None, lines)) for slug, lines in codes.items() if any(lines)}
+        return super().chosen_values() | {"sites": sites}

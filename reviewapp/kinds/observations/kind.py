@@ -7,7 +7,7 @@ from reviewapp.extracts.kinds import PLAUSIBILITY, Demo, Kind, Preset, Shown, re
 from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.observations.importer import ObservationsImporter
 from reviewapp.kinds.observations.showing import show_observations
-from reviewapp.kinds.observations.stored import layout_of, stored
+from reviewapp.kinds.observations.stored import NUMBERS, TEXTS, detector_frame, windows_of
 from scoring.detector import Detector
 from scoring.observations.detectors import DEFAULT, DETECTORS
 from scoring.observations.items import SHOWN, observation_items
@@ -18,28 +18,26 @@ _AGE_BANDS = {0: "0–17", 18: "18–39", 40: "40–59", 60: "60–79", 80: "80+
 
 class ObservationsKind(Kind):
     def items(self, data: ExtractData) -> pd.DataFrame:
-        own = stored(data)
-        return observation_items(own.texts, own.numbers, own.layout.sites)
+        return observation_items(data.tables[TEXTS], windows_of(data), data.settings.values["sites"])
 
     def has_ids(self, settings: SourceSettings) -> bool:
-        return "id" in layout_of(settings.values).columns
+        return "id" in settings.values["columns"]
 
     def variables(self, data: ExtractData) -> pd.DataFrame:
-        own = stored(data)
-        variables = own.texts.filter(["code", "unit", "sex", "race"])
-        if "age" not in own.numbers:
+        variables, numbers = data.tables[TEXTS].filter(["code", "unit", "sex", "race"]), data.tables[NUMBERS]
+        if "age" not in numbers:
             return variables
-        bands = pd.cut(own.numbers["age"], [*_AGE_BANDS, np.inf], right=False, labels=list(_AGE_BANDS.values()))
+        bands = pd.cut(numbers["age"], [*_AGE_BANDS, np.inf], right=False, labels=list(_AGE_BANDS.values()))
         return variables.assign(age=bands.cat.add_categories("").fillna(""))
 
     def attributes(self, data: ExtractData) -> pd.DataFrame:
-        return stored(data).texts.filter(SHOWN)
+        return data.tables[TEXTS].filter(SHOWN)
 
     def show(self, data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
-        return show_observations(stored(data), rows)
+        return show_observations(data, rows)
 
     def detector_data(self, detector: Detector, data: ExtractData) -> pd.DataFrame:
-        return stored(data).numbers
+        return detector_frame(data)
 
 
 def _demo() -> Demo:

@@ -3,10 +3,12 @@
 from typing import TypedDict
 
 import numpy as np
+import pandas as pd
 
+from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.kinds import Shown
-from reviewapp.kinds.observations.stored import Stored
-from scoring.observations.items import SHOWN, Windows
+from reviewapp.kinds.observations.stored import NUMBERS, TEXTS, windows_of
+from scoring.observations.items import SHOWN
 
 SERIES = "series"
 
@@ -21,26 +23,24 @@ class Series(TypedDict):
     """The position of the value to judge."""
 
 
-def show_observations(stored: Stored, rows: np.ndarray) -> list[list[Shown]]:
-    related = np.flatnonzero(np.isin(stored.series, stored.series[rows]))
-    texts, numbers = stored.texts.take(related), stored.numbers.take(related)
-    windows = Windows.of(numbers)
-    cells = {name: column.to_numpy(object)[windows.order] for name, column in texts.filter(SHOWN).items()}
-    hours, values = (
-        column.astype(object).where(column.notna(), None).to_numpy()[windows.order]
-        for _, column in numbers.reindex(columns=["time", "value"]).items()
-    )
+def show_observations(data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
+    texts, (around, ends, own) = data.tables[TEXTS].filter(SHOWN), windows_of(data).of_rows(rows)
+    fields = {str(name): _listed(column, rows) for name, column in texts.items()}
+    values = _listed(texts["value"], around)
+    times = _listed(texts["time"], around) if "time" in texts else [""] * len(around)
+    known = data.tables[NUMBERS].take(around).reindex(columns=["time", "value"]).to_numpy().T
+    hours, numbers = np.where(np.isnan(known), None, known).tolist()  # type: ignore[call-overload]
+    return [
+        [
+            *(Shown(name=name, value=cells[place]) for name, cells in fields.items()),
+            Shown(
+                name=SERIES,
+                value=Series(times=times[at], values=values[at], hours=hours[at], numbers=numbers[at], own=own[place]),
+            ),
+        ]
+        for place, at in enumerate(map(slice, [0, *ends], ends))
+    ]
 
-    def show(position: int) -> list[Shown]:
-        own, around = windows.place[position], slice(windows.start[position], windows.stop[position])
-        series = Series(
-            times=cells["time"][around].tolist() if "time" in cells else [""] * len(hours[around]),
-            values=cells["value"][around].tolist(),
-            hours=hours[around].tolist(),
-            numbers=values[around].tolist(),
-            own=int(own - around.start),
-        )
-        fields = [Shown(name=str(name), value=column[own]) for name, column in cells.items()]
-        return [*fields, Shown(name=SERIES, value=series)]
 
-    return [show(position) for position in np.searchsorted(related, rows).tolist()]
+def _listed(column: pd.Series, rows: np.ndarray) -> list[str]:
+    return column.cat.categories.take(column.array.codes[rows]).tolist()

@@ -4,7 +4,7 @@ from reviewapp.jobs.models import Queue
 from reviewapp.jobs.registry import job_type
 from reviewapp.jobs.running import Run
 from reviewapp.kinds.observations.models import Part
-from reviewapp.kinds.observations.stored import stored
+from reviewapp.kinds.observations.stored import detector_frame
 from scoring.messages import InputError
 from scoring.observations.experiment import run_trials
 from scoring.observations.ranges import Ranges
@@ -16,7 +16,7 @@ def run_part(run: Run, part_id: int) -> None:
     if part is None:
         raise InputError("The experiment has been deleted.")
     experiment = part.experiment
-    data = stored(ExtractData.of(experiment.extract, experiment.settings)).numbers
+    data = detector_frame(ExtractData.of(experiment.extract, experiment.settings))
     share = (part.number, experiment.parts.count())
     part.trials = run_trials(data, Ranges(experiment.ranges), experiment.seed, share, run.progress)
     with run.finishing():

@@ -1,15 +1,15 @@
 from django.urls import path
 
+from reviewapp.kinds.common.views import EXTRACT, endpoint, tab_routes
 from reviewapp.kinds.observations.ranges import api, views
-
-EXTRACT = "extracts/<uuid:extract_id>"
+from reviewapp.kinds.observations.ranges.proposed import ProposedRanges
+from reviewapp.kinds.observations.ranges.results import Results
 
 app_name = "observations"
 urlpatterns = [
-    path(f"{EXTRACT}/ranges/", views.ranges, name="ranges"),
+    *tab_routes(ProposedRanges),
     path(f"{EXTRACT}/experiment/", views.experiment, name="experiment"),
     path(f"{EXTRACT}/experiment/delete/", views.delete_experiment, name="experiment-delete"),
-    path(f"api/{EXTRACT}/ranges/", api.ProposedRanges.as_view(), name="api-ranges"),
     path(f"api/{EXTRACT}/experiment/", api.ExperimentDetail.as_view(), name="api-experiment"),
-    path(f"api/{EXTRACT}/experiment/results/", api.ExperimentResults.as_view(), name="api-experiment-results"),
+    path(f"api/{EXTRACT}/experiment/results/", endpoint(Results), name="api-experiment-results"),
 ]

@@ -9,13 +9,16 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.kinds import Answer, Demo, Kind, Prepared, Shown, register
 from reviewapp.extracts.models import SourceSettings
-from reviewapp.kinds.reports.importer import REPORTS_TABLE, ReportsImporter, columns_of
+from reviewapp.kinds.reports.importer import REPORTS_TABLE, ReportsImporter
+from scoring.cells import blank
 from scoring.detector import Detector
+from scoring.order import text_keys
 from scoring.records.sites import site_of_codes
 from scoring.reports.detector import ReportDetector
 from scoring.reports.detectors import DEFAULT, DETECTORS
+from scoring.reports.patterns import Patterns
 from scoring.reports.statuses import EQUIVOCAL, MARKERS, NEGATIVE, NOT_STATED, POSITIVE, contradicts
-from scoring.reports.table import detector_items, item_table, per_item, text_keys
+from scoring.reports.table import detector_items, item_table, per_item
 from scoring.reports.trained import NetworkDetector
 from scoring.simulate.reports import simulate_reports
 
@@ -31,14 +34,14 @@ class ReportsKind(Kind):
         return pd.DataFrame(
             {
                 "source_id": pd.Series(per_item(reports["id"]), dtype="str") + "/" + items["marker"].astype("str"),
-                "site": site_of_codes(pd.Series([BREAST_CANCER] * len(items), dtype="str"), data.settings.sites),
+                "site": site_of_codes(pd.Series(blank(len(items), BREAST_CANCER)), data.settings.sites),
                 "group": per_item(reports["key"].mask(reports["patient"] != "", groups)),
                 "fingerprint": items["fingerprint"],
             }
         )
 
     def has_ids(self, settings: SourceSettings) -> bool:
-        return bool(columns_of(settings.values).id)
+        return "id" in settings.values["columns"]
 
     def variables(self, data: ExtractData) -> pd.DataFrame:
         reports = data.tables[REPORTS_TABLE]
@@ -49,20 +52,29 @@ class ReportsKind(Kind):
     def show(self, data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
         """The text is wrapped, which keeps it out of lists and tables."""
         reports, markers = np.divmod(rows, len(MARKERS))
-        texts = data.tables[REPORTS_TABLE]["text"].iloc[reports]
+        texts = data.rows_of(REPORTS_TABLE, reports, ["text"])["text"]
         return [
             [Shown(name="marker", value=MARKERS[marker].upper()), Shown(name="report", value={"text": text})]
             for marker, text in zip(markers, texts, strict=True)
         ]
 
     def conceal(self, data: ExtractData, rows: np.ndarray) -> list[Any]:
-        return data.variables["coded"].iloc[rows].tolist()
+        """What a verdict is compared with: the `coded` status or, if the extract has none, the one that is `read`."""
+        if (data.variables["coded"] != "").any():
+            return [{"coded": status} for status in data.variables["coded"].iloc[rows]]
+        reports, markers = np.divmod(rows, len(MARKERS))
+        distinct, places = np.unique(reports, return_inverse=True)
+        read = Patterns().statuses(data.tables[REPORTS_TABLE]["text"].iloc[distinct].tolist())
+        return [{"read": read[place][MARKERS[marker]]} for place, marker in zip(places, markers, strict=True)]
 
     def outcome(self, answer: Answer, concealed: Any) -> str:
-        return "finding" if contradicts(answer.code, concealed) else "clear"
+        differs = (
+            answer.code != concealed["read"] if "read" in concealed else contradicts(answer.code, concealed["coded"])
+        )
+        return "finding" if differs else "clear"
 
     def correction(self, answer: str, concealed: Any) -> dict[str, str]:
-        return {"coded": concealed, "report": answer}
+        return concealed | {"report": answer}
 
     def prepare(self, name: str, parameters: Mapping[str, Any], settings: SourceSettings, seed: int) -> Prepared:
         prepared = super().prepare(name, parameters, settings, seed)
@@ -96,7 +108,10 @@ REPORTS = ReportsKind(
         Answer(EQUIVOCAL, _("Equivocal"), "3", "clear"),
         Answer(NOT_STATED, _("Not stated"), "4", "clear"),
     ],
-    finding_is=_("A finding is a status that the report states and that differs from the coded one."),
+    finding_is=_(
+        "A finding is a status that the report states and that differs from the coded one. "
+        "In an extract without coded statuses, it is one that the patterns misread."
+    ),
     detectors=DETECTORS,
     default_detector=DEFAULT,
     importer=ReportsImporter(),

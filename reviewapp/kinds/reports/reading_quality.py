@@ -12,7 +12,7 @@ from reviewapp.dashboard.exhibit import Builders, Exhibit
 from reviewapp.dashboard.phrases import percent, thousandths, with_interval
 from reviewapp.dashboard.study.evidence import Evidence
 from reviewapp.dashboard.tables import Column, Counted, Number, Table
-from reviewapp.kinds.reports.statuses import status_columns
+from reviewapp.kinds.reports.kind import REPORTS
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.models import Study
 from scoring.evaluation.intervals import Share, survey_share
@@ -185,6 +185,10 @@ class ReadingQuality:
                 "Where the two differ, rank again once the study is closed: its verdicts then calibrate the confidence."
             ),
         )
+
+
+def status_columns() -> list[tuple[str, str]]:
+    return [(answer.code, str(answer.label)) for answer in REPORTS.answers]
 
 
 def _accuracy(read: pd.DataFrame) -> Share:

@@ -1,84 +1,123 @@
 """An extract's statuses as they stand: the expert's where there is one, and else the ranking's."""
 
-import pandas as pd
-from django.utils.translation import gettext as _
+from functools import cached_property
+from typing import Any
 
-from reviewapp.dashboard.exhibit import Exhibit
+import numpy as np
+import pandas as pd
+from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from rest_framework import serializers
+
+from reviewapp.dashboard.exhibit import Builders, Exhibit
 from reviewapp.dashboard.phrases import whole
 from reviewapp.dashboard.tables import Column, Number, Portion, Table, census
 from reviewapp.extracts.data import fingerprint_key
-from reviewapp.kinds.reports.kind import REPORTS
-from reviewapp.rankings.models import Ranking
+from reviewapp.extracts.models import Source
+from reviewapp.kinds.common.tabs import Choices, Empty, Listing, RankingOptions, RankingOptionsSerializer, RankingTab
+from reviewapp.kinds.reports.reading_quality import ReadingQuality, status_columns
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.judged import judged_items
-from reviewapp.review.models import Verdict
+from reviewapp.review.models import Sample, Study, Verdict
+from scoring.messages import InputError
 from scoring.reports.statuses import MARKERS, NOT_STATED, STATUSES
 
 EXPERT, SIMULATED, DISPUTED, MODEL = "expert", "simulated", "disputed", "model"
 
 
-def final_statuses(ranking: Ranking) -> pd.DataFrame:
-    """In the order of the file. Where experts disagree, the status is left empty."""
-    columns = ["row", "source_id", "marker", "status", "confidence", "coded", "fingerprint"]
-    scores = read_scores(ranking, columns).sort_values("row", ignore_index=True)
-    verdicts = _verdicts(ranking).reindex(scores["fingerprint"]).reset_index(drop=True)
-    unjudged, read = verdicts["origin"].isna(), scores["status"].astype("str")
-    return pd.DataFrame(
-        {
-            "id": scores["source_id"].str.replace(r"/[^/]*$", "", regex=True),
-            "marker": scores["marker"].astype("str"),
-            "status": read.where(unjudged, verdicts["answer"]),
-            "origin": verdicts["origin"].fillna(MODEL),
-            "model_status": read,
-            "confidence": scores["confidence"],
-            "coded": scores["coded"],
-        }
+class StatusOptions(RankingOptions):
+    study = forms.UUIDField(label=gettext_lazy("Study"), widget=forms.Select)
+
+
+class StatusOptionsSerializer(RankingOptionsSerializer):
+    study = serializers.UUIDField(required=False, help_text="By default the newest with a random sample.")
+
+
+class Statuses(RankingTab):
+    kind, name = "reports", "statuses"
+    summary = "Count the statuses read from reports, or download each with file=final.csv"
+    empty = Empty(
+        gettext_lazy("No status has been read yet"), gettext_lazy("A ranking reads ER, PR and HER2 from each report.")
     )
+    listing = Listing("final", gettext_lazy("Download the final statuses"))
+    template = "reports/statuses.html"
+    options_form, options_serializer = StatusOptions, StatusOptionsSerializer
+    study: Study | None = None
+
+    def choose(self, **options: Any) -> None:
+        super().choose(**options)
+        self.study = next((study for study in self._studies if options.get("study") in (None, study.public_id)), None)
+        if "study" in options and not self.study:
+            raise InputError("Choose a study of this extract that has a random sample.")
+
+    def choices(self) -> Choices:
+        return super().choices() | {"study": [(study.public_id, study.name) for study in self._studies]}
+
+    def headline(self) -> str:
+        final = self._final
+        if coded := int((final["coded"] != "").sum()):
+            sentence = _("Statuses that contradict the registry’s coding: %(count)s of %(all)s coded ones.")
+            return sentence % {"count": whole(final["unlike"].sum()), "all": whole(coded)}
+        return _("Statuses that experts have read differently: %(count)s of %(all)s judged ones.") % {
+            "count": whole(((final["status"] != "") & (final["status"] != final["model_status"])).sum()),
+            "all": whole((final["origin"] != MODEL).sum()),
+        }
+
+    def warnings(self) -> list[str]:
+        return [_("Some verdicts are simulated.")] if (self._final["origin"] == SIMULATED).any() else []
+
+    def builders(self) -> Builders:
+        return {"statuses": self._counts, **(ReadingQuality(self.study).builders() if self.study else {})}
+
+    def listed(self) -> pd.DataFrame:
+        """In the order of the file."""
+        items = read_scores(self.ranking, ["row", "source_id"])
+        final = self._final[["marker", "status", "origin", "model_status", "confidence", "coded"]]
+        final.insert(0, "id", items["source_id"].str.replace(r"/[^/]*$", "", regex=True))
+        return final.take(np.argsort(items["row"].to_numpy()))
+
+    @cached_property
+    def _studies(self) -> list[Study]:
+        drawn = Study.objects.filter(extract=self.extract).exclude(state=Study.State.PREPARING)
+        return list(drawn.filter(pk__in=Sample.objects.filter(ranking=None).values("study")).order_by("-pk"))
+
+    @cached_property
+    def _final(self) -> pd.DataFrame:
+        """Where experts disagree, the status is left empty."""
+        scores = read_scores(self.ranking, ["marker", "status", "confidence", "coded", "fingerprint"])
+        verdicts = _verdicts(self.extract.source).reindex(scores["fingerprint"]).reset_index(drop=True)
+        read = scores["status"].astype("str")
+        status = read.where(verdicts["origin"].isna(), verdicts["answer"])
+        unlike = (scores["coded"] != "") & (status != scores["coded"]) & ~status.isin([NOT_STATED, ""])
+        return scores.assign(status=status, origin=verdicts["origin"].fillna(MODEL), model_status=read, unlike=unlike)
+
+    def _counts(self) -> Exhibit:
+        rows = []
+        for marker in MARKERS:
+            own = self._final[self._final["marker"] == marker]
+            shares = [census(int((own["status"] == status).sum()), len(own)) for status in STATUSES]
+            unlike = census(int(own["unlike"].sum()), int((own["coded"] != "").sum()))
+            rows.append([marker.upper(), *shares, unlike, int((own["origin"] != MODEL).sum())])
+        columns = [
+            Column("marker", _("Marker")),
+            *(Portion(*status) for status in status_columns()),
+            Portion("contradicting", _("Contradict the coded status")),
+            Number("judged", _("Judged")),
+        ]
+        return Exhibit(
+            title=_("Statuses"),
+            table=Table(columns, rows),
+            note=_("An expert’s verdict counts where there is one, and else the reading of the ranking %(ranking)s.")
+            % {"ranking": self.ranking},
+        )
 
 
-def _verdicts(ranking: Ranking) -> pd.DataFrame:
-    items = judged_items(ranking.extract.source)
+def _verdicts(source: Source) -> pd.DataFrame:
+    items = judged_items(source)
     simulated = set(items.filter(verdicts__origin=Verdict.Origin.SIMULATED).values_list("pk", flat=True))
     latest = {
         fingerprint_key(fingerprint): (answer, SIMULATED if pk in simulated else EXPERT if answer else DISPUTED)
         for pk, fingerprint, answer in items.values_list("pk", "fingerprint", "answer")
     }
     return pd.DataFrame(list(latest.values()), pd.Index(list(latest), "uint64"), ["answer", "origin"], dtype="str")
-
-
-def status_columns() -> list[tuple[str, str]]:
-    return [(answer.code, str(answer.label)) for answer in REPORTS.answers]
-
-
-def status_counts(ranking: Ranking) -> Exhibit:
-    final = final_statuses(ranking)
-    final["unlike"] = (
-        (final["coded"] != "") & (final["status"] != final["coded"]) & ~final["status"].isin([NOT_STATED, ""])
-    )
-    rows = []
-    for marker in MARKERS:
-        own = final[final["marker"] == marker]
-        counts = [int((own["status"] == status).sum()) for status in STATUSES]
-        unlike = census(int(own["unlike"].sum()), int((own["coded"] != "").sum()))
-        rows.append(
-            [
-                marker.upper(),
-                *(census(count, len(own)) for count in counts),
-                unlike,
-                int((own["origin"] != MODEL).sum()),
-            ]
-        )
-    columns = [
-        Column("marker", _("Marker")),
-        *(Portion(*status) for status in status_columns()),
-        Portion("contradicting", _("Contradict the coded status")),
-        Number("judged", _("Judged")),
-    ]
-    return Exhibit(
-        title=_("Statuses"),
-        summary=_("Statuses that contradict the registry’s coding: %(count)s of %(all)s coded ones.")
-        % {"count": whole(final["unlike"].sum()), "all": whole((final["coded"] != "").sum())},
-        table=Table(columns, rows),
-        note=_("An expert’s verdict counts where there is one, and else the reading of the ranking %(ranking)s.")
-        % {"ranking": ranking},
-    )

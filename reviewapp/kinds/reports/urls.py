@@ -1,9 +1,5 @@
-from django.urls import path
-
-from reviewapp.kinds.reports import views
+from reviewapp.kinds.common.views import tab_routes
+from reviewapp.kinds.reports.statuses import Statuses
 
 app_name = "reports"
-urlpatterns = [
-    path("extracts/<uuid:extract_id>/statuses/", views.statuses, name="statuses"),
-    path("api/extracts/<uuid:extract_id>/statuses/", views.ReportStatuses.as_view(), name="api-statuses"),
-]
+urlpatterns = tab_routes(Statuses)

@@ -8,15 +8,21 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.kinds import PLAUSIBILITY, Demo, Kind, Presented, Shown, register
 from reviewapp.extracts.models import SourceSettings
-from reviewapp.kinds.visits.importer import VisitsImporter
-from reviewapp.kinds.visits.stored import charts_of, columns_of
+from reviewapp.kinds.common.stored import once
+from reviewapp.kinds.visits.importer import ROWS, VisitsImporter
 from scoring.detector import Detector
 from scoring.simulate.visits import simulate_visits
 from scoring.visits.detectors import DEFAULT, DETECTORS
 from scoring.visits.graph import NOBODY
+from scoring.visits.items import Charts
 from scoring.visits.table import Visits
 
 LINE_LENGTH = 240
+
+
+@once
+def charts_of(data: ExtractData) -> Charts:
+    return Charts(Visits.of(data.tables[ROWS]))
 
 
 class VisitsKind(Kind):
@@ -24,7 +30,7 @@ class VisitsKind(Kind):
         charts = charts_of(data)
         return pd.DataFrame(
             {
-                "source_id": _source_ids(charts.data, has_column=bool(columns_of(data.settings.values).id)),
+                "source_id": _source_ids(charts.data, has_column="id" in data.settings.values["columns"]),
                 "site": charts.sites(data.settings.sites),
                 "group": charts.patients[charts.visits],
                 "fingerprint": charts.fingerprints(),

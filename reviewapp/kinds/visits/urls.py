@@ -1,9 +1,5 @@
-from django.urls import path
-
-from reviewapp.kinds.visits import views
+from reviewapp.kinds.common.views import tab_routes
+from reviewapp.kinds.visits.flagged import Flagged
 
 app_name = "visits"
-urlpatterns = [
-    path("extracts/<uuid:extract_id>/flagged-codes/", views.flagged, name="flagged"),
-    path("api/extracts/<uuid:extract_id>/flagged-codes/", views.FlaggedCodes.as_view(), name="api-flagged"),
-]
+urlpatterns = tab_routes(Flagged)

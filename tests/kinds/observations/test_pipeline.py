@@ -73,16 +73,16 @@ def test_a_code_goes_to_one_site_only(extract):
 def test_columns_without_a_role_are_not_stored(admin, simulated):
     extract = make_extract(admin, simulated[0].assign(surname="Private"), kind="observations")
 
-    assert "surname" not in ExtractData.of(extract).tables["observations"]
+    assert "surname" not in ExtractData.of(extract).tables["texts"]
 
 
 def test_columns_that_can_not_be_told_or_are_gone_wait_for_an_admin():
     frame = pd.DataFrame({"a": ["1"], "b": ["2"], "c": ["3"]}, dtype=str)
-    tables, importer = {"observations": Table(frame, np.array([2]), Report("csv"))}, KINDS["observations"].importer
+    tables, importer = {"uploaded": Table(frame, np.array([2]), Report("csv"))}, KINDS["observations"].importer
     chosen = {"columns": {"code": "b", "value": "c"}, "sites": {"breast": ["2"]}}
 
     assert "Choose them below" in str(importer.propose(tables, None).changes[0])
-    assert "lacks these columns: d" in str(importer.propose(tables, {"columns": {"value": "d"}}).changes[0])
+    assert "columns differ" in str(importer.propose(tables, {"columns": {"value": "d"}}).changes[0])
     values, changes = importer.propose(tables, chosen)
     assert (values | chosen, changes) == (values, ())
 

@@ -77,7 +77,9 @@ def test_a_worklist_marks_mentions_and_leads_with_miscoded_statuses(analyst, exp
     statuses = final(pages_of(analyst), extract).set_index(["id", "marker"])
     assert statuses.loc[tuple(silent.source_ids[0].split("/")), "status"] == "not_stated"
     corrections = correction_list(findings_of(Index(extract))).set_index("source_id")["values"]
-    assert f"coded = {judged[0].concealed} | report = {judged[0].answer}" in corrections[judged[0].source_ids[0]]
+    assert (
+        f"coded = {judged[0].concealed['coded']} | report = {judged[0].answer}" in corrections[judged[0].source_ids[0]]
+    )
     get(pages_of(analyst), "findings:list", extract)
 
 

@@ -88,7 +88,7 @@ def test_a_visit_goes_to_the_site_of_its_diagnosis_and_other_columns_are_not_sto
 def test_the_columns_of_an_extract_do_not_change(extract):
     values = extract.settings.values
     with pytest.raises(InputError, match="never change"):
-        extract.kind.importer.checked(values | {"label": ""}, values, imported=True)
+        extract.kind.importer.checked({"columns": values["columns"] | {"label": "id"}}, values, imported=True)
 
 
 def test_the_tables_of_mimic_are_uploaded_together(admin):

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from scoring.messages import InputError
 from scoring.observations import parsing
-from scoring.observations.columns import layout_with, propose_columns
-from scoring.observations.table import notes, observations, written
+from scoring.observations.columns import propose_columns
+from scoring.observations.table import loaded
 from scoring.reading import Ambiguous, ReadOptions, Report, Table, read_table
 from tests.shared_data import shared_file
 
@@ -18,9 +18,7 @@ def table_of(**columns):
 
 
 def read(table):
-    layout = layout_with(table, propose_columns(table))
-    texts = written(table.frame, layout)
-    return texts, observations(texts, layout)
+    return loaded(table, propose_columns(table))[0]
 
 
 @pytest.mark.parametrize(
@@ -66,11 +64,11 @@ def test_a_wide_table_is_refused_with_what_to_do():
 
 def test_no_result_turns_into_zero_and_each_is_accounted_for():
     table = table_of(code="NA", value=["<0.5", "1,5", " 2.25", "≥ 90", "positive", "", "NULL", "1e3", "inf", "−1"])
-    texts, data = read(table)
+    (_, data), notes = loaded(table, propose_columns(table))
 
     np.testing.assert_array_equal(data["value"], [0.5, 1.5, 2.25, 90, np.nan, np.nan, np.nan, 1000, np.nan, -1])
     assert data["bound"].tolist() == [-1, 0, 0, 1, 0, 0, 0, 0, 0, 0]
-    said = " ".join(map(str, notes(texts, data, table.lines)))
+    said = " ".join(map(str, notes))
     for part in ["not scored: 2 (lines 7, 8)", "not scored: 2 (lines 6, 10)", "bounds: 2 (lines 2, 5)", "1 (NA)"]:
         assert part in said
 

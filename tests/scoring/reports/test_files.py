@@ -23,7 +23,7 @@ def score(tmp_path, *arguments):
 def load(tmp_path, **columns):
     pd.DataFrame(columns).to_csv(tmp_path / "reports.csv", index=False)
     table = read_table(tmp_path / "reports.csv")
-    return loaded(table, propose_columns(table))
+    return loaded(table, propose_columns(table, {}))
 
 
 @pytest.mark.parametrize("form", ["folder", "reports.zip"])
@@ -75,7 +75,7 @@ def test_an_umlaut_in_two_parts_is_one_letter(tmp_path):
 
 
 def test_a_table_without_text_is_refused(tmp_path):
-    with pytest.raises(InputError, match="No column holds"):
+    with pytest.raises(InputError, match="No column was found for: text"):
         load(tmp_path, id=["1"], er=["positive"])
 
 

@@ -70,6 +70,7 @@ LISTS = {
     "Positive for ER, PR, HER2 pending": "++.",
     "Tissue was sent for ER HER2 negative": "..-",
     "Receptor status: ER PR HER2 1+": "..-",
+    "Cases with ER, PR, HER2 2+ are tested again": "...",
     "ER PR HER2 negative": "---",
     "Negative for ER PR HER2": "---",
     "Negative for ER, PR, HER2 with positive controls": "---",

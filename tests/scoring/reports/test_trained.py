@@ -3,10 +3,11 @@ import pandas as pd
 import pytest
 
 from scoring.messages import InputError
+from scoring.order import text_keys
 from scoring.reports.calibration import Scaling
 from scoring.reports.embeddings import pretrained
 from scoring.reports.patterns import Patterns
-from scoring.reports.table import detector_items, text_keys
+from scoring.reports.table import detector_items
 from scoring.reports.trained import BiGru, Cnn, Svm
 from scoring.simulate.reports import simulate_reports
 

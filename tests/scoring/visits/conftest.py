@@ -11,6 +11,11 @@ def read(tmp_path):
         for name, content in (files or {"visits": text}).items():
             (tmp_path / f"{name}.csv").write_text("\n".join(map(str.strip, content.strip().splitlines())) + "\n")
         paths, read.told = [tmp_path / f"{name}.csv" for name in files or ["visits"]], []
-        return read_visits(paths, options, id_column, tell=lambda sentence: read.told.append(str(sentence)))
+        return read_visits(
+            paths,
+            options,
+            {"id": id_column} if id_column else {},
+            tell=lambda sentence: read.told.append(str(sentence)),
+        )
 
     return read

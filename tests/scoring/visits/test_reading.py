@@ -4,9 +4,11 @@ import pytest
 
 from scoring.messages import InputError
 from scoring.reading import Ambiguous, ReadOptions
-from scoring.visits.columns import Columns, propose_columns
+from scoring.visits.columns import propose_columns
 from scoring.visits.items import Charts
 from scoring.visits.table import LARGEST_VISIT, Visits
+
+ROLES = ["id", "patient", "visit", "type", "code", "time", "value", "label"]
 
 
 @pytest.mark.parametrize(
@@ -21,7 +23,7 @@ from scoring.visits.table import LARGEST_VISIT, Visits
 def test_columns_are_told_from_their_headers_in_any_order(header):
     frame = pd.DataFrame([["1", "p", "v", "Diagnosis", "I10", "", "", ""]], columns=header.split())
 
-    assert propose_columns(frame.iloc[:, ::-1]) == Columns(*header.split())
+    assert propose_columns(frame.iloc[:, ::-1], {}) == dict(zip(ROLES, header.split(), strict=True))
 
 
 def test_spellings_of_a_type_or_code_are_one_and_ids_stay_as_written(read):

@@ -2,51 +2,25 @@
 
 from functools import cached_property
 from typing import Any
-from uuid import UUID
 
 import msgspec
 import numpy as np
 import pandas as pd
 from django.db.models import QuerySet
-from django.http import Http404
 from django.utils.translation import gettext
 
-from reviewapp.accounts.models import User
 from reviewapp.extracts.data import fingerprint_key
-from reviewapp.extracts.models import Extract
 from reviewapp.extracts.population import Population
-from reviewapp.extracts.selectors import unblinded_extract
 from reviewapp.kinds.care_events.forms import CHART, TIMELINE
-from reviewapp.kinds.care_events.kind import CARE_EVENTS
 from reviewapp.rankings.models import Ranking
-from reviewapp.rankings.selectors import rankings_of, read_scores
+from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.judged import deciding_verdicts, judged_items, with_verdicts
 from reviewapp.review.models import Item, Outcome, Review, Study, Verdict
 from scoring.care_events.cart import Cart
 from scoring.care_events.detector import Account
 from scoring.care_events.detectors import NOT_RANDOM
-from scoring.messages import InputError
 
 _COLUMNS = ["row", "source_id", "status", "combined", "day", "fingerprint", "anchor"]
-
-
-def care_events_extract(user: User, public_id: UUID) -> Extract:
-    extract = unblinded_extract(user, public_id)
-    if extract.kind is not CARE_EVENTS:
-        raise Http404
-    return extract
-
-
-def ready_rankings(extract: Extract) -> list[Ranking]:
-    """The latest first, with one's own trees before the published one."""
-    return sorted(rankings_of(extract).exclude(scores_path=""), key=lambda ranking: ranking.detector != Cart.name)
-
-
-def chosen_ranking(rankings: list[Ranking], ranking: UUID | None = None) -> Ranking | None:
-    chosen = next((each for each in rankings if ranking in (None, each.public_id)), None)
-    if ranking and not chosen:
-        raise InputError("Choose a finished ranking of this extract.")
-    return chosen
 
 
 class Evidence:

@@ -10,10 +10,12 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.extracts.kinds import Presented, Text
 from reviewapp.kinds.care_events.forms import shown_date
 from reviewapp.kinds.care_events.kind import TIMELINE
+from scoring.care_events.detector import Account
 from scoring.care_events.events import EVENTS
 from scoring.care_events.indicators import EARLIEST_RECURRENCE
 from scoring.care_events.items import Timeline
 from scoring.care_events.settings import ANCHORS
+from scoring.care_events.tree import Tree
 from scoring.messages import Message
 
 register = template.Library()
@@ -54,6 +56,11 @@ def event_label(event: str) -> str:
 @register.filter
 def worded(message: Message) -> str:
     return message.render(gettext)
+
+
+@register.filter
+def tree(account: Account, name: str) -> Tree:
+    return account.trees[name].tree
 
 
 @register.simple_tag

@@ -1,13 +1,15 @@
 """A plausible range for each code, from the verdicts of an extract's source."""
 
 from collections import defaultdict
-from functools import partial
+from functools import cached_property
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from reviewapp.dashboard.exhibit import Builders, Exhibit
 from reviewapp.dashboard.tables import Column, Number, Table
 from reviewapp.extracts.models import Extract, Source
+from reviewapp.kinds.common.tabs import Empty, Tab
 from reviewapp.kinds.observations.ranges.selectors import profiled_measures
 from reviewapp.kinds.observations.showing import SERIES
 from reviewapp.review.judged import judged_items
@@ -18,8 +20,28 @@ from scoring.observations.measures import Measure, measure_of
 from scoring.observations.ranges import proposed_limits
 
 
-def proposal_builders(extract: Extract) -> Builders:
-    return {"ranges": partial(_proposal, extract)}
+class ProposedRanges(Tab):
+    kind, name = "observations", "ranges"
+    summary = "Read or download the ranges that verdicts propose"
+    empty = Empty(
+        gettext_lazy("No verdicts yet"),
+        gettext_lazy(
+            "Each code gets a proposed range once experts have judged its values in a worklist or a closed study."
+        ),
+        gettext_lazy("Go to the worklist"),
+        "review:worklist",
+    )
+
+    @property
+    def ready(self) -> bool:
+        return bool(self._exhibit)
+
+    def builders(self) -> Builders:
+        return {"ranges": lambda: self._exhibit}
+
+    @cached_property
+    def _exhibit(self) -> Exhibit | None:
+        return _proposal(self.extract)
 
 
 def _proposal(extract: Extract) -> Exhibit | None:

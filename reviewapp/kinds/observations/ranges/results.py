@@ -1,17 +1,24 @@
 """An experiment's results as exhibits."""
 
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
+from django import forms
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from rest_framework import serializers
 
 from reviewapp.dashboard.charts import COLOURS, Axis, Chart, Mark, percent_axis
 from reviewapp.dashboard.exhibit import Builders, Exhibit
+from reviewapp.dashboard.forms import OptionsForm
 from reviewapp.dashboard.phrases import decimals, percent
+from reviewapp.dashboard.serializers import FileOptionSerializer
 from reviewapp.dashboard.tables import Column, Number, Table
+from reviewapp.kinds.common.tabs import Choices, Empty, Tab
 from reviewapp.kinds.observations.models import Experiment
 from reviewapp.kinds.observations.ranges.comparisons import comparison_builders
+from reviewapp.kinds.observations.ranges.selectors import experiment_of
 from scoring.messages import InputError
 from scoring.observations.experiment import PAPERS_BEST, ROBUST, rated
 
@@ -19,19 +26,47 @@ _RATES = ["sensitivity", "specificity", "j"]
 _precisely = decimals(4)
 
 
-class Results:
-    """Of a finished experiment."""
+class ResultOptions(OptionsForm):
+    code = forms.CharField(label=gettext_lazy("Code in the ROC plot"), max_length=500, widget=forms.Select)
 
-    def __init__(self, experiment: Experiment) -> None:
-        self.table = rated([trial for part in experiment.parts.all() for trial in part.trials or ()])
-        self.codes = sorted(self.table["measure"].unique(), key=str.casefold)
-        self.code = ""
 
-    def choose(self, code: str = "") -> None:
+class ExperimentOptionsSerializer(FileOptionSerializer):
+    code = serializers.CharField(required=False, max_length=500, help_text="Only this code in the ROC plot’s table.")
+
+
+class Results(Tab):
+    kind, name = "observations", "experiment"
+    summary = "Read or download an experiment’s results"
+    empty = Empty(gettext_lazy("Experiment"), gettext_lazy("The experiment has not finished."))
+    template = "observations/experiment.html"
+    options_form, options_serializer = ResultOptions, ExperimentOptionsSerializer
+    code = ""
+
+    @cached_property
+    def experiment(self) -> Experiment | None:
+        return experiment_of(self.extract)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        assert self.experiment
+        return rated([trial for part in self.experiment.parts.all() for trial in part.trials or ()])
+
+    @cached_property
+    def codes(self) -> list[str]:
+        return sorted(self.table["measure"].unique(), key=str.casefold)
+
+    @property
+    def ready(self) -> bool:
+        return self.experiment is not None and not self.experiment.unfinished_parts
+
+    def choose(self, **options: Any) -> None:
         """Narrow the ROC plot and its table to one code."""
-        if code and code not in self.codes:
+        if (code := options.get("code", "")) and code not in self.codes:
             raise InputError("The experiment has no code “%(code)s”.", code=code)
         self.code = code
+
+    def choices(self) -> Choices:
+        return {"code": [("", _("All codes")), *((code, code) for code in self.codes)]}
 
     def headline(self) -> str:
         measurable = self.table.dropna(subset="j")

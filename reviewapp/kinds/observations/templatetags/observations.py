@@ -31,7 +31,7 @@ class Point(NamedTuple):
 
 @register.filter
 def role_label(name: str) -> str:
-    return gettext(ROLES[name])
+    return gettext(ROLES.labels[name])
 
 
 @register.simple_tag

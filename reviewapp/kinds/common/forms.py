@@ -1,0 +1,72 @@
+"""The fields in which an admin says which column holds what."""
+
+from typing import Any, ClassVar, TypedDict
+
+import pandas as pd
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from reviewapp.extracts.importer import SettingsForm, Values
+from reviewapp.extracts.kinds import Text
+from scoring.roles import Columns, Roles
+
+SAMPLE_ROWS, SAMPLE_CELL_LENGTH = 3, 60
+
+
+class Sample(TypedDict):
+    """The top of an uploaded table. It is part of a preview, and never of an extract."""
+
+    header: list[str]
+    rows: list[list[str]]
+
+
+def sample_of(frame: pd.DataFrame) -> Sample:
+    rows = frame.head(SAMPLE_ROWS).to_numpy(object)
+    return Sample(header=list(frame), rows=[[cell[:SAMPLE_CELL_LENGTH] for cell in row] for row in rows])
+
+
+class ColumnChoice:
+    """Adds a field to the form for each role of one table. Without a sample, the columns are settled."""
+
+    def __init__(
+        self, form: forms.Form, title: Text, roles: Roles, columns: Columns, sample: Sample | None, prefix: str = ""
+    ) -> None:
+        self.form, self.title, self.columns, self.sample = form, title, columns, sample
+        self.labels = {role: gettext(label) for role, label in roles.labels.items()}
+        self.names = {role: prefix + role for role in roles.labels} if sample else {}
+        # By position, since a browser does not send every header back as it was written.
+        self.header = {str(place): name for place, name in enumerate(sample["header"] if sample else ())}
+        places = {name: place for place, name in self.header.items()}
+        for role, name in self.names.items():
+            form.fields[name] = forms.ChoiceField(
+                label=self.labels[role],
+                choices=self.header if role in roles.required else {"": "–", **self.header},
+                required=role in roles.required,
+                initial=places.get(columns[role]) if role in columns else None,
+            )
+
+    def fields(self) -> list[forms.BoundField]:
+        return [self.form[name] for name in self.names.values()]
+
+    def settled(self) -> list[tuple[str, str]]:
+        return [(label, self.columns[role]) for role, label in self.labels.items() if role in self.columns]
+
+    def chosen(self) -> Columns:
+        places = {role: self.form.cleaned_data[name] for role, name in self.names.items()}
+        return {role: self.header[place] for role, place in places.items() if place} if places else self.columns
+
+
+class ColumnsForm(SettingsForm):
+    """For one table. `advice` says what else an admin should know of the kind's settings."""
+
+    template_name = "kinds/settings_form.html"
+    roles: ClassVar[Roles]
+    advice: ClassVar[Text]
+
+    def __init__(self, data: Any = None, **state: Any) -> None:
+        super().__init__(data, **state)
+        self.tables = [ColumnChoice(self, _("Columns"), self.roles, self.values["columns"], self.profile.get("sample"))]
+
+    def chosen_values(self) -> Values:
+        return self.values | {"columns": self.tables[0].chosen()}

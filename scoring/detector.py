@@ -55,6 +55,10 @@ class Detector(ABC):
     def explain(self, data: Any) -> list[Explanation]:
         """One explanation for each item."""
 
+    def scored_and_explained(self, data: Any) -> tuple[np.ndarray, list[Explanation]]:
+        """A detector that can give both from one pass overrides this."""
+        return self.anomaly_score(data), self.explain(data)
+
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {setting.name: getattr(self, setting.name) for setting in fields(self)}
 

@@ -72,8 +72,9 @@ def _scored(detector: Detector, data: pd.DataFrame, progress: Progress) -> pd.Da
     scores, fields, reasons = [], [], []
     for start in range(0, len(data), RECORDS_AT_ONCE):
         part = data.iloc[start : start + RECORDS_AT_ONCE].reset_index(drop=True)
-        scores.append(detector.anomaly_score(part))
-        texts = list(_as_text(detector.explain(part)))
+        scored, explanations = detector.scored_and_explained(part)
+        scores.append(scored)
+        texts = list(_as_text(explanations))
         fields.append(pd.Categorical([named for named, _ in texts]))
         reasons.append(pd.Categorical([reason for _, reason in texts]))
         progress((start + len(part)) / len(data))

@@ -83,7 +83,8 @@ class ClashFinder:
             - self.costs
             - self.costs[[trait, *given]].sum()
         )
-        strengths[np.isin(self.places, self.places[[trait, *given]])] = -np.inf
+        for taken in self.places[[trait, *given]]:
+            strengths[self.places == taken] = -np.inf
         return np.append(strengths, -np.inf)
 
 

@@ -12,21 +12,23 @@ Traits = tuple[int, ...]
 class Counter:
     def __init__(self, layout: Layout, sample: np.ndarray) -> None:
         self.layout, self.sample = layout, sample
+        self.columns = sample.T.astype(np.intp, order="C")
         self.rows = lru_cache(256)(self._rows)
         self.levels = lru_cache(2048)(self._levels)
         self.traits = lru_cache(2048)(self._traits)
         self.dependence = cache(self._dependence)
+        self.entropies = np.array([_entropy(np.bincount(column), len(sample)) for column in self.columns])
 
     def _rows(self, having: Traits) -> np.ndarray:
         place, holds = self.layout.trait_places[having[-1]], self.layout.levels_with(having[-1])
         if len(having) == 1:
-            return np.flatnonzero(holds[self.sample[:, place]])
+            return np.flatnonzero(holds.take(self.columns[place]))
         rows = self.rows(having[:-1])
-        return rows[holds[self.sample[rows, place]]]
+        return rows[holds.take(self.columns[place].take(rows))]
 
     def _levels(self, having: Traits) -> np.ndarray:
         """Of the records that have all these traits, how many hold each level."""
-        return self.layout.count(self.sample[self.rows(having)] if having else self.sample)
+        return self.layout.count(self.sample.take(self.rows(having), axis=0) if having else self.sample)
 
     def _traits(self, having: Traits) -> np.ndarray:
         """Of the records that have all these traits, how many have each trait."""
@@ -34,11 +36,12 @@ class Counter:
 
     def _dependence(self, place: int) -> np.ndarray:
         """The share of this column's entropy that each column explains, less what chance would seem to explain."""
-        records, levels = len(self.sample), self.layout.starts[-1]
-        own = self.sample[:, place].astype(np.int64) - self.layout.starts[place]
-        entropies = [_entropy(np.bincount(column), records) for column in self.sample.T]
-        joint = [_entropy(np.bincount(own * levels + column), records) for column in self.sample.T]
-        return np.clip((entropies[place] + np.array(entropies) - joint) / entropies[place], 0, 1)
+        own, entropy = self.columns[place] - self.layout.starts[place], self.entropies[place]
+        joint = [
+            _entropy(np.bincount(own * (block.stop - block.start) + column - block.start), len(own))
+            for block, column in zip(self.layout.blocks, self.columns, strict=True)
+        ]
+        return np.clip((entropy + self.entropies - joint) / entropy, 0, 1)
 
 
 def _entropy(counts: np.ndarray, records: int) -> float:

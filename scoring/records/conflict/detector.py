@@ -48,14 +48,20 @@ class ConflictDetector(Detector):
         return np.concatenate(scores)
 
     def explain(self, data: pd.DataFrame) -> list[Explanation]:
+        return self.scored_and_explained(data)[1]
+
+    def scored_and_explained(self, data: pd.DataFrame) -> tuple[np.ndarray, list[Explanation]]:
         if not self.model_:
-            return [Explanation((), Message("No two columns vary, so no values can clash."))] * len(data)
+            nothing = Explanation((), Message("No two columns vary, so no values can clash."))
+            return self.anomaly_score(data), [nothing] * len(data)
         reasons = Reasons(self.model_, self.sample_, sampled=self.sampled_)
-        explanations = []
+        scores, explanations = [], []
         for distinct, positions in self._distinct(data):
-            explained = reasons.explain(distinct)
-            explanations += [explained[position] for position in positions]
-        return explanations
+            judged = self.model_.judge(distinct)
+            explained = reasons.explain(distinct, judged)
+            scores.append(judged.scores[positions])
+            explanations += [explained[position] for position in positions.tolist()]
+        return np.concatenate(scores), explanations
 
     def _sample(self, data: pd.DataFrame) -> np.ndarray:
         """Evenly spaced in the order of the records' hashes, which owes nothing to the order of the file."""

@@ -12,9 +12,10 @@ from scoring.progress import Progress
 from scoring.records.conflict.layout import Layout
 from scoring.records.conflict.network import Network, train
 
-FOLDS = 5
 ROUNDS = 2
 BLOCK = 256
+NARROW = 0.25
+"""A table is narrow if less than this share of its records has no twin."""
 
 
 class Predictions(NamedTuple):
@@ -31,51 +32,53 @@ class Ensemble:
     layout: Layout
     rounds: list[list[Network]]
     seed: int
+    least_chance: float
+    """A few records cannot show a value to be nearly impossible, however sure a network is."""
 
     @classmethod
     def fit(cls, sample: np.ndarray, layout: Layout, log_shares: np.ndarray, seed: int, progress: Progress) -> Self:
         """Twins must be next to each other in the sample."""
         keys, random = record_keys(sample, seed), np.random.default_rng(seed)
-        further_twin = _further_twins(keys)
+        further_twin, folds = _further_twins(keys), _fold_count(len(sample))
         rounds: list[list[Network]] = [[] for _ in range(ROUNDS)]
         # The matrices are small: more threads would only wait for each other.
         with threadpool_limits(1, "blas"):
-            for round_, fold in np.ndindex(ROUNDS, FOLDS):
-                seen = (folds_of(keys, round_) != fold) | further_twin
+            for round_, fold in np.ndindex(ROUNDS, folds):
+                seen = (folds_of(keys, round_, folds) != fold) | further_twin
                 rounds[round_].append(train(sample[seen] if seen.any() else sample, layout, log_shares, random))
-                progress((round_ * FOLDS + fold + 1) / (ROUNDS * FOLDS))
-        return cls(layout, rounds, seed)
+                progress((round_ * folds + fold + 1) / (ROUNDS * folds))
+        return cls(layout, rounds, seed, (3 / len(sample)) ** 2)
 
     def predict(self, levels: np.ndarray) -> Predictions:
         log_chance, doubt = np.zeros(levels.shape), np.zeros(levels.shape)
         for round_ in range(len(self.rounds)):
-            for rows, chances in self._chances(levels, round_):
-                log_chance[rows] += np.log((self.layout.near @ chances)[levels[rows], np.arange(len(rows))[:, None]])
-                chances *= chances
-                doubt[rows] -= np.log([chances[block].sum(axis=0)[: len(rows)] for block in self.layout.blocks]).T
+            for rows, odds in self._odds(levels, round_):
+                totals, cells = self.layout.in_field @ odds, levels[rows].T * BLOCK + np.arange(len(rows))
+                chances = (self.layout.near @ odds).take(cells) / totals[:, : len(rows)]
+                log_chance[rows] += np.log(chances + self.least_chance).T
+                squares = self.layout.in_field @ np.square(odds, out=odds)
+                doubt[rows] -= np.log(squares / totals**2).T[: len(rows)]
         return Predictions(log_chance / len(self.rounds), doubt / len(self.rounds))
 
     def likeliest(self, levels: np.ndarray, fields: np.ndarray) -> np.ndarray:
         """For each record, the likeliest level of one field other than the level that it holds."""
         best = np.empty(len(levels), int)
-        for rows, chances in self._chances(levels, 0):
-            chances[levels[rows, fields[rows]], np.arange(len(rows))] = -1
+        for rows, odds in self._odds(levels, 0):
+            odds[levels[rows, fields[rows]], np.arange(len(rows))] = -1
             for field in np.unique(fields[rows]):
-                asked = np.flatnonzero(fields[rows] == field)
-                best[rows[asked]] = self.layout.blocks[field].start + chances[self.layout.blocks[field], asked][
-                    :-1
-                ].argmax(axis=0)
+                asked, block = np.flatnonzero(fields[rows] == field), self.layout.blocks[field]
+                best[rows[asked]] = block.start + odds[block.start : block.stop - 1, asked].argmax(axis=0)
         return best
 
-    def _chances(self, levels: np.ndarray, round_: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    def _odds(self, levels: np.ndarray, round_: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Blocks are padded to one size, since the last digits of a matrix product vary with its shape."""
-        folds = folds_of(record_keys(levels, self.seed), round_)
+        folds = folds_of(record_keys(levels, self.seed), round_, len(self.rounds[round_]))
         with threadpool_limits(1, "blas"):
             for fold, network in enumerate(self.rounds[round_]):
                 held_out = np.flatnonzero(folds == fold)
                 for start in range(0, len(held_out), BLOCK):
                     rows = held_out[start : start + BLOCK]
-                    yield rows, network.probabilities(network.hidden(levels[np.resize(rows, BLOCK)]))
+                    yield rows, network.odds(network.hidden(levels[np.resize(rows, BLOCK)].T))
 
 
 def record_keys(levels: np.ndarray, seed: int) -> np.ndarray:
@@ -86,8 +89,13 @@ def record_keys(levels: np.ndarray, seed: int) -> np.ndarray:
     return keys
 
 
-def folds_of(keys: np.ndarray, round_: int) -> np.ndarray:
-    return seeded_hash(keys, round_) % FOLDS
+def folds_of(keys: np.ndarray, round_: int, count: int) -> np.ndarray:
+    return seeded_hash(keys, round_) % count
+
+
+def _fold_count(records: int) -> int:
+    """More folds leave more records to learn from, which only a small table needs."""
+    return 5 if records < 8_000 else 4 if records < 16_000 else 3
 
 
 def _further_twins(keys: np.ndarray) -> np.ndarray:
@@ -96,6 +104,6 @@ def _further_twins(keys: np.ndarray) -> np.ndarray:
     A faulty record that was copied must not vouch for itself. But where a record is a large part of the table, or the
     table is so narrow that most records have many twins, the copies are all that shows the combination to be common.
     """
-    narrow = len(np.unique(keys)) < len(keys) / 10
+    narrow = (np.unique(keys, return_counts=True)[1] == 1).sum() < NARROW * len(keys)
     held_out = 1 if narrow else max(1, min(len(keys) // 20, max(64, len(keys) // 300)))
     return np.append(np.zeros(held_out, bool), keys[held_out:] == keys[:-held_out])

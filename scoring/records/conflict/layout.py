@@ -70,6 +70,11 @@ class Layout:
         return np.repeat(np.arange(len(self.columns)), np.diff(self.starts))
 
     @cached_property
+    def in_field(self) -> sparse.csr_array:
+        """Columns by levels, 1 for the column's own."""
+        return sparse.csr_array((np.ones(len(self.places), np.float32), np.arange(len(self.places)), self.starts))
+
+    @cached_property
     def missing_levels(self) -> list[int]:
         return [self.starts[place] + trait.levels[0] for place, trait in self.traits if trait.kind == "missing"]
 
@@ -80,9 +85,8 @@ class Layout:
         for start, column in zip(self.starts, self.columns.values(), strict=False):
             if isinstance(column, Numbers):
                 has_next[start : start + len(column.lowest) - 1] = 1
-        return sparse.diags_array(
-            [has_next, np.ones(len(has_next) + 1, np.float32), has_next], offsets=[-1, 0, 1]
-        ).tocsr()
+        diagonals = [has_next, np.ones(len(has_next) + 1, np.float32), has_next]
+        return sparse.diags_array(diagonals, offsets=[-1, 0, 1]).tocsr()
 
     @property
     def other_levels(self) -> np.ndarray:

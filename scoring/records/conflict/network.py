@@ -25,36 +25,36 @@ FAULT_RATE = 0.006
 """A record counts half in training when one of its values fits this much worse than that value usually does."""
 TRUSTING_SHARE = 0.3
 """The share of the steps in which every record counts in full, since the network cannot judge them yet."""
+WIDEST_LOGIT = 30
+"""Within it, single precision neither overflows nor gets to the subnormal numbers, which are slow."""
 
 
 @dataclass(frozen=True)
 class Network:
     reading: np.ndarray
+    """For each level, less its field's bias. Taking that from a record's sum then leaves the bias in."""
     writing: np.ndarray
-    bias: np.ndarray
+    biases: np.ndarray
+    """The sum of the fields' biases."""
     log_shares: np.ndarray
     blocks: list[slice]
 
-    def hidden(self, levels: np.ndarray, field_mask: np.ndarray | None = None) -> np.ndarray:
-        """Fields by records by units."""
-        own = self.reading[levels.T]
-        if field_mask is not None:
-            own *= field_mask
-        rest = np.subtract(own.sum(axis=0), own, out=own)
-        rest += self.bias[:, None]
-        return np.maximum(rest, 0, out=rest)
+    def hidden(self, levels: np.ndarray, dropped_units: np.ndarray | None = None) -> np.ndarray:
+        """Fields by records by units, from levels as fields by records."""
+        own = self.reading.take(levels, axis=0)
+        whole = own.sum(axis=0) + self.biases
+        if dropped_units is not None:
+            whole -= dropped_units * np.float32(1e30)
+        return np.maximum(np.subtract(whole, own, out=own), np.zeros_like(whole), out=own)
 
-    def probabilities(self, hidden: np.ndarray) -> np.ndarray:
-        """Levels by records: the chance of each level, given the record's other fields."""
-        chances = np.empty((len(self.writing), hidden.shape[1]), hidden.dtype)
+    def odds(self, hidden: np.ndarray) -> np.ndarray:
+        """Levels by records: in proportion to the chance of each level, given the record's other fields."""
+        logits = np.empty((len(self.writing), hidden.shape[1]), hidden.dtype)
         for block, units in zip(self.blocks, hidden, strict=True):
-            field = np.matmul(self.writing[block], units.T, out=chances[block])
-            field += self.log_shares[block, None]
-            field -= field.max(axis=0)
-            # The floor keeps clear of subnormal numbers, which are slow.
-            np.exp(np.maximum(field, -30, out=field), out=field)
-            field /= field.sum(axis=0)
-        return chances
+            # OpenBLAS has a quicker way for small matrices if both are in this order.
+            np.dot(np.asfortranarray(self.writing[block]), units.T, out=logits[block])
+        logits += self.log_shares[:, None]
+        return np.exp(logits.clip(-WIDEST_LOGIT, WIDEST_LOGIT, out=logits), out=logits)
 
 
 Weigh = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -63,8 +63,50 @@ Weigh = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 class Batch(NamedTuple):
     levels: np.ndarray
-    field_mask: np.ndarray
-    unit_mask: np.ndarray
+    """Fields by records."""
+    given: np.ndarray
+    """The same, but a field that is dropped has its level for other values, which has no traits."""
+    dropped_units: np.ndarray
+
+
+class Wiring:
+    """A network is linear in the weights that are trained: reading and writing for each trait, and each field's bias."""
+
+    def __init__(self, layout: Layout, log_shares: np.ndarray, field_dropout: float = 0, unit_dropout: float = 0):
+        self.layout, self.log_shares = layout, log_shares
+        every_field = sparse.csr_array(np.ones((1, len(layout.blocks)), np.float32))
+        parts = [
+            [layout.has_trait / (1 - field_dropout), None, -layout.in_field.T],
+            [None, layout.has_trait / (1 - unit_dropout), None],
+            [None, None, every_field],
+        ]
+        self.forward = sparse.block_array(parts, format="csr", dtype=np.float32)
+        self.backward = self.forward.T.tocsr()
+
+    def network(self, weights: np.ndarray) -> Network:
+        vectors, levels = self.forward @ weights, len(self.log_shares)
+        return Network(vectors[:levels], vectors[levels:-1], vectors[-1], self.log_shares, self.layout.blocks)
+
+    def gradient(self, weights: np.ndarray, batch: Batch, weigh: Weigh) -> np.ndarray:
+        """Of the mean of −log P(field | rest), summed over the fields, with the weight that each record is given."""
+        network, records = self.network(weights), batch.levels.shape[1]
+        hidden = network.hidden(batch.given, batch.dropped_units)
+        error, cells = network.odds(hidden), (batch.levels * records + np.arange(records))
+        totals = self.layout.in_field @ error
+        shares = (weigh(batch.levels, error.take(cells) / totals) / records).astype(error.dtype)
+        error.ravel()[cells] -= totals
+        error *= (shares / totals).take(self.layout.places, axis=0)
+
+        by_writing, by_hidden = np.empty_like(network.writing), np.empty_like(hidden)
+        for block, units, by_units in zip(network.blocks, hidden, by_hidden, strict=True):
+            np.dot(error[block], units, out=by_writing[block])
+            np.dot(error[block].T, network.writing[block], out=by_units)
+        by_hidden *= hidden > 0
+        by_whole = by_hidden.sum(axis=0)
+        by_cell = np.subtract(by_whole, by_hidden, out=by_hidden).reshape(cells.size, -1)
+        holders = np.ones(cells.size, np.float32), batch.given.ravel(), np.arange(cells.size + 1)
+        by_reading = sparse.csc_array(holders, shape=(len(error), cells.size)) @ by_cell
+        return self.backward @ np.vstack([by_reading, by_writing, by_whole.sum(axis=0)])
 
 
 def train(levels: np.ndarray, layout: Layout, log_shares: np.ndarray, random: np.random.Generator) -> Network:
@@ -75,41 +117,12 @@ def train(levels: np.ndarray, layout: Layout, log_shares: np.ndarray, random: np
     weights[2 * traits :] = 0.1
     adam = _Adam(np.zeros_like(weights), np.zeros_like(weights))
     trust = _Trust(layout, np.exp(log_shares), np.ones(len(log_shares)), int(TRUSTING_SHARE * steps))
-    for step, batch in enumerate(_batches(levels, steps, random), 1):
-        slope = gradient(assemble(weights, layout, log_shares), layout, batch, trust.weigh)
+    wiring = Wiring(layout, log_shares, FIELD_DROPOUT, UNIT_DROPOUT)
+    for step, batch in enumerate(_batches(levels, layout, steps, random), 1):
+        slope = wiring.gradient(weights, batch, trust.weigh)
         slope[: 2 * traits] += WEIGHT_DECAY / len(levels) * weights[: 2 * traits]
         adam.descend(weights, slope, LEARNING_RATE * min(1, step / 10, 2 * (1 - (step - 1) / steps)))
-    return assemble(weights, layout, log_shares)
-
-
-def assemble(weights: np.ndarray, layout: Layout, log_shares: np.ndarray) -> Network:
-    traits = len(layout.traits)
-    reading, writing, bias = weights[:traits], weights[traits : 2 * traits], weights[2 * traits :]
-    return Network(layout.has_trait @ reading, layout.has_trait @ writing, bias, log_shares, layout.blocks)
-
-
-def gradient(network: Network, layout: Layout, batch: Batch, weigh: Weigh) -> np.ndarray:
-    """Of the mean of −log P(field | rest), summed over the fields, with the weight that each record is given."""
-    levels, records = batch.levels.T, len(batch.levels)
-    hidden = network.hidden(batch.levels, batch.field_mask)
-    hidden *= batch.unit_mask
-    error = network.probabilities(hidden)
-    cells = levels, np.arange(records)
-    shares = (weigh(levels, error[cells]) / records).astype(error.dtype)
-    error[cells] -= 1
-    error *= shares
-
-    by_writing, by_hidden = np.empty_like(network.writing), np.empty_like(hidden)
-    for field, block in enumerate(network.blocks):
-        np.matmul(error[block], hidden[field], out=by_writing[block])
-        np.matmul(error[block].T, network.writing[block], out=by_hidden[field])
-    by_hidden *= hidden > 0
-    by_hidden *= batch.unit_mask
-    by_bias = np.ones(records, hidden.dtype) @ by_hidden
-    by_cell = np.subtract(by_hidden.sum(axis=0), by_hidden, out=by_hidden).reshape(levels.size, -1)
-    holders = batch.field_mask.ravel(), levels.ravel(), np.arange(levels.size + 1)
-    by_reading = sparse.csc_array(holders, shape=(len(error), levels.size)) @ by_cell
-    return np.vstack([layout.true_of @ by_reading, layout.true_of @ by_writing, by_bias])
+    return Wiring(layout, log_shares).network(weights)
 
 
 @dataclass
@@ -153,18 +166,15 @@ class _Adam:
 
 
 def _steps(records: int) -> int:
-    """Twenty passes over a small table, two over a large one. Training for longer learns the faults as well."""
+    """Twenty passes over a small table, one and a half over a large one. Longer training learns the faults too."""
     batches = records / BATCH
-    return int(max(min(40, 10 + records), min(20 * batches, 400), 2 * batches))
+    return int(max(min(40, 10 + records), min(20 * batches, 400), 1.5 * batches))
 
 
-def _batches(levels: np.ndarray, steps: int, random: np.random.Generator) -> Iterator[Batch]:
-    size = min(BATCH, len(levels))
+def _batches(levels: np.ndarray, layout: Layout, steps: int, random: np.random.Generator) -> Iterator[Batch]:
+    size, dropped = min(BATCH, len(levels)), layout.other_levels[:, None]
     order = np.concatenate([random.permutation(len(levels)) for _ in range(steps * size // len(levels) + 1)])
     for rows in order[: steps * size].reshape(steps, size):
-        field_mask = _dropout((levels.shape[1], size, 1), FIELD_DROPOUT, random)
-        yield Batch(levels[rows], field_mask, _dropout((size, HIDDEN), UNIT_DROPOUT, random))
-
-
-def _dropout(shape: tuple[int, ...], share: float, random: np.random.Generator) -> np.ndarray:
-    return (random.random(shape, np.float32) >= share) / np.float32(1 - share)
+        batch = levels[rows].T.astype(np.intp, order="C")
+        given = np.where(random.random(batch.shape, np.float32) < FIELD_DROPOUT, dropped, batch)
+        yield Batch(batch, given, random.random((size, HIDDEN), np.float32) < UNIT_DROPOUT)

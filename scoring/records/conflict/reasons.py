@@ -10,10 +10,12 @@ from scoring.detector import Explanation
 from scoring.messages import Message, translatable
 from scoring.records.conflict.clashes import Clash, ClashFinder
 from scoring.records.conflict.counting import Counter, Traits
-from scoring.records.conflict.model import Model
+from scoring.records.conflict.model import Judgement, Model
 
 WORTH_EXPLAINING = 1.5
 """A lesser conflict is within what sound records show."""
+WORTH_A_LOOK = 4.0
+"""A score of which no reason may say that nothing clashes."""
 
 _CLASHES = translatable(
     "%(value)s clashes with %(context)s: it occurs in %(seen)s of %(among)s such records, "
@@ -23,6 +25,8 @@ _UNUSUAL = translatable(
     "%(value)s is unusual with %(context)s: it occurs in %(seen)s of %(among)s such records, "
     "against %(expected)s expected."
 )
+_UNEXPECTED = translatable("%(value)s is unexpected given the rest of the record, though no one other value shows it.")
+_LEAST_EXPECTED = translatable("No values clash clearly. The least expected is %(value)s.")
 _USUAL = translatable("Usual there: %(value)s (%(count)s of %(among)s).")
 _COMMONEST = translatable("Commonest there: %(value)s (%(count)s of %(among)s).")
 _BELONGS = translatable("Records with %(suspect)s most often have %(value)s (%(count)s of %(among)s).")
@@ -36,11 +40,10 @@ class Reasons:
         self.of_clash = cache(self._of_clash)
         self.of_level = cache(self._of_level)
 
-    def explain(self, records: np.ndarray) -> list[Explanation]:
-        judged = self.model.judge(records)
+    def explain(self, records: np.ndarray, judged: Judgement) -> list[Explanation]:
         fields = judged.blame.argmax(axis=1)
         suspects = records[np.arange(len(records)), fields]
-        explanations = [self.of_level(level) for level in suspects.tolist()]
+        explanations = list(map(self.of_level, suspects.tolist(), (judged.scores >= WORTH_A_LOOK).tolist()))
         rows = np.flatnonzero(judged.conflicts.max(axis=1) >= WORTH_EXPLAINING)
         instead = self.model.ensemble.likeliest(records[rows], fields[rows])
         for (level, fitting), alike in pd.Series(rows).groupby([suspects[rows], instead]):
@@ -49,21 +52,22 @@ class Reasons:
                     explanations[row] = explained
         return explanations
 
-    def _of_level(self, level: int) -> Explanation:
+    def _of_level(self, level: int, is_suspect: bool) -> Explanation:
         if level in self.layout.other_levels:
             return Explanation((), Message("No known values clash."))
         trait = self.finder.own_trait(level)
-        reason = Message("No values clash clearly. The least expected is %(value)s.", value=self._phrase((trait,)))
+        reason = Message(_UNEXPECTED if is_suspect else _LEAST_EXPECTED, value=self._phrase((trait,)))
         return Explanation(self._names((trait,)), reason)
 
     def _of_clash(self, clash: Clash) -> Explanation | None:
         counts, records = self.counter.traits(clash.context), len(self.counter.sample)
         seen, among = int(counts[clash.trait]), int(counts[clash.context[0]])
         expected = among * float(self.counter.traits(())[clash.trait]) / records
-        if seen >= max(expected, among / 4, 2):
-            # In a tiny table the networks may doubt a pair that the counts show to be common.
-            return None
         far_fewer = expected >= 2 * max(seen, 1)
+        home = {} if far_fewer else self._commonest((clash.trait,), instead_of=clash.context[0])
+        if seen >= expected and (seen >= max(among / 4, 2) or not home):
+            # The counts would not bear the networks out, as happens in a small table.
+            return None
         sentences = [
             Message(
                 _CLASHES if far_fewer and seen <= max(among / 20, 2) else _UNUSUAL,
@@ -76,7 +80,7 @@ class Reasons:
         ]
         if usual := self._commonest(clash.context, instead_of=clash.trait):
             sentences.append(Message(_USUAL if 2 * usual["count"] > usual["among"] else _COMMONEST, **usual))
-        if not far_fewer and (home := self._commonest((clash.trait,), instead_of=clash.context[0])):
+        if home:
             sentences.append(Message(_BELONGS, suspect=self._phrase((clash.trait,)), **home))
         if self.sampled:
             sentences.append(Message("These are counts in a sample of %(records)s records.", records=records))

@@ -60,6 +60,7 @@ def test_a_score_and_its_reason_do_not_depend_on_the_batch(name):
         batch = data.iloc[rows, ::-1]
         assert np.array_equal(detector.anomaly_score(batch), scores[rows])
         assert detector.explain(batch) == [explanations[row] for row in rows]
+        assert np.array_equal(detector.scored_and_explained(batch)[0], scores[rows])
 
 
 def test_a_stored_detector_scores_and_explains_as_before(name):

@@ -53,6 +53,13 @@ def test_common_combinations_of_a_narrow_table_are_not_suspect():
     assert scores[fault[0]] > 2 * np.delete(scores, fault).max()
 
 
+def test_where_most_records_have_twins_a_combination_of_ten_copies_is_no_fault():
+    table = clinic(1500).drop(columns="age").assign(ward=np.random.default_rng(1).choice(list("XYZ"), 1500))
+    table = pd.concat([table, table[table["site"] == "breast"].iloc[[0] * 10].assign(sex="M")], ignore_index=True)
+    fault = spoil(table, "ovary", 1, sex="M")
+    assert ranked(table)[0] == fault[0]
+
+
 def test_a_code_seen_once_is_judged_by_its_parts():
     random = np.random.default_rng(0)
     behaviour = random.choice(["2", "3"], 600)

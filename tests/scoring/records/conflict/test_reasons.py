@@ -5,6 +5,7 @@ import pytest
 from scoring import ConflictDetector
 from scoring.reading import read_table
 from scoring.records import prepare
+from scoring.records.conflict.reasons import WORTH_A_LOOK
 from scoring.records.proposal import propose
 from scoring.simulate.registry import simulate_registry
 from tests.clinic import clinic, spoil
@@ -77,3 +78,19 @@ def test_a_pair_that_is_common_in_a_tiny_table_is_not_called_unusual():
     claims = [reason["sentences"][0].values for reason in reasons if "sentences" in reason]
     assert claims
     assert all(claim["seen"] < max(claim["expected"] + 0.05, claim["among"] / 4, 2) for claim in claims)
+
+
+def test_a_tiny_wide_table_has_no_score_that_its_few_records_cannot_bear_out():
+    table = simulate_registry(10, seed=2)[0].drop(columns="record_id")
+    table = pd.concat([table.add_suffix(str(copy)) for copy in range(6)], axis="columns")
+    assert ConflictDetector().fit(table).anomaly_score(table).max() < WORTH_A_LOOK
+
+
+def test_no_reason_denies_a_high_score_or_rests_on_counts_that_show_nothing():
+    table = simulate_registry(100, seed=50)[0]
+    scores, explanations = ConflictDetector().fit(table).scored_and_explained(table)
+    for score, (_, reason) in zip(scores, explanations, strict=True):
+        assert score < WORTH_A_LOOK or "No values clash" not in str(reason)
+        if "sentences" in reason.values and "most often have" not in str(reason):
+            claim = reason.values["sentences"][0].values
+            assert claim["seen"] <= claim["expected"]

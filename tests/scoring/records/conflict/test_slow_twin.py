@@ -11,12 +11,14 @@ from scoring.records.conflict.layout import Layout
 from tests.clinic import clinic
 
 
-def chances(net, record, field, field_mask=None, unit_mask=1):
-    kept = np.ones(len(record)) if field_mask is None else field_mask
-    rest = sum(net.reading[level] * kept[other] for other, level in enumerate(record) if other != field)
-    hidden, block = np.maximum(rest + net.bias[field], 0) * unit_mask, net.blocks[field]
-    odds = np.exp(net.log_shares[block] + net.writing[block].astype(float) @ hidden)
-    return odds / odds.sum()
+def softmax(logits):
+    return np.exp(logits) / np.exp(logits).sum()
+
+
+def chances(net, record, field):
+    rest = sum(net.reading[level] for other, level in enumerate(record) if other != field)
+    hidden, block = np.maximum(rest + net.biases, 0), net.blocks[field]
+    return softmax(net.log_shares[block] + net.writing[block].astype(float) @ hidden)
 
 
 def test_the_gradient_is_the_slope_of_the_weighted_loss():
@@ -24,17 +26,20 @@ def test_the_gradient_is_the_slope_of_the_weighted_loss():
     layout = Layout.of(table)
     levels, log_shares = layout.encode(table)[:5], random.normal(size=layout.starts[-1])
     weights = random.normal(0, 0.2, (2 * len(layout.traits) + len(layout.names), 4))
-    batch = network.Batch(levels, random.random((len(layout.names), 5, 1)), random.random((5, 4)))
-    trust = random.random(5)
+    kept_fields, kept_units, trust = random.random(levels.shape) > 0.2, random.random((5, 4)) > 0.2, random.random(5)
+    batch = network.Batch(levels.T, np.where(kept_fields, levels, layout.other_levels).T, ~kept_units)
 
     def loss(at):
-        net, total = network.assemble(at, layout, log_shares), 0
+        reading, writing, bias = np.split(at, [len(layout.traits), 2 * len(layout.traits)])
+        reading, writing, total = layout.has_trait @ reading / 0.5, layout.has_trait @ writing / 0.25, 0
         for (row, field), level in np.ndenumerate(levels):
-            predicted = chances(net, levels[row], field, batch.field_mask[:, row, 0], batch.unit_mask[row])
+            others = kept_fields[row] & (np.arange(levels.shape[1]) != field)
+            hidden = np.maximum(reading[levels[row, others]].sum(axis=0) + bias[field], 0) * kept_units[row]
+            predicted = softmax((log_shares + writing @ hidden)[layout.blocks[field]])
             total -= trust[row] * np.log(predicted[level - layout.starts[field]])
         return total / len(levels)
 
-    slope = network.gradient(network.assemble(weights, layout, log_shares), layout, batch, lambda *_: trust)
+    slope = network.Wiring(layout, log_shares, 0.5, 0.75).gradient(weights, batch, lambda *_: trust)
     for step in random.normal(0, 1e-7, (5, *weights.shape)):
         assert (loss(weights + step) - loss(weights - step)) / 2 == pytest.approx((slope * step).sum(), rel=1e-4)
 
@@ -46,13 +51,13 @@ def test_scores_follow_the_formula():
     levels = layout.encode(table)
     log_chance, doubt = np.zeros(levels.shape), np.zeros(levels.shape)
     for round_, networks in enumerate(ensemble.rounds):
-        folds = folds_of(record_keys(levels, 0), round_)
+        folds = folds_of(record_keys(levels, 0), round_, len(networks))
         for (row, field), level in np.ndenumerate(levels):
             predicted, own = chances(networks[folds[row]], levels[row], field), level - layout.starts[field]
             column = layout.columns[layout.names[field]]
             ranges = len(column.lowest) if isinstance(column, Numbers) else 0
             near = predicted[max(own - 1, 0) : min(own + 2, ranges)].sum() if own < ranges else predicted[own]
-            log_chance[row, field] += np.log(near) / len(ensemble.rounds)
+            log_chance[row, field] += np.log(near + (3 / len(table)) ** 2) / len(ensemble.rounds)
             doubt[row, field] -= np.log((predicted**2).sum()) / len(ensemble.rounds)
     usual = np.array([[np.exp(log_chance[levels == level]).mean() for level in record] for record in levels])
     conflicts = np.log(usual) - log_chance - model.DOUBT_WEIGHT * doubt - model.MISSING_DISCOUNT * (table == "")

@@ -6,7 +6,9 @@ The data is simulated, with a seed that nothing was tuned to. Pages and the API 
 on SQLite, and jobs run in the same process, so a time leaves out the network and the queue. Needs Linux.
 """
 
-import os
+import html
+import re
+import subprocess
 import sys
 import tempfile
 import time
@@ -14,10 +16,11 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from functools import partial
+from itertools import cycle
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 from common import print_table
 
@@ -30,153 +33,217 @@ from scoring.simulate.visits import simulate_visits
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 
-SEED, VERDICTS = 4242, 30
-INPUTS: dict[str, tuple[Callable[..., Any], list[str], str, int, int]] = {
-    "records": (simulate_registry, ["tumours"], "records", 2_000, 210_000),
-    "observations": (simulate_observations, ["values"], "patients", 200, 20_000),
-    "visits": (simulate_visits, ["visits"], "visits", 500, 14_000),
-    "care-events": (simulate_care_events, ["patients", "events"], "patients", 600, 60_000),
-    "reports": (simulate_reports, ["reports"], "reports", 200, 10_000),
+SEED, VERDICTS, SLOW_SECONDS = 4242, 10, 0.2
+WARM_UP_SIZE = 60
+CHART = r'<img src="(\?[^"]*)"'
+
+
+class Input(NamedTuple):
+    simulate: Callable[..., Any]
+    tables: list[str]
+    unit: str
+    sizes: tuple[int, int]
+
+
+INPUTS = {
+    "records": Input(simulate_registry, ["tumours", "truth"], "records", (2_000, 210_000)),
+    "observations": Input(simulate_observations, ["values"], "patients", (200, 20_000)),
+    "visits": Input(simulate_visits, ["visits"], "visits", (500, 14_000)),
+    "care-events": Input(simulate_care_events, ["patients", "events"], "patients", (600, 60_000)),
+    "reports": Input(simulate_reports, ["reports"], "reports", (200, 10_000)),
 }
-Measured = dict[tuple[str, str], tuple[float, float, str]]
 
 
 class Stopwatch:
     def __init__(self) -> None:
-        self.measured: Measured = {}
+        self.measured: dict[tuple[str, str], tuple[float, float]] = {}
+        self.slow_routes: dict[str, float] = {}
 
     def __call__(self, feature: str, interface: str, work: Callable[[], Any], times: int = 1) -> Any:
-        Path("/proc/self/clear_refs").write_text("5")
+        forget_peak()
         start = time.perf_counter()
         results = [work() for _ in range(times)]
         self.note(feature, interface, (time.perf_counter() - start) / times)
         return results[-1]
 
-    def note(self, feature: str, interface: str, seconds: float, remark: str = "") -> None:
-        peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1000
-        self.measured[feature, interface] = seconds, peak, remark
+    def note(self, feature: str, interface: str, seconds: float) -> None:
+        self.measured[feature, interface] = seconds, peak_megabytes()
+
+    def command(self, feature: str, *words: object) -> None:
+        # A child's own peak is read as it ends: the one that `wait4` gives starts from this process's size.
+        code = "import sys; from reviewapp.cli import main; assert not main(); print(open('/proc/self/status').read())"
+        start = time.perf_counter()
+        done = subprocess.run(
+            [sys.executable, "-c", code, *map(str, words)], capture_output=True, text=True, check=True
+        )
+        self.measured[feature, "command"] = time.perf_counter() - start, peak_megabytes(done.stdout)
 
 
-def without_pages(timed: Stopwatch, kind: str, paths: list[Path]) -> None:
+def forget_peak() -> None:
+    Path("/proc/self/clear_refs").write_text("5")
+
+
+def peak_megabytes(status: str = "") -> float:
+    return int((status or Path("/proc/self/status").read_text()).split("VmHWM:")[1].split()[0]) / 1000
+
+
+def without_pages(timed: Stopwatch, kind: str, paths: list[Path], truth: Path | None) -> None:
     from scoring.kinds import Request, score_files
     from scoring.progress import no_progress
     from scoring.reading import ReadOptions
 
-    words = ["-m", "reviewapp.cli", "score", "--kind", kind, "--out", os.devnull, *map(str, paths)]
-    quiet = [(os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
-    start = time.perf_counter()
-    _, status, usage = os.wait4(
-        os.posix_spawn(sys.executable, [sys.executable, *words], os.environ, file_actions=quiet), 0
-    )
-    assert status == 0
-    timed.measured["Read, score and explain", "command"] = time.perf_counter() - start, usage.ru_maxrss / 1000, ""
+    out = paths[0].with_name("out.csv")
+    timed.command("Read, score and explain", "score", "--kind", kind, "--out", out, *paths)
     request = Request(files=paths, options=ReadOptions())
     timed("Read, score and explain", "Python", partial(score_files, kind, request, no_progress, lambda _: None))
+    if truth:
+        options = ["--truth", truth, "--id", "record_id", "--budget", 300, "--out", out]
+        timed.command("Replay 300 verdicts", "replay", *paths, *options)
 
 
-def through_the_product(timed: Stopwatch, kind: str, paths: list[Path]) -> None:
-    from django.test import Client
+class Team:
+    """A manager and an expert, who take one kind's files through the whole job."""
 
-    from reviewapp.accounts.models import Site, User
-    from reviewapp.cli.migrate import prepare
-    from reviewapp.extracts.kinds import KINDS
-    from tests.working import run_jobs
+    def __init__(self, kind: str) -> None:
+        from django.test import Client
 
-    prepare()
-    manager, expert = Client(headers={"Host": "localhost"}), Client(headers={"Host": "localhost"})
-    manager.force_login(User.objects.create(username="manager", is_admin=True, is_analyst=True))
-    expert.force_login(person := User.objects.create(username="expert", is_expert=True))
-    person.sites.set(Site.objects.all())
+        from reviewapp.accounts.models import Site, User
+        from reviewapp.extracts.kinds import KINDS
 
-    def started(path: str, content_type: str = "application/json", **body: Any) -> str:
-        response = manager.post(f"/api/{path}", body, **({"content_type": content_type} if content_type else {}))
+        self.kind = KINDS[kind]
+        self.manager, self.expert = Client(headers={"Host": "localhost"}), Client(headers={"Host": "localhost"})
+        self.manager.force_login(User.objects.create(username="manager", is_admin=True, is_analyst=True))
+        self.expert.force_login(person := User.objects.create(username="expert", is_expert=True))
+        person.sites.set(Site.objects.all())
+
+    def work(self, timed: Stopwatch, paths: list[Path]) -> None:
+        from tests.working import run_jobs
+
+        def job(feature: str, path: str, **body: Any) -> str:
+            return timed(feature, "API and job", partial(self.started, path, **body))
+
+        with ExitStack() as stack:
+            files = [stack.enter_context(path.open("rb")) for path in paths]
+            extract = job("Import", "uploads/", file=files, kind=self.kind.name, preview=False)
+        ranking = job("Rank", f"extracts/{extract}/rankings/")
+        study = job("Draw a study", f"extracts/{extract}/studies/", name="Study", rankings=[ranking])
+        self.judge(timed, study)
+        job("Close it, store the report", f"studies/{study}/close/")
+        worklist = job("Open a worklist", f"extracts/{extract}/worklists/", ranking=ranking)
+        item = self.judge(timed, worklist)
+        timed("Refill it", "job", run_jobs)
+        ids = {"extract_id": extract, "ranking_id": ranking, "study_id": study, "worklist_id": worklist}
+        self.read_everything(timed, ids | {"review_id": worklist, "item_id": item})
+
+    def started(self, path: str, **body: Any) -> str:
+        from tests.working import run_jobs
+
+        as_json = {} if "file" in body else {"content_type": "application/json"}
+        response = self.manager.post(f"/api/{path}", body, **as_json)
         assert response.status_code < 300, response.text
         run_jobs()
         return response.json()["id"]
 
-    def judge(review: str) -> str:
-        desk = expert.post(f"/api/reviews/{review}/next/").json()
-        details = {name: field.choices[-1][0] for name, field in KINDS[kind].detail_fields.items() if field.required}
+    def judge(self, timed: Stopwatch, review: str) -> str:
+        details = {name: field.choices[-1][0] for name, field in self.kind.detail_fields.items() if field.required}
+        answers, desk = cycle(answer.code for answer in self.kind.answers[:2]), f"/reviews/{review}/"
+        item = self.expert.post(f"/api{desk}next/").json()["item"]["id"]
 
-        def answer() -> None:
-            verdict = {"answer": KINDS[kind].answers[desk["judged"] % 2].code, "details": details}
-            url = f"/api/reviews/{review}/items/{desk['item']['id']}/verdict/"
-            desk.update(expert.put(url, verdict, content_type="application/json").json())
+        def through_the_page() -> None:
+            nonlocal item
+            verdict = {"answer": next(answers)} | {f"details.{name}": value for name, value in details.items()}
+            page = self.expert.post(f"{desk}items/{item}/", verdict, headers={"Desk-Only": "1"})
+            item = re.findall('data-item="(.*?)"', page.text)[0]
 
-        timed("Verdict and next item", "API", answer, VERDICTS)
-        return desk["item"]["id"]
+        def through_the_api() -> None:
+            nonlocal item
+            verdict = {"answer": next(answers), "details": details}
+            url = f"/api{desk}items/{item}/verdict/"
+            item = self.expert.put(url, verdict, content_type="application/json").json()["item"]["id"]
 
-    with ExitStack() as stack:
-        files = [stack.enter_context(path.open("rb")) for path in paths]
-        extract = timed("Import", "API, job", partial(started, "uploads/", "", file=files, kind=kind, preview=False))
-    ranking = timed("Rank", "API, job", partial(started, f"extracts/{extract}/rankings/"))
-    study = timed(
-        "Draw a study", "API, job", partial(started, f"extracts/{extract}/studies/", name="S", rankings=[ranking])
-    )
-    judge(study)
-    timed("Close it and store the report", "API, job", partial(started, f"studies/{study}/close/"))
-    worklist = timed("Open a worklist", "API, job", partial(started, f"extracts/{extract}/worklists/", ranking=ranking))
-    item = judge(worklist)
-    timed("Refill it", "job", run_jobs)
-    ids = {"extract_id": extract, "ranking_id": ranking, "study_id": study, "worklist_id": worklist}
-    read_everything(timed, manager, expert, ids | {"review_id": worklist, "item_id": item})
+        timed("Verdict and next item", "page", through_the_page, VERDICTS)
+        timed("Verdict and next item", "API", through_the_api, VERDICTS)
+        return item
 
+    def read_everything(self, timed: Stopwatch, ids: dict[str, str]) -> None:
+        """Times each route's first answer, and then each chart that a page names."""
+        from django.urls import reverse
 
-def read_everything(timed: Stopwatch, manager: Any, expert: Any, ids: dict[str, str]) -> None:
-    """Each route is asked twice, with jobs run between, and the second answer is timed."""
-    from django.urls import reverse
+        from tests.access.table import TABLE, all_routes
+        from tests.working import run_jobs
 
-    from tests.access.table import TABLE, all_routes
-    from tests.working import run_jobs
-
-    seconds: dict[str, dict[str, float]] = {"page": {}, "API": {}, "download": {}}
-    Path("/proc/self/clear_refs").write_text("5")
-    for name, view, places in all_routes():
-        if places and places.keys() <= ids.keys() and "GET" in TABLE[name]:
-            client = expert if TABLE[name]["GET"] == "expert" else manager
-            path = reverse(name, kwargs={place: ids[place] for place in places})
-            if client.get(path).status_code == 200:
+        seconds: dict[str, dict[str, float]] = {"page": {}, "API": {}, "download": {}}
+        charts = []
+        forget_peak()
+        for name, view, places in all_routes():
+            if ":" in name and places.keys() <= ids.keys() and "GET" in TABLE[name]:
+                client = self.expert if TABLE[name]["GET"] == "expert" else self.manager
+                path = reverse(name, kwargs={place: ids[place] for place in places})
+                response, taken = fetched(client, path)
+                if response.status_code == 200:
+                    interface = "download" if response.streaming else "API" if hasattr(view, "cls") else "page"
+                    seconds[interface][name] = taken
+                    if interface == "page":
+                        charts += [path + html.unescape(query) for query in re.findall(CHART, response.text)]
                 run_jobs()
-                start = time.perf_counter()
-                streams = client.get(path).streaming
-                seconds["download" if streams else "API" if hasattr(view, "cls") else "page"][name] = (
-                    time.perf_counter() - start
-                )
-    for interface, of_route in seconds.items():
-        slowest = max(of_route, key=of_route.__getitem__)
-        if interface != "download":
-            timed.note("Read, median route", interface, median(of_route.values()))
-        timed.note("Read, slowest route", interface, of_route[slowest], slowest)
+        for interface, of_route in seconds.items():
+            if interface != "download":
+                timed.note("First read, median route", interface, median(of_route.values()))
+                timed.slow_routes |= {name: taken for name, taken in of_route.items() if taken > SLOW_SECONDS}
+            timed.note("First read, slowest route", interface, max(of_route.values()))
+        for feature in ("First read, slowest chart", "The same again"):
+            timed.note(feature, "page", max(fetched(self.manager, path)[1] for path in charts))
 
 
-def measure(kind: str, size: int) -> Measured:
-    simulate, names, *_ = INPUTS[kind]
-    timed = Stopwatch()
+def fetched(client: Any, path: str) -> tuple[Any, float]:
+    start = time.perf_counter()
+    response = client.get(path)
+    response.getvalue()
+    return response, time.perf_counter() - start
+
+
+def measure(kind: str) -> list[Stopwatch]:
+    """A tiny input goes first and is not reported, so that no time includes loading a library or a template."""
+    given, stopwatches = INPUTS[kind], []
     with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{name}.csv") for name in names]
-        for table, path in zip(simulate(size, SEED), paths, strict=False):
-            table.to_csv(path, index=False)
-        without_pages(timed, kind, paths)
         start_django(Path(folder, "data"))
-        through_the_product(timed, kind, paths)
-    return timed.measured
+        from reviewapp.cli.migrate import prepare
+
+        prepare()
+        team = Team(kind)
+        for size in (WARM_UP_SIZE, *given.sizes):
+            paths = {name: Path(folder, f"{name}-{size}.csv") for name in given.tables}
+            for table, path in zip(given.simulate(size, SEED + size), paths.values(), strict=False):
+                table.to_csv(path, index=False)
+            truth = paths.pop("truth", None)
+            stopwatches.append(timed := Stopwatch())
+            if size != WARM_UP_SIZE:
+                without_pages(timed, kind, list(paths.values()), truth)
+            team.work(timed, list(paths.values()))
+    return stopwatches[1:]
+
+
+def cell(key: tuple[str, str], small: Stopwatch, large: Stopwatch) -> str:
+    if key not in large.measured:
+        return ""
+    seconds = (f"{each.measured[key][0]:.{1 if each.measured[key][0] >= 1 else 2}f}" for each in (small, large))
+    return f"{' → '.join(seconds)} ({large.measured[key][1]:,.0f})"
 
 
 if __name__ == "__main__":
-    for kind in sys.argv[1:] or INPUTS:
-        *_, unit, small_size, large_size = INPUTS[kind]
-        with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-            small, large = pool.map(partial(measure, kind), [small_size, large_size])
-        print_table(
-            [f"`{kind}`", "Interface", f"{small_size:,} {unit}, s", f"{large_size:,} {unit}, s", "Peak MB"],
-            (
-                [
-                    f"{feature} (`{remark}`)" if remark else feature,
-                    interface,
-                    f"{small[feature, interface][0]:.3f}",
-                    f"{seconds:.3f}",
-                    f"{peak:,.0f}",
-                ]
-                for (feature, interface), (seconds, peak, remark) in large.items()
-            ),
-        )
+    kinds = sys.argv[1:] or list(INPUTS)
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        results = dict(zip(kinds, pool.map(measure, kinds), strict=True))
+    sizes = ["{:,} → {:,} {}".format(*INPUTS[kind].sizes, INPUTS[kind].unit) for kind in kinds]
+    features = dict.fromkeys(key for _, large in results.values() for key in large.measured)
+    print_table(
+        ["Seconds, small → large (peak MB)", "Interface", *(f"`{kind}`" for kind in kinds)],
+        [["Size", "", *sizes], *([*key, *(cell(key, *pair) for pair in results.values())] for key in features)],
+    )
+    slow = [
+        [f"`{name}`", f"`{kind}`", f"{size:,}", f"{taken:.2f}"]
+        for kind, pair in results.items()
+        for size, timed in zip(INPUTS[kind].sizes, pair, strict=True)
+        for name, taken in timed.slow_routes.items()
+    ]
+    print_table([f"Routes over {SLOW_SECONDS} s", "Kind", "Size", "Seconds"], slow)

@@ -67,6 +67,8 @@ class Prepared(NamedTuple):
     """The fingerprints of the items whose verdicts shaped the detector or its rules."""
     own_rules: Sequence[Mapping[str, Any]] = ()
     """The source's rules that it runs: each one's `message`, `severity`, and `conditions` as stored Messages."""
+    recorded: Mapping[str, str] = {}
+    """What the server's own settings gave the detector. The ranking keeps it with its parameters."""
 
 
 class Learner(Protocol):
@@ -171,7 +173,7 @@ class Kind(ABC):
     def prepare(self, name: str, parameters: Mapping[str, Any], settings: "SourceSettings", seed: int) -> Prepared:
         return Prepared(self.detectors[name](**parameters, random_state=seed))
 
-    def rule_failures(self, data: "ExtractData") -> dict[str, np.ndarray]:
+    def rule_failures(self, extract: "Extract") -> dict[str, np.ndarray]:
         """The rows that fail each rule, by its message in the reader's language."""
         return {}
 

@@ -59,7 +59,8 @@ class Ranking(PublicModel):
 
     def _labelled(self, values: dict[str, Any]) -> list[tuple[str, Any]]:
         known = self._detector.parameters()
-        return [(gettext(known[name].metadata["label"]), values[name]) for name in known if name in values]
+        labelled = [(gettext(known[name].metadata["label"]), values[name]) for name in known if name in values]
+        return labelled + [(name, value) for name, value in values.items() if name not in known]
 
 
 class RankedItem(models.Model):

@@ -43,14 +43,15 @@ def score_part(run: Run, model: str, inputs: str, positions: str) -> None:
 
 def _fitted(run: Run, ranking: Ranking, progress: Progress) -> Ranker:
     kind = ranking.extract.kind
-    detector, shaped_by, own_rules = kind.prepare(ranking.detector, ranking.parameters, ranking.settings, ranking.seed)
+    prepared = kind.prepare(ranking.detector, ranking.parameters, ranking.settings, ranking.seed)
+    detector, shaped_by, own_rules, recorded = prepared
     ranker = Ranker(ranking, detector)
     labels, learnt_from = read_labels(ranking, ranker.data, ranker.rows)
     ranker.fit(labels, progress)
     ranking.shaped_by, ranking.version = [*shaped_by, *learnt_from], detector.version
-    ranking.own_rules = own_rules
+    ranking.own_rules, ranking.parameters = own_rules, ranking.parameters | dict(recorded)
     with run.writing():
-        ranking.save(update_fields=["shaped_by", "version", "own_rules"])
+        ranking.save(update_fields=["shaped_by", "version", "own_rules", "parameters"])
     return ranker
 
 
@@ -77,7 +78,7 @@ def _finish(run: Run, ranking: Ranking, ranker: Ranker, scores: np.ndarray) -> N
     ranking.item_count = len(table)
     ranking.suspect_fields = sorted({name for fields in table["fields"].dropna() for name in fields})
     try:
-        if len(data.items) > shown.MOST_READ_BY_A_PAGE:
+        if max(map(len, data.tables.values())) > shown.MOST_READ_BY_A_PAGE:
             ranking.shown_path = shown.write_shown(
                 f"{stem}-shown.parquet", data, table["row"].to_numpy()[:STORED_ROWS], part_of(run.progress, 0.96, 1)
             )

@@ -78,9 +78,10 @@ class ReportsKind(Kind):
 
     def prepare(self, name: str, parameters: Mapping[str, Any], settings: SourceSettings, seed: int) -> Prepared:
         prepared = super().prepare(name, parameters, settings, seed)
-        if isinstance(prepared.detector, NetworkDetector):
-            prepared.detector.embeddings = configuration.REPORT_EMBEDDINGS
-        return prepared
+        if not (isinstance(prepared.detector, NetworkDetector) and configuration.REPORT_EMBEDDINGS):
+            return prepared
+        prepared.detector.embeddings = configuration.REPORT_EMBEDDINGS
+        return prepared._replace(recorded={"embeddings": configuration.REPORT_EMBEDDINGS})
 
     def detector_data(self, detector: Detector, data: ExtractData) -> pd.DataFrame:
         return detector_items(data.tables[REPORTS_TABLE])

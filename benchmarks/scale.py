@@ -75,7 +75,7 @@ def steps(path: Path) -> Iterator[tuple[str, Callable[[], Any]]]:
     yield "Open a worklist", open_worklist
     show("rankings:list", extract)
     yield "Show a ranking's page", partial(show, "rankings:ranking", best)
-    yield "Index for the findings", lambda: (show("findings:list", extract), run_jobs())
+    yield "Show the findings", partial(show, "findings:list", extract)
 
 
 def start_embedded(data_dir: Path) -> None:

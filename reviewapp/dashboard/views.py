@@ -28,7 +28,6 @@ from reviewapp.dashboard.study.pages import PAGES, study_builders
 from reviewapp.dashboard.study.report import awaited_job
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import get_extract, unblinded_extract
-from reviewapp.findings.index import NotIndexed
 from reviewapp.web.forms import refusals_on
 
 
@@ -46,7 +45,6 @@ def study_page(request: SignedInRequest, study_id: UUID, page: str) -> HttpRespo
     context = {
         "study": evidence.study,
         "page": PAGES[page],
-        "pages": {f"dashboard:{name}": each.label for name, each in PAGES.items()},
         "form": form,
         "exhibits": built(study_builders(evidence, [page])),
         **overview(evidence),
@@ -74,10 +72,7 @@ def _particular_to(page: str, evidence: Evidence, form: forms.StudyOptions) -> d
 @require_safe
 def quality(request: SignedInRequest, extract_id: UUID) -> HttpResponseBase:
     extract, form = unblinded_extract(request.user, extract_id), forms.QualityOptions(request.GET)
-    try:
-        found = Quality(extract, **form.chosen)
-    except NotIndexed as waiting:
-        return render(request, "dashboard/quality.html", {"extract": extract, "job": waiting.job})
+    found = Quality(extract, **form.chosen)
     form.offer("by", [(name, name) for name in sorted(splits(extract), key=str.casefold)])
     form.offer("fault", [(fault.key, fault.label) for fault in found.faults])
     form.show(by=found.by)

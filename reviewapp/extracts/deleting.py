@@ -17,7 +17,7 @@ from reviewapp.audit.services import Action
 from reviewapp.extracts import storage
 from reviewapp.extracts.models import Extract, Source, Upload
 from reviewapp.jobs.models import Job
-from reviewapp.jobs.parts import cancel_orphans
+from reviewapp.jobs.parts import cancel
 
 DISCARDED = Action("upload.discarded", _("Discarded an upload"))
 DELETED = Action("extract.deleted", _("Deleted an extract"))
@@ -29,11 +29,9 @@ def delete_wholly(row: Source | Extract | Upload) -> None:
     """Record `DISCARDED` or `DELETED` in the same transaction: the audit row is what releases the files."""
     awaited = _awaited_jobs()
     row.delete()
-    orphans = Job.objects.filter(pk__in=awaited - _awaited_jobs(), state__in=Job.UNFINISHED)
-    orphans.update(state=Job.State.CANCELLED, token=None, ended_at=timezone.now())
-    cancel_orphans()
+    cancel(Job.objects.filter(pk__in=awaited - _awaited_jobs()))
     transaction.on_commit(sweep_files)
-    transaction.on_commit(_empty_write_ahead_log)
+    transaction.on_commit(empty_write_ahead_log)
 
 
 def discard_abandoned_uploads() -> None:
@@ -83,8 +81,14 @@ def _awaited_jobs() -> set[int]:
     }
 
 
-def _empty_write_ahead_log() -> None:
-    """SQLite's log holds deleted values until it is written over."""
+def empty_write_ahead_log() -> None:
+    """SQLite's log holds deleted values until it is written over. A long reader prevents this, so it is repeated."""
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            (patience,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+            # All writers wait for as long as the checkpoint does.
+            cursor.execute("PRAGMA busy_timeout = 200")
+            try:
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                cursor.execute(f"PRAGMA busy_timeout = {patience}")

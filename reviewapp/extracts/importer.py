@@ -82,3 +82,7 @@ class Importer:
     def notes(self, data: "ExtractData") -> list[Message]:
         """What an admin should know about the values under these settings."""
         return []
+
+    def indexed(self, data: "ExtractData") -> dict[str, pd.DataFrame]:
+        """Further tables for the extract's index, which is written again whenever its settings change."""
+        return {}

@@ -8,13 +8,13 @@ from typing import Any
 
 import msgspec
 import pandas as pd
-from django.core.files.storage import default_storage
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.audit.services import Action
 from reviewapp.extracts import storage, summary
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.importer import Proposal, Values
+from reviewapp.extracts.index import write_index
 from reviewapp.extracts.models import Extract, Source, SourceSettings, Upload
 from reviewapp.extracts.versions import current_sites, last_settings, settings_version
 from reviewapp.jobs.running import Run
@@ -113,21 +113,22 @@ def _save_extract(run: Run, upload: Upload, data: ExtractData, reports: list[dic
         created_by=upload.created_by,
         **summary.summary(data),
     )
-    run.progress(0.9)
-    folder = f"{extract.prefix}/tables"
+    run.progress(0.8)
+    folder = f"{extract.prefix}/tables/{run.token}"
     extract.tables = {
-        name: storage.write_table(f"{folder}/{run.token}-{number}.parquet", frame)
+        name: storage.write_table(f"{folder}/{number}.parquet", frame)
         for number, (name, frame) in enumerate(data.tables.items())
     }
+    run.progress(0.9)
+    index = write_index(f"{folder}/index", data)
     with run.finishing():
         extract.source = upload.source or Source.objects.create(name=upload.source_name, kind_name=upload.kind_name)
         extract.settings = settings_version(extract.source, data.settings.values, data.settings.sites, upload.options)
+        extract.indexes = {str(extract.settings.version): index}
         extract.save()
         upload.extract, upload.files, upload.preview, upload.accepted = extract, [], "", None
         upload.save()
         IMPORTED.record(upload.created_by, extract, source=extract.source, items=extract.item_count, hash=upload.sha256)
     storage.delete_below(upload.prefix)
-    for left_by_an_earlier_attempt in {f"{folder}/{name}" for name in storage.listing(folder)[1]}.difference(
-        extract.tables.values()
-    ):
-        default_storage.delete(left_by_an_earlier_attempt)
+    for earlier_attempt in set(storage.listing(f"{extract.prefix}/tables")[0]) - {str(run.token)}:
+        storage.delete_below(f"{extract.prefix}/tables/{earlier_attempt}")

@@ -55,6 +55,7 @@ class Extract(PublicModel):
     name = models.CharField(max_length=255)
     sha256 = models.CharField(max_length=64, db_index=True)
     tables = models.JSONField(help_text="The storage path of each named table.")
+    indexes = models.JSONField(help_text="The storage paths of its index, by the version of the settings.")
     item_count = models.PositiveBigIntegerField()
     site_counts = models.JSONField(help_text="By slug, under the current settings.")
     attributes = models.JSONField(help_text="What a filter can choose from: [{name, values: [[value, count]]}].")

@@ -1,6 +1,5 @@
 import json
 import re
-import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path, PurePath
@@ -23,7 +22,7 @@ from reviewapp.extracts.models import Extract, Source, Upload
 from reviewapp.extracts.signals import extract_deleting
 from reviewapp.extracts.versions import current_sites, last_settings, settings_version
 from reviewapp.jobs.models import Queue
-from reviewapp.jobs.running import run_job
+from reviewapp.jobs.running import run_now
 from reviewapp.web.errors import StateError
 from scoring.messages import InputError, Message
 from scoring.reading import Limits, ReadOptions
@@ -55,7 +54,7 @@ def start_upload(
     size = sum(file.size for file in files)
     Limits().check("file_bytes", size)
     previous = last_settings(source)
-    # The row comes first, since the sweep deletes files that have none.
+    # The row comes first, so that the files of an upload that breaks off are discarded with it.
     upload = Upload.objects.create(
         name=names[0][:240] + (f" (+{len(names) - 1})" if names[1:] else ""),
         size=size,
@@ -185,11 +184,7 @@ def _read(upload: Upload) -> None:
 
 
 def _work_on(upload: Upload) -> None:
-    # A running worker may have claimed the job first.
-    while upload.job and upload.job.unfinished:
-        run_job(upload.job.pk)
-        # In one query, or the job could end between reading the upload and reading its state.
-        upload.refresh_from_db(from_queryset=Upload.objects.select_related("job"))
-        time.sleep(0.1 if upload.state == Upload.State.WORKING else 0)
-    if refusal := upload.question["text"] if upload.question else upload.job and upload.job.error:
-        raise InputError("%(text)s", text=Message.from_json(refusal))
+    run_now(upload.job)
+    upload.refresh_from_db()
+    if upload.question:
+        raise InputError("%(text)s", text=Message.from_json(upload.question["text"]))

@@ -21,6 +21,7 @@ from numpy.typing import ArrayLike
 from scoring.storing import dump_fitted, load_fitted
 
 ROWS_IN_A_GROUP = 32_768
+COPIED_AT_ONCE = 16 * 2**20
 
 
 def write_table(path: str, table: pd.DataFrame, rows_in_a_group: int = ROWS_IN_A_GROUP) -> str:
@@ -60,6 +61,11 @@ def read_first_rows(path: str, count: int) -> pd.DataFrame:
         return next(pq.ParquetFile(file).iter_batches(count)).to_pandas()
 
 
+def column_names(path: str) -> list[str]:
+    with default_storage.open(path) as file:
+        return pq.read_schema(file).names
+
+
 def write_json(path: str, content: Any) -> str:
     return default_storage.save(path, ContentFile(json.dumps(content).encode()))
 
@@ -87,7 +93,7 @@ def local_path(path: str) -> Iterator[Path]:
     with TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as folder:
         copy = Path(folder) / "file"
         with default_storage.open(path) as stored, copy.open("wb") as file:
-            shutil.copyfileobj(stored, file)
+            shutil.copyfileobj(stored, file, COPIED_AT_ONCE)
         yield copy
 
 

@@ -96,12 +96,11 @@ class FateSerializer(serializers.Serializer):
 
 
 class IndexView(GenericAPIView):
-    """Answers 409 while a large extract is being indexed."""
-
     roles = (Role.ANALYST,)
+    kind_name = ""
 
     def index(self, extract_id: UUID) -> Index:
-        return Index(unblinded_extract(caller(self.request), extract_id))
+        return Index(unblinded_extract(caller(self.request), extract_id, self.kind_name))
 
     def paged(self, rows: list[Any], serializer: type[serializers.Serializer]) -> Response:
         return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
@@ -168,7 +167,7 @@ class Changes(IndexView):
         responses=FateSerializer(many=True),
     )
     def get(self, request: Request, extract_id: UUID) -> Response:
-        extract = unblinded_extract(caller(request), extract_id)
-        entries = compare_with_previous(extract).entries
-        services.COMPARED.record(caller(request), extract, source=extract.source)
+        index = self.index(extract_id)
+        entries = compare_with_previous(index).entries
+        services.COMPARED.record(caller(request), index.extract, source=index.extract.source)
         return self.paged(entries, FateSerializer)

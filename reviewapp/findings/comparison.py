@@ -50,12 +50,13 @@ def previous_extract(extract: Extract) -> Extract | None:
     return extract.source.extracts.filter(pk__lt=extract.pk).order_by("pk").last()
 
 
-def compare_with_previous(extract: Extract) -> Comparison:
+def compare_with_previous(after: Index) -> Comparison:
+    extract = after.extract
     if not (previous := previous_extract(extract)):
         raise StateError("This is the source’s first extract. Upload the next one to see what was fixed.")
     if not all(each.kind.has_ids(each.settings) for each in (previous, extract)):
         raise StateError("Records can be followed from one extract to the next only by an id column. Choose one.")
-    before, after = Index(previous), Index(extract)
+    before = Index(previous)
     current = {finding.row: finding for finding in findings_of(after)}
     earlier = findings_of(before)
     entries, followed = [], set()
@@ -63,7 +64,7 @@ def compare_with_previous(extract: Extract) -> Comparison:
         followed.add(row)
         entries.append(Entry(_fate(finding, row, changes, after), current.get(row, finding), changes))
     entries += [Entry(Fate.NEW, finding, []) for row, finding in current.items() if row not in followed]
-    return Comparison(previous, entries, _record_counts(before.items, after.items))
+    return Comparison(previous, entries, _record_counts(before, after))
 
 
 _NOWHERE = -1
@@ -72,12 +73,10 @@ _NOWHERE = -1
 def _successors(before: Index, after: Index, findings: list[Finding]) -> list[tuple[int, list[Change]]]:
     """Each finding's row in the later extract, and what differs. Of records with one id, the most similar follows."""
     earlier_rows = [finding.row for finding in findings]
-    later_rows = np.flatnonzero(after.items["id_key"].isin(before.items["id_key"].iloc[earlier_rows]))
+    later_rows = np.flatnonzero(_among(after.id_keys, before.id_keys[earlier_rows]))
     candidates = defaultdict(list)
-    later = after.attributes.iloc[later_rows].to_dict("records")
-    for row, source_id, values in zip(
-        later_rows.tolist(), after.items["source_id"].iloc[later_rows], later, strict=True
-    ):
+    later = after.attributes_at(later_rows).to_dict("records")
+    for row, source_id, values in zip(later_rows.tolist(), after.source_ids(later_rows), later, strict=True):
         candidates[source_id].append((row, values))
     return [
         min(
@@ -85,7 +84,7 @@ def _successors(before: Index, after: Index, findings: list[Finding]) -> list[tu
             key=lambda successor: len(successor[1]),
             default=(_NOWHERE, []),
         )
-        for finding, old in zip(findings, before.attributes.iloc[earlier_rows].to_dict("records"), strict=True)
+        for finding, old in zip(findings, before.attributes_at(earlier_rows).to_dict("records"), strict=True)
     ]
 
 
@@ -104,8 +103,14 @@ def _fate(finding: Finding, row: int, changes: list[Change], after: Index) -> Fa
     return Fate.FIXED if any(change.field in fields or not fields for change in changes) else Fate.REMAINS
 
 
-def _record_counts(before: pd.DataFrame, after: pd.DataFrame) -> dict[str, int]:
-    known = int(after["id_key"].isin(before["id_key"]).sum())
-    unchanged = int((after["id_key"] ^ after["fingerprint"]).isin(before["id_key"] ^ before["fingerprint"]).sum())
-    removed = int((~before["id_key"].isin(after["id_key"])).sum())
-    return {"added": len(after) - known, "changed": known - unchanged, "unchanged": unchanged, "removed": removed}
+def _record_counts(before: Index, after: Index) -> dict[str, int]:
+    known = int(_among(after.id_keys, before.id_keys).sum())
+    unchanged = int(_among(after.id_keys ^ after.fingerprints, before.id_keys ^ before.fingerprints).sum())
+    removed = int((~_among(before.id_keys, after.id_keys)).sum())
+    added = len(after.id_keys) - known
+    return {"added": added, "changed": known - unchanged, "unchanged": unchanged, "removed": removed}
+
+
+def _among(keys: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """By hashing, where `np.isin` would sort."""
+    return pd.Index(keys).isin(others)

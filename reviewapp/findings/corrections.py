@@ -61,9 +61,9 @@ def download_corrections(
 
 def _parts(table: pd.DataFrame, index: Index, findings: list[Finding], column: str) -> dict[str, pd.DataFrame]:
     """Files of their own rather than sheets, so that no hospital is sent another's patients."""
-    if column not in index.attributes:
+    if column not in index.columns:
         raise InputError("The extract has no column “%(column)s” to split by.", column=column)
-    values = index.attributes[column].iloc[[finding.row for finding in findings]].astype(str)
+    values = index.attributes_at([finding.row for finding in findings], [column])[column].astype(str)
     if values.nunique() > MOST_PARTS:
         raise InputError("That would make more than %(most)s files. Split by another column.", most=MOST_PARTS)
     table.insert(1, column, values.array, allow_duplicates=True)

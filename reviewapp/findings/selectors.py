@@ -1,6 +1,7 @@
 """An extract's findings, one for each record, and the patterns that they fall into."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 from uuid import UUID
@@ -9,6 +10,7 @@ from django.http import Http404
 
 from reviewapp.extracts.data import fingerprint_text
 from reviewapp.extracts.kinds import Kind, listable
+from reviewapp.extracts.models import Extract
 from reviewapp.findings.index import Index
 from reviewapp.findings.models import FollowUp, Status
 from reviewapp.review.judged import deciding_verdicts, marked_fields, with_verdicts
@@ -71,24 +73,31 @@ def findings_of(index: Index) -> list[Finding]:
     found = index.judged[index.judged["outcome"] == Outcome.FINDING]
     confirmed = with_verdicts(Item.objects.filter(outcome=Outcome.FINDING).defer("variables", "reason"))
     items = confirmed.in_bulk(found["item_id"].unique().tolist())
-    earlier = FollowUp.objects.filter(extract__source=index.extract.source, extract__lte=index.extract.pk)
-    follow_ups = earlier.order_by("changed_at").values_list("source_id", "fingerprint", "status")
-    statuses = {(source_id, fingerprint): Status(status) for source_id, fingerprint, status in follow_ups}
-    records = index.items.iloc[found.index]
-    keys = zip(records["source_id"].tolist(), map(fingerprint_text, records["fingerprint"]), strict=True)
+    rows, item_ids, status_of = found.index.tolist(), found["item_id"].tolist(), _statuses(index.extract)
+    records = zip(rows, index.source_ids(rows), map(fingerprint_text, index.fingerprints[rows]), strict=True)
     return [
-        Finding(row, *key, statuses.get(key, Status.OPEN), items[item_id], index.extract.kind)
-        for row, key, item_id in zip(found.index.tolist(), keys, found["item_id"].tolist(), strict=True)
+        Finding(*record, status_of(*record), items[item_id], index.extract.kind)
+        for record, item_id in zip(records, item_ids, strict=True)
         if item_id in items  # An expert may just have changed the answer.
     ]
+
+
+def _statuses(extract: Extract) -> Callable[[int, str, str], Status]:
+    """The extract's own go by row, since new settings can change a fingerprint."""
+    given = FollowUp.objects.filter(extract__source=extract.source).order_by("changed_at")
+    own = dict(given.filter(extract=extract).values_list("row", "status"))
+    before = given.filter(extract__lt=extract.pk).values_list("source_id", "fingerprint", "status")
+    earlier = {(source_id, fingerprint): status for source_id, fingerprint, status in before}
+    return lambda row, *key: Status(own.get(row) or earlier.get(key, Status.OPEN))
 
 
 def groups_of(index: Index, findings: list[Finding]) -> list[Group]:
     """Largest first. It leaves out findings with no faulty field, and values that the source confirmed as right."""
     faults = {finding.row: finding for finding in findings if finding.status != Status.CONFIRMED_AT_SOURCE}
-    shown = {entry["name"] for finding in findings for entry in finding.item.shown}
-    columns = [name for name in index.attributes if name in shown]
-    finder = PatternFinder(index.attributes[columns], {row: finding.fields for row, finding in faults.items()})
+    if not faults:
+        return []
+    shown = index.attributes(entry["name"] for finding in findings for entry in finding.item.shown)
+    finder = PatternFinder(shown, {row: finding.fields for row, finding in faults.items()})
     grouped = defaultdict(list)
     for row, pattern in finder.patterns().items():
         grouped[pattern].append(faults[row])

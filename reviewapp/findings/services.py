@@ -26,20 +26,27 @@ class Updated(NamedTuple):
 def set_statuses(*, actor: User, extract: Extract, changes: Iterable[tuple[Finding, Status]]) -> int:
     """Returns how many findings now have another status."""
     now = timezone.now()
-    changed = [(finding, status) for finding, status in changes if finding.status != status]
-    statuses = {(finding.source_id, finding.fingerprint): status for finding, status in changed}
+    changed = [
+        FollowUp(
+            extract=extract,
+            row=finding.row,
+            source_id=finding.source_id,
+            fingerprint=finding.fingerprint,
+            status=status.value,
+            changed_at=now,
+        )
+        for finding, status in changes
+        if finding.status != status
+    ]
     FollowUp.objects.bulk_create(
-        [
-            FollowUp(extract=extract, source_id=source_id, fingerprint=fingerprint, status=status, changed_at=now)
-            for (source_id, fingerprint), status in statuses.items()
-        ],
+        changed,
         batch_size=1000,
         update_conflicts=True,
-        update_fields=["status", "changed_at"],
-        unique_fields=["extract", "source_id", "fingerprint"],
+        update_fields=["fingerprint", "status", "changed_at"],
+        unique_fields=["extract", "row"],
     )
     if changed:
-        given = sorted({status.value for status in statuses.values()})
+        given = sorted({follow_up.status for follow_up in changed})
         STATUS_SET.record(actor, extract, source=extract.source, findings=len(changed), statuses=given)
     return len(changed)
 

@@ -16,7 +16,7 @@ from reviewapp.findings import services
 from reviewapp.findings.comparison import Fate, compare_with_previous
 from reviewapp.findings.corrections import download_corrections
 from reviewapp.findings.forms import DownloadForm, FilterForm, StatusForm, UploadForm
-from reviewapp.findings.index import Index, NotIndexed
+from reviewapp.findings.index import Index
 from reviewapp.findings.models import Status
 from reviewapp.findings.pages import index_page
 from reviewapp.findings.selectors import Finding, chosen_findings, findings_of, groups_of
@@ -56,7 +56,7 @@ def corrections(request: SignedInRequest, index: Index) -> HttpResponse:
         "chosen": chosen,
         "total": len(in_pattern),
         "statuses": [(status, counts[status]) for status in Status],
-        "download": DownloadForm(columns=list(index.attributes)),
+        "download": DownloadForm(columns=index.columns),
         "status_form": StatusForm(),
         "upload": upload,
     }
@@ -67,7 +67,7 @@ def corrections(request: SignedInRequest, index: Index) -> HttpResponse:
 @require_POST
 def download(request: SignedInRequest, index: Index) -> FileResponse:
     findings = chosen_findings(index, **_valid(FilterForm(request.GET)))
-    options = _valid(DownloadForm(request.POST, columns=list(index.attributes)))
+    options = _valid(DownloadForm(request.POST, columns=index.columns))
     return download_corrections(actor=request.user, index=index, findings=findings, **options)
 
 
@@ -87,9 +87,7 @@ def set_status(request: SignedInRequest, index: Index) -> HttpResponse:
 @index_page
 def changes(request: SignedInRequest, index: Index) -> HttpResponse:
     try:
-        comparison = compare_with_previous(index.extract)
-    except NotIndexed:
-        raise
+        comparison = compare_with_previous(index)
     except StateError as error:
         return render(request, "findings/changes.html", {"extract": index.extract, "obstacle": error.message})
     counts = {fate.value: len(comparison.having(fate)) for fate in Fate}

@@ -29,12 +29,13 @@ class CombinedDetector(Detector):
 
     settings: RecordSettings
     rules: Sequence[Rule] = ()
+    switched_off: Sequence[str] = ()
 
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
-        book = RuleBook(self.settings, self.rules)
+        book = RuleBook.without(self.switched_off, self.settings, self.rules)
         self.rules_ = None
         if book.built_in or book.own:
-            self.rules_ = RuleDetector(settings=self.settings, rules=self.rules)
+            self.rules_ = RuleDetector(settings=self.settings, rules=self.rules, switched_off=self.switched_off)
             self.rules_.fit(data, progress=part_of(progress, 0, 0.05))
         self.conflict_ = ConflictDetector(random_state=self.random_state)
         self.conflict_.fit(self._variables(data), labels, progress=part_of(progress, 0.05, 1))
@@ -45,11 +46,15 @@ class CombinedDetector(Detector):
         return scores + self.rules_.anomaly_score(data) if self.rules_ else scores
 
     def explain(self, data: pd.DataFrame) -> list[Explanation]:
-        explanations = self.conflict_.explain(self._variables(data))
+        return self.scored_and_explained(data)[1]
+
+    def scored_and_explained(self, data: pd.DataFrame) -> tuple[np.ndarray, list[Explanation]]:
+        scores, explanations = self.conflict_.scored_and_explained(self._variables(data))
         if self.rules_:
+            scores += self.rules_.anomaly_score(data)
             for row, failed in self.rules_.failures(data, WORTH_SAYING).items():
                 explanations[row] = _merged(failed, explanations[row])
-        return explanations
+        return scores, explanations
 
     def _variables(self, data: pd.DataFrame) -> pd.DataFrame:
         return data.filter(items=self.settings.named("variable", "number"))

@@ -21,11 +21,19 @@ DEFAULT = CombinedDetector.name
 
 
 def make_detector(
-    name: str, parameters: Mapping[str, Any], settings: RecordSettings, *, seed: int, rules: Sequence[Rule] = ()
+    name: str,
+    parameters: Mapping[str, Any],
+    settings: RecordSettings,
+    *,
+    seed: int,
+    rules: Sequence[Rule] = (),
+    switched_off: Sequence[str] = (),
 ) -> Detector:
     """`parameters` may be text and are checked. `rules` are the analysts' own."""
     detector: Any = detector_named(DETECTORS, name)
     context = {"settings": settings, "rules": tuple(rules)} if detector.takes == "record" else {}
+    if switched_off and hasattr(detector, "switched_off"):
+        context["switched_off"] = tuple(switched_off)
     return detector(random_state=seed, **detector.checked_parameters(parameters), **context)
 
 

@@ -1,9 +1,7 @@
 import pytest
 from scipy.spatial.distance import jensenshannon
 
-from reviewapp.findings import index
 from tests.pipeline import make_extract, simulated
-from tests.working import run_jobs
 
 
 @pytest.fixture
@@ -38,14 +36,6 @@ def test_rule_failures_are_counted_by_any_column(analyst, records, tables):
 
 def test_a_column_that_cannot_split_is_refused(extract, api):
     assert "cannot be split" in api("quality", extract, by="nothing").json()["detail"]
-
-
-def test_a_large_extract_waits_for_its_index(extract, page, api, monkeypatch):
-    monkeypatch.setattr(index, "LARGEST_WITHOUT_A_JOB", 10)
-    assert "<progress" in page("quality", extract).text
-    assert api("quality", extract).status_code == 409
-    run_jobs()
-    assert "Missing values</h2>" in page("quality", extract).text
 
 
 def test_drift_is_from_the_sources_previous_extract(analyst, records, tables, page):

@@ -32,15 +32,15 @@ def test_accepting_the_proposal_keeps_every_cell_as_written(imported, files):
     assert list(records["grading"]) == ["1", "", "[Not Available]"]
     assert extract.site_counts == {"breast": 1, "prostate": 1, "other": 1}
     assert [extract.report["files"][0][count] for count in ("read", "kept", "reported")] == [3, 3, 0]
-    assert all("extracts" in path.parts[-4] for path in files())
+    assert all(extract.prefix in path.as_posix() for path in files())
     assert {"upload.received", "upload.viewed", "extract.imported"} <= {row.action for row in AuditEntry.objects.all()}
 
 
 def test_a_dropped_column_is_stored_nowhere(imported, files):
     extract = imported(MARCH, use_5="dropped", age_name="age", age_born="born", age_at="seen")
-    stored = [str(storage.read_table(path).to_dict()) for path in extract.tables.values()]
+    stored = [str(storage.read_table(path).to_dict()) for path in (extract.tables | extract.indexes["1"]).values()]
     stored += [str(list(model.objects.values())) for model in (Extract, Upload, AuditEntry, Job)]
-    assert len(files()) == len(extract.tables)
+    assert len(files()) == len(extract.tables) + len(extract.indexes["1"])
     assert not any(value in text for text in stored for value in ("Unmistakable", "1945"))
     assert list(ExtractData.of(extract).tables["records"]["age"]) == ["74", "71", "59"]
 
@@ -122,7 +122,8 @@ def test_an_import_that_broke_off_leaves_no_extract_and_can_be_repeated(admin, u
     assert not Source.objects.exists()
     retry_job(actor=admin, job=Upload.objects.get().job)
     run_jobs()
-    assert len(files()) == len(Extract.objects.get().tables)
+    extract = Extract.objects.get()
+    assert len(files()) == len(extract.tables) + len(extract.indexes["1"])
 
 
 def test_a_discarded_upload_loses_its_file(pages, upload, files, django_capture_on_commit_callbacks):

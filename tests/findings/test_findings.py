@@ -1,7 +1,8 @@
 import pytest
 
 from reviewapp.audit.models import AuditEntry
-from reviewapp.findings import index
+from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.services import change_settings
 from reviewapp.review.studies.services import close_study
 from reviewapp.review.studies.team import set_reviewer
 from tests.findings.registry import NOTE, review_all_but_h3
@@ -80,9 +81,15 @@ def test_views_and_downloads_are_audited_without_values(judged, pages, url):
     ]
 
 
-def test_a_large_extract_is_indexed_by_a_job(judged, pages, api, url, listed, monkeypatch):
-    monkeypatch.setattr(index, "LARGEST_WITHOUT_A_JOB", 10)
-    assert "is indexed once" in pages.get(url("findings:list")).text
-    assert api.get(url("findings:api-list")).status_code == 409
+def test_no_page_reads_the_extract_itself(judged, pages, url, monkeypatch):
+    monkeypatch.delattr(ExtractData, "of")
+    assert {pages.get(url(route)).status_code for route in (*PAGES, "dashboard:quality")} == {200}
+
+
+def test_findings_and_their_statuses_outlast_a_change_of_settings(admin, judged, api, url, listed):
+    api.post(url("findings:api-statuses"), {"statuses": [{"source_id": "A3", "status": "sent"}]})
+    hidden = {"use": "unscored", "why": "identifier"}
+    columns = [each | hidden if each["name"] == "grade" else each for each in judged.settings.values["columns"]]
+    change_settings(actor=admin, extract=judged, values=judged.settings.values | {"columns": columns})
     run_jobs()
-    assert len(listed("findings:api-list")) == 5
+    assert [each["source_id"] for each in listed("findings:api-list", status="sent")] == ["A3"]

@@ -1,7 +1,7 @@
 import pytest
 
 from reviewapp.extracts.services import delete_extract
-from reviewapp.findings.models import FollowUp, StoredIndex
+from reviewapp.findings.models import FollowUp
 from tests.findings.registry import records, review_all_but_h3
 from tests.pipeline import make_extract
 
@@ -48,7 +48,6 @@ def test_an_unchanged_finding_keeps_its_status(following, listed):
 def test_a_deleted_extract_takes_its_findings_and_statuses_along(admin, judged, following, listed):
     delete_extract(actor=admin, extract=judged)
     assert not FollowUp.objects.exists()
-    assert not StoredIndex.objects.exists()
     assert listed("findings:api-list", of=following) == []
 
 

@@ -1,12 +1,14 @@
 import pandas as pd
 import pytest
 
-from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.services import delete_extract
 from reviewapp.kinds.records.models import OwnRule
+from reviewapp.kinds.records.rules import hits
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.models import Item
 from tests.findings.registry import records
 from tests.pipeline import judge, make_extract, make_ranking, make_worklist
+from tests.working import run_jobs
 
 HIGH_GRADE = {"column": "grade", "test": "greater_than", "values": ["4"]}
 RULE = {"message": "A <Gleason> score.", "severity": "error", "conditions": [HIGH_GRADE]}
@@ -100,7 +102,7 @@ def test_a_ranking_applies_own_rules_and_records_the_verdicts_that_shaped_them(j
     assert set(ranking.shaped_by) == fingerprints("A4", "A5")
     assert RULE["message"] in read_scores(ranking).set_index("source_id").loc["A5", "reason"]
     assert make_ranking(analyst, judged, "fpof").shaped_by == []
-    assert judged.kind.rule_failures(ExtractData.of(judged))[RULE["message"]].tolist() == [4]
+    assert judged.kind.rule_failures(judged)[RULE["message"]].tolist() == [4]
 
 
 def test_a_rule_is_reached_only_through_its_own_source(admin, api, url):
@@ -122,11 +124,66 @@ def test_a_ranking_keeps_the_rules_that_it_ran(extract, analyst, api, pages, url
     assert "A &lt;Gleason&gt; score." in pages.get(url("rankings:ranking", of=ranking)).text.split("</details>")[0]
 
 
-def test_one_patients_date_does_not_become_a_rule_that_outlives_the_extract(admin, analyst, expert, api, listed, url):
+@pytest.mark.parametrize("made", ["of a pattern", "by hand"])
+def test_one_patients_date_goes_with_the_extract(admin, analyst, expert, api, pages, listed, url, made):
     born = pd.date_range("1940-01-13", periods=len(records())).strftime("%Y-%m-%d")
     dated = make_extract(admin, records().assign(birth_date=born))
-    judge(expert, make_worklist(analyst, dated), "implausible", count=1, fields=["birth_date"])
-    (pattern,) = listed("findings:api-patterns", of=dated)
-    response = api.post(url("records:api-rule-from-pattern", pattern["id"], of=dated))
-    assert (response.status_code, OwnRule.objects.count()) == (400, 0)
-    assert "birth_date" in response.json()["detail"]
+    later = make_extract(admin, records().assign(birth_date="1999-01-01"), source=dated.source)
+    if made == "by hand":
+        condition = {"column": "birth_date", "test": "is_one_of", "values": [born[0]]}
+        rule = api.post(url("records:api-rules", of=dated), RULE | {"conditions": [condition]}).json()
+    else:
+        judge(expert, make_worklist(analyst, dated), "implausible", count=1, fields=["birth_date"])
+        (pattern,) = listed("findings:api-patterns", of=dated)
+        rule = api.post(url("records:api-rule-from-pattern", pattern["id"], of=dated)).json()
+    general = api.post(url("records:api-rules", of=dated), RULE).json()
+    assert (rule["deleted_with"], general["deleted_with"]) == (str(dated.public_id), None)
+    assert "is deleted with that extract" in pages.get(url("records:rules", of=later)).text
+    ranking = make_ranking(analyst, later, "rules")
+    assert "1940-" in pages.get(url("rankings:ranking", of=ranking)).text
+    delete_extract(actor=admin, extract=dated)
+    assert OwnRule.objects.get().message == RULE["message"]
+    assert "1940-" not in pages.get(url("rankings:ranking", of=ranking)).text
+
+
+def test_a_rule_that_is_widened_stays(judged, api, listed, url):
+    women = listed("findings:api-patterns")[0]["id"]
+    rule = api.post(url("records:api-rule-from-pattern", women)).json()
+    reworded = api.put(url("records:api-rule", rule["id"]), rule | {"message": "Reworded"}).json()
+    assert reworded["deleted_with"] == str(judged.public_id)
+    widened = rule | {"conditions": rule["conditions"][:1]}
+    assert api.put(url("records:api-rule", rule["id"]), widened).json()["deleted_with"] is None
+
+
+def test_only_fingerprints_of_records_that_are_still_held_outlive_an_extract(admin, analyst, judged, api, url):
+    api.post(url("records:api-rule-preview"), {"conditions": [{"column": "laterality", "test": "is_missing"}]})
+    api.post(url("records:api-rules"), RULE)
+    later = make_extract(admin, records().query("record_id != 'A4'"), source=judged.source)
+    ranking, still_held = make_ranking(analyst, later, "rules"), fingerprints("A5")
+    assert set(ranking.shaped_by) == fingerprints("A4", "A5")
+    delete_extract(actor=admin, extract=judged)
+    run_jobs()
+    ranking.refresh_from_db()
+    assert set(ranking.shaped_by) == set(OwnRule.objects.get().shaped_by) == still_held
+
+
+@pytest.mark.parametrize("detector", ["rules", "combined"])
+def test_a_rule_that_is_switched_off_counts_nowhere(judged, analyst, api, pages, url, detector):
+    message = "A woman has a tumour of a male genital organ."
+    page = pages.post(url("records:rules-switch"), {"key": "female-male-organ"}, follow=True)
+    assert [line.matches for line in page.context["off"]] == [4]
+    ranking = make_ranking(analyst, judged, detector)
+    assert not read_scores(ranking)["reason"].str.contains(message).any()
+    assert set(ranking.shaped_by) == fingerprints("007", "A3")
+    assert f"Switched off: {message}" in pages.get(url("rankings:ranking", of=ranking)).text
+    assert message not in judged.kind.rule_failures(judged)
+    assert api.post(url("records:api-rule-switch"), {"key": "female-male-organ", "on": True}).status_code == 204
+    assert judged.kind.rule_failures(judged)[message].tolist() == [0, 1, 2, 5]
+    assert api.post(url("records:api-rule-switch"), {"key": "unknown", "on": False}).status_code == 400
+
+
+def test_another_release_counts_the_built_in_rules_afresh(extract, listed, monkeypatch):
+    stored = listed("records:api-rules")
+    monkeypatch.setattr(hits, "version", lambda package: "99")
+    monkeypatch.delattr(hits, "Hits")
+    assert listed("records:api-rules") == stored

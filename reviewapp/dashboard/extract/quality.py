@@ -13,9 +13,8 @@ from reviewapp.dashboard.charts import COLOURS, Chart, Guide, estimate_mark, per
 from reviewapp.dashboard.exhibit import Builders, Exhibit
 from reviewapp.dashboard.phrases import percent, value_name, with_interval
 from reviewapp.dashboard.tables import Column, Counted, Table, Value
-from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract
-from reviewapp.findings.index import Index
 from scoring.evaluation.intervals import Share, exact_share
 from scoring.messages import InputError
 
@@ -48,8 +47,9 @@ class Quality:
                 "The items cannot be split by “%(name)s”. Choose one of: %(known)s.", name=self.by, known=columns or "–"
             )
         self.by = self.by or next(iter(columns), "")
-        self._values = Index(self.extract).attributes
-        split = self._values[self.by] if self.by else pd.Series(_("All"), self._values.index)
+        self._index = StoredIndex(self.extract)
+        everyone = range(self.extract.item_count)
+        split = self._index.attributes([self.by])[self.by] if self.by else pd.Series(_("All"), everyone, "category")
         self._codes, groups = pd.factorize(split, sort=True)
         self._groups, self._sizes = groups.tolist(), np.bincount(self._codes)
 
@@ -71,18 +71,14 @@ class Quality:
     @cached_property
     def _missing(self) -> list[Fault]:
         return _commonest_first(
-            self._fault(
-                f"missing-{name}", str(name), _("Missing: %(column)s") % {"column": name}, (values == "").to_numpy()
-            )
-            for name, values in self._values.items()
+            self._fault(f"missing-{name}", str(name), _("Missing: %(column)s") % {"column": name}, lacks.to_numpy())
+            for name, lacks in self._index.missing().items()
         )
 
     @cached_property
     def _failures(self) -> list[Fault]:
-        data = ExtractData.of(self.extract)
-        data.attributes = self._values
         failing, faults = np.zeros(len(self._codes), bool), []
-        for number, (name, rows) in enumerate(self.extract.kind.rule_failures(data).items(), 1):
+        for number, (name, rows) in enumerate(self.extract.kind.rule_failures(self.extract).items(), 1):
             failing[rows] = True
             faults.append(self._fault(f"rule-{number}", name, name, rows))
         return _commonest_first([self._fault("any-rule", _("Any rule"), _("Fails any rule"), failing), *faults])

@@ -107,8 +107,9 @@ def _facts(evidence: Evidence) -> Iterator[tuple[str, str]]:
     for arm in evidence.ranked:
         if ranking := arm.method.ranking:
             given = {"version": ranking.version, "seed": ranking.seed, **dict(sorted(ranking.parameters.items()))}
-            if ranking.own_rules:
-                given["own_rules"] = len(ranking.own_rules)
+            off = [rule["switched_off"] for rule in ranking.own_rules if "switched_off" in rule]
+            changes = {"own_rules": len(ranking.own_rules) - len(off), "switched_off": off}
+            given |= {name: value for name, value in changes.items() if value}
             yield arm.method.label, ", ".join(f"{name} = {json.dumps(value)}" for name, value in given.items())
     for label, moment in ((_("Drawn on"), study.created_at), (_("Closed on"), study.closed_at)):
         if moment:

@@ -49,6 +49,7 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=255)),
                 ('sha256', models.CharField(db_index=True, max_length=64)),
                 ('tables', models.JSONField(help_text='The storage path of each named table.')),
+                ('indexes', models.JSONField(help_text='The storage paths of its index, by the version of the settings.')),
                 ('item_count', models.PositiveBigIntegerField()),
                 ('site_counts', models.JSONField(help_text='By slug, under the current settings.')),
                 ('attributes', models.JSONField(help_text='What a filter can choose from: [{name, values: [[value, count]]}].')),

@@ -8,7 +8,6 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('extracts', '0001_initial'),
-        ('jobs', '0001_initial'),
     ]
 
     operations = [
@@ -16,6 +15,7 @@ class Migration(migrations.Migration):
             name='FollowUp',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('row', models.PositiveBigIntegerField()),
                 ('source_id', models.TextField()),
                 ('fingerprint', models.CharField(max_length=16)),
                 ('status', models.CharField(choices=[('open', 'Not sent'), ('sent', 'Sent'), ('corrected', 'Corrected'), ('confirmed_at_source', 'Confirmed at source'), ('unresolvable', 'Unresolvable')], max_length=20)),
@@ -23,20 +23,7 @@ class Migration(migrations.Migration):
                 ('extract', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='extracts.extract')),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('extract', 'source_id', 'fingerprint'), name='one_status_for_a_finding')],
-            },
-        ),
-        migrations.CreateModel(
-            name='StoredIndex',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('paths', models.JSONField(default=dict, help_text='Empty until the files are whole.')),
-                ('extract', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='extracts.extract')),
-                ('job', models.ForeignKey(help_text='Only for a large extract.', null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='jobs.job')),
-                ('settings', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='extracts.sourcesettings')),
-            ],
-            options={
-                'constraints': [models.UniqueConstraint(fields=('extract', 'settings'), name='one_index_for_a_version')],
+                'constraints': [models.UniqueConstraint(fields=('extract', 'row'), name='one_status_for_a_finding')],
             },
         ),
     ]

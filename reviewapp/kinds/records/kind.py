@@ -7,11 +7,12 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.kinds import PLAUSIBILITY, Kind, Prepared, Presented, Preset, Shown, register
-from reviewapp.extracts.models import SourceSettings
+from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.kinds.records.demo import simulated_registry
 from reviewapp.kinds.records.importing.importer import RecordsImporter
 from reviewapp.kinds.records.presenting import present_record
 from reviewapp.kinds.records.rules import selectors as rules
+from reviewapp.kinds.records.rules.models import OwnRule, SwitchedOff
 from reviewapp.kinds.records.stored import TABLE, record_settings
 from scoring.detector import Detector
 from scoring.records import detectors, prepare
@@ -44,16 +45,23 @@ class RecordsKind(Kind):
         ]
 
     def prepare(self, name: str, parameters: Mapping[str, Any], settings: SourceSettings, seed: int) -> Prepared:
-        own = rules.own_rules(settings.source)
+        own, off = list(rules.own_rules(settings.source)), list(rules.switches(settings.source))
         detector = detectors.make_detector(
-            name, parameters, record_settings(settings), seed=seed, rules=[row.rule for row in own]
+            name,
+            parameters,
+            record_settings(settings),
+            seed=seed,
+            rules=[row.rule for row in own],
+            switched_off=[row.key for row in off],
         )
         if "rules" not in detector.get_params():
             return Prepared(detector)
-        return Prepared(detector, sorted({key for row in own for key in row.shaped_by}), [row.worded for row in own])
+        changes: list[OwnRule | SwitchedOff] = [*own, *off]
+        shaped_by = sorted({key for row in changes for key in row.shaped_by})
+        return Prepared(detector, shaped_by, [row.worded for row in changes])
 
-    def rule_failures(self, data: ExtractData) -> dict[str, np.ndarray]:
-        return rules.rule_failures(data)
+    def rule_failures(self, extract: Extract) -> dict[str, np.ndarray]:
+        return rules.rule_failures(extract)
 
     def detector_data(self, detector: Detector, data: ExtractData) -> pd.DataFrame:
         return detectors.detector_data(detector, data.tables[TABLE], record_settings(data.settings))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -40,6 +40,11 @@ class RuleBook:
         """The rules that cannot run, each with the reason."""
         self.built_in = [rule for rule in built_in if rule not in self.blocked]
         self.own = [rule for rule in own if rule not in self.blocked]
+
+    @classmethod
+    def without(cls, switched_off: Sequence[str], settings: RecordSettings, own: Sequence[Rule]) -> Self:
+        """Leaves out the built-in rules with these keys."""
+        return cls(settings, own, [rule for rule in BUILT_IN if rule.key not in switched_off])
 
     def apply(self, data: pd.DataFrame) -> Iterator[Hits]:
         """The hits of each rule that can run, on records from `prepare.cleaned`."""

@@ -47,9 +47,11 @@ class RuleDetector(Detector):
 
     settings: RecordSettings
     rules: Sequence[Rule] = ()
+    switched_off: Sequence[str] = ()
+    """The keys of built-in rules."""
 
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
-        self.book_ = book = RuleBook(self.settings, self.rules)
+        self.book_ = book = RuleBook.without(self.switched_off, self.settings, self.rules)
         if not (count := len(book.built_in) + len(book.own)):
             raise InputError("No rule can run. Say what the columns mean, write a rule, or choose another detector.")
         if data.empty:

@@ -3,6 +3,8 @@ ROUTES = {
     "records:rules-new": {"GET": "analyst", "POST": "analyst"},
     "records:rules-preview": {"POST": "analyst"},
     "records:rules-from-pattern": {"POST": "analyst"},
+    "records:rules-switch": {"POST": "analyst"},
+    "records:api-rule-switch": {"POST": "analyst"},
     "records:rules-edit": {"GET": "analyst", "POST": "analyst"},
     "records:rules-delete": {"POST": "analyst"},
     "records:api-rules": {"GET": "analyst", "POST": "analyst"},

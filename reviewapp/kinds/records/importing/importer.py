@@ -10,6 +10,7 @@ from reviewapp.extracts.importer import Importer, Proposal, Values
 from reviewapp.kinds.records.code_lists.models import UploadedList
 from reviewapp.kinds.records.code_lists.selectors import code_lists
 from reviewapp.kinds.records.importing.forms import RecordSettingsForm
+from reviewapp.kinds.records.rules.hits import FAILURES, failures_table
 from reviewapp.kinds.records.stored import LINES, TABLE, record_settings
 from scoring.messages import InputError, Message
 from scoring.reading import Report, Table
@@ -64,6 +65,9 @@ class RecordsImporter(Importer):
     def profile(self, frames: Mapping[str, pd.DataFrame], values: Values) -> list[dict[str, Any]]:
         settings = _settings(values)
         return [_described(column, frames[TABLE], settings) for column in settings.columns]
+
+    def indexed(self, data: ExtractData) -> dict[str, pd.DataFrame]:
+        return {FAILURES: failures_table(data)}
 
     def notes(self, data: ExtractData) -> list[Message]:
         settings = record_settings(data.settings)

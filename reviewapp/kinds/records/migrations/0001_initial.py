@@ -39,6 +39,7 @@ class Migration(migrations.Migration):
                 ('severity', models.CharField(choices=[('error', 'error'), ('warning', 'warning')], max_length=10)),
                 ('conditions', models.JSONField()),
                 ('shaped_by', models.JSONField(default=list, help_text='Fingerprints of the items whose verdicts shaped it.')),
+                ('quotes', models.ForeignKey(help_text='It holds values of a few of these patients.', null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='extracts.extract')),
                 ('source', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='extracts.source')),
             ],
             options={
@@ -55,6 +56,19 @@ class Migration(migrations.Migration):
             ],
             options={
                 'constraints': [models.UniqueConstraint(fields=('extract', 'user'), name='one_draft_for_an_analyst')],
+            },
+        ),
+        migrations.CreateModel(
+            name='SwitchedOff',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.CharField(max_length=100)),
+                ('shaped_by', models.JSONField(default=list, help_text='Fingerprints of the judged items that failed it.')),
+                ('source', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='extracts.source')),
+            ],
+            options={
+                'ordering': ['pk'],
+                'constraints': [models.UniqueConstraint(fields=('source', 'key'), name='one_switch_for_a_rule')],
             },
         ),
     ]

@@ -7,7 +7,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from reviewapp.accounts.access import caller
-from reviewapp.extracts.selectors import unblinded_extract
 from reviewapp.findings.api import IndexView, TallySerializer
 from reviewapp.kinds.records.rules import selectors, services
 from reviewapp.kinds.records.rules.models import LONGEST_MESSAGE, OwnRule
@@ -40,11 +39,20 @@ class OwnRuleSerializer(serializers.Serializer):
     message = serializers.CharField()
     severity = serializers.ChoiceField(list(SEVERITIES))
     conditions = ConditionSerializer(many=True, source="rule.conditions")
+    deleted_with = serializers.UUIDField(
+        source="quotes.public_id", allow_null=True, help_text="The extract of the few patients whose values it holds."
+    )
+
+
+class SwitchSerializer(serializers.Serializer):
+    key = serializers.CharField(max_length=100, help_text="Of a built-in rule.")
+    on = serializers.BooleanField()
 
 
 class RuleLineSerializer(serializers.Serializer):
     key = serializers.CharField(source="rule.key", help_text="The name of a built-in rule, or the id of an own one.")
     own = serializers.SerializerMethodField()
+    is_on = serializers.BooleanField()
     message = serializers.CharField(source="text")
     severity = serializers.ChoiceField(list(SEVERITIES), source="rule.severity")
     obstacle = MessageField(help_text="Why the rule cannot run.")
@@ -56,8 +64,10 @@ class RuleLineSerializer(serializers.Serializer):
 
 
 class RuleView(IndexView):
+    kind_name = "records"
+
     def own_rule(self, extract_id: UUID, rule_id: UUID) -> OwnRule:
-        return selectors.own_rule(unblinded_extract(caller(self.request), extract_id), rule_id)
+        return selectors.own_rule(self.index(extract_id).extract, rule_id)
 
     def save(self, extract_id: UUID, rule: OwnRule | None = None) -> dict[str, Any]:
         index, given = self.index(extract_id), validated(NewRuleSerializer, self.request.data)
@@ -81,6 +91,16 @@ class RulePreview(RuleView):
     def post(self, request: Request, extract_id: UUID) -> Response:
         index, given = self.index(extract_id), validated(DraftRuleSerializer, request.data)
         return Response(TallySerializer(services.try_rule(actor=caller(request), index=index, **given)).data)
+
+
+class RuleSwitch(RuleView):
+    @extend_schema(
+        summary="Switch a built-in rule on or off for the source", request=SwitchSerializer, responses={204: None}
+    )
+    def post(self, request: Request, extract_id: UUID) -> Response:
+        index, given = self.index(extract_id), validated(SwitchSerializer, request.data)
+        services.switch_rule(actor=caller(request), index=index, **given)
+        return Response(status=204)
 
 
 class RuleFromPattern(RuleView):

@@ -6,9 +6,11 @@ from django.db import models
 from reviewapp.accounts.models import User
 from reviewapp.extracts.models import Extract, Source
 from reviewapp.web.models import PublicModel
-from scoring.records.rules import SEVERITIES, Rule
+from scoring.messages import Message
+from scoring.records.rules import BUILT_IN, SEVERITIES, Rule
 
 LONGEST_MESSAGE = 300
+BUILT_IN_BY_KEY = {rule.key: rule for rule in BUILT_IN}
 
 
 class OwnRule(PublicModel):
@@ -19,6 +21,9 @@ class OwnRule(PublicModel):
     severity = models.CharField(max_length=10, choices=[(name, name) for name in SEVERITIES])
     conditions = models.JSONField()
     shaped_by = models.JSONField(default=list, help_text="Fingerprints of the items whose verdicts shaped it.")
+    quotes = models.ForeignKey(
+        Extract, models.CASCADE, null=True, related_name="+", help_text="It holds values of a few of these patients."
+    )
 
     class Meta:
         ordering = ["pk"]
@@ -31,7 +36,25 @@ class OwnRule(PublicModel):
     @property
     def worded(self) -> dict[str, Any]:
         conditions = [condition.worded().to_json() for condition in self.rule.conditions]
-        return {"message": self.message, "severity": self.severity, "conditions": conditions}
+        return {"message": self.message, "severity": self.severity, "conditions": conditions, "quotes": self.quotes_id}
+
+
+class SwitchedOff(models.Model):
+    """A built-in rule that does not apply to a source."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=100)
+    shaped_by = models.JSONField(default=list, help_text="Fingerprints of the judged items that failed it.")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["source", "key"], name="one_switch_for_a_rule")]
+
+    @property
+    def worded(self) -> dict[str, Any]:
+        rule = BUILT_IN_BY_KEY[self.key]
+        said = Message("Switched off: %(rule)s", rule=Message(rule.message))
+        return {"message": "", "severity": rule.severity, "conditions": [said.to_json()], "switched_off": self.key}
 
 
 class SeenVerdicts(models.Model):

@@ -14,16 +14,18 @@ from reviewapp.dashboard.masking import SMALLEST_SHOWN
 from reviewapp.extracts.data import fingerprint_text
 from reviewapp.findings.index import Index
 from reviewapp.findings.selectors import findings_of, group_with, groups_of
-from reviewapp.kinds.records.rules.models import LONGEST_MESSAGE, OwnRule, SeenVerdicts
-from reviewapp.kinds.records.rules.selectors import hits_of, own_rules, shown_settings
+from reviewapp.kinds.records.rules.hits import all_hits, hits_of, shown_settings
+from reviewapp.kinds.records.rules.models import BUILT_IN_BY_KEY, LONGEST_MESSAGE, OwnRule, SeenVerdicts, SwitchedOff
+from reviewapp.kinds.records.rules.selectors import own_rules
 from reviewapp.web.errors import StateError
 from scoring.messages import InputError
-from scoring.records.rules import Condition
+from scoring.records.rules import Condition, RuleBook
 
 VIEWED = Action("rules.viewed", _("Viewed what the rules match"), shows_scores=True)
 TRIED = Action("rules.tried", _("Tried a draft of a rule"), shows_scores=True)
 SAVED = Action("rules.saved", _("Saved a rule"), shows_scores=True)
 DELETED = Action("rules.deleted", _("Deleted a rule"), hints_at_scores=True)
+SWITCHED = Action("rules.switched", _("Switched a built-in rule on or off"), hints_at_scores=True)
 
 MOST_RULES = 500
 
@@ -48,13 +50,19 @@ def save_rule(
     severity: str,
     conditions: Sequence[Condition],
     rule: OwnRule | None = None,
+    copied: bool = False,
 ) -> OwnRule:
-    """Changes `rule`, or makes a new one."""
+    """Changes `rule`, or makes a new one. `copied` says that its values were taken from a record."""
     source = index.extract.source
     if not rule and own_rules(source).count() >= MOST_RULES:
         raise StateError("A source can have %(most)s rules of its own. Delete or merge some.", most=MOST_RULES)
-    judged = _judged_among(index, hits_of(index, conditions).rows)
+    rows = hits_of(index, conditions).rows
+    judged = _judged_among(index, rows)
     rule = rule or OwnRule(source=source)
+    if len(rows) >= SMALLEST_SHOWN:
+        rule.quotes = None
+    elif len(rows) and (copied or rule.quotes_id or _names_personal_values(index, conditions)):
+        rule.quotes = index.extract
     rule.message, rule.severity, rule.conditions = message, severity, msgspec.to_builtins(conditions)
     with transaction.atomic():
         drafts = SeenVerdicts.objects.filter(extract=index.extract, user=actor)
@@ -74,11 +82,15 @@ def rule_from_pattern(*, actor: User, index: Index, pattern_id: UUID) -> OwnRule
     for existing in own_rules(index.extract.source):
         if existing.rule.conditions == conditions:
             return existing
-    _refuse_personal(index, conditions)
     values = ", ".join(f"{name} = {value or gettext('(missing)')}" for name, value in pattern)
     message = Truncator(gettext("Experts found this implausible: %(values)s.") % {"values": values})
     return save_rule(
-        actor=actor, index=index, message=message.chars(LONGEST_MESSAGE), severity="warning", conditions=conditions
+        actor=actor,
+        index=index,
+        message=message.chars(LONGEST_MESSAGE),
+        severity="warning",
+        conditions=conditions,
+        copied=True,
     )
 
 
@@ -88,14 +100,25 @@ def delete_rule(*, actor: User, rule: OwnRule) -> None:
     rule.delete()
 
 
-def _refuse_personal(index: Index, conditions: Sequence[Condition]) -> None:
-    """A rule outlives the extract, so it must not take along a date or a text that only a few patients have."""
+def switch_rule(*, actor: User, index: Index, key: str, on: bool) -> None:
+    """Whoever switches a rule off has seen how its records were judged, so those verdicts shape later rankings."""
+    if key not in BUILT_IN_BY_KEY:
+        raise InputError("There is no such built-in rule.")
+    source = index.extract.source
+    book = RuleBook(shown_settings(index.extract.settings), built_in=[BUILT_IN_BY_KEY[key]])
+    judged = sorted(one for hits in all_hits(index, book) for one in _judged_among(index, hits.rows))
+    with transaction.atomic():
+        if on:
+            SwitchedOff.objects.filter(source=source, key=key).delete()
+        else:
+            SwitchedOff.objects.get_or_create(source=source, key=key, defaults={"shaped_by": judged})
+        SWITCHED.record(actor, source, source=source, rule=key, on=on)
+
+
+def _names_personal_values(index: Index, conditions: Sequence[Condition]) -> bool:
+    """Such as a date of birth or a note."""
     unscored = shown_settings(index.extract.settings).named("unscored")
-    quoted = [condition.column for condition in conditions if condition.values and condition.column in unscored]
-    if quoted and len(hits_of(index, conditions).rows) < SMALLEST_SHOWN:
-        raise InputError(
-            "This rule would keep single patients’ values of “%(column)s”. Write a more general one.", column=quoted[0]
-        )
+    return any(each.column in unscored and each.test in ("is_one_of", "starts_with") for each in conditions)
 
 
 def _judged_among(index: Index, rows: np.ndarray) -> set[str]:

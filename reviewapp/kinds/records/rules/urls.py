@@ -6,6 +6,7 @@ pages = [
     path("", views.rules, name="rules"),
     path("new/", views.edit, name="rules-new"),
     path("preview/", views.preview, name="rules-preview"),
+    path("switch/", views.switch, name="rules-switch"),
     path("from-pattern/<uuid:pattern_id>/", views.from_pattern, name="rules-from-pattern"),
     path("<uuid:rule_id>/", views.edit, name="rules-edit"),
     path("<uuid:rule_id>/delete/", views.delete, name="rules-delete"),
@@ -14,6 +15,7 @@ pages = [
 endpoints = [
     path("", api.RuleList.as_view(), name="api-rules"),
     path("preview/", api.RulePreview.as_view(), name="api-rule-preview"),
+    path("switch/", api.RuleSwitch.as_view(), name="api-rule-switch"),
     path("from-pattern/<uuid:pattern_id>/", api.RuleFromPattern.as_view(), name="api-rule-from-pattern"),
     path("<uuid:rule_id>/", api.RuleDetail.as_view(), name="api-rule"),
 ]

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -7,38 +8,42 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from reviewapp.accounts.access import SignedInRequest, requires
-from reviewapp.accounts.models import Role
-from reviewapp.extracts.selectors import unblinded_extract
+from reviewapp.accounts.access import SignedInRequest
 from reviewapp.findings.index import Index
 from reviewapp.findings.pages import index_page
 from reviewapp.kinds.records.rules import selectors, services
 from reviewapp.kinds.records.rules.forms import RuleForm, condition_forms, conditions_in, with_another_row
+from reviewapp.kinds.records.rules.hits import shown_settings
 from reviewapp.web.forms import refusals_on
 from scoring.messages import InputError
 from scoring.records.meanings import CODINGS
 
+records_page = partial(index_page, kind_name="records")
 
-@index_page
+
+@records_page
 def rules(request: SignedInRequest, index: Index) -> HttpResponse:
     extract, lines = index.extract, selectors.rule_lines(index)
     built_in = [line for line in lines if not line.own]
-    running = sorted((line for line in built_in if line.matching), key=lambda line: -line.matches)
+    running = sorted((line for line in built_in if line.matching and line.is_on), key=lambda line: -line.matches)
     services.VIEWED.record(request.user, extract, source=extract.source)
     context = {
         "extract": extract,
-        "coding": CODINGS.get(selectors.shown_settings(extract.settings).coding),
+        "coding": CODINGS.get(shown_settings(extract.settings).coding),
         "own": [line for line in lines if line.own],
         "built_in": len(built_in),
         "running": len(running),
         "matching": [line for line in running if line.matches],
         "silent": [line for line in running if not line.matches],
-        "blocked": sorted((line for line in built_in if line.obstacle), key=lambda line: str(line.obstacle)),
+        "off": [line for line in built_in if not line.is_on],
+        "blocked": sorted(
+            (line for line in built_in if line.obstacle and line.is_on), key=lambda line: str(line.obstacle)
+        ),
     }
     return render(request, "kinds/records/rules/list.html", context)
 
 
-@index_page
+@records_page
 def edit(request: SignedInRequest, index: Index, rule_id: UUID | None = None) -> HttpResponse:
     rule = selectors.own_rule(index.extract, rule_id) if rule_id else None
     columns, data = _columns(index), request.POST or None
@@ -58,7 +63,7 @@ def edit(request: SignedInRequest, index: Index, rule_id: UUID | None = None) ->
     return render(request, "kinds/records/rules/edit.html", context)
 
 
-@index_page
+@records_page
 @require_POST
 def preview(request: SignedInRequest, index: Index) -> HttpResponse:
     rows = condition_forms(_columns(index), (), request.POST)
@@ -72,7 +77,7 @@ def preview(request: SignedInRequest, index: Index) -> HttpResponse:
     return render(request, "kinds/records/rules/_preview.html", context)
 
 
-@index_page
+@records_page
 @require_POST
 def from_pattern(request: SignedInRequest, index: Index, pattern_id: UUID) -> HttpResponse:
     rule = services.rule_from_pattern(actor=request.user, index=index, pattern_id=pattern_id)
@@ -80,14 +85,21 @@ def from_pattern(request: SignedInRequest, index: Index, pattern_id: UUID) -> Ht
     return redirect("records:rules-edit", index.extract.public_id, rule.public_id)
 
 
-@requires(Role.ANALYST)
+@records_page
 @require_POST
-def delete(request: SignedInRequest, extract_id: UUID, rule_id: UUID) -> HttpResponse:
-    extract = unblinded_extract(request.user, extract_id)
-    services.delete_rule(actor=request.user, rule=selectors.own_rule(extract, rule_id))
+def switch(request: SignedInRequest, index: Index) -> HttpResponse:
+    services.switch_rule(actor=request.user, index=index, key=request.POST.get("key", ""), on="on" in request.POST)
+    messages.success(request, _("The change applies to rankings that you start from now on."))
+    return redirect("records:rules", index.extract.public_id)
+
+
+@records_page
+@require_POST
+def delete(request: SignedInRequest, index: Index, rule_id: UUID) -> HttpResponse:
+    services.delete_rule(actor=request.user, rule=selectors.own_rule(index.extract, rule_id))
     messages.success(request, _("The rule is deleted. Rankings that applied it stay as they are."))
-    return redirect("records:rules", extract_id)
+    return redirect("records:rules", index.extract.public_id)
 
 
 def _columns(index: Index) -> list[str]:
-    return [column.name for column in selectors.shown_settings(index.extract.settings).columns]
+    return [column.name for column in shown_settings(index.extract.settings).columns]

@@ -1,0 +1,66 @@
+"""What is worked out of each item at import, so that pages read only the columns and rows that they need."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.models import Extract, SourceSettings
+from reviewapp.extracts.storage import column_names, read_rows, read_table, write_table
+from scoring.order import text_keys
+
+
+def write_index(folder: str, data: ExtractData) -> dict[str, str]:
+    """The storage path of each of its tables."""
+    items, attributes = data.items[["source_id", "fingerprint"]], data.attributes.astype("category")
+    missing = {name: values == "" for name, values in attributes.items() if "" in values.cat.categories}
+    tables = {
+        "items": items.assign(id_key=text_keys(items["source_id"])),
+        "attributes": attributes,
+        "missing": pd.DataFrame(missing),
+        **data.kind.importer.indexed(data),
+    }
+    return {name: write_table(f"{folder}-{name}.parquet", table) for name, table in tables.items()}
+
+
+class StoredIndex:
+    """An extract's index under one version of the settings, by default the current one."""
+
+    def __init__(self, extract: Extract, settings: SourceSettings | None = None) -> None:
+        self.extract = extract
+        self.paths: dict[str, str] = extract.indexes[str((settings or extract.settings).version)]
+
+    @cached_property
+    def fingerprints(self) -> np.ndarray:
+        return self._item_column("fingerprint")
+
+    @cached_property
+    def id_keys(self) -> np.ndarray:
+        """A 64-bit hash of each item's `source_id`."""
+        return self._item_column("id_key")
+
+    def source_ids(self, rows: ArrayLike) -> list[str]:
+        return read_rows(self.paths["items"], rows, ["source_id"])["source_id"].tolist()
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """The names of the attributes."""
+        return column_names(self.paths["attributes"])
+
+    def attributes(self, columns: Iterable[str]) -> pd.DataFrame:
+        """Those of these columns that it has, as categorical text, in the order of the file."""
+        wanted = set(columns)
+        return read_table(self.paths["attributes"], [name for name in self.columns if name in wanted])
+
+    def attributes_at(self, rows: ArrayLike, columns: list[str] | None = None) -> pd.DataFrame:
+        return read_rows(self.paths["attributes"], rows, columns)
+
+    def missing(self) -> pd.DataFrame:
+        """Whether each item lacks a value, in the columns where any does."""
+        return read_table(self.paths["missing"])
+
+    def _item_column(self, name: str) -> np.ndarray:
+        return read_table(self.paths["items"], [name])[name].to_numpy()

@@ -1,0 +1,67 @@
+"""The records that fail each rule. Those of the built-in rules are found at import, and stored in the index."""
+
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.index import StoredIndex
+from reviewapp.extracts.models import SourceSettings
+from reviewapp.extracts.storage import read_table
+from reviewapp.kinds.records.stored import record_settings
+from scoring.messages import InputError, Message
+from scoring.records.rules import Condition, Hits, Rule, RuleBook
+from scoring.records.settings import RecordSettings
+
+FAILURES = "failures"
+
+
+def shown_settings(settings: SourceSettings) -> RecordSettings:
+    """Rules see what experts see."""
+    whole = record_settings(settings)
+    return msgspec.structs.replace(whole, columns=tuple(whole.shown))
+
+
+def failures_table(data: ExtractData) -> pd.DataFrame:
+    """The rows that fail each built-in rule, one rule after another."""
+    rules, rows, start = {}, [np.empty(0, np.int32)], 0
+    for hits in RuleBook(shown_settings(data.settings)).apply(data.attributes):
+        rules[hits.rule.key] = [start, start := start + len(hits.rows), hits.about, hits.fields]
+        rows.append(hits.rows.astype(np.int32))
+    table = pd.DataFrame({"row": np.concatenate(rows)})
+    table.attrs = {"version": version("plausibly"), "rules": rules}
+    return table
+
+
+def all_hits(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
+    yield from _built_in_hits(index, book)
+    yield from _found(index, RuleBook(book.settings, book.own, built_in=()))
+
+
+def hits_of(index: StoredIndex, conditions: Sequence[Condition]) -> Hits:
+    draft = Rule("draft", "warning", "", tuple(conditions))
+    book = RuleBook(shown_settings(index.extract.settings), [draft], built_in=())
+    if obstacle := book.blocked.get(draft):
+        raise InputError(obstacle.key, **obstacle.values)
+    return next(_found(index, book))
+
+
+def _built_in_hits(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
+    table = read_table(index.paths[FAILURES])
+    stored = table.attrs["rules"]
+    # The rules of another release may differ from those that ran at import.
+    if table.attrs["version"] != version("plausibly") or any(rule.key not in stored for rule in book.built_in):
+        yield from _found(index, RuleBook(book.settings, built_in=book.built_in))
+        return
+    rows = table["row"].to_numpy()
+    for rule in book.built_in:
+        start, stop, about, fields = stored[rule.key]
+        yield Hits(rule, rows[start:stop], about, tuple(fields), Message(rule.message))
+
+
+def _found(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
+    needed = [name for rule in book.own for name in rule.columns]
+    return book.apply(index.attributes([*needed, *(book.settings.meanings.values() if book.built_in else ())]))

@@ -11,7 +11,7 @@ from reviewapp.extracts.models import Extract
 from reviewapp.jobs.broker import send
 from reviewapp.jobs.models import Job
 from reviewapp.jobs.running import run_now
-from reviewapp.rankings.models import STORED_ROWS, Ranking
+from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.models import Item, Verdict
 from reviewapp.review.studies.services import draw_study
@@ -57,4 +57,4 @@ def _is_whole(ranking: Ranking) -> bool:
     if not ranking.ready:
         return ranking.job.state != Job.State.DONE
     size = ranking.extract.item_count
-    return len(read_scores(ranking, ["row"])) == size and ranking.ranked_items.count() == min(size, STORED_ROWS)
+    return len(read_scores(ranking, ["row"])) == size

@@ -107,6 +107,8 @@ class Kind(ABC):
     default_detector: str
     ranks_in_parts: bool = False
     """Whether `take` gives a frame and `scoring.storing` holds every detector, so that workers can share a ranking."""
+    shows_rows_alone: bool = False
+    """Whether `show` reads only the rows that it is given. If not, each ranking stores what its pages show."""
     importer: Importer = field(default_factory=Importer)
     presets: Mapping[str, Preset] = field(default_factory=dict)
     detail_fields: Mapping[str, forms.Field] = field(default_factory=dict)

@@ -56,9 +56,9 @@ def read_rows(path: str, rows: ArrayLike, columns: list[str] | None = None) -> p
     return table.to_pandas().iloc[places].set_axis(wanted)
 
 
-def read_first_rows(path: str, count: int) -> pd.DataFrame:
+def read_in_parts(path: str, columns: list[str]) -> Iterator[pa.RecordBatch]:
     with default_storage.open(path) as file:
-        return next(pq.ParquetFile(file).iter_batches(count)).to_pandas()
+        yield from pq.ParquetFile(file).iter_batches(ROWS_IN_A_GROUP, columns=columns)
 
 
 def column_names(path: str) -> list[str]:

@@ -1,7 +1,7 @@
 from typing import Any
 from uuid import UUID
 
-from django.http import FileResponse
+from django.http import StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
@@ -88,8 +88,8 @@ class RankedItems(GenericAPIView):
 
     def _page(self, request: Request, selection: Selection) -> Response:
         ranks: Any = self.paginate_queryset(selection.listed)
-        entries = selection.entries(caller(request), ranks)
-        return self.get_paginated_response(serializers.RankedItemSerializer(entries, many=True).data)
+        items = selection.items(caller(request), ranks)
+        return self.get_paginated_response(serializers.RankedItemSerializer(items, many=True).data)
 
 
 class RankingDownload(APIView):
@@ -100,7 +100,7 @@ class RankingDownload(APIView):
         parameters=[serializers.RankingFilterSerializer],
         responses={(200, "text/csv"): OpenApiTypes.STR},
     )
-    def get(self, request: Request, ranking_id: UUID) -> FileResponse:
+    def get(self, request: Request, ranking_id: UUID) -> StreamingHttpResponse:
         return _selection(request, ranking_id).download(caller(request))
 
 

@@ -6,17 +6,18 @@ import numpy as np
 import pandas as pd
 
 from reviewapp.extracts.data import ExtractData, fingerprint_key
+from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.storage import read_table, write_table
 from reviewapp.rankings.models import Ranking
 
 
 def freeze_labels(ranking: Ranking, answers: Mapping[str, str]) -> None:
-    """`answers` holds the code of an answer for each fingerprint."""
-    if answers:
-        labels = pd.DataFrame({"fingerprint": list(answers), "answer": list(answers.values())})
-        ranking.labels_path = write_table(
-            f"{ranking.extract.prefix}/rankings/{ranking.public_id}-labels.parquet", labels
-        )
+    """`answers` holds the code of an answer for each fingerprint. Only those of the ranking's extract are kept."""
+    keys = pd.Index([fingerprint_key(text) for text in answers], dtype=np.uint64)
+    labels = pd.DataFrame({"fingerprint": list(answers), "answer": list(answers.values())})
+    labels = labels[keys.isin(StoredIndex(ranking.extract, ranking.settings).fingerprints)]
+    if len(labels):
+        ranking.labels_path = write_table(f"{ranking.prefix}/labels.parquet", labels)
         ranking.save(update_fields=["labels_path"])
 
 

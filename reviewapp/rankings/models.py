@@ -10,6 +10,7 @@ from reviewapp.web.models import PublicModel
 from scoring.detector import Detector
 
 STORED_ROWS = 100_000
+"""So many of a ranking's first items are stored with their reasons, and can be browsed."""
 MAX_SEED = 2**31 - 1
 
 
@@ -28,7 +29,7 @@ class Ranking(PublicModel):
     labels_path = models.CharField(max_length=255, blank=True, help_text="The verdicts that it may learn from.")
     job = models.ForeignKey(Job, models.PROTECT, related_name="+")
     scores_path = models.CharField(max_length=255, blank=True, help_text="Empty until the result is whole.")
-    shown_path = models.CharField(max_length=255, blank=True, help_text="Of a large extract: what its pages show.")
+    shown_path = models.CharField(max_length=255, blank=True, help_text="What its pages show of each item.")
     item_count = models.PositiveBigIntegerField(default=0)
     suspect_fields = models.JSONField(default=list, help_text="Those that its rows name, to filter by.")
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -41,8 +42,13 @@ class Ranking(PublicModel):
         return bool(self.scores_path)
 
     @property
+    def prefix(self) -> str:
+        """All its files lie below this."""
+        return f"{self.extract.prefix}/rankings/{self.public_id}"
+
+    @property
     def parts_prefix(self) -> str:
-        return f"{self.extract.prefix}/rankings/{self.public_id}-parts"
+        return f"{self.prefix}/parts"
 
     @property
     def labelled_parameters(self) -> list[tuple[str, Any]]:
@@ -61,17 +67,3 @@ class Ranking(PublicModel):
         known = self._detector.parameters()
         labelled = [(gettext(known[name].metadata["label"]), values[name]) for name in known if name in values]
         return labelled + [(name, value) for name, value in values.items() if name not in known]
-
-
-class RankedItem(models.Model):
-    """One of a ranking's first `STORED_ROWS` items."""
-
-    pk = models.CompositePrimaryKey("ranking", "rank")
-    ranking = models.ForeignKey(Ranking, models.CASCADE, related_name="ranked_items", db_index=False)
-    rank = models.PositiveIntegerField()
-    row = models.PositiveBigIntegerField()
-    source_id = models.TextField()
-    site = models.SlugField(db_index=False)
-    score = models.FloatField()
-    fields = models.JSONField()
-    reason = models.JSONField()

@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from numpy.typing import ArrayLike
 
 from reviewapp.accounts.models import User
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import require_unblinded
-from reviewapp.extracts.storage import read_first_rows, read_rows, read_table
-from reviewapp.rankings.models import STORED_ROWS, Ranking
+from reviewapp.extracts.storage import read_rows, read_table
+from reviewapp.rankings.models import Ranking
 from reviewapp.web.errors import StateError
 
 
@@ -32,17 +33,17 @@ def read_scores(ranking: Ranking, columns: list[str] | None = None) -> pd.DataFr
     return _filled(read_table(ranking.scores_path, columns))
 
 
-def read_head(ranking: Ranking) -> pd.DataFrame:
-    """The first `STORED_ROWS` of `read_scores`, without reading the rest."""
+def scores_at(ranking: Ranking, positions: ArrayLike) -> pd.DataFrame:
+    """These rows of `read_scores`, without reading the rest. A position is a rank less one."""
     require_ready(ranking)
-    return _filled(read_first_rows(ranking.scores_path, STORED_ROWS))
+    return _filled(read_rows(ranking.scores_path, positions).reset_index(drop=True))
 
 
 def read_explained(ranking: Ranking) -> pd.DataFrame:
     """The rows of `read_scores` that have a reason: the first `STORED_ROWS`, and any to which the kind gave one."""
     require_ready(ranking)
     explained = np.flatnonzero(read_table(ranking.scores_path, ["reason"])["reason"].notna())
-    return _filled(read_rows(ranking.scores_path, explained).reset_index(drop=True))
+    return scores_at(ranking, explained)
 
 
 def require_ready(ranking: Ranking) -> None:

@@ -73,12 +73,10 @@ class RankedValueSerializer(serializers.Serializer):
 
 
 class RankedItemSerializer(serializers.Serializer):
-    rank = serializers.IntegerField(source="item.rank")
-    source_id = serializers.CharField(source="item.source_id")
-    site = serializers.CharField(source="item.site")
-    score = serializers.FloatField(source="item.score")
-    suspect_fields = serializers.ListField(
-        source="item.fields", child=serializers.CharField(), help_text="Worst first."
-    )
-    reason = MessageField(source="item.reason")
+    rank = serializers.IntegerField()
+    source_id = serializers.CharField()
+    site = serializers.CharField()
+    score = serializers.FloatField()
+    suspect_fields = serializers.ListField(source="fields", child=serializers.CharField(), help_text="Worst first.")
+    reason = MessageField()
     values = RankedValueSerializer(many=True)

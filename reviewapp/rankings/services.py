@@ -3,7 +3,6 @@ from functools import partial
 from typing import Any
 from uuid import uuid4
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import RestrictedError
 from django.utils.translation import gettext_lazy as _
@@ -72,6 +71,4 @@ def delete_ranking(*, actor: User, ranking: Ranking) -> None:
         ranking.delete()
     except RestrictedError:
         raise StateError("A study or a worklist uses this ranking, so it cannot be deleted.") from None
-    for path in filter(None, [ranking.scores_path, ranking.shown_path, ranking.labels_path]):
-        transaction.on_commit(partial(default_storage.delete, path))
-    transaction.on_commit(partial(delete_below, ranking.parts_prefix))
+    transaction.on_commit(partial(delete_below, ranking.prefix))

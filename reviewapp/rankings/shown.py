@@ -10,10 +10,9 @@ import pyarrow as pa
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.kinds import Shown
 from reviewapp.extracts.storage import read_rows, write_table
-from reviewapp.rankings.models import RankedItem, Ranking
+from reviewapp.rankings.models import Ranking
 from scoring.progress import Progress
 
-MOST_READ_BY_A_PAGE = 200_000
 SHOWN_AT_ONCE = 2_000
 ROWS_IN_A_GROUP = 50
 """A worklist asks for items from all over the ranking, and each costs the reading of its group."""
@@ -34,8 +33,8 @@ def stored_shown(path: str, positions: Sequence[int]) -> list[list[Shown]]:
     return list(map(msgspec.json.decode, read_rows(path, positions)["shown"]))
 
 
-def read_shown(ranking: Ranking, items: Sequence[RankedItem]) -> list[list[Shown]]:
+def read_shown(ranking: Ranking, positions: Sequence[int], rows: np.ndarray) -> list[list[Shown]]:
     if ranking.shown_path:
-        return stored_shown(ranking.shown_path, [item.rank - 1 for item in items])
+        return stored_shown(ranking.shown_path, positions)
     data = ExtractData.of(ranking.extract, ranking.settings)
-    return data.kind.show(data, np.array([item.row for item in items]))
+    return data.kind.show(data, rows)

@@ -1,5 +1,4 @@
 import numpy as np
-from django.core.files.storage import default_storage
 
 from reviewapp.accounts.models import Role
 from reviewapp.extracts.storage import delete_below, write_table
@@ -7,11 +6,11 @@ from reviewapp.jobs.models import Job, Queue
 from reviewapp.jobs.parts import MERGE_FROM, SPLIT_AT
 from reviewapp.jobs.registry import job_type
 from reviewapp.jobs.running import Run, Superseded
-from reviewapp.rankings import parts, shown
+from reviewapp.rankings import parts
 from reviewapp.rankings.computing import Ranker
 from reviewapp.rankings.labels import read_labels
 from reviewapp.rankings.models import STORED_ROWS, Ranking
-from reviewapp.rankings.rows import store_rows
+from reviewapp.rankings.shown import write_shown
 from reviewapp.rankings.signals import ranking_finished
 from scoring.messages import InputError
 from scoring.progress import Progress, part_of
@@ -72,23 +71,22 @@ def _merge(run: Run, ranking: Ranking, scored: list[Job]) -> None:
 
 
 def _finish(run: Run, ranking: Ranking, ranker: Ranker, scores: np.ndarray) -> None:
-    data, stem = ranker.data, f"{ranking.extract.prefix}/rankings/{ranking.public_id}-{run.token}"
-    table = ranker.table(scores, part_of(run.progress, MERGE_FROM, 0.92))
-    store_rows(run, ranking, table, part_of(run.progress, 0.92, 0.96))
+    data, folder = ranker.data, f"{ranking.prefix}/{run.token}"
+    table = ranker.table(scores, part_of(run.progress, MERGE_FROM, 0.93))
     ranking.item_count = len(table)
     ranking.suspect_fields = sorted({name for fields in table["fields"].dropna() for name in fields})
     try:
-        if max(map(len, data.tables.values())) > shown.MOST_READ_BY_A_PAGE:
-            ranking.shown_path = shown.write_shown(
-                f"{stem}-shown.parquet", data, table["row"].to_numpy()[:STORED_ROWS], part_of(run.progress, 0.96, 1)
-            )
-        ranking.scores_path = write_table(f"{stem}.parquet", data.kind.with_results(table, ranker.detector, data))
+        if not data.kind.shows_rows_alone:
+            rows = table["row"].to_numpy()[:STORED_ROWS]
+            ranking.shown_path = write_shown(f"{folder}/shown.parquet", data, rows, part_of(run.progress, 0.93, 1))
+        ranking.scores_path = write_table(
+            f"{folder}/scores.parquet", data.kind.with_results(table, ranker.detector, data)
+        )
         with run.finishing():
             ranking.save(update_fields=["scores_path", "shown_path", "item_count", "suspect_fields"])
             ranking_finished.send(Ranking, ranking=ranking)
     except Exception:
         # After a lost connection the commit may have happened all the same, so ask before the files go.
         if not (ranking.scores_path and Ranking.objects.filter(scores_path=ranking.scores_path).exists()):
-            for path in filter(None, [ranking.scores_path, ranking.shown_path]):
-                default_storage.delete(path)
+            delete_below(folder)
         raise

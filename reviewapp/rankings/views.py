@@ -15,7 +15,7 @@ from reviewapp.extracts.kinds import listable
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import unblinded_extract
 from reviewapp.jobs.models import Job
-from reviewapp.rankings.browsing import Entry, Selection
+from reviewapp.rankings.browsing import RankedItem, Selection
 from reviewapp.rankings.forms import FilterForm, RankingForm
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import ranking_for, rankings_of
@@ -56,8 +56,8 @@ def ranking(request: SignedInRequest, ranking_id: UUID) -> HttpResponseBase:
             if "download" in request.POST:
                 return selection.download(request.user)
             page = Paginator(selection.listed, PAGE_SIZE).get_page(request.POST.get("page"))
-            rows = [_row(entry, form.site_names) for entry in selection.entries(request.user, list(page))]
-            context |= {"page": page, "rows": rows, "match_count": len(selection.ranks)}
+            rows = [_row(item, form.site_names) for item in selection.items(request.user, list(page))]
+            context |= {"page": page, "rows": rows, "match_count": selection.count}
     return render(request, "rankings/ranking.html", context)
 
 
@@ -80,10 +80,10 @@ def _started_once(actor: User, extract: Extract, name: str, form: RankingForm) -
     return under_way.filter(**wanted).first() or start_ranking(actor=actor, extract=extract, **wanted)
 
 
-def _row(entry: Entry, site_names: dict[str, str]) -> dict[str, Any]:
+def _row(item: RankedItem, site_names: dict[str, str]) -> dict[str, Any]:
     """The values keep their order. Of a wide record, the later ones are folded away unless they are suspect."""
-    item, in_sight, folded = entry.item, list[Any](), list[Any]()
-    for position, value in enumerate(listable(entry.values)):
+    in_sight, folded = list[Any](), list[Any]()
+    for position, value in enumerate(listable(item.values)):
         suspect = value["name"] in item.fields
         (in_sight if suspect or position < VALUES_IN_SIGHT else folded).append({**value, "suspect": suspect})
     return {"item": item, "site": site_names.get(item.site, item.site), "in_sight": in_sight, "folded": folded}

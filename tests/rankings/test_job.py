@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,8 @@ from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.population import Population
 from reviewapp.jobs.models import Job
 from reviewapp.jobs.services import cancel_job, retry_job
-from reviewapp.rankings import computing, rows, tasks
-from reviewapp.rankings.models import RankedItem, Ranking
+from reviewapp.rankings import computing, tasks
+from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.rankings.services import delete_ranking, start_ranking
 from reviewapp.rankings.signals import ranking_finished
@@ -25,20 +26,14 @@ from tests.working import run_jobs
 
 
 def score_files_of(extract):
-    folder = f"{extract.prefix}/rankings"
-    return default_storage.listdir(folder)[1] if default_storage.exists(folder) else []
+    return list(Path(default_storage.path(f"{extract.prefix}/rankings")).rglob("*.parquet"))
 
 
-def test_the_file_and_the_rows_hold_the_same_ranking(ranking, records):
+def test_a_ranking_holds_every_item_in_order(ranking, records):
     scores = read_scores(ranking)
     assert sorted(scores["row"]) == list(range(120))
     assert scores["score"].is_monotonic_decreasing
     assert scores["source_id"].tolist() == records["record_id"].iloc[scores["row"]].tolist()
-    stored = ranking.ranked_items.order_by("rank").values_list("rank", "row", "site", "score", "fields", "reason")
-    assert list(stored) == [
-        (rank, item.row, item.site, item.score, item.fields, json.loads(item.reason))
-        for rank, item in enumerate(scores.itertuples(), 1)
-    ]
 
 
 @pytest.mark.parametrize("detector", ["fpof", "rules"])
@@ -49,7 +44,7 @@ def test_the_command_gives_the_same_order_and_reasons(ranked, extract, records, 
     main(["score", str(tmp_path / "records.csv"), "--out", str(out), "--method", detector, "--seed", "7"])
     written = pd.read_csv(out, dtype=str)
     assert list(zip(written["source_id"], written["reason"], strict=True)) == [
-        (item.source_id, said(item.reason)) for item in ranking.ranked_items.order_by("rank")
+        (item.source_id, said(json.loads(item.reason))) for item in read_scores(ranking).itertuples()
     ]
 
 
@@ -85,15 +80,12 @@ def test_a_population_is_fitted_and_ranked_on_its_own(ranked, extract):
     assert np.array_equal(scores["score"], FindFPOF().fit(breast).anomaly_score(breast))
 
 
-def test_only_the_head_gets_rows_and_reasons_whatever_the_batches(ranked, extract, monkeypatch):
+def test_only_the_head_gets_reasons_whatever_the_batches(ranked, extract, monkeypatch):
     whole = read_scores(ranked(extract))
     for module, name, size in [
         (computing, "STORED_ROWS", 50),
         (computing, "SCORED_AT_ONCE", 33),
         (computing, "EXPLAINED_AT_ONCE", 17),
-        (rows, "STORED_ROWS", 50),
-        (rows, "INSERTED_AT_ONCE", 16),
-        (rows, "COPIED_AT_ONCE", 16),
     ]:
         monkeypatch.setattr(module, name, size)
     ranking = ranked(extract)
@@ -101,9 +93,6 @@ def test_only_the_head_gets_rows_and_reasons_whatever_the_batches(ranked, extrac
     assert scores[:50].equals(whole[:50])
     assert scores[["row", "score"]].equals(whole[["row", "score"]])
     assert (scores["fields"][50], scores["reason"][50]) == ([], "")
-    assert list(ranking.ranked_items.order_by("rank").values_list("rank", "row")) == list(
-        enumerate(whole["row"][:50], 1)
-    )
 
 
 def test_a_patients_records_are_scored_in_one_batch(ranked, upload, records, monkeypatch):
@@ -141,7 +130,7 @@ def test_a_job_cancelled_at_the_last_moment_leaves_no_result_and_can_be_repeated
     retry_job(actor=analyst, job=ranking.job)
     run_jobs()
     ranking.refresh_from_db()
-    assert (ranking.item_count, ranking.ranked_items.count(), len(score_files_of(extract))) == (120, 120, 1)
+    assert (ranking.item_count, len(score_files_of(extract))) == (120, 1)
 
 
 def test_the_signal_shares_the_transaction_of_the_result(ranked, extract):
@@ -156,10 +145,10 @@ def test_the_signal_shares_the_transaction_of_the_result(ranked, extract):
     assert (ranking.ready, said(ranking.job.error), score_files_of(extract)) == (False, "Seen with 120 scores.", [])
 
 
-def test_deleting_a_ranking_removes_its_rows_and_file(analyst, ranking, django_capture_on_commit_callbacks):
+def test_deleting_a_ranking_removes_its_files(analyst, ranking, django_capture_on_commit_callbacks):
     with django_capture_on_commit_callbacks(execute=True):
         delete_ranking(actor=analyst, ranking=ranking)
-    assert (RankedItem.objects.count(), score_files_of(ranking.extract)) == (0, [])
+    assert score_files_of(ranking.extract) == []
 
 
 def test_deleting_a_waiting_ranking_cancels_its_job(analyst, extract):

@@ -1,8 +1,11 @@
 """What changes for a large extract, here with the limits lowered."""
 
+from dataclasses import replace
+
 import pytest
 
 from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.kinds import KINDS
 from reviewapp.extracts.population import Population
 from reviewapp.extracts.services import delete_extract
 from reviewapp.extracts.storage import listing
@@ -22,7 +25,6 @@ def make_large(monkeypatch):
     def lower_the_limits():
         monkeypatch.setattr(parts, "MOST_IN_ONE_JOB", 100)
         monkeypatch.setattr(parts, "PART_ITEMS", 25)
-        monkeypatch.setattr(shown, "MOST_READ_BY_A_PAGE", 100)
         monkeypatch.setattr(shown, "SHOWN_AT_ONCE", 10)
         monkeypatch.setattr(shown, "ROWS_IN_A_GROUP", 7)
 
@@ -91,10 +93,11 @@ def test_deleting_stops_the_parts_and_removes_their_files(
 
 def test_a_page_shows_the_same_values_without_reading_the_extract(analyst, ranked, extract, make_large, monkeypatch):
     def values(ranking):
-        return [entry.values for entry in Selection(ranking, Filter()).entries(analyst, [2, 11, 120])]
+        return [item.values for item in Selection(ranking, Filter()).items(analyst, [2, 11, 120])]
 
     expected = values(ranked(extract))
     make_large()
+    monkeypatch.setitem(KINDS, "records", replace(extract.kind, shows_rows_alone=False))
     ranking = ranked(extract)
     monkeypatch.delattr(ExtractData, "of")
     assert values(ranking) == expected

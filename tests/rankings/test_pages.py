@@ -7,8 +7,9 @@ from django.urls import reverse
 
 from reviewapp.audit.models import AuditEntry
 from reviewapp.audit.services import has_seen_scores
+from reviewapp.extracts import storage
 from reviewapp.extracts.models import BlindingLock
-from reviewapp.rankings import browsing
+from reviewapp.rankings import browsing, computing
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.rankings.services import start_ranking
@@ -115,8 +116,21 @@ def test_a_value_without_a_column_is_refused(pages, ranking):
 
 def test_items_past_the_stored_rows_are_counted_and_downloaded(pages, ranking, monkeypatch):
     monkeypatch.setattr(browsing, "STORED_ROWS", 30)
+    monkeypatch.setattr(storage, "ROWS_IN_A_GROUP", 50)
     assert "Listed here, with reasons: 30." in pages.get(url(ranking)).text
     assert downloaded(pages.post(url(ranking), {"download": ""}))["rank"].tolist() == [str(n) for n in range(1, 121)]
+
+
+def test_items_without_reasons_are_filtered_and_downloaded(pages, ranked, extract, monkeypatch):
+    monkeypatch.setattr(computing, "STORED_ROWS", 30)
+    monkeypatch.setattr(storage, "ROWS_IN_A_GROUP", 50)
+    ranking = ranked(extract)
+    scores = read_scores(ranking)
+    field = scores["fields"][0][0]
+    suspected = downloaded(pages.post(url(ranking), {"field": field, "download": ""}))
+    assert suspected["id"].tolist() == [item.source_id for item in scores.itertuples() if field in item.fields]
+    breast = downloaded(pages.post(url(ranking), {"site": "breast", "download": ""}))
+    assert breast["rank"].astype(int).tolist() == (scores.index[scores["site"] == "breast"] + 1).tolist()
 
 
 def test_a_files_text_stays_text_on_the_page_and_in_the_download(pages, ranked, upload):

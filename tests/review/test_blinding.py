@@ -8,7 +8,6 @@ from django.urls import reverse
 
 from reviewapp.extracts.overlap import shared, sketch
 from reviewapp.extracts.selectors import is_blinded
-from reviewapp.rankings.models import RankedItem
 from reviewapp.review.desk.visibility import desk_of
 from reviewapp.review.models import Draw
 from reviewapp.review.studies.services import close_study
@@ -130,7 +129,7 @@ def test_someone_who_reviews_their_own_study_is_locked_out_of_all_scores_until_i
     assert reachable() == OPEN_TO_A_BLINDED_ANALYST < before
     page = client.get(f"/studies/{study.public_id}/").text
     assert "FindFPOF" not in page
-    assert RankedItem.objects.first().source_id not in page
+    assert study.samples.get(ranking__isnull=False).draws.first().source_id not in page
     assert "ranking.started" not in client.get("/audit/").text.partition("<tbody")[2]
     assert study.reviewers.get().had_seen_scores
     client.post(f"/studies/{study.public_id}/close/")

@@ -80,6 +80,7 @@ RECORDS = RecordsKind(
     demo=simulated_registry,
     default_detector=detectors.DEFAULT,
     ranks_in_parts=True,
+    shows_rows_alone=True,
     tabs=[(_("Rules"), "records:rules")],
     rule_route="records:rules-from-pattern",
     importer=RecordsImporter(),

@@ -31,7 +31,7 @@ class Migration(migrations.Migration):
                 ('own_rules', models.JSONField(default=list, help_text="The source's rules as they were when it ran.")),
                 ('labels_path', models.CharField(blank=True, help_text='The verdicts that it may learn from.', max_length=255)),
                 ('scores_path', models.CharField(blank=True, help_text='Empty until the result is whole.', max_length=255)),
-                ('shown_path', models.CharField(blank=True, help_text='Of a large extract: what its pages show.', max_length=255)),
+                ('shown_path', models.CharField(blank=True, help_text='What its pages show of each item.', max_length=255)),
                 ('item_count', models.PositiveBigIntegerField(default=0)),
                 ('suspect_fields', models.JSONField(default=list, help_text='Those that its rows name, to filter by.')),
                 ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
@@ -42,19 +42,5 @@ class Migration(migrations.Migration):
             options={
                 'abstract': False,
             },
-        ),
-        migrations.CreateModel(
-            name='RankedItem',
-            fields=[
-                ('pk', models.CompositePrimaryKey('ranking', 'rank', blank=True, editable=False, primary_key=True, serialize=False)),
-                ('rank', models.PositiveIntegerField()),
-                ('row', models.PositiveBigIntegerField()),
-                ('source_id', models.TextField()),
-                ('site', models.SlugField(db_index=False)),
-                ('score', models.FloatField()),
-                ('fields', models.JSONField()),
-                ('reason', models.JSONField()),
-                ('ranking', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='ranked_items', to='rankings.ranking')),
-            ],
         ),
     ]

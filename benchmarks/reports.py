@@ -13,7 +13,7 @@ from scoring.order import text_keys
 from scoring.reading import ReadOptions
 from scoring.reports.detector import ReportDetector
 from scoring.reports.detectors import DETECTORS
-from scoring.reports.measures import calibration_error, class_f1, confusion, roc, weighted_f1
+from scoring.reports.measures import class_f1, confusion, roc, weighted_f1
 from scoring.reports.mentions import scanned
 from scoring.reports.score_files import load_reports
 from scoring.reports.statuses import MARKERS, NEGATIVE, POSITIVE
@@ -55,6 +55,12 @@ def real_rows(detectors: Detectors, items: pd.DataFrame) -> Iterator[list[str]]:
         shares = [f"{len(answered) / len(part):.2f} ({len(answered)} of {len(part)})" for part in (named, own)]
         figures = [weighted_f1(counts), *class_f1(counts)[:2], weighted_f1(all_named), weighted_f1(everything)]
         yield [name, marker.upper(), *map(figure, figures[:3]), *shares, *map(figure, figures[3:])]
+
+
+def calibration_error(right: np.ndarray, confidence: np.ndarray, bins: int = 10) -> float:
+    """The mean gap between confidence and accuracy, over bins of equal width."""
+    gaps = np.bincount((confidence * bins).astype(int), confidence - right)
+    return float(np.abs(gaps).sum() / len(right))
 
 
 def calibration_rows(detectors: Detectors, items: pd.DataFrame) -> Iterator[list[str]]:

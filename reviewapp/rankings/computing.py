@@ -52,7 +52,7 @@ class Ranker:
         order = most_suspicious_first(scores, item_keys(self.items), self.detector.random_state)
         explanations = self._explanations(order[:STORED_ROWS], progress)
         table = self.items[["source_id", "site"]].iloc[order].reset_index(drop=True)
-        return table.assign(row=self.rows[order], score=scores[order]).join(_stored_form(explanations))
+        return table.assign(row=self.rows[order], score=scores[order]).join(stored_form(explanations))
 
     def _explanations(self, positions: np.ndarray, progress: Progress) -> list[Explanation]:
         groups, explained = self.items["group"], dict[int, Explanation]()
@@ -80,7 +80,7 @@ def _batches(positions: np.ndarray, groups: np.ndarray, size: int, progress: Pro
         progress(done / len(batches))
 
 
-def _stored_form(explanations: list[Explanation]) -> pd.DataFrame:
+def stored_form(explanations: list[Explanation]) -> pd.DataFrame:
     distinct = {id(reason): reason for _, reason in explanations}
     texts = {key: json.dumps(reason.to_json(), ensure_ascii=False) for key, reason in distinct.items()}
     return pd.DataFrame(

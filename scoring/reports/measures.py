@@ -31,13 +31,16 @@ class Roc(NamedTuple):
     area: float
 
 
-def roc(is_positive: np.ndarray, probability: np.ndarray, weights: np.ndarray | None = None) -> Roc | None:
-    from sklearn.metrics import auc, roc_curve
-
+def roc(is_positive: np.ndarray, probability: np.ndarray, weights: np.ndarray | int = 1) -> Roc | None:
+    """Counted here, since importing scikit-learn would take a page most of a second."""
     if is_positive.all() or not is_positive.any():
         return None
-    false_alarms, hits, _ = roc_curve(is_positive, probability, sample_weight=weights)
-    return Roc(false_alarms, hits, float(auc(false_alarms, hits)))
+    steps = np.unique(-probability, return_inverse=True)[1]
+    false_alarms, hits = (
+        np.append(0, np.bincount(steps, each).cumsum()) / each.sum()
+        for each in (weights * ~is_positive, weights * is_positive)
+    )
+    return Roc(false_alarms, hits, float(np.trapezoid(hits, false_alarms)))
 
 
 def review_curve(right: np.ndarray, order_by: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -50,9 +53,3 @@ def review_curve(right: np.ndarray, order_by: np.ndarray, weights: np.ndarray) -
         np.append(0, np.bincount(steps, each).cumsum()) / weights.sum() for each in (weights, weights * ~right)
     )
     return sent, 1 - mended[-1] + mended
-
-
-def calibration_error(right: np.ndarray, confidence: np.ndarray, bins: int = 10) -> float:
-    """The mean gap between confidence and accuracy, over bins of equal width."""
-    gaps = np.bincount((confidence * bins).astype(int), confidence - right)
-    return float(np.abs(gaps).sum() / len(right))

@@ -11,6 +11,7 @@ from reviewapp.extracts.models import Extract
 from reviewapp.kinds.care_events.forms import CHART, DETAIL_FIELDS
 from reviewapp.kinds.care_events.importer import CareEventsImporter
 from reviewapp.kinds.care_events.stored import cohort_of, facts_of, indicators_of
+from reviewapp.rankings.computing import stored_form
 from scoring.care_events.cells import as_text
 from scoring.care_events.detector import CHART_REVIEW, NO_RECURRENCE, RECURRENCE, TreeDetector
 from scoring.care_events.detectors import DETECTORS, best_detector
@@ -76,7 +77,12 @@ class CareEventsKind(Kind):
     def with_results(self, scores: pd.DataFrame, detector: Detector, data: ExtractData) -> pd.DataFrame:
         assert isinstance(detector, TreeDetector)
         cohort, rows = cohort_of(data), scores["row"].to_numpy()
-        results = scores.join(detector.judge(indicators_of(data).iloc[rows])[0][["status", "combined", "day"]]).assign(
+        judged, explanations = detector.judge(indicators_of(data).iloc[rows])
+        # A worklist asks only for items with a reason, and must have each disputed patient, however low their rank.
+        unexplained = judged["explanation"][(judged["combined"] == CHART_REVIEW) & scores["reason"].isna()]
+        late = stored_form([explanations[place] for place in unexplained]).set_axis(unexplained.index)
+        results = scores.join(judged[["status", "combined", "day"]]).assign(
+            **{str(name): scores[name].fillna(column.astype(scores[name].dtype)) for name, column in late.items()},
             fingerprint=data.items["fingerprint"].to_numpy()[rows],
             anchor=cohort.anchor[rows] if cohort.dated else np.nan,
         )

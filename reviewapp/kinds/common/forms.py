@@ -35,15 +35,13 @@ class ColumnChoice:
         self.form, self.title, self.columns, self.sample = form, title, columns, sample
         self.labels = {role: gettext(label) for role, label in roles.labels.items()}
         self.names = {role: prefix + role for role in roles.labels} if sample else {}
-        # By position, since a browser does not send every header back as it was written.
-        self.header = {str(place): name for place, name in enumerate(sample["header"] if sample else ())}
-        places = {name: place for place, name in self.header.items()}
+        header = {name: name for name in (sample["header"] if sample else ())}
         for role, name in self.names.items():
             form.fields[name] = forms.ChoiceField(
                 label=self.labels[role],
-                choices=self.header if role in roles.required else {"": "–", **self.header},
+                choices=header if role in roles.required else {"": "–", **header},
                 required=role in roles.required,
-                initial=places.get(columns[role]) if role in columns else None,
+                initial=columns.get(role),
             )
 
     def fields(self) -> list[forms.BoundField]:
@@ -53,8 +51,8 @@ class ColumnChoice:
         return [(label, self.columns[role]) for role, label in self.labels.items() if role in self.columns]
 
     def chosen(self) -> Columns:
-        places = {role: self.form.cleaned_data[name] for role, name in self.names.items()}
-        return {role: self.header[place] for role, place in places.items() if place} if places else self.columns
+        given = {role: self.form.cleaned_data[name] for role, name in self.names.items()}
+        return {role: column for role, column in given.items() if column} if self.sample else self.columns
 
 
 class ColumnsForm(SettingsForm):

@@ -27,6 +27,7 @@ class Assessment(NamedTuple):
     scores: np.ndarray
     excess: np.ndarray
     """Over 1 where the distribution alone flags the value."""
+    placeholder: np.ndarray
     spike: np.ndarray
     """Over 1 where its neighbours alone do."""
     gradual: np.ndarray
@@ -79,7 +80,7 @@ class Model:
             np.where(excess < 1, excess, 1 + np.log(np.clip(excess, 1, 1e4))),
             np.where(spike < 1, spike, 1.5 - 0.5 / np.maximum(spike, 1)),
         )
-        return Assessment(scores, excess, spike, gradual, first, second)
+        return Assessment(scores, excess, placeholder, spike, gradual, first, second)
 
     def changes(self, values: np.ndarray, others: np.ndarray) -> np.ndarray:
         """In ordinary changes, less what rounding can explain."""

@@ -16,13 +16,20 @@ def unremarkable(model: Model) -> Reason:
 
 
 def reason_for(
-    model: Model, value: float, excess: float, spike: float, gradual: bool, first: float, second: float
+    model: Model,
+    value: float,
+    excess: float,
+    placeholder: bool,
+    spike: float,
+    gradual: bool,
+    first: float,
+    second: float,
 ) -> Reason:
-    limits, shown, usual = model.limits, plain(value, 10), _usual(model)
+    shown, usual = plain(value, 10), _usual(model)
     if gradual:
         key = Message("%(value)s is extreme, but the patient’s other values lead up to it.", value=shown)
         return _said("", key, usual)
-    if excess >= 1 and limits.is_placeholder(np.array([value]))[0]:
+    if excess >= 1 and placeholder:
         return _said(
             "placeholder", Message("%(value)s looks like a placeholder for a missing value.", value=shown), usual
         )

@@ -10,6 +10,7 @@ from reviewapp.extracts.services import import_file
 from reviewapp.findings.corrections import correction_list
 from reviewapp.findings.index import Index
 from reviewapp.findings.selectors import findings_of
+from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.studies.services import close_study
 from reviewapp.review.studies.team import set_reviewer
 from scoring.messages import InputError
@@ -74,6 +75,18 @@ def test_the_combined_method_sends_disputed_charts_first_and_lists_who_settled_e
 
     make_ranking(analyst, extract, "cart")
     assert "do not come from a random sample" in pages.get(url("care_events:validity", extract)).text
+
+
+def test_a_worklist_has_the_disputed_patients_whom_the_ranking_does_not_list(analyst, expert, extract, monkeypatch):
+    monkeypatch.setattr("reviewapp.rankings.computing.STORED_ROWS", 3)
+    worklist = make_worklist(analyst, extract, "cart")
+
+    scores = read_scores(worklist.ranking)
+    disputed = scores["source_id"][scores["combined"] == "chart_review"]
+    asked = judge(expert, worklist, truthfully, count=5)
+    assert disputed.index[4] >= 3
+    assert [item.source_ids[0] for item in asked] == disputed[:5].tolist()
+    assert "trees disagree" in str(asked[-1].reason)
 
 
 def test_a_study_is_blind_and_keeps_validity_apart_from_agreement(

@@ -83,6 +83,25 @@ def test_a_worklist_marks_mentions_and_leads_with_miscoded_statuses(analyst, exp
     get(pages_of(analyst), "findings:list", extract)
 
 
+def test_without_coded_statuses_a_misreading_is_a_finding(admin, analyst, expert, pages_of):
+    extract = make_extract(admin, pd.DataFrame({"text": ["ER positive, PR negative"]}), kind="reports")
+    judged = judge(expert, make_worklist(analyst, extract, "patterns"), "positive")
+
+    outcomes = {item.source_ids[0]: item.outcome for item in judged}
+    assert outcomes == {"1/er": "clear", "1/pr": "finding", "1/her2": "finding"}
+    assert "read differently: 2 of 3" in get(pages_of(analyst), "reports:statuses", extract).text
+
+
+def test_a_ranking_records_the_servers_embeddings(admin, analyst, pages_of, settings, tmp_path):
+    (tmp_path / "en.vec").write_text("1 2\npositive 1 0\n")
+    settings.REPORT_EMBEDDINGS = f"fasttext:{tmp_path / 'en.vec'}"
+    extract = make_extract(admin, TABLE[:2], kind="reports")
+    ranking = make_ranking(analyst, extract, "cnn", parameters={"generated": 100, "steps": 1})
+
+    assert ranking.parameters["embeddings"] == settings.REPORT_EMBEDDINGS
+    assert "en.vec" in get(pages_of(analyst), "rankings:ranking", ranking).text
+
+
 def test_markup_in_a_report_stays_text(admin, analyst, expert, pages_of):
     extract = make_extract(admin, pd.DataFrame({"text": ["<b>ER</b> negative"], "er": ["positive"]}), kind="reports")
 

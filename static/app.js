@@ -5,6 +5,11 @@ document.addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest("button.primary")) event.preventDefault();
 });
 
+// A job that has ended reloads its page. Each further poll would start that reload again, and a slow page would never come.
+document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+  if (detail.xhr.getResponseHeader("HX-Refresh")) document.addEventListener("htmx:beforeRequest", (event) => event.preventDefault());
+});
+
 // Only a page on HTTPS or localhost has the clipboard.
 for (const button of document.querySelectorAll("[data-copy]")) {
   button.hidden = !navigator.clipboard;

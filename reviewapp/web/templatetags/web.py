@@ -1,5 +1,6 @@
 """Filters and tags that every template has without loading them."""
 
+import re
 from math import ceil
 from typing import Any
 
@@ -52,8 +53,8 @@ def capture(content: str) -> str:
 
 @register.filter
 def breakable(name: str) -> str:
-    """A column's name, which may wrap after each underscore."""
-    return mark_safe(escape(name).replace("_", "_<wbr>"))
+    """A column's name, which may wrap between its words."""
+    return mark_safe(re.sub(r"(?<=_)|(?<=[a-z])(?=[A-Z])", "<wbr>", escape(name)))
 
 
 @register.filter

@@ -22,8 +22,15 @@ from reviewapp.review.desk.serializers import (
     VerdictSerializer,
 )
 from reviewapp.review.desk.verdicts import give_verdict
-from reviewapp.review.desk.visibility import desk_of, open_reviews, past_verdicts
+from reviewapp.review.desk.visibility import Desk, desk_of, open_reviews, past_verdicts
 from reviewapp.web.api import validated
+
+_DESK = DeskSerializer()
+"""One for all requests: building its nested fields takes a tenth of a verdict's time."""
+
+
+def _answer(desk: Desk) -> Response:
+    return Response(_DESK.to_representation(desk))
 
 
 class OwnReviews(APIView):
@@ -40,7 +47,7 @@ class NextItem(APIView):
     @extend_schema(summary="Take your next item", request=None, responses=DeskSerializer)
     def post(self, request: Request, review_id: UUID) -> Response:
         expert = caller(request)
-        return Response(DeskSerializer(desk_of(expert, review_for(expert, review_id))).data)
+        return _answer(desk_of(expert, review_for(expert, review_id)))
 
 
 class OwnItem(APIView):
@@ -50,7 +57,7 @@ class OwnItem(APIView):
     def get(self, request: Request, review_id: UUID, item_id: UUID) -> Response:
         expert = caller(request)
         offer = offer_for(expert, review_id, item_id)
-        return Response(DeskSerializer(desk_of(expert, offer.item.review, offer)).data)
+        return _answer(desk_of(expert, offer.item.review, offer))
 
 
 class OwnVerdict(APIView):
@@ -66,7 +73,7 @@ class OwnVerdict(APIView):
         with transaction.atomic():
             give_verdict(expert=expert, offer=offer, **verdict)
             desk = desk_of(expert, offer.item.review)
-        return Response(DeskSerializer(desk).data)
+        return _answer(desk)
 
 
 class Skip(APIView):
@@ -77,7 +84,7 @@ class Skip(APIView):
         expert = caller(request)
         offer = offer_for(expert, review_id, item_id)
         skip(expert=expert, offer=offer)
-        return Response(DeskSerializer(desk_of(expert, offer.item.review)).data)
+        return _answer(desk_of(expert, offer.item.review))
 
 
 class ItemsAlike(APIView):
@@ -97,7 +104,7 @@ class ItemsAlike(APIView):
         expert = caller(request)
         offer = offer_for(expert, review_id, item_id)
         settle_alike(expert=expert, offer=offer, **validated(BulkVerdictSerializer, request.data))
-        return Response(DeskSerializer(desk_of(expert, offer.item.review)).data)
+        return _answer(desk_of(expert, offer.item.review))
 
 
 class OwnVerdicts(GenericAPIView):

@@ -199,7 +199,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='assignment',
-            index=models.Index(fields=['review', 'site', 'done'], name='review_assi_review__d7d225_idx'),
+            index=models.Index(fields=['review', 'done', 'item', 'site', 'round', 'reserved_for'], name='review_assi_review__bc4b8a_idx'),
         ),
         migrations.AddConstraint(
             model_name='assignment',

@@ -98,7 +98,8 @@ class Assignment(models.Model):
         ]
         indexes = [
             models.Index(fields=["review", "position"], condition=Q(done=False), name="open_assignments"),
-            models.Index(fields=["review", "site", "done"]),
+            # Holds all that is needed to count the items left, which is done after every verdict.
+            models.Index(fields=["review", "done", "item", "site", "round", "reserved_for"]),
         ]
 
 

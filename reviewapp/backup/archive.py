@@ -4,12 +4,12 @@ import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib.metadata import version
-from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 from zlib import error as DamagedStream
 
 import msgspec
+from django.core.exceptions import SuspiciousFileOperation
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management.color import no_style
@@ -49,16 +49,16 @@ def _write_contents(archive: ZipFile, migrations: list[schema.Migration], progre
     before = set(_stored_paths(""))
     with rows.snapshot():
         paths = sorted(before | set(_stored_paths("")))
-        for done, path in enumerate(paths):
-            progress(0.5 * done / len(paths))
-            # Parquet is compressed already.
-            with default_storage.open(path) as file, archive.open(ZipInfo(FILES + path), "w", force_zip64=True) as copy:
-                shutil.copyfileobj(file, copy)
         models = schema.models_at(migrations)
         for done, model in enumerate(models):
-            progress(0.5 + 0.5 * done / len(models))
+            progress(0.5 * done / len(models))
             with archive.open(f"{TABLES}{model._meta.db_table}.jsonl", "w", force_zip64=True) as file:
                 rows.dump(model, file)
+    for done, path in enumerate(paths):
+        progress(0.5 + 0.5 * done / len(paths))
+        # Parquet is compressed already.
+        with default_storage.open(path) as file, archive.open(ZipInfo(FILES + path), "w", force_zip64=True) as copy:
+            shutil.copyfileobj(file, copy)
 
 
 def _stored_paths(prefix: str) -> Iterator[str]:
@@ -68,20 +68,19 @@ def _stored_paths(prefix: str) -> Iterator[str]:
         yield from _stored_paths(f"{prefix}{folder}/")
 
 
-def restore_backup(path: Path, progress: Progress) -> None:
+def restore_backup(file: IO[bytes], progress: Progress) -> None:
     """Into a database that nobody has used. It is left at the backup's version, to be migrated from there."""
     try:
-        with ZipFile(path) as archive:
-            if MANIFEST not in archive.namelist():
-                raise BadZipFile
+        with ZipFile(file) as archive:
             migrations = msgspec.json.decode(archive.read(MANIFEST), type=Manifest).migrations
             schema.refuse_newer(migrations)
             _require_unused(migrations)
             schema.migrate_to(migrations)
             _restore_files(archive, part_of(progress, 0, 0.3))
             _restore_tables(archive, migrations, part_of(progress, 0.3, 1))
-    except (BadZipFile, DamagedStream, msgspec.DecodeError):
-        raise InputError("%(path)s is not a backup of Plausibly, or it is damaged.", path=str(path)) from None
+    # A KeyError is a part or a column that the file lacks.
+    except (BadZipFile, DamagedStream, KeyError, SuspiciousFileOperation, msgspec.DecodeError):
+        raise InputError("The file is not a backup of Plausibly, or it is damaged.") from None
 
 
 def _require_unused(migrations: list[schema.Migration]) -> None:

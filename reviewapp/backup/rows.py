@@ -6,7 +6,7 @@ from itertools import islice
 from typing import IO, Any
 
 import msgspec
-from django.db import connection, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Field, Model
 
 ROWS_AT_ONCE = 2_000
@@ -46,12 +46,12 @@ def load(model: type[Model], file: IO[bytes]) -> None:
     quote = connection.ops.quote_name
     columns = ", ".join(quote(str(field.column)) for field in fields)
     insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
-    with connection.cursor() as cursor:
+    # Each use of `connection` looks the thread's own one up, which takes longer than preparing a value.
+    database = connections[DEFAULT_DB_ALIAS]
+    with database.cursor() as cursor:
         while batch := list(islice(file, ROWS_AT_ONCE)):
-            cursor.executemany(insert, [_prepared(fields, msgspec.json.decode(line)) for line in batch])
+            cursor.executemany(insert, [_prepared(fields, msgspec.json.decode(line), database) for line in batch])
 
 
-def _prepared(fields: list[Field], row: list[Any]) -> list[Any]:
-    return [
-        field.get_db_prep_save(field.to_python(value), connection) for field, value in zip(fields, row, strict=True)
-    ]
+def _prepared(fields: list[Field], row: list[Any], database: Any) -> list[Any]:
+    return [field.get_db_prep_save(field.to_python(value), database) for field, value in zip(fields, row, strict=True)]

@@ -23,7 +23,7 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    args = _parser(words[0] if words else "").parse_args(words or ["--help"])
+    args = parser_for(words[0] if words else "").parse_args(words or ["--help"])
     try:
         return args.run(args) or 0
     except InputError as error:
@@ -34,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
 
 
-def _parser(chosen: str) -> argparse.ArgumentParser:
+def parser_for(chosen: str) -> argparse.ArgumentParser:
     """Only the chosen command's module is loaded."""
     parser = argparse.ArgumentParser(
         prog="plausibly", description="Finds the health records that are most likely to be wrong."

@@ -46,6 +46,8 @@ def require_connection() -> None:
         connection.ensure_connection()
     except OperationalError as error:
         raise InputError("The database cannot be reached: %(reason)s", reason=str(error)) from None
+    if connection.vendor == "postgresql" and connection.connection.info.parameter_status("server_encoding") != "UTF8":
+        raise InputError("The database cannot store every language’s text. Create it with “createdb --encoding UTF8”.")
 
 
 def require_tables() -> None:

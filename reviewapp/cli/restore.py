@@ -1,6 +1,13 @@
 import argparse
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
 
+from reviewapp.cli.backup import PIPE
 from reviewapp.cli.console import progress_bar
 from reviewapp.cli.folder import add_data_dir, require_connection, sole_use
 from reviewapp.cli.migrate import prepare
@@ -8,7 +15,9 @@ from reviewapp.startup import start_django
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE.zip", help="what `plausibly backup` wrote")
+    parser.add_argument(
+        "file", type=Path, metavar="FILE.zip", help="what `plausibly backup` wrote, or - for standard input"
+    )
     add_data_dir(parser)
 
 
@@ -19,8 +28,16 @@ def run(args: argparse.Namespace) -> None:
         from reviewapp.audit.services import RESTORED
         from reviewapp.backup.archive import restore_backup
 
-        with progress_bar("Restoring") as progress:
-            restore_backup(args.file, progress)
+        with _piped() if args.file == PIPE else args.file.open("rb") as file, progress_bar("Restoring") as progress:
+            restore_backup(file, progress)
         prepare()
         RESTORED.record(None)
     print("The backup is restored.")
+
+
+@contextmanager
+def _piped() -> Iterator[IO[bytes]]:
+    """Through a file, since a ZIP file is read from its end."""
+    with TemporaryFile() as file:
+        shutil.copyfileobj(sys.stdin.buffer, file)
+        yield file

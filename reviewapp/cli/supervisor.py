@@ -12,7 +12,7 @@ from reviewapp.cli.worker import GRACE_SECONDS
 log = logging.getLogger(__name__)
 
 CONCURRENCY = {"short": 2, "long": 1}
-CHECK_SECONDS = 2
+CHECK_SECONDS = 1
 
 
 @contextmanager

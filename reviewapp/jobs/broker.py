@@ -38,8 +38,8 @@ app.conf.update(
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
     worker_enable_remote_control=False,
-    # A message counts against the prefetch until it is acknowledged. Without both, a busy worker would hold one more job
-    # back from an idle one. Redis then repeats the message of a job that runs over an hour, which does no harm.
+    # A message counts against the prefetch until it is acknowledged. Without both, a busy worker would hold one more
+    # job back from an idle one. Redis then repeats the message of a job that runs over an hour, which does no harm.
     task_acks_late=True,
     worker_prefetch_multiplier=1,
     worker_enable_prefetch_count_reduction=False,

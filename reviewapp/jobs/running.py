@@ -15,6 +15,7 @@ from django.utils import timezone
 from reviewapp.jobs.models import Job
 from reviewapp.jobs.parts import SPLIT_AT, follow_parts
 from reviewapp.jobs.registry import JOB_TYPES, JobType
+from reviewapp.jobs.sweep import sweep
 from scoring.messages import InputError, Message
 
 log = logging.getLogger(__name__)
@@ -104,7 +105,9 @@ def run_now(job: Job | None) -> None:
         if queued := unfinished.filter(state=Job.State.QUEUED).first():
             run_job(queued.pk)
         else:
-            time.sleep(PROGRESS_SECONDS)
+            time.sleep(0.1)
+            # No worker may be running to notice that the attempt has died.
+            sweep(idle_queues=[])
     job.refresh_from_db()
     if job.error:
         raise InputError(job.error["key"], **Message.from_json(job.error).values)

@@ -116,6 +116,14 @@ def test_a_job_that_keeps_killing_its_worker_fails_in_the_end(start):
     assert "out of memory" in said(job.error)
 
 
+def test_waiting_for_a_job_whose_worker_has_died_ends_in_doing_it(start):
+    job = start(write_result)
+    Job.objects.update(state="running", attempts=1, token=uuid4())
+    fall_silent()
+    run_now(job)
+    assert (job.state, results()) == ("done", 1)
+
+
 def test_a_lost_message_is_sent_again_once_a_worker_is_idle(start):
     job, long_ago = start(write_result), timezone.now() - timedelta(minutes=5)
     Job.objects.update(sent_at=long_ago)

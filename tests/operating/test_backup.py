@@ -1,83 +1,93 @@
-"""`plausibly backup` and `restore` as commands, from the embedded set-up into whichever database the tests use."""
+"""`plausibly backup` and `restore` as commands: from the tests' database into the embedded set-up, and back."""
 
-import os
-import sqlite3
+import json
 import subprocess
-from contextlib import ExitStack, closing
+from hashlib import md5
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
+from django.apps import apps
+from django.conf import settings
+from django.core.management import call_command
 from django.db import connection
 
 from reviewapp.accounts.models import User
-from reviewapp.backup import schema, upgrading
-from tests.running import ON_SERVER, PLAUSIBLY, Product, fresh_database
-
-FILL = """
-from reviewapp.cli.migrate import prepare; prepare()
-from reviewapp.accounts.models import Site, User
-from tests.pipeline import *
-person = User.objects.create(username="everyone", is_admin=True, is_analyst=True)
-expert = User.objects.create(username="expert", is_expert=True); expert.sites.set(Site.objects.all())
-judge(expert, make_study(person, make_extract(person)), "implausible", count=5, note='a "note"\\n😀', fields=["sex"])
-"""
-CONTENTS = """
-import hashlib, json
-from django.apps import apps
-from django.conf import settings
-for model in apps.get_models(include_auto_created=True):
-    if model._meta.can_migrate("default") and model._meta.managed and model.__module__.startswith("reviewapp"):
-        rows = [row for row in model.objects.order_by("pk").values() if not row.get("action", "").startswith("backup")]
-        text = json.dumps(rows, sort_keys=True, default=str)
-        print(model._meta.label, len(rows), hashlib.md5(text.encode()).hexdigest())
-for path in sorted(settings.MEDIA_ROOT.rglob("*.*")):
-    print(path.relative_to(settings.MEDIA_ROOT), hashlib.md5(path.read_bytes()).hexdigest())
-"""
-GO_ON = """
-from reviewapp.accounts.models import User
+from reviewapp.backup import archive, schema, upgrading
 from reviewapp.review.models import Study
-from tests.pipeline import judge
-judge(User.objects.get(username="expert"), Study.objects.get())
-print(Study.objects.get().items.filter(outcome="").count())
-"""
+from scoring.messages import InputError
+from scoring.progress import no_progress
+from tests.pipeline import judge, make_extract, make_study
+from tests.running import PLAUSIBLY, plain_environment
 
 
-def installation(folder, **variables):
-    environment = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
-    environment |= {"PLAUSIBLY_DATA_DIR": str(folder), "PYTHONPATH": str(Path(__file__).parents[2]), **variables}
-    return Product("", folder, environment, folder / "log")
+def contents():
+    """A digest of every row and file. Backing up and restoring add audit entries of their own."""
+    found = {}
+    for model in apps.get_models(include_auto_created=True):
+        if model._meta.can_migrate("default") and model.__module__.startswith("reviewapp"):
+            rows = [row for row in model.objects.order_by("pk").values() if "backup" not in row.get("action", "")]
+            found[model._meta.label] = json.dumps(rows, sort_keys=True, default=str).encode()
+    found |= {str(path): path.read_bytes() for path in Path(settings.MEDIA_ROOT).rglob("*.*")}
+    return {name: md5(content).hexdigest() for name, content in found.items()}
 
 
-def refusal(product, *words):
-    done = subprocess.run([*PLAUSIBLY, *words], env=product.environment, capture_output=True, text=True)
-    assert done.returncode == 2, done.stderr
-    return done.stderr
+def plausibly(*words, given=b""):
+    done = subprocess.run([*PLAUSIBLY, *map(str, words)], env=plain_environment(), input=given, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
-def test_a_backup_gives_back_everything_and_work_goes_on(tmp_path):
-    with ExitStack() as stack:
-        old, backup = installation(tmp_path / "old"), tmp_path / "backup.zip"
-        new = installation(
-            tmp_path / "new", **({"DATABASE_URL": stack.enter_context(fresh_database())} if ON_SERVER else {})
-        )
-        contents = old.python(FILL + CONTENTS)
-        assert "review.Verdict 5 " in contents
-        with closing(sqlite3.connect(old.data_dir / "plausibly.sqlite3")) as writer:
-            old.run(*PLAUSIBLY, "backup", str(backup))
-            assert backup.stat().st_mode & 0o077 == 0
+def restore(content):
+    archive.restore_backup(BytesIO(content), no_progress)
 
-            damaged = tmp_path / "damaged.zip"
-            damaged.write_bytes(backup.read_bytes()[:-100])
-            assert "damaged" in refusal(new, "restore", str(damaged))
-            new.run(*PLAUSIBLY, "restore", str(backup))
-            assert new.python(CONTENTS + GO_ON) == contents + "0\n"
-            assert "is in use" in refusal(new, "restore", str(backup))
 
-            with writer:
-                writer.execute(
-                    "INSERT INTO django_migrations (app, name, applied) VALUES ('review', '9999_x', '2100-01-01')"
-                )
-        assert "newer version" in refusal(old, "serve", "--no-browser", "--port", "0")
+def test_a_backup_gives_back_everything_and_work_goes_on(beside, tmp_path, make_user, expert):
+    manager = make_user("manager", "admin", "analyst")
+    study = make_study(manager, make_extract(manager))
+    judge(expert, study, "implausible", count=5, note='a "note"\n😀', fields=["sex"])
+    before, backup = contents(), tmp_path / "backup.zip"
+    beside.run(*PLAUSIBLY, "backup", backup)
+    assert backup.stat().st_mode & 0o077 == 0
+
+    plausibly("restore", "-", "--data-dir", tmp_path / "embedded", given=backup.read_bytes())
+    again = plausibly("backup", "-", "--data-dir", tmp_path / "embedded")
+    with pytest.raises(InputError, match="is in use"):
+        restore(again)
+    call_command("flush", interactive=False)
+    (beside.data_dir / "files").rename(tmp_path / "lost")
+    restore(again)
+    assert contents() == before
+    judge(expert, Study.objects.get())
+    assert not study.items.filter(outcome="").exists()
+
+
+def backup_with(**parts):
+    """A backup of the empty database, with parts added, replaced or, where None, left out."""
+    whole, changed = BytesIO(), BytesIO()
+    archive.write_backup(whole, no_progress)
+    with ZipFile(whole) as old, ZipFile(changed, "w") as new:
+        for name, content in ({name: old.read(name) for name in old.namelist()} | parts).items():
+            if content is not None:
+                new.writestr(name, content)
+    return changed.getvalue()
+
+
+def test_a_backup_that_is_damaged_or_too_new_is_refused(beside):
+    parts = [{archive.MANIFEST: None}, {"tables/accounts_site.jsonl": None}, {"files/../outside": b""}]
+    for content in [backup_with()[:-100], *(backup_with(**part) for part in parts)]:
+        with pytest.raises(InputError, match="damaged"):
+            restore(content)
+    with pytest.raises(InputError, match="newer version"):
+        restore(backup_with(**{archive.MANIFEST: '{"version": "9", "migrations": [["review", "9999_x"]]}'}))
+
+
+def test_a_database_of_a_newer_version_is_refused(db):
+    with connection.cursor() as cursor:
+        cursor.execute("INSERT INTO django_migrations (app, name, applied) VALUES ('review', '9999_x', '2100-01-01')")
+    with pytest.raises(InputError, match="newer version"):
+        upgrading.migrate()
 
 
 @pytest.mark.django_db(transaction=True)

@@ -1,15 +1,24 @@
 """The commands, as real processes."""
 
 import os
+import re
+import shlex
 import signal
 import socket
 import subprocess
+import sys
+from pathlib import Path
+from string import Template
 
 import pytest
 import requests
 
+from reviewapp.cli import folder, main
 from tests.accounts.signing_in import PASSWORD, link_in
+from tests.pipeline import simulated
 from tests.running import PLAUSIBLY, SERVICES, outside_container, plain_environment, running_product, wait_until
+
+API_MANUAL = Path(__file__).parents[2] / "docs" / "api.md"
 
 
 def plausibly(*words):
@@ -36,44 +45,64 @@ def two_workers(product, without=None):
     return children if len(children - {without}) == 2 else None
 
 
-def test_the_first_admin_gets_in_and_back_in_and_the_health_checks_pass():
-    with running_product() as product:
-        admin = choose_password(product.link, username="first")
-        assert admin.get(f"{product.address}/api/me/").json()["roles"] == ["admin", "analyst"]
-        assert requests.get(product.link).status_code == 410
-        assert admin.get(f"{product.address}/static/app.css").ok
+def test_an_admin_goes_from_the_first_link_to_the_manuals_study_and_gets_back_in(product, tmp_path):
+    admin = choose_password(product.link, username="first")
+    assert {"admin", "analyst"} <= set(admin.get(f"{product.address}/api/me/").json()["roles"])
+    assert requests.get(product.link).status_code == 410
+    assert admin.get(f"{product.address}/static/app.css").ok
+    run_the_manuals_examples(product, new_token(admin, product.address), tmp_path / "extract.csv")
 
-        again = choose_password(product.address + link_in(product.run(*PLAUSIBLY, "link", "first")))
-        assert [each.get(f"{product.address}/api/me/").status_code for each in (again, admin)] == [200, 401]
-
-        for service in ("web", "worker", "short-worker"):
-            words = [
-                word.replace("http://127.0.0.1:8000", product.address)
-                for word in SERVICES[service]["healthcheck"]["test"]
-            ]
-            check = outside_container(words[1:])
-            wait_until(lambda check=check: subprocess.run(check, env=product.environment).returncode == 0)
-        assert not any(path.stat().st_mode & 0o077 for path in [product.data_dir, *product.data_dir.rglob("*")])
-        assert "ERROR" not in product.log
+    again = choose_password(product.address + link_in(product.run(*PLAUSIBLY, "link", "first")))
+    assert [each.get(f"{product.address}/api/me/").status_code for each in (again, admin)] == [200, 401]
+    pass_health_checks(product)
+    assert not any(path.stat().st_mode & 0o077 for path in [product.data_dir, *product.data_dir.rglob("*")])
+    assert "ERROR" not in product.log
 
 
-def test_serve_replaces_a_dead_worker_keeps_its_folder_to_itself_and_stops_cleanly():
+def new_token(browser, address):
+    form = {"name": "example", "days": 1, "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+    return re.search(r">([0-9a-f]{64})<", browser.post(f"{address}/accounts/tokens/", form).text)[1]
+
+
+def run_the_manuals_examples(product, token, file):
+    examples = dict(re.findall(r"```(\w+)\n(.*?)```", API_MANUAL.read_text(), re.DOTALL))
+    product.environment |= {"ADDRESS": product.address, "TOKEN": token}
+    _curl, _option, header, address = shlex.split(Template(examples["sh"]).substitute(product.environment))
+    assert requests.get(address, headers=dict([header.split(": ")])).json()["username"] == "first"
+    simulated()[0].to_csv(file, index=False)
+    printed = product.run(sys.executable, "-c", examples["python"], file)
+    assert 100 < int(printed.removesuffix(" verdicts wanted\n")) <= 200
+
+
+def pass_health_checks(product):
+    for service in ("web", "worker", "short-worker"):
+        _cmd, *words = SERVICES[service]["healthcheck"]["test"]
+        check = outside_container([word.replace("http://127.0.0.1:8000", product.address) for word in words])
+        wait_until(lambda check=check: subprocess.run(check, env=product.environment).returncode == 0)
+
+
+def test_serve_replaces_a_dead_worker_and_stops_cleanly_and_no_worker_outlives_it():
     with running_product("serve") as product:
         dead = wait_until(lambda: two_workers(product)).pop()
         os.kill(dead, signal.SIGKILL)
         workers = wait_until(lambda: two_workers(product, without=dead))
-        assert "already running" in plausibly("serve", "--port", 0, "--data-dir", product.data_dir).stderr
-        product.processes[0].send_signal(signal.SIGINT)
-        assert product.processes[0].wait(60) == 0
+        server = product.processes.pop()
+        server.send_signal(signal.SIGINT)
+        assert server.wait(60) == 0
         assert not workers & set(running_processes())
         assert product.log.endswith("Stopped.\n")
 
-
-def test_no_worker_outlives_a_killed_server():
-    with running_product("serve") as product:
+        product.start(*server.args)
         workers = wait_until(lambda: two_workers(product))
         product.processes[0].kill()
         assert wait_until(lambda: not workers & set(running_processes()))
+
+
+def test_a_folder_serves_one_process_at_a_time(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(folder, "STOPPING_SECONDS", 0)
+    with folder.sole_use(tmp_path):
+        assert main(["serve", "--port", "0", "--data-dir", str(tmp_path)]) == 2
+    assert "already running" in capsys.readouterr().err
 
 
 def test_a_port_in_use_is_refused(tmp_path):
@@ -98,3 +127,9 @@ def test_the_demo_and_real_data_never_share_a_folder(tmp_path, command, file, re
 
 def test_a_worker_on_the_wrong_folder_says_so(tmp_path):
     assert "is empty. Check --data-dir" in plausibly("worker", "--data-dir", tmp_path).stderr
+
+
+def test_a_data_folder_may_have_any_name(tmp_path):
+    odd = tmp_path / "Daten für 100%41; #1?"
+    assert "first admin" in plausibly("migrate", "--data-dir", odd).stdout
+    assert (list(tmp_path.iterdir()), (odd / "broker.sqlite3").exists()) == ([odd], True)

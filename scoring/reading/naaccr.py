@@ -31,13 +31,14 @@ _MEANINGS = {
     "laterality": ("laterality",),
     "basis": ("diagnosticConfirmation",),
     "tnm_edition": ("tnmEditionNumber",),
-    "t": ("ajccTnmPathT",),
-    "n": ("ajccTnmPathN",),
-    "m": ("ajccTnmPathM",),
-    "stage": ("ajccTnmPathStageGroup",),
+    "t": ("ajccTnmPathT", "tnmPathT"),
+    "n": ("ajccTnmPathN", "tnmPathN"),
+    "m": ("ajccTnmPathM", "tnmPathM"),
+    "stage": ("ajccTnmPathStageGroup", "tnmPathStageGroup"),
     "nodes_examined": ("regionalNodesExamined",),
     "nodes_positive": ("regionalNodesPositive",),
 }
+"""Where an item has replaced an older one, the one that more tumours fill is taken."""
 
 
 def read_naaccr(elements: Iterator[Element], report: Report, limits: Limits) -> Table:
@@ -49,7 +50,11 @@ def read_naaccr(elements: Iterator[Element], report: Report, limits: Limits) -> 
         report.remarks.append(Message("Personal items that were not read: %(items)s.", items=sorted(items.personal)))
     table = builder.finish(list(items.positions))
     columns = table.frame.columns
-    found = {meaning: name for meaning, names in _MEANINGS.items() for name in reversed(names) if name in columns}
+    filled = {
+        name: (table.frame[name] != "").sum() for names in _MEANINGS.values() for name in names if name in columns
+    }
+    present = {meaning: [name for name in names if name in filled] for meaning, names in _MEANINGS.items()}
+    found = {meaning: max(names, key=filled.__getitem__) for meaning, names in present.items() if names}
     table.known = Known(
         meanings=found,
         coding="naaccr",
@@ -71,7 +76,8 @@ class _Items:
         return {name: item.text or "" for item in items if self._is_wanted(name := item.get("naaccrId", ""))}
 
     def _is_wanted(self, name: str) -> bool:
-        if name not in self.positions and name not in self.personal:
+        """An `Item` without a name is of another namespace, which the schema allows and which can hold anything."""
+        if name and name not in self.positions and name not in self.personal:
             self.limits.check("columns", len(self.positions) + len(self.personal) + 1)
             self.limits.check("header_length", len(name))
             if _PERSONAL.search(name):

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 import numpy as np
 import pandas as pd
 
-from scoring.messages import translatable
+from scoring.messages import Message, translatable
 from scoring.reading.builder import TableBuilder
 from scoring.reading.limits import Limits
 from scoring.reading.obds_fields import DATES, LISTS, MEANINGS, PATIENT_GROUP, TUMOUR_GROUPS, Group
@@ -16,14 +17,18 @@ from scoring.reading.xml_parts import line_of
 
 _IDS = ["record_id", "Patient_ID", "Tumor_ID"]
 _GROUPS = {f"rank {number}": group for number, group in enumerate((PATIENT_GROUP, *TUMOUR_GROUPS))}
+_NOT_READ = {"ST", "SYST", "Tumorkonferenz", "Verlauf", "Folgeereignis", "Zusatzitem"}
 
 Leaves = dict[str, list[str]]
 
 
 def read_obds(elements: Iterator[Element], report: Report, limits: Limits) -> Table:
     builder = TableBuilder(report, limits)
-    unassigned: list[int] = []
-    builder.add_stream(row for part in elements if part.tag == "Patient" for row in _reports(part, unassigned))
+    unassigned, parts = list[int](), set[str]()
+    patients = (element for element in elements if element.tag == "Patient")
+    builder.add_stream(row for patient in patients for row in _reports(patient, unassigned, parts))
+    if unread := sorted({part.removeprefix("Menge_") for part in parts} & _NOT_READ):
+        report.remarks.append(Message("Parts of the reports that were not read: %(parts)s.", parts=unread))
     report.leave_out(translatable("Patients or reports without a tumour: %(count)s (line %(lines)s)."), unassigned)
     table = builder.finish([*_IDS, *(name for rank, group in _GROUPS.items() for name in (rank, *group.fields))])
     is_first = ~table.frame["record_id"].duplicated().to_numpy()
@@ -32,8 +37,10 @@ def read_obds(elements: Iterator[Element], report: Report, limits: Limits) -> Ta
         table.lines[~is_first],
     )
     frame = _merged(table.frame, is_first)
+    # Most registries use few of the modules, whose empty fields would only fill the expert's page.
+    frame = frame[[name for name, cells in frame.items() if name in MEANINGS.values() or (cells != "").any()]]
     report.kept = len(frame)
-    return Table(frame, table.lines[is_first], report, _known(frame.columns, *_IDS))
+    return Table(frame, table.lines[is_first], report, replace(_known(frame.columns, *_IDS), omits_empty_columns=True))
 
 
 def known_columns(columns: Collection[str]) -> Known:
@@ -47,15 +54,16 @@ def _known(columns: Collection[str], record: str, patient: str, *identifiers: st
     return Known(meanings, "obds", record, patient, MEANINGS["icd10"], identifiers)
 
 
-def _reports(patient: Element, unassigned: list[int]) -> Iterator[tuple[int, list[str]]]:
+def _reports(patient: Element, unassigned: list[int], parts: set[str]) -> Iterator[tuple[int, list[str]]]:
     person = _attribute("Patient_ID", patient) or f"line{line_of(patient)}"
-    personal = _cells(PATIENT_GROUP, patient, {})
+    personal = _cells(PATIENT_GROUP, _Places(patient))
     reports = patient.findall("Menge_Meldung/Meldung") + patient.findall("Menge_Tumor/Tumor")
     if not reports:
         unassigned.append(line_of(patient))
     for report in reports:
-        seen: dict[Element, Leaves] = {}
-        cells = [cell for group in TUMOUR_GROUPS for cell in _cells(group, report, seen)]
+        parts.update(child.tag for child in report)
+        places = _Places(report)
+        cells = [cell for group in TUMOUR_GROUPS for cell in _cells(group, places)]
         has_tumour = any(report.find(tag) is not None for tag in ("Tumorzuordnung", "Diagnose", "Primaerdiagnose"))
         tumour = _attribute("Tumor_ID", report) or (f"line{line_of(report)}" if has_tumour else "")
         if tumour:
@@ -68,13 +76,27 @@ def _attribute(name: str, element: Element) -> str:
     return next((value for holder in (element, *element) if (value := holder.get(name))), "")
 
 
-def _cells(group: Group, report: Element, seen: dict[Element, Leaves]) -> list[str]:
+class _Places(dict[str, list[Leaves]]):
+    """The leaves of each element at a path below a report, gathered when they are first asked for."""
+
+    def __init__(self, report: Element) -> None:
+        self.report = report
+
+    def __missing__(self, place: str) -> list[Leaves]:
+        found = [self.report]
+        for tag in place.split("/"):
+            found = [child for element in found for child in element.findall(tag)]
+            if not found:
+                break
+        self[place] = [_leaves(element, "", defaultdict(list)) for element in found]
+        return self[place]
+
+
+def _cells(group: Group, places: _Places) -> list[str]:
     """A rank that is greater for a better or later source, and then the group's values."""
-    present = {child.tag for child in report}
     for position, place in enumerate(group.places):
         candidates = []
-        for element in report.iterfind(place) if place.partition("/")[0] in present else ():
-            leaves = seen[element] = seen.get(element) or _leaves(element, "", defaultdict(list))
+        for leaves in places[place]:
             values = [_value(leaves, names, column in LISTS) for column, names in group.fields.items()]
             if any(values):
                 date = "-".join(reversed(_value(leaves, DATES, False).split(".")))
@@ -90,6 +112,8 @@ def _leaves(element: Element, path: str, found: Leaves) -> Leaves:
             _leaves(child, path if child.tag.startswith("Menge_") else f"{path}{child.tag}_", found)
         elif text := (child.text or "").strip():
             found[path + child.tag].append(text)
+            if precision := child.get("Datumsgenauigkeit"):
+                found[f"{path}{child.tag}_Genauigkeit"].append(precision)
     return found
 
 

@@ -51,18 +51,19 @@ PATIENT_GROUP = Group(
 
 TUMOUR_GROUPS = (
     Group(_ASSIGNMENT, {"Diagnose_ICD10_Code": ("Primaertumor_ICD_Code",)}),
-    Group(_ASSIGNMENT, _same("Diagnosedatum")),
+    Group(_ASSIGNMENT, _same("Diagnosedatum", "Diagnosedatum_Genauigkeit")),
     Group(_ASSIGNMENT, _same("Seitenlokalisation")),
     Group(
         (*_DIAGNOSIS, "Pathologie"),
         {"Topographie_Code": ("Primaertumor_Topographie_ICD_O_Code", "Primaertumor_Topographie_ICD_O")}
-        | _same("Diagnosesicherung", "DCN", "Anzahl_Tage_Diagnose_Tod"),
+        | _same("Diagnosesicherung", "DCN", "Anzahl_Tage_Diagnose_Tod", "Allgemeiner_Leistungszustand"),
     ),
     Group(
         (*_HISTOLOGY, "Tumorzuordnung"),
         {"Morphologie_Code": ("Morphologie_ICD_O_Code", "Morphologie_Code")} | _same("Grading"),
     ),
     Group(_HISTOLOGY, _same("LK_untersucht", "LK_befallen")),
+    Group(_HISTOLOGY, _same("Sentinel_LK_untersucht", "Sentinel_LK_befallen")),
     Group(_first_treatment("cTNM"), _tnm("c")),
     Group((*_first_treatment("pTNM"), "OP/TNM", "Menge_OP/OP/TNM"), _tnm("p")),
     Group(
@@ -72,12 +73,32 @@ TUMOUR_GROUPS = (
         _first_treatment("Modul_Mamma"),
         _same("HormonrezeptorStatus_Oestrogen", "HormonrezeptorStatus_Progesteron", "Her2neuStatus"),
     ),
+    Group(_first_treatment("Modul_Mamma"), _same("TumorgroesseInvasiv", "TumorgroesseDCIS")),
+    Group(_first_treatment("Modul_Mamma"), _same("Praetherapeutischer_Menopausenstatus")),
+    Group(_first_treatment("Modul_Darm"), _same("RektumAbstandAnokutanlinie")),
+    Group(_first_treatment("Modul_Darm"), _same("RASMutation")),
+    Group(_first_treatment("Modul_Malignes_Melanom"), _same("Tumordicke", "Ulzeration", "LDH")),
     Group(
         _first_treatment("Modul_Prostata"),
-        {"Gleason_Score": ("GleasonScore_ScoreErgebnis", "GleasonScore_GleasonScoreErgebnis")} | _same("PSA"),
+        {
+            "Gleason_Primaer": ("GleasonScore_GradPrimaer", "GleasonScore_GleasonGradPrimaer"),
+            "Gleason_Sekundaer": ("GleasonScore_GradSekundaer", "GleasonScore_GleasonGradSekundaer"),
+            "Gleason_Score": ("GleasonScore_ScoreErgebnis", "GleasonScore_GleasonScoreErgebnis"),
+        },
+    ),
+    Group(_first_treatment("Modul_Prostata"), _same("PSA")),
+    Group(
+        ("OP", "Menge_OP/OP"),
+        {"Residualstatus": ("Residualstatus_Lokale_Beurteilung_Residualstatus", "Lokale_Beurteilung_Residualstatus")},
     ),
     Group(("Tod", "Menge_Verlauf/Verlauf/Tod"), _same("Sterbedatum", "Tod_tumorbedingt")),
 )
+
+PASSED_OVER = {
+    *("ST", "SYST", "Tumorkonferenz", "Menge_ST", "Menge_SYST", "Menge_Tumorkonferenz", "Menge_Folgeereignis"),
+    *("Menge_OPS", "Menge_Weitere_Klassifikation", "Menge_Fruehere_Tumorerkrankung", "Todesursachen"),
+}
+"""Large parts that hold none of these fields. Not building them halves the time."""
 
 LISTS = {"Fernmetastasen"}
 """Columns that hold every value of a repeated field. The others hold the first."""

@@ -6,6 +6,7 @@ from scoring.messages import InputError
 from scoring.reading.limits import Limits
 from scoring.reading.naaccr import read_naaccr
 from scoring.reading.obds import read_obds
+from scoring.reading.obds_fields import PASSED_OVER
 from scoring.reading.table import Report, Table
 from scoring.reading.xml_parts import parts
 
@@ -13,7 +14,7 @@ _GERMAN_ROOTS = {"obds": "oBDS", "adt_gekid": "ADT-GEKID", "obds_rki": "oBDS-RKI
 
 
 def read_registry_xml(blocks: Iterator[bytes], limits: Limits) -> Table:
-    elements = parts(blocks, limits)
+    elements = parts(blocks, limits, PASSED_OVER)
     root = next(elements)
     if root.tag == "NaaccrData":
         return read_naaccr(elements, Report("NAACCR XML"), limits)

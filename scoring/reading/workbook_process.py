@@ -20,7 +20,8 @@ import python_calamine as calamine
 import xlrd
 
 CELLS_AT_ONCE = 200_000
-ZEROS = re.compile("0{2,40}")
+ZEROS = re.compile(r"(?:\[[^]]*\])*(0{2,40})(?:;.*)?")
+"""A format can begin with a colour or a locale, and go on to parts for negative numbers, zero and text."""
 ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 Padded = Iterator[tuple[int, int, int]]
@@ -54,12 +55,16 @@ def padded_cells(content: bytes, sheet: str) -> dict[int, list[tuple[int, int]]]
     return cells
 
 
+def padded_widths(formats: Iterator[str]) -> dict[int, int]:
+    return {number: len(zeros[1]) for number, zeros in enumerate(map(ZEROS.fullmatch, formats)) if zeros}
+
+
 def padded_in_xls(content: bytes, name: str) -> Padded:
     book = xlrd.open_workbook(
         file_contents=content, logfile=sys.stderr, formatting_info=True, on_demand=True, ignore_workbook_corruption=True
     )
     codes = (book.format_map[style.format_key].format_str or "" for style in book.xf_list)
-    if widths := {number: len(code) for number, code in enumerate(codes) if ZEROS.fullmatch(code)}:
+    if widths := padded_widths(codes):
         sheet = book.sheet_by_name(name)
         for row, column in product(range(sheet.nrows), range(sheet.ncols)):
             if width := widths.get(sheet.cell_xf_index(row, column)):
@@ -85,7 +90,7 @@ def padded_in_xlsx(book: zipfile.ZipFile, sheet: str) -> Padded:
     styles = ElementTree.fromstring(book.read("xl/styles.xml"))
     formats = {entry.get("numFmtId"): entry.get("formatCode", "") for entry in styles.iterfind("{*}numFmts/*")}
     codes = (formats.get(style.get("numFmtId"), "") for style in styles.iterfind("{*}cellXfs/*"))
-    widths = {str(number): len(code) for number, code in enumerate(codes) if ZEROS.fullmatch(code)}
+    widths = {str(number): width for number, width in padded_widths(codes).items()}
     for _, element in ElementTree.iterparse(book.open(sheet_part(book, sheet))) if widths else ():
         if element.get("s") in widths and (place := re.fullmatch(r"([A-Z]+)(\d+)", element.get("r", ""))):
             column = sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(place[1])))

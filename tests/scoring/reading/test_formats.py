@@ -2,9 +2,12 @@ import csv
 import datetime
 import gzip
 import io
+import uuid
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 from hypothesis import example, given, settings
@@ -50,13 +53,14 @@ def test_a_workbook_s_numbers_and_dates_read_as_they_are_shown():
     assert table.lines.tolist() == [6]
 
 
-def test_a_number_that_a_workbook_shows_as_007_is_read_so():
+@pytest.mark.parametrize("shape", ["000", "[$-407]000;-000;;@"])
+def test_a_number_that_a_workbook_shows_as_007_is_read_so(shape):
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         book.add_worksheet()
         sheet = book.add_worksheet()
         sheet.write_row(1, 26, ["id", "grade"])
-        sheet.write_column(2, 26, [7, "8", None, 1234], book.add_format({"num_format": "000"}))
+        sheet.write_column(2, 26, [7, "8", None, 1234], book.add_format({"num_format": shape}))
         sheet.write_column(2, 27, [1, 2, 3, 4])
     assert rows_of(read(content.getvalue()))[1:] == [["007", "1"], ["8", "2"], ["", "3"], ["1234", "4"]]
 
@@ -109,6 +113,21 @@ def test_typed_parquet_reads_like_its_csv():
     columns = {"id": [12345678901.0, None], "size": [1.5, 2.0], "day": pd.to_datetime(["2020-03-02", None])}
     pd.DataFrame(columns | {"sex": pd.Categorical([None, "F"])}).to_parquet(content)
     assert rows_of(read(content.getvalue()))[1:] == [["12345678901", "1.5", "2020-03-02", ""], ["", "2", "", "F"]]
+
+
+def test_parquet_gives_local_times_durations_in_days_and_no_row_index():
+    content, moments = (
+        io.BytesIO(),
+        pd.to_datetime(["2020-03-02 00:00", "2020-03-02 08:30"]).tz_localize("Europe/Berlin"),
+    )
+    pd.DataFrame({"at": moments, "lived": pd.to_timedelta([3, None], "D")}, index=["x", "y"]).to_parquet(content)
+    assert rows_of(read(content.getvalue())) == [["at", "lived"], ["2020-03-02", "3"], ["2020-03-02 08:30:00", ""]]
+
+
+def test_a_parquet_uuid_is_text():
+    content, key = io.BytesIO(), uuid.UUID(int=2**127 + 1)
+    pq.write_table(pa.table({"id": pa.array([key.bytes, None], pa.uuid()), "sex": ["F", "M"]}), content)
+    assert rows_of(read(content.getvalue()))[1:] == [[str(key), "F"], ["", "M"]]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from scoring.records import prepare
 from scoring.records.proposal import propose
 from scoring.records.sites import site_of
 from tests.scoring.reading.files import notes_of, read, rows_of
-from tests.scoring.reading.registry_files import ADT_GEKID, NAACCR, OBDS
+from tests.scoring.reading.registry_files import ADT_GEKID, NAACCR, OBDS, obds_patient
 from tests.shared_data import shared_file
 
 
@@ -30,6 +30,33 @@ def test_a_registry_file_arrives_with_its_meanings_coding_and_sites():
     assert (settings.coding, settings.meanings["sex"]) == ("naaccr", "sexAssignedAtBirth")
     assert (settings.id_column, settings.patient_column) == ("record_id", "patientIdNumber")
     assert list(site_of(table.frame, settings)) == ["breast", "prostate"]
+
+
+def test_an_item_of_an_extension_is_not_read():
+    extended = NAACCR.replace("</Tumor>", '<x:Item xmlns:x="urn:own">SECRET</x:Item></Tumor>')
+    assert rows_of(read(extended)) == rows_of(read(NAACCR))
+
+
+def test_the_tnm_items_that_more_tumours_fill_are_checked():
+    older = NAACCR.replace("<Tumor>", '<Tumor><Item naaccrId="tnmPathT">p1C</Item>')
+    assert read(older.replace('"laterality">0', '"ajccTnmPathT">pT2')).known.meanings["t"] == "tnmPathT"
+
+
+def obds(report):
+    return f'<o:oBDS xmlns:o="urn:obds"><o:Menge_Patient>{obds_patient(4, report)}</o:Menge_Patient></o:oBDS>'
+
+
+def test_obds_gives_the_filled_fields_and_names_the_parts_that_it_leaves_out():
+    table = read(
+        obds(
+            """<o:SYST><o:Menge_Substanz><o:Substanz>SECRET</o:Substanz></o:Menge_Substanz></o:SYST><o:Diagnose>
+            <o:Diagnosedatum Datumsgenauigkeit="T">2020-03-15</o:Diagnosedatum>
+            <o:Modul_Mamma><o:TumorgroesseInvasiv>18</o:TumorgroesseInvasiv></o:Modul_Mamma></o:Diagnose>"""
+        )
+    )
+    assert table.frame[["Diagnosedatum_Genauigkeit", "TumorgroesseInvasiv"]].to_numpy().tolist() == [["T", "18"]]
+    assert "PSA" not in table.frame
+    assert notes_of(table) == ["Parts of the reports that were not read: SYST."]
 
 
 def test_reports_on_one_tumour_are_merged_wherever_they_stand():
@@ -56,8 +83,9 @@ def test_no_entity_is_expanded_or_fetched(tmp_path):
         (NAACCR[:-100], "cut short.* line 1[56]"),
         ('<?xml version="1.0"?><Bundle/>', "root “Bundle”"),
         ("<oBDS/>", "no rows of data"),
+        (obds("<o:ST><o:ST/></o:ST>"), "damaged"),
     ],
-    ids=["cut", "other", "empty"],
+    ids=["cut", "other", "empty", "nested"],
 )
 def test_other_xml_is_refused_with_the_cause(content, cause):
     with pytest.raises(InputError, match=cause):

@@ -1,4 +1,4 @@
-"""A fitted detector or learner as data: one safetensors file of its arrays, one of which is JSON that outlines the rest.
+"""A fitted model as data: one safetensors file of its arrays, one of which is JSON that outlines the rest.
 
 Loading makes plain containers and instances of this package's classes, and nothing else.
 """

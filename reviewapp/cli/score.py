@@ -21,6 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="The detector. For records: combined (the default), conflict, rules, fpof or autoencoder. "
         "For observations: robust (the default) or super-encoder. "
+        "For visits: cooccurrence (the default), gnn or blend. "
+        "For care-events: cart or published. "
         "For reports: patterns (the default), cnn, bigru or svm.",
     )
     add("--id", default="", metavar="COLUMN", help="The column to copy to `id` (default: the row's number).")

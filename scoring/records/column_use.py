@@ -30,6 +30,10 @@ _ID_HEADER = re.compile(
     r"(?:\b|record|patient|tumou?r|case|pat|fall|row)(?:id|uuid|guid|barcode|pseudonym|identifier|mrn)\b"
     r"|^(?:(?:record|case|row|patient|tumou?r|accession|lfd|fall|patienten) ?)?(?:no|nr|number|nummer|key|index)$"
 )
+_DATE_HEADER = re.compile(r"\bdate\b|datum\b")
+_EVENT_HEADER = re.compile(
+    r"\b(?:dob|dod|dt|born|died|diagnosed|birthday|geboren|gestorben|geburtstag|todestag|am|on)$"
+)
 _PATIENT_HEADER = re.compile(r"\b(?:patient|pat\b|patid|person|subject|pid\b|mrn\b)")
 _CODE_HEADER = re.compile(
     r"code\b|\b(?:icd|zip|plz|postal|postleitzahl|ags|ik|county|region|district|hospital|klinik|facility|cent(?:er|re)"
@@ -44,7 +48,7 @@ _MEASURE_HEADER = re.compile(
 def use_of(profile: Profile, meaning: str) -> tuple[Use, Why]:
     if is_personal(profile):
         return "dropped", "personal"
-    if meaning.endswith("_date") or _holds_dates(profile):
+    if meaning.endswith("_date") or holds_dates(profile):
         return "unscored", "date"
     if not meaning and _is_identifier(profile):
         return "unscored", "identifier"
@@ -69,9 +73,13 @@ def has_patient_header(profile: Profile) -> bool:
     return bool(_PATIENT_HEADER.search(profile.words))
 
 
-def _holds_dates(profile: Profile) -> bool:
-    named = re.search(r"\bdate\b|datum\b", profile.words)
-    return profile.share(dates.is_date) >= 0.8 or bool(named and profile.share(lambda v: v[0].isdigit()) >= 0.8)
+def holds_dates(profile: Profile) -> bool:
+    if profile.share(dates.is_date) >= 0.8:
+        return True
+    if _EVENT_HEADER.search(profile.words) and dates.are_day_numbers(profile.values):
+        return True
+    # A flag that says why a date is missing has “date” in its name too.
+    return bool(_DATE_HEADER.search(profile.words)) and profile.share(lambda v: v[0].isdigit() and len(v) > 3) >= 0.8
 
 
 def _is_identifier(profile: Profile) -> bool:
@@ -83,8 +91,10 @@ def _is_identifier(profile: Profile) -> bool:
         return False
     if _CODE_HEADER.search(profile.words) and profile.distinct < 1000:
         return False
-    if profile.share(str.isdigit) == 1:
-        return profile.distinct == profile.filled or len(set(map(len, profile.values))) == 1
+    if profile.share(str.isdecimal) == 1:
+        # A few amounts from a wide range all differ by chance.
+        by_chance = profile.filled**2 < 10 * float(max(profile.values, key=float))
+        return (profile.distinct == profile.filled and not by_chance) or len(set(map(len, profile.values))) == 1
     return profile.share(lambda value: " " not in value and not spelling.is_number(value)) >= 0.9
 
 

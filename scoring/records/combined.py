@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from scoring.detector import Detector, Explanation
-from scoring.messages import translatable
+from scoring.messages import Message, translatable
 from scoring.progress import Progress, no_progress, part_of
 from scoring.records.conflict import ConflictDetector
 from scoring.records.rules import Hits, Rule, RuleBook, RuleDetector
@@ -65,5 +65,7 @@ def _merged(failed: list[Hits], conflict: Explanation) -> Explanation:
     fields, reasons = suspect_fields(failed), [hits.reason for hits in failed]
     agreed = [name for name in conflict.fields if name in fields]
     if agreed and agreed[0] == conflict.fields[0]:
-        return Explanation(tuple(dict.fromkeys([agreed[0], *fields])), joined([*reasons, conflict.reason]))
+        fields = tuple(dict.fromkeys([agreed[0], *fields]))
+        if len(conflict.fields) > 1:
+            reasons.append(Message("In the data, %(clash)s", clash=conflict.reason))
     return Explanation(fields, joined(reasons))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 
 from scoring.messages import Message
 from scoring.reading import Ambiguous
@@ -14,6 +14,11 @@ _COMPACT = re.compile(rf"{_YEAR}(?P<month>0\d|1[0-2])(?P<day>[0-2]\d|3[01])", re
 _YEAR_LAST = re.compile(rf"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)(?P=mark) ?{_YEAR}{_TIME}", re.ASCII)
 _SHORT_YEAR = re.compile(rf"\d\d?([-/.])\d\d?\1\d\d{_TIME}")
 _PARTIAL = re.compile(rf"{_YEAR}-?(?P<month>0[1-9]|1[0-2])", re.ASCII)
+
+_ISO = re.compile(rf"{_YEAR}(?:-(?:0[1-9]|1[0-2])(?:-[0-3]\d)?)?", re.ASCII)
+_DAY_NUMBER = re.compile(r"(-?\d{1,5})(?:[.,]\d+)?", re.ASCII)
+_DAY_ZERO = date(1899, 12, 30)
+_YEARS = range(1800, 2100)
 
 _MONTHS = ["jan", "feb", "mar|mär|mrz", "apr", "may|mai", "jun", "jul", "aug", "sep", "oct|okt", "nov", "dec|dez"]
 _MONTH = rf"(?P<name>{'|'.join(_MONTHS)})[a-z]*\.?"
@@ -34,6 +39,12 @@ def is_date(value: str) -> bool:
 def is_spreadsheet_date(value: str) -> bool:
     """What a spreadsheet makes of a code: `Mar-40` of 8140/3, `07. Jan` of 7.1, or a whole date."""
     return bool(_DAMAGED.fullmatch(value) or re.fullmatch(r"\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\1\d{4}", value))
+
+
+def are_day_numbers(values: Sequence[str]) -> bool:
+    """Whether the numbers in a column of dates are a spreadsheet's: mostly from 1927 to 2099, and none before 1900."""
+    numbers = [int(match[1]) for match in map(_DAY_NUMBER.fullmatch, values) if match and int(match[1]) not in _YEARS]
+    return min(numbers, default=0) >= -1 and sum(10_000 <= number <= 73_050 for number in numbers) > len(numbers) / 2
 
 
 def day_order_of(values: Sequence[str]) -> str:
@@ -64,15 +75,30 @@ def day_order_question(column: str) -> Ambiguous:
 
 def as_number(iso: str) -> float:
     """YYYYMMDD, with the middle of the month or year for a part that is not known; NaN for what is no date."""
-    if not re.fullmatch(r"(?:18|19|20)\d\d(?:-(?:0[1-9]|1[0-2])(?:-[0-3]\d)?)?", iso, re.ASCII):
+    if not _ISO.fullmatch(iso):
         return float("nan")
     return float(iso.replace("-", "") + {4: "0701", 7: "15", 10: ""}[len(iso)])
 
 
 def iso_dates(values: Sequence[str], fallback_order: str = "") -> list[str]:
-    """As YYYY-MM-DD or YYYY-MM. What is no date, has no century or could be two dates stays as it is."""
+    """As YYYY-MM-DD, YYYY-MM or YYYY. What is no date, has no century or could be two dates stays as it is."""
     order = day_order_of(values) or fallback_order
-    return [_iso(value, order) for value in values]
+    dates = [_iso(value, order) for value in values]
+    return list(map(_from_day_number, dates)) if are_day_numbers(values) else dates
+
+
+def _from_day_number(value: str) -> str:
+    """Numbers such as 0, 9999 and 99999 stand for an unknown date, and 1945 for a year."""
+    days = int(match[1]) if (match := _DAY_NUMBER.fullmatch(value)) else 0
+    is_day = 1000 <= days <= 73_050 and days != 9999 and days not in _YEARS
+    return (_DAY_ZERO + timedelta(days)).isoformat() if is_day else value
+
+
+def day_range(iso: str) -> tuple[str, str]:
+    """The first and the last day that a date can mean, as text that compares. Both are "" for what is no date."""
+    if not _ISO.fullmatch(iso):
+        return "", ""
+    return iso + "-01-01"[len(iso) - 4 :], iso + "-12-31"[len(iso) - 4 :]
 
 
 def _iso(value: str, order: str) -> str:
@@ -91,8 +117,10 @@ def _iso(value: str, order: str) -> str:
         month, day = int(match["month"]), 0
     else:
         return value
+    # Registries write 00 for a day or a month that is not known.
+    if not (month or day):
+        return match["year"]
     try:
-        # Registries write 00 for a day that is not known.
         return date(int(match["year"]), month, day or 1).isoformat()[: 10 if day else 7]
     except ValueError:
         return value

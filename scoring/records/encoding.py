@@ -1,5 +1,6 @@
 """A frame of text as a matrix of small integers, which is what the detectors compute on."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -45,14 +46,9 @@ class Vocabulary:
     values: dict[str, list[str]]
 
     @classmethod
-    def of(cls, data: pd.DataFrame) -> Self:
-        return cls.learn(data)[0]
-
-    @classmethod
     def learn(cls, data: pd.DataFrame) -> tuple[Self, np.ndarray]:
         """The vocabulary and the encoded table, from one pass over the text."""
-        if data.empty:
-            raise InputError("There is nothing to score: the table has no rows or no variables.")
+        check_not_empty(data)
         known = {}
         encoded: np.ndarray = np.empty(data.shape, np.int16, order="F")
         for position, (name, column) in enumerate(columns_by_name(data).items()):
@@ -73,9 +69,7 @@ class Vocabulary:
 
     def encode(self, data: pd.DataFrame) -> np.ndarray:
         """One row for each record and one column for each variable; a value not seen in fitting is `UNSEEN`."""
-        given = columns_by_name(data)
-        if absent := [name for name in self.values if name not in given]:
-            raise InputError("The table lacks columns that the detector was fitted on: %(columns)s.", columns=absent)
+        given = columns_by_name(data, needed=self.values)
         encoded = np.empty((len(data), len(self.values)), np.int32, order="F")
         for position, (name, known) in enumerate(self.values.items()):
             codes, values = distinct_values(given[name])
@@ -83,10 +77,17 @@ class Vocabulary:
         return encoded
 
 
-def columns_by_name(data: pd.DataFrame) -> dict[str, pd.Series]:
+def check_not_empty(data: pd.DataFrame) -> None:
+    if data.empty:
+        raise InputError("There is nothing to score: the table has no rows or no variables.")
+
+
+def columns_by_name(data: pd.DataFrame, needed: Iterable[str] = ()) -> dict[str, pd.Series]:
     columns = {str(name): column for name, column in data.items()}
     if len(columns) < data.shape[1]:
         raise InputError("Two columns of the table have the same name. Rename one of them.")
+    if absent := [name for name in needed if name not in columns]:
+        raise InputError("The table lacks columns that the detector was fitted on: %(columns)s.", columns=absent)
     return columns
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from msgspec import Meta
 
 from scoring.detector import Detector, Explanation, parameter
-from scoring.messages import Message, translatable
+from scoring.messages import InputError, Message, translatable
 from scoring.progress import Progress, no_progress
 from scoring.records import blame
 from scoring.records.encoding import Vocabulary, distinct_rows
@@ -24,6 +24,9 @@ class FindFPOF(Detector):
     A pattern is a set of at most `max_length` values of different columns. It is frequent if a share of at least
     `min_support` of the records holds it. FPOF is the sum of the shares of the frequent patterns that a record
     holds, divided by the number of all frequent patterns, `pattern_count_`.
+
+    Where the defaults give too many patterns, only those of up to `stopped_at_` values count. Other parameters are
+    taken at their word, and refused.
     """
 
     name = "fpof"
@@ -44,7 +47,15 @@ class FindFPOF(Detector):
         frequent = [np.flatnonzero(np.bincount(column) >= min_count) for column in codes.T]
         self.term_codes_ = np.concatenate(frequent)
         self.term_columns_ = np.repeat(np.arange(len(frequent)), [len(found) for found in frequent])
-        self.patterns_ = frequent_patterns(self._terms(codes), self.term_columns_, min_count, self.max_length, progress)
+        self.patterns_, self.stopped_at_ = frequent_patterns(
+            self._terms(codes), self.term_columns_, min_count, self.max_length, progress
+        )
+        if self.stopped_at_ and (self.min_support, self.max_length) != (FindFPOF.min_support, FindFPOF.max_length):
+            raise InputError(
+                "There are too many frequent patterns for FindFPOF. Lower the maximum pattern length (max_length) to "
+                "%(length)s, raise the minimum support (min_support), or leave out columns that are nearly constant.",
+                length=self.stopped_at_,
+            )
         self.pattern_count_ = len(self.patterns_)
         progress(1)
         return self
@@ -77,6 +88,12 @@ class FindFPOF(Detector):
         return codes
 
     def _reason(self, field: str | None, better: str | None) -> Message:
+        if not self.stopped_at_:
+            return self._advice(field, better)
+        shortened = Message("Longer patterns were too many, so the maximum length is %(most)s.", most=self.stopped_at_)
+        return Message("%(text)s", text=[self._advice(field, better), shortened])
+
+    def _advice(self, field: str | None, better: str | None) -> Message:
         if not self.pattern_count_:
             return Message("No value is frequent in this table, so all records score the same. Lower min_support.")
         if field is None:

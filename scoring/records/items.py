@@ -31,9 +31,8 @@ def fingerprints(frame: pd.DataFrame, columns: Sequence[str]) -> np.ndarray:
     total = np.zeros(len(frame), np.uint64)
     for name in columns:
         codes, values = distinct_values(frame[name])
-        total += pd.util.hash_array(np.array([f"{name}\x1f{value}" for value in values], object), categorize=False)[
-            codes
-        ]
+        named = np.array([f"{name}\x1f{value}" for value in values], object)
+        total += pd.util.hash_array(named, categorize=False)[codes]
     return total
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from scoring.messages import translatable
+from scoring.records.profile import words_of
 
 MEANINGS = {
     "sex": translatable("Sex"),
@@ -80,7 +81,7 @@ def _prefix(letter: str) -> Sign:
 
 _AGE = r"(?:\d{1,2}|[01]\d\d)(?:[.,]\d+)?|999"
 _COUNT = r"\d{1,3}(?:\.0)?"
-_DATE = r"\d{4}-\d\d?-\d\d?(?:[ t].*)?|\d\d?[./]\d\d?[./]\d{4}|(?:18|19|20)\d{6}"
+_DATE = r"\d{4}-\d\d?-\d\d?(?:[ t].*)?|(?:18|19|20)\d\d(?:-\d\d)?|\d\d?[./]\d\d?[./]\d{4}|(?:18|19|20)\d{6}"
 _DAY = r"date|\w*datum"
 _DEATH = "death|tod|sterbe"
 _DIAGNOSIS = r"diagnos|dx\b|inciden|inzidenz"
@@ -138,7 +139,7 @@ def propose_meanings(frame: pd.DataFrame) -> tuple[dict[str, str], str]:
     sample = frame.iloc[:: max(1, len(frame) // SAMPLE_ROWS)]
     columns = {str(name): column for name, column in sample.items() if not re.search(_PERINEURAL, str(name))}
     shares = {name: filled for name, column in columns.items() if len(filled := _shares(column))}
-    words = {name: _words(name) for name in shares}
+    words = {name: words_of(name) for name in shares}
     if any(re.search(_PATHOLOGICAL, words[name]) for name in _candidates(SIGNS["t"], shares, words)):
         # Of two TNM classifications the pathological one is checked, and never a mixture of both.
         staging = {name: filled for name, filled in shares.items() if not re.search(_CLINICAL, words[name])}
@@ -156,11 +157,6 @@ def _shares(column: pd.Series) -> pd.Series:
     counts = column.dropna().astype(str).str.strip().str.lower().value_counts()
     counts = counts[~counts.index.str.fullmatch(_BLANK)]
     return counts / counts.sum()
-
-
-def _words(header: str) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[0-9])(?=[A-Za-z])", " ", header)
-    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
 def _share_like(shares: pd.Series, pattern: str) -> float:

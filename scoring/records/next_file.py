@@ -17,8 +17,7 @@ def with_omitted_columns(table: Table, settings: RecordSettings) -> Table:
 
 
 def shape_changes(table: Table, settings: RecordSettings) -> list[Message]:
-    expected = {column.name for column in settings.columns} - {age.name for age in settings.derived_ages}
-    changes = []
+    expected, changes = set(settings.in_file), []
     if missing := _missing(table, settings):
         changes.append(Message("Columns that the source had, but this file lacks: %(columns)s.", columns=missing))
     if new := [name for name in table.frame if name not in expected]:
@@ -63,5 +62,4 @@ def carried_over(table: Table, previous: RecordSettings) -> RecordSettings:
 
 
 def _missing(table: Table, settings: RecordSettings) -> list[str]:
-    derived = {age.name for age in settings.derived_ages}
-    return [column.name for column in settings.columns if column.name not in table.frame and column.name not in derived]
+    return [name for name in settings.in_file if name not in table.frame]

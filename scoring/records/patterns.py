@@ -25,6 +25,10 @@ _WORDS_AT_ONCE = 1 << 16
 _CELLS_AT_ONCE = 1 << 23
 
 
+class _TooManyError(Exception):
+    pass
+
+
 class _Distinct(NamedTuple):
     rows: np.ndarray
     positions: np.ndarray
@@ -94,8 +98,11 @@ def _holders(
 
 def frequent_patterns(
     records: np.ndarray, term_columns: np.ndarray, min_count: int, max_length: int, progress: Progress
-) -> Patterns:
-    """Level by level: two frequent patterns that differ only in their last term make a longer candidate."""
+) -> tuple[Patterns, int | None]:
+    """Level by level: two frequent patterns that differ only in their last term make a longer candidate.
+
+    Also gives the length at which it stopped early, if longer patterns are too many.
+    """
     if len(term_columns) > MAX_TERMS:
         raise InputError(
             "More than %(limit)s values are frequent, too many for FindFPOF. Raise the minimum support (min_support).",
@@ -105,13 +112,18 @@ def frequent_patterns(
     bitsets = _Bitsets(records, term_columns)
     level = np.arange(len(term_columns), dtype=np.int32)[:, None]
     levels, counts = [level], [bitsets.count(bitsets.words[:-1])]
+    stopped_at = None
     for length in range(1, max_length):
         report = part_of(progress, (length - 1) / (max_length - 1), length / (max_length - 1))
-        level, level_counts = _longer(level, bitsets, min_count, MAX_PATTERNS - sum(map(len, levels)), report)
+        try:
+            level, level_counts = _longer(level, bitsets, min_count, MAX_PATTERNS - sum(map(len, levels)), report)
+        except _TooManyError:
+            stopped_at = max_length = length
+            break
         levels.append(level)
         counts.append(level_counts)
     padded = [np.pad(level, ((0, 0), (0, max_length - level.shape[1])), constant_values=NO_TERM) for level in levels]
-    return Patterns(np.concatenate(padded), np.concatenate(counts), term_columns)
+    return Patterns(np.concatenate(padded), np.concatenate(counts), term_columns), stopped_at
 
 
 class _Bitsets:
@@ -146,7 +158,7 @@ def _longer(
         counts.append(found[frequent])
         room -= len(counts[-1])
         if room < 0:
-            raise _too_many(level.shape[1])
+            raise _TooManyError
         progress(first / len(level))
     return np.concatenate(patterns), np.concatenate(counts)
 
@@ -156,21 +168,13 @@ def _sibling_pairs(level: np.ndarray, size: int) -> Iterator[tuple[np.ndarray, n
     family = distinct_rows(level[:, :-1])[1]
     later = np.searchsorted(family, family, side="right") - np.arange(len(level)) - 1
     if later.sum() > MAX_CANDIDATES:
-        raise _too_many(level.shape[1])
+        raise _TooManyError
     before = np.cumsum(later) - later
     edges = np.unique(np.searchsorted(before, np.arange(0, later.sum() + size, size)))
     for start, end in pairwise(edges):
         parents = np.repeat(np.arange(start, end), later[start:end])
         if len(parents):
             yield parents, parents + 1 + np.arange(len(parents)) - (before[parents] - before[start])
-
-
-def _too_many(length_that_fits: int) -> InputError:
-    return InputError(
-        "There are too many frequent patterns for FindFPOF. Lower the maximum pattern length (max_length) to "
-        "%(length)s, raise the minimum support (min_support), or leave out columns that are nearly constant.",
-        length=length_that_fits,
-    )
 
 
 def _term_flags(cells: np.ndarray, terms: np.ndarray) -> np.ndarray:

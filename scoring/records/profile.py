@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from scoring.headers import header_words
 from scoring.records import spelling
 
 SAMPLED_VALUES = 2000
@@ -64,8 +65,7 @@ class Profile:
 
     @property
     def words(self) -> str:
-        """The header as lower-case words, whether it is written `patientId`, `Patient_ID` or `patient id`."""
-        return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", self.name))).casefold()
+        return words_of(self.name)
 
     def number_range(self, decimal_mark: str) -> tuple[str, str] | None:
         """The least and the greatest number, unless only a sample of the values is known."""
@@ -77,6 +77,11 @@ class Profile:
         """The share of filled cells that pass the test."""
         passed = sum(count for value, count in zip(self.values, self.counts, strict=True) if test(value))
         return passed / max(sum(self.counts), 1)
+
+
+def words_of(header: str) -> str:
+    """With numbers as words of their own, so that `icd10` and `ICD-10` read the same."""
+    return header_words(re.sub(r"(?<=[a-z])(?=\d)|(?<=\d)(?=[A-Za-z])", " ", header))
 
 
 def profiles(frame: pd.DataFrame) -> list[Profile]:

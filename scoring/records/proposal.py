@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from scoring.messages import InputError, Message
 from scoring.reading import Ambiguous, Table
 from scoring.records import dates, spelling
-from scoring.records.column_use import has_id_header, has_patient_header, use_of
+from scoring.records.column_use import has_id_header, has_patient_header, holds_dates, use_of
 from scoring.records.encoding import distinct_values
 from scoring.records.meanings import SAMPLE_ROWS, propose_meanings
 from scoring.records.profile import Profile, profiles
@@ -51,7 +51,7 @@ def _tidied(frame: pd.DataFrame, found: dict[str, Profile]) -> pd.DataFrame:
     for name, cells in frame.iloc[:: max(1, len(frame) // SAMPLE_ROWS)].items():
         codes, written = distinct_values(cells)
         values = spelling.trimmed(written, found[str(name)].markers)
-        if found[str(name)].share(dates.is_date) > 0.5:
+        if found[str(name)].share(dates.is_date) > 0.5 or holds_dates(found[str(name)]):
             values = dates.iso_dates(values, "day-first")
         sample[name] = np.array(values, object)[codes]
     return pd.DataFrame(sample, dtype="str")

@@ -10,8 +10,9 @@ from pandas.api.types import union_categoricals
 from scoring.detector import Detector, Explanation, detector_named
 from scoring.kinds import Request, Tell
 from scoring.messages import Message
-from scoring.order import item_keys, most_suspicious_first
+from scoring.order import item_keys
 from scoring.progress import Progress, part_of
+from scoring.ranked import ranked
 from scoring.records import prepare
 from scoring.records.detectors import DEFAULT, DETECTORS, detector_data, make_detector
 from scoring.records.items import record_items
@@ -42,18 +43,14 @@ def score_files(request: Request, progress: Progress, tell: Tell) -> pd.DataFram
     result.insert(0, "id", items["source_id"] if request.id_column else np.arange(1, len(frame) + 1))
     if settings.id_column and not request.id_column:
         result["source_id"] = items["source_id"]
-    result = result.take(most_suspicious_first(result["score"].to_numpy(), item_keys(items), request.seed))
-    result.insert(1, "rank", np.arange(1, len(result) + 1))
-    return result.reset_index(drop=True)
+    return ranked(result, item_keys(items), request.seed)
 
 
 def _new_records(request: Request, settings: RecordSettings, progress: Progress, tell: Tell) -> pd.DataFrame:
     table = joined(read_tables(request.files, request.options, progress, tell), request.files)
-    derived = {age.name for age in settings.derived_ages}
-    expected = [column.name for column in settings.columns if column.name not in derived]
     if not table.known.coding:
-        check_same_columns(expected, list(table.frame), request.files[0])
-    return prepare.stored(table.frame.reindex(columns=expected, fill_value=""), settings)
+        check_same_columns(settings.in_file, list(table.frame), request.files[0])
+    return prepare.stored(table.frame.reindex(columns=settings.in_file, fill_value=""), settings)
 
 
 def _rules_run(settings: RecordSettings) -> Message:

@@ -52,6 +52,12 @@ class RecordSettings(Struct, frozen=True, forbid_unknown_fields=True):
         return [column.name for column in self.columns if column.use in uses]
 
     @property
+    def in_file(self) -> list[str]:
+        """The columns that a file has: all but the derived ages."""
+        derived = {age.name for age in self.derived_ages}
+        return [column.name for column in self.columns if column.name not in derived]
+
+    @property
     def shown(self) -> list[Column]:
         """What an expert sees. Records that are equal in these are twins."""
         hidden = {self.id_column, self.patient_column}

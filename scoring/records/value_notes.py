@@ -55,6 +55,11 @@ def _column_notes(table: Table, column: Column, settings: RecordSettings) -> Ite
         return note_on(key, column.name, table.lines[np.array(affected)[codes]] if any(affected) else table.lines[:0])
 
     if column.holds_dates:
+        if dates.are_day_numbers(values):
+            yield Message(
+                "The numbers in the column “%(name)s” are read as a spreadsheet’s dates: 43831 is 1 January 2020.",
+                name=column.name,
+            )
         if not settings.day_order and dates.leaves_order_open(values):
             yield dates.day_order_question(column.name).message
         else:

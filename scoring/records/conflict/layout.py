@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from scoring.messages import InputError
 from scoring.records.conflict.columns import Codes, Numbers, Trait, column_of
-from scoring.records.encoding import columns_by_name, distinct_values
+from scoring.records.encoding import check_not_empty, columns_by_name, distinct_values
 
 CODES_PER_TABLE = 12_000
 CODES_PER_COLUMN = 30, 400
@@ -23,8 +22,7 @@ class Layout:
     @classmethod
     def of(cls, data: pd.DataFrame) -> Self:
         """A single column can contradict nothing, so it makes an empty layout."""
-        if data.empty:
-            raise InputError("There is nothing to score: the table has no rows or no variables.")
+        check_not_empty(data)
         most_codes = int(np.clip(CODES_PER_TABLE // data.shape[1], *CODES_PER_COLUMN))
         read = {name: column_of(_value_counts(column), most_codes) for name, column in columns_by_name(data).items()}
         scored = {name: column for name, column in read.items() if column}
@@ -105,9 +103,7 @@ class Layout:
 
     def encode(self, data: pd.DataFrame) -> np.ndarray:
         """The level of each cell: records by columns."""
-        given = columns_by_name(data)
-        if absent := [name for name in self.columns if name not in given]:
-            raise InputError("The table lacks columns that the detector was fitted on: %(columns)s.", columns=absent)
+        given = columns_by_name(data, needed=self.columns)
         levels = np.empty((len(data), len(self.columns)), np.int32)
         for place, (name, column) in enumerate(self.columns.items()):
             codes, values = distinct_values(given[name])

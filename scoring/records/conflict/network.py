@@ -70,7 +70,7 @@ class Batch(NamedTuple):
 
 
 class Wiring:
-    """A network is linear in the weights that are trained: reading and writing for each trait, and each field's bias."""
+    """A network is linear in the trained weights: reading and writing for each trait, and each field's bias."""
 
     def __init__(self, layout: Layout, log_shares: np.ndarray, field_dropout: float = 0, unit_dropout: float = 0):
         self.layout, self.log_shares = layout, log_shares

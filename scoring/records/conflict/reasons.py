@@ -105,7 +105,7 @@ class Reasons:
         (column,), trait = self._names(traits), self.layout.traits[traits[0]][1]
         match trait.kind:
             case "missing":
-                return Message("empty %(column)s", column=column)
+                return Message("missing %(column)s", column=column)
             case "number":
                 return Message("a number in %(column)s", column=column)
             case "starts":

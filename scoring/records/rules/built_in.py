@@ -117,11 +117,11 @@ BUILT_IN = (
     _error("death-age", translatable("The age at death is below the age at diagnosis."),
            Condition("age_at_death", "less_than", other="age_at_diagnosis")),
     _error("death-date", translatable("The date of death is before the date of diagnosis."),
-           Condition("death_date", "less_than", other="diagnosis_date")),
+           Condition("last_death_date", "less_than", other="first_diagnosis_date")),
     _error("death-days", translatable("The days from diagnosis to death are negative."),
            _is("days_to_death", "0", "less_than")),
     _error("birth-date", translatable("The date of diagnosis is before the date of birth."),
-           Condition("diagnosis_date", "less_than", other="birth_date")),
+           Condition("last_diagnosis_date", "less_than", other="first_birth_date")),
     _error("alive-with-death", translatable("The patient is alive, but a death is recorded."),
            _is("death", "recorded"), _is("vital_status", "alive")),
 )

@@ -9,6 +9,7 @@ import pandas as pd
 from scoring.detector import Detector, Explanation
 from scoring.messages import InputError, Message, translatable
 from scoring.progress import Progress, no_progress
+from scoring.records.encoding import check_not_empty
 from scoring.records.rules.book import Hits, RuleBook
 from scoring.records.rules.rule import Rule
 from scoring.records.settings import RecordSettings
@@ -54,8 +55,7 @@ class RuleDetector(Detector):
         self.book_ = book = RuleBook.without(self.switched_off, self.settings, self.rules)
         if not (count := len(book.built_in) + len(book.own)):
             raise InputError("No rule can run. Say what the columns mean, write a rule, or choose another detector.")
-        if data.empty:
-            raise InputError("There is nothing to score: the table has no rows or no variables.")
+        check_not_empty(data)
         self.weights_: dict[Rule, float] = {}
         for done, hits in enumerate(book.apply(data), 1):
             self.weights_[hits.rule] = EVIDENCE[hits.rule.severity] * trust(hits, len(data), own=hits.rule in book.own)

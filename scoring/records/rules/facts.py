@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from scoring.records.dates import day_range
 from scoring.records.rules.rule import quantity
 
 
@@ -82,7 +83,7 @@ def _number(value: str, unknown_from: float) -> str:
 
 
 def _is_there(*values: str) -> bool:
-    return any(quantity(value) >= 0 for value in values)
+    return any(quantity(value) >= 0 or day_range(value)[0] for value in values)
 
 
 def _life(status: str, *of_death: str) -> str:
@@ -90,8 +91,9 @@ def _life(status: str, *of_death: str) -> str:
 
 
 def _stage(value: str) -> str:
-    found = re.fullmatch(r"(?:stage )?(0|iv|i{1,3})(?:[a-d]\d?)?", value)
-    return found[1] if found else ""
+    """NAACCR writes stage IVA as 4A."""
+    found = re.fullmatch(r"(?:stage )?([0-4]|iv|i{1,3})(?:[a-d]\d?)?", value)
+    return {"1": "i", "2": "ii", "3": "iii", "4": "iv"}.get(found[1], found[1]) if found else ""
 
 
 _PLACE = ("icd10", "topography")
@@ -99,7 +101,10 @@ _DEATH = ("death_date", "days_to_death", "age_at_death")
 
 FACTS = {
     **{name: Fact((name,)) for name in ("sex", "laterality", "basis", "vital_status")},
-    **{name: Fact((name,)) for name in ("birth_date", "diagnosis_date", "death_date", "days_to_death")},
+    "days_to_death": Fact(("days_to_death",)),
+    # A date may be known only to the month or the year.
+    **{f"first_{name}": Fact((name,), lambda date: day_range(date)[0]) for name in ("birth_date", "diagnosis_date")},
+    **{f"last_{name}": Fact((name,), lambda date: day_range(date)[1]) for name in ("diagnosis_date", "death_date")},
     **{name: Fact((name,), lambda age: _number(age, 999)) for name in ("age_at_diagnosis", "age_at_death")},
     # From 90 on, NAACCR's node counts are codes.
     **{name: Fact((name,), lambda count: _number(count, 90)) for name in ("nodes_examined", "nodes_positive")},

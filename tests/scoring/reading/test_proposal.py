@@ -32,6 +32,11 @@ def table_of(*, separator=",", options=None, **columns):
         ("x", lambda n: 8000 + n % 60 * 10, ("variable", "")),
         ("x", lambda n: f"{n % 40:03}", ("variable", "")),
         ("x", lambda n: 1001 + n % 15 * 137, ("variable", "")),
+        ("dob", lambda n: 16_000 + n % 15 * 137, ("unscored", "date")),
+        ("died", lambda n: n % 2, ("variable", "")),
+        ("dateOfBirthFlag", lambda n: 10 + n % 3, ("variable", "")),
+        ("x", lambda n: n + 1, ("unscored", "identifier")),
+        ("x", lambda n: 500 + n**2, ("number", "")),
         ("hospital", lambda n: n % 40 + 1, ("variable", "")),
         ("hospital_name", lambda n: "AB"[n % 2], ("variable", "")),
         ("Last name", lambda n: "AB"[n % 2], ("dropped", "personal")),
@@ -55,6 +60,13 @@ def test_ids_site_and_markers_are_proposed():
 
 def test_in_a_tiny_table_a_column_of_different_values_is_no_id():
     assert propose(table_of(a="xyz", b="uuv")).named("variable") == ["a", "b"]
+
+
+def test_an_age_is_derived_from_a_spreadsheet_s_day_numbers_and_that_is_said():
+    table = table_of(birth_date=[16466, 20000], diagnosis_date=[43831, 43900], sex="FM")
+    proposed = propose(table)
+    assert list(prepare.stored(table.frame, proposed)["age_at_diagnosis"]) == ["74", "65"]
+    assert "“birth_date” are read as a spreadsheet’s dates" in str(prepare.value_notes(table, proposed)[0])
 
 
 def test_an_age_is_derived_once_the_day_order_is_known():

@@ -30,10 +30,10 @@ def test_missing_is_one_value_however_it_is_spelt(dtype):
 
 
 def test_columns_are_found_by_name_and_new_values_are_unseen():
-    vocabulary = Vocabulary.of(pd.DataFrame({"sex": ["F", "M"], "grade": ["1", "2"]}))
+    vocabulary = Vocabulary.learn(pd.DataFrame({"sex": ["F", "M"], "grade": ["1", "2"]}))[0]
     assert vocabulary.encode(pd.DataFrame({"grade": ["3"], "extra": ["x"], "sex": ["M"]})).tolist() == [[1, UNSEEN]]
 
 
 def test_repeated_column_names_are_refused():
     with pytest.raises(InputError, match="same name"):
-        Vocabulary.of(pd.DataFrame([["F", "M"]], columns=["sex", "sex"]))
+        Vocabulary.learn(pd.DataFrame([["F", "M"]], columns=["sex", "sex"]))

@@ -91,17 +91,20 @@ def test_a_table_without_frequent_values_says_so():
     assert "Lower min_support" in str(FindFPOF().fit(data).explain(data)[0].reason)
 
 
-def test_many_nearly_constant_columns_are_refused_with_the_remedy():
+def test_many_nearly_constant_columns_shorten_the_default_patterns_and_refuse_a_chosen_length():
     data = pd.DataFrame(np.where(np.random.default_rng(0).random((2000, 200)) < 0.01, "yes", "no"))
     with pytest.raises(InputError, match=r"too many frequent patterns.*\(max_length\) to 2,"):
-        FindFPOF().fit(data)
-    assert FindFPOF(max_length=2).fit(data).pattern_count_ == 200 + 200 * 199 // 2
+        FindFPOF(max_length=4).fit(data)
+    shortened, chosen = FindFPOF().fit(data), FindFPOF(max_length=2).fit(data)
+    assert shortened.pattern_count_ == chosen.pattern_count_ == 200 + 200 * 199 // 2
+    assert np.array_equal(shortened.anomaly_score(data[:9]), chosen.anomaly_score(data[:9]))
+    assert str(shortened.explain(data[:1])[0].reason).endswith("so the maximum length is 2.")
 
 
 def test_too_many_candidates_are_refused_before_they_are_counted(monkeypatch):
     monkeypatch.setattr(patterns, "MAX_CANDIDATES", 5)
     with pytest.raises(InputError, match=r"\(max_length\) to 1,"):
-        FindFPOF().fit(pd.DataFrame({"sex": ["F", "M"], "side": ["L", "R"]}))
+        FindFPOF(max_length=2).fit(pd.DataFrame({"sex": ["F", "M"], "side": ["L", "R"]}))
 
 
 def test_too_many_frequent_values_are_refused():

@@ -79,6 +79,8 @@ RARE_BUT_RIGHT = [
     f"{BOWEL} t=88 n=? laterality=Z basis=3 sex=2",
     "nodes_positive=98 nodes_examined=0",
     "diagnosis_date=2020-02-01 death_date=2020-02",
+    "diagnosis_date=2020-02-15 death_date=2020",
+    "birth_date=2020-02-15 diagnosis_date=2020",
     *(f"icd10={site} morphology={code}/3" for site in ("C50.9", "C20", "C61") for code in (8010, 8070, 8480, 8490)),
 ]
 
@@ -97,6 +99,19 @@ def failed(record, coding="obds"):
 def test_each_rule_finds_its_fault_alone(rule):
     rule.check()
     assert failed(WRONG[rule.key]) == [rule.key]
+
+
+@pytest.mark.parametrize(
+    ("record", "rule"),
+    [
+        ("diagnosis_date=2020-02-01 death_date=2020-01", "death-date"),
+        ("diagnosis_date=2020 death_date=2019", "death-date"),
+        ("vital_status=Alive death_date=2020-01", "alive-with-death"),
+        (f"{BOWEL} m=cM0 stage=4A", "stage-iv-m0"),
+    ],
+)
+def test_partial_dates_and_stages_in_digits_are_checked(record, rule):
+    assert failed(record) == [rule]
 
 
 @pytest.mark.parametrize("record", RARE_BUT_RIGHT)

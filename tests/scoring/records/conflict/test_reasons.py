@@ -24,7 +24,7 @@ def matching(table, phrase):
         return cells == said["value"]
     if "low" in said:
         return pd.to_numeric(cells).between(float(said["low"]), float(said["high"]))
-    return cells == "" if "empty" in phrase.key else cells != ""
+    return cells == "" if "missing" in phrase.key else cells != ""
 
 
 def test_a_reason_gives_the_clash_its_counts_and_the_usual_value():

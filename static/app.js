@@ -10,6 +10,13 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
   if (detail.xhr.getResponseHeader("HX-Refresh")) document.addEventListener("htmx:beforeRequest", (event) => event.preventDefault());
 });
 
+// An upload says in its own words that it failed.
+for (const outcome of ["htmx:afterOnLoad", "htmx:sendError"]) {
+  document.addEventListener(outcome, ({ detail }) => {
+    document.getElementById("request-failed").hidden = (detail.xhr.status > 0 && detail.xhr.status < 400) || detail.elt.id === "upload";
+  });
+}
+
 // Only a page on HTTPS or localhost has the clipboard.
 for (const button of document.querySelectorAll("[data-copy]")) {
   button.hidden = !navigator.clipboard;

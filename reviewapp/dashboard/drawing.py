@@ -1,9 +1,9 @@
 """Draws charts as SVG. Text and lines take the picture's `color`, so one drawing serves light and dark."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
-import altair as alt
 import vl_convert
 from django.utils.formats import get_format
 from django.utils.html import format_html
@@ -11,9 +11,14 @@ from django.utils.translation import gettext as _
 
 from reviewapp.dashboard.charts import GREY, INK, Axis, Chart, Guide
 
+Spec = dict[str, Any]
+"""A part of a Vega-Lite specification."""
+
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 _DASHES = [[1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [4, 4], [12, 3]]
 _SHAPES = ["circle", "triangle-up", "square", "cross", "diamond", "triangle-down"]
+_DOT: Spec = {"filled": True, "size": 90, "opacity": 1}
+_TEXT = {"field": "text"}
 _CONFIG = {
     "font": _FONT,
     "background": "transparent",
@@ -33,17 +38,21 @@ _CONFIG = {
 def draw(chart: Chart) -> str:
     layers = [*_FORMS[chart.form](chart), *(layer for guide in chart.guides for layer in _guide(guide))]
     if chart.diagonal:
-        corners = _data([{"x": 0, "y": 0}, {"x": 1, "y": 1}])
-        layers.insert(0, corners.mark_line(color=GREY, strokeDash=[3, 3], strokeWidth=1).encode(x="x:Q", y="y:Q"))
-    picture = alt.layer(*layers).properties(
-        title=chart.title,
-        width=chart.width,
-        height=chart.height,
-        autosize=alt.AutoSizeParams(type="fit", contains="padding"),
-    )
-    svg = vl_convert.vegalite_to_svg(
-        {**picture.to_dict(validate=False), "config": _CONFIG}, format_locale=_locale(), allowed_base_urls=[]
-    )
+        corners, stroke = [{"x": 0, "y": 0}, {"x": 1, "y": 1}], {"color": GREY, "strokeDash": [3, 3], "strokeWidth": 1}
+        diagonal = _layer("line", stroke, x=_number("x"), y=_number("y"))
+        layers.insert(0, diagonal | {"data": {"values": corners}})
+    picture = {
+        "data": {"values": [{**mark._asdict(), "order": order} for order, mark in enumerate(chart.marks)]},
+        "layer": layers,
+        "title": chart.title,
+        "width": chart.width,
+        "height": chart.height,
+        "autosize": {"type": "fit", "contains": "padding"},
+        "config": _CONFIG,
+    }
+    # Marks may hold NumPy's numbers.
+    spec = json.dumps(picture, default=lambda number: number.item())
+    svg = vl_convert.vegalite_to_svg(spec, format_locale=_locale(), allowed_base_urls=[])
     opening, content = svg.split(">", 1)
     described = format_html("<title>{}</title><desc>{}</desc>", chart.title, chart.alternative)
     return f'{opening} role="img">{described}{content}'
@@ -59,18 +68,24 @@ def _locale() -> dict[str, Any]:
     }
 
 
-def _data(values: Sequence[dict[str, Any]]) -> alt.Chart:
-    # As a plain dictionary the rows skip Altair's slow checks.
-    return alt.Chart({"values": values})
+def _layer(form: str, looks: Spec, **encoding: Spec) -> Spec:
+    return {"mark": {"type": form, **looks}, "encoding": encoding}
 
 
-def _position(channel: Any, field: str, axis: Axis) -> Any:
-    form: Any = "sqrt" if axis.root else "linear"
-    scale = alt.Scale(type=form, domainMin=axis.bottom, domainMax=axis.top or alt.Undefined)
-    ticks = alt.Axis(format=axis.format, tickCount=6, tickMinStep=1 if axis.format == ",d" else alt.Undefined)
-    if axis.root and axis.top:
-        ticks.values = _root_ticks(axis.top)
-    return channel(field=field, type="quantitative", title=axis.title, scale=scale, axis=ticks)
+def _number(field: str) -> Spec:
+    return {"field": field, "type": "quantitative"}
+
+
+def _position(field: str, axis: Axis) -> Spec:
+    scale: Spec = {"type": "sqrt" if axis.root else "linear", "domainMin": axis.bottom}
+    ticks: Spec = {"format": axis.format, "tickCount": 6}
+    if axis.format == ",d":
+        ticks["tickMinStep"] = 1
+    if axis.top:
+        scale["domainMax"] = axis.top
+    if axis.top and axis.root:
+        ticks["values"] = _root_ticks(axis.top)
+    return _number(field) | {"title": axis.title, "scale": scale, "axis": ticks}
 
 
 def _root_ticks(top: float) -> list[float]:
@@ -82,85 +97,77 @@ def _root_ticks(top: float) -> list[float]:
     return ticks
 
 
-def _by_series(channel: Any, chart: Chart, looks: Sequence[Any]) -> Any:
-    size = 500 if chart.form == "lines" else 100
-    legend = alt.Legend(title=None, symbolSize=size, columns=5 if chart.wide else 3) if chart.grouped else None
-    return channel("series:N", scale=alt.Scale(domain=list(chart.series), range=looks), legend=legend)
+def _by_series(chart: Chart, looks: Sequence[Any]) -> Spec:
+    legend = {"title": None, "symbolSize": 500 if chart.form == "lines" else 100, "columns": 5 if chart.wide else 3}
+    scale = {"domain": list(chart.series), "range": looks}
+    return {"field": "series", "scale": scale, "legend": legend if chart.grouped else None}
 
 
-def _colour(chart: Chart) -> Any:
-    return _by_series(alt.Color, chart, list(chart.series.values()))
+def _colour(chart: Chart) -> Spec:
+    return _by_series(chart, list(chart.series.values()))
 
 
-def _marks(chart: Chart) -> alt.Chart:
-    marks = [{**mark._asdict(), "order": order} for order, mark in enumerate(chart.marks)]
-    return _data(marks).encode(x=_position(alt.X, "x", chart.x))
-
-
-def _rows(chart: Chart) -> alt.Chart:
+def _rows(chart: Chart, x: str = "x") -> Spec:
     categories = list(dict.fromkeys(str(mark.y) for mark in chart.marks))
-    scale = alt.Scale(type="band", domain=categories, paddingInner=0.25)
-    rows = _marks(chart).encode(y=alt.Y("y:N", title=None, scale=scale, axis=alt.Axis(ticks=False)))
-    offset = alt.YOffset("series:N", scale=alt.Scale(type="band", domain=list(chart.series)))
-    return rows.encode(yOffset=offset) if chart.grouped else rows
+    scale = {"type": "band", "domain": categories, "paddingInner": 0.25}
+    place = {"x": _position(x, chart.x), "y": {"field": "y", "title": None, "scale": scale, "axis": {"ticks": False}}}
+    if chart.grouped:
+        place["yOffset"] = {"field": "series", "scale": {"type": "band", "domain": list(chart.series)}}
+    return place
 
 
-def _bars(chart: Chart) -> list[alt.Chart]:
-    rows = _rows(chart)
+def _plane(chart: Chart) -> Spec:
+    return {"x": _position("x", chart.x), "y": _position("y", chart.y), "color": _colour(chart)}
+
+
+def _bars(chart: Chart) -> list[Spec]:
     return [
-        rows.mark_bar(size=13).encode(color=_colour(chart)),
-        rows.mark_text(align="left", dx=5).encode(text="text:N"),
+        _layer("bar", {"size": 13}, **_rows(chart), color=_colour(chart)),
+        _layer("text", {"align": "left", "dx": 5}, **_rows(chart), text=_TEXT),
     ]
 
 
-def _intervals(chart: Chart) -> list[alt.Chart]:
-    rows, colour = _rows(chart), _colour(chart)
+def _intervals(chart: Chart) -> list[Spec]:
     return [
-        rows.mark_rule(strokeWidth=2).encode(x=_position(alt.X, "low", chart.x), x2="high:Q", color=colour),
-        rows.mark_point(filled=True, size=90, opacity=1).encode(
-            color=colour, shape=_by_series(alt.Shape, chart, _SHAPES)
-        ),
-        rows.mark_text(align="left", dx=9).encode(x=_position(alt.X, "high", chart.x), text="text:N"),
+        _layer("rule", {"strokeWidth": 2}, **_rows(chart, "low"), x2={"field": "high"}, color=_colour(chart)),
+        _layer("point", _DOT, **_rows(chart), color=_colour(chart), shape=_by_series(chart, _SHAPES)),
+        _layer("text", {"align": "left", "dx": 9}, **_rows(chart, "high"), text=_TEXT),
     ]
 
 
-def _ranks(chart: Chart) -> list[alt.Chart]:
+def _ranks(chart: Chart) -> list[Spec]:
     """A critical-difference diagram: a mark with limits is a bar, and any other hangs from the bars above it."""
-    rows = _rows(chart)
-    bars, levels = rows.transform_filter("datum.low !== null"), rows.transform_filter("datum.low === null")
+    bars, levels = ({"transform": [{"filter": f"datum.low {test} null"}]} for test in ("!==", "==="))
     return [
-        levels.mark_rule(color=GREY).encode(y2=alt.value(0)),
-        bars.mark_rule(strokeWidth=5, color=INK).encode(x=_position(alt.X, "low", chart.x), x2="high:Q"),
-        levels.mark_point(filled=True, size=90, opacity=1).encode(color=_colour(chart)),
-        rows.mark_text(align="right", dx=-9).encode(text="text:N"),
+        levels | _layer("rule", {"color": GREY}, **_rows(chart), y2={"value": 0}),
+        bars | _layer("rule", {"strokeWidth": 5, "color": INK}, **_rows(chart, "low"), x2={"field": "high"}),
+        levels | _layer("point", _DOT, **_rows(chart), color=_colour(chart)),
+        _layer("text", {"align": "right", "dx": -9}, **_rows(chart), text=_TEXT),
     ]
 
 
-def _lines(chart: Chart) -> list[alt.Chart]:
-    line = _marks(chart).mark_line(strokeWidth=2, point=len(chart.marks) <= len(chart.series), clip=True)
-    dashes = _by_series(alt.StrokeDash, chart, _DASHES)
-    return [line.encode(y=_position(alt.Y, "y", chart.y), color=_colour(chart), strokeDash=dashes, order="order:Q")]
+def _lines(chart: Chart) -> list[Spec]:
+    looks = {"strokeWidth": 2, "point": len(chart.marks) <= len(chart.series), "clip": True}
+    return [_layer("line", looks, **_plane(chart), strokeDash=_by_series(chart, _DASHES), order=_number("order"))]
 
 
-def _points(chart: Chart) -> list[alt.Chart]:
-    points = _marks(chart).mark_point(filled=True, size=45, opacity=0.8)
-    shapes = _by_series(alt.Shape, chart, _SHAPES)
-    return [points.encode(y=_position(alt.Y, "y", chart.y), color=_colour(chart), shape=shapes)]
+def _points(chart: Chart) -> list[Spec]:
+    return [_layer("point", _DOT | {"size": 45, "opacity": 0.8}, **_plane(chart), shape=_by_series(chart, _SHAPES))]
 
 
-def _guide(guide: Guide) -> list[alt.Chart]:
-    base = _data([guide._asdict()])
-    at: dict[str, Any] = {guide.axis: "at:Q"}
+def _guide(guide: Guide) -> list[Spec]:
+    at = {guide.axis: _number("at")}
+    place: Spec = {"y": {"expr": f"height * {1 - guide.along}"}, "angle": 270}
     if guide.axis == "y":
-        place: dict[str, Any] = {"x": alt.expr(f"width * {guide.along}")}
-    else:
-        place = {"y": alt.expr(f"height * {1 - guide.along}"), "angle": 270}
-    label = base.mark_text(align="center", baseline="bottom", dy=-3, fontSize=11, **place)
-    layers = [base.mark_rule(color=guide.colour, strokeDash=[4, 4]).encode(**at), label.encode(text="text:N", **at)]
-    if guide.low is None:
-        return layers
-    limits: dict[str, Any] = {guide.axis: "low:Q", f"{guide.axis}2": "high:Q"}
-    return [base.mark_rect(color=guide.colour, opacity=0.2).encode(**limits), *layers]
+        place = {"x": {"expr": f"width * {guide.along}"}}
+    layers = [
+        _layer("rule", {"color": guide.colour, "strokeDash": [4, 4]}, **at),
+        _layer("text", {"align": "center", "baseline": "bottom", "dy": -3, "fontSize": 11, **place}, **at, text=_TEXT),
+    ]
+    if guide.low is not None:
+        limits = {guide.axis: _number("low"), f"{guide.axis}2": {"field": "high"}}
+        layers.insert(0, _layer("rect", {"color": guide.colour, "opacity": 0.2}, **limits))
+    return [layer | {"data": {"values": [guide._asdict()]}} for layer in layers]
 
 
 _FORMS = {"bars": _bars, "intervals": _intervals, "lines": _lines, "points": _points, "ranks": _ranks}

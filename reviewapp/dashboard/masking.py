@@ -7,21 +7,22 @@ from django.utils.translation import gettext_lazy as _
 from scoring.evaluation.intervals import Share
 
 SMALLEST_SHOWN = 5
-DECIMALS = 3
-"""Counts can be worked out from a figure that has all its digits."""
+SMALLEST_ROUNDED = 2 * SMALLEST_SHOWN
+"""All lower counts of a value are masked, also zero, so that a mask does not say that a few patients have it."""
 EXPLANATION = _(
-    "Counts under five of patients’ values are masked, with enough others that totals do not reveal them. "
-    "The other counts of a variable’s values are rounded to five, and their shares follow the rounded counts."
+    "A site with fewer than five items is masked, with enough others that totals do not reveal it. Counts of a "
+    "variable’s values are masked below ten, and else rounded to five. Shares and divergences follow from the rounded "
+    "counts, with the masked values taken as one. Distinct values are counted only where five are common."
 )
 
 
 def too_few(counts: Mapping[str, int]) -> set[str]:
-    """The values counted under five times, and enough others that the column's total does not give those away."""
+    """Of exact counts: those under five, and enough others that the total leaves each of 1 to 4 possible."""
     hidden: dict[str, int] = {}
     for value, count in sorted(counts.items(), key=lambda entry: (entry[1], entry[0])):
-        total = sum(hidden.values())
-        # Cells that add up to their own number could only be ones.
-        if count >= SMALLEST_SHOWN and (not hidden or (total >= SMALLEST_SHOWN and total > len(hidden))):
+        # A reader knows the masked counts' sum, and that none is above the smallest count that is shown.
+        leaves_room = SMALLEST_SHOWN * len(hidden) <= sum(hidden.values()) <= (len(hidden) - 1) * count
+        if count >= SMALLEST_SHOWN and (leaves_room or not hidden):
             break
         if count:
             hidden[value] = count
@@ -29,12 +30,9 @@ def too_few(counts: Mapping[str, int]) -> set[str]:
 
 
 def rounded(share: Share) -> Share:
-    """Variables and sites split the same items, so exact counts of one would give away the masked ones of another.
-
-    The interval is left out, since the exact count follows from it.
-    """
-    if not share.count or share.value is None:
-        return Share(share.value, count=0, total=share.total)
+    """Without its interval, since the exact count follows from that."""
+    assert share.value is not None
     count = min(round(share.count / SMALLEST_SHOWN) * SMALLEST_SHOWN, share.total)
-    value = min(share.value * count / share.count, 1)
-    return Share(round(value, DECIMALS), count=count, total=share.total)
+    # The items' mean weight, which is 1 unless the sample is stratified, must not tell their number either.
+    weight = round(share.value * share.total / share.count, 2)
+    return Share(round(min(weight * count / share.total, 1), 3), count=count, total=share.total)

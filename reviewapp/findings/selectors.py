@@ -35,11 +35,11 @@ class Finding:
 
     @property
     def values(self) -> dict[str, str]:
-        """As written: of the faulty fields, or of all filled ones where none is known."""
+        """As written: of the faulty fields and the kind's correction, or of all filled ones where there is neither."""
         shown = {entry["name"]: str(entry["value"]) for entry in listable(self.item.shown)}
         faulty = {name: shown[name] for name in self.fields if name in shown}
-        own = faulty or {name: value for name, value in shown.items() if value}
-        return own | self.kind.correction(self.item.answer, self.item.concealed)
+        correction = self.kind.correction(self.item.answer, self.item.concealed)
+        return (faulty | correction) or {name: value for name, value in shown.items() if value}
 
     @property
     def pairs(self) -> list[tuple[str, str]]:

@@ -1,10 +1,10 @@
 """Fits a ranking's detector, scores its items and puts them in order."""
 
-import json
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 
@@ -12,11 +12,16 @@ from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.population import Population
 from reviewapp.rankings.models import STORED_ROWS, Ranking
 from scoring.detector import Detector, Explanation
+from scoring.messages import Message
 from scoring.order import item_keys, most_suspicious_first
 from scoring.progress import Progress
 
 SCORED_AT_ONCE = 200_000
 EXPLAINED_AT_ONCE = 20_000
+_ENCODER = msgspec.json.Encoder(
+    enc_hook=lambda value: {"key": value.key, "values": value.values} if isinstance(value, Message) else value.item()
+)
+"""Gives `Message.to_json`, several times as fast."""
 
 
 class Ranker:
@@ -82,7 +87,7 @@ def _batches(positions: np.ndarray, groups: np.ndarray, size: int, progress: Pro
 
 def stored_form(explanations: list[Explanation]) -> pd.DataFrame:
     distinct = {id(reason): reason for _, reason in explanations}
-    texts = {key: json.dumps(reason.to_json(), ensure_ascii=False) for key, reason in distinct.items()}
+    texts = {key: _ENCODER.encode(reason).decode() for key, reason in distinct.items()}
     return pd.DataFrame(
         {
             "fields": pd.Series([list(fields) for fields, _ in explanations], dtype=object),

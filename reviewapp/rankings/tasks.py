@@ -15,6 +15,9 @@ from reviewapp.rankings.signals import ranking_finished
 from scoring.messages import InputError
 from scoring.progress import Progress, part_of
 
+SCORES_IN_A_GROUP = 8_192
+"""A page reads the whole group of each of its items, with their reasons."""
+
 
 @job_type("rankings.rank", queue=Queue.LONG, role=Role.ANALYST)
 def rank(run: Run, ranking_id: str) -> None:
@@ -79,9 +82,8 @@ def _finish(run: Run, ranking: Ranking, ranker: Ranker, scores: np.ndarray) -> N
         if not data.kind.shows_rows_alone:
             rows = table["row"].to_numpy()[:STORED_ROWS]
             ranking.shown_path = write_shown(f"{folder}/shown.parquet", data, rows, part_of(run.progress, 0.93, 1))
-        ranking.scores_path = write_table(
-            f"{folder}/scores.parquet", data.kind.with_results(table, ranker.detector, data)
-        )
+        results = data.kind.with_results(table, ranker.detector, data)
+        ranking.scores_path = write_table(f"{folder}/scores.parquet", results, SCORES_IN_A_GROUP)
         with run.finishing():
             ranking.save(update_fields=["scores_path", "shown_path", "item_count", "suspect_fields"])
             ranking_finished.send(Ranking, ranking=ranking)

@@ -38,12 +38,13 @@ def _released(source: Source) -> QuerySet[Review]:
 
 
 def with_verdicts(items: QuerySet[Item]) -> QuerySet[Item]:
-    return items.prefetch_related(Prefetch("verdicts", Verdict.objects.filter(current=True).order_by("pk")))
+    current = Verdict.objects.filter(current=True).order_by("pk")
+    return items.prefetch_related(Prefetch("verdicts", current, to_attr="current_verdicts"))
 
 
 def deciding_verdicts(item: Item) -> list[Verdict]:
     """The verdicts behind the item's answer, with their fields and notes. Fetch items through `with_verdicts`."""
-    return [verdict for verdict in item.verdicts.all() if verdict.answer == item.answer]
+    return [verdict for verdict in item.current_verdicts if verdict.answer == item.answer]
 
 
 def marked_fields(item: Item) -> list[str]:

@@ -1,48 +1,34 @@
 """How the samples differ from the population."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from django.utils.translation import gettext as _
 
 from reviewapp.dashboard.charts import INK, Axis, Chart, Mark, estimate_mark, percent_axis
 from reviewapp.dashboard.exhibit import Exhibit
-from reviewapp.dashboard.masking import DECIMALS, SMALLEST_SHOWN, rounded
 from reviewapp.dashboard.phrases import percent, thousandths, value_name, whole, with_interval
-from reviewapp.dashboard.study.evidence import Arm, Evidence
-from reviewapp.dashboard.tables import MASKED, Column, Number, Portion, Table, Value, census
-from scoring.evaluation.distribution import Shift, commonest_first, pooled, shift, weighted_counts
+from reviewapp.dashboard.study.evidence import Evidence
+from reviewapp.dashboard.study.spread import (
+    Spread,
+    counted,
+    estimated,
+    in_population,
+    in_sample,
+    rarer_values,
+    shift_between,
+)
+from reviewapp.dashboard.tables import MASKED, Column, Number, Portion, Table, Value
+from scoring.evaluation.distribution import Shift, commonest_first
 from scoring.evaluation.intervals import Share
 
 _CHARTED = 8
-Portions = Callable[[str], Any]
 
 
-def _of_all(evidence: Evidence, counts: Mapping[str, int]) -> Portions:
-    hidden, total = evidence.hidden(counts), sum(counts.values())
-    return lambda value: MASKED if value in hidden else census(counts.get(value, 0), total)
-
-
-def _of_sample(evidence: Evidence, arm: Arm, values: np.ndarray) -> Portions:
-    counts = Counter(values.tolist())
+def _sites_in(evidence: Evidence, spread: Spread, counts: Mapping[str, int]) -> list[Any]:
     hidden = evidence.hidden(counts)
-    portion = cache(lambda value: arm.sample.portion(values == value))
-    # The many values that were not drawn all have the same figures.
-    return lambda value: MASKED if value in hidden else portion(value if value in counts else None)
-
-
-def _value_cell(evidence: Evidence, portion: Any) -> Any:
-    return rounded(portion) if evidence.masked and portion is not MASKED else portion
-
-
-def _divergence(evidence: Evidence, found: Shift, drawn: np.ndarray) -> Any:
-    if not evidence.masked or found.divergence is None:
-        return found.divergence
-    # Two masked counts with a known sum are one unknown, which the divergence would settle.
-    return MASKED if len(evidence.hidden(Counter(drawn.tolist()))) == 2 else round(found.divergence, DECIMALS)
+    return [MASKED if site in hidden else spread.portion(site) for site in evidence.sites]
 
 
 def _portion_columns(evidence: Evidence) -> list[Column]:
@@ -69,14 +55,13 @@ def _share_chart(evidence: Evidence, title: str, rows: list[list[Any]]) -> Chart
 
 
 def sites(evidence: Evidence) -> Exhibit:
-    portions = [_of_all(evidence, evidence.study.site_counts)]
+    portions = [_sites_in(evidence, counted(evidence.study.site_counts), evidence.study.site_counts)]
     for arm in evidence.arms:
+        counts = Counter(arm.sample.sites.tolist())
         # Strata fix each site's share by design, so there is nothing to weight or to estimate.
-        drawn = arm.sample.sites
-        portions.append(
-            _of_all(evidence, Counter(drawn.tolist())) if arm.sample.stratified else _of_sample(evidence, arm, drawn)
-        )
-    rows: list[list[Any]] = [[name, *(portion(site) for portion in portions)] for site, name in evidence.sites.items()]
+        spread = counted(counts) if arm.sample.stratified else estimated(arm, arm.sample.sites)
+        portions.append(_sites_in(evidence, spread, counts))
+    rows = [list(row) for row in zip(evidence.sites.values(), *portions, strict=True)]
     gains = [
         (share.value - overall.value, arm.method.label, name, share, overall)
         for name, overall, *shares in rows
@@ -103,22 +88,17 @@ def _weighted_note(evidence: Evidence) -> str:
 
 
 def shifts(evidence: Evidence) -> Exhibit:
-    population = {name: pooled(by_site.values()) for name, by_site in evidence.value_counts.items()}
-    values = {arm: {name: evidence.values(arm, name) for name in population} for arm in evidence.arms}
+    population = {name: in_population(evidence, name) for name in evidence.value_counts}
+    drawn = {arm: {name: in_sample(evidence, arm, name) for name in population} for arm in evidence.arms}
     found = {
-        arm: {name: shift(population[name], weighted_counts(drawn[name], arm.sample.weights)) for name in population}
-        for arm, drawn in values.items()
-    }
-    told = {
-        (arm, name): _divergence(evidence, found[arm][name], values[arm][name]) for arm in found for name in population
+        arm: {name: shift_between(evidence, population[name], spreads[name]) for name in population}
+        for arm, spreads in drawn.items()
     }
     shown, rows = evidence.ranked or [evidence.random], []
     for arm in shown:
         for name in sorted(population, key=lambda name: -(found[arm][name].divergence or 0)):
-            divergences = [told[each, name] for each in (arm, evidence.random)]
-            extremes = _extremes(
-                evidence, found[arm][name], population[name], _of_sample(evidence, arm, values[arm][name])
-            )
+            divergences = [found[each][name].divergence for each in (arm, evidence.random)]
+            extremes = _extremes(found[arm][name], population[name], drawn[arm][name])
             rows.append([arm.method.label, name, *divergences, *extremes])
     order = sorted(population, key=lambda name: -max(found[arm][name].divergence or 0 for arm in shown))
     summary = _("The samples differ most from the population in: %(variables)s.") % {"variables": ", ".join(order[:3])}
@@ -132,7 +112,7 @@ def shifts(evidence: Evidence) -> Exhibit:
             Mark(arm.method.label, divergence, name, thousandths(divergence))
             for name in order[:_CHARTED]
             for arm in evidence.arms
-            if (divergence := told[arm, name]) not in (None, MASKED)
+            if (divergence := found[arm][name].divergence) is not None
         ],
         x=Axis(_("Divergence from the population"), "~f"),
     )
@@ -148,20 +128,11 @@ def shifts(evidence: Evidence) -> Exhibit:
     )
 
 
-def _extremes(evidence: Evidence, found: Shift, counts: Mapping[str, int], in_sample: Portions) -> list[Any]:
-    in_population = _of_all(evidence, counts)
+def _extremes(found: Shift, population: Spread, sample: Spread) -> list[Any]:
     cells: list[Any] = []
     for value in (found.most_over, found.most_under):
-        if value is None or _unnamed(evidence, counts.get(value, 0)):
-            cells += [None if value is None else MASKED] * 3
-        else:
-            cells += [value, *(_value_cell(evidence, portion(value)) for portion in (in_population, in_sample))]
+        cells += [None] * 3 if value is None else [value, population.portion(value), sample.portion(value)]
     return cells
-
-
-def _unnamed(evidence: Evidence, count: int) -> bool:
-    """Even to name a value that so few patients have would tell of them."""
-    return evidence.masked and count < SMALLEST_SHOWN
 
 
 def _shift_columns() -> list[Column]:
@@ -183,13 +154,9 @@ def _shift_columns() -> list[Column]:
 def values(evidence: Evidence) -> Exhibit:
     rows = []
     for name in [evidence.variable] if evidence.variable else evidence.value_counts:
-        counts = pooled(evidence.value_counts[name].values())
-        portions = [_of_all(evidence, counts)]
-        portions += [_of_sample(evidence, arm, evidence.values(arm, name)) for arm in evidence.arms]
-        named = [value for value in commonest_first(counts) if not _unnamed(evidence, counts[value])]
-        rows += [[name, value, *(_value_cell(evidence, portion(value)) for portion in portions)] for value in named]
-        if len(named) < len(counts):
-            rows.append([name, _("Rarer values"), *[MASKED] * len(portions)])
+        spreads = [in_population(evidence, name), *(in_sample(evidence, arm, name) for arm in evidence.arms)]
+        named = [*commonest_first(spreads[0].amounts), *([rarer_values()] if evidence.masked else [])]
+        rows += [[name, value, *(spread.portion(value) for spread in spreads)] for value in named]
     title = _("Commonest values of %(variable)s") % {"variable": evidence.variable}
     columns = [Column("variable", _("Variable")), Value("value", _("Value")), *_portion_columns(evidence)]
     return Exhibit(
@@ -215,7 +182,7 @@ def distinct(evidence: Evidence) -> Exhibit:
     return Exhibit(
         title=_("Distinct values in the population"),
         summary=_("The population has %(items)s items and %(variables)s variables.")
-        % {"items": whole(evidence.population), "variables": whole(len(rows))},
+        % {"items": whole(evidence.population), "variables": whole(len(evidence.value_counts))},
         table=Table([*columns, *(Number(f"site_{site}", name) for site, name in evidence.sites.items())], rows),
         note=_("Numbers are counted by their bins, and missing is a value of its own."),
     )

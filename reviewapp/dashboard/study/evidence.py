@@ -11,10 +11,11 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from reviewapp.dashboard.charts import COLOURS, GREY
-from reviewapp.dashboard.masking import too_few
+from reviewapp.dashboard.masking import SMALLEST_ROUNDED, SMALLEST_SHOWN, too_few
 from reviewapp.dashboard.phrases import site_names
 from reviewapp.rankings.models import Ranking
 from reviewapp.review.models import Draw, Study, Verdict
+from scoring.evaluation.distribution import pooled
 from scoring.evaluation.precision import Precision, precision
 from scoring.evaluation.sample import UNJUDGED, Sample
 
@@ -126,8 +127,15 @@ class Evidence:
 
     @cached_property
     def variables_by_variety(self) -> dict[str, int]:
-        """Each variable's number of distinct values in the population, most first."""
-        variety = {name: len(set().union(*by_site.values())) for name, by_site in self.value_counts.items()}
+        """Each variable's number of distinct values in the population, most first.
+
+        Masking leaves out those with few common values, where one more distinct value would point to a rare one.
+        """
+        variety = {}
+        for name, by_site in self.value_counts.items():
+            counts = pooled(by_site.values())
+            if not self.masked or sum(count >= SMALLEST_ROUNDED for count in counts.values()) >= SMALLEST_SHOWN:
+                variety[name] = len(counts)
         return dict(Counter(variety).most_common())
 
     @cached_property

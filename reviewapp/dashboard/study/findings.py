@@ -168,7 +168,7 @@ def _rank_chart(findings: list[Finding], first: Method, second: Method, evidence
 
 
 def diversity(evidence: Evidence) -> Exhibit | None:
-    if not any(arm.precision.count for arm in evidence.arms):
+    if not evidence.variables_by_variety or not any(arm.precision.count for arm in evidence.arms):
         return None
     sites = {"": _("All sites"), **(evidence.sites if len(evidence.sites) > 1 else {})}
     rows, widest = [], {arm.method.label: 0 for arm in evidence.arms}

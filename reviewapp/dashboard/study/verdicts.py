@@ -36,7 +36,7 @@ def drawn_items(study: Study) -> pd.DataFrame:
                 "answer": item.answer,
                 "fields": "|".join(marked_fields(item)),
                 "notes": "\n".join(verdict.note for verdict in deciding_verdicts(item) if verdict.note),
-                "simulated": any(verdict.origin == verdict.Origin.SIMULATED for verdict in item.verdicts.all()),
+                "simulated": any(verdict.origin == verdict.Origin.SIMULATED for verdict in item.current_verdicts),
                 **{column: each[position] for column, each in ranks.items()},
             }
     columns = _ITEM_COLUMNS + [f"rank_{arm.method.key}" for arm in evidence.ranked]

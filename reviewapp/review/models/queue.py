@@ -68,6 +68,9 @@ class Item(PublicModel):
     outcome = models.CharField(max_length=10, choices=Outcome, blank=True)
     settled_at = models.DateTimeField(null=True)
 
+    current_verdicts: list["Verdict"]
+    """Set by `judged.with_verdicts`."""
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["review", "fingerprint"], name="twins_are_judged_once")]
         indexes = [models.Index(fields=["review", "settled_at"])]

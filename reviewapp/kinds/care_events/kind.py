@@ -68,6 +68,9 @@ class CareEventsKind(Kind):
     def outcome(self, answer: Answer, concealed: Any) -> str:
         return "clear" if concealed and answer.code == RECURRENCE else answer.outcome
 
+    def correction(self, answer: str, concealed: Any) -> dict[str, str]:
+        return {"recurrence": "yes"}
+
     def best_detector(self, extract: Extract) -> str:
         return best_detector(has_labels=bool(extract.profile and extract.profile["has_labels"]))
 

@@ -4,6 +4,7 @@ from typing import Any, ClassVar, TypedDict
 
 import pandas as pd
 from django import forms
+from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -23,7 +24,9 @@ class Sample(TypedDict):
 
 def sample_of(frame: pd.DataFrame) -> Sample:
     rows = frame.head(SAMPLE_ROWS).to_numpy(object)
-    return Sample(header=list(frame), rows=[[cell[:SAMPLE_CELL_LENGTH] for cell in row] for row in rows])
+    return Sample(
+        header=list(frame), rows=[[Truncator(cell).chars(SAMPLE_CELL_LENGTH) for cell in row] for row in rows]
+    )
 
 
 class ColumnChoice:

@@ -10,6 +10,7 @@ from django import forms
 from django.http.response import HttpResponseBase
 from django.utils.formats import date_format
 from django.utils.timezone import localtime
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
@@ -18,6 +19,7 @@ from reviewapp.audit.services import Action
 from reviewapp.dashboard.exhibit import Builders, Exhibit
 from reviewapp.dashboard.extract.services import extract_exhibits, extract_file
 from reviewapp.dashboard.forms import OptionsForm
+from reviewapp.dashboard.phrases import whole
 from reviewapp.dashboard.serializers import FileOptionSerializer
 from reviewapp.extracts.kinds import Text
 from reviewapp.extracts.selectors import unblinded_extract
@@ -77,8 +79,8 @@ class Tab(ABC):
     @abstractmethod
     def builders(self) -> Builders: ...
 
-    def headline(self) -> str:
-        return ""
+    @abstractmethod
+    def headline(self) -> str: ...
 
     def warnings(self) -> list[str]:
         return []
@@ -145,4 +147,6 @@ class RankingTab(Tab):
 
 def _named(ranking: Ranking) -> str:
     changed = [str(value) for _label, value in ranking.changed_parameters]
+    if ranking.shaped_by:
+        changed.append(gettext("verdicts learnt from: %(count)s") % {"count": whole(len(ranking.shaped_by))})
     return " · ".join([str(ranking), *changed, date_format(localtime(ranking.created_at), "SHORT_DATETIME_FORMAT")])

@@ -25,7 +25,7 @@ EXTRACT = "extracts/<uuid:extract_id>"
 
 
 class KindTablesSerializer(ResultTablesSerializer):
-    headline = serializers.CharField(allow_blank=True)
+    headline = serializers.CharField()
     warnings = serializers.ListField(child=serializers.CharField())
 
 

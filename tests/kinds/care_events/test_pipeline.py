@@ -117,6 +117,14 @@ def test_a_study_is_blind_and_keeps_validity_apart_from_agreement(
         assert pages_of(analyst).get(url(route, row)).status_code == 200
 
 
+def test_where_every_patient_is_labelled_verdicts_raise_no_doubt_about_the_sample(admin, analyst, expert, api_of):
+    extract = upload(admin, PATIENTS.assign(recurrence=TRUTH["recurrence"]))
+    judge(expert, make_worklist(analyst, extract, "published"), truthfully, count=1, details={"answered_from": "chart"})
+
+    assert len(make_ranking(analyst, extract, "cart").shaped_by) == 1
+    assert api_of(analyst).get(url("care_events:api-trees", extract)).json()["warnings"] == []
+
+
 def test_a_sample_of_some_patients_validates_nothing(analyst, expert, extract, api_of):
     ranking = make_ranking(analyst, extract, "published")
     study = make_study(analyst, extract, [ranking], top_size=2, random_size=3, filters={"stage": ["III"]})

@@ -17,7 +17,7 @@ from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.judged import deciding_verdicts, judged_items, with_verdicts
 from reviewapp.review.models import Item, Outcome, Review, Study, Verdict
 from scoring.care_events.cart import Cart
-from scoring.care_events.detector import Account
+from scoring.care_events.detector import EXCLUDED, Account
 from scoring.care_events.detectors import NOT_RANDOM
 
 _COLUMNS = ["row", "source_id", "status", "combined", "day", "fingerprint", "anchor"]
@@ -61,8 +61,10 @@ class Evidence:
     def warnings(self) -> list[str]:
         at_random = self._drawn_at_random(self._studies_of_all).values_list("fingerprint", flat=True)
         taught = self.verdicts[self.verdicts["fingerprint"].isin(self.ranking.shaped_by)]
+        picked = not set(self.ranking.shaped_by) <= set(at_random)
+        all_labelled = self.account.labelled == (self.scores["combined"] != EXCLUDED).sum()
         warnings = {
-            gettext(NOT_RANDOM): self.account.unlike_the_rest or not set(self.ranking.shaped_by) <= set(at_random),
+            gettext(NOT_RANDOM): self.account.unlike_the_rest or (picked and not all_labelled),
             gettext("Some labels are verdicts from the timeline alone, which measure agreement, not validity."): (
                 taught["answered_from"] == TIMELINE
             ).any(),

@@ -5,9 +5,10 @@ from functools import partial
 from django.utils.translation import gettext as _
 
 from reviewapp.dashboard.exhibit import Builders, Exhibit
-from reviewapp.dashboard.phrases import hundredths, whole
+from reviewapp.dashboard.phrases import whole
 from reviewapp.dashboard.tables import Column, Number, Table
 from reviewapp.kinds.care_events.results.evidence import Evidence
+from reviewapp.web.text import local_number
 from scoring.care_events.detectors import METHODS
 from scoring.care_events.tree import Tuned
 
@@ -41,5 +42,5 @@ def _rules(name: str, tuned: Tuned) -> Exhibit:
         Number("patients", _("Patients")),
         Number("recurrences", _("Recurrences")),
     ]
-    cost = _("A missed recurrence costs as much as %(cost)s false alarms.") % {"cost": hundredths(tuned.cost)}
+    cost = _("A missed recurrence costs as much as %(cost)s false alarms.") % {"cost": local_number(tuned.cost or 0)}
     return Exhibit(title=_(METHODS[name]), summary=cost if tuned.cost else "", table=Table(columns, rows))

@@ -1,14 +1,16 @@
 """A plausible range for each code, from the verdicts of an extract's source."""
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, partial
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from reviewapp.dashboard.exhibit import Builders, Exhibit
+from reviewapp.dashboard.phrases import whole
 from reviewapp.dashboard.tables import Column, Number, Table
-from reviewapp.extracts.models import Extract, Source
+from reviewapp.extracts.models import Source
 from reviewapp.kinds.common.tabs import Empty, Tab
 from reviewapp.kinds.observations.ranges.selectors import profiled_measures
 from reviewapp.kinds.observations.showing import SERIES
@@ -18,6 +20,15 @@ from reviewapp.web.text import local_number
 from scoring.observations.detector import plain
 from scoring.observations.measures import Measure, measure_of
 from scoring.observations.ranges import proposed_limits
+
+
+class Proposal(NamedTuple):
+    code: str
+    unit: str
+    low: float | None
+    high: float | None
+    plausible: int
+    implausible: int
 
 
 class ProposedRanges(Tab):
@@ -34,26 +45,35 @@ class ProposedRanges(Tab):
 
     @property
     def ready(self) -> bool:
-        return bool(self._exhibit)
+        return bool(self._proposals)
+
+    def headline(self) -> str:
+        limited = sum(one.low is not None or one.high is not None for one in self._proposals)
+        return _("The verdicts call for a limit in %(limited)s of the %(judged)s codes that have any.") % {
+            "limited": whole(limited),
+            "judged": whole(len(self._proposals)),
+        }
+
+    def warnings(self) -> list[str]:
+        simulated = judged_items(self.extract.source).filter(verdicts__origin=Verdict.Origin.SIMULATED)
+        return [_("Some verdicts are simulated.")] if simulated.exists() else []
 
     def builders(self) -> Builders:
-        return {"ranges": lambda: self._exhibit}
+        return {"ranges": partial(_exhibit, self._proposals)}
 
     @cached_property
-    def _exhibit(self) -> Exhibit | None:
-        return _proposal(self.extract)
+    def _proposals(self) -> list[Proposal]:
+        judged, proposals = _judged_values(self.extract.source), []
+        for key, measure in sorted(profiled_measures(self.extract).items()):
+            good, bad = judged[key, Outcome.CLEAR], judged[key, Outcome.FINDING]
+            if good or bad:
+                limits = proposed_limits(good, bad, measure["quantiles"])
+                low, high = (None if limit is None else plain(limit) for limit in limits)
+                proposals.append(Proposal(measure["code"], measure["unit"], low, high, len(good), len(bad)))
+        return proposals
 
 
-def _proposal(extract: Extract) -> Exhibit | None:
-    judged, rows = _judged_values(extract.source), []
-    for key, measure in sorted(profiled_measures(extract).items()):
-        plausible, implausible = judged[key, Outcome.CLEAR], judged[key, Outcome.FINDING]
-        if plausible or implausible:
-            limits = proposed_limits(plausible, implausible, measure["quantiles"])
-            low, high = (None if limit is None else plain(limit) for limit in limits)
-            rows.append([measure["code"], measure["unit"], low, high, len(plausible), len(implausible)])
-    if not rows:
-        return None
+def _exhibit(proposals: list[Proposal]) -> Exhibit:
     columns = [
         Column("code", _("Code")),
         Column("unit", _("Unit")),
@@ -62,13 +82,12 @@ def _proposal(extract: Extract) -> Exhibit | None:
         Number("plausible", _("Judged plausible")),
         Number("implausible", _("Judged implausible")),
     ]
-    simulated = judged_items(extract.source).filter(verdicts__origin=Verdict.Origin.SIMULATED).exists()
     return Exhibit(
-        title=_("Ranges proposed from simulated verdicts") if simulated else _("Ranges proposed from verdicts"),
+        title=_("Ranges proposed from verdicts"),
         summary=_(
             "Each limit is the one that contradicts the fewest verdicts. A side stays open until one calls for it."
         ),
-        table=Table(columns, rows),
+        table=Table(columns, proposals),
         note=_(
             "A limit lies between the first value to leave out and the last that was judged plausible or is common "
             "for its code. Verdicts on values near a limit make it sharper. Check a range before you rely on it."

@@ -12,6 +12,7 @@ from reviewapp.jobs.registry import job_type
 from reviewapp.jobs.running import Run
 from reviewapp.review.models import Study
 from reviewapp.review.signals import study_closed
+from scoring.progress import part_of
 
 
 @job_type("write_report", queue=Queue.SHORT, role=Role.ANALYST)
@@ -19,10 +20,10 @@ def write_report(run: Run, study_id: int) -> None:
     if not (study := Study.objects.filter(pk=study_id).first()):
         return
     pages: dict[str, str] = {}
-    for language, _name in settings.LANGUAGES:
+    share = 1 / len(settings.LANGUAGES)
+    for done, (language, _name) in enumerate(settings.LANGUAGES):
         with translation.override(language):
-            pages[language] = render_report(study)
-        run.progress(len(pages) / len(settings.LANGUAGES))
+            pages[language] = render_report(study, part_of(run.progress, done * share, (done + 1) * share))
     with run.finishing():
         Report.objects.filter(study=study).update(pages=pages)
 

@@ -64,3 +64,8 @@ class StoredIndex:
 
     def _item_column(self, name: str) -> np.ndarray:
         return read_table(self.paths["items"], [name])[name].to_numpy()
+
+
+def indexes_of(extract: Extract) -> list[StoredIndex]:
+    """One for each version of the settings that the extract has had."""
+    return [StoredIndex(extract, each) for each in extract.source.settings_versions.filter(version__in=extract.indexes)]

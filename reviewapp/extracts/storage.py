@@ -1,7 +1,6 @@
 """Parquet tables and other files in Django's storage."""
 
 import json
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -90,11 +89,17 @@ def local_path(path: str) -> Iterator[Path]:
     if isinstance(default_storage, FileSystemStorage):
         yield Path(default_storage.path(path))
         return
-    with TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as folder:
-        copy = Path(folder) / "file"
-        with default_storage.open(path) as stored, copy.open("wb") as file:
-            shutil.copyfileobj(stored, file, COPIED_AT_ONCE)
+    with default_storage.open(path) as stored, local_copy(stored) as copy:
         yield copy
+
+
+@contextmanager
+def local_copy(file: File) -> Iterator[Path]:
+    with TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as folder:
+        path = Path(folder) / "file"
+        with path.open("wb") as copy:
+            copy.writelines(file.chunks(COPIED_AT_ONCE))
+        yield path
 
 
 def listing(prefix: str) -> tuple[list[str], list[str]]:

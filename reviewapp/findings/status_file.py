@@ -1,12 +1,10 @@
 """Reads the statuses from a correction list that came back."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.utils import translation
 
+from reviewapp.extracts.storage import local_copy
 from reviewapp.findings.models import Status
 from scoring.messages import InputError
 from scoring.reading import Limits, ReadOptions, read_table
@@ -18,10 +16,7 @@ LIMITS = Limits(file_bytes=50 * MIB, unpacked_bytes=200 * MIB, rows=200_000)
 def read_statuses(upload: UploadedFile) -> dict[str, Status]:
     """The status of each source id. A row with an empty status says nothing."""
     LIMITS.check("file_bytes", upload.size or 0)
-    with TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as folder:
-        path = Path(folder) / "statuses"
-        with path.open("wb") as file:
-            file.writelines(upload.chunks())
+    with local_copy(upload) as path:
         table = read_table(path, ReadOptions(), limits=LIMITS)
     columns = {str(name).strip().lower(): column for name, column in table.frame.items()}
     if not {"source_id", "status"} <= columns.keys():

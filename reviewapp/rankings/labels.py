@@ -1,12 +1,12 @@
 """The verdicts that a ranking learns from, frozen when it starts, so that every attempt gives the same result."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from reviewapp.extracts.data import ExtractData, fingerprint_key
-from reviewapp.extracts.index import StoredIndex
+from reviewapp.extracts.data import ExtractData, fingerprint_key, fingerprint_text
+from reviewapp.extracts.index import StoredIndex, indexes_of
 from reviewapp.extracts.storage import read_table, write_table
 from reviewapp.rankings.models import Ranking
 
@@ -30,3 +30,13 @@ def read_labels(ranking: Ranking, data: ExtractData, rows: np.ndarray) -> tuple[
     places = keys.get_indexer(data.items["fingerprint"].to_numpy()[rows])
     answers = np.append(labels["answer"].to_numpy(object), "")[places]
     return pd.Series(answers, dtype=str), labels["fingerprint"].iloc[np.unique(places[places >= 0])].tolist()
+
+
+def under_every_version(ranking: Ranking, fingerprints: Sequence[str]) -> list[str]:
+    """These, and those that the same items have under the extract's other settings, which may hide another column."""
+    if not fingerprints:
+        return []
+    extract, keys = ranking.extract, np.array(list(map(fingerprint_key, fingerprints)), np.uint64)
+    versions = [index.fingerprints for index in indexes_of(extract)]
+    meant = np.any([pd.Index(version).isin(keys) for version in versions], axis=0)
+    return sorted({*fingerprints, *(fingerprint_text(key) for version in versions for key in version[meant])})

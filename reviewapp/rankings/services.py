@@ -62,6 +62,21 @@ def start_ranking(
     return ranking
 
 
+def recommended_ranking(*, actor: User, extract: Extract) -> Ranking:
+    """A new one by the kind's best detector, unless one is ready that it would only repeat."""
+    name = extract.kind.best_detector(extract)
+    best = extract.kind.detectors[name]
+    if not best.learns:
+        defaults = best.checked_parameters({})
+        prepared = extract.kind.prepare(name, defaults, extract.settings, 0)
+        wanted = (defaults | dict(prepared.recorded), list(prepared.own_rules))
+        alike = extract.rankings.filter(detector=name, version=best.version, settings=extract.settings)
+        for ranking in alike.filter(population__isnull=True).exclude(scores_path="").order_by("-pk"):
+            if (ranking.parameters, ranking.own_rules) == wanted:
+                return ranking
+    return start_ranking(actor=actor, extract=extract)
+
+
 @transaction.atomic
 def delete_ranking(*, actor: User, ranking: Ranking) -> None:
     if ranking.job.unfinished:

@@ -8,7 +8,7 @@ from reviewapp.jobs.registry import job_type
 from reviewapp.jobs.running import Run, Superseded
 from reviewapp.rankings import parts
 from reviewapp.rankings.computing import Ranker
-from reviewapp.rankings.labels import read_labels
+from reviewapp.rankings.labels import read_labels, under_every_version
 from reviewapp.rankings.models import STORED_ROWS, Ranking
 from reviewapp.rankings.shown import write_shown
 from reviewapp.rankings.signals import ranking_finished
@@ -50,7 +50,7 @@ def _fitted(run: Run, ranking: Ranking, progress: Progress) -> Ranker:
     ranker = Ranker(ranking, detector)
     labels, learnt_from = read_labels(ranking, ranker.data, ranker.rows)
     ranker.fit(labels, progress)
-    ranking.shaped_by, ranking.version = [*shaped_by, *learnt_from], detector.version
+    ranking.shaped_by, ranking.version = under_every_version(ranking, [*shaped_by, *learnt_from]), detector.version
     ranking.own_rules, ranking.parameters = own_rules, ranking.parameters | dict(recorded)
     with run.writing():
         ranking.save(update_fields=["shaped_by", "version", "own_rules", "parameters"])

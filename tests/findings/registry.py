@@ -2,10 +2,12 @@
 
 import pandas as pd
 
+from reviewapp.extracts.services import change_settings
 from reviewapp.review.desk.queue import next_offer
 from reviewapp.review.desk.verdicts import give_verdict
 from reviewapp.review.studies.services import close_study
 from tests.pipeline import make_study
+from tests.working import run_jobs
 
 COLUMNS = ["record_id", "sex", "icd10", "laterality", "grade", "hospital"]
 NOTE = '=1+1, said "twice"\nand again'
@@ -43,3 +45,12 @@ def review_all_but_h3(analyst, expert, extract, close=True, **details):
     if close:
         close_study(actor=analyst, study=study)
     return study
+
+
+def hide_column(admin, extract, name):
+    """This changes every record's fingerprint."""
+    values, hidden = extract.settings.values, {"use": "unscored", "why": "identifier"}
+    columns = [column | hidden if column["name"] == name else column for column in values["columns"]]
+    change_settings(actor=admin, extract=extract, values=values | {"columns": columns})
+    run_jobs()
+    extract.refresh_from_db()

@@ -2,12 +2,10 @@ import pytest
 
 from reviewapp.audit.models import AuditEntry
 from reviewapp.extracts.data import ExtractData
-from reviewapp.extracts.services import change_settings
 from reviewapp.review.studies.services import close_study
 from reviewapp.review.studies.team import set_reviewer
-from tests.findings.registry import NOTE, review_all_but_h3
+from tests.findings.registry import NOTE, hide_column, review_all_but_h3
 from tests.pipeline import judge, make_study, make_worklist
-from tests.working import run_jobs
 
 PAGES = ["findings:list", "findings:corrections", "findings:changes", "records:rules", "records:rules-new"]
 LISTS = ["findings:api-list", "findings:api-patterns", "findings:api-corrections", "records:api-rules"]
@@ -88,8 +86,5 @@ def test_no_page_reads_the_extract_itself(judged, pages, url, monkeypatch):
 
 def test_findings_and_their_statuses_outlast_a_change_of_settings(admin, judged, api, url, listed):
     api.post(url("findings:api-statuses"), {"statuses": [{"source_id": "A3", "status": "sent"}]})
-    hidden = {"use": "unscored", "why": "identifier"}
-    columns = [each | hidden if each["name"] == "grade" else each for each in judged.settings.values["columns"]]
-    change_settings(actor=admin, extract=judged, values=judged.settings.values | {"columns": columns})
-    run_jobs()
+    hide_column(admin, judged, "grade")
     assert [each["source_id"] for each in listed("findings:api-list", status="sent")] == ["A3"]

@@ -1,6 +1,7 @@
 import pytest
 
 from reviewapp.extracts.services import delete_extract
+from reviewapp.findings.index import Index
 from reviewapp.findings.models import FollowUp
 from tests.findings.registry import records, review_all_but_h3
 from tests.pipeline import make_extract
@@ -45,9 +46,11 @@ def test_an_unchanged_finding_keeps_its_status(following, listed):
     ]
 
 
-def test_a_deleted_extract_takes_its_findings_and_statuses_along(admin, judged, following, listed):
+def test_a_deleted_extract_leaves_only_the_statuses_of_unchanged_records(admin, judged, following, listed):
     delete_extract(actor=admin, extract=judged)
-    assert not FollowUp.objects.exists()
+    kept = FollowUp.objects.get()
+    assert (kept.extract, kept.source_id, kept.status) == (following, "-7", "sent")
+    assert Index(following).source_ids([kept.row]) == ["-7"]
     assert listed("findings:api-list", of=following) == []
 
 

@@ -6,8 +6,8 @@ from reviewapp.kinds.records.models import OwnRule
 from reviewapp.kinds.records.rules import hits
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.models import Item
-from tests.findings.registry import records
-from tests.pipeline import judge, make_extract, make_ranking, make_worklist
+from tests.findings.registry import hide_column, records
+from tests.pipeline import judge, make_extract, make_ranking, make_study, make_worklist
 from tests.working import run_jobs
 
 HIGH_GRADE = {"column": "grade", "test": "greater_than", "values": ["4"]}
@@ -187,3 +187,11 @@ def test_another_release_counts_the_built_in_rules_afresh(extract, listed, monke
     monkeypatch.setattr(hits, "version", lambda package: "99")
     monkeypatch.delattr(hits, "Hits")
     assert listed("records:api-rules") == stored
+
+
+def test_what_shaped_a_rule_is_left_out_of_a_study_after_a_column_is_hidden(admin, analyst, judged, api, url):
+    api.post(url("records:api-rules"), RULE)
+    hide_column(admin, judged, "hospital")
+    study = make_study(analyst, judged, [make_ranking(analyst, judged, "rules")], random_size=1000)
+    assert study.left_out == 1
+    assert "A5" not in {source_id for item in study.items.all() for source_id in item.source_ids}

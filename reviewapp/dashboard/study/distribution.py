@@ -100,7 +100,8 @@ def shifts(evidence: Evidence) -> Exhibit:
             divergences = [found[each][name].divergence for each in (arm, evidence.random)]
             extremes = _extremes(found[arm][name], population[name], drawn[arm][name])
             rows.append([arm.method.label, name, *divergences, *extremes])
-    order = sorted(population, key=lambda name: -max(found[arm][name].divergence or 0 for arm in shown))
+    shifted = [name for name in population if any(found[arm][name].divergence for arm in shown)]
+    order = sorted(shifted, key=lambda name: -max(found[arm][name].divergence or 0 for arm in shown))
     summary = _("The samples differ most from the population in: %(variables)s.") % {"variables": ", ".join(order[:3])}
     chart = Chart(
         key="bars",

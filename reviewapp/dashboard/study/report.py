@@ -16,12 +16,17 @@ from reviewapp.dashboard.study.pages import study_builders
 from reviewapp.jobs.models import Job
 from reviewapp.review.models import Study
 from reviewapp.web.errors import StateError
+from scoring.progress import Progress, no_progress
 
 
-def render_report(study: Study) -> str:
+def render_report(study: Study, progress: Progress = no_progress) -> str:
     evidence = Evidence(study, masked=True)
     exhibits = built(study_builders(evidence)).values()
-    shown = [(exhibit, _pictures(exhibit)) for exhibit in exhibits if exhibit.drawn_charts or not exhibit.download_only]
+    shown = []
+    for done, exhibit in enumerate(exhibits):
+        progress(done / len(exhibits))
+        if exhibit.drawn_charts or not exhibit.download_only:
+            shown.append((exhibit, _pictures(exhibit)))
     context = {
         "study": study,
         **overview(evidence),

@@ -1,14 +1,13 @@
 from collections.abc import Sequence
-from pathlib import Path, PurePath
-from tempfile import TemporaryDirectory
+from pathlib import PurePath
 
-from django.conf import settings
 from django.core.files import File
 from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
+from reviewapp.extracts.storage import local_copy
 from reviewapp.kinds.records.code_lists.models import UploadedList
 from scoring.messages import InputError
 from scoring.records.code_lists import LIST_LIMITS, read_code_list
@@ -37,9 +36,7 @@ def delete_list(*, actor: User, uploaded: UploadedList) -> None:
 def _labels(file: File) -> dict[str, str]:
     try:
         LIST_LIMITS.check("file_bytes", file.size)
-        with TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as folder:
-            path = Path(folder) / "list"
-            path.write_bytes(file.read())
+        with local_copy(file) as path:
             return read_code_list(path)
     except InputError as error:
         raise InputError("%(file)s: %(text)s", file=file.name, text=error.message) from None

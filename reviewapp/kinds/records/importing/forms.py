@@ -3,6 +3,9 @@ from typing import Any
 
 import msgspec
 from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
@@ -20,6 +23,15 @@ _AGE_FIELDS = ("age_name", "age_born", "age_at")
 
 def _translated(labels: Mapping[str, str]) -> list[tuple[str, str]]:
     return [_NONE, *((key, gettext(label)) for key, label in labels.items())]
+
+
+class _QuickSelect(forms.Select):
+    """Django renders a template for each option, which takes seconds for a table of a few hundred columns."""
+
+    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        marked = ((key, " selected" if key == (value or "") else "", label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', marked)
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(self.attrs | (attrs or {})), options)
 
 
 class RecordSettingsForm(SettingsForm):
@@ -96,7 +108,7 @@ class RecordSettingsForm(SettingsForm):
                 initial=initial,
                 required=part == "use",
                 disabled=self._is_gone(column),
-                widget=forms.Select({"aria-label": label % {"name": column.name}}),
+                widget=_QuickSelect({"aria-label": label % {"name": column.name}}),
             )
 
     def rows(self) -> Iterator[dict[str, Any]]:

@@ -3,6 +3,7 @@ import pytest
 
 from reviewapp.jobs.models import Job
 from reviewapp.jobs.running import run_job
+from reviewapp.kinds.records.rules.models import BUILT_IN_BY_KEY, SwitchedOff
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.rankings.services import start_ranking
 from reviewapp.review.desk.queue import next_offer
@@ -133,3 +134,11 @@ def test_the_latest_worklist_stays_open_when_an_earlier_one_is_slower(analyst, e
     run_job(latest.job.pk)
     run_jobs()
     assert [Worklist.objects.get(pk=each.pk).state for each in (earlier, latest)] == ["closed", "open"]
+
+
+def test_a_ranking_is_not_repeated_for_a_worklist_unless_the_rules_have_changed(admin, analyst):
+    extract = make_extract(admin, simulated(40)[0])
+    ready = make_ranking(analyst, extract, None)
+    assert start_worklist(actor=analyst, extract=extract).ranking == ready
+    SwitchedOff.objects.create(source=extract.source, key=next(iter(BUILT_IN_BY_KEY)))
+    assert start_worklist(actor=analyst, extract=extract).ranking != ready

@@ -23,7 +23,7 @@ from reviewapp.web.api import PublicIdField, validated
 
 
 class NewWorklistSerializer(serializers.Serializer):
-    ranking = PublicIdField(Ranking.objects.all(), required=False, help_text="By default the best detector makes one.")
+    ranking = PublicIdField(Ranking.objects.all(), required=False, help_text="By default, by the best detector.")
     instructions = serializers.CharField(max_length=LONGEST_INSTRUCTIONS, allow_blank=True, required=False)
 
 

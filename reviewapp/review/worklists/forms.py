@@ -18,7 +18,7 @@ class WorklistForm(forms.Form):
     ranking = RankingChoice(
         None,
         label=_("Ranking"),
-        empty_label=_("A new one, by the recommended detector"),
+        empty_label=_("By the recommended detector"),
         to_field_name="public_id",
         required=False,
     )

@@ -6,7 +6,7 @@ from reviewapp.audit.services import Action
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import require_unblinded
 from reviewapp.rankings.models import Ranking
-from reviewapp.rankings.services import start_ranking
+from reviewapp.rankings.services import recommended_ranking
 from reviewapp.review.models import Worklist
 from reviewapp.review.tasks import start_waiting_reviews
 from reviewapp.review.worklists.refill import close
@@ -20,11 +20,11 @@ CLOSED = Action("worklist.closed", _("Closed a worklist"), hints_at_scores=True)
 def start_worklist(
     *, actor: User, extract: Extract, ranking: Ranking | None = None, instructions: str = ""
 ) -> Worklist:
-    """Without a ranking, the kind's best detector makes one. Once open, it replaces the source's earlier worklist."""
+    """Without a ranking, it takes the recommended one. Once open, it replaces the source's earlier worklist."""
     require_unblinded(actor, extract.source)
     if ranking and ranking.extract_id != extract.pk:
         raise InputError("The ranking must be of the worklist’s own extract.")
-    ranking = ranking or start_ranking(actor=actor, extract=extract)
+    ranking = ranking or recommended_ranking(actor=actor, extract=extract)
     worklist = Worklist.objects.create(
         extract=extract,
         settings=extract.settings,

@@ -68,24 +68,35 @@ def compare_with_previous(after: Index) -> Comparison:
 
 
 _NOWHERE = -1
+_OUTCOMES = Outcome.values
 
 
 def _successors(before: Index, after: Index, findings: list[Finding]) -> list[tuple[int, list[Change]]]:
     """Each finding's row in the later extract, and what differs. Of records with one id, the most similar follows."""
-    earlier_rows = [finding.row for finding in findings]
-    later_rows = np.flatnonzero(_among(after.id_keys, before.id_keys[earlier_rows]))
-    candidates = defaultdict(list)
-    later = after.attributes_at(later_rows).to_dict("records")
-    for row, source_id, values in zip(later_rows.tolist(), after.source_ids(later_rows), later, strict=True):
-        candidates[source_id].append((row, values))
-    return [
-        min(
-            ((row, _changes(old, new)) for row, new in candidates[finding.source_id]),
-            key=lambda successor: len(successor[1]),
-            default=(_NOWHERE, []),
-        )
-        for finding, old in zip(findings, before.attributes_at(earlier_rows).to_dict("records"), strict=True)
-    ]
+    later_rows = np.flatnonzero(_among(after.id_keys, before.id_keys[[finding.row for finding in findings]]))
+    namesakes = defaultdict(list)
+    for row, source_id in zip(later_rows.tolist(), after.source_ids(later_rows), strict=True):
+        namesakes[source_id].append(row)
+    unchanged = {
+        finding.row: row
+        for finding in findings
+        for row in namesakes[finding.source_id]
+        if after.fingerprints[row] == before.fingerprints[finding.row]
+    }
+    changed = [finding for finding in findings if finding.row not in unchanged]
+    old = _values(before, [finding.row for finding in changed])
+    new = _values(after, [row for finding in changed for row in namesakes[finding.source_id]])
+
+    def most_similar(finding: Finding) -> tuple[int, list[Change]]:
+        options = ((row, _changes(old[finding.row], new[row])) for row in namesakes[finding.source_id])
+        return min(options, key=lambda option: len(option[1]), default=(_NOWHERE, []))
+
+    return [(unchanged[each.row], []) if each.row in unchanged else most_similar(each) for each in findings]
+
+
+def _values(index: Index, rows: list[int]) -> dict[int, dict[str, str]]:
+    cells = index.attributes_at(rows).to_numpy(object)
+    return {row: dict(zip(index.columns, values, strict=True)) for row, values in zip(rows, cells, strict=True)}
 
 
 def _changes(old: dict[str, str], new: dict[str, str]) -> list[Change]:
@@ -96,7 +107,7 @@ def _fate(finding: Finding, row: int, changes: list[Change], after: Index) -> Fa
     """A verdict on the later values decides. Without one, a finding is fixed once a faulty field has changed."""
     if row == _NOWHERE:
         return Fate.GONE
-    outcome = Outcome.values[after.outcomes[row]]
+    outcome = _OUTCOMES[after.outcomes[row]]
     if outcome in (Outcome.FINDING, Outcome.CLEAR):
         return Fate.REMAINS if outcome == Outcome.FINDING else Fate.FIXED
     fields = finding.fields

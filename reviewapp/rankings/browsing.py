@@ -84,7 +84,7 @@ class Selection:
         headers = {"Content-Type": "text/csv", "Content-Disposition": disposition}
         return StreamingHttpResponse(self._csv(get_language()), headers=headers)
 
-    def _csv(self, language: str) -> Iterator[bytes]:
+    def _csv(self, language: str | None) -> Iterator[bytes]:
         start = 0
         for part in read_in_parts(self.ranking.scores_path, ["source_id", "score", "fields", "reason", "site"]):
             kept = np.flatnonzero(self._kept[start : start + len(part)])

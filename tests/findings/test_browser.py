@@ -45,7 +45,9 @@ def test_an_analyst_turns_a_pattern_into_a_rule_and_sends_corrections(product, b
     expect(condition.get_by_label("Values")).to_be_hidden()
     page.get_by_text("0 of 86 records match.").wait_for()
     page.get_by_label("Message").press("Enter")
-    arrive_at("icd10 is missing")
+    page.get_by_role("button", name="Switch off").first.click()
+    arrive_at("Built-in rules that are switched off")
+    expect(page.get_by_text("icd10 is missing")).to_be_visible()
 
     page.get_by_role("link", name="Findings").click()
     page.get_by_role("link", name="Correction list").click()

@@ -149,6 +149,7 @@ def test_one_patients_date_goes_with_the_extract(admin, analyst, expert, api, pa
 def test_a_rule_that_is_widened_stays(judged, api, listed, url):
     women = listed("findings:api-patterns")[0]["id"]
     rule = api.post(url("records:api-rule-from-pattern", women)).json()
+    assert rule["message"] == "Experts found this implausible: sex, icd10."
     reworded = api.put(url("records:api-rule", rule["id"]), rule | {"message": "Reworded"}).json()
     assert reworded["deleted_with"] == str(judged.public_id)
     widened = rule | {"conditions": rule["conditions"][:1]}

@@ -75,7 +75,8 @@ def save_rule(
 
 def rule_from_pattern(*, actor: User, index: Index, pattern_id: UUID) -> OwnRule:
     """A pattern that has its rule already gets no second one."""
-    pattern = group_with(groups_of(index, findings_of(index)), pattern_id).pattern
+    group = group_with(groups_of(index, findings_of(index)), pattern_id)
+    pattern = group.pattern
     conditions = tuple(
         Condition(name, "is_one_of", (value,)) if value else Condition(name, "is_missing") for name, value in pattern
     )
@@ -83,6 +84,9 @@ def rule_from_pattern(*, actor: User, index: Index, pattern_id: UUID) -> OwnRule
         if existing.rule.conditions == conditions:
             return existing
     values = ", ".join(f"{name} = {value or gettext('(missing)')}" for name, value in pattern)
+    if group.matching["items"] < SMALLEST_SHOWN:
+        # The message may stay as it is when the rule is widened, so it must not quote these few patients.
+        values = ", ".join(name for name, _value in pattern)
     message = Truncator(gettext("Experts found this implausible: %(values)s.") % {"values": values})
     return save_rule(
         actor=actor,

@@ -25,7 +25,7 @@ records_page = partial(index_page, kind_name="records")
 def rules(request: SignedInRequest, index: Index) -> HttpResponse:
     extract, lines = index.extract, selectors.rule_lines(index)
     built_in = [line for line in lines if not line.own]
-    running = sorted((line for line in built_in if line.matching and line.is_on), key=lambda line: -line.matches)
+    running = sorted((line for line in built_in if line.matching), key=lambda line: -line.matches)
     services.VIEWED.record(request.user, extract, source=extract.source)
     context = {
         "extract": extract,
@@ -33,8 +33,9 @@ def rules(request: SignedInRequest, index: Index) -> HttpResponse:
         "own": [line for line in lines if line.own],
         "built_in": len(built_in),
         "running": len(running),
-        "matching": [line for line in running if line.matches],
-        "silent": [line for line in running if not line.matches],
+        "failed": sum(bool(line.matches) for line in running),
+        "matching": [line for line in running if line.is_on and line.matches],
+        "silent": [line for line in running if line.is_on and not line.matches],
         "off": [line for line in built_in if not line.is_on],
         "blocked": sorted(
             (line for line in built_in if line.obstacle and line.is_on), key=lambda line: str(line.obstacle)

@@ -1,7 +1,10 @@
 """Adds to the OpenAPI description what all endpoints have in common."""
 
+import re
 from typing import Any
+from uuid import UUID
 
+from django.urls import resolve
 from drf_spectacular.contrib.knox_auth_token import KnoxTokenScheme
 from drf_spectacular.openapi import AutoSchema
 
@@ -39,5 +42,4 @@ class Schema(AutoSchema):
 
     def get_tags(self) -> list[str]:
         """The app that the endpoint belongs to."""
-        package = type(self.view).__module__.split(".")
-        return [package[2] if package[1] == "kinds" else package[1]]
+        return [resolve(re.sub(r"{\w+}", str(UUID(int=0)), self.path)).namespace]

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from django.conf import settings
+from django.db import connection
 from django.urls import reverse
 
 from reviewapp.cli.folder import DEMO_MARK, sole_use
@@ -70,7 +71,12 @@ def _remove_half_demo(folder: Path) -> None:
 
 
 def _fill() -> None:
-    print("Making the demo’s simulated data. This is done only once.", flush=True)
+    print("Making the demo’s simulated data. This takes about 15 seconds, and is done only once.", flush=True)
     from reviewapp.demo.fill import fill_demo
 
-    fill_demo()
+    with connection.cursor() as cursor:
+        # A half-made demo is thrown away, so none of its commits need wait for the disk until the last.
+        cursor.execute("PRAGMA synchronous=OFF")
+        fill_demo()
+        cursor.execute("PRAGMA synchronous=FULL")
+        cursor.execute("PRAGMA wal_checkpoint")

@@ -7,8 +7,6 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from django.db import transaction
-
 from reviewapp.accounts.models import User
 from reviewapp.extracts.kinds import Demo, Kind
 from reviewapp.extracts.models import Extract
@@ -30,7 +28,7 @@ def show_kind(
 ) -> None:
     assert kind.demo
     demo = kind.demo()
-    extract = import_demo(kind, demo, admin, f"{kind.label} (simulated)")
+    extract = import_demo(kind, demo, admin, source_name(kind))
     rankings = [rank(extract, name, analyst) for name in detectors or [kind.best_detector(extract)]]
     study = draw_study(
         actor=analyst,
@@ -45,6 +43,10 @@ def show_kind(
     _simulate_verdicts(study, demo)
     close_study(actor=analyst, study=study)
     run_now(start_worklist(actor=analyst, extract=extract, ranking=rankings[-1]).job)
+
+
+def source_name(kind: Kind) -> str:
+    return f"{kind.label} (simulated)"
 
 
 def import_demo(kind: Kind, demo: Demo, admin: User, name: str) -> Extract:
@@ -62,8 +64,8 @@ def rank(extract: Extract, detector: str, analyst: User) -> Ranking:
     return ranking
 
 
-@transaction.atomic
 def _simulate_verdicts(study: Study, demo: Demo) -> None:
+    """Each in a transaction of its own, so that a visitor's verdict never waits for them all."""
     random, kind = Random(study.seed), study.extract.kind
     reviewers = list(study.reviewers.prefetch_related("user__sites").order_by("pk"))
     for adjudicating in (False, True):

@@ -20,9 +20,11 @@ from schemathesis.specs.openapi import checks
 from reviewapp.accounts.selectors import tokens_of
 from reviewapp.accounts.services.tokens import make_token
 from reviewapp.dashboard.charts import Chart
+from reviewapp.jobs.services import cancel_job
+from reviewapp.rankings.services import start_ranking
 from tests.access.registry import Registry
 from tests.access.table import ROLES
-from tests.pipeline import make_study
+from tests.pipeline import make_ranking, make_study
 from tests.showcases import FURTHER_KINDS, showcase
 
 EXAMPLES = 2
@@ -63,6 +65,13 @@ class Callers:
                     case.query, case.body = _with_real_words(case.query), _with_real_words(case.body)
                 for token in self.tokens:
                     self._call(case, token)
+
+    def send(self, operation, ids, body=None):
+        """A request that makes sense, where chance would never find one."""
+        places = {place.name: str(ids[place.name]) for place in operation.path_parameters}
+        given = {"body": body, "media_type": operation.body[0].media_type} if body else {}
+        for token in self.tokens:
+            self._call(operation.Case(path_parameters=places, **given), token)
 
     def _call(self, case, token):
         with transaction.atomic():
@@ -106,7 +115,7 @@ def app_of(operation):
 
 def assert_sound(callers, operations):
     assert callers.faults == {}
-    assert {operation.label for operation in operations if operation.method == "get"} <= callers.answered
+    assert {operation.label for operation in operations} - callers.answered == set()
 
 
 def test_the_operations_of_records_and_of_no_kind(operations, make_user):
@@ -120,11 +129,37 @@ def test_the_operations_of_records_and_of_no_kind(operations, make_user):
     for operation in operations:
         callers.try_out(operation, ids)
 
-    study = make_study(analyst, registry.worklist.extract, [], random_size=5)
+    extract = registry.worklist.extract
+    study = make_study(analyst, extract, [], random_size=5)
     for operation in operations:
         if "{study_id}" in operation.path:
             callers.try_out(operation, {"study_id": study.public_id})
+
+    by_label = {operation.label: operation for operation in operations}
+    ids |= {"study_id": study.public_id, "ranking_id": make_ranking(analyst, extract, seed=7).public_id}
+    for label, body in sensible_bodies(extract, make_user("newcomer", "expert")).items():
+        callers.send(by_label[label], ids, body)
+    job = start_ranking(actor=analyst, extract=extract, detector="fpof", seed=8).job
+    callers.send(by_label["POST /api/jobs/{job_id}/cancel/"], {"job_id": job.public_id})
+    cancel_job(actor=analyst, job=job)
+    callers.send(by_label["POST /api/jobs/{job_id}/retry/"], {"job_id": job.public_id})
     assert_sound(callers, operations)
+
+
+def sensible_bodies(extract, expert):
+    rule = {"conditions": [{"column": "sex", "test": "is_missing"}], "message": "No sex", "severity": "error"}
+    return {
+        "POST /api/code-lists/": {"file": b"code,label\nC61,Prostate\n"},
+        "POST /api/extracts/{extract_id}/findings/status-file/": {"file": b"source_id,status\n1,sent\n"},
+        "POST /api/extracts/{extract_id}/rules/": rule,
+        "PUT /api/extracts/{extract_id}/rules/{rule_id}/": rule,
+        "POST /api/extracts/{extract_id}/rules/preview/": rule,
+        "POST /api/extracts/{extract_id}/rules/switch/": {"key": "female-male-organ", "on": False},
+        "PUT /api/extracts/{extract_id}/settings/": {"settings": extract.settings.values},
+        "POST /api/studies/{study_id}/reassign/": {"site": "breast", "to": str(expert.public_id)},
+        "POST /api/studies/{study_id}/reviewers/": {"person": str(expert.public_id)},
+        "DELETE /api/rankings/{ranking_id}/": None,
+    }
 
 
 @pytest.mark.parametrize("app", FURTHER_KINDS)
@@ -133,6 +168,7 @@ def test_the_operations_of_a_further_kind(app, operations, make_user, expert):
     ids, callers = showcase(FURTHER_KINDS[app], manager, expert), Callers([manager, expert])
     shared = ("/api/extracts/{extract_id}/", "/api/reviews/{review_id}/items/{item_id}/")
     operations = [each for each in operations if app_of(each) == app or (each.path in shared and each.method == "get")]
+    assert len(operations) > len(shared)
     for operation in operations:
         callers.try_out(operation, ids)
     assert_sound(callers, operations)

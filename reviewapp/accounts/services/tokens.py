@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import ApiToken, User
@@ -16,6 +17,7 @@ LONGEST_DAYS = 365
 @transaction.atomic
 def make_token(*, actor: User, name: str, days: int = USUAL_DAYS) -> str:
     """Returns the secret, of which only a digest is stored."""
+    ApiToken.objects.filter(user=actor, expiry__lte=timezone.now()).delete()
     _token, secret = ApiToken.objects.create(user=actor, expiry=timedelta(days=days), name=name)
     TOKEN_MADE.record(actor, actor, name=name, days=days)
     return secret

@@ -1,6 +1,6 @@
 """What is worked out of each item at import, so that pages read only the columns and rows that they need."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -15,15 +15,17 @@ from scoring.order import text_keys
 
 def write_index(folder: str, data: ExtractData) -> dict[str, str]:
     """The storage path of each of its tables."""
+    return {name: write_table(f"{folder}-{name}.parquet", table) for name, table in _tables(data)}
+
+
+def _tables(data: ExtractData) -> Iterator[tuple[str, pd.DataFrame]]:
+    """One at a time, to save memory."""
     items, attributes = data.items[["source_id", "fingerprint"]], data.attributes.astype("category")
-    missing = {name: values == "" for name, values in attributes.items() if "" in values.cat.categories}
-    tables = {
-        "items": items.assign(id_key=text_keys(items["source_id"])),
-        "attributes": attributes,
-        "missing": pd.DataFrame(missing),
-        **data.kind.importer.indexed(data),
-    }
-    return {name: write_table(f"{folder}-{name}.parquet", table) for name, table in tables.items()}
+    yield "items", items.assign(id_key=text_keys(items["source_id"]))
+    yield "attributes", attributes
+    lacking = [name for name, values in attributes.items() if "" in values.cat.categories]
+    yield "missing", pd.DataFrame({name: attributes[name] == "" for name in lacking}, copy=False)
+    yield from data.kind.importer.indexed(data).items()
 
 
 class StoredIndex:

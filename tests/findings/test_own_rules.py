@@ -183,11 +183,14 @@ def test_a_rule_that_is_switched_off_counts_nowhere(judged, analyst, api, pages,
     assert api.post(url("records:api-rule-switch"), {"key": "unknown", "on": False}).status_code == 400
 
 
-def test_another_release_counts_the_built_in_rules_afresh(extract, listed, monkeypatch):
-    stored = listed("records:api-rules")
+def test_another_release_counts_the_built_in_rules_afresh(admin, listed, monkeypatch):
+    monkeypatch.setattr(hits, "CHECKED_AT_ONCE", 2)
+    extract = make_extract(admin, records().head(12))
+    stored = listed("records:api-rules", of=extract)
+    assert sum(rule["matching"]["items"] for rule in stored if rule["matching"]) >= 4
     monkeypatch.setattr(hits, "version", lambda package: "99")
     monkeypatch.delattr(hits, "Hits")
-    assert listed("records:api-rules") == stored
+    assert listed("records:api-rules", of=extract) == stored
 
 
 def test_what_shaped_a_rule_is_left_out_of_a_study_after_a_column_is_hidden(admin, analyst, judged, api, url):

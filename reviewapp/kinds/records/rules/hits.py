@@ -1,5 +1,6 @@
 """The records that fail each rule. Those of the built-in rules are found at import, and stored in the index."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 
@@ -17,6 +18,7 @@ from scoring.records.rules import Condition, Hits, Rule, RuleBook
 from scoring.records.settings import RecordSettings
 
 FAILURES = "failures"
+CHECKED_AT_ONCE = 250_000
 
 
 def shown_settings(settings: SourceSettings) -> RecordSettings:
@@ -27,10 +29,14 @@ def shown_settings(settings: SourceSettings) -> RecordSettings:
 
 def failures_table(data: ExtractData) -> pd.DataFrame:
     """The rows that fail each built-in rule, one rule after another."""
+    book, parts = RuleBook(shown_settings(data.settings)), defaultdict(list)
+    for first in range(0, len(data.attributes), CHECKED_AT_ONCE):
+        for hits in book.apply(data.attributes.iloc[first : first + CHECKED_AT_ONCE]):
+            parts[hits.rule.key].append(hits._replace(rows=(hits.rows + first).astype(np.int32)))
     rules, rows, start = {}, [np.empty(0, np.int32)], 0
-    for hits in RuleBook(shown_settings(data.settings)).apply(data.attributes):
-        rules[hits.rule.key] = [start, start := start + len(hits.rows), hits.about, hits.fields]
-        rows.append(hits.rows.astype(np.int32))
+    for key, found in parts.items():
+        rows.append(np.concatenate([hits.rows for hits in found]))
+        rules[key] = [start, start := start + len(rows[-1]), sum(hits.about for hits in found), found[0].fields]
     table = pd.DataFrame({"row": np.concatenate(rows)})
     table.attrs = {"version": version("plausibly"), "rules": rules}
     return table

@@ -1,6 +1,7 @@
 """How many of a sample's records are findings, and what follows from that."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -21,7 +22,9 @@ class Precision(Share):
     """If all of them are."""
 
 
+@lru_cache(16)
 def precision(sample: Sample) -> Precision:
+    """Remembered, since nearly every other figure of a sample starts from it."""
     if not len(sample):
         return Precision()
     share = sample.share(sample.findings, sample.decided_weights)

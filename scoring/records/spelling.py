@@ -17,7 +17,7 @@ _NARROW = str.maketrans("０１２３４５６７８９．，", "0123456789.,", 
 _GROUPING = "' \u00a0\u202f’"
 _NUMBER = {
     mark: re.compile(
-        rf"[-+−]?(?:[1-9]\d{{0,2}}(?:[{other}{_GROUPING}]\d{{3}})+|\d{{1,30}}|(?=[{sign}]\d))"
+        rf"[-+−]?(?:[1-9]\d{{0,2}}(?:[{other}{_GROUPING}]\d{{3}})+(?![eE])|\d{{1,30}}|(?=[{sign}]\d))"
         rf"(?:[{sign}]\d{{0,30}})?(?:[eE][-+]?\d{{1,2}})?",
         re.ASCII,
     )

@@ -78,3 +78,6 @@ def test_combined_finds_more_than_conflict_and_names_the_faulty_field(registry):
     hits = top[faulty[top]]
     explained = zip(truth["fields"].iloc[hits], combined.explain(records.iloc[hits]), strict=True)
     assert np.mean([bool(set(planted.split("|")) & set(found.fields)) for planted, found in explained]) > 0.9
+    reasons = [str(reason) for _, reason in combined.explain(records[combined.rules_.anomaly_score(records) > 1])]
+    assert any(". In the data, " in reason for reason in reasons)
+    assert not any("No values clash" in reason for reason in reasons)

@@ -106,7 +106,7 @@ def print_columns(columns: dict[str, dict[str, str]]) -> None:
 
 
 def held_out_rows() -> Iterator[list[str]]:
-    """MIMIC-III's demo prescriptions, on which the rule for twins was partly chosen. Each seed plants 200 new faults."""
+    """MIMIC-III's demo prescriptions, on which the rule for twins was partly chosen. Each seed plants 200 faults."""
     path = SHARED_DATA / "visits/mimic3-demo/prescriptions.csv.gz"
     table = pd.read_csv(path, dtype=str, keep_default_na=False)[PRESCRIPTION_COLUMNS]
     for fault in FAULTS:

@@ -47,6 +47,7 @@ def judge(expert, review, answer="plausible", *, count=None, **details):
     """Answer the expert's next items, or all. `answer` is a code, or a function of the item. Returns the items."""
     items = []
     while len(items) != count and (offer := next_offer(expert=expert, review=review)):
+        assert offer.item not in items, "an answered item came back"
         give_verdict(expert=expert, offer=offer, answer=answer(offer.item) if callable(answer) else answer, **details)
         items.append(offer.item)
         if not review.blind:

@@ -70,6 +70,8 @@ class TreeDetector(Detector):
     """Takes an `indicator_table`."""
 
     counts_sentence: ClassVar[str]
+    recorded_last: bool = False
+    """Patients with a known recurrence score 0, for a ranking that is to find the unrecorded ones."""
 
     if TYPE_CHECKING:
         account_: Account = field(init=False)
@@ -112,7 +114,8 @@ class TreeDetector(Detector):
                 place[rows[variant[rows] == code]] = len(explanations)
                 explanations.append(self._explanation(leaf, path, status.categories[code // 2], bool(code % 2)))
         signs = sum(data[name].notna().to_numpy() for name in _SIGNS)
-        score = np.where(status == EXCLUDED, 0, (flagged + _RISK_WEIGHT * votes.risk + _SIGN_WEIGHT * signs) / 2)
+        settled = (status == EXCLUDED) | (self.recorded_last & (data["known"].to_numpy() == 1))
+        score = np.where(settled, 0, (flagged + _RISK_WEIGHT * votes.risk + _SIGN_WEIGHT * signs) / 2)
         return pd.DataFrame(
             {"score": score, "status": status, "combined": combined, "day": _dated(data, day), "explanation": place}
         )

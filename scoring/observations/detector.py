@@ -112,9 +112,3 @@ def _apart(data: pd.DataFrame) -> Iterator[tuple[Measure, np.ndarray, pd.DataFra
     """Patients' names become numbers once, not for each measure."""
     numbered = data.assign(patient=patient_numbers(data).astype(np.int64))
     return ((measure, rows, numbered.take(rows)) for measure, rows in measures(data))
-
-
-def plain(number: float, digits: int = 4) -> float:
-    """For a sentence: rounded, and without a needless ".0"."""
-    rounded = float(f"{number:.{digits}g}")
-    return int(rounded) if rounded.is_integer() and abs(rounded) < 1e15 else rounded

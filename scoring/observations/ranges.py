@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scoring import parsing
 from scoring.messages import InputError
-from scoring.observations import parsing
 from scoring.observations.measures import Measure, measure_of
 from scoring.reading import Limits, Table, read_table
 from scoring.records import spelling

@@ -9,9 +9,10 @@ from msgspec import Meta
 
 from scoring.detector import parameter
 from scoring.messages import InputError, Message, translatable
-from scoring.observations.detector import Judgement, ObservationDetector, Reason, plain
+from scoring.observations.detector import Judgement, ObservationDetector, Reason
 from scoring.observations.measures import numbers_in
 from scoring.observations.network import Network
+from scoring.parsing import plain
 from scoring.progress import Progress, no_progress
 from scoring.records.encoding import distinct_rows, distinct_values
 

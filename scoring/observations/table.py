@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from scoring import cells
+from scoring import cells, parsing
 from scoring.messages import Message, translatable
-from scoring.observations import parsing
 from scoring.observations.columns import ROLES
 from scoring.observations.measures import FEWEST_VALUES, measures, name_of
 from scoring.reading import ReadOptions, Table

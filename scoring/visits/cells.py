@@ -6,8 +6,8 @@ import unicodedata
 import numpy as np
 import pandas as pd
 
+from scoring import parsing
 from scoring.cells import categories, tidied
-from scoring.observations import parsing
 from scoring.records import dates, spelling
 from scoring.records.encoding import distinct_values
 from scoring.visits.table import DIAGNOSIS, LAB, MEDICATION

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
@@ -6,8 +7,8 @@ import pandas as pd
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
-from reviewapp.extracts.kinds import Answer, Demo, Kind, Shown, register
-from reviewapp.extracts.models import Extract
+from reviewapp.extracts.kinds import Answer, Demo, Kind, Prepared, Shown, register
+from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.kinds.care_events.forms import CHART, DETAIL_FIELDS
 from reviewapp.kinds.care_events.importer import CareEventsImporter
 from reviewapp.kinds.care_events.stored import cohort_of, facts_of, indicators_of
@@ -74,6 +75,10 @@ class CareEventsKind(Kind):
     def best_detector(self, extract: Extract) -> str:
         return best_detector(has_labels=bool(extract.profile and extract.profile["has_labels"]))
 
+    def prepare(self, name: str, parameters: Mapping[str, Any], settings: SourceSettings, seed: int) -> Prepared:
+        """A recurrence that is already recorded can be no finding, so no expert's time should go to it first."""
+        return super().prepare(name, {**parameters, "recorded_last": True}, settings, seed)
+
     def detector_data(self, detector: Detector, data: ExtractData) -> pd.DataFrame:
         return indicators_of(data)
 
@@ -93,9 +98,8 @@ class CareEventsKind(Kind):
         return results
 
     def learner(self, data: ExtractData, pool: pd.DataFrame, seed: int) -> FixedOrder:
-        """First the charts that the combined method needs, and last the recurrences that are already recorded."""
-        recorded = np.array(self.conceal(data, pool["row"].to_numpy()), int)
-        return FixedOrder(pool["score"].to_numpy() + np.where(pool["combined"] == CHART_REVIEW, 1, -recorded))
+        """First the charts that the combined method needs."""
+        return FixedOrder((pool["score"] + (pool["combined"] == CHART_REVIEW)).to_numpy())
 
 
 def _demo() -> Demo:

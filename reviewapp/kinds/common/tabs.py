@@ -148,5 +148,5 @@ class RankingTab(Tab):
 def _named(ranking: Ranking) -> str:
     changed = [str(value) for _label, value in ranking.changed_parameters]
     if ranking.shaped_by:
-        changed.append(gettext("verdicts learnt from: %(count)s") % {"count": whole(len(ranking.shaped_by))})
+        changed.append(gettext("verdicts: %(count)s") % {"count": whole(len(ranking.shaped_by))})
     return " · ".join([str(ranking), *changed, date_format(localtime(ranking.created_at), "SHORT_DATETIME_FORMAT")])

@@ -12,10 +12,10 @@ from reviewapp.kinds.observations.forms import ObservationsForm
 from reviewapp.kinds.observations.stored import NUMBERS, TEXTS
 from scoring.messages import InputError, Message
 from scoring.observations.columns import propose_columns
-from scoring.observations.detector import plain
 from scoring.observations.measures import FEWEST_VALUES, measures, text_at
 from scoring.observations.ranges import QUANTILES
 from scoring.observations.table import Observations, loaded
+from scoring.parsing import plain
 from scoring.reading import Table
 from scoring.roles import Columns
 

@@ -18,6 +18,8 @@ GRADUAL = 2.0
 
 _PLACEHOLDER_EXCESS = 3
 _FURTHEST_FOR_THE_SICK = 1.5
+_NEAR_ZERO = 1 / 8
+"""Of the median. Beside a believable value as small as this, 0 is a result, as for neutrophils in aplasia."""
 _SHARED_BOUND = 3
 
 
@@ -69,6 +71,7 @@ class Model:
         first, second = (np.where(place == NONE, np.nan, runs.values[place]) for place in places)
         nearest = np.fmin(self.changes(runs.values, first), self.changes(runs.values, second))
         gradual = (excess >= 1) & (excess < _FURTHEST_FOR_THE_SICK) & (nearest <= GRADUAL) & np.isfinite(self.change)
+        gradual |= (excess >= 1) & (runs.values == 0) & (np.fmin(first, second) < _NEAR_ZERO * limits.median)
         excess = np.where(gradual, 0.8, excess)
 
         support = sum(np.where(place == NONE, 0, runs.lengths[place]) for place in places)

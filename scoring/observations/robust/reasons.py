@@ -3,10 +3,11 @@
 import numpy as np
 
 from scoring.messages import Message
-from scoring.observations.detector import Reason, plain
+from scoring.observations.detector import Reason
 from scoring.observations.robust.model import Model
 from scoring.observations.robust.neighbours import NONE
 from scoring.observations.robust.slips import Slip
+from scoring.parsing import plain
 
 WORTH_A_WORD = 0.5
 

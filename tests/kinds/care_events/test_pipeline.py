@@ -145,6 +145,7 @@ def test_only_an_unrecorded_recurrence_is_a_finding_and_goes_back_with_its_date(
     items = judge(expert, worklist, "recurrence", count=3, details={"when": "2016-05"})
 
     assert worklist.ranking.detector == "published"
+    assert set(read_scores(worklist.ranking)["source_id"][:2]) == set(PATIENTS["patient_id"][398:])
     assert [item.outcome for item in items] == ["finding", "finding", "clear"]
     assert list(correction_list(findings_of(Index(worklist.extract)))["when"]) == ["2016-05-15"] * 2
 

@@ -94,6 +94,15 @@ def test_a_placeholder_is_found_among_real_high_values():
     assert judged(heaped, [999])[0] == ["placeholder"]
 
 
+def test_a_zero_is_no_placeholder_where_the_patients_values_run_down_to_it():
+    rng = np.random.default_rng(0)
+    shares = (97 - rng.gamma(1.3, 14, SIZE)).round().clip(3)
+    detector = RobustDetector().fit(pd.DataFrame({"code": "Neutrophils", "value": shares}))
+    series = pd.DataFrame({"code": "Neutrophils", "patient": list("aaabbb"), "time": range(6)})
+
+    assert detector.flagged(series.assign(value=[8, 0, 5, 80, 0, 75])).nonzero()[0].tolist() == [4]
+
+
 def test_a_bound_is_judged_only_on_the_side_that_it_rules_out():
     bases, _ = judged(population("K", 4, 0.1, 0.05, 1), [400, 400, 0.01], bound=[-1, 1, 1])
 

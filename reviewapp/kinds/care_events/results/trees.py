@@ -11,6 +11,7 @@ from reviewapp.kinds.care_events.results.evidence import Evidence
 from reviewapp.web.text import local_number
 from scoring.care_events.detectors import METHODS
 from scoring.care_events.tree import Tuned
+from scoring.parsing import plain
 
 
 def headline(evidence: Evidence) -> str:
@@ -42,5 +43,7 @@ def _rules(name: str, tuned: Tuned) -> Exhibit:
         Number("patients", _("Patients")),
         Number("recurrences", _("Recurrences")),
     ]
-    cost = _("A missed recurrence costs as much as %(cost)s false alarms.") % {"cost": local_number(tuned.cost or 0)}
+    cost = _("A missed recurrence costs as much as %(cost)s false alarms.") % {
+        "cost": local_number(plain(tuned.cost or 0))
+    }
     return Exhibit(title=_(METHODS[name]), summary=cost if tuned.cost else "", table=Table(columns, rows))

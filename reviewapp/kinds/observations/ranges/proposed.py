@@ -17,9 +17,9 @@ from reviewapp.kinds.observations.showing import SERIES
 from reviewapp.review.judged import judged_items
 from reviewapp.review.models import Outcome, Verdict
 from reviewapp.web.text import local_number
-from scoring.observations.detector import plain
 from scoring.observations.measures import Measure, measure_of
 from scoring.observations.ranges import proposed_limits
+from scoring.parsing import plain
 
 
 class Proposal(NamedTuple):

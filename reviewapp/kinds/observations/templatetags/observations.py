@@ -10,8 +10,8 @@ from reviewapp.extracts.kinds import Presented
 from reviewapp.kinds.observations.showing import SERIES, Series
 from reviewapp.web.text import local_number
 from scoring.observations.columns import ROLES
-from scoring.observations.detector import plain
 from scoring.observations.histogram import BARS, TALLEST, Histogram
+from scoring.parsing import plain
 
 register = template.Library()
 

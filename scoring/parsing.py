@@ -1,4 +1,4 @@
-"""Results and times as numbers. Each function takes a column's distinct values."""
+"""Lab results and times as numbers, from a column's distinct values."""
 
 import re
 from collections.abc import Sequence
@@ -73,3 +73,9 @@ def _local_dates(texts: pd.Series, day_order: str) -> np.ndarray:
     positions, days = pd.factorize(texts.str.replace(rf",?[ T]{_CLOCK}$", "", regex=True))
     midnights = _since_1970(pd.Series(dates.iso_dates(list(days), day_order), dtype="str"))
     return midnights[positions] + np.nan_to_num(_elapsed(texts, before="[ T]"))
+
+
+def plain(number: float, digits: int = 4) -> float:
+    """For a sentence: rounded, and without a needless ".0"."""
+    rounded = float(f"{number:.{digits}g}")
+    return int(rounded) if rounded.is_integer() and abs(rounded) < 1e15 else rounded

@@ -30,8 +30,9 @@ class Finding:
 
     @property
     def fields(self) -> list[str]:
-        """Those that the expert marked, or else those that a worklist showed as suspect."""
-        return marked_fields(self.item) or self.item.suspect_fields
+        """Those that the expert marked, or else the shown ones among a worklist's hints."""
+        suspects, shown = self.item.suspect_fields, self.item.shown
+        return marked_fields(self.item) or [name for name in suspects if any(name == each["name"] for each in shown)]
 
     @property
     def values(self) -> dict[str, str]:

@@ -88,3 +88,10 @@ def test_findings_and_their_statuses_outlast_a_change_of_settings(admin, judged,
     api.post(url("findings:api-statuses"), {"statuses": [{"source_id": "A3", "status": "sent"}]})
     hide_column(admin, judged, "grade")
     assert [each["source_id"] for each in listed("findings:api-list", status="sent")] == ["A3"]
+
+
+def test_a_hint_that_names_no_field_is_not_listed_as_faulty(extract, analyst, expert, listed):
+    worklist = make_worklist(analyst, extract, "rules")
+    judge(expert, worklist, "implausible", count=1)
+    worklist.items.update(suspect_fields=["trees_disagree", "sex"])
+    assert listed("findings:api-list")[0]["faulty_fields"] == ["sex"]

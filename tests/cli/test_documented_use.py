@@ -41,6 +41,14 @@ def test_commands_succeed_and_python_prints_what_its_comments_say(page, tmp_path
             written.unlink()
 
 
+def test_the_readmes_command_writes_a_ranking(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    simulate_registry(60)[0].rename(columns={"record_id": "tumour_id"}).iloc[:, :8].to_csv("export.csv", index=False)
+    command = re.search(r"^plausibly (score .*)", (DOCS.parent / "README.md").read_text(), re.MULTILINE)[1]
+    assert main(shlex.split(command, comments=True)) == 0
+    assert pd.read_csv("ranking.csv")["rank"].tolist() == list(range(1, 61))
+
+
 @pytest.mark.parametrize("command", ["score", "replay"])
 def test_the_manual_names_every_option(command, capsys):
     manual = "".join((DOCS / page).read_text() for page in PAGES)

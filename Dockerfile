@@ -10,7 +10,6 @@ COPY --from=build /opt/plausibly /opt/plausibly
 RUN useradd --create-home --uid 10001 plausibly && install -d -o plausibly -m 700 /data
 ENV PATH=/opt/plausibly/bin:$PATH \
     PYTHONUNBUFFERED=1 \
-    DJANGO_SETTINGS_MODULE=reviewapp.settings \
     PLAUSIBLY_DATA_DIR=/data \
     GUNICORN_CMD_ARGS="--bind 0.0.0.0:8000"
 USER plausibly

@@ -57,13 +57,14 @@ def measure() -> list[list[str]]:
         "A rare action": {"action": "site.added"},
         "A day, a year ago": {"until": (timezone.now() - timedelta(days=365)).date()},
         "A source with half of the entries": {"about": UUID(int=1)},
+        "A rare action on that source": {"about": UUID(int=1), "action": "audit.exported"},
         "A subject with one entry": {"about": UUID(int=1_000)},
     }
 
     def milliseconds(query: dict) -> float:
-        start = time.perf_counter()
+        start = time.process_time()
         assert client.get("/audit/", query).status_code == 200
-        return 1000 * (time.perf_counter() - start)
+        return 1000 * (time.process_time() - start)
 
     rows = [[name, f"{min(milliseconds(query) for _ in range(5)):.0f} ms"] for name, query in searches.items()]
     start = time.process_time()

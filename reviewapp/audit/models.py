@@ -17,6 +17,6 @@ class AuditEntry(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["actor_id", "source_id", "action"]),
+            *(models.Index(fields=[name, "action", "at"]) for name in ("actor_id", "source_id")),
             *(models.Index(fields=[name, "at"]) for name in ("actor_id", "action", "source_id", "subject_id")),
         ]

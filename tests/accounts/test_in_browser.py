@@ -6,10 +6,20 @@ from tests.accounts.signing_in import PASSWORD, code_of
 
 pytestmark = pytest.mark.browser
 
+# The schemes differ only in their colours.
+AXE_OPTIONS = {"dark": {"runOnly": ["color-contrast", "link-in-text-block"]}, "light": {}}
+VIOLATIONS = """async options => {
+    // Of the API reference, only the group of endpoints that is tried out: the others are built alike.
+    const context = {exclude: [".opblock-tag-section:not(:has(.opblock.is-open))"]}
+    const {violations} = await axe.run(context, {...options, resultTypes: ["violations"]})
+    return violations.map(found => [found.id, found.nodes.slice(0, 3).map(node => node.target)])
+}"""
+
 
 class Visitor:
     def __init__(self, browser, address):
         self.page = browser.new_context(base_url=address, viewport={"width": 768, "height": 900}).new_page()
+        self.page.add_init_script(Axe().axe_script)
         self.faults = []
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("console", lambda line: "Content Security" in line.text and self.faults.append(line.text))
@@ -27,12 +37,9 @@ class Visitor:
         self.page.wait_for_load_state()
         if self.page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             self.faults.append((heading, "too wide"))
-        for scheme in ("dark", "light"):
+        for scheme, options in AXE_OPTIONS.items():
             self.page.emulate_media(color_scheme=scheme)
-            for violation in Axe().run(self.page).response["violations"]:
-                self.faults.append(
-                    (heading, scheme, violation["id"], [node["target"] for node in violation["nodes"][:3]])
-                )
+            self.faults += [(heading, scheme, *found) for found in self.page.evaluate(VIOLATIONS, options)]
 
     def set_up_totp(self):
         self.sees("Set up two-step sign-in")

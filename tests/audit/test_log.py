@@ -56,7 +56,7 @@ def test_a_reviewer_finds_no_hint_at_the_scores_of_their_studys_source(search, a
     source = Source.objects.create(name="Registry", kind_name="records")
     settings = SourceSettings.objects.create(source=source, version=1, values={}, sites={})
     extract = Extract.objects.create(
-        source=source, settings=settings, tables={}, item_count=0, site_counts={}, attributes=[]
+        source=source, settings=settings, tables={}, indexes={}, item_count=0, site_counts={}, attributes=[]
     )
     entry("hint", source_id=source.public_id, hints_at_scores=True)
     entry("no hint", source_id=source.public_id)

@@ -103,7 +103,7 @@ def test_the_manuals_sample_values_are_understood(monkeypatch):
 
 def test_the_manuals_commands_are_understood():
     blocks = "".join(re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL))
-    commands = [line.split() for line in re.findall(r"\bplausibly ([^#<>|\n]+)", blocks)]
+    commands = [line.split() for line in re.findall(r"(?<!\S)plausibly ([^#<>|\n]+)", blocks)]
     assert len(commands) > 5
     for words in commands:
         assert parser_for(words[0]).parse_args(words)

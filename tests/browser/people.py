@@ -50,7 +50,7 @@ def upload(page, address, path):
     page.locator("input[name=files]").set_input_files(path)
     press(page, "Upload")
     press(page, "Import")
-    expect(page.get_by_role("link", name="Rankings")).to_be_visible()
+    expect(page.get_by_role("link", name="Rankings", exact=True)).to_be_visible()
 
 
 def rank(page, detector):

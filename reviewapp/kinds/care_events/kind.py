@@ -12,19 +12,17 @@ from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.kinds.care_events.forms import CHART, DETAIL_FIELDS
 from reviewapp.kinds.care_events.importer import CareEventsImporter
 from reviewapp.kinds.care_events.stored import cohort_of, facts_of, indicators_of
+from reviewapp.kinds.common.sites import breast_site
 from reviewapp.rankings.computing import stored_form
 from scoring.care_events.cells import as_text
 from scoring.care_events.detector import CHART_REVIEW, NO_RECURRENCE, RECURRENCE, TreeDetector
 from scoring.care_events.detectors import DETECTORS, best_detector
 from scoring.care_events.items import patient_fingerprints, timelines
-from scoring.cells import blank
 from scoring.detector import Detector
 from scoring.order import FixedOrder
-from scoring.records.sites import site_of_codes
 from scoring.simulate.care_events import simulate_care_events
 
 TIMELINE = "timeline"
-_BREAST_CANCER = "C50"
 
 
 class CareEventsKind(Kind):
@@ -33,7 +31,7 @@ class CareEventsKind(Kind):
         return pd.DataFrame(
             {
                 "source_id": facts_of(data)["id"].astype(str),
-                "site": site_of_codes(pd.Series(blank(len(cohort), _BREAST_CANCER)), data.settings.sites),
+                "site": breast_site(len(cohort), data.settings),
                 "group": np.arange(len(cohort), dtype=np.uint64),
                 "fingerprint": patient_fingerprints(cohort, facts_of(data)),
             }

@@ -29,7 +29,7 @@ def show_observations(data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
     values = _listed(texts["value"], around)
     times = _listed(texts["time"], around) if "time" in texts else [""] * len(around)
     known = data.tables[NUMBERS].take(around).reindex(columns=["time", "value"]).to_numpy().T
-    hours, numbers = np.where(np.isnan(known), None, known).tolist()  # type: ignore[call-overload]
+    hours, numbers = np.where(np.isnan(known), np.array(None), known).tolist()
     return [
         [
             *(Shown(name=name, value=cells[place]) for name, cells in fields.items()),

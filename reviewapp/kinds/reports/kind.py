@@ -9,11 +9,10 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.kinds import Answer, Demo, Kind, Prepared, Shown, register
 from reviewapp.extracts.models import SourceSettings
+from reviewapp.kinds.common.sites import breast_site
 from reviewapp.kinds.reports.importer import REPORTS_TABLE, ReportsImporter
-from scoring.cells import blank
 from scoring.detector import Detector
 from scoring.order import text_keys
-from scoring.records.sites import site_of_codes
 from scoring.reports.detector import ReportDetector
 from scoring.reports.detectors import DEFAULT, DETECTORS
 from scoring.reports.patterns import Patterns
@@ -22,7 +21,6 @@ from scoring.reports.table import detector_items, item_table, per_item
 from scoring.reports.trained import NetworkDetector
 from scoring.simulate.reports import simulate_reports
 
-BREAST_CANCER = "C50"
 LENGTHS = {"under 1,000": 0, "1,000 to 4,999": 1_000, "5,000 or more": 5_000}
 
 
@@ -34,7 +32,7 @@ class ReportsKind(Kind):
         return pd.DataFrame(
             {
                 "source_id": pd.Series(per_item(reports["id"]), dtype="str") + "/" + items["marker"].astype("str"),
-                "site": site_of_codes(pd.Series(blank(len(items), BREAST_CANCER)), data.settings.sites),
+                "site": breast_site(len(items), data.settings),
                 "group": per_item(reports["key"].mask(reports["patient"] != "", groups)),
                 "fingerprint": items["fingerprint"],
             }

@@ -17,7 +17,7 @@ def follow_parts() -> None:
     """Called when a part has ended, and by the sweep in case that part's worker died just then."""
     for job in _waiting():
         _follow(job)
-    cancel_orphans()
+    _cancel_orphans()
 
 
 def cancel(jobs: QuerySet[Job]) -> bool:
@@ -25,11 +25,11 @@ def cancel(jobs: QuerySet[Job]) -> bool:
     cancelled = jobs.filter(state__in=Job.UNFINISHED).update(
         state=Job.State.CANCELLED, token=None, ended_at=timezone.now()
     )
-    cancel_orphans()
+    _cancel_orphans()
     return bool(cancelled)
 
 
-def cancel_orphans() -> None:
+def _cancel_orphans() -> None:
     orphans = Job.objects.filter(state__in=Job.UNFINISHED, parent__state__in=Job.STOPPED)
     if ids := list(orphans.values_list("pk", flat=True)):
         cancel(Job.objects.filter(pk__in=ids))

@@ -1,7 +1,10 @@
+import threading
+
 import pytest
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import get_language, override
 
 from reviewapp.accounts.models import Link, User
 from reviewapp.accounts.services.links import first_admin_link, issue_link
@@ -92,8 +95,24 @@ def test_a_spoiled_link_is_refused(client, admin, expert, spoil):
     assert choose_password(client, link).status_code == 410
 
 
-def ask_for_reset(client, login):
-    return client.post(reverse("account_reset_password"), {"login": login})
+def ask_for_reset(client, login, then=lambda: None, **headers):
+    page = client.post(reverse("account_reset_password"), {"login": login}, headers=headers)
+    then()
+    for thread in threading.enumerate():
+        if thread.name == "mail":
+            thread.join()
+    return page
+
+
+def test_the_reset_page_does_not_wait_for_the_mail_server(client, expert, mail_server, monkeypatch):
+    answered, sent = threading.Event(), []
+    monkeypatch.setattr(
+        "reviewapp.accounts.mail.send_mail", lambda *_: sent.append((answered.wait(30), get_language()))
+    )
+    expert.email = "expert@example.org"
+    with override("en-gb"):
+        ask_for_reset(client, with_password(expert).username, then=answered.set, **{"Accept-Language": "de"})
+    assert sent == [(True, "de")]
 
 
 def test_a_forgotten_password_is_reset_by_mail_without_telling_who_has_an_account(client, expert, mail_server):

@@ -1,5 +1,8 @@
 """Pages for people who cannot sign in yet."""
 
+from contextvars import copy_context
+from threading import Thread
+
 from allauth.account.utils import perform_login
 from allauth.core import ratelimit
 from django.conf import settings
@@ -59,4 +62,6 @@ def _mail_reset_link(request: HttpRequest, login: str) -> None:
     for person in User.objects.filter(Q(username__iexact=login) | Q(email__iexact=login), is_active=True):
         # Someone who only uses single sign-on must not get round the provider with a password.
         if can_mail(person) and person.has_usable_password():
-            mail_link(request, person, request_link(person=person))
+            # Nor may the wait for the mail server tell. The context carries the reader's language.
+            mailing = (mail_link, request, person, request_link(person=person))
+            Thread(target=copy_context().run, args=mailing, name="mail").start()

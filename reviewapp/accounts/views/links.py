@@ -1,6 +1,5 @@
 """Pages for people who cannot sign in yet."""
 
-from contextvars import copy_context
 from threading import Thread
 
 from allauth.account.utils import perform_login
@@ -11,6 +10,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import get_language, override
 
 from reviewapp.accounts.forms import FirstAdminForm, ForgottenForm, NewPasswordForm
 from reviewapp.accounts.mail import can_mail, mail_link
@@ -62,6 +62,6 @@ def _mail_reset_link(request: HttpRequest, login: str) -> None:
     for person in User.objects.filter(Q(username__iexact=login) | Q(email__iexact=login), is_active=True):
         # Someone who only uses single sign-on must not get round the provider with a password.
         if can_mail(person) and person.has_usable_password():
-            # Nor may the wait for the mail server tell. The context carries the reader's language.
-            mailing = (mail_link, request, person, request_link(person=person))
-            Thread(target=copy_context().run, args=mailing, name="mail").start()
+            # Nor may the wait for the mail server tell.
+            in_own_language = override(get_language())(mail_link)
+            Thread(target=in_own_language, args=[request, person, request_link(person=person)], name="mail").start()

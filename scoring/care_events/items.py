@@ -49,8 +49,11 @@ def timelines(cohort: Cohort, rows: np.ndarray) -> list[Timeline]:
 
 
 def patient_fingerprints(cohort: Cohort, shown: pd.DataFrame) -> np.ndarray:
-    """Of the `facts` and the timeline, whatever the order of the events."""
-    total = fingerprints(shown, list(shown))
+    """Of the `facts` and the timeline, whatever the order of the events.
+
+    It also holds whether a recurrence is recorded, since recording one is how a finding is corrected.
+    """
+    total = fingerprints(shown, list(shown)) + (cohort.known == 1)
     names = pd.util.hash_array(np.array(list(EVENTS), object))
     for start in range(0, len(cohort.events), _HASHED_AT_ONCE):
         part = cohort.events.iloc[start : start + _HASHED_AT_ONCE]

@@ -145,3 +145,10 @@ def test_a_column_about_the_recurrence_gets_no_other_role():
     patients = {"patient_id": ["a"], "stage at recurrence": "IV", "relapse day": 400, "relapse_free": 0, "Recurred": 1}
     columns = cohort_of(patients, [("a", 400, "radiation")]).settings.columns["patients"]
     assert columns == {"id": "patient_id", "recurrence": "Recurred"}
+
+
+def test_recording_a_recurrence_changes_the_fingerprint_so_that_the_finding_counts_as_corrected():
+    cohorts = [cohort_of({"patient_id": ["a"], "recurrence": known}, [("a", 400, "radiation")]) for known in ("", 0, 1)]
+    unknown, clear, recorded = (patient_fingerprints(cohort, facts(cohort))[0] for cohort in cohorts)
+
+    assert unknown == clear != recorded

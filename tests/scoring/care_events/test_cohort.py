@@ -130,14 +130,14 @@ def test_day_numbers_are_read_as_spreadsheets_write_them():
     np.testing.assert_array_equal(cells.days(["1,828", "365.0", "-5", "1e9", "x"]), [1828, 365, -5, np.nan, np.nan])
 
 
-def test_a_fingerprint_follows_the_timeline_but_neither_its_order_nor_the_known_outcome():
-    def fingerprints(rows, known=0):
-        cohort = cohort_of({"patient_id": ["a", "b"], "recurrence": known}, rows)
+def test_a_fingerprint_follows_the_timeline_but_not_its_order():
+    def fingerprints(rows):
+        cohort = cohort_of({"patient_id": ["a", "b"]}, rows)
         return patient_fingerprints(cohort, facts(cohort)).tolist()
 
     rows = [("a", 5, "biopsy"), ("a", 400, "radiation"), ("b", 7, "biopsy")]
     before, after = fingerprints(rows), fingerprints([("a", 6, "biopsy"), *rows[1:]])
-    assert fingerprints(rows[::-1], known=1) == before
+    assert fingerprints(rows[::-1]) == before
     assert [old == new for old, new in zip(before, after, strict=True)] == [False, True]
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from scoring.messages import InputError
 from scoring.records import binning, dates, spelling
+from scoring.records.ages import derived_ages
 from scoring.records.encoding import distinct_values
 from scoring.records.meanings import CODINGS, MEANINGS
 from scoring.records.settings import Column, RecordSettings
@@ -66,9 +67,9 @@ def check_distinct_values(frame: pd.DataFrame, settings: RecordSettings) -> None
 
 def stored(frame: pd.DataFrame, settings: RecordSettings) -> pd.DataFrame:
     """The columns that are kept, as written, with the derived ages."""
-    ages = {age.name: _age(frame[age.born], frame[age.at], settings) for age in settings.derived_ages}
+    ages = derived_ages(frame, settings)
     names = settings.named("variable", "number", "unscored")
-    return pd.DataFrame({name: ages[name] if name in ages else frame[name] for name in names}, copy=False)
+    return pd.DataFrame({name: _as_text(ages[name]) if name in ages else frame[name] for name in names}, copy=False)
 
 
 def cleaned(frame: pd.DataFrame, settings: RecordSettings, columns: Sequence[str]) -> pd.DataFrame:
@@ -117,15 +118,6 @@ def _cleaned(cells: pd.Series, column: Column, settings: RecordSettings) -> pd.C
     return _categorical(codes, values)
 
 
-def _age(born: pd.Series, at: pd.Series, settings: RecordSettings) -> pd.Categorical:
-    start, end = _date_numbers(born, settings), _date_numbers(at, settings)
-    codes, years = pd.factorize((end - start) // 10_000, use_na_sentinel=False)
+def _as_text(ages: np.ndarray) -> pd.Categorical:
+    codes, years = pd.factorize(ages, use_na_sentinel=False)
     return _categorical(codes, ["" if np.isnan(age) else str(int(age)) for age in years])
-
-
-def _date_numbers(cells: pd.Series, settings: RecordSettings) -> np.ndarray:
-    codes, written = distinct_values(cells)
-    values = spelling.trimmed(written, settings.missing_markers)
-    if not settings.day_order and dates.leaves_order_open(values):
-        raise dates.day_order_question(str(cells.name))
-    return np.array([dates.as_number(value) for value in dates.iso_dates(values, settings.day_order)])[codes]

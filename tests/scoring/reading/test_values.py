@@ -95,6 +95,17 @@ def test_an_age_is_whole_years_and_outlives_its_dropped_birth_date():
     assert list(prepare.attributes(prepare.stored(frame, settings), settings)["at (year)"]) == ["2020"] * 4
 
 
+@pytest.mark.parametrize("given", [{}, {"age_at_diagnosis": ["70"] * 3}, {"age_at_death": ["69"] * 3}])
+def test_a_date_known_to_the_year_invents_no_death_before_the_diagnosis(given):
+    days = {"birth_date": "1945-09-01", "diagnosis_date": ["2015-11", "2015-11", "2015-11-20"]}
+    frame = pd.DataFrame({**days, "death_date": ["2015", "2015", "2015-07-01"], **given})
+    events = {"age_at_diagnosis": "diagnosis_date", "age_at_death": "death_date"}
+    ages = tuple(DerivedAge(age, "birth_date", event) for age, event in events.items() if age not in given)
+    columns = tuple(Column(name, meaning=name) for name in dict.fromkeys([*frame, *events]))
+    stored = prepare.stored(frame, RecordSettings(columns, derived_ages=ages))[list(events)].astype(int)
+    assert list(stored["age_at_death"] - stored["age_at_diagnosis"]) == [0, 0, -1]
+
+
 def test_repeated_ids_are_reported_by_line_and_007_is_not_7():
     said = notes("id,x\n007,a\n7,b\n8,c\n8,d\n,e\n", Column("id", "unscored"), Column("x"), id_column="id")
     assert said == [

@@ -10,7 +10,9 @@ from reviewapp.review.models import Item, Outcome, Verdict
 
 def settle(item: Item, verdicts: Sequence[Verdict], kind: Kind) -> None:
     """From the current verdicts, oldest first: the adjudicator's counts, else the unanimous one, else it is unsure."""
-    deciding = [verdict for verdict in verdicts if verdict.adjudicating][-1:] or verdicts
+    deciding = [verdict for verdict in verdicts if verdict.adjudicating][-1:]
+    # An expert who held the item while a verdict was carried over to it has the newer word.
+    deciding = deciding or [verdict for verdict in verdicts if verdict.expert_id] or list(verdicts)
     codes = {verdict.answer for verdict in deciding}
     answer = kind.answer(codes.pop()) if len(codes) == 1 else None
     item.answer = answer.code if answer else ""

@@ -1,6 +1,8 @@
 import pandas as pd
 import pytest
 
+from reviewapp.findings.index import Index
+from reviewapp.findings.selectors import findings_of
 from reviewapp.jobs.models import Job
 from reviewapp.jobs.running import run_job
 from reviewapp.kinds.records.rules.models import BUILT_IN_BY_KEY, SwitchedOff
@@ -11,6 +13,7 @@ from reviewapp.review.desk.verdicts import give_verdict
 from reviewapp.review.desk.visibility import desk_of
 from reviewapp.review.models import Verdict, Worklist
 from reviewapp.review.studies.services import close_study
+from reviewapp.review.tasks import request_refill
 from reviewapp.review.worklists.services import start_worklist
 from reviewapp.review.worklists.tally import Yield, recent_yield, yield_by_block
 from tests.pipeline import judge, make_extract, make_ranking, make_study, make_worklist, simulated
@@ -142,3 +145,32 @@ def test_a_ranking_is_not_repeated_for_a_worklist_unless_the_rules_have_changed(
     assert start_worklist(actor=analyst, extract=extract).ranking == ready
     SwitchedOff.objects.create(source=extract.source, key=next(iter(BUILT_IN_BY_KEY)))
     assert start_worklist(actor=analyst, extract=extract).ranking != ready
+
+
+def test_a_worklist_opens_when_all_its_items_are_carried_over(admin, analyst, expert):
+    extract = make_extract(admin, simulated()[0].head(3))
+    judge(expert, make_worklist(analyst, extract))
+    assert desk_of(expert, make_worklist(analyst, extract)).state == "finished"
+
+
+def test_a_carried_over_verdict_does_not_overrule_a_newer_one(admin, analyst, expert):
+    extract = make_extract(admin, simulated()[0].head(3))
+    judge(expert, make_worklist(analyst, extract), "implausible")
+    study = make_study(analyst, extract)
+    judge(expert, study, "plausible")
+    assert make_worklist(analyst, extract).items.filter(outcome="finding").count() == 3
+    close_study(actor=analyst, study=study)
+    assert findings_of(Index(extract)) == []
+
+
+def test_an_expert_who_holds_an_item_overrules_what_is_carried_over_meanwhile(admin, analyst, expert, colleague):
+    extract = make_extract(admin, simulated()[0].head(1))
+    worklist = make_worklist(analyst, extract)
+    offer = next_offer(expert=expert, review=worklist)
+    study = make_study(analyst, extract)
+    judge(colleague, study, "plausible")
+    close_study(actor=analyst, study=study)
+    request_refill(worklist)
+    run_jobs()
+    give_verdict(expert=expert, offer=offer, answer="implausible")
+    assert (worklist.verdicts.count(), worklist.items.get().outcome) == (2, "finding")

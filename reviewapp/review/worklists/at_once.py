@@ -17,7 +17,10 @@ def settle_at_once(worklist: Worklist, pool: pd.DataFrame, verdicts: Mapping[str
     fresh = items_from(pool[wanted], worklist)
     items = [*queued, *fresh]
     for item in items:
-        settle(item, [verdicts[item.fingerprint]], worklist.extract.kind)
+        verdict = verdicts[item.fingerprint]
+        settle(item, [verdict], worklist.extract.kind)
+        # One that is carried over keeps its age, so that it never overrules a newer verdict.
+        item.settled_at = verdict.created_at
     Item.objects.bulk_create(fresh)
     Item.objects.bulk_update(queued, SETTLED_FIELDS)
     for item in items:

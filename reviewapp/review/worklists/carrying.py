@@ -48,4 +48,5 @@ def _carried(item: Item) -> Verdict:
         details=verdicts[-1].details,
         note="\n".join(dict.fromkeys(verdict.note for verdict in verdicts if verdict.note)),
         origin=Verdict.Origin.SIMULATED if simulated else Verdict.Origin.CARRIED_OVER,
+        created_at=item.settled_at or verdicts[-1].created_at,
     )

@@ -73,7 +73,8 @@ def _restock(worklist: Worklist, candidates: pd.DataFrame) -> None:
     taken = worklist.items.exclude(pk__in=unseen).values_list("fingerprint", flat=True)
     candidates = candidates[~candidates["fingerprint"].isin(set(taken))]
     experts = dict(Site.objects.values_list("slug").annotate(Count("experts")))
-    stocked = candidates.groupby("site").cumcount() < STOCK + STOCK_PER_EXPERT * candidates["site"].map(experts)
+    room = STOCK + STOCK_PER_EXPERT * candidates["site"].map(experts).astype(int)
+    stocked = candidates.groupby("site").cumcount() < room
     stock = candidates[stocked]
     unseen.exclude(fingerprint__in=stock["fingerprint"].tolist()).only("pk").delete()
     kept = {item.fingerprint: item for item in unseen.only("fingerprint", "site", "review")}

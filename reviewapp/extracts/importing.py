@@ -80,8 +80,8 @@ def _report(name: str, table: Table) -> dict[str, Any]:
 
 
 def _data(upload: Upload, frames: Mapping[str, pd.DataFrame], values: Values) -> ExtractData:
-    unsaved = SourceSettings(source=Source(kind_name=upload.kind_name), values=values, sites=current_sites())
-    return ExtractData(frames, unsaved)
+    source = upload.source or Source(kind_name=upload.kind_name)
+    return ExtractData(frames, SourceSettings(source=source, values=values, sites=current_sites()))
 
 
 def _save_preview(

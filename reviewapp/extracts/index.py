@@ -12,6 +12,9 @@ from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.extracts.storage import column_names, read_rows, read_table, write_table
 from scoring.order import text_keys
 
+EARLIER = "earlier"
+"""A table that a kind may add: the items' fingerprints under each other choice of what the source's experts saw."""
+
 
 def write_index(folder: str, data: ExtractData) -> dict[str, str]:
     """The storage path of each of its tables."""
@@ -40,6 +43,18 @@ class StoredIndex:
         return self._item_column("fingerprint")
 
     @cached_property
+    def fingerprint_versions(self) -> list[np.ndarray]:
+        """`fingerprints`, and those under the source's other settings, which may show other columns."""
+        others = [paths["items"] for paths in self.extract.indexes.values() if paths != self.paths]
+        tables = [read_table(path, ["fingerprint"]) for path in others]
+        tables += [read_table(self.paths[EARLIER])] if EARLIER in self.paths else []
+        versions = [self.fingerprints]
+        for _, version in (column for table in tables for column in table.items()):
+            if not any(np.array_equal(version, known) for known in versions):
+                versions.append(version.to_numpy())
+        return versions
+
+    @cached_property
     def id_keys(self) -> np.ndarray:
         """A 64-bit hash of each item's `source_id`."""
         return self._item_column("id_key")
@@ -66,8 +81,3 @@ class StoredIndex:
 
     def _item_column(self, name: str) -> np.ndarray:
         return read_table(self.paths["items"], [name])[name].to_numpy()
-
-
-def indexes_of(extract: Extract) -> list[StoredIndex]:
-    """One for each version of the settings that the extract has had."""
-    return [StoredIndex(extract, each) for each in extract.source.settings_versions.filter(version__in=extract.indexes)]

@@ -172,6 +172,10 @@ class Kind(ABC):
         """Label and group what is shown, in the reader's language. It reads no file."""
         return [Presented(**entry, label="", missing=entry["value"] == "", group="") for entry in shown]
 
+    def withheld(self, settings: "SourceSettings") -> set[str]:
+        """The fields that these settings show, but an admin has hidden since. `present` leaves them out."""
+        return set()
+
     def prepare(self, name: str, parameters: Mapping[str, Any], settings: "SourceSettings", seed: int) -> Prepared:
         return Prepared(self.detectors[name](**parameters, random_state=seed))
 

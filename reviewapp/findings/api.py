@@ -105,7 +105,7 @@ class IndexView(GenericAPIView):
     def paged(self, rows: list[Any], serializer: type[serializers.Serializer]) -> Response:
         return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
 
-    def updated(self, index: Index, statuses: dict[str, Status]) -> Response:
+    def updated(self, index: Index, statuses: dict[services.Record, Status]) -> Response:
         result = services.set_statuses_by_id(
             actor=caller(self.request), extract=index.extract, findings=findings_of(index), statuses=statuses
         )
@@ -149,7 +149,7 @@ class Statuses(IndexView):
     @extend_schema(summary="Set statuses", request=NewStatusesSerializer, responses=UpdatedStatusesSerializer)
     def post(self, request: Request, extract_id: UUID) -> Response:
         index, given = self.index(extract_id), validated(NewStatusesSerializer, request.data)["statuses"]
-        return self.updated(index, {entry["source_id"]: Status(entry["status"]) for entry in given})
+        return self.updated(index, {services.Record(entry["source_id"]): Status(entry["status"]) for entry in given})
 
 
 class StatusFile(IndexView):

@@ -58,34 +58,54 @@ def compare_with_previous(after: Index) -> Comparison:
         raise StateError("Records can be followed from one extract to the next only by an id column. Choose one.")
     before = Index(previous)
     current = {finding.row: finding for finding in findings_of(after)}
-    earlier = findings_of(before)
+    earlier, contents = findings_of(before), _contents(before, after)
     entries, followed = [], set()
-    for finding, (row, changes) in zip(earlier, _successors(before, after, earlier), strict=True):
+    for finding, (row, changes) in zip(earlier, _successors(before, after, earlier, contents), strict=True):
         followed.add(row)
         entries.append(Entry(_fate(finding, row, changes, after), current.get(row, finding), changes))
     entries += [Entry(Fate.NEW, finding, []) for row, finding in current.items() if row not in followed]
-    return Comparison(previous, entries, _record_counts(before, after))
+    return Comparison(previous, entries, _record_counts(before, after, contents))
 
 
 _NOWHERE = -1
 _OUTCOMES = Outcome.values
 
 
-def _successors(before: Index, after: Index, findings: list[Finding]) -> list[tuple[int, list[Change]]]:
-    """Each finding's row in the later extract, and what differs. Of records with one id, the most similar follows."""
-    later_rows = np.flatnonzero(_among(after.id_keys, before.id_keys[[finding.row for finding in findings]]))
+class _Contents(NamedTuple):
+    """A hash of each record's id and values."""
+
+    before: np.ndarray
+    after: np.ndarray
+
+
+def _contents(before: Index, after: Index) -> _Contents:
+    """A column that only one extract has changes no record."""
+    shared = [name for name in before.columns if name in after.columns]
+    if not shared or set(before.columns) == set(after.columns):
+        return _Contents(*(index.id_keys ^ index.fingerprints for index in (before, after)))
+    tables = (index.attributes(shared)[shared].assign(**{"": index.id_keys}) for index in (before, after))
+    return _Contents(*(pd.util.hash_pandas_object(table, index=False).to_numpy() for table in tables))
+
+
+def _successors(
+    before: Index, after: Index, findings: list[Finding], contents: _Contents
+) -> list[tuple[int, list[Change]]]:
+    """Each finding's row in the later extract, and what differs.
+
+    Of records with one id, the most similar follows, but none that was there as it is. No id is no record's id.
+    """
+    rows = [finding.row for finding in findings]
+    later = np.flatnonzero(_among(after.id_keys, before.id_keys[rows]))
+    same = dict(zip(contents.after[later].tolist(), later.tolist(), strict=True))
+    unchanged = {row: same[key] for row, key in zip(rows, contents.before[rows].tolist(), strict=True) if key in same}
     namesakes = defaultdict(list)
-    for row, source_id in zip(later_rows.tolist(), after.source_ids(later_rows), strict=True):
-        namesakes[source_id].append(row)
-    unchanged = {
-        finding.row: row
-        for finding in findings
-        for row in namesakes[finding.source_id]
-        if after.fingerprints[row] == before.fingerprints[finding.row]
-    }
+    altered = later[~_among(contents.after[later], contents.before)]
+    for row, source_id in zip(altered.tolist(), after.source_ids(altered), strict=True):
+        if source_id:
+            namesakes[source_id].append(row)
     changed = [finding for finding in findings if finding.row not in unchanged]
     old = _values(before, [finding.row for finding in changed])
-    new = _values(after, [row for finding in changed for row in namesakes[finding.source_id]])
+    new = _values(after, list({row for finding in changed for row in namesakes[finding.source_id]}))
 
     def most_similar(finding: Finding) -> tuple[int, list[Change]]:
         options = ((row, _changes(old[finding.row], new[row])) for row in namesakes[finding.source_id])
@@ -100,7 +120,9 @@ def _values(index: Index, rows: list[int]) -> dict[int, dict[str, str]]:
 
 
 def _changes(old: dict[str, str], new: dict[str, str]) -> list[Change]:
-    return [Change(name, value, new[name]) for name, value in old.items() if new.get(name, value) != value]
+    """Each extract spells a code in the case that is commonest in it."""
+    shared = [Change(name, value, new[name]) for name, value in old.items() if name in new]
+    return [change for change in shared if change.before.casefold() != change.after.casefold()]
 
 
 def _fate(finding: Finding, row: int, changes: list[Change], after: Index) -> Fate:
@@ -110,13 +132,15 @@ def _fate(finding: Finding, row: int, changes: list[Change], after: Index) -> Fa
     outcome = _OUTCOMES[after.outcomes[row]]
     if outcome in (Outcome.FINDING, Outcome.CLEAR):
         return Fate.REMAINS if outcome == Outcome.FINDING else Fate.FIXED
-    fields = finding.fields
+    # The fault may lie in what is no column, such as a report's text, or in one that no expert saw.
+    correction = finding.kind.correction(finding.item.answer, finding.item.concealed)
+    fields = {*finding.fields, *correction}.intersection(after.columns)
     return Fate.FIXED if any(change.field in fields or not fields for change in changes) else Fate.REMAINS
 
 
-def _record_counts(before: Index, after: Index) -> dict[str, int]:
+def _record_counts(before: Index, after: Index, contents: _Contents) -> dict[str, int]:
     known = int(_among(after.id_keys, before.id_keys).sum())
-    unchanged = int(_among(after.id_keys ^ after.fingerprints, before.id_keys ^ before.fingerprints).sum())
+    unchanged = int(_among(contents.after, contents.before).sum())
     removed = int((~_among(before.id_keys, after.id_keys)).sum())
     added = len(after.id_keys) - known
     return {"added": added, "changed": known - unchanged, "unchanged": unchanged, "removed": removed}

@@ -49,6 +49,8 @@ def download_corrections(
     *, actor: User, index: Index, findings: list[Finding], file_type: str, split_by: str = ""
 ) -> FileResponse:
     table, write = correction_list(findings), WRITERS[file_type]
+    if not _ids_suffice(index, findings):
+        table.insert(1, "row", [finding.row + 1 for finding in findings])
     if split_by:
         parts = {f"{name}.{file_type}": part for name, part in _parts(table, index, findings, split_by).items()}
         response = download("corrections.zip", lambda file: _write_archive(parts, write, file))
@@ -59,6 +61,13 @@ def download_corrections(
     return response
 
 
+def _ids_suffice(index: Index, findings: list[Finding]) -> bool:
+    """Whether each has an id that no other record has."""
+    ids = {finding.source_id for finding in findings}
+    namesakes = pd.Index(index.id_keys).isin(index.id_keys[[finding.row for finding in findings]])
+    return "" not in ids and namesakes.sum() == len(ids)
+
+
 def _parts(table: pd.DataFrame, index: Index, findings: list[Finding], column: str) -> dict[str, pd.DataFrame]:
     """Files of their own rather than sheets, so that no hospital is sent another's patients."""
     if column not in index.columns:
@@ -66,7 +75,8 @@ def _parts(table: pd.DataFrame, index: Index, findings: list[Finding], column: s
     values = index.attributes_at([finding.row for finding in findings], [column])[column].astype(str)
     if values.nunique() > MOST_PARTS:
         raise InputError("That would make more than %(most)s files. Split by another column.", most=MOST_PARTS)
-    table.insert(1, column, values.array, allow_duplicates=True)
+    # A registry's own column "status" must not be read as ours when the list comes back.
+    table.insert(1, "split_by" if column.strip().lower() in ("row", *table) else column, values.array)
     parts: dict[str, pd.DataFrame] = {}
     for value, part in table.groupby(values.to_numpy()):
         name = "corrections-" + ("".join(sign if sign.isalnum() else "_" for sign in value[:60]) or "missing")

@@ -1,42 +1,39 @@
 """An extract's index, with what experts said of each item."""
 
 from functools import cached_property
-from typing import Any
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from reviewapp.extracts.data import fingerprint_key, fingerprint_text
 from reviewapp.extracts.index import StoredIndex
-from reviewapp.review.judged import judged_about, judged_items
+from reviewapp.review.judged import judged_about
 from reviewapp.review.models import Outcome
 
 
 class Index(StoredIndex):
     """Patient data that hints at scores: make one only of an `unblinded_extract`."""
 
-    def _judged_items(self, *fields: str) -> list[tuple[Any, ...]]:
-        """The key and these fields of the extract's own, and of earlier extracts' that may apply, oldest first."""
-        source, own = self.extract.source, self.extract.pk
-        about = judged_about(source, map(fingerprint_text, self.fingerprints), len(self.fingerprints))
-        parts = [judged_items(source).filter(review__extract=own)]
-        parts += [items.filter(review__extract__lt=own) for items in about]
-        found = {item for part in parts for item in part.order_by().values_list("settled_at", "pk", *fields)}
-        return [item[1:] for item in sorted(found)]
-
     @cached_property
     def judged(self) -> pd.DataFrame:
-        """By row, for each item that was judged, or whose twin was: the latest `item_id`, `outcome`, `fingerprint`."""
-        latest = {}
-        fields = ("outcome", "fingerprint", "row", "review__extract")
-        for pk, outcome, fingerprint, row, extract in self._judged_items(*fields):
-            # New settings can change fingerprints, but never an extract's rows.
-            key = int(self.fingerprints[row]) if extract == self.extract.pk else fingerprint_key(fingerprint)
-            latest[key] = (pk, outcome, fingerprint)
-        positions = pd.Index(list(latest), dtype=np.uint64).get_indexer(pd.Index(self.fingerprints))
+        """By row, the latest `item_id`, `outcome` and `fingerprint` of each item whose values an expert judged.
+
+        A verdict covers the items that are equal in all that the expert saw, whatever the settings show now.
+        """
+        latest = self._judged_items().drop_duplicates("fingerprint", keep="last")
+        keys = pd.Index(list(map(fingerprint_key, latest["fingerprint"])), dtype=np.uint64)
+        positions = np.max([keys.get_indexer(pd.Index(version)) for version in self.fingerprint_versions], axis=0)
         rows = np.flatnonzero(positions >= 0)
-        table = pd.DataFrame(list(latest.values()), columns=["item_id", "outcome", "fingerprint"])
-        return table.iloc[positions[rows]].set_axis(rows)
+        return latest.iloc[positions[rows]].set_axis(rows)
+
+    def _judged_items(self) -> pd.DataFrame:
+        """Those of this extract and of earlier ones that may apply, oldest first."""
+        versions = self.fingerprint_versions
+        parts = judged_about(self.extract.source, map(fingerprint_text, chain(*versions)), sum(map(len, versions)))
+        so_far = (part.filter(review__extract__lte=self.extract.pk).order_by() for part in parts)
+        found = {item for part in so_far for item in part.values_list("settled_at", "pk", "outcome", "fingerprint")}
+        return pd.DataFrame([item[1:] for item in sorted(found)], columns=["item_id", "outcome", "fingerprint"])
 
     @cached_property
     def outcomes(self) -> np.ndarray:

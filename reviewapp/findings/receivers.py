@@ -20,9 +20,11 @@ def _hand_on_statuses(extract: Extract, **_: Any) -> None:
             return
         index = StoredIndex(later)
         keys = np.array([fingerprint_key(fingerprint) for _, fingerprint in waiting], np.uint64)
-        rows = np.flatnonzero(pd.Index(index.fingerprints).isin(keys))
-        records = zip(index.source_ids(rows), map(fingerprint_text, index.fingerprints[rows]), strict=True)
-        held = {row: record for row, record in zip(rows.tolist(), records, strict=True) if record in waiting}
+        held = {}
+        for fingerprints in index.fingerprint_versions:
+            rows = np.flatnonzero(pd.Index(fingerprints).isin(keys))
+            records = zip(index.source_ids(rows), map(fingerprint_text, fingerprints[rows]), strict=True)
+            held |= {row: record for row, record in zip(rows.tolist(), records, strict=True) if record in waiting}
         copies = [_copy(waiting[record], later, row) for row, record in held.items()]
         # A status that the later extract has of its own stays.
         FollowUp.objects.bulk_create(copies, batch_size=1000, ignore_conflicts=True)

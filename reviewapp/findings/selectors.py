@@ -10,7 +10,6 @@ from django.http import Http404
 
 from reviewapp.extracts.data import fingerprint_text
 from reviewapp.extracts.kinds import Kind, listable
-from reviewapp.extracts.models import Extract
 from reviewapp.findings.index import Index
 from reviewapp.findings.models import FollowUp, Status
 from reviewapp.review.judged import deciding_verdicts, marked_fields, with_verdicts
@@ -74,22 +73,27 @@ def findings_of(index: Index) -> list[Finding]:
     found = index.judged[index.judged["outcome"] == Outcome.FINDING]
     confirmed = with_verdicts(Item.objects.filter(outcome=Outcome.FINDING).defer("variables", "reason"))
     items = confirmed.in_bulk(found["item_id"].unique().tolist())
-    rows, item_ids, status_of = found.index.tolist(), found["item_id"].tolist(), _statuses(index.extract)
+    rows, item_ids, status_of = found.index.tolist(), found["item_id"].tolist(), _statuses(index)
     records = zip(rows, index.source_ids(rows), map(fingerprint_text, index.fingerprints[rows]), strict=True)
     return [
-        Finding(*record, status_of(*record), items[item_id], index.extract.kind)
+        Finding(*record, status_of(*record[:2]), items[item_id], index.extract.kind)
         for record, item_id in zip(records, item_ids, strict=True)
         if item_id in items  # An expert may just have changed the answer.
     ]
 
 
-def _statuses(extract: Extract) -> Callable[[int, str, str], Status]:
-    """The extract's own go by row, since new settings can change a fingerprint."""
-    given = FollowUp.objects.filter(extract__source=extract.source).order_by("changed_at")
-    own = dict(given.filter(extract=extract).values_list("row", "status"))
-    before = given.filter(extract__lt=extract.pk).values_list("source_id", "fingerprint", "status")
-    earlier = {(source_id, fingerprint): status for source_id, fingerprint, status in before}
-    return lambda row, *key: Status(own.get(row) or earlier.get(key, Status.OPEN))
+def _statuses(index: Index) -> Callable[[int, str], Status]:
+    """By row and id. The extract's own count first, and else the latest on the same id and values."""
+    given = FollowUp.objects.filter(extract__source=index.extract.source).order_by("changed_at")
+    own = dict(given.filter(extract=index.extract).values_list("row", "status"))
+    before = given.filter(extract__lt=index.extract.pk).values_list("source_id", "fingerprint", "status")
+    earlier = {(source_id, key): (age, status) for age, (source_id, key, status) in enumerate(before)}
+
+    def status_of(row: int, source_id: str) -> Status:
+        records = ((source_id, fingerprint_text(version[row])) for version in index.fingerprint_versions)
+        return Status(own.get(row) or max(earlier.get(record, (-1, Status.OPEN)) for record in records)[1])
+
+    return status_of
 
 
 def groups_of(index: Index, findings: list[Finding]) -> list[Group]:

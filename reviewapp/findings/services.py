@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -14,6 +15,12 @@ from reviewapp.findings.selectors import Finding
 VIEWED = Action("findings.viewed", _("Viewed findings"), shows_scores=True)
 COMPARED = Action("findings.compared", _("Compared the findings of two extracts"), shows_scores=True)
 STATUS_SET = Action("findings.status_set", _("Changed the status of findings"), hints_at_scores=True)
+
+
+class Record(NamedTuple):
+    source_id: str
+    row: str = ""
+    """As in the correction list, where it tells apart records whose id is missing or repeated."""
 
 
 class Updated(NamedTuple):
@@ -52,12 +59,19 @@ def set_statuses(*, actor: User, extract: Extract, changes: Iterable[tuple[Findi
 
 
 def set_statuses_by_id(
-    *, actor: User, extract: Extract, findings: list[Finding], statuses: Mapping[str, Status]
+    *, actor: User, extract: Extract, findings: list[Finding], statuses: Mapping[Record, Status]
 ) -> Updated:
-    known = {finding.source_id for finding in findings}
-    # A CSV from here guards an id such as -A1 against spreadsheets with an apostrophe.
-    given = {key if key in known else key.removeprefix("'"): status for key, status in statuses.items()}
-    changes = [(finding, given[finding.source_id]) for finding in findings if finding.source_id in given]
-    return Updated(
-        set_statuses(actor=actor, extract=extract, changes=changes), [key for key in given if key not in known]
-    )
+    by_id, by_row = defaultdict(list), {}
+    for finding in findings:
+        by_id[finding.source_id].append(finding)
+        by_row[finding.source_id, str(finding.row + 1)] = [finding]
+    changes, unknown = {}, []
+    for (written, row), status in statuses.items():
+        # A CSV from here guards an id such as -A1 against spreadsheets with an apostrophe.
+        source_id = written if written in by_id else written.removeprefix("'")
+        meant = by_id.get(source_id, [])
+        if not source_id or (row and len(meant) > 1):
+            meant = by_row.get((source_id, row), [])
+        changes |= {finding.row: (finding, status) for finding in meant}
+        unknown += [] if meant else [source_id]
+    return Updated(set_statuses(actor=actor, extract=extract, changes=changes.values()), unknown)

@@ -6,6 +6,7 @@ from django.utils import translation
 
 from reviewapp.extracts.storage import local_copy
 from reviewapp.findings.models import Status
+from reviewapp.findings.services import Record
 from scoring.messages import InputError
 from scoring.reading import Limits, ReadOptions, read_table
 from scoring.reading.limits import MIB
@@ -13,8 +14,8 @@ from scoring.reading.limits import MIB
 LIMITS = Limits(file_bytes=50 * MIB, unpacked_bytes=200 * MIB, rows=200_000)
 
 
-def read_statuses(upload: UploadedFile) -> dict[str, Status]:
-    """The status of each source id. A row with an empty status says nothing."""
+def read_statuses(upload: UploadedFile) -> dict[Record, Status]:
+    """The status of each record. A row with an empty status says nothing."""
     LIMITS.check("file_bytes", upload.size or 0)
     with local_copy(upload) as path:
         table = read_table(path, ReadOptions(), limits=LIMITS)
@@ -22,13 +23,14 @@ def read_statuses(upload: UploadedFile) -> dict[str, Status]:
     if not {"source_id", "status"} <= columns.keys():
         raise InputError("The file needs the columns source_id and status, as in the correction list.")
     known = _spellings()
-    statuses: dict[str, Status] = {}
-    for line, source_id, written in zip(table.lines, columns["source_id"], columns["status"], strict=True):
+    statuses: dict[Record, Status] = {}
+    rows = columns.get("row", [""] * len(table.frame))
+    for line, source_id, row, written in zip(table.lines, columns["source_id"], rows, columns["status"], strict=True):
         if not (word := _plain(written)):
             continue
         if word not in known:
             raise InputError("Line %(line)s: the status must be one of %(known)s.", line=str(line), known=Status.values)
-        if statuses.setdefault(source_id, known[word]) != known[word]:
+        if statuses.setdefault(Record(source_id, row), known[word]) != known[word]:
             raise InputError("Line %(line)s gives an id another status than an earlier line does.", line=str(line))
     return statuses
 

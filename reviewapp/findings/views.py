@@ -124,7 +124,7 @@ def _valid(form: Form) -> dict[str, Any]:
     return form.cleaned_data
 
 
-def _take_statuses(request: SignedInRequest, index: Index, statuses: dict[str, Status]) -> None:
+def _take_statuses(request: SignedInRequest, index: Index, statuses: dict[services.Record, Status]) -> None:
     changed, unknown_ids = services.set_statuses_by_id(
         actor=request.user, extract=index.extract, findings=findings_of(index), statuses=statuses
     )

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from reviewapp.extracts.data import ExtractData, fingerprint_key, fingerprint_text
-from reviewapp.extracts.index import StoredIndex, indexes_of
+from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.storage import read_table, write_table
 from reviewapp.rankings.models import Ranking
 
@@ -33,10 +33,10 @@ def read_labels(ranking: Ranking, data: ExtractData, rows: np.ndarray) -> tuple[
 
 
 def under_every_version(ranking: Ranking, fingerprints: Sequence[str]) -> list[str]:
-    """These, and those that the same items have under the extract's other settings, which may hide another column."""
+    """These, and those that the same items have under the source's other settings, which may hide another column."""
     if not fingerprints:
         return []
     extract, keys = ranking.extract, np.array(list(map(fingerprint_key, fingerprints)), np.uint64)
-    versions = [index.fingerprints for index in indexes_of(extract)]
+    versions = StoredIndex(extract).fingerprint_versions
     meant = np.any([pd.Index(version).isin(keys) for version in versions], axis=0)
     return sorted({*fingerprints, *(fingerprint_text(key) for version in versions for key in version[meant])})

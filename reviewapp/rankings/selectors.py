@@ -7,11 +7,13 @@ from django.shortcuts import get_object_or_404
 from numpy.typing import ArrayLike
 
 from reviewapp.accounts.models import User
+from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import require_unblinded
 from reviewapp.extracts.storage import read_rows, read_table
 from reviewapp.rankings.models import Ranking
 from reviewapp.web.errors import StateError
+from scoring.messages import InputError
 
 
 def ranking_for(user: User, public_id: UUID) -> Ranking:
@@ -44,6 +46,14 @@ def read_explained(ranking: Ranking) -> pd.DataFrame:
     require_ready(ranking)
     explained = np.flatnonzero(read_table(ranking.scores_path, ["reason"])["reason"].notna())
     return scores_at(ranking, explained)
+
+
+def require_current_values(ranking: Ranking, extract: Extract) -> None:
+    """The reasons of an older ranking may quote a column that is hidden now."""
+    if ranking.settings_id != extract.settings_id and not np.array_equal(
+        StoredIndex(extract, ranking.settings).fingerprints, StoredIndex(extract).fingerprints
+    ):
+        raise InputError("What experts see has changed since this ranking was made. Rank the extract again.")
 
 
 def require_ready(ranking: Ranking) -> None:

@@ -49,7 +49,9 @@ def use_of(profile: Profile, meaning: str) -> tuple[Use, Why]:
     if is_personal(profile):
         return "dropped", "personal"
     if meaning.endswith("_date") or holds_dates(profile):
-        return "unscored", "date"
+        # One date in all rows is that of the export. Shown, it would make every record of the next file look changed.
+        stamps_the_file = not meaning and profile.distinct == 1 and profile.filled == profile.rows >= TELLING_ROWS
+        return "unscored", "identifier" if stamps_the_file else "date"
     if not meaning and _is_identifier(profile):
         return "unscored", "identifier"
     if profile.distinct + bool(profile.missing) < 2 and (not meaning or profile.rows >= TELLING_ROWS):

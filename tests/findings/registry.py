@@ -47,10 +47,10 @@ def review_all_but_h3(analyst, expert, extract, close=True, **details):
     return study
 
 
-def hide_column(admin, extract, name):
+def hide_column(admin, extract, name, *, hidden=True):
     """This changes every record's fingerprint."""
-    values, hidden = extract.settings.values, {"use": "unscored", "why": "identifier"}
-    columns = [column | hidden if column["name"] == name else column for column in values["columns"]]
+    values, use = extract.settings.values, {"use": "unscored", "why": "identifier" if hidden else ""}
+    columns = [column | use if column["name"] == name else column for column in values["columns"]]
     change_settings(actor=admin, extract=extract, values=values | {"columns": columns})
     run_jobs()
     extract.refresh_from_db()

@@ -61,3 +61,8 @@ def test_a_first_extract_and_one_without_ids_say_why_nothing_is_compared(admin, 
     response = api.get(url("findings:api-changes", of=second))
     assert response.status_code == 409
     assert "only by an id column" in response.json()["detail"]
+
+
+def test_a_code_in_another_case_is_no_fix(admin, judged, listed):
+    following = make_extract(admin, records().replace({"sex": {"W": "w"}}), source=judged.source)
+    assert set(fates(listed("findings:api-changes", of=following)).values()) == {"remains"}

@@ -10,7 +10,7 @@ from reviewapp.extracts.kinds import PLAUSIBILITY, Kind, Prepared, Presented, Pr
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.kinds.records.demo import simulated_registry
 from reviewapp.kinds.records.importing.importer import RecordsImporter
-from reviewapp.kinds.records.presenting import present_record
+from reviewapp.kinds.records.presenting import present_record, withheld_columns
 from reviewapp.kinds.records.rules import selectors as rules
 from reviewapp.kinds.records.rules.models import OwnRule, SwitchedOff
 from reviewapp.kinds.records.stored import TABLE, record_settings
@@ -36,6 +36,9 @@ class RecordsKind(Kind):
 
     def present(self, shown: list[Shown], settings: SourceSettings) -> list[Presented]:
         return present_record(shown, settings)
+
+    def withheld(self, settings: SourceSettings) -> set[str]:
+        return withheld_columns(settings)
 
     def show(self, data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
         names = [column.name for column in record_settings(data.settings).shown]

@@ -34,9 +34,17 @@ _ASKED_IN_ORDER = (0, 2, 1, 3)
 
 
 def present_record(shown: list[Shown], settings: SourceSettings) -> list[Presented]:
+    return _presenter(settings).present(shown)
+
+
+def withheld_columns(settings: SourceSettings) -> set[str]:
+    return _presenter(settings).withheld
+
+
+def _presenter(settings: SourceSettings) -> "_Presenter":
     if "presenter" not in settings.memo:
         settings.memo["presenter"] = _Presenter(settings)
-    return settings.memo["presenter"].present(shown)
+    return settings.memo["presenter"]
 
 
 @prepared
@@ -52,6 +60,7 @@ class _Presenter:
         chosen = {column.name: column.code_list for column in (*own.columns, *newest.columns)}
         uploaded = code_lists(set(chosen.values())) if any(chosen.values()) else {}
         self.lists = {c.name: list_of(replace(c, code_list=chosen[c.name]), own.coding, uploaded) for c in own.columns}
+        self.withheld = {c.name for c in newest.columns if c.why == "identifier"} & {c.name for c in own.shown}
         self.groups = {column.name: _group_of(column) for column in own.columns}
 
     def present(self, shown: list[Shown]) -> list[Presented]:
@@ -66,6 +75,7 @@ class _Presenter:
                 group=str(_GROUPS[self.groups[entry["name"]]][0]),
             )
             for entry in sorted(shown, key=lambda entry: self.groups[entry["name"]])
+            if entry["name"] not in self.withheld
         ]
 
 

@@ -8,7 +8,7 @@ from django.dispatch import receiver
 
 from reviewapp.accounts.models import Role
 from reviewapp.extracts.data import fingerprint_key
-from reviewapp.extracts.index import indexes_of
+from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.signals import extract_deleting
 from reviewapp.jobs.models import Queue
@@ -39,8 +39,8 @@ def forget_fingerprints(run: Run, source_id: int) -> None:
     held = np.zeros(len(keys), bool)
     extracts = list(Extract.objects.filter(source=source_id))
     for done, extract in enumerate(extracts):
-        for index in indexes_of(extract):
-            held |= keys.isin(index.fingerprints)
+        for fingerprints in StoredIndex(extract).fingerprint_versions:
+            held |= keys.isin(fingerprints)
         run.progress(done / len(extracts))
     gone = set(texts[~held])
     with run.finishing():

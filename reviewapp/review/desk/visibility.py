@@ -150,9 +150,12 @@ def _said(verdict: Verdict, kind: Kind) -> Said:
 
 
 def hints_on(item: Item) -> Hints:
-    ids = item.source_ids
-    values = item.reason["values"] if item.reason else {}
-    return Hints(said(item.reason), values, item.suspect_fields, ids[:SOURCE_IDS_SHOWN], len(ids), item.alike)
+    ids, withheld = item.source_ids, item.review.extract.kind.withheld(item.review.settings)
+    reason, values = said(item.reason), item.reason["values"] if item.reason else {}
+    if any(name in reason for name in withheld):
+        reason, values = "", {}
+    suspects = [name for name in item.suspect_fields if name not in withheld]
+    return Hints(reason, values, suspects, ids[:SOURCE_IDS_SHOWN], len(ids), item.alike)
 
 
 def _item(expert: User, review: Review, offer: Offer) -> VisibleItem:

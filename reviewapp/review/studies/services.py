@@ -11,6 +11,7 @@ from reviewapp.extracts.models import BlindingLock, Extract
 from reviewapp.extracts.population import Population
 from reviewapp.extracts.selectors import require_unblinded
 from reviewapp.rankings.models import Ranking
+from reviewapp.rankings.selectors import require_current_values
 from reviewapp.rankings.services import start_ranking
 from reviewapp.review.locking import lock, lock_open
 from reviewapp.review.models import Review, Sample, Study
@@ -99,6 +100,7 @@ def _check_rankings(rankings: Sequence[Ranking], extract: Extract, population: P
     for ranking in rankings:
         if ranking.extract_id != extract.pk:
             raise InputError("Each ranking must be of the study’s own extract.")
+        require_current_values(ranking, extract)
         if ranking.population and Population.from_json(ranking.population) != population:
             raise InputError("A ranking that a preset made covers only that study’s population. Choose another.")
 

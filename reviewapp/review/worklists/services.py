@@ -6,6 +6,7 @@ from reviewapp.audit.services import Action
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import require_unblinded
 from reviewapp.rankings.models import Ranking
+from reviewapp.rankings.selectors import require_current_values
 from reviewapp.rankings.services import recommended_ranking
 from reviewapp.review.models import Worklist
 from reviewapp.review.tasks import start_waiting_reviews
@@ -25,6 +26,7 @@ def start_worklist(
     if ranking and ranking.extract_id != extract.pk:
         raise InputError("The ranking must be of the worklist’s own extract.")
     ranking = ranking or recommended_ranking(actor=actor, extract=extract)
+    require_current_values(ranking, extract)
     worklist = Worklist.objects.create(
         extract=extract,
         settings=extract.settings,

@@ -7,6 +7,7 @@ import pandas as pd
 
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.importer import Importer, Proposal, Values
+from reviewapp.extracts.index import EARLIER
 from reviewapp.kinds.records.code_lists.models import UploadedList
 from reviewapp.kinds.records.code_lists.selectors import code_lists
 from reviewapp.kinds.records.importing.forms import RecordSettingsForm
@@ -16,6 +17,7 @@ from scoring.messages import InputError, Message
 from scoring.reading import Report, Table
 from scoring.records import prepare
 from scoring.records.code_lists import unlisted_codes, with_fitting_lists
+from scoring.records.items import fingerprints
 from scoring.records.loading import joined
 from scoring.records.next_file import carried_over, shape_changes, with_omitted_columns
 from scoring.records.profile import Profile
@@ -67,13 +69,23 @@ class RecordsImporter(Importer):
         return [_described(column, frames[TABLE], settings) for column in settings.columns]
 
     def indexed(self, data: ExtractData) -> dict[str, pd.DataFrame]:
-        return {FAILURES: failures_table(data)}
+        earlier = _earlier_fingerprints(data)
+        return {FAILURES: failures_table(data)} | ({} if earlier.empty else {EARLIER: earlier})
 
     def notes(self, data: ExtractData) -> list[Message]:
         settings = record_settings(data.settings)
         table = Table(data.tables[TABLE], data.tables[LINES]["line"].to_numpy(), Report(""))
         lists = code_lists({column.code_list for column in settings.columns})
         return prepare.value_notes(table, settings) + unlisted_codes(table, settings, lists)
+
+
+def _earlier_fingerprints(data: ExtractData) -> pd.DataFrame:
+    """For each other set of columns that the source has shown, if the extract has them all."""
+    source, frame = data.settings.source, data.tables[TABLE]
+    versions = [data.settings, *(source.settings_versions.all() if source.pk else ())]
+    _, *others = dict.fromkeys(frozenset(column.name for column in record_settings(each).shown) for each in versions)
+    held = [sorted(names) for names in others if names <= set(frame)]
+    return pd.DataFrame({str(number): fingerprints(frame, names) for number, names in enumerate(held)})
 
 
 def _settings(values: Values) -> RecordSettings:

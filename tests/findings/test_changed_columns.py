@@ -1,0 +1,72 @@
+"""What experts see may change after they have judged: by new settings, or with the next file."""
+
+import pytest
+
+from reviewapp.extracts.services import delete_extract
+from reviewapp.findings.models import FollowUp
+from reviewapp.review.desk.visibility import desk_of
+from reviewapp.review.worklists.services import start_worklist
+from scoring.messages import InputError
+from tests.findings.registry import hide_column, records, review_all_but_h3
+from tests.pipeline import make_extract, make_ranking, make_study, make_worklist
+
+FOUND = {"007": "open", "-7": "open", "A3": "open", "A4": "open", "A5": "open"}
+
+
+@pytest.fixture
+def found(listed):
+    return lambda extract: {each["source_id"]: each["status"] for each in listed("findings:api-list", of=extract)}
+
+
+@pytest.fixture
+def sent(judged, api, url):
+    api.post(url("findings:api-statuses"), {"statuses": [{"source_id": "A3", "status": "sent"}]})
+    return FOUND | {"A3": "sent"}
+
+
+def test_a_finding_does_not_spread_to_records_that_differ_in_a_column_hidden_since(admin, judged, sent, found):
+    hide_column(admin, judged, "grade")
+    assert found(judged) == sent
+    assert found(make_extract(admin, records()[::-1], source=judged.source)) == sent
+
+
+def test_all_twins_stay_findings_when_a_hidden_column_is_shown_again(admin, analyst, expert, found):
+    extract = make_extract(admin, records().assign(ward=[f"W{n % 3}" for n in range(len(records()))]))
+    hide_column(admin, extract, "ward")
+    review_all_but_h3(analyst, expert, extract)
+    hide_column(admin, extract, "ward", hidden=False)
+    assert found(extract) == FOUND
+
+
+def test_findings_and_statuses_hold_when_the_next_file_has_another_column(admin, judged, sent, found, pages, url):
+    wider = records().assign(ward="W1").iloc[::-1, ::-1]
+    wider.loc[wider["record_id"] == "P1", "grade"] = "1"
+    following = make_extract(admin, wider, source=judged.source)
+    assert found(following) == sent
+    assert "0 added, 1 changed, 86 unchanged" in pages.get(url("findings:changes", of=following)).text
+    delete_extract(actor=admin, extract=judged)
+    assert FollowUp.objects.get().source_id == "A3"
+
+
+def test_the_date_of_the_export_changes_no_record(admin, analyst, expert, found):
+    first = make_extract(admin, records().assign(as_of="2026-03-31"))
+    review_all_but_h3(analyst, expert, first)
+    assert found(make_extract(admin, records().assign(as_of="2026-04-30"), source=first.source)) == FOUND
+
+
+def test_a_column_that_is_hidden_leaves_an_open_worklist_and_its_reasons(admin, analyst, expert, extract):
+    worklist = make_worklist(analyst, extract)
+    name = desk_of(expert, worklist).item.hints.suspect_fields[0]
+    hide_column(admin, extract, name)
+    item = desk_of(expert, type(worklist).objects.get()).item
+    assert len(item.fields) == 4
+    assert name not in repr(item)
+
+
+def test_a_ranking_from_before_a_column_was_hidden_is_refused(admin, analyst, extract):
+    ranking = make_ranking(analyst, extract)
+    hide_column(admin, extract, "hospital")
+    with pytest.raises(InputError, match="Rank the extract again"):
+        start_worklist(actor=analyst, extract=extract, ranking=ranking)
+    with pytest.raises(InputError, match="Rank the extract again"):
+        make_study(analyst, extract, [ranking])

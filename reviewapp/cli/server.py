@@ -60,7 +60,7 @@ def serve(listener: socket.socket, link_purpose: str, link_path: str | None, *, 
 
 
 def _create_server(listener: socket.socket) -> BaseWSGIServer:
-    from scoring.reading.limits import GIB, Limits
+    from reviewapp.web.middleware import LARGEST_UPLOAD
 
     return create_server(
         web_application(),
@@ -68,7 +68,7 @@ def _create_server(listener: socket.socket) -> BaseWSGIServer:
         threads=THREADS,
         connection_limit=500,
         asyncore_use_poll=True,
-        max_request_body_size=Limits().file_bytes + GIB,
+        max_request_body_size=LARGEST_UPLOAD,
         # Django reads a proxy's headers only where PLAUSIBLY_URL says that there is one.
         clear_untrusted_proxy_headers=False,
     )

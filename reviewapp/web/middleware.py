@@ -1,12 +1,31 @@
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 
 from reviewapp.web.errors import status_of
 from reviewapp.web.text import said
-from scoring.messages import InputError
+from scoring.messages import InputError, Message
+from scoring.reading.limits import GIB, Limits
+
+LARGEST_UPLOAD = Limits().file_bytes + GIB
+"""With room for a form's other fields, so that a file just past its limit gets the message that says what to do."""
+
+
+def refuse_large_bodies(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Before any of it is read. gunicorn has no limit of its own, and Django's leaves out files."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        is_upload = request.content_type == "multipart/form-data"
+        limit = LARGEST_UPLOAD if is_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if (length := request.headers.get("Content-Length", "")).isdecimal() and float(length) > limit:
+            reason = said(Message("The request is larger than %(limit)s bytes.", limit=limit))
+            return JsonResponse({"detail": reason}, status=413)
+        return get_response(request)
+
+    return middleware
 
 
 class PageMiddleware:

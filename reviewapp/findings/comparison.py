@@ -14,6 +14,7 @@ from reviewapp.findings.index import Index
 from reviewapp.findings.selectors import Finding, findings_of
 from reviewapp.review.models import Outcome
 from reviewapp.web.errors import StateError
+from scoring.records.spelling import spelling_key
 
 
 class Fate(TextChoices):
@@ -57,8 +58,8 @@ def compare_with_previous(after: Index) -> Comparison:
     if not all(each.kind.has_ids(each.settings) for each in (previous, extract)):
         raise StateError("Records can be followed from one extract to the next only by an id column. Choose one.")
     before = Index(previous)
-    current = {finding.row: finding for finding in findings_of(after)}
     earlier, contents = findings_of(before), _contents(before, after)
+    current = {finding.row: finding for finding in findings_of(after, at_hand=earlier)}
     entries, followed = [], set()
     for finding, (row, changes) in zip(earlier, _successors(before, after, earlier, contents), strict=True):
         followed.add(row)
@@ -120,9 +121,9 @@ def _values(index: Index, rows: list[int]) -> dict[int, dict[str, str]]:
 
 
 def _changes(old: dict[str, str], new: dict[str, str]) -> list[Change]:
-    """Each extract spells a code in the case that is commonest in it."""
+    """Each extract spells a code in the way that is commonest in it."""
     shared = [Change(name, value, new[name]) for name, value in old.items() if name in new]
-    return [change for change in shared if change.before.casefold() != change.after.casefold()]
+    return [change for change in shared if spelling_key(change.before) != spelling_key(change.after)]
 
 
 def _fate(finding: Finding, row: int, changes: list[Change], after: Index) -> Fate:

@@ -13,7 +13,8 @@ _MORPHOLOGY = re.compile(r"(?:[Mm]-?)?([89]\d{3}) ?/? ?(\d)(?:[.,]0+)?")
 _WHOLE = re.compile(r"([-+]?\d+)[.,]0{1,2}")
 _DECIMAL_COMMA = re.compile(r"([-+]?\d+),(\d{1,2})")
 _WITH_UNIT = re.compile(r"(.*\d)( [^\W\d][^\s\d]{0,7}| ?%)")
-_NARROW = str.maketrans("０１２３４５６７８９．，", "0123456789.,", "\u200b\ufeff")
+_NARROW = {wide: wide - ord("！") + ord("!") for wide in range(ord("！"), ord("～") + 1)} | {0x200B: None, 0xFEFF: None}
+"""Full-width characters become plain, and those without a width go."""
 _GROUPING = "' \u00a0\u202f’"
 _NUMBER = {
     mark: re.compile(
@@ -69,7 +70,7 @@ def codes(values: Sequence[str], counts: Sequence[int], meaning: str = "") -> li
         return [icd(value) for value in values]
     if meaning == "morphology" or is_morphology(values):
         values = [morphology(value) for value in values]
-    return commonest_case([plain_code(value) for value in values], counts)
+    return commonest_spelling([plain_code(value) for value in values], counts)
 
 
 def plain_code(value: str) -> str:
@@ -78,12 +79,17 @@ def plain_code(value: str) -> str:
     return f"{match[1]}.{match[2]}" if (match := _DECIMAL_COMMA.fullmatch(value)) else value
 
 
-def commonest_case(values: Sequence[str], counts: Sequence[int]) -> list[str]:
+def commonest_spelling(values: Sequence[str], counts: Sequence[int]) -> list[str]:
+    """Of those that differ only in case or in a closing full stop, as the ordinal “7.” does."""
     totals = Counter[str]()
     for value, count in zip(values, counts, strict=True):
         totals[value] += count
-    usual = {value.casefold(): value for value in sorted(totals, key=lambda value: (totals[value], value))}
-    return [usual[value.casefold()] for value in values]
+    usual = {spelling_key(value): value for value in sorted(totals, key=lambda value: (totals[value], value))}
+    return [usual[spelling_key(value)] for value in values]
+
+
+def spelling_key(value: str) -> str:
+    return value.casefold().removesuffix(".") or value
 
 
 def without_unit(values: Sequence[str]) -> Sequence[str]:

@@ -27,7 +27,7 @@ def names(cells: pd.Series) -> pd.Categorical:
 def codes(cells: pd.Series) -> pd.Categorical:
     """Codes that differ only in letter case are one, in the commonest spelling."""
     counts = np.bincount(distinct_values(cells)[0])
-    return tidied(cells, spell=lambda values: spelling.commonest_case(values, counts.tolist()))
+    return tidied(cells, spell=lambda values: spelling.commonest_spelling(values, counts.tolist()))
 
 
 def type_named(word: str) -> str:

@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from tests.findings.registry import NOTE
+from tests.findings.registry import NOTE, records
+from tests.pipeline import make_extract
 
 pytestmark = pytest.mark.usefixtures("judged")
 
@@ -104,3 +105,10 @@ def test_the_api_takes_statuses_as_json_and_as_a_file(api, url, statuses, listed
     assert api.post(url("findings:api-status-file"), {"file": file}, format="multipart").json()["changed"] == 1
     assert statuses() == {"A4": "confirmed_at_source", "A5": "sent"}
     assert len(listed("findings:api-patterns")) == 1
+
+
+def test_a_list_split_by_the_registrys_own_status_column_keeps_the_two_apart(admin, judged, api, url):
+    following = make_extract(admin, records().assign(Status="open"), source=judged.source)
+    response = api.get(url("findings:api-corrections", of=following), {"split_by": "Status"})
+    table = as_table(ZipFile(io.BytesIO(response.getvalue())).read("corrections-open.csv"))
+    assert table.loc[0, ["split_by", "status"]].tolist() == ["open", ""]

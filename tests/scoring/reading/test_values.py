@@ -25,8 +25,8 @@ def notes(content, *columns, **settings):
     [
         (["c50.4", "C504", "C50.4 ", "C50,4"], "C50.4"),
         (["8500/3", "85003", "M8500/3"], "8500/3"),
-        (["2", "2.0", "2,0", " 2"], "2"),
-        (["Left", "Left", "LEFT", "left\u00a0"], "Left"),
+        (["2", "2.0", "2,0", " 2", "2.", "２"], "2"),
+        (["Left", "Left", "LEFT", "left\u00a0", "left.", "Ｌｅｆｔ"], "Left"),
     ],
 )
 def test_one_code_in_several_spellings_is_one_value(written, value):

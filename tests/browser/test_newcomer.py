@@ -31,7 +31,7 @@ def test_four_clicks_lead_from_a_file_to_the_first_item_of_a_worklist(product, b
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_waiting_page_reloads_once_however_long_that_takes(monkeypatch, live_server, make_user, pages_of, browser):
+def test_a_waiting_page_stops_polling_once_it_reloads(monkeypatch, live_server, make_user, pages_of, browser):
     # Playwright runs an event loop in this thread, though the test never awaits anything.
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
     analyst = make_user("analyst", "admin", "analyst")
@@ -44,7 +44,9 @@ def test_a_waiting_page_reloads_once_however_long_that_takes(monkeypatch, live_s
 
     with page.expect_request(page.url):
         run_jobs()
-    page.wait_for_timeout(1200)  # Two more polls would fall due.
-    (reload,) = reloads
-    reload.continue_()
+    late = []
+    page.on("request", lambda request: late.append(request.url))
+    page.wait_for_timeout(1200)  # Two more polls would fall due, and each could start a slow reload again.
+    assert late == []
+    reloads[0].continue_()
     expect(page.get_by_text("Items: 30 of 30")).to_be_visible()

@@ -59,7 +59,7 @@ def compare_with_previous(after: Index) -> Comparison:
         raise StateError("Records can be followed from one extract to the next only by an id column. Choose one.")
     before = Index(previous)
     earlier, contents = findings_of(before), _contents(before, after)
-    current = {finding.row: finding for finding in findings_of(after, at_hand=earlier)}
+    current = {finding.row: finding for finding in findings_of(after)}
     entries, followed = [], set()
     for finding, (row, changes) in zip(earlier, _successors(before, after, earlier, contents), strict=True):
         followed.add(row)

@@ -20,7 +20,7 @@ def _hand_on_statuses(extract: Extract, **_: Any) -> None:
             return
         index = StoredIndex(later)
         keys = np.array([fingerprint_key(fingerprint) for _, fingerprint in waiting], np.uint64)
-        held = {}
+        held: dict[int, tuple[str, str]] = {}
         for fingerprints in index.fingerprint_versions:
             rows = np.flatnonzero(pd.Index(fingerprints).isin(keys))
             records = zip(index.source_ids(rows), map(fingerprint_text, fingerprints[rows]), strict=True)

@@ -1,7 +1,7 @@
 """An extract's findings, one for each record, and the patterns that they fall into."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 from uuid import UUID
@@ -68,12 +68,11 @@ class Group(NamedTuple):
     """The tally of the items in the whole extract that have the pattern."""
 
 
-def findings_of(index: Index, at_hand: Iterable[Finding] = ()) -> list[Finding]:
-    """In the order of the file. The judged items of the findings `at_hand` are not fetched again."""
+def findings_of(index: Index) -> list[Finding]:
+    """In the order of the file."""
     found = index.judged[index.judged["outcome"] == Outcome.FINDING]
     confirmed = with_verdicts(Item.objects.filter(outcome=Outcome.FINDING).defer("variables", "reason"))
-    items = {finding.item.pk: finding.item for finding in at_hand}
-    items |= confirmed.in_bulk(set(found["item_id"].tolist()) - items.keys())
+    items = confirmed.in_bulk(found["item_id"].unique().tolist())
     rows, item_ids, status_of = found.index.tolist(), found["item_id"].tolist(), _statuses(index)
     records = zip(rows, index.source_ids(rows), map(fingerprint_text, index.fingerprints[rows]), strict=True)
     return [

@@ -65,7 +65,7 @@ def set_statuses_by_id(
     for finding in findings:
         by_id[finding.source_id].append(finding)
         by_row[finding.source_id, str(finding.row + 1)] = [finding]
-    changes, unknown = {}, []
+    changes, unknown = dict[int, tuple[Finding, Status]](), list[str]()
     for (written, row), status in statuses.items():
         # A CSV from here guards an id such as -A1 against spreadsheets with an apostrophe.
         source_id = written if written in by_id else written.removeprefix("'")

@@ -39,7 +39,7 @@ def _released(source: Source) -> QuerySet[Review]:
 
 def with_verdicts(items: QuerySet[Item]) -> QuerySet[Item]:
     current = Verdict.objects.filter(current=True).order_by("pk")
-    return items.prefetch_related(Prefetch("verdicts", current, to_attr="current_verdicts"))
+    return items.prefetch_related(Prefetch("verdicts", current, to_attr="current_verdicts"))  # type: ignore[no-redef]
 
 
 def deciding_verdicts(item: Item) -> list[Verdict]:

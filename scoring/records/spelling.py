@@ -80,11 +80,12 @@ def plain_code(value: str) -> str:
 
 
 def commonest_spelling(values: Sequence[str], counts: Sequence[int]) -> list[str]:
-    """Of those that differ only in case or in a closing full stop, as the ordinal “7.” does."""
+    """Of those that differ only in case. A closing full stop, as in “7.”, goes if the value also occurs without."""
     totals = Counter[str]()
     for value, count in zip(values, counts, strict=True):
         totals[value] += count
-    usual = {spelling_key(value): value for value in sorted(totals, key=lambda value: (totals[value], value))}
+    best_last = sorted(totals, key=lambda value: (not value.endswith("."), totals[value], value))
+    usual = {spelling_key(value): value for value in best_last}
     return [usual[spelling_key(value)] for value in values]
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from reviewapp.extracts.services import delete_extract
 from reviewapp.findings.models import FollowUp
+from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.desk.visibility import desk_of
 from reviewapp.review.worklists.services import start_worklist
 from scoring.messages import InputError
@@ -70,3 +71,11 @@ def test_a_ranking_from_before_a_column_was_hidden_is_refused(admin, analyst, ex
         start_worklist(actor=analyst, extract=extract, ranking=ranking)
     with pytest.raises(InputError, match="Rank the extract again"):
         make_study(analyst, extract, [ranking])
+
+
+def test_a_rule_on_a_hidden_column_gives_no_reason(admin, analyst, extract, api, url):
+    condition = {"column": "hospital", "test": "is_one_of", "values": ["H3"]}
+    api.post(url("records:api-rules"), {"message": "From H3.", "severity": "error", "conditions": [condition]})
+    assert "From H3." in "".join(read_scores(make_ranking(analyst, extract, "rules"))["reason"])
+    hide_column(admin, extract, "hospital")
+    assert "From H3." not in "".join(read_scores(make_ranking(analyst, extract, "combined"))["reason"])

@@ -12,6 +12,7 @@ from reviewapp.kinds.records.demo import simulated_registry
 from reviewapp.kinds.records.importing.importer import RecordsImporter
 from reviewapp.kinds.records.presenting import present_record, withheld_columns
 from reviewapp.kinds.records.rules import selectors as rules
+from reviewapp.kinds.records.rules.hits import shown_settings
 from reviewapp.kinds.records.rules.models import OwnRule, SwitchedOff
 from reviewapp.kinds.records.stored import TABLE, record_settings
 from scoring.detector import Detector
@@ -52,7 +53,7 @@ class RecordsKind(Kind):
         detector = detectors.make_detector(
             name,
             parameters,
-            record_settings(settings),
+            shown_settings(settings),
             seed=seed,
             rules=[row.rule for row in own],
             switched_off=[row.key for row in off],

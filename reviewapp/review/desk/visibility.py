@@ -10,6 +10,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 from django.db import transaction
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
@@ -153,7 +154,7 @@ def hints_on(item: Item) -> Hints:
     ids, withheld = item.source_ids, item.review.extract.kind.withheld(item.review.settings)
     reason, values = said(item.reason), item.reason["values"] if item.reason else {}
     if any(name in reason for name in withheld):
-        reason, values = "", {}
+        reason, values = gettext("The reason names a column that is hidden now."), {}
     suspects = [name for name in item.suspect_fields if name not in withheld]
     return Hints(reason, values, suspects, ids[:SOURCE_IDS_SHOWN], len(ids), item.alike)
 

@@ -22,7 +22,7 @@ def _columns() -> list[Column]:
     return [
         Number("drawn", _("Drawn")),
         Number("unsure", _("Unsure")),
-        Number("unjudged", _("Unjudged")),
+        Number("unjudged", _("Not judged")),
         Counted("precision", _("Precision")),
         Span("bounds", _("Bounds")),
         Interval("lift", _("Lift"), format=tenths),

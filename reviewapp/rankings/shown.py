@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.kinds import Shown
@@ -19,13 +18,14 @@ ROWS_IN_A_GROUP = 50
 
 
 def write_shown(path: str, data: ExtractData, rows: np.ndarray, progress: Progress) -> str:
-    parts = []
+    """A patient's items are worked out together, since they share most of what is shown."""
+    by_group = np.argsort(data.items["group"].to_numpy()[rows], kind="stable")
+    encoded = np.empty(len(rows), object)
     for start in range(0, len(rows), SHOWN_AT_ONCE):
         progress(start / len(rows))
-        shown = data.kind.show(data, rows[start : start + SHOWN_AT_ONCE])
-        parts.append(pa.array(map(msgspec.json.encode, shown), pa.large_binary()))
-    table = pd.DataFrame({"shown": pd.arrays.ArrowExtensionArray(pa.chunked_array(parts))})
-    return write_table(path, table, rows_in_a_group=ROWS_IN_A_GROUP)
+        batch = by_group[start : start + SHOWN_AT_ONCE]
+        encoded[batch] = np.fromiter(map(msgspec.json.encode, data.kind.show(data, rows[batch])), object)
+    return write_table(path, pd.DataFrame({"shown": encoded}), rows_in_a_group=ROWS_IN_A_GROUP)
 
 
 def stored_shown(path: str, positions: Sequence[int]) -> list[list[Shown]]:

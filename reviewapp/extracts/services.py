@@ -59,7 +59,7 @@ def start_upload(
         name=names[0][:240] + (f" (+{len(names) - 1})" if names[1:] else ""),
         size=size,
         source=source,
-        source_name=(source.name if source else source_name or PurePath(names[0]).stem)[:200],
+        source_name=(source.name if source else source_name or PurePath(names[0].removesuffix(".gz")).stem)[:200],
         kind_name=source.kind_name if source else kind or next(iter(KINDS)),
         options=_checked_options({**(previous.read_options if previous else {}), **(options or {})}),
         at_once=at_once,

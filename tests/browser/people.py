@@ -12,7 +12,9 @@ expect.set_options(timeout=PATIENCE)
 
 def new_page(browser, **options):
     """A person's own browser. Any script error or breach of the content security policy lands in `page.faults`."""
-    page = browser.new_context(viewport={"width": 1366, "height": 768}, locale="en-GB", reduced_motion="reduce", **options).new_page()
+    page = browser.new_context(
+        viewport={"width": 1366, "height": 768}, locale="en-GB", reduced_motion="reduce", **options
+    ).new_page()
     page.set_default_timeout(PATIENCE)
     page.faults = []
     page.on("pageerror", lambda error: page.faults.append(error))

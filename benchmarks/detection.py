@@ -105,7 +105,7 @@ def print_columns(columns: dict[str, dict[str, str]]) -> None:
     print_table(["Precision: mean (range)", *columns], rows)
 
 
-def held_out_rows() -> Iterator[list[str]]:
+def prescription_rows() -> Iterator[list[str]]:
     """MIMIC-III's demo prescriptions, on which the rule for twins was partly chosen. Each seed plants 200 faults."""
     path = SHARED_DATA / "visits/mimic3-demo/prescriptions.csv.gz"
     table = pd.read_csv(path, dtype=str, keep_default_na=False)[PRESCRIPTION_COLUMNS]
@@ -119,8 +119,8 @@ def held_out_rows() -> Iterator[list[str]]:
         yield [fault, *summary(runs).values()]
 
 
-def held_out() -> None:
-    print_table(["Fault in prescriptions, top 100", "`conflict`", "Named first", "FindFPOF"], held_out_rows())
+def prescriptions() -> None:
+    print_table(["Fault in prescriptions, top 100", "`conflict`", "Named first", "FindFPOF"], prescription_rows())
 
 
 def timing() -> None:
@@ -133,7 +133,7 @@ def timing() -> None:
     print_table(["Records", "`conflict`, CPU seconds to fit and score", "PyOD's autoencoder"], [row])
 
 
-PARTS = {"targets": targets, "timing": timing, "held-out": held_out, "simulated": simulated}
+PARTS = {"targets": targets, "timing": timing, "prescriptions": prescriptions, "simulated": simulated}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from django.test import Client
 from rest_framework.test import APIClient
@@ -6,6 +8,12 @@ from reviewapp.accounts.models import Site, User
 from tests.running import browser, product
 
 __all__ = ["browser", "product"]
+
+
+def pytest_collection_finish():
+    """The libraries' many objects live to the end, and each full collection would walk them again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture

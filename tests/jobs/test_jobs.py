@@ -95,11 +95,11 @@ def test_a_result_appears_whole_or_not_at_all(start):
     ("error", "cause"),
     [(MemoryError(), "out of memory"), (OSError(ENOSPC, "full"), "disk is full"), (KeyError("C50.4"), "(KeyError)")],
 )
-def test_a_failure_says_why_and_quotes_no_value(start, caplog, error, cause):
+def test_a_failure_says_why_and_quotes_no_value(start, caplog, monkeypatch, error, cause):
     def work(run):
         raise error
 
-    caplog.handler.setFormatter(DiscreetFormatter())
+    monkeypatch.setattr(caplog.handler, "formatter", DiscreetFormatter())
     job = after_running(start(work))
     assert cause in said(job.error)
     assert "C50.4" not in said(job.error) + caplog.text

@@ -9,7 +9,7 @@ demo: .venv/.product
 # The test processes share the cores, so each keeps its numerical libraries to one thread. Tests start the product
 # dozens of times, which is slow without cached bytecode.
 test: .venv/.tools
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 lint: .venv/.tools
 	$(BIN)/ruff format --check .

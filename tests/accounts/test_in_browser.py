@@ -9,6 +9,9 @@ pytestmark = pytest.mark.browser
 # The schemes differ only in their colours.
 AXE_OPTIONS = {"dark": {"runOnly": ["color-contrast", "link-in-text-block"]}, "light": {}}
 VIOLATIONS = """async options => {
+    // The API reference follows a change of scheme in the next frame, and then fades to its new colours.
+    await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))
+    document.getAnimations().filter(each => each instanceof CSSTransition).forEach(each => each.finish())
     // Of the API reference, only the group of endpoints that is tried out: the others are built alike.
     const context = {exclude: [".opblock-tag-section:not(:has(.opblock.is-open))"]}
     const {violations} = await axe.run(context, {...options, resultTypes: ["violations"]})

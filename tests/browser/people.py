@@ -23,6 +23,7 @@ def new_page(browser, **options):
 
 
 def press(page, name):
+    page.wait_for_load_state()
     page.get_by_role("button", name=name, exact=True).or_(page.get_by_role("link", name=name, exact=True)).first.click()
 
 
@@ -70,6 +71,8 @@ def start_reviewing(page, address):
     page.goto(f"{address}/reviews/")
     page.get_by_role("link", name=re.compile("reviewing")).first.click()
     expect(page.locator("[data-item]")).to_be_visible()
+    # The item is drawn before the script that listens for keys has run.
+    page.wait_for_load_state()
 
 
 def item_id(page):
@@ -87,6 +90,7 @@ def shown(page):
 def answer(page, key):
     """Press a key, and wait for whatever comes after this item."""
     judged = item_id(page)
+    page.wait_for_load_state()
     page.keyboard.press(key)
     expect(page.locator(f'[data-item="{judged}"]')).to_have_count(0)
 

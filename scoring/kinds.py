@@ -1,13 +1,12 @@
 """The one list of the kinds of data, and how each is scored straight from files."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from scoring.messages import Message
-from scoring.progress import Progress
+from scoring.progress import Progress, Tell
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,9 +17,6 @@ KINDS = {name: name.replace("-", "_") for name in ("records", "observations", "v
 """Each kind's folder: in `scoring` it has a `score_files.py`, and in `reviewapp/kinds` a `kind.py`."""
 
 DEFAULT_KIND = "records"
-
-Tell = Callable[[Message], None]
-"""Receives the account of what was read and scored, a sentence at a time."""
 
 
 @dataclass(frozen=True, kw_only=True)

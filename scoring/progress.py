@@ -2,7 +2,12 @@
 
 from collections.abc import Callable
 
+from scoring.messages import Message
+
 Progress = Callable[[float], None]
+
+Tell = Callable[[Message], None]
+"""Receives the account of what was read and scored, a sentence at a time."""
 
 
 def no_progress(done: float) -> None:

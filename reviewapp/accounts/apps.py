@@ -7,7 +7,7 @@ from django.db.models.signals import post_migrate
 
 def create_default_sites(**_: Any) -> None:
     from reviewapp.accounts.models import DEFAULT_SITES, Site
-    from scoring.records.sites import PAPER_SITES
+    from scoring.oncology.sites import PAPER_SITES
 
     if not Site.objects.exists():
         Site.objects.bulk_create(

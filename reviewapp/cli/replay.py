@@ -25,7 +25,8 @@ def run(args: argparse.Namespace) -> None:
     import pandas as pd
 
     from scoring.reading import ReadOptions
-    from scoring.records.loading import load_records, read_tables
+    from scoring.reading.several import read_tables
+    from scoring.records.loading import load_records
     from scoring.replay import POOL, Pool, known_answers
     from scoring.writing import write_csv
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from scoring.cells import MISSING, Reader, categories, tidied
-from scoring.records import dates, spelling
-from scoring.records.encoding import distinct_values
+from scoring.values import dates, spelling
+from scoring.values.cells import MISSING, Reader, categories, tidied
+from scoring.values.distinct import distinct_values
 
 FURTHEST_DAY = 100_000
 UNKNOWN = -1

@@ -9,10 +9,10 @@ import pandas as pd
 from scoring.care_events import cells
 from scoring.care_events.events import NUMBER_OF, names_cancer
 from scoring.care_events.settings import ANCHORS, EVENTS_TABLE, PATIENTS_TABLE, CareSettings
-from scoring.cells import Reader, blank
 from scoring.messages import InputError, translatable
 from scoring.reading.table import named_lines
-from scoring.records.encoding import distinct_values
+from scoring.values.cells import Reader, blank
+from scoring.values.distinct import distinct_values
 
 YEAR = 365
 NOBODY = -1

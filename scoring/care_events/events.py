@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
-from scoring.headers import header_words
 from scoring.messages import translatable
+from scoring.values.headers import header_words
 
 EVENTS = {
     "diagnosis": translatable("Diagnosis"),

@@ -10,7 +10,7 @@ from scoring.care_events.cohort import Cohort
 from scoring.care_events.events import EVENTS
 from scoring.care_events.settings import PATIENTS_TABLE
 from scoring.order import seeded_hash
-from scoring.records.items import fingerprints
+from scoring.values.fingerprints import fingerprints
 
 _HASHED_AT_ONCE = 2_000_000
 

@@ -7,8 +7,8 @@ import numpy as np
 from scoring.care_events.cohort import EXCLUSIONS, Cohort
 from scoring.care_events.events import EVENTS, NUMBER_OF, is_unspecified_surgery
 from scoring.care_events.settings import ANCHORS, EVENTS_TABLE, PATIENTS_TABLE
-from scoring.cells import noted
 from scoring.messages import Message, translatable
+from scoring.values.cells import noted
 
 _CODES_NAMED = 20
 _LEFT_OUT = {

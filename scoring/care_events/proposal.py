@@ -14,10 +14,10 @@ from scoring.care_events.cohort import Cohort, Frames
 from scoring.care_events.events import propose_events
 from scoring.care_events.indicators import ADMINISTRATIONS, distinct_days
 from scoring.care_events.settings import EVENTS_TABLE, PATIENTS_TABLE, CareSettings
-from scoring.headers import columns_by_header
 from scoring.reading import Limits, Table
-from scoring.records import dates
-from scoring.records.loading import joined
+from scoring.reading.several import joined
+from scoring.values import dates
+from scoring.values.headers import columns_by_header
 
 LIMITS = Limits(rows=100_000_000)
 """A row of events is three short cells, so far more of them fit in memory than of records."""

@@ -19,12 +19,12 @@ from scoring.care_events.settings import ROLES, CareSettings
 from scoring.care_events.validity import MEASURES
 from scoring.detector import detector_named
 from scoring.evaluation.intervals import Share
-from scoring.kinds import Request, Tell
+from scoring.kinds import Request
 from scoring.messages import Message
-from scoring.progress import Progress, part_of
+from scoring.progress import Progress, Tell, part_of
 from scoring.ranked import made, ranked
-from scoring.records.loading import read_tables
-from scoring.roles import described, only_from, with_chosen
+from scoring.reading.several import read_tables
+from scoring.values.roles import described, only_from, with_chosen
 
 _SETTINGS = ("anchor", "rows", "exclusions")
 """`--set` takes these too, and `code.<local code>` and `<table>.<role>`."""

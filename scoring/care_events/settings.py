@@ -6,9 +6,9 @@ from typing import Any, Literal, Self
 import msgspec
 
 from scoring.care_events.events import EVENTS
-from scoring.cells import by_beginning
 from scoring.messages import translatable
-from scoring.roles import Columns, Roles, only_from, settings_from
+from scoring.values.cells import by_beginning
+from scoring.values.roles import Columns, Roles, only_from, settings_from
 
 PATIENTS_TABLE, EVENTS_TABLE = "patients", "events"
 

@@ -1,10 +1,10 @@
 """Which column of a long table holds what."""
 
-from scoring.headers import columns_by_header
 from scoring.messages import translatable
 from scoring.reading import Table
-from scoring.records import spelling
-from scoring.roles import Columns, Roles
+from scoring.values import spelling
+from scoring.values.headers import columns_by_header
+from scoring.values.roles import Columns, Roles
 
 ROLES = Roles(
     {

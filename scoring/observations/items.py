@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from scoring import cells
 from scoring.observations.measures import in_time_order, measure_numbers, numbers_in, patient_numbers
+from scoring.oncology.sites import OTHER
 from scoring.order import seeded_hash
-from scoring.records.items import fingerprints
-from scoring.records.sites import OTHER
+from scoring.values import cells
+from scoring.values.fingerprints import fingerprints
 
 SHOWN = ("value", "unit", "code", "name", "time", "age", "sex", "race")
 """Never the patient's id."""

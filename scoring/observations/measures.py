@@ -7,7 +7,7 @@ import pandas as pd
 
 from scoring.messages import InputError
 from scoring.order import seeded_hash
-from scoring.records.encoding import distinct_values
+from scoring.values.distinct import distinct_values
 
 FEWEST_VALUES = 20
 

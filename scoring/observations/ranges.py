@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring import parsing
 from scoring.messages import InputError
 from scoring.observations.measures import Measure, measure_of
 from scoring.reading import Limits, Table, read_table
-from scoring.records import spelling
+from scoring.values import parsing, spelling
 
 RANGE_LIMITS = Limits(file_bytes=5 * 2**20, unpacked_bytes=20 * 2**20, rows=20_000, columns=50, cell_length=1_000)
 

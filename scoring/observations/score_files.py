@@ -6,18 +6,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from scoring import cells
-from scoring.kinds import Request, Tell
+from scoring.kinds import Request
 from scoring.messages import Message
 from scoring.observations.columns import ROLES, propose_columns
 from scoring.observations.detectors import DEFAULT, DETECTORS
 from scoring.observations.items import own_fingerprints, source_ids
 from scoring.observations.table import Observations, loaded
-from scoring.progress import Progress, part_of
+from scoring.progress import Progress, Tell, part_of
 from scoring.ranked import made, ranked
 from scoring.reading import ReadOptions
-from scoring.records.loading import joined, read_tables
-from scoring.roles import Columns, described, with_chosen
+from scoring.reading.several import joined, read_tables
+from scoring.values import cells
+from scoring.values.roles import Columns, described, with_chosen
 
 
 def score_files(request: Request, progress: Progress, tell: Tell) -> pd.DataFrame:

@@ -12,9 +12,9 @@ from scoring.messages import InputError, Message, translatable
 from scoring.observations.detector import Judgement, ObservationDetector, Reason
 from scoring.observations.measures import numbers_in
 from scoring.observations.network import Network
-from scoring.parsing import plain
 from scoring.progress import Progress, no_progress
-from scoring.records.encoding import distinct_rows, distinct_values
+from scoring.values.distinct import distinct_rows, distinct_values
+from scoring.values.parsing import plain
 
 Features = Literal[
     "value", "value+age", "value+sex", "value+race", "value+age+sex", "value+age+race", "value+age+sex+race"

@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from scoring import cells, parsing
 from scoring.messages import Message, translatable
 from scoring.observations.columns import ROLES
 from scoring.observations.measures import FEWEST_VALUES, measures, name_of
 from scoring.reading import ReadOptions, Table
-from scoring.records import dates, spelling
-from scoring.records.encoding import distinct_values
-from scoring.roles import Columns
+from scoring.values import cells, dates, parsing, spelling
+from scoring.values.distinct import distinct_values
+from scoring.values.roles import Columns
 
 _NAMED = 10
 _EMPTY = translatable("Rows without a result, which are not scored: %(count)s (lines %(lines)s).")

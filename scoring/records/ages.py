@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from scoring.records import dates, spelling
-from scoring.records.encoding import distinct_values
 from scoring.records.settings import RecordSettings
+from scoring.values import dates, spelling
+from scoring.values.distinct import distinct_values
 
 _ISO_LENGTH = len("2024-12-31")
 

@@ -14,8 +14,9 @@ from scoring.detector import Detector, Explanation, parameter
 from scoring.messages import InputError, Message, translatable
 from scoring.progress import Progress, no_progress
 from scoring.records import blame
-from scoring.records.encoding import Vocabulary, distinct_rows
+from scoring.records.encoding import Vocabulary
 from scoring.threads import one_torch_thread
+from scoring.values.distinct import distinct_rows
 
 MAX_VALUES = 50_000
 

@@ -10,7 +10,7 @@ import torch
 from torch.nn import functional
 from torch.optim.adam import adam
 
-from scoring.records.encoding import UNSEEN
+from scoring.values.distinct import UNSEEN
 
 HIDDEN_UNITS = (16, 8, 16)
 _CELLS_AT_ONCE = 1 << 18

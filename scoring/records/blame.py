@@ -6,7 +6,8 @@ import numpy as np
 
 from scoring.detector import Explanation
 from scoring.messages import Message
-from scoring.records.encoding import Vocabulary, distinct_rows
+from scoring.records.encoding import Vocabulary
+from scoring.values.distinct import distinct_rows
 
 MOST_FIELDS = 3
 NONE = -1

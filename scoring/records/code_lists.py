@@ -10,13 +10,13 @@ import pandas as pd
 from msgspec.structs import replace
 
 from scoring.messages import InputError, Message, translatable
+from scoring.oncology.built_in_lists import BUILT_IN_LISTS
 from scoring.reading import Limits, ReadOptions, Table, read_table
-from scoring.records import spelling
-from scoring.records.built_in_lists import BUILT_IN_LISTS
-from scoring.records.encoding import distinct_values
 from scoring.records.profile import Profile
 from scoring.records.settings import Column, RecordSettings
 from scoring.records.value_notes import note_on
+from scoring.values import spelling
+from scoring.values.distinct import distinct_values
 
 FITTING_SHARE = 0.8
 LIST_LIMITS = Limits(file_bytes=20 * 2**20, unpacked_bytes=100 * 2**20, rows=100_000, columns=50, cell_length=5_000)

@@ -2,9 +2,9 @@
 
 import re
 
-from scoring.records import dates, spelling
 from scoring.records.profile import Profile
 from scoring.records.settings import Use, Why
+from scoring.values import dates, spelling
 
 TELLING_ROWS = 20
 """With fewer rows, that all values differ says nothing."""

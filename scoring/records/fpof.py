@@ -13,8 +13,9 @@ from scoring.detector import Detector, Explanation, parameter
 from scoring.messages import InputError, Message, translatable
 from scoring.progress import Progress, no_progress
 from scoring.records import blame
-from scoring.records.encoding import Vocabulary, distinct_rows
+from scoring.records.encoding import Vocabulary
 from scoring.records.patterns import NO_TERM, frequent_patterns
+from scoring.values.distinct import distinct_rows
 
 
 @dataclass(kw_only=True, eq=False)

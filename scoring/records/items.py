@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from scoring.records.encoding import distinct_values
+from scoring.oncology.sites import PAPER_SITES, site_of_codes
 from scoring.records.settings import RecordSettings
-from scoring.records.sites import site_of
+from scoring.values.fingerprints import fingerprints
 
 
 def record_items(frame: pd.DataFrame, settings: RecordSettings, sites: Mapping[str, Sequence[str]]) -> pd.DataFrame:
@@ -23,17 +23,11 @@ def record_items(frame: pd.DataFrame, settings: RecordSettings, sites: Mapping[s
     )
 
 
-def fingerprints(frame: pd.DataFrame, columns: Sequence[str]) -> np.ndarray:
-    """A 64-bit hash of each row's named values as written, whatever the order of the columns.
-
-    Verdicts are stored under it, so it must never change.
-    """
-    total = np.zeros(len(frame), np.uint64)
-    for name in columns:
-        codes, values = distinct_values(frame[name])
-        named = np.array([f"{name}\x1f{value}" for value in values], object)
-        total += pd.util.hash_array(named, categorize=False)[codes]
-    return total
+def site_of(
+    frame: pd.DataFrame, settings: RecordSettings, sites: Mapping[str, Sequence[str]] = PAPER_SITES
+) -> pd.Categorical:
+    no_codes = pd.Series(pd.Categorical.from_codes(np.zeros(len(frame), np.int8), [""]))
+    return site_of_codes(frame[settings.site_column] if settings.site_column else no_codes, sites)
 
 
 def _groups(frame: pd.DataFrame, settings: RecordSettings) -> np.ndarray:

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from scoring.records import prepare
-from scoring.records.encoding import distinct_values
 from scoring.records.settings import RecordSettings
+from scoring.values.distinct import distinct_values
 
 
 def like_training(

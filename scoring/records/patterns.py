@@ -15,7 +15,7 @@ from scipy import sparse
 
 from scoring.messages import InputError
 from scoring.progress import Progress, part_of
-from scoring.records.encoding import distinct_rows
+from scoring.values.distinct import distinct_rows
 
 NO_TERM = -1
 MAX_TERMS = 10_000

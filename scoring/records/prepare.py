@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from scoring.messages import InputError
-from scoring.records import binning, dates, spelling
+from scoring.records import binning
 from scoring.records.ages import derived_ages
-from scoring.records.encoding import distinct_values
 from scoring.records.meanings import CODINGS, MEANINGS
 from scoring.records.settings import Column, RecordSettings
 from scoring.records.value_notes import value_notes
+from scoring.values import dates, spelling
+from scoring.values.distinct import distinct_values
 
 __all__ = ["attributes", "check_distinct_values", "check_settings", "cleaned", "stored", "value_notes", "variables"]
 

@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from scoring.headers import header_words
-from scoring.records import spelling
+from scoring.values import spelling
+from scoring.values.headers import header_words
 
 SAMPLED_VALUES = 2000
 

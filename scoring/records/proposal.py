@@ -8,14 +8,14 @@ import pandas as pd
 from msgspec.structs import replace
 
 from scoring.messages import InputError, Message
+from scoring.oncology.sites import PAPER_SITES
 from scoring.reading import Ambiguous, Table
-from scoring.records import dates, spelling
 from scoring.records.column_use import has_id_header, has_patient_header, holds_dates, use_of
-from scoring.records.encoding import distinct_values
 from scoring.records.meanings import SAMPLE_ROWS, propose_meanings
 from scoring.records.profile import Profile, profiles
 from scoring.records.settings import Column, DerivedAge, RecordSettings
-from scoring.records.sites import PAPER_SITES
+from scoring.values import dates, spelling
+from scoring.values.distinct import distinct_values
 
 _AGES = {"age_at_diagnosis": "diagnosis_date", "age_at_death": "death_date"}
 

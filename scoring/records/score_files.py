@@ -8,15 +8,16 @@ import pandas as pd
 from pandas.api.types import union_categoricals
 
 from scoring.detector import Detector, Explanation, detector_named
-from scoring.kinds import Request, Tell
+from scoring.kinds import Request
 from scoring.messages import Message
 from scoring.order import item_keys
-from scoring.progress import Progress, part_of
+from scoring.progress import Progress, Tell, part_of
 from scoring.ranked import ranked
+from scoring.reading.several import check_same_columns, joined, read_tables
 from scoring.records import prepare
 from scoring.records.detectors import DEFAULT, DETECTORS, detector_data, make_detector
 from scoring.records.items import record_items
-from scoring.records.loading import check_same_columns, joined, load_records, read_tables
+from scoring.records.loading import load_records
 from scoring.records.new_records import like_training
 from scoring.records.rules import RuleBook
 from scoring.records.settings import RecordSettings

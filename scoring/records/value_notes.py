@@ -8,9 +8,9 @@ import pandas as pd
 from scoring.messages import Message, translatable
 from scoring.reading import Table
 from scoring.reading.table import named_lines
-from scoring.records import dates, spelling
-from scoring.records.encoding import distinct_values
 from scoring.records.settings import Column, RecordSettings
+from scoring.values import dates, spelling
+from scoring.values.distinct import distinct_values
 
 
 def value_notes(table: Table, settings: RecordSettings) -> list[Message]:

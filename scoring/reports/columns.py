@@ -1,9 +1,9 @@
 """Which column of a table holds what."""
 
-from scoring.headers import columns_by_header
 from scoring.messages import translatable
 from scoring.reading import Table
-from scoring.roles import Columns, Roles
+from scoring.values.headers import columns_by_header
+from scoring.values.roles import Columns, Roles
 
 ROLES = Roles(
     {

@@ -5,20 +5,20 @@ from pathlib import Path
 
 import pandas as pd
 
-from scoring.kinds import Request, Tell
+from scoring.kinds import Request
 from scoring.messages import InputError, Message
 from scoring.order import text_keys
-from scoring.progress import Progress, part_of
+from scoring.progress import Progress, Tell, part_of
 from scoring.ranked import made, ranked
 from scoring.reading import ReadOptions
-from scoring.records.loading import joined, read_tables
+from scoring.reading.several import joined, read_tables
 from scoring.reports.columns import ROLES, propose_columns
 from scoring.reports.detector import ReportDetector
 from scoring.reports.detectors import DEFAULT, DETECTORS
 from scoring.reports.files import read_reports
 from scoring.reports.table import detector_items, loaded, per_item
 from scoring.reports.trained import NetworkDetector
-from scoring.roles import Columns, described
+from scoring.values.roles import Columns, described
 
 
 def score_files(request: Request, progress: Progress, tell: Tell) -> pd.DataFrame:

@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from scoring.cells import noted
 from scoring.messages import InputError, Message, translatable
 from scoring.order import text_keys
 from scoring.reading import Ambiguous, Table
-from scoring.records.encoding import distinct_values
 from scoring.reports.columns import ROLES
 from scoring.reports.spelling import folded, pattern
 from scoring.reports.statuses import HER2, MARKERS, NEGATIVE, NOT_STATED, POSITIVE
 from scoring.reports.values import her2_value, receptor_value
-from scoring.roles import Columns
+from scoring.values.cells import noted
+from scoring.values.distinct import distinct_values
+from scoring.values.roles import Columns
 
 _FLAGS = {"0": NEGATIVE, "1": POSITIVE, "7": "", "9": "", "": ""}
 """As in NAACCR's summary items, where 7 and 9 are unknown."""

@@ -6,10 +6,9 @@ import unicodedata
 import numpy as np
 import pandas as pd
 
-from scoring import parsing
-from scoring.cells import categories, tidied
-from scoring.records import dates, spelling
-from scoring.records.encoding import distinct_values
+from scoring.values import dates, parsing, spelling
+from scoring.values.cells import categories, tidied
+from scoring.values.distinct import distinct_values
 from scoring.visits.table import DIAGNOSIS, LAB, MEDICATION
 
 _TYPES = {

@@ -4,9 +4,9 @@ import re
 
 import pandas as pd
 
-from scoring.headers import columns_by_header, header_words
 from scoring.messages import translatable
-from scoring.roles import Columns, Roles
+from scoring.values.headers import columns_by_header, header_words
+from scoring.values.roles import Columns, Roles
 from scoring.visits import cells
 
 ROLES = Roles(

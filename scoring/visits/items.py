@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from scoring.oncology.sites import OTHER, site_of_codes
 from scoring.order import seeded_hash
-from scoring.parsing import plain
-from scoring.records.sites import OTHER, site_of_codes
+from scoring.values.parsing import plain
 from scoring.visits.graph import NOBODY, earlier_visits, timeline
 from scoring.visits.table import DIAGNOSIS, LAB, MEDICATION, Visits, hashed
 

@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from scoring.kinds import Tell
-from scoring.progress import Progress, no_progress
+from scoring.progress import Progress, Tell, no_progress
 from scoring.reading import Limits, ReadOptions, Table
-from scoring.records.loading import joined, read_tables
-from scoring.roles import Columns, described
+from scoring.reading.several import joined, read_tables
+from scoring.values.roles import Columns, described
 from scoring.visits.columns import propose_columns
 from scoring.visits.long_table import Loaded, long_rows
 from scoring.visits.mimic import mimic_rows, mimic_tables

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from scoring.cells import blank, noted, tidied
 from scoring.messages import Message, translatable
 from scoring.reading import Table
-from scoring.roles import Columns
+from scoring.values.cells import blank, noted, tidied
+from scoring.values.roles import Columns
 from scoring.visits import cells
 from scoring.visits.columns import ROLES
 from scoring.visits.table import LAB, code_labels

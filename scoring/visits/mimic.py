@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from scoring.cells import blank, tidied
 from scoring.messages import InputError, Message
 from scoring.reading import Table
-from scoring.records.loading import joined
+from scoring.reading.several import joined
+from scoring.values.cells import blank, tidied
 from scoring.visits import cells
 from scoring.visits.long_table import Loaded, long_rows
 from scoring.visits.table import DIAGNOSIS, LAB, MEDICATION, stacked

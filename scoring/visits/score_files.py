@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from scoring import cells
-from scoring.kinds import Request, Tell
+from scoring.kinds import Request
 from scoring.messages import Message
-from scoring.progress import Progress, part_of
+from scoring.progress import Progress, Tell, part_of
 from scoring.ranked import made, ranked
+from scoring.values import cells
 from scoring.visits.base import flagged_count
 from scoring.visits.columns import ROLES
 from scoring.visits.detectors import DEFAULT, DETECTORS

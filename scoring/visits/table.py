@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from scoring.cells import blank
 from scoring.messages import InputError
+from scoring.values.cells import blank
 
 DIAGNOSIS, MEDICATION, LAB = "diagnosis", "medication", "lab"
 JUDGED = (DIAGNOSIS, MEDICATION)

@@ -13,7 +13,7 @@ from scoring.care_events.cells import FURTHEST_DAY
 from scoring.care_events.events import EVENTS
 from scoring.care_events.indicators import EARLIEST_RECURRENCE
 from scoring.care_events.settings import ANCHORS, EVENTS_TABLE, PATIENTS_TABLE, ROLES, ROWS
-from scoring.records.dates import iso_dates
+from scoring.values.dates import iso_dates
 
 CHART, TIMELINE = "chart", "timeline"
 BASES = {TIMELINE: _("the timeline alone"), CHART: _("the chart")}

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.importer import SettingsForm, Values
 from reviewapp.extracts.kinds import Text
-from scoring.roles import Columns, Roles
+from scoring.values.roles import Columns, Roles
 
 SAMPLE_ROWS, SAMPLE_CELL_LENGTH = 3, 60
 

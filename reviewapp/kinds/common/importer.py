@@ -14,8 +14,8 @@ from reviewapp.extracts.importer import Importer, Proposal, Values
 from reviewapp.kinds.common.forms import ColumnsForm, sample_of
 from scoring.messages import InputError, Message
 from scoring.reading import Table
-from scoring.records.loading import joined
-from scoring.roles import Columns, settings_from
+from scoring.reading.several import joined
+from scoring.values.roles import Columns, settings_from
 
 UPLOADED, NOTES = "uploaded", "notes"
 OTHER_COLUMNS = Message("The columns differ from those of the source’s last extract.")

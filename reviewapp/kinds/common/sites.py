@@ -1,8 +1,8 @@
 import pandas as pd
 
 from reviewapp.extracts.models import SourceSettings
-from scoring.cells import blank
-from scoring.records.sites import site_of_codes
+from scoring.oncology.sites import site_of_codes
+from scoring.values.cells import blank
 
 BREAST_CANCER = "C50"
 

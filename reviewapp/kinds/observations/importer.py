@@ -15,9 +15,9 @@ from scoring.observations.columns import propose_columns
 from scoring.observations.measures import FEWEST_VALUES, measures, text_at
 from scoring.observations.ranges import QUANTILES
 from scoring.observations.table import Observations, loaded
-from scoring.parsing import plain
 from scoring.reading import Table
-from scoring.roles import Columns
+from scoring.values.parsing import plain
+from scoring.values.roles import Columns
 
 MOST_PROFILED = 2_000
 CODES_LISTED = 60

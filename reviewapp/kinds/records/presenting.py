@@ -12,9 +12,9 @@ from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.records.code_lists.selectors import code_lists
 from reviewapp.kinds.records.stored import record_settings
 from reviewapp.web.prepared import prepared
-from scoring.records import spelling
 from scoring.records.code_lists import CodeList, list_of
 from scoring.records.settings import Column
+from scoring.values import spelling
 
 _GROUPS = (
     (

@@ -14,7 +14,7 @@ from scoring.reports.columns import ROLES, propose_columns
 from scoring.reports.files import read_reports
 from scoring.reports.statuses import MARKERS
 from scoring.reports.table import loaded
-from scoring.roles import Columns
+from scoring.values.roles import Columns
 
 REPORTS_TABLE = "reports"
 

@@ -8,7 +8,7 @@ from reviewapp.kinds.common.forms import ColumnsForm
 from reviewapp.kinds.common.importer import ColumnsImporter
 from scoring.messages import Message
 from scoring.reading import Table
-from scoring.roles import Columns
+from scoring.values.roles import Columns
 from scoring.visits import loading
 from scoring.visits.columns import ROLES, propose_columns
 from scoring.visits.table import JUDGED, LAB

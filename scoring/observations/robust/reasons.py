@@ -7,7 +7,7 @@ from scoring.observations.detector import Reason
 from scoring.observations.robust.model import Model
 from scoring.observations.robust.neighbours import NONE
 from scoring.observations.robust.slips import Slip
-from scoring.parsing import plain
+from scoring.values.parsing import plain
 
 WORTH_A_WORD = 0.5
 

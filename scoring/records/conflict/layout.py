@@ -9,7 +9,8 @@ import pandas as pd
 from scipy import sparse
 
 from scoring.records.conflict.columns import Codes, Numbers, Trait, column_of
-from scoring.records.encoding import check_not_empty, columns_by_name, distinct_values
+from scoring.records.encoding import check_not_empty, columns_by_name
+from scoring.values.distinct import distinct_values
 
 CODES_PER_TABLE = 12_000
 CODES_PER_COLUMN = 30, 400

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from scoring.records.conflict.layout import Layout
-from scoring.records.encoding import distinct_rows
+from scoring.values.distinct import distinct_rows
 
 MAX_COLUMNS = 40
 MAX_PAIRS = 20_000

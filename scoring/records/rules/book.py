@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from scoring.messages import InputError, Message
-from scoring.records.encoding import distinct_rows, distinct_values
+from scoring.oncology.codings import WORDS, code_table
 from scoring.records.meanings import CODINGS, MEANINGS
 from scoring.records.rules.built_in import BUILT_IN
-from scoring.records.rules.codings import WORDS, code_table
 from scoring.records.rules.engine import Coded, Columns, failing_rows
 from scoring.records.rules.facts import FACTS, Fact
 from scoring.records.rules.rule import Rule
 from scoring.records.settings import RecordSettings
+from scoring.values.distinct import distinct_rows, distinct_values
 
 
 class Hits(NamedTuple):

@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from scoring.records.dates import day_range
 from scoring.records.rules.rule import quantity
+from scoring.values.dates import day_range
 
 
 class Fact(NamedTuple):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from scoring.evaluation.sampling import allocate, in_overlap, random_sample, review_positions
 from scoring.order import most_suspicious_first
-from scoring.records.items import fingerprints
+from scoring.values.fingerprints import fingerprints
 
 KEYS = np.arange(1000, dtype=np.uint64)
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring import parsing
 from scoring.messages import InputError
 from scoring.observations.columns import propose_columns
 from scoring.observations.table import loaded
 from scoring.reading import Ambiguous, ReadOptions, Report, Table, read_table
+from scoring.values import parsing
 from tests.shared_data import shared_file
 
 

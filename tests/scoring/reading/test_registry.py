@@ -5,8 +5,8 @@ import pytest
 from scoring.messages import InputError
 from scoring.reading import read_table
 from scoring.records import prepare
+from scoring.records.items import site_of
 from scoring.records.proposal import propose
-from scoring.records.sites import site_of
 from tests.scoring.reading.files import notes_of, read, rows_of
 from tests.scoring.reading.registry_files import ADT_GEKID, NAACCR, OBDS, obds_patient
 from tests.shared_data import shared_file

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from scoring.messages import InputError
 from scoring.records import prepare
+from scoring.records.items import site_of
 from scoring.records.settings import Column, DerivedAge, RecordSettings
-from scoring.records.sites import site_of
 from tests.scoring.reading.files import read
 
 

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from scoring.messages import InputError
-from scoring.records.encoding import UNSEEN, Vocabulary, distinct_rows
+from scoring.records.encoding import Vocabulary
+from scoring.values.distinct import UNSEEN, distinct_rows
 
 
 @settings(derandomize=True, deadline=None)

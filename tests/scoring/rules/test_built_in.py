@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
+from scoring.oncology.codings import SYSTEMS
 from scoring.records.meanings import CODINGS, propose_meanings
 from scoring.records.rules import BUILT_IN, RuleBook
-from scoring.records.rules.codings import SYSTEMS
 from scoring.records.settings import Column, RecordSettings
 from tests.shared_data import shared_file
 

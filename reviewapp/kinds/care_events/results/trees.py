@@ -11,7 +11,7 @@ from reviewapp.kinds.care_events.results.evidence import Evidence
 from reviewapp.web.text import local_number
 from scoring.care_events.detectors import METHODS
 from scoring.care_events.tree import Tuned
-from scoring.parsing import plain
+from scoring.values.parsing import plain
 
 
 def headline(evidence: Evidence) -> str:

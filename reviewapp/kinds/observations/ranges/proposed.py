@@ -19,7 +19,7 @@ from reviewapp.review.models import Outcome, Verdict
 from reviewapp.web.text import local_number
 from scoring.observations.measures import Measure, measure_of
 from scoring.observations.ranges import proposed_limits
-from scoring.parsing import plain
+from scoring.values.parsing import plain
 
 
 class Proposal(NamedTuple):

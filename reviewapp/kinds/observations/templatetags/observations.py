@@ -11,7 +11,7 @@ from reviewapp.kinds.observations.showing import SERIES, Series
 from reviewapp.web.text import local_number
 from scoring.observations.columns import ROLES
 from scoring.observations.histogram import BARS, TALLEST, Histogram
-from scoring.parsing import plain
+from scoring.values.parsing import plain
 
 register = template.Library()
 

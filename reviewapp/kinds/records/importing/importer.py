@@ -15,14 +15,14 @@ from reviewapp.kinds.records.rules.hits import FAILURES, failures_table
 from reviewapp.kinds.records.stored import LINES, TABLE, record_settings
 from scoring.messages import InputError, Message
 from scoring.reading import Report, Table
+from scoring.reading.several import joined
 from scoring.records import prepare
 from scoring.records.code_lists import unlisted_codes, with_fitting_lists
-from scoring.records.items import fingerprints
-from scoring.records.loading import joined
 from scoring.records.next_file import carried_over, shape_changes, with_omitted_columns
 from scoring.records.profile import Profile
 from scoring.records.proposal import propose
 from scoring.records.settings import Column, RecordSettings
+from scoring.values.fingerprints import fingerprints
 
 VALUES_SHOWN = 5
 VALUE_LENGTH_SHOWN = 60

@@ -2,11 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 
-from scoring.records.encoding import distinct_values
-from scoring.records.settings import RecordSettings
+from scoring.values.distinct import distinct_values
 
 OTHER = "other"
 
@@ -15,13 +13,6 @@ PAPER_SITES = {
     "colorectal": ("C18", "C19", "C20", "D01.0", "D01.1", "D01.2"),
     "prostate": ("C61", "D07.5"),
 }
-
-
-def site_of(
-    frame: pd.DataFrame, settings: RecordSettings, sites: Mapping[str, Sequence[str]] = PAPER_SITES
-) -> pd.Categorical:
-    no_codes = pd.Series(pd.Categorical.from_codes(np.zeros(len(frame), np.int8), [""]))
-    return site_of_codes(frame[settings.site_column] if settings.site_column else no_codes, sites)
 
 
 def site_of_codes(cells: pd.Series, sites: Mapping[str, Sequence[str]]) -> pd.Categorical:

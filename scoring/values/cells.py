@@ -8,8 +8,8 @@ import pandas as pd
 
 from scoring.messages import Message
 from scoring.reading.table import named_lines
-from scoring.records import spelling
-from scoring.records.encoding import distinct_values
+from scoring.values import spelling
+from scoring.values.distinct import distinct_values
 
 MISSING = ("N/A", "#N/A", "#DIV/0!", "#VALUE!", "NaN", "NULL", "\\N", "<NA>")
 """How programs write an empty cell. "NA" is not among them, since it is also the code of sodium."""

@@ -8,7 +8,7 @@ import pandas as pd
 
 from scoring.messages import Message
 from scoring.reading import Ambiguous
-from scoring.records import dates, spelling
+from scoring.values import dates, spelling
 
 BELOW, EXACT, ABOVE = -1, 0, 1
 

@@ -1,0 +1,1 @@
+"""What is known of tumours: their sites, and the codes that registries use for them."""

@@ -1,0 +1,1 @@
+"""Text as missing values, numbers, dates and codes, and which column plays which role, for every kind."""

@@ -1,0 +1,33 @@
+"""The distinct values of a column and the distinct rows of a matrix, so that each is worked on once."""
+
+import numpy as np
+import pandas as pd
+
+UNSEEN = -1
+
+
+def distinct_values(column: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """Each cell's position among the values that occur. Missing, in any spelling of pandas, is the value ""."""
+    if isinstance(column.array, pd.arrays.ArrowStringArray):
+        # Faster than the same through pandas, and much of FindFPOF's time is spent here.
+        encoded = column.array.__arrow_array__().dictionary_encode(null_encoding="encode").combine_chunks()
+        return encoded.indices.to_numpy(), [value or "" for value in encoded.dictionary.to_pylist()]
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    return codes, ["" if gone else str(value) for value, gone in zip(values.tolist(), values.isna(), strict=True)]
+
+
+def distinct_rows(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The different rows of a matrix of codes, sorted, and each row's position among them."""
+    keys, span = np.zeros(len(codes), np.int64), 1
+    for column in codes.T:
+        size = int(column.max(initial=0)) - UNSEEN + 1
+        if span * size >= 2**62:
+            keys, kept = pd.factorize(keys, sort=True)
+            span = len(kept)
+        keys *= size
+        keys += column
+        span *= size
+    positions, kept = pd.factorize(keys, sort=True)
+    examples = np.empty(len(kept), np.intp)
+    examples[positions] = np.arange(len(codes))
+    return codes[examples], positions

@@ -1,0 +1,21 @@
+"""Fingerprints, by which an item is known again in another extract."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from scoring.values.distinct import distinct_values
+
+
+def fingerprints(frame: pd.DataFrame, columns: Sequence[str]) -> np.ndarray:
+    """A 64-bit hash of each row's named values as written, whatever the order of the columns.
+
+    Verdicts are stored under it, so it must never change.
+    """
+    total = np.zeros(len(frame), np.uint64)
+    for name in columns:
+        codes, values = distinct_values(frame[name])
+        named = np.array([f"{name}\x1f{value}" for value in values], object)
+        total += pd.util.hash_array(named, categorize=False)[codes]
+    return total

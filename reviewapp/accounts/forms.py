@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import Role, Site, User
 from reviewapp.accounts.services.tokens import LONGEST_DAYS, USUAL_DAYS
+from reviewapp.web.editing import EditForm
 
 
 def _username_field(**attrs: str) -> forms.CharField:
@@ -86,6 +87,10 @@ class PersonForm(forms.Form):
     )
 
 
+class EditPersonForm(EditForm, PersonForm):
+    pass
+
+
 class SiteForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=100)
     codes = forms.CharField(
@@ -97,6 +102,10 @@ class SiteForm(forms.Form):
 
     def clean_codes(self) -> list[str]:
         return self.cleaned_data["codes"].replace(",", " ").replace(";", " ").split()
+
+
+class EditSiteForm(EditForm, SiteForm):
+    pass
 
 
 class TokenForm(forms.Form):

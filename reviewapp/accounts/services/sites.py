@@ -39,7 +39,9 @@ def _save(site: Site, name: str, codes: Iterable[str]) -> None:
     wanted = sorted({code for text in codes for code in _spelled_out(text)})
     if wanted and site.slug == OTHER_SITE:
         raise InputError("This site takes whatever fits no other, so it has no codes.")
-    for other in Site.objects.select_for_update().exclude(pk=site.pk):
+    # All are locked in one order, or two admins who save different sites would wait for each other.
+    sites = Site.objects.select_for_update().order_by("pk")
+    for other in (each for each in sites if each != site):
         if name.casefold() in (other.name.casefold(), str(other).casefold()):
             raise InputError("Another site has this name. Choose another.")
         if taken := sorted(set(wanted) & set(other.codes)):

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from reviewapp.accounts import selectors
 from reviewapp.accounts.access import SignedInRequest, requires
-from reviewapp.accounts.forms import PersonForm
+from reviewapp.accounts.forms import EditPersonForm, PersonForm
 from reviewapp.accounts.mail import address_of, can_mail, mail_link
 from reviewapp.accounts.models import Role, User
 from reviewapp.accounts.services import totp
@@ -36,10 +36,10 @@ def invite(request: SignedInRequest) -> HttpResponse:
 def person(request: SignedInRequest, person_id: UUID) -> HttpResponse:
     person = selectors.get_person(person_id)
     initial = {name: getattr(person, name) for name in PersonForm.base_fields} | {"sites": person.sites.all()}
-    form = PersonForm(request.POST if request.method == "POST" else None, initial=initial)
+    form = EditPersonForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         with refusals_on(form):
-            return _saved(request, change_person(actor=request.user, person=person, **form.cleaned_data))
+            return _saved(request, change_person(actor=request.user, person=person, **form.changes))
     context = {"form": form, "person": person, "tokens": selectors.tokens_of(person)}
     return render(request, "accounts/person.html", context)
 

@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from reviewapp.accounts.access import SignedInRequest, requires
-from reviewapp.accounts.forms import SiteForm
+from reviewapp.accounts.forms import EditSiteForm, SiteForm
 from reviewapp.accounts.models import Role, Site
 from reviewapp.accounts.selectors import sites_with_experts
 from reviewapp.accounts.services.sites import add_site, change_site
@@ -25,7 +25,7 @@ def sites(request: SignedInRequest) -> HttpResponse:
 def site(request: SignedInRequest, slug: str) -> HttpResponse:
     site = get_object_or_404(Site, slug=slug)
     initial = {"name": str(site), "codes": ", ".join(site.codes)}
-    form = SiteForm(request.POST if request.method == "POST" else None, initial=initial)
+    form = EditSiteForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         with refusals_on(form):
             change_site(actor=request.user, site=site, **form.cleaned_data)

@@ -1,0 +1,57 @@
+"""Two admins, or two tabs, change the same person or site."""
+
+import pytest
+from django.urls import reverse
+
+from reviewapp.accounts.models import Site
+
+
+def shown_in(page):
+    """What a browser would post from the page's form."""
+    return {field.name: field.value() or "" for field in page.context["form"]}
+
+
+@pytest.fixture
+def client(admin, pages_of):
+    return pages_of(admin)
+
+
+def test_an_older_tab_does_not_give_a_site_back(client, expert):
+    path = reverse("accounts:person", args=[expert.public_id])
+    older = shown_in(client.get(path))
+    client.post(path, older | {"sites": ["breast"]})
+
+    refused = client.post(path, older | {"name": "Breast expert"})
+    assert "changed after you opened the page: Sites." in refused.text
+    expert.refresh_from_db()
+    assert (expert.name, expert.sites.count()) == ("", 1)
+
+    assert client.post(path, shown_in(refused)).status_code == 302
+    expert.refresh_from_db()
+    assert (expert.name, expert.sites.get().slug) == ("Breast expert", "breast")
+
+
+def test_where_both_changed_a_field_the_input_is_kept_and_a_second_save_decides(client):
+    path = reverse("accounts:site", args=["prostate"])
+    older = shown_in(client.get(path))
+    client.post(path, older | {"name": "Urology", "codes": "C61, C67"})
+
+    refused = client.post(path, older | {"codes": "C60, C61"})
+    assert "changed after you opened the page: Name, ICD-10 codes." in refused.text
+    assert Site.objects.get(slug="prostate").codes == ["C61", "C67"]
+
+    client.post(path, shown_in(refused))
+    assert Site.objects.values_list("name", "codes").get(slug="prostate") == ("Urology", ["C60", "C61"])
+
+
+def test_the_same_save_twice_is_no_conflict(client, expert):
+    path = reverse("accounts:person", args=[expert.public_id])
+    entered = shown_in(client.get(path)) | {"roles": ["expert", "analyst"]}
+    assert [client.post(path, entered).status_code for _ in range(2)] == [302, 302]
+
+
+@pytest.mark.parametrize("damaged", ["", "[1]", "null", "{"])
+def test_a_damaged_form_saves_nothing(client, damaged):
+    response = client.post(reverse("accounts:site", args=["prostate"]), {"name": "New", "opened_with": damaged})
+    assert response.status_code == 400
+    assert not Site.objects.filter(name="New").exists()

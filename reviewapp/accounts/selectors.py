@@ -8,7 +8,6 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from reviewapp.accounts.models import ApiToken, Link, SignInPolicy, Site, User
-from reviewapp.web.prepared import prepared
 
 
 def people() -> QuerySet[User]:
@@ -30,13 +29,8 @@ def sites_with_experts() -> QuerySet[Site]:
     return Site.objects.prefetch_related(Prefetch("experts", working))
 
 
-@prepared
-def _policies_with_totp() -> QuerySet[SignInPolicy]:
-    return SignInPolicy.objects.filter(requires_totp=True)
-
-
 def totp_is_required() -> bool:
-    return bool(_policies_with_totp())
+    return SignInPolicy.objects.filter(requires_totp=True).exists()
 
 
 def has_totp(user: User) -> bool:

@@ -1,13 +1,7 @@
-from django.db.models import QuerySet
-
 from reviewapp.review.models import Review
 from reviewapp.web.errors import StateError
-from reviewapp.web.prepared import prepared
 
-
-@prepared
-def _locked_state(review_id: int) -> QuerySet[Review, str]:
-    return Review.objects.select_for_update(no_key=True).filter(pk=review_id).values_list("state", flat=True)
+_LOCKED_STATES = Review.objects.select_for_update(no_key=True).values_list("state", flat=True)
 
 
 def lock(review: Review) -> None:
@@ -16,7 +10,7 @@ def lock(review: Review) -> None:
     Every write to a review's queue does this first, so that claims, verdicts, refills and closing never interleave.
     SQLite has no row locks, but there each transaction excludes all others.
     """
-    [review.state] = _locked_state(review.pk) or [Review.State.CLOSED]
+    [review.state] = _LOCKED_STATES.filter(pk=review.pk) or [Review.State.CLOSED]
 
 
 def lock_open(review: Review) -> None:

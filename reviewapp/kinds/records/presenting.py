@@ -2,7 +2,6 @@
 
 import re
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
@@ -11,7 +10,6 @@ from reviewapp.extracts.kinds import Presented, Shown
 from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.records.code_lists.selectors import code_lists
 from reviewapp.kinds.records.stored import record_settings
-from reviewapp.web.prepared import prepared
 from scoring.records.code_lists import CodeList, list_of
 from scoring.records.settings import Column
 from scoring.values import spelling
@@ -47,16 +45,11 @@ def _presenter(settings: SourceSettings) -> "_Presenter":
     return settings.memo["presenter"]
 
 
-@prepared
-def _newest_settings(source_id: int) -> QuerySet[SourceSettings]:
-    return SourceSettings.objects.filter(source=source_id).order_by("-version")[:1]
-
-
 class _Presenter:
     def __init__(self, settings: SourceSettings) -> None:
         self.settings = own = record_settings(settings)
         # A label is no part of what is judged, so a list chosen later also reaches a study that is under way.
-        newest = record_settings(_newest_settings(settings.source_id)[0])
+        newest = record_settings(SourceSettings.objects.filter(source=settings.source_id).latest("version"))
         chosen = {column.name: column.code_list for column in (*own.columns, *newest.columns)}
         uploaded = code_lists(set(chosen.values())) if any(chosen.values()) else {}
         self.lists = {c.name: list_of(replace(c, code_list=chosen[c.name]), own.coding, uploaded) for c in own.columns}

@@ -12,7 +12,6 @@ from reviewapp.audit.services import Action
 from reviewapp.review.desk.selectors import waiting_for
 from reviewapp.review.locking import lock, lock_open
 from reviewapp.review.models import Assignment, Offer, Review
-from reviewapp.web.prepared import prepared
 
 LEASE = timedelta(minutes=15)
 SKIPPED_FOR = timedelta(minutes=30)
@@ -24,18 +23,22 @@ SKIPPED = Action("item.skipped", _("Skipped an item"))
 def next_offer(*, expert: User, review: Review) -> Offer | None:
     """The item that the expert holds, else the first that is free. Asking again gives the same one."""
     lock(review)
+    return take_next(expert, review, waiting_for(expert, review))
+
+
+def take_next(expert: User, review: Review, waiting: QuerySet[Assignment]) -> Offer | None:
+    """`next_offer`, for a caller who has locked the review and has a further use for `waiting_for` its expert."""
     if not review.is_open:
         return None
     now = timezone.now()
-    found = (
-        _held(expert, review)
-        or _first_unskipped(expert, review, now, now - SKIPPED_FOR)
-        or list(_free(expert, review, now).order_by("skipped_at", "position")[:1])
-    )
-    if not found:
+    held = Assignment.objects.filter(review=review, expert=expert, done=False)
+    if held.update(lease_ends_at=now + LEASE):
+        assignment = held.select_related("item__site").get()
+    elif free := _first_free(waiting, now):
+        [assignment] = free
+        Assignment.objects.filter(pk=assignment.pk).update(expert=expert, lease_ends_at=now + LEASE)
+    else:
         return None
-    [assignment] = found
-    Assignment.objects.filter(pk=assignment.pk).update(expert=expert, lease_ends_at=now + LEASE)
     assignment.item.review = review
     offer = Offer(item=assignment.item, expert=expert, adjudicating=assignment.round == Assignment.ADJUDICATION, at=now)
     Offer.objects.bulk_create(
@@ -44,19 +47,10 @@ def next_offer(*, expert: User, review: Review) -> Offer | None:
     return offer
 
 
-@prepared
-def _held(expert: User, review: Review) -> QuerySet[Assignment]:
-    return Assignment.objects.select_related("item__site").filter(review=review, expert=expert, done=False)
-
-
-@prepared
-def _first_unskipped(expert: User, review: Review, now: datetime, skipped_before: datetime) -> QuerySet[Assignment]:
-    unskipped = Q(skipped_at=None) | Q(skipped_at__lt=skipped_before)
-    return _free(expert, review, now).filter(unskipped).order_by("position")[:1]
-
-
-def _free(expert: User, review: Review, now: datetime) -> QuerySet[Assignment]:
-    return waiting_for(expert, review).filter(Q(expert=None) | Q(lease_ends_at__lt=now)).select_related("item__site")
+def _first_free(waiting: QuerySet[Assignment], now: datetime) -> QuerySet[Assignment]:
+    free = waiting.filter(Q(expert=None) | Q(lease_ends_at__lt=now)).select_related("item__site")
+    unskipped = free.filter(Q(skipped_at=None) | Q(skipped_at__lt=now - SKIPPED_FOR))
+    return unskipped.order_by("position")[:1] or free.order_by("skipped_at", "position")[:1]
 
 
 @transaction.atomic

@@ -3,48 +3,57 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 
 from reviewapp.accounts.models import User
 from reviewapp.extracts.models import BlindingLock
 from reviewapp.extracts.selectors import LARGE_FIELDS
 from reviewapp.review.models import Assignment, Item, Offer, Review, Reviewer, Study, Verdict
-from reviewapp.web.prepared import prepared
+
+# An expert waits for these after every key, and Django takes longer to build a query than the database to run it.
+_REVIEWS = Review.objects.select_related("extract__source", "settings").defer(
+    *(f"extract__{name}" for name in LARGE_FIELDS)
+)
+_OFFERS = Offer.objects.select_related("item__review__extract__source", "item__review__settings").defer(
+    *(f"item__review__extract__{name}" for name in LARGE_FIELDS)
+)
+_ADJUDICATED_STUDIES = Reviewer.objects.filter(adjudicates=True).values_list("study_id", flat=True)
+_SITES = User.sites.through.objects.values_list("site_id", flat=True)
+_JUDGED_ITEMS = Verdict.objects.values("item_id")
+_UNDONE = Assignment.objects.filter(done=False)
 
 
-def reviews_of(expert: User) -> QuerySet[Review]:
-    joined = Exists(Reviewer.objects.filter(study=OuterRef("pk"), user=expert))
-    blinded = Exists(BlindingLock.objects.filter(source=OuterRef("extract__source"), user=expert))
-    reviews = Review.objects.filter(joined | (Q(blind=False) & ~blinded)).exclude(state=Review.State.PREPARING)
-    large = [f"extract__{name}" for name in LARGE_FIELDS]
-    return reviews.select_related("extract__source", "settings").defer(*large)
-
-
-@prepared
-def _review(expert: User, public_id: UUID) -> QuerySet[Review]:
-    return reviews_of(expert).filter(public_id=public_id)
-
-
-@prepared
-def _offer(expert: User, review: Review, item_id: UUID) -> QuerySet[Offer]:
-    return Offer.objects.select_related("item__site").filter(
-        expert=expert, item__review=review, item__public_id=item_id
-    )
+def open_reviews_of(expert: User) -> list[Review]:
+    return _permitted(expert, list(_REVIEWS.filter(state=Review.State.OPEN).order_by("-blind", "pk")))
 
 
 def review_for(expert: User, public_id: UUID) -> Review:
-    for review in _review(expert, public_id):
+    for review in _permitted(expert, list(_REVIEWS.filter(public_id=public_id))):
         return review
     raise Http404
 
 
 def offer_for(expert: User, review_id: UUID, item_id: UUID) -> Offer:
-    review = review_for(expert, review_id)
-    for offer in _offer(expert, review, item_id):
-        offer.item.review = review
-        return offer
+    for offer in _OFFERS.filter(expert=expert, item__public_id=item_id):
+        if offer.item.review.public_id == review_id and _permitted(expert, [offer.item.review]):
+            return offer
     raise Http404
+
+
+def _permitted(expert: User, reviews: Sequence[Review]) -> list[Review]:
+    """The studies that the expert has joined, and the worklists that no open study locks them out of."""
+    joined, blinded = set[int](), set[int]()
+    if any(review.blind for review in reviews):
+        joined.update(Reviewer.objects.filter(user=expert).values_list("study_id", flat=True))
+    if not all(review.blind for review in reviews):
+        blinded.update(BlindingLock.objects.filter(user=expert).values_list("source_id", flat=True))
+    return [
+        review
+        for review in reviews
+        if review.state != Review.State.PREPARING
+        and (review.pk in joined if review.blind else review.extract.source_id not in blinded)
+    ]
 
 
 def joinable_studies(expert: User) -> list[Study]:
@@ -59,24 +68,19 @@ def paused_worklists(expert: User) -> QuerySet[Review]:
     return Review.objects.filter(blind=False, state=Review.State.OPEN, extract__source__in=sources)
 
 
-def waiting_for(expert: User, review: Review) -> QuerySet[Assignment]:
+def waiting_for(expert: User, *reviews: Review) -> QuerySet[Assignment]:
     """The assignments that this expert could take, whether or not a colleague holds them just now."""
-    return _waiting(expert, review).filter(review=review)
-
-
-def waiting_in(expert: User, reviews: Sequence[Review]) -> QuerySet[Assignment]:
-    return _waiting(expert, OuterRef("review")).filter(review__in=reviews)
-
-
-def _waiting(expert: User, review: Review | OuterRef) -> QuerySet[Assignment]:
-    adjudicates = Exists(Reviewer.objects.filter(study__review_ptr=review, user=expert, adjudicates=True))
-    dispute = Q(round=Assignment.ADJUDICATION)
-    sites = User.sites.through.objects.filter(user=expert).values("site")
-    return Assignment.objects.filter(
-        (dispute & adjudicates) | (~dispute & ~adjudicates),
-        Q(reserved_for=expert) | Q(reserved_for=None, site__in=sites),
-        ~Q(item__in=Verdict.objects.filter(review=review, expert=expert).values("item")),
-        done=False,
+    adjudicated = set[int]()
+    if any(review.blind for review in reviews):
+        adjudicated.update(_ADJUDICATED_STUDIES.filter(user=expert))
+    rounds = Q(pk__in=[])
+    for review in reviews:
+        dispute = Q(round=Assignment.ADJUDICATION)
+        rounds |= Q(review=review) & (dispute if review.pk in adjudicated else ~dispute)
+    return _UNDONE.filter(
+        rounds,
+        Q(reserved_for=expert) | Q(reserved_for=None, site__in=list(_SITES.filter(user=expert))),
+        ~Q(item__in=_JUDGED_ITEMS.filter(review__in=reviews, expert=expert)),
     )
 
 
@@ -84,6 +88,5 @@ def own_verdicts(expert: User, review: Review) -> QuerySet[Verdict]:
     return Verdict.objects.filter(review=review, expert=expert, current=True).select_related("item").order_by("-pk")
 
 
-@prepared
-def current_verdicts(item: Item) -> QuerySet[Verdict]:
-    return Verdict.objects.filter(item=item, current=True).order_by("pk")
+def current_verdicts(item: Item) -> list[Verdict]:
+    return list(Verdict.objects.filter(item=item, current=True).order_by("pk"))

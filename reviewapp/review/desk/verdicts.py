@@ -91,9 +91,11 @@ def _checked_fields(item: Item, answer: str, fields: Sequence[str]) -> list[str]
 
 def learn_from(review: Review, *, verdicts: int) -> None:
     worklists = Worklist.objects.filter(pk=review.pk)
-    worklists.update(verdicts_since_refill=F("verdicts_since_refill") + verdicts)
-    if due := worklists.filter(verdicts_since_refill__gte=VERDICTS_BETWEEN_REFILLS).first():
-        request_refill(due)
+    counted = F("verdicts_since_refill") + verdicts
+    early = worklists.filter(verdicts_since_refill__lt=VERDICTS_BETWEEN_REFILLS - verdicts)
+    if not early.update(verdicts_since_refill=counted):
+        worklists.update(verdicts_since_refill=counted)
+        request_refill(worklists.get())
 
 
 def _complete_assignment(expert: User, offer: Offer) -> None:

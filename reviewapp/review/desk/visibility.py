@@ -10,6 +10,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -17,9 +18,10 @@ from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.extracts.kinds import Answer, Kind, Presented, Text, listable
 from reviewapp.review.desk import trail
-from reviewapp.review.desk.queue import next_offer
-from reviewapp.review.desk.selectors import current_verdicts, reviews_of, waiting_for
-from reviewapp.review.models import Item, Offer, Review, Verdict
+from reviewapp.review.desk.queue import take_next
+from reviewapp.review.desk.selectors import current_verdicts, open_reviews_of, waiting_for
+from reviewapp.review.locking import lock
+from reviewapp.review.models import Assignment, Item, Offer, Review, Verdict
 from reviewapp.review.tasks import request_refill
 from reviewapp.review.worklists.tally import Yield, recent_yield
 from reviewapp.web.text import said
@@ -117,7 +119,7 @@ def heading_of(review: Review) -> OwnReview:
 
 
 def open_reviews(expert: User) -> list[OwnReview]:
-    reviews = list(reviews_of(expert).filter(state=Review.State.OPEN).order_by("-blind", "pk"))
+    reviews = open_reviews_of(expert)
     return [
         replace(heading_of(review), judged=judged, left=left)
         for review, (judged, left) in zip(reviews, trail.counts_in(expert, reviews), strict=True)
@@ -131,14 +133,20 @@ def past_verdicts(verdicts: Iterable[Verdict], kind: Kind) -> list[PastVerdict]:
 @transaction.atomic(savepoint=False)
 def desk_of(expert: User, review: Review, offer: Offer | None = None) -> Desk:
     """The offered item, or else the expert's next. Showing one is audited."""
-    offer = offer or next_offer(expert=expert, review=review)
+    if not offer:
+        lock(review)
+    waiting = waiting_for(expert, review)
+    offer = offer or take_next(expert, review, waiting)
     item = _item(expert, review, offer) if offer else None
+    judged, previous = trail.judged_and_previous(
+        expert, review, offer.item if offer and item and item.verdict else None
+    )
     return Desk(
-        state="item" if item else _why_none(expert, review),
+        state="item" if item else _why_none(expert, review, waiting),
         item=item,
-        previous=trail.previous_item(expert, review, offer.item if offer and item and item.verdict else None),
-        judged=trail.judged_count(expert, review),
-        left=trail.items_left(expert, review),
+        previous=previous,
+        judged=judged,
+        left=trail.items_left(waiting) if review.blind else None,
         recent_yield=None if review.blind else recent_yield(review),
     )
 
@@ -175,10 +183,12 @@ def _item(expert: User, review: Review, offer: Offer) -> VisibleItem:
     )
 
 
-def _why_none(expert: User, review: Review) -> Literal["held", "refilling", "finished", "closed"]:
+def _why_none(
+    expert: User, review: Review, waiting: QuerySet[Assignment]
+) -> Literal["held", "refilling", "finished", "closed"]:
     if review.is_closed:
         return "closed"
     if not review.blind and any(review.worklist.unqueued.get(site.slug) for site in expert.sites.all()):
         request_refill(review.worklist)
         return "refilling"
-    return "held" if waiting_for(expert, review).exists() else "finished"
+    return "held" if waiting.exists() else "finished"

@@ -13,6 +13,8 @@ DEFAULT_FOLDER = "~/.plausibly/data"
 DATABASE_FILE = "plausibly.sqlite3"
 BROKER_FILE = "broker.sqlite3"
 FILES_FOLDER = "files"
+PORT_FILE = "port"
+USUAL_PORT = 8000
 
 
 def chosen_folder() -> Path:
@@ -44,3 +46,17 @@ def secret_key(folder: Path) -> str:
             with suppress(FileExistsError):
                 os.link(draft.name, key_file)
     return key_file.read_text()
+
+
+def note_port(folder: Path, port: int) -> None:
+    """For the commands that print a link to the server."""
+    (folder / PORT_FILE).touch(mode=0o600)
+    (folder / PORT_FILE).write_text(str(port))
+
+
+def noted_port(folder: Path) -> int:
+    """The port of the server that last ran on the folder."""
+    try:
+        return int((folder / PORT_FILE).read_text())
+    except (FileNotFoundError, ValueError):
+        return USUAL_PORT

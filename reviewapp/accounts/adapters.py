@@ -1,9 +1,11 @@
 """Where allauth asks the product for a decision."""
 
 import logging
+import ssl
 import time
 from typing import Any
 
+import requests
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core import context
 from allauth.core.exceptions import ImmediateHttpResponse
@@ -16,6 +18,7 @@ from django.http import HttpRequest
 from django.shortcuts import render
 from django.urls import Resolver404, resolve, reverse
 from django.utils.translation import gettext_lazy as _
+from requests.adapters import HTTPAdapter
 
 from reviewapp.accounts.models import Link, User
 from reviewapp.accounts.receivers import SIGN_IN_FAILED, SIGNED_IN_AT
@@ -47,8 +50,21 @@ class TotpAdapter(DefaultMFAAdapter):
         return not totp_is_required()
 
 
+class SystemTrust(HTTPAdapter):
+    """Trusts the machine's certificate authorities, such as a hospital's own. requests alone trusts only certifi's."""
+
+    def build_connection_pool_key_attributes(self, *args: Any, **kwargs: Any) -> Any:
+        host, pool = super().build_connection_pool_key_attributes(*args, **kwargs)
+        return host, pool | {"ssl_context": ssl.create_default_context()}
+
+
 class ProviderAdapter(DefaultSocialAccountAdapter):
     """The provider only proves who someone is. Accounts and roles come from an admin alone."""
+
+    def get_requests_session(self) -> requests.Session:
+        session = super().get_requests_session()
+        session.mount("https://", SystemTrust())
+        return session
 
     def populate_user(self, request: HttpRequest, sociallogin: SocialLogin, data: dict[str, Any]) -> User:
         """Called before allauth looks the subject up. It would take one provider's subject for another's."""

@@ -9,6 +9,7 @@ from django.urls import path
 from django.views.generic import RedirectView
 
 from reviewapp.accounts.views import links, provider
+from reviewapp.accounts.views.totp import ask_for_code
 
 to_own_page = RedirectView.as_view(pattern_name="accounts:own")
 to_sign_in = login_not_required(RedirectView.as_view(pattern_name="account_login"))
@@ -22,7 +23,7 @@ urlpatterns = [
     path("password/none/", to_own_page, name="account_set_password"),
     path("password/forgotten/", links.forgotten, name="account_reset_password"),
     path("totp/", to_own_page, name="mfa_index"),
-    path("totp/code/", mfa.authenticate, name="mfa_authenticate"),
+    path("totp/code/", ask_for_code, name="mfa_authenticate"),
     path("totp/confirm/", mfa.reauthenticate, name="mfa_reauthenticate"),
     path("totp/on/", totp.activate_totp, name="mfa_activate_totp"),
     path("totp/off/", totp.deactivate_totp, name="mfa_deactivate_totp"),

@@ -1,5 +1,8 @@
 from typing import Any
 
+from allauth.core import context
+from allauth.mfa.totp.forms import ActivateTOTPForm
+from allauth.mfa.totp.internal.auth import SECRET_SESSION_KEY, get_totp_secret
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.validators import UnicodeUsernameValidator
@@ -111,3 +114,12 @@ class EditSiteForm(EditForm, SiteForm):
 class TokenForm(forms.Form):
     name = forms.CharField(label=_("What it is for"), max_length=100)
     days = forms.IntegerField(label=_("Days until it expires"), min_value=1, max_value=LONGEST_DAYS, initial=USUAL_DAYS)
+
+
+class TotpSetUpForm(ActivateTOTPForm):
+    """Keeps one key for the session. allauth's makes a new one on each load, when the phone may have the old one."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        key = get_totp_secret()
+        super().__init__(*args, **kwargs)
+        self.secret = context.request.session[SECRET_SESSION_KEY] = key

@@ -1,11 +1,15 @@
 import time
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.http import HttpRequest, JsonResponse
+from django.contrib.sessions import middleware as sessions
+from django.contrib.sessions.exceptions import SessionInterrupted
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from reviewapp.accounts.access import TOTP_NEEDED
@@ -15,6 +19,16 @@ from reviewapp.accounts.selectors import lacks_required_totp
 ACTIVE_AT = "active_at"
 SAVES_IN_A_TIME_OUT = 30
 OPEN_WITHOUT_TOTP = ("mfa_activate_totp", "account_reauthenticate")
+
+
+class SessionMiddleware(sessions.SessionMiddleware):
+    """Still answers a request during which its person's access was ended. The next one leads to the sign-in page."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        try:
+            return super().process_response(request, response)
+        except SessionInterrupted:
+            return response
 
 
 class SignInMiddleware(LoginRequiredMiddleware):
@@ -29,8 +43,24 @@ class SignInMiddleware(LoginRequiredMiddleware):
         if not isinstance(request.user, User):
             if _wants_json(request):
                 return JsonResponse({"detail": _("You are signed out. Sign in again.")}, status=401)
+            if request.method == "POST":
+                return _sign_in_and_return_to_form(request)
             return self.handle_no_permission(request, view_func)
         return _ask_for_totp(request, request.user)
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        """A refused form is shown at the address that it was posted to, and a sign-in from there returns to it."""
+        if response.status_code == 405 and request.method == "GET" and not request.path.startswith("/api/"):
+            explained = render(request, "405.html", status=405)
+            explained["Allow"] = response["Allow"]
+            return explained
+        return response
+
+
+def _sign_in_and_return_to_form(request: HttpRequest) -> HttpResponse:
+    """The address that a form is posted to may be no page. allauth refuses a `next` that leads to another host."""
+    page = urlsplit(request.headers.get("Referer", ""))._replace(scheme="", netloc="").geturl()
+    return redirect(reverse("account_login", query={"next": page or reverse("home"), "unsent": "yes"}))
 
 
 def _ask_for_totp(request: HttpRequest, user: User) -> HttpResponseBase | None:

@@ -54,6 +54,10 @@ def open_link(secret: str) -> Link | None:
     return link if usable else None
 
 
+def latest_link(person: User) -> Link | None:
+    return person.links.filter(expires_at__gt=timezone.now()).order_by("expires_at").last()
+
+
 def tokens_of(user: User) -> QuerySet[ApiToken]:
     return ApiToken.objects.filter(user=user, expiry__gt=timezone.now()).order_by("-created")
 

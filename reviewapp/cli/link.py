@@ -5,10 +5,9 @@ import argparse
 from django.conf import settings
 
 from reviewapp.cli.folder import add_data_dir, require_tables
+from reviewapp.data_folder import noted_port
 from reviewapp.startup import start_django
 from scoring.messages import InputError
-
-USUAL_PORT = 8000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,5 +32,5 @@ def run(args: argparse.Namespace) -> None:
     print(public_address() + link.path)
 
 
-def public_address(port: int = USUAL_PORT) -> str:
-    return settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
+def public_address() -> str:
+    return settings.PUBLIC_URL or f"http://127.0.0.1:{noted_port(settings.DATA_DIR)}"

@@ -10,8 +10,9 @@ from contextlib import suppress
 from django.conf import settings
 from waitress.server import BaseWSGIServer, create_server
 
-from reviewapp.cli.link import USUAL_PORT, public_address
+from reviewapp.cli.link import public_address
 from reviewapp.cli.supervisor import supervised_workers
+from reviewapp.data_folder import USUAL_PORT, note_port
 from reviewapp.startup import web_application
 from scoring.messages import InputError
 
@@ -44,7 +45,8 @@ def listening(wanted: int | None) -> socket.socket:
 def serve(listener: socket.socket, link_purpose: str, link_path: str | None, *, open_browser: bool) -> None:
     """Serve until Ctrl-C or SIGTERM."""
     server = _create_server(listener)
-    address = public_address(listener.getsockname()[1])
+    note_port(settings.DATA_DIR, listener.getsockname()[1])
+    address = public_address()
     # Set for SIGINT too, since a shell makes its background commands ignore it.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)

@@ -49,7 +49,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "reviewapp.accounts.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "reviewapp.web.middleware.refuse_large_bodies",
     "django.middleware.common.CommonMiddleware",

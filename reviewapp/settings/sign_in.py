@@ -43,6 +43,7 @@ CACHES = {
 }
 
 MFA_ADAPTER = "reviewapp.accounts.adapters.TotpAdapter"
+MFA_FORMS = {"activate_totp": "reviewapp.accounts.forms.TotpSetUpForm"}
 MFA_TOTP_ISSUER = "Plausibly"
 MFA_TOTP_TOLERANCE = 1
 

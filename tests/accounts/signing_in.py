@@ -1,4 +1,5 @@
 import re
+import threading
 import time
 
 from allauth.mfa.totp.internal.auth import TOTP, format_hotp_value, generate_totp_secret, hotp_value
@@ -45,3 +46,12 @@ def token_client(user):
 
 def link_in(text):
     return re.search(r"/accounts/link/[\w-]+/", text)[0]
+
+
+def ask_for_reset(client, login, then=lambda: None, **headers):
+    page = client.post(reverse("account_reset_password"), {"login": login}, headers=headers, follow=True)
+    then()
+    for thread in threading.enumerate():
+        if thread.name == "mail":
+            thread.join()
+    return page

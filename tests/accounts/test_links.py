@@ -10,7 +10,15 @@ from reviewapp.accounts.models import Link, User
 from reviewapp.accounts.services.links import first_admin_link, issue_link
 from reviewapp.accounts.services.people import change_person
 from reviewapp.audit.models import AuditEntry
-from tests.accounts.signing_in import choose_password, link_in, sign_in, token_client, who_is, with_password
+from tests.accounts.signing_in import (
+    ask_for_reset,
+    choose_password,
+    link_in,
+    sign_in,
+    token_client,
+    who_is,
+    with_password,
+)
 from tests.running import free_port
 
 INVITED = {"username": "new-expert", "email": "New@example.org", "roles": ["expert"], "sites": ["breast"]}
@@ -46,7 +54,7 @@ def test_a_weak_password_is_refused_and_the_link_still_works(client, db, passwor
 
 
 def test_without_a_mail_server_the_admin_passes_the_invitation_on(client, admin, pages_of, mailoutbox):
-    link = link_in(pages_of(admin).post(reverse("accounts:person-new"), INVITED).text)
+    link = link_in(pages_of(admin).post(reverse("accounts:person-new"), INVITED, follow=True).text)
     assert mailoutbox == []
     assert link.split("/")[-2] not in str(Link.objects.values())
     choose_password(client, link)
@@ -66,7 +74,7 @@ def test_with_a_mail_server_the_invitation_is_sent(client, admin, pages_of, mail
 def test_a_mail_server_that_is_down_does_not_lose_the_invitation(admin, pages_of, mail_server, settings):
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
-    page = pages_of(admin).post(reverse("accounts:person-new"), INVITED).text
+    page = pages_of(admin).post(reverse("accounts:person-new"), INVITED, follow=True).text
     assert "did not take the message" in page
     assert Client().get(link_in(page)).status_code == 200
 
@@ -93,15 +101,6 @@ def test_a_spoiled_link_is_refused(client, admin, expert, spoil):
     link = issue_link(actor=admin, person=expert).path
     spoil(admin, expert)
     assert choose_password(client, link).status_code == 410
-
-
-def ask_for_reset(client, login, then=lambda: None, **headers):
-    page = client.post(reverse("account_reset_password"), {"login": login}, headers=headers)
-    then()
-    for thread in threading.enumerate():
-        if thread.name == "mail":
-            thread.join()
-    return page
 
 
 def test_the_reset_page_does_not_wait_for_the_mail_server(client, expert, mail_server, monkeypatch):
@@ -142,3 +141,38 @@ def test_someone_who_has_never_had_a_password_gets_no_reset_mail(client, expert,
 def test_without_a_mail_server_the_reset_page_says_whom_to_ask(client, expert):
     assert "Ask an admin" in ask_for_reset(client, "expert").text
     assert not Link.objects.exists()
+
+
+def reload(client, page):
+    assert page.request["REQUEST_METHOD"] == "GET", "a reload would send the form again"
+    return client.get(page.request["PATH_INFO"], QUERY_STRING=page.request["QUERY_STRING"])
+
+
+def test_reloading_a_new_links_page_neither_replaces_the_link_nor_mails_it_again(admin, pages_of, mail_server):
+    client = pages_of(admin)
+    page = client.post(reverse("accounts:person-new"), INVITED, follow=True)
+    again = reload(client, page).text
+    assert "Their link works until" in again
+    assert link_in(page.text) not in again
+    assert (len(mail_server), Client().get(link_in(page.text)).status_code) == (1, 200)
+
+    renewed = client.post(page.request["PATH_INFO"], follow=True)
+    reload(client, renewed)
+    assert [Client().get(link_in(each.text)).status_code for each in (page, renewed)] == [410, 200]
+
+
+def test_reloading_the_reset_page_sends_no_second_mail(client, expert, mail_server):
+    expert.email = "expert@example.org"
+    page = ask_for_reset(client, with_password(expert).username)
+    assert "a link is on its way" in reload(client, page).text
+    assert Link.objects.count() == 1
+
+
+def test_a_reset_lifts_the_limit_on_wrong_passwords(client, admin, make_user):
+    person = with_password(make_user("Forgetful", "expert"))
+    for _ in range(5):
+        sign_in(client, "forgetful", "a guess")
+    assert "Too many failed" in sign_in(client, "forgetful").text
+    choose_password(Client(), issue_link(actor=admin, person=person).path, "a wholly new phrase")
+    sign_in(client, "forgetful", "a wholly new phrase")
+    assert who_is(client) == "Forgetful"

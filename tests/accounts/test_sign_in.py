@@ -112,3 +112,41 @@ def test_a_script_is_told_of_the_time_out_and_not_sent_the_sign_in_page(expert, 
     assert client.post(OWN_PAGE, headers={"Accept": "application/json"}).status_code == 401
     assert client.get(reverse("accounts:api-own")).status_code == 401
     assert client.get(OWN_PAGE, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+
+
+@pytest.mark.parametrize(
+    ("referer", "arrival"),
+    [("http://testserver/people/?a=1", "/people/?a=1"), ("", "/"), ("http://testserver//example.org/", "/")],
+)
+def test_a_button_pressed_after_the_time_out_leads_back_to_its_page(admin, pages_of, referer, arrival):
+    client = pages_of(with_password(admin))
+    let_pass(client, 31)
+    form = client.post(reverse("accounts:people-totp"), {"required": "no"}, headers={"Referer": referer}).url
+    assert "that was not done" in client.get(form).text
+    assert client.post(form, {"login": "admin", "password": PASSWORD}).url == arrival
+
+
+def test_a_buttons_address_opened_as_a_page_shows_a_way_on(admin, pages_of):
+    page = pages_of(admin).get(reverse("accounts:people-totp"))
+    assert (page.status_code, page["Allow"]) == (405, "POST")
+    assert "Go to the start page" in page.text
+
+
+@pytest.mark.parametrize(
+    ("route", "entered", "told"),
+    [("person-totp", {}, "is reset"), ("person-active", {"active": "no"}, "deactivated your own account")],
+)
+def test_an_admin_who_ends_their_own_access_is_told_so(admin, make_user, pages_of, route, entered, told):
+    make_user("successor", "admin")
+    page = pages_of(admin).post(reverse(f"accounts:{route}", args=[admin.public_id]), entered, follow=True)
+    assert page.resolver_match.view_name == "account_login"
+    assert told in page.text
+
+
+def test_a_request_that_outlives_its_session_is_answered(admin, make_user, pages_of):
+    make_user("successor", "admin")
+    client = pages_of(admin)
+    let_pass(client, 5)
+    path = reverse("accounts:api-person", args=[admin.public_id])
+    assert client.patch(path, {"is_active": False}, content_type="application/json").json()["is_active"] is False
+    assert not Session.objects.exists()

@@ -1,14 +1,19 @@
 """Against a real OpenID Connect provider on this machine."""
 
+import ssl
+from threading import Thread
 from urllib.parse import urlsplit
 from uuid import uuid4
 
+import oidc_provider_mock
 import pytest
 import requests
+import trustme
 from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOAuth2Adapter
 from django.test import Client
 from django.urls import reverse
 from oidc_provider_mock import run_server_in_thread
+from werkzeug.serving import make_server
 
 from reviewapp.accounts.models import User
 from reviewapp.accounts.services.links import issue_link
@@ -134,3 +139,36 @@ def test_a_provider_elsewhere_needs_tls(monkeypatch):
 def test_a_secret_is_taken_as_it_is_written(monkeypatch):
     monkeypatch.setenv("PLAUSIBLY_OIDC_CLIENT_SECRET", "$HOME")
     assert provider_settings()["openid_connect"]["APPS"][0]["secret"] == "$HOME"
+
+
+@pytest.fixture
+def hospital(tmp_path, monkeypatch):
+    """A provider with a certificate for `localhost` from a private authority: its port, and the authority's file."""
+    authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("localhost").configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    for name in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"):
+        monkeypatch.delenv(name, raising=False)
+    server = make_server("127.0.0.1", 0, oidc_provider_mock.app(), threaded=True, ssl_context=tls)
+    Thread(target=server.serve_forever, args=[0.01]).start()
+    yield server.port, str(tmp_path / "authority.pem")
+    server.shutdown()
+
+
+def test_a_hospitals_own_authority_is_trusted_once_the_machine_trusts_it(client, hospital, settings, monkeypatch):
+    port, authority = hospital
+
+    def start_at(host):
+        monkeypatch.setenv("PLAUSIBLY_OIDC_ISSUER", f"https://{host}:{port}")
+        settings.SOCIALACCOUNT_PROVIDERS = provider_settings()
+        return client.post(START)
+
+    assert "Single sign-on failed" in start_at("localhost").text
+    monkeypatch.setenv("SSL_CERT_FILE", authority)
+    assert "Single sign-on failed" in start_at("127.0.0.1").text, "the certificate is for another name"
+
+    requests.put(f"https://localhost:{port}/users/7", json=VERIFIED, verify=authority).raise_for_status()
+    consent = requests.post(start_at("localhost").url, {"sub": "7"}, allow_redirects=False, verify=authority)
+    back = urlsplit(consent.headers["Location"])
+    client.get(f"{back.path}?{back.query}")
+    assert who_is(client) == "expert"

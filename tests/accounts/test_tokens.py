@@ -9,12 +9,20 @@ from tests.accounts.signing_in import token_client, who_is
 
 def test_a_token_is_shown_once_and_works_until_it_is_revoked(analyst, pages_of):
     pages = pages_of(analyst)
-    secret = pages.post(reverse("accounts:tokens"), {"name": "nightly", "days": 1}).context["secret"]
+    secret = pages.post(reverse("accounts:tokens"), {"name": "nightly", "days": 1}, follow=True).context["secret"]
     api = Client(headers={"Authorization": f"Bearer {secret}"})
     assert who_is(api) == "analyst"
     assert secret not in pages.get(reverse("accounts:tokens")).text + str(ApiToken.objects.values())
     pages.post(reverse("accounts:revoke", args=[ApiToken.objects.get().public_id]))
     assert who_is(api) is None
+
+
+def test_a_new_token_is_shown_after_a_redirect_and_only_to_its_maker(analyst, expert, pages_of):
+    pages = pages_of(analyst)
+    made = pages.post(reverse("accounts:tokens"), {"name": "nightly", "days": 1})
+    assert made.status_code == 302, "a reload would make a second token"
+    pages.force_login(expert)
+    assert "secret" not in pages.get(made.url).context
 
 
 def test_a_token_expires(analyst):

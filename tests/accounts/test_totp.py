@@ -110,3 +110,43 @@ def test_an_admin_resets_it_for_a_lost_phone(admin, expert, pages_of):
     pages_of(admin).post(reverse("accounts:person-totp", args=[expert.public_id]))
     assert not has_totp(expert)
     assert who_is(on_the_phone) is None
+
+
+def test_reloading_keeps_the_key_and_the_recovery_codes(expert, pages_of):
+    client = pages_of(expert)
+    key, same_key = (client.get(reverse("mfa_activate_totp")).context["form"].secret for _ in range(2))
+    assert key == same_key
+    first = client.post(reverse("mfa_activate_totp"), {"code": code_of(key)}, follow=True)
+    renewed = client.post(reverse("mfa_generate_recovery_codes"), follow=True)
+    assert [page.request["REQUEST_METHOD"] for page in (first, renewed)] == ["GET", "GET"]
+    reloaded = client.get(renewed.request["PATH_INFO"])
+    assert first.context["unused_codes"] != renewed.context["unused_codes"] == reloaded.context["unused_codes"]
+
+    client.post(reverse("mfa_deactivate_totp"))
+    assert client.get(reverse("mfa_activate_totp")).context["form"].secret != key
+
+
+@pytest.mark.parametrize(("route", "entered"), [("person-totp", {}), ("person-active", {"active": "no"})])
+def test_someone_at_the_prompt_starts_again_after_an_admins_change(client, admin, expert, pages_of, route, entered):
+    with_totp(with_password(expert))
+    sign_in(client, "expert")
+    pages_of(admin).post(reverse(f"accounts:{route}", args=[expert.public_id]), entered)
+    page = client.get("/", follow=True)
+    assert page.resolver_match.view_name == "account_login"
+    assert "changed in the meantime" in page.text
+
+
+def test_only_an_admins_reset_lifts_the_limit_on_wrong_codes(client, admin, expert, pages_of):
+    secret = with_totp(with_password(expert))
+    sign_in(client, "expert")
+    for _ in range(5):
+        enter_code(client, "guess")
+    choose_password(client, issue_link(actor=admin, person=expert).path)
+    enter_code(client, code_of(secret))
+    assert who_is(client) is None
+
+    pages_of(admin).post(reverse("accounts:person-totp", args=[expert.public_id]))
+    client.get("/", follow=True)
+    sign_in(client, "expert")
+    set_up_totp(client)
+    assert has_totp(expert)

@@ -14,7 +14,7 @@ import pytest
 import requests
 
 from reviewapp.cli import folder, main
-from tests.accounts.signing_in import PASSWORD, link_in
+from tests.accounts.signing_in import PASSWORD
 from tests.pipeline import simulated
 from tests.running import PLAUSIBLY, SERVICES, outside_container, plain_environment, running_product, wait_until
 
@@ -52,7 +52,7 @@ def test_an_admin_goes_from_the_first_link_to_the_manuals_study_and_gets_back_in
     assert admin.get(f"{product.address}/static/app.css").ok
     run_the_manuals_examples(product, new_token(admin, product.address), tmp_path / "extract.csv")
 
-    again = choose_password(product.address + link_in(product.run(*PLAUSIBLY, "link", "first")))
+    again = choose_password(product.run(*PLAUSIBLY, "link", "first").strip())
     assert [each.get(f"{product.address}/api/me/").status_code for each in (again, admin)] == [200, 401]
     pass_health_checks(product)
     assert not any(path.stat().st_mode & 0o077 for path in [product.data_dir, *product.data_dir.rglob("*")])

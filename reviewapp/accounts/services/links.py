@@ -13,6 +13,7 @@ from reviewapp.accounts.models import Link, Role, Site, User
 from reviewapp.accounts.selectors import active_admins, digest_of
 from reviewapp.accounts.services.people import add_person
 from reviewapp.accounts.services.sessions import end_access
+from reviewapp.accounts.services.throttles import forget_wrong_passwords
 from reviewapp.audit.services import Action
 from reviewapp.web.errors import StateError
 
@@ -80,6 +81,7 @@ def _set_password(person: User, password: str) -> None:
     person.set_password(password)
     person.save(update_fields=["password"])
     end_access(person)
+    forget_wrong_passwords(person)
     LINK_USED.record(person, person)
 
 

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.accounts.models import SignInPolicy, User
 from reviewapp.accounts.selectors import has_totp
 from reviewapp.accounts.services.sessions import end_access
+from reviewapp.accounts.services.throttles import forget_wrong_codes
 from reviewapp.audit.services import Action
 from reviewapp.web.errors import StateError
 
@@ -25,4 +26,5 @@ def reset_totp(*, actor: User | None, person: User) -> None:
     """For a lost phone."""
     Authenticator.objects.filter(user=person).delete()
     end_access(person)
+    forget_wrong_codes(person)
     TOTP_RESET.record(actor, person, username=person.username)

@@ -9,7 +9,8 @@ from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_not_required
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import get_language, override
 
 from reviewapp.accounts.forms import FirstAdminForm, ForgottenForm, NewPasswordForm
@@ -49,10 +50,11 @@ def _use(link: Link, entered: dict[str, str]) -> User:
 @login_not_required
 def forgotten(request: HttpRequest) -> HttpResponse:
     form = ForgottenForm(request.POST if request.method == "POST" else None)
-    asked = settings.SENDS_MAIL and form.is_valid()
-    if asked:
+    if settings.SENDS_MAIL and form.is_valid():
         _mail_reset_link(request, form.cleaned_data["login"])
-    return render(request, "accounts/forgotten.html", {"form": form, "asked": asked, "sends_mail": settings.SENDS_MAIL})
+        return redirect(reverse("account_reset_password", query={"asked": "yes"}))
+    context = {"form": form, "asked": "asked" in request.GET, "sends_mail": settings.SENDS_MAIL}
+    return render(request, "accounts/forgotten.html", context)
 
 
 def _mail_reset_link(request: HttpRequest, login: str) -> None:

@@ -12,6 +12,7 @@ from reviewapp.accounts.access import SignedInRequest
 from reviewapp.accounts.forms import TokenForm
 from reviewapp.accounts.selectors import has_totp, revocable_token, tokens_of, totp_is_required
 from reviewapp.accounts.services.tokens import make_token, revoke_token
+from reviewapp.accounts.views.secrets import redirect_with_secret, render_with_secret
 
 
 def account(request: SignedInRequest) -> HttpResponse:
@@ -19,10 +20,10 @@ def account(request: SignedInRequest) -> HttpResponse:
 
 
 def tokens(request: SignedInRequest) -> HttpResponse:
-    form, secret = TokenForm(request.POST if request.method == "POST" else None), None
+    form = TokenForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        form, secret = TokenForm(), make_token(actor=request.user, **form.cleaned_data)
-    return render(request, "accounts/tokens.html", {"form": form, "secret": secret, "tokens": tokens_of(request.user)})
+        return redirect_with_secret(request, request.path, secret=make_token(actor=request.user, **form.cleaned_data))
+    return render_with_secret(request, "accounts/tokens.html", {"form": form, "tokens": tokens_of(request.user)})
 
 
 @require_POST

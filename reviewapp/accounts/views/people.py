@@ -1,10 +1,12 @@
 from uuid import UUID
 
 from django.contrib import messages
+from django.contrib.auth import logout
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_http_methods, require_POST
 
 from reviewapp.accounts import selectors
 from reviewapp.accounts.access import SignedInRequest, requires
@@ -14,6 +16,7 @@ from reviewapp.accounts.models import Role, User
 from reviewapp.accounts.services import totp
 from reviewapp.accounts.services.links import issue_link
 from reviewapp.accounts.services.people import add_person, change_person
+from reviewapp.accounts.views.secrets import redirect_with_secret, render_with_secret
 from reviewapp.web.forms import refusals_on
 
 
@@ -48,13 +51,20 @@ def person(request: SignedInRequest, person_id: UUID) -> HttpResponse:
 @require_POST
 def set_active(request: SignedInRequest, person_id: UUID) -> HttpResponse:
     person, active = selectors.get_person(person_id), request.POST.get("active") == "yes"
-    return _saved(request, change_person(actor=request.user, person=person, is_active=active))
+    person = change_person(actor=request.user, person=person, is_active=active)
+    if person == request.user and not active:
+        return _signed_out(request, _("You have deactivated your own account. Another admin can activate it again."))
+    return _saved(request, person)
 
 
 @requires(Role.ADMIN)
-@require_POST
+@require_http_methods(["GET", "HEAD", "POST"])
 def new_link(request: SignedInRequest, person_id: UUID) -> HttpResponse:
-    return _hand_over_link(request, selectors.get_person(person_id))
+    person = selectors.get_person(person_id)
+    if request.method == "POST":
+        return _hand_over_link(request, person)
+    context = {"person": person, "link": selectors.latest_link(person), "can_mail": can_mail(person)}
+    return render_with_secret(request, "accounts/new_link.html", context)
 
 
 @requires(Role.ADMIN)
@@ -62,6 +72,8 @@ def new_link(request: SignedInRequest, person_id: UUID) -> HttpResponse:
 def reset_totp(request: SignedInRequest, person_id: UUID) -> HttpResponse:
     person = selectors.get_person(person_id)
     totp.reset_totp(actor=request.user, person=person)
+    if person == request.user:
+        return _signed_out(request, _("Your two-step sign-in is reset. Sign in again."))
     return _saved(request, person)
 
 
@@ -77,7 +89,15 @@ def _saved(request: SignedInRequest, person: User) -> HttpResponse:
     return redirect("home" if person == request.user and not person.is_admin else "accounts:people")
 
 
+def _signed_out(request: SignedInRequest, reason: str) -> HttpResponse:
+    logout(request)
+    messages.info(request, reason)
+    return redirect("account_login")
+
+
 def _hand_over_link(request: SignedInRequest, person: User) -> HttpResponse:
     link = issue_link(actor=request.user, person=person)
-    context = {"person": person, "link": link, "address": address_of(request, link), "can_mail": can_mail(person)}
-    return render(request, "accounts/new_link.html", context | {"mailed": mail_link(request, person, link)})
+    page = reverse("accounts:person-link", args=[person.public_id])
+    return redirect_with_secret(
+        request, page, address=address_of(request, link), mailed=mail_link(request, person, link)
+    )

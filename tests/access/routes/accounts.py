@@ -8,7 +8,7 @@ ROUTES = {
     "accounts:person-new": {"GET": "admin", "POST": "admin"},
     "accounts:person": {"GET": "admin", "POST": "admin"},
     "accounts:person-active": {"POST": "admin"},
-    "accounts:person-link": {"POST": "admin"},
+    "accounts:person-link": {"GET": "admin", "POST": "admin"},
     "accounts:person-totp": {"POST": "admin"},
     "accounts:sites": {"GET": "admin", "POST": "admin"},
     "accounts:site": {"GET": "admin", "POST": "admin"},

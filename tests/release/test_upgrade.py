@@ -1,0 +1,87 @@
+"""What a release stored opens whole. Each `format-N` folder was made by `freeze.py` with that release's code."""
+
+import gzip
+import json
+import subprocess
+import sys
+import tarfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from tests.running import ON_SERVER, PATIENCE, PLAUSIBLY, fresh_database, plain_environment
+
+HERE = Path(__file__).parent
+pytestmark = [
+    pytest.mark.database,
+    pytest.mark.parametrize("frozen", sorted(HERE.glob("format-*")), ids=lambda p: p.name),
+]
+
+
+def run(environment, *command):
+    done = subprocess.run(
+        command, env=environment, cwd=HERE.parents[1], capture_output=True, text=True, timeout=PATIENCE
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def unpack(archive, folder):
+    with tarfile.open(archive) as packed:
+        packed.extractall(folder, filter="data")
+    return folder
+
+
+@pytest.fixture
+def installation(tmp_path):
+    """The variables of an empty installation, on PostgreSQL where the tests run on it."""
+    with ExitStack() as stack:
+        environment = plain_environment() | {"PLAUSIBLY_DATA_DIR": str(tmp_path / "data")}
+        if ON_SERVER:
+            environment["DATABASE_URL"] = stack.enter_context(fresh_database())
+        yield environment
+
+
+def test_the_data_folder_is_upgraded_whole(frozen, installation, tmp_path):
+    """A data folder reaches PostgreSQL as the manual says: it is upgraded, backed up and restored there."""
+    folder = unpack(frozen / "data.tar.xz", tmp_path / ("embedded" if ON_SERVER else "data"))
+    embedded = plain_environment() | {"PLAUSIBLY_DATA_DIR": str(folder)}
+    run(embedded, *PLAUSIBLY, "migrate")
+    if ON_SERVER:
+        run(embedded, *PLAUSIBLY, "backup", tmp_path / "backup.zip")
+        run(installation, *PLAUSIBLY, "restore", tmp_path / "backup.zip")
+    assert_whole(frozen, installation, tmp_path)
+
+
+def test_the_backup_is_restored_whole(frozen, installation, tmp_path):
+    run(installation, *PLAUSIBLY, "restore", frozen / "backup.zip")
+    assert_whole(frozen, installation, tmp_path)
+
+
+def assert_whole(frozen, installation, tmp_path):
+    expected = json.loads(gzip.decompress((frozen / "expected.json.gz").read_bytes()))
+    uploads = unpack(frozen / "uploads.tar.xz", tmp_path / "uploads")
+    found = json.loads(run(installation, sys.executable, "-m", "tests.release.carry_on", uploads, expected["token"]))
+
+    assert list(differences(expected["answers"], found["answers"]))[:20] == []
+    assert found["signs_in"] == [200, 200]
+    assert found["reports"] == ["en", "de"] * 5
+    assert sorted(found["judged"].values()) == [2] * 5 + [12] * 5
+    assert found["failed_jobs"] == []
+    assert len(found["imported"]) == 5
+    for kind, (stored, again) in found["imported"].items():
+        assert stored["findings"], kind
+        assert again == stored, kind
+
+
+def differences(before, after, path=""):
+    """Where an answer no longer holds what the release's did. It may have further fields."""
+    if isinstance(before, dict) and isinstance(after, dict):
+        for name, value in before.items():
+            yield from differences(value, after.get(name, "(absent)"), f"{path} {name}")
+    elif isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
+        for position, pair in enumerate(zip(before, after, strict=True)):
+            yield from differences(*pair, f"{path}[{position}]")
+    elif after != (pytest.approx(before) if isinstance(before, float) else before):
+        yield f"{path}: {str(before)[:300]} became {str(after)[:300]}"

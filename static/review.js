@@ -10,7 +10,7 @@ let askAgain;
 
 function trouble(id, text) {
   for (const notice of document.getElementById("trouble").children) notice.hidden = notice.id !== id;
-  if (text) document.getElementById(id).textContent = text;
+  if (text) document.getElementById("refusal").textContent = text;
 }
 
 // Signing in again, in another tab, renews the cookie but not the token that this page was sent with.
@@ -18,8 +18,8 @@ function csrfToken() {
   return document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
 }
 
-async function load(url, body) {
-  if (busy) return false;
+// The desk that the server answers with, or null once the expert has been told why there is none.
+async function request(url, body) {
   busy = true;
   try {
     const response = await fetch(url, {
@@ -30,66 +30,119 @@ async function load(url, body) {
       signal: AbortSignal.timeout(45000),
     });
     const html = await response.text();
-    if (response.ok) {
-      desk.innerHTML = html;
-      restoreKept();
-      desk.focus({ preventScroll: true });
-      scrollTo(0, 0);
-      history.replaceState(null, "", desk.dataset.next);
-      trouble(null);
-    } else if (response.type === "opaqueredirect" || [401, 403].includes(response.status)) {
+    if (response.ok) return html;
+    if (response.type === "opaqueredirect" || [401, 403].includes(response.status)) {
       trouble("signed-out");
     } else {
       const reason = new DOMParser().parseFromString(html, "text/html").querySelector("#explanation");
-      trouble(reason ? "refused" : "unreachable", reason?.textContent);
+      trouble(reason && response.status < 500 ? "refused" : "unreachable", reason?.textContent);
     }
-    return response.ok;
   } catch {
     trouble("unreachable");
-    return false;
   } finally {
     busy = false;
-    waitForItems();
   }
+  return null;
 }
 
-// A control with `data-keep` starts each unjudged item with the value that the expert last gave it.
-const keptName = (control) => `${desk.dataset.next} ${control.name}`;
-
-function restoreKept() {
-  if (desk.querySelector(".answer[aria-current]")) return;
-  for (const control of desk.querySelectorAll("[data-keep]")) control.value = sessionStorage.getItem(keptName(control)) ?? control.value;
+function show(html) {
+  if (html !== null) {
+    desk.innerHTML = html;
+    prepare();
+    desk.focus({ preventScroll: true });
+    scrollTo(0, 0);
+    history.replaceState(null, "", desk.dataset.next);
+    trouble(null);
+  }
+  waitForItems();
 }
 
-desk.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-keep]")) sessionStorage.setItem(keptName(target), target.value);
+function prepare() {
+  restoreKept();
+  restoreDraft();
+  barWatcher.disconnect();
+  for (const bar of desk.querySelectorAll(".answers")) barWatcher.observe(bar);
+}
+
+// The answer bar wraps differently with each width, language and kind, and the page leaves that much room for it.
+const barWatcher = new ResizeObserver(([{ target }]) => {
+  document.documentElement.style.setProperty("--answers-height", `${target.offsetHeight}px`);
 });
 
 function waitForItems() {
   clearTimeout(askAgain);
   const delay = desk.querySelector("[data-ask-again]")?.dataset.askAgain;
-  if (delay) askAgain = setTimeout(() => load(desk.dataset.next), Number(delay));
+  if (delay) askAgain = setTimeout(() => go(desk.dataset.next), Number(delay));
+}
+
+const givenAnswer = () => desk.querySelector(".answer[aria-current]");
+
+// A control with `data-keep` starts each unjudged item with the value that the expert last gave it.
+const keptName = (control) => `${desk.dataset.next} ${control.name}`;
+
+function restoreKept() {
+  if (givenAnswer()) return;
+  for (const control of desk.querySelectorAll("[data-keep]")) control.value = sessionStorage.getItem(keptName(control)) ?? control.value;
+}
+
+// A draft is what the expert has entered on an item since it was last saved. It lasts as long as the tab.
+const draftName = () => `${desk.dataset.expert} ${desk.querySelector("[data-item]")?.dataset.item}`;
+const readDraft = () => JSON.parse(sessionStorage.getItem(draftName())) ?? {};
+const isTickBox = (control) => control.type === "checkbox";
+const controlName = (control) => (isTickBox(control) ? `${control.name}=${control.value}` : control.name);
+const stateProperty = (control) => (isTickBox(control) ? "checked" : "value");
+
+function restoreDraft() {
+  const draft = readDraft();
+  for (const control of desk.querySelectorAll("input, select, textarea")) {
+    if (Object.hasOwn(draft, controlName(control))) control[stateProperty(control)] = draft[controlName(control)];
+  }
+}
+
+desk.addEventListener("input", ({ target }) => {
+  sessionStorage.setItem(draftName(), JSON.stringify({ ...readDraft(), [controlName(target)]: target[stateProperty(target)] }));
+  if (target.matches("[data-keep]")) sessionStorage.setItem(keptName(target), target.value);
+});
+
+// Leaving a judged item saves its changed note, marks and details under the answer that it has.
+const answerToKeep = () => (sessionStorage.getItem(draftName()) ? givenAnswer() : null);
+
+async function send(button) {
+  const answer = button.dataset.label;
+  const body = new URLSearchParams(new FormData(button.form, button));
+  body.delete("csrfmiddlewaretoken");
+  saved.textContent = answer ? saved.dataset.saving : "";
+  const html = await request(button.form.action, body);
+  const committed = answer && html !== null;
+  saved.textContent = committed ? `${saved.dataset.saved} ${answer}` : "";
+  if (committed) sessionStorage.removeItem(draftName());
+  return html;
+}
+
+async function go(url) {
+  if (busy) return;
+  saved.textContent = "";
+  show(await request(url));
+}
+
+async function goBack(url) {
+  if (busy) return;
+  if (!answerToKeep()) return go(url);
+  if ((await send(answerToKeep())) !== null) show(await request(url));
 }
 
 desk.addEventListener("submit", async (event) => {
   event.preventDefault();
-  if (busy || !event.submitter.name) return;
-  const answer = event.submitter.dataset.label;
-  const body = new URLSearchParams(new FormData(event.target, event.submitter));
-  body.delete("csrfmiddlewaretoken");
-  saved.textContent = answer ? saved.dataset.saving : "";
-  const committed = await load(event.target.action, body);
-  saved.textContent = answer && committed ? `${saved.dataset.saved} ${answer}` : "";
+  const button = event.submitter;
+  if (busy || !button.name) return;
+  show(await send((button.name === "skip" && answerToKeep()) || button));
 });
 
 desk.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   // The second half of a double click would land on the next item.
   if (button && event.detail > 1) return event.preventDefault();
-  if (button?.dataset.go) {
-    saved.textContent = "";
-    load(button.dataset.go);
-  }
+  if (button?.dataset.go) goBack(button.dataset.go);
 });
 
 function moveAmongFields(step) {
@@ -121,5 +174,5 @@ document.addEventListener("keydown", (event) => {
 
 keysOn.checked = localStorage.getItem("keys") !== "off";
 keysOn.addEventListener("change", () => localStorage.setItem("keys", keysOn.checked ? "on" : "off"));
-restoreKept();
+prepare();
 waitForItems();

@@ -6,9 +6,12 @@ from playwright.sync_api import expect
 
 from reviewapp.review.models import Verdict
 from tests.browser import people
-from tests.pipeline import make_extract, make_study
+from tests.pipeline import make_extract, make_study, make_worklist, simulated
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
+
+PHONE = {"width": 390, "height": 700}
+SCROLL_TO_THE_END = "scrollTo(0, document.documentElement.scrollHeight)"
 
 
 @pytest.fixture
@@ -71,20 +74,49 @@ def test_marking_noting_skipping_and_going_back_need_only_the_keyboard(desk):
     expect(desk.locator(f"[name=fields][value={second_field}]")).to_be_checked()
     people.answer(desk, "1")
     assert verdicts() == [("implausible", "1 2 3 s b\nm"), ("plausible", "1 2 3 s b\nm")]
-    assert Verdict.objects.first().fields == [second_field]
+    assert list(Verdict.objects.order_by("pk").values_list("fields", flat=True)) == [[second_field], []]
+
+
+def write_note(page, text):
+    page.get_by_label("Note").fill(text)
+    page.keyboard.press("Escape")
+
+
+def test_leaving_an_item_keeps_what_was_entered(desk):
+    people.answer(desk, "2")
+    people.answer(desk, "2")
+    write_note(desk, "a draft")
+    desk.locator("[name=fields]").first.check()
+    people.answer(desk, "b")
+    expect(desk.get_by_label("Note")).to_have_value("")
+    write_note(desk, "left by Back")
+    people.answer(desk, "b")
+    write_note(desk, "left by Keep")
+    people.answer(desk, "s")
+    assert verdicts()[2:] == [("implausible", "left by Back"), ("implausible", "left by Keep")]
+    desk.reload()
+    expect(desk.get_by_label("Note")).to_have_value("a draft")
+    expect(desk.locator("[name=fields]").first).to_be_checked()
+
+    people.answer(desk, "1")
+    people.answer(desk, "b")
+    expect(desk.locator("[name=fields]:checked")).to_have_count(0)
+    people.answer(desk, "s")
+    assert verdicts()[4:] == [("plausible", "a draft")]
 
 
 def test_input_survives_a_dropped_network_and_an_expired_login(desk, sign_in):
-    desk.get_by_label("Note").fill("keep me")
-    desk.keyboard.press("Escape")
+    desk.set_viewport_size(PHONE)
+    write_note(desk, "keep me")
+    desk.evaluate(SCROLL_TO_THE_END)
     desk.context.set_offline(True)
     desk.keyboard.press("2")
-    expect(desk.get_by_text("The server did not answer")).to_be_visible()
+    expect(desk.get_by_text("The server did not answer")).to_be_in_viewport(ratio=1)
     desk.context.set_offline(False)
 
     desk.context.clear_cookies(name=settings.SESSION_COOKIE_NAME)
     desk.keyboard.press("2")
-    expect(desk.get_by_text("You have been signed out")).to_be_visible()
+    expect(desk.get_by_text("You have been signed out")).to_be_in_viewport(ratio=1)
     expect(desk.get_by_role("status")).to_be_empty()
     assert verdicts() == []
 
@@ -94,7 +126,29 @@ def test_input_survives_a_dropped_network_and_an_expired_login(desk, sign_in):
     assert verdicts() == [("implausible", "keep me")]
 
 
-def test_it_works_by_touch_on_a_tablet(desk):
+def test_all_like_this_takes_the_note_along_and_keeps_its_input(desk, live_server, admin, analyst):
+    women = simulated(60, seed=3)[0].query("icd10 == 'C61'").head(3).assign(sex="W")
+    worklist = make_worklist(analyst, make_extract(admin, women, name="women.csv"), "rules")
+    desk.goto(f"{live_server.url}/reviews/{worklist.public_id}/")
+    write_note(desk, "one export fault")
+    desk.keyboard.press("a")
+    desk.locator("[name=keys]").first.uncheck()
+    desk.context.set_offline(True)
+    people.press(desk, "Implausible")
+    expect(desk.get_by_text("The server did not answer")).to_be_in_viewport()
+    desk.context.set_offline(False)
+    people.press(desk, "Implausible")
+    expect(desk.get_by_text("2 items are settled.")).to_be_visible()
+    assert verdicts() == [("implausible", "one export fault")] * 2
+
+
+def test_it_works_by_touch_on_a_phone_and_a_tablet(desk):
+    desk.set_viewport_size(PHONE)
+    desk.wait_for_function(f"""() => {{
+        {SCROLL_TO_THE_END}
+        const box = selector => document.querySelector(selector).getBoundingClientRect()
+        return box(".fields").bottom <= box(".answers").top && document.documentElement.scrollWidth <= innerWidth
+    }}""")
     desk.set_viewport_size({"width": 768, "height": 1024})
     assert desk.evaluate("document.documentElement.scrollWidth <= innerWidth")
     desk.locator(".fields label").first.tap()

@@ -201,3 +201,11 @@ def test_a_verdict_whose_audit_row_fails_is_not_stored_and_can_be_given_again(st
     assert not Verdict.objects.exists()
     assert not study.items.exclude(outcome="").exists()
     assert judge(expert, study, count=1) == [offer.item]
+
+
+@pytest.mark.parametrize(("answer", "kept"), [("plausible", []), ("unsure", ["sex"]), ("implausible", ["sex"])])
+def test_an_answer_that_clears_the_item_keeps_no_marks(study, expert, api_of, answer, kept):
+    url = item_url(study, next_offer(expert=expert, review=study).item.public_id) + "verdict/"
+    for _ in range(2):
+        api_of(expert).put(url, {"answer": answer, "fields": ["sex"]})
+    assert Verdict.objects.get().fields == kept

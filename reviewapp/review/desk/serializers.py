@@ -15,7 +15,7 @@ class VerdictSerializer(serializers.Serializer):
         child=serializers.CharField(trim_whitespace=False),
         max_length=1_000,
         required=False,
-        help_text="The names of the fields at fault.",
+        help_text="The names of the fields at fault. An answer that clears the item drops them.",
     )
     details = serializers.DictField(
         child=serializers.CharField(max_length=200, allow_blank=True),

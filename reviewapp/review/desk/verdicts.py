@@ -79,14 +79,14 @@ def give_verdict(
 
 
 def _checked_fields(item: Item, answer: str, fields: Sequence[str]) -> list[str]:
-    """The marked fields in the order shown, once it is certain that the item has them and its kind the answer."""
+    """The marked fields in the order shown. An answer that clears the item leaves no field at fault."""
     kind = item.review.extract.kind
-    if not kind.answer(answer):
+    if not (chosen := kind.answer(answer)):
         raise InputError("The answer must be one of: %(answers)s.", answers=[known.code for known in kind.answers])
     marked = [entry["name"] for entry in item.shown if entry["name"] in fields]
     if set(fields) - set(marked):
         raise InputError("Only the fields that are shown can be marked.")
-    return marked
+    return [] if chosen.outcome == Outcome.CLEAR else marked
 
 
 def learn_from(review: Review, *, verdicts: int) -> None:

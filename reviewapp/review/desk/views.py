@@ -1,12 +1,10 @@
 from typing import Any
 from uuid import UUID
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from reviewapp.accounts.access import SignedInRequest, requires
@@ -71,12 +69,10 @@ def alike(request: SignedInRequest, review_id: UUID, item_id: UUID) -> HttpRespo
     review = offer.item.review
     if request.method == "POST":
         settled = 1 + settle_alike(expert=request.user, offer=offer, **_posted(BulkVerdictSerializer, request))
-        messages.success(request, ngettext("%s item is settled.", "%s items are settled.", settled) % settled)
-        return redirect("review:desk", review_id)
+        return _desk(request, review, desk_of(request.user, review), settled=settled)
     others = items_like(request.user, offer)
-    context = {"review": heading_of(review), "others": others, "item": desk_of(request.user, review, offer).item}
-    context |= {"longest_note": LONGEST_NOTE, "details": details_form(review.extract.kind)}
-    return render(request, "review/alike.html", context)
+    context = _desk_context(review, desk_of(request.user, review, offer))
+    return render(request, "review/alike.html", context | {"others": others})
 
 
 @requires(Role.EXPERT)
@@ -97,14 +93,17 @@ def _posted(serializer: type[VerdictSerializer], request: SignedInRequest) -> di
     return posted.validated_data
 
 
-def _desk(request: SignedInRequest, review: Review, desk: Desk) -> HttpResponse:
-    context: dict[str, Any] = {
+def _desk(request: SignedInRequest, review: Review, desk: Desk, settled: int = 0) -> HttpResponse:
+    template = "review/_desk.html" if "Desk-Only" in request.headers else "review/desk.html"
+    return render(request, template, _desk_context(review, desk) | {"settled": settled})
+
+
+def _desk_context(review: Review, desk: Desk) -> dict[str, Any]:
+    given = desk.item.verdict if desk.item else None
+    return {
         "review": heading_of(review),
         "desk": desk,
         "item": desk.item,
         "longest_note": LONGEST_NOTE,
+        "details": details_form(review.extract.kind, initial=given.details if given else None),
     }
-    context["details"] = details_form(
-        review.extract.kind, initial=desk.item.verdict.details if desk.item and desk.item.verdict else None
-    )
-    return render(request, "review/_desk.html" if "Desk-Only" in request.headers else "review/desk.html", context)

@@ -26,6 +26,12 @@ def study_for(user: User, public_id: UUID) -> Study:
     return study
 
 
+def undrawn_study(extract: Extract, public_id: str) -> Study | None:
+    """The extract's study with this id, if its draw has failed or was cancelled."""
+    preparing = Study.objects.filter(extract=extract, state=Study.State.PREPARING)
+    return next((study for study in preparing if str(study.public_id) == public_id and study.stopped_job), None)
+
+
 def studies() -> QuerySet[Study]:
     """The latest first. Subqueries count the items of one page of studies, where a join would count them all."""
     counted = Study.objects.annotate(item_count=_items_having("review"), judged_count=_items_having("settled_at"))

@@ -44,7 +44,7 @@ def request_refill(worklist: Worklist) -> None:
 def start_waiting_reviews() -> None:
     """Prepare each study and worklist whose rankings are all ready."""
     for review in Review.objects.select_for_update(no_key=True).filter(state=Review.State.PREPARING, job=None):
-        if all(ranking.ready for ranking in (review.study.rankings if review.blind else [review.worklist.ranking])):
+        if all(ranking.ready for ranking in review.needed_rankings):
             queue = Queue.SHORT if review.extract.item_count <= QUICK_ITEMS else Queue.LONG
             if review.blind:
                 review.job = draw_study.start(queue=queue, study_id=review.pk)

@@ -2,10 +2,13 @@ import pandas as pd
 import pytest
 
 from reviewapp.extracts.data import ExtractData, fingerprint_text
+from reviewapp.jobs.services import cancel_job
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.rankings.services import start_ranking
 from reviewapp.review.models import Study
+from reviewapp.review.studies import drawing
 from reviewapp.review.studies.services import discard_study, draw_study
+from reviewapp.review.worklists.services import start_worklist
 from reviewapp.web.errors import StateError
 from scoring.messages import InputError
 from tests.pipeline import judge, make_extract, make_ranking, make_study, simulated
@@ -56,13 +59,68 @@ def test_every_sample_comes_from_the_filtered_population(analyst, extract):
     assert sum(dict(study.value_counts)["sex"]["breast"].values()) == len(kept)
 
 
-def test_a_filter_that_keeps_nothing_says_so_and_the_study_can_be_discarded(analyst, extract):
-    study = draw_study(actor=analyst, extract=extract, name="Empty", filters={"sex": ["none"]})
+def test_a_draw_that_cannot_work_is_refused_and_leaves_nothing(analyst, extract, api_of):
+    designs = [
+        ({"filters": {"sex": ["none"]}}, "keeps no item"),
+        ({"filters": {"sex": ["none"]}, "preset": "paper"}, "keeps no item"),
+        ({"filters": {"icd10": ["C61"]}, "sites": ["breast"]}, "keeps no item"),
+        ({"sites": ["other"]}, "keeps no item"),
+        ({"filters": {"nowhere": ["x"]}}, "no column"),
+        ({"stratified": True, "random_size": 5}, "two items for each site"),
+    ]
+    for design, reason in designs:
+        refusal = api_of(analyst).post(f"/api/extracts/{extract.public_id}/studies/", {"name": "Empty"} | design)
+        assert (refusal.status_code, reason in refusal.text) == (400, True), design
+    assert not (Study.objects.exists())
+    assert not (extract.rankings.exists())
+    assert make_study(analyst, extract, [], stratified=True, random_size=2, filters={"icd10": ["C61"]}).is_open
+
+
+def test_a_draw_that_fails_later_says_so_and_its_design_can_be_changed(
+    analyst, extract, adjudicator, pages_of, api_of, monkeypatch
+):
+    monkeypatch.setattr(drawing, "CHECKED_AT_ONCE", 0)
+    design = {"sites": ["breast"], "filters": {"icd10": ["C61"]}, "random_size": 7, "adjudicators": [adjudicator]}
+    failed = draw_study(actor=analyst, extract=extract, name="Empty", instructions="Typed at length.", **design)
     run_jobs()
-    study.job.refresh_from_db()
-    assert "keeps no item" in study.job.error["key"]
-    discard_study(actor=analyst, study=study)
-    assert not Study.objects.exists()
+    client, url = pages_of(analyst), f"/extracts/{extract.public_id}/studies/new/?instead_of={failed.public_id}"
+    page = client.get(f"/studies/{failed.public_id}/").text
+    assert all(text in page for text in ("Could not be prepared", "keeps no item", url))
+    assert "Being prepared" not in page + client.get("/studies/").text
+    assert api_of(analyst).get(f"/api/studies/{failed.public_id}/").json()["stopped_job"]["state"] == "failed"
+
+    values = {field.name: field.value() for field in client.get(url).context["form"] if field.value()}
+    assert values["sites"] == ["breast"]
+    client.post(url, values | {"sites": [], "overlap_percent": 0})
+    run_jobs()
+    study = Study.objects.get()
+    assert (study.is_open, study.instructions, study.items.count()) == (True, "Typed at length.", 7)
+    assert (study.population["filters"], study.reviewers.get().user) == ({"icd10": ["C61"]}, adjudicator)
+
+
+def test_a_study_and_a_worklist_whose_ranking_is_cancelled_say_so(analyst, extract, pages_of):
+    ranking = start_ranking(actor=analyst, extract=extract, detector="fpof")
+    study = draw_study(actor=analyst, extract=extract, name="Early", rankings=[ranking])
+    start_worklist(actor=analyst, extract=extract, ranking=ranking)
+    cancel_job(actor=analyst, job=ranking.job)
+    client = pages_of(analyst)
+    ways_on = {
+        f"/studies/{study.public_id}/": "Change the design",
+        f"/extracts/{extract.public_id}/worklist/": "Start a new worklist",
+    }
+    for url, way_on in ways_on.items():
+        page = client.get(url).text
+        assert all(text in page for text in ("Could not be prepared", "Try again", way_on))
+
+
+def test_a_preset_ignores_the_fields_that_it_hides(analyst, extract, pages_of):
+    client, url = pages_of(analyst), f"/extracts/{extract.public_id}/studies/new/"
+    form = {"name": "Paper", "top_size": "", "random_size": -1, "overlap_percent": 0, "overlap_experts": 2}
+    refused = client.post(url, form)
+    assert set(refused.context["form"].errors) == {"top_size", "random_size"}
+    assert 'class="study-form" novalidate' in refused.text
+    client.post(url, form | {"preset": "paper"})
+    assert [sample.size for sample in Study.objects.get().samples.all()] == [300] * 3
 
 
 def test_a_study_with_verdicts_cannot_be_discarded(analyst, expert, study):

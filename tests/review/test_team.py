@@ -89,3 +89,30 @@ def test_progress_gives_the_time_left_at_the_studys_own_pace(analyst, extract, e
 def test_experts_can_read_the_instructions(analyst, study, expert, pages_of):
     pages_of(analyst).post(f"/studies/{study.public_id}/instructions/", {"instructions": "Rare <is> right."})
     assert "Rare &lt;is&gt; right." in pages_of(expert).get(f"/reviews/{study.public_id}/").text
+
+
+def test_an_overlap_for_more_experts_than_a_site_has_is_warned_of(
+    analyst, extract, expert, colleague, make_user, pages_of, api_of
+):
+    study = make_study(analyst, extract, [], random_size=4, sites=["breast"], overlap_share=1, overlap_experts=3)
+
+    def site():
+        return api_of(analyst).get(f"/api/studies/{study.public_id}/progress/").json()["sites"][0]
+
+    assert (site()["lacks_second_expert"], site()["stuck_verdicts"]) == (True, 4)
+    judge(expert, study)
+    judge(colleague, study, count=2)
+    assert "Verdicts that nobody can give: 4." in pages_of(analyst).get(f"/studies/{study.public_id}/").text
+    helper = make_user("prostate-expert", "expert", sites=["prostate"])
+    reassign(actor=analyst, study=study, site=Site.objects.get(slug="breast"), to=helper)
+    assert (site()["lacks_second_expert"], site()["stuck_verdicts"]) == (False, 0)
+
+
+def test_an_adjudicator_who_is_a_party_to_the_dispute_is_warned_of(analyst, extract, expert, colleague, pages_of):
+    study = make_study(analyst, extract, [], random_size=3, sites=["breast"])
+    judge(expert, study, "unsure", count=2)
+    set_reviewer(actor=analyst, study=study, person=expert, adjudicates=True)
+    assert "answered themselves: 2. Name another" in pages_of(analyst).get(f"/studies/{study.public_id}/").text
+    set_reviewer(actor=analyst, study=study, person=colleague, adjudicates=True)
+    [site] = progress_of(study).sites
+    assert (site.lacks_adjudicator, site.lacks_expert) == (False, True)

@@ -174,3 +174,13 @@ def test_an_expert_who_holds_an_item_overrules_what_is_carried_over_meanwhile(ad
     run_jobs()
     give_verdict(expert=expert, offer=offer, answer="implausible")
     assert (worklist.verdicts.count(), worklist.items.get().outcome) == (2, "finding")
+
+
+def test_closing_a_worklist_asks_first(admin, analyst, pages_of):
+    worklist = make_worklist(analyst, make_extract(admin, simulated()[0].head(3)))
+    client, url = pages_of(analyst), f"/worklists/{worklist.public_id}/close/"
+    assert f'href="{url}"' in client.get(f"/extracts/{worklist.extract.public_id}/worklist/").text
+    assert "It cannot be opened again." in client.get(url).text
+    assert Worklist.objects.get().is_open
+    client.post(url)
+    assert Worklist.objects.get().is_closed

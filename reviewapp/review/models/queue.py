@@ -3,11 +3,13 @@
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import Site, User
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.jobs.models import Job
+from reviewapp.rankings.models import Ranking
 from reviewapp.web.models import PublicModel
 
 
@@ -40,6 +42,19 @@ class Review(PublicModel):
     @property
     def is_closed(self) -> bool:
         return self.state == self.State.CLOSED
+
+    @property
+    def needed_rankings(self) -> list[Ranking]:
+        """The rankings that must be ready before the review can be prepared."""
+        return self.study.rankings if self.blind else [self.worklist.ranking]
+
+    @cached_property
+    def stopped_job(self) -> Job | None:
+        """The failed or cancelled job that keeps the review from opening: its own, or that of a needed ranking."""
+        if self.state != self.State.PREPARING:
+            return None
+        jobs = [self.job] if self.job else [ranking.job for ranking in self.needed_rankings]
+        return next((job for job in jobs if job.stopped), None)
 
 
 class Outcome(models.TextChoices):

@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 from django.db import connection
+from msgspec.structs import replace
 
 from reviewapp.accounts.models import Site
 from reviewapp.extracts.data import ExtractData, fingerprint_key, fingerprint_text
+from reviewapp.extracts.models import Extract
 from reviewapp.extracts.population import Population
 from reviewapp.jobs.running import Run
 from reviewapp.rankings.models import Ranking
@@ -16,6 +18,30 @@ from reviewapp.review.studies.team import enrol_experts
 from scoring.evaluation.sampling import in_overlap, random_sample, review_positions
 from scoring.messages import InputError
 from scoring.order import item_keys
+
+CHECKED_AT_ONCE = 20_000
+"""Up to this many items, filtering an extract is quick enough to be done while the analyst waits."""
+
+
+def check_design(extract: Extract, population: Population, stratified_size: int) -> None:
+    """Refuse a draw that is bound to fail, where that is quick to tell. Any other says so when its job fails."""
+    sites = {slug for slug, count in extract.site_counts.items() if count}
+    if population.sites:
+        sites &= set(population.sites)
+    if not sites:
+        raise InputError("The filter keeps no item. Choose a wider one.")
+    if population.filters:
+        if extract.item_count > CHECKED_AT_ONCE:
+            return
+        data = ExtractData.of(extract)
+        sites = set(data.items["site"].iloc[replace(population, distinct=False).rows(data)])
+    if stratified_size:
+        _check_strata(stratified_size, site_count=len(sites))
+
+
+def _check_strata(sample_size: int, site_count: int) -> None:
+    if sample_size < 2 * site_count:
+        raise InputError("A random sample that is drawn site by site needs at least two items for each site.")
 
 
 def draw(run: Run, study: Study) -> None:
@@ -82,8 +108,8 @@ def _sample(
     else:
         population = data.items.iloc[rows]
         strata = pd.factorize(population["site"], sort=True)[0] if study.stratified else None
-        if strata is not None and sample.size < 2 * (strata.max() + 1):
-            raise InputError("A random sample that is drawn site by site needs at least two items for each site.")
+        if strata is not None:
+            _check_strata(sample.size, site_count=strata.max() + 1)
         positions, weights = random_sample(item_keys(population), sample.size, study.seed, strata)
         drawn = rows[positions]
     return pd.DataFrame(

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.forms.models import model_to_dict
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext
@@ -14,6 +15,8 @@ from reviewapp.review.selectors import usable_rankings
 from reviewapp.review.studies import services
 from reviewapp.review.studies.team import active_experts
 from reviewapp.web.text import local_number
+
+OWN_SAMPLE_FIELDS = ("rankings", "top_size", "random_size")
 
 
 class RankingChoices(forms.ModelMultipleChoiceField):
@@ -87,7 +90,7 @@ class StudyForm(forms.Form):
         required=False,
     )
 
-    def __init__(self, data: Any, extract: Extract) -> None:
+    def __init__(self, data: Any, extract: Extract, like: Study | None = None) -> None:
         super().__init__(data)
         self.extract = extract
         rankings = usable_rankings(extract)
@@ -109,6 +112,15 @@ class StudyForm(forms.Form):
                 widget=PlainCheckboxes,
                 required=False,
             )
+        if like:
+            self.initial |= _choices_of(like)
+
+    def clean(self) -> None:
+        """A preset hides the fields of the analyst's own samples, so nothing in them can be wrong."""
+        if self.cleaned_data.get("preset"):
+            for name in OWN_SAMPLE_FIELDS:
+                self.errors.pop(name, None)
+                self.cleaned_data.pop(name, None)
 
     @property
     def filters(self) -> list[forms.BoundField]:
@@ -123,8 +135,25 @@ class StudyForm(forms.Form):
             if (places := chosen.pop(f"filter_{number}"))
         }
         chosen["overlap_share"] = chosen.pop("overlap_percent") / 100
-        chosen["rankings"] = [] if chosen["preset"] else list(chosen["rankings"].reverse())
+        if "rankings" in chosen:
+            chosen["rankings"] = list(chosen["rankings"].reverse())
         return chosen
+
+
+def _choices_of(study: Study) -> dict[str, Any]:
+    """The form's values that would draw this study."""
+    samples, filters = list(study.samples.all()), study.population["filters"]
+    choices = model_to_dict(study, ["name", "preset", "stratified", "overlap_experts", "instructions", "seed"])
+    choices["sites"] = study.population["sites"]
+    choices["overlap_percent"] = round(100 * study.overlap_share)
+    choices["adjudicators"] = [reviewer.user for reviewer in study.reviewers.filter(adjudicates=True)]
+    if not study.preset:
+        choices |= {"rankings": study.rankings, "random_size": 0}
+        choices |= {"top_size" if sample.ranking_id else "random_size": sample.size for sample in samples}
+    for number, attribute in enumerate(study.extract.attributes):
+        kept = filters.get(attribute["name"], [])
+        choices[f"filter_{number}"] = [place for place, (value, _) in enumerate(attribute["values"]) if value in kept]
+    return choices
 
 
 class PlainCheckboxes(forms.CheckboxSelectMultiple):

@@ -1,17 +1,20 @@
 """How far a study has come, by site and by expert. Nothing here depends on samples or answers."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Avg, Count, Q
 
 from reviewapp.accounts.models import Site, User
-from reviewapp.review.models import Assignment, Study
+from reviewapp.review.models import Assignment, Reviewer, Study
 
 USUAL_SECONDS = 60
 """Stands in for the time that a verdict takes until the study has some."""
+
+Post = tuple[int, bool]
+"""A site's id, and whether the work there is adjudication."""
 
 
 @dataclass(frozen=True)
@@ -21,10 +24,24 @@ class SiteProgress:
     done: int
     to_adjudicate: int
     experts: int
+    adjudicators: int
     minutes_left: float
-    lacks_expert: bool
-    lacks_second_expert: bool
-    lacks_adjudicator: bool
+    stuck_verdicts: int
+    """Wanted verdicts that nobody in the team can give."""
+    stuck_disputes: int
+    """Items to adjudicate that nobody in the team can settle."""
+
+    @property
+    def lacks_expert(self) -> bool:
+        return self.stuck_verdicts > 0 and not self.experts
+
+    @property
+    def lacks_second_expert(self) -> bool:
+        return self.stuck_verdicts > 0 and self.experts > 0
+
+    @property
+    def lacks_adjudicator(self) -> bool:
+        return self.stuck_disputes > 0
 
 
 @dataclass(frozen=True)
@@ -62,11 +79,12 @@ class Progress:
 def progress_of(study: Study) -> Progress:
     reviewers = list(study.reviewers.select_related("user").prefetch_related("user__sites").order_by("user__username"))
     active = [reviewer for reviewer in reviewers if reviewer.user.is_active and reviewer.user.is_expert]
-    teams = Counter((site.pk, reviewer.adjudicates) for reviewer in active for site in reviewer.user.sites.all())
+    teams = _teams(active)
+    stuck = _stuck_assignments(study, teams)
     first_answers = study.verdicts.filter(revision=1)
     pace = first_answers.aggregate(seconds=Avg("seconds"))["seconds"] or USUAL_SECONDS
     counts = _site_counts(study)
-    sites = [_site(site, counts[site.pk], teams, pace) for site in Site.objects.filter(pk__in=counts)]
+    sites = [_site(site, counts[site.pk], teams, stuck, pace) for site in Site.objects.filter(pk__in=counts)]
 
     by_expert = first_answers.values_list("expert").annotate(Count("pk"), Avg("seconds"))
     given = {expert: (verdicts, seconds) for expert, verdicts, seconds in by_expert}
@@ -77,7 +95,7 @@ def progress_of(study: Study) -> Progress:
         (verdicts, seconds), kept = given.get(reviewer.user_id, (0, None)), reserved.get(reviewer.user_id, 0)
         open_key = "open_disputes" if reviewer.adjudicates else "open"
         served = [site.pk for site in reviewer.user.sites.all() if site.pk in counts and reviewer in active]
-        left = kept + sum(counts[site][open_key] / teams[site, reviewer.adjudicates] for site in served)
+        left = kept + sum(counts[site][open_key] / len(teams[site, reviewer.adjudicates]) for site in served)
         minutes = left * (seconds or pace) / 60
         experts.append(ExpertProgress(reviewer.user, reviewer.adjudicates, verdicts, seconds, kept, minutes))
     return Progress(sites, experts)
@@ -90,22 +108,46 @@ def _site_counts(study: Study) -> dict[int, Mapping[str, Any]]:
         given=Count("pk", filter=~dispute & Q(done=True)),
         disputes=Count("pk", filter=dispute & Q(done=False)),
         open=Count("pk", filter=~dispute & free),
-        open_repeats=Count("pk", filter=Q(round__gt=1) & free),
         open_disputes=Count("pk", filter=dispute & free),
     )
     return {row["site"]: row for row in rows}
 
 
-def _site(site: Site, counts: Mapping[str, Any], teams: Counter[tuple[int, bool]], pace: float) -> SiteProgress:
-    experts = teams[site.pk, False]
+def _teams(reviewers: Iterable[Reviewer]) -> defaultdict[Post, set[int]]:
+    teams = defaultdict[Post, set[int]](set)
+    for reviewer in reviewers:
+        for site in reviewer.user.sites.all():
+            teams[site.pk, reviewer.adjudicates].add(reviewer.user_id)
+    return teams
+
+
+def _stuck_assignments(study: Study, teams: defaultdict[Post, set[int]]) -> Counter[Post]:
+    """How many waiting assignments are left over when everyone has taken all they can: one of each item."""
+    waiting = study.assignments.filter(done=False)
+    answered = study.verdicts.filter(revision=1, item__in=waiting.values("item")).values_list("item", "expert")
+    reserved = waiting.exclude(reserved_for=None).values_list("item", "reserved_for")
+    involved = defaultdict[int, set[int]](set)
+    for item, expert in [*answered, *reserved]:
+        involved[item].add(expert)
+    free = waiting.filter(reserved_for=None).values_list("item", "site", "round")
+    wanted = Counter((item, (site, number == Assignment.ADJUDICATION)) for item, site, number in free)
+    stuck = Counter[Post]()
+    for (item, post), count in wanted.items():
+        stuck[post] += max(0, count - len(teams[post] - involved[item]))
+    return stuck
+
+
+def _site(
+    site: Site, counts: Mapping[str, Any], teams: defaultdict[Post, set[int]], stuck: Counter[Post], pace: float
+) -> SiteProgress:
     return SiteProgress(
         site=site,
         wanted=counts["wanted"],
         done=counts["given"],
         to_adjudicate=counts["disputes"],
-        experts=experts,
+        experts=len(teams[site.pk, False]),
+        adjudicators=len(teams[site.pk, True]),
         minutes_left=(counts["wanted"] - counts["given"] + counts["disputes"]) * pace / 60,
-        lacks_expert=not experts and counts["open"] > 0,
-        lacks_second_expert=experts == 1 and counts["open_repeats"] > 0,
-        lacks_adjudicator=not teams[site.pk, True] and counts["open_disputes"] > 0,
+        stuck_verdicts=stuck[site.pk, False],
+        stuck_disputes=stuck[site.pk, True],
     )

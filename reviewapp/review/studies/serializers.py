@@ -50,6 +50,9 @@ class StudySerializer(serializers.Serializer):
     state = serializers.ChoiceField(Review.State.values)
     instructions = serializers.CharField()
     job = JobSerializer(allow_null=True, help_text="The draw. It starts once the rankings are ready.")
+    stopped_job = JobSerializer(
+        allow_null=True, help_text="What keeps it from opening: the draw or a ranking, failed or cancelled."
+    )
     created_at = serializers.DateTimeField()
     closed_at = serializers.DateTimeField(allow_null=True)
 
@@ -65,8 +68,10 @@ class SiteProgressSerializer(serializers.Serializer):
     to_adjudicate = serializers.IntegerField()
     minutes_left = serializers.FloatField()
     lacks_expert = serializers.BooleanField()
-    lacks_second_expert = serializers.BooleanField()
-    lacks_adjudicator = serializers.BooleanField()
+    lacks_second_expert = serializers.BooleanField(help_text="Items go to more experts than the site has.")
+    lacks_adjudicator = serializers.BooleanField(help_text="There is none, or only one who answered the item.")
+    stuck_verdicts = serializers.IntegerField(help_text="Wanted verdicts that nobody in the team can give.")
+    stuck_disputes = serializers.IntegerField(help_text="Items to adjudicate that nobody in the team can settle.")
 
 
 class ExpertProgressSerializer(serializers.Serializer):

@@ -16,6 +16,7 @@ from reviewapp.rankings.services import start_ranking
 from reviewapp.review.locking import lock, lock_open
 from reviewapp.review.models import Review, Sample, Study
 from reviewapp.review.signals import study_closed
+from reviewapp.review.studies.drawing import check_design
 from reviewapp.review.studies.team import set_reviewer
 from reviewapp.review.tasks import start_waiting_reviews
 from reviewapp.web.errors import StateError
@@ -50,8 +51,12 @@ def draw_study(
     adjudicators: Sequence[User] = (),
     instructions: str = "",
     seed: int | None = None,
+    instead_of: Study | None = None,
 ) -> Study:
-    """A preset brings its own rankings and sample sizes. The draw itself is a job, which waits for the rankings."""
+    """A preset brings its own rankings and sample sizes. The draw itself is a job, which waits for the rankings.
+
+    The study that it is drawn `instead_of` is discarded.
+    """
     require_unblinded(actor, extract.source)
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     population = Population(sites=sorted(sites), filters=filters or {}, distinct=bool(preset))
@@ -63,6 +68,7 @@ def draw_study(
     _check_rankings(rankings, extract, population)
     if not rankings and not random_size:
         raise InputError("A study needs a ranking or a random sample.")
+    check_design(extract, population, stratified_size=random_size if stratified else 0)
     study = Study.objects.create(
         extract=extract,
         settings=extract.settings,
@@ -82,6 +88,8 @@ def draw_study(
     DRAWN.record(actor, study, source=extract.source, seed=seed, detectors=[ranking.detector for ranking in rankings])
     for adjudicator in adjudicators:
         set_reviewer(actor=actor, study=study, person=adjudicator, adjudicates=True)
+    if instead_of:
+        discard_study(actor=actor, study=instead_of)
     start_waiting_reviews()
     study.refresh_from_db()
     return study

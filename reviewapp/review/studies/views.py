@@ -14,7 +14,7 @@ from reviewapp.accounts.access import SignedInRequest, requires
 from reviewapp.accounts.models import Role, Site
 from reviewapp.extracts.selectors import get_extract, is_blinded, unblinded_extract
 from reviewapp.review.models import Study
-from reviewapp.review.selectors import get_study, studies
+from reviewapp.review.selectors import get_study, studies, undrawn_study
 from reviewapp.review.studies import forms, services, team
 from reviewapp.review.studies.progress import progress_of
 from reviewapp.web.forms import refusals_on
@@ -38,10 +38,11 @@ def extract_studies(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
 @requires(Role.ANALYST)
 def new_study(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
     extract = unblinded_extract(request.user, extract_id)
-    form = forms.StudyForm(request.POST or None, extract)
+    undrawn = undrawn_study(extract, request.GET.get("instead_of", ""))
+    form = forms.StudyForm(request.POST or None, extract, like=undrawn)
     if form.is_valid():
         with refusals_on(form):
-            study = services.draw_study(actor=request.user, extract=extract, **form.arguments())
+            study = services.draw_study(actor=request.user, extract=extract, instead_of=undrawn, **form.arguments())
             return redirect("review:study", study.public_id)
     context = {"extract": extract, "form": form, "unstaffed": team.sites_without_expert(extract)}
     return render(request, "review/study_new.html", context)

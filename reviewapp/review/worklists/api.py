@@ -32,6 +32,9 @@ class ListedWorklistSerializer(serializers.Serializer):
     ranking = serializers.UUIDField(source="ranking.public_id")
     state = serializers.ChoiceField(Review.State.values)
     job = JobSerializer(allow_null=True, help_text="The latest refill. The first starts once the ranking is ready.")
+    stopped_job = JobSerializer(
+        allow_null=True, help_text="What keeps it from opening: the first refill or the ranking, failed or cancelled."
+    )
 
 
 class WorklistSerializer(ListedWorklistSerializer):

@@ -2,7 +2,6 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
 
 from reviewapp.accounts.access import SignedInRequest, requires
 from reviewapp.accounts.models import Role
@@ -40,8 +39,9 @@ def worklist_page(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
 
 
 @requires(Role.ANALYST)
-@require_POST
 def close(request: SignedInRequest, worklist_id: UUID) -> HttpResponse:
     worklist = worklist_for(request.user, worklist_id)
+    if request.method != "POST":
+        return render(request, "review/worklist_close.html", {"worklist": worklist})
     close_worklist(actor=request.user, worklist=worklist)
     return redirect("review:worklist", worklist.extract.public_id)

@@ -9,7 +9,7 @@ ROUTES = {
     "review:study-close": {"POST": "analyst"},
     "review:study-discard": {"POST": "analyst"},
     "review:worklist": {"GET": "analyst", "POST": "analyst"},
-    "review:worklist-close": {"POST": "analyst"},
+    "review:worklist-close": {"GET": "analyst", "POST": "analyst"},
     "review:start": {"GET": "expert"},
     "review:desk": {"GET": "expert"},
     "review:desk-join": {"POST": "expert"},

@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import IO, Any
+from typing import IO
 
 import msgspec
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
-from django.db.models import Field, Model
+from django.db.models import CharField, FloatField, ForeignKey, IntegerField, Model, TextField
+
+from reviewapp.web.bulk import insert_rows
 
 ROWS_AT_ONCE = 2_000
+AS_IN_JSON = (CharField, FloatField, IntegerField, TextField)
+"""The database takes these fields' values as JSON gives them."""
 
 
 @contextmanager
@@ -43,15 +47,13 @@ def load(model: type[Model], file: IO[bytes]) -> None:
     """By plain inserts, since saving a model would renew its automatic times."""
     by_name = {field.attname: field for field in model._meta.local_concrete_fields}
     fields = [by_name[name] for name in msgspec.json.decode(file.readline())]
-    quote = connection.ops.quote_name
-    columns = ", ".join(quote(str(field.column)) for field in fields)
-    insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+    columns = [str(field.column) for field in fields]
+    stored_as = [field.target_field if isinstance(field, ForeignKey) else field for field in fields]
+    converted = [(place, field) for place, field in enumerate(stored_as) if not isinstance(field, AS_IN_JSON)]
     # Each use of `connection` looks the thread's own one up, which takes longer than preparing a value.
     database = connections[DEFAULT_DB_ALIAS]
-    with database.cursor() as cursor:
-        while batch := list(islice(file, ROWS_AT_ONCE)):
-            cursor.executemany(insert, [_prepared(fields, msgspec.json.decode(line), database) for line in batch])
-
-
-def _prepared(fields: list[Field], row: list[Any], database: Any) -> list[Any]:
-    return [field.get_db_prep_save(field.to_python(value), database) for field, value in zip(fields, row, strict=True)]
+    while rows := list(map(msgspec.json.decode, islice(file, ROWS_AT_ONCE))):
+        for place, field in converted:
+            for row in rows:
+                row[place] = field.get_db_prep_save(field.to_python(row[place]), database)
+        insert_rows(model, columns, rows)

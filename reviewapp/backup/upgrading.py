@@ -17,6 +17,10 @@ def migrate() -> None:
     schema.refuse_newer(schema.applied_migrations())
     with _embedded_database_kept():
         call_command("migrate", interactive=False, skip_checks=True, verbosity=0)
+    # Outside, since the kept database would name the files that this replaces. Models load only once Django is set up.
+    from reviewapp.rankings.upgrading import list_old_rankings
+
+    list_old_rankings()
 
 
 @contextmanager

@@ -55,6 +55,12 @@ class ExtractData:
         taken = self.tables[table].iloc[np.asarray(rows, int)]
         return taken if columns is None else taken[columns]
 
+    def column_of(self, table: str, column: str) -> pd.Series:
+        """`tables[table][column]`, without loading the whole table."""
+        if isinstance(self.tables, StoredTables) and table not in self.tables.loaded:
+            return read_table(self.tables.paths[table], [column])[column]
+        return self.tables[table][column]
+
     @cached_property
     def items(self) -> pd.DataFrame:
         return self.kind.items(self)

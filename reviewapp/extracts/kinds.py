@@ -164,6 +164,10 @@ class Kind(ABC):
         """Each item's unbinned text values, to filter and split by. Missing is ""."""
         return data.variables
 
+    def as_written(self, data: "ExtractData", attribute: str) -> pd.Series | None:
+        """Each item's value of this attribute as the file has it, where `attributes` gives it in another spelling."""
+        return None
+
     @abstractmethod
     def show(self, data: "ExtractData", rows: np.ndarray) -> list[list[Shown]]:
         """All that an expert sees of each of these items, as JSON."""

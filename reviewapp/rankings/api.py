@@ -6,6 +6,7 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
 from rest_framework.generics import GenericAPIView
+from rest_framework.pagination import PageNumberPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -64,7 +65,20 @@ class RankingDetail(APIView):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
+class RankedItemsPagination(PageNumberPagination):
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        page = super().get_paginated_response_schema(schema)
+        for name, description in {
+            "matching": "How many of the covered items match, whether listed or not. The download has them all.",
+            "covered": "How many of the first items were searched: all, or with `field` only the listed ones.",
+        }.items():
+            page["properties"][name] = {"type": "integer", "description": description}
+            page["required"].append(name)
+        return page
+
+
 class RankedItems(GenericAPIView):
+    pagination_class = RankedItemsPagination
     roles = (Role.ANALYST,)
     serializer_class = serializers.RankedItemSerializer
 
@@ -89,7 +103,9 @@ class RankedItems(GenericAPIView):
     def _page(self, request: Request, selection: Selection) -> Response:
         ranks: Any = self.paginate_queryset(selection.listed)
         items = selection.items(caller(request), ranks)
-        return self.get_paginated_response(serializers.RankedItemSerializer(items, many=True).data)
+        response = self.get_paginated_response(serializers.RankedItemSerializer(items, many=True).data)
+        response.data |= {"matching": selection.count, "covered": selection.covered}
+        return response
 
 
 class RankingDownload(APIView):

@@ -11,7 +11,37 @@ from scoring.detector import Detector
 
 STORED_ROWS = 100_000
 """So many of a ranking's first items are stored with their reasons, and can be browsed."""
+LISTED_COLUMNS = ["source_id", "site", "score", "fields", "reason"]
+"""For those first items, the database holds these columns of a ranking's table. Its file holds all else."""
 MAX_SEED = 2**31 - 1
+
+
+class Listing(models.Model):
+    """The rows that one attempt at a ranking wrote. Nothing cascades to it: `listing.py` deletes it bit by bit."""
+
+    attempt = models.UUIDField(null=True, help_text="The token of the job's attempt that writes it.")
+
+
+class ListedItem(models.Model):
+    pk = models.CompositePrimaryKey("listing", "rank")
+    listing = models.ForeignKey(Listing, models.CASCADE, related_name="items", db_index=False)
+    rank = models.PositiveIntegerField()
+    row = models.PositiveBigIntegerField(help_text="Its position in the extract.")
+    source_id = models.TextField()
+    site = models.TextField()
+    score = models.FloatField(null=True, help_text="SQLite stores NaN as null.")
+    explanation = models.PositiveIntegerField(help_text="The number of one of its listing's explanations.")
+
+
+class ListedExplanation(models.Model):
+    """Suspect fields with a reason. It is stored once, since thousands of items can share it."""
+
+    pk = models.CompositePrimaryKey("listing", "number")
+    listing = models.ForeignKey(Listing, models.CASCADE, related_name="explanations", db_index=False)
+    number = models.PositiveIntegerField()
+    fields = models.TextField(help_text="A JSON list, worst first.")
+    reason = models.TextField(help_text="A message as JSON.")
+    english = models.TextField(help_text="The reason as a sentence, for SQL.")
 
 
 class Ranking(PublicModel):
@@ -29,6 +59,9 @@ class Ranking(PublicModel):
     labels_path = models.CharField(max_length=255, blank=True, help_text="The verdicts that it may learn from.")
     job = models.ForeignKey(Job, models.PROTECT, related_name="+")
     scores_path = models.CharField(max_length=255, blank=True, help_text="Empty until the result is whole.")
+    old_scores_path = models.CharField(max_length=255, blank=True, help_text="A file of 0.1.0, until it is replaced.")
+    listing = models.ForeignKey(Listing, models.PROTECT, null=True, related_name="+")
+    listed_count = models.PositiveIntegerField(default=0)
     shown_path = models.CharField(max_length=255, blank=True, help_text="What its pages show of each item.")
     item_count = models.PositiveBigIntegerField(default=0)
     suspect_fields = models.JSONField(default=list, help_text="Those that its rows name, to filter by.")

@@ -1,17 +1,20 @@
+from collections.abc import Sequence
 from uuid import UUID
 
+import msgspec
 import numpy as np
 import pandas as pd
-from django.db.models import QuerySet
+from django.db import DEFAULT_DB_ALIAS
+from django.db.models import QuerySet, RestrictedError
+from django.db.models.deletion import Collector
 from django.shortcuts import get_object_or_404
-from numpy.typing import ArrayLike
 
 from reviewapp.accounts.models import User
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import require_unblinded
 from reviewapp.extracts.storage import read_rows, read_table
-from reviewapp.rankings.models import Ranking
+from reviewapp.rankings.models import LISTED_COLUMNS, ListedExplanation, ListedItem, Ranking
 from reviewapp.web.errors import StateError
 from scoring.messages import InputError
 
@@ -26,26 +29,52 @@ def rankings_of(extract: Extract) -> QuerySet[Ranking]:
     return _rankings().filter(extract=extract).select_related("extract__source").order_by("-pk")
 
 
+def is_used(ranking: Ranking) -> bool:
+    """Whether a later stage's row, such as a study's sample or a worklist, forbids deleting the ranking."""
+    try:
+        Collector(using=DEFAULT_DB_ALIAS).collect([ranking])
+    except RestrictedError:
+        return True
+    return False
+
+
 def read_scores(ranking: Ranking, columns: list[str] | None = None) -> pd.DataFrame:
     """Every item in rank order: `row`, `source_id`, `site`, `score`, `fields` (a list) and `reason` (JSON text).
 
-    Past the first `STORED_ROWS`, the last two are empty.
+    Past the listed items, the last two are empty. The kind may have added columns.
     """
     require_ready(ranking)
-    return _filled(read_table(ranking.scores_path, columns))
-
-
-def scores_at(ranking: Ranking, positions: ArrayLike) -> pd.DataFrame:
-    """These rows of `read_scores`, without reading the rest. A position is a rank less one."""
-    require_ready(ranking)
-    return _filled(read_rows(ranking.scores_path, positions).reset_index(drop=True))
+    return _completed(ranking, read_table(ranking.scores_path, columns))
 
 
 def read_explained(ranking: Ranking) -> pd.DataFrame:
-    """The rows of `read_scores` that have a reason: the first `STORED_ROWS`, and any to which the kind gave one."""
+    """The rows of `read_scores` that have a reason: the listed items, and any others to which the kind gave one."""
     require_ready(ranking)
-    explained = np.flatnonzero(read_table(ranking.scores_path, ["reason"])["reason"].notna())
-    return scores_at(ranking, explained)
+    has_reason = read_table(ranking.scores_path, ["reason"])["reason"].notna().to_numpy()
+    positions = np.union1d(np.arange(ranking.listed_count), np.flatnonzero(has_reason))
+    return _completed(ranking, read_rows(ranking.scores_path, positions).reset_index(drop=True))
+
+
+def read_listed(ranking: Ranking, ranks: Sequence[int] | None = None) -> pd.DataFrame:
+    """The listed items with these ranks, or all, in rank order: `rank`, `row` and the `LISTED_COLUMNS`."""
+    items = ListedItem.objects.filter(listing=ranking.listing_id)
+    explanations = ListedExplanation.objects.filter(listing=ranking.listing_id)
+    if ranks is not None:
+        items = items.filter(rank__in=ranks)
+        explanations = explanations.filter(number__in=items.values("explanation"))
+    explained = {
+        number: (msgspec.json.decode(fields), reason)
+        for number, fields, reason in explanations.values_list("number", "fields", "reason")
+    }
+    own = ["rank", "row", "source_id", "site", "score"]
+    rows = [
+        (*cells, *explained[number])
+        for *cells, number in items.order_by("rank").values_list(*own, "explanation")
+        if number in explained
+    ]
+    if len(rows) < (ranking.listed_count if ranks is None else len(ranks)):
+        raise StateError("The ranking has been deleted.")
+    return pd.DataFrame(rows, columns=["rank", "row", *LISTED_COLUMNS]).astype({"score": float})
 
 
 def require_current_values(ranking: Ranking, extract: Extract) -> None:
@@ -59,15 +88,24 @@ def require_current_values(ranking: Ranking, extract: Extract) -> None:
 def require_ready(ranking: Ranking) -> None:
     if not ranking.ready:
         raise StateError("The ranking has no result yet.")
+    if ranking.listing_id is None:
+        raise StateError("This ranking is from an earlier version. An admin must run “plausibly migrate”.")
 
 
-def _filled(table: pd.DataFrame) -> pd.DataFrame:
-    if "fields" in table:
-        none: list[str] = []
-        cells = table["fields"].to_numpy()
-        table["fields"] = pd.Series([none if cell is None else cell.tolist() for cell in cells], dtype=object)
+def _completed(ranking: Ranking, table: pd.DataFrame) -> pd.DataFrame:
+    """Fill the cells that the file leaves to the database. `table` begins with all the listed items."""
+    if table.columns.intersection(LISTED_COLUMNS).empty:
+        return table
+    listed, unlisted = read_listed(ranking), table[ranking.listed_count :]
+    for name, dtype in {"source_id": "str", "site": "str", "score": "float", "reason": "str"}.items():
+        if name in table:
+            table[name] = pd.concat([listed[name], unlisted[name].astype(dtype)], ignore_index=True)
     if "reason" in table:
         table["reason"] = table["reason"].fillna("")
+    if "fields" in table:
+        none: list[str] = []
+        later = (none if cell is None else cell.tolist() for cell in unlisted["fields"].to_numpy())
+        table["fields"] = pd.Series([*listed["fields"], *later], dtype=object)
     return table
 
 

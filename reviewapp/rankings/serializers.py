@@ -55,14 +55,22 @@ class RankingSerializer(serializers.Serializer):
 
 class RankingFilterSerializer(serializers.Serializer):
     site = serializers.CharField(max_length=50, required=False, allow_blank=True, help_text="A site’s slug.")
-    field = serializers.CharField(max_length=1000, required=False, allow_blank=True, help_text="A suspect field.")
+    field = serializers.CharField(
+        max_length=1000,
+        required=False,
+        allow_blank=True,
+        help_text="A suspect field. It covers the first 100,000 items.",
+    )
 
 
 class RankingSearchSerializer(RankingFilterSerializer):
     source_id = serializers.CharField(max_length=1000, required=False, allow_blank=True, trim_whitespace=False)
     column = serializers.CharField(max_length=1000, required=False, allow_blank=True)
     value = serializers.CharField(
-        max_length=1000, required=False, allow_blank=True, help_text="In `column`. Empty stands for missing."
+        max_length=1000,
+        required=False,
+        allow_blank=True,
+        help_text="In `column`, as the file has it. Empty stands for missing.",
     )
 
 

@@ -1,22 +1,28 @@
+from functools import partial
+
 import numpy as np
 
 from reviewapp.accounts.models import Role
 from reviewapp.extracts.storage import delete_below, write_table
 from reviewapp.jobs.models import Job, Queue
 from reviewapp.jobs.parts import MERGE_FROM, SPLIT_AT
-from reviewapp.jobs.registry import job_type
+from reviewapp.jobs.registry import chore, job_type
 from reviewapp.jobs.running import Run, Superseded
 from reviewapp.rankings import parts
 from reviewapp.rankings.computing import Ranker
 from reviewapp.rankings.labels import read_labels, under_every_version
-from reviewapp.rankings.models import STORED_ROWS, Ranking
+from reviewapp.rankings.listing import (
+    delete_abandoned_listings,
+    delete_listing,
+    taking_turns,
+    write_listing,
+    write_unlisted,
+)
+from reviewapp.rankings.models import Listing, Ranking
 from reviewapp.rankings.shown import write_shown
 from reviewapp.rankings.signals import ranking_finished
 from scoring.messages import InputError
 from scoring.progress import Progress, part_of
-
-SCORES_IN_A_GROUP = 8_192
-"""A page reads the whole group of each of its items, with their reasons."""
 
 
 @job_type("rankings.rank", queue=Queue.LONG, role=Role.ANALYST)
@@ -76,19 +82,29 @@ def _merge(run: Run, ranking: Ranking, scored: list[Job]) -> None:
 def _finish(run: Run, ranking: Ranking, ranker: Ranker, scores: np.ndarray) -> None:
     data, folder = ranker.data, f"{ranking.prefix}/{run.token}"
     table = ranker.table(scores, part_of(run.progress, MERGE_FROM, 0.93))
-    ranking.item_count = len(table)
+    ranking.item_count, ranking.listed_count = len(table), int(table["reason"].count())
     ranking.suspect_fields = sorted({name for fields in table["fields"].dropna() for name in fields})
+    with run.writing():
+        listing = Listing.objects.create(attempt=run.token)
     try:
         if not data.kind.shows_rows_alone:
-            rows = table["row"].to_numpy()[:STORED_ROWS]
+            rows = table["row"].to_numpy()[: ranking.listed_count]
             ranking.shown_path = write_shown(f"{folder}/shown.parquet", data, rows, part_of(run.progress, 0.93, 1))
         results = data.kind.with_results(table, ranker.detector, data)
-        ranking.scores_path = write_table(f"{folder}/scores.parquet", results, SCORES_IN_A_GROUP)
+        write_listing(listing, results[: ranking.listed_count], partial(taking_turns, run.writing))
+        ranking.scores_path = write_unlisted(f"{folder}/unlisted.parquet", results, ranking.listed_count)
         with run.finishing():
-            ranking.save(update_fields=["scores_path", "shown_path", "item_count", "suspect_fields"])
+            ranking.listing = listing
+            ranking.save(
+                update_fields=["listing", "listed_count", "scores_path", "shown_path", "item_count", "suspect_fields"]
+            )
             ranking_finished.send(Ranking, ranking=ranking)
     except Exception:
-        # After a lost connection the commit may have happened all the same, so ask before the files go.
-        if not (ranking.scores_path and Ranking.objects.filter(scores_path=ranking.scores_path).exists()):
+        # After a lost connection the commit may have happened all the same, so ask before the result goes.
+        if not Ranking.objects.filter(listing=listing).exists():
             delete_below(folder)
+            delete_listing(listing)
         raise
+
+
+chore(delete_abandoned_listings)

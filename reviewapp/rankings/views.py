@@ -7,7 +7,7 @@ from django.db import transaction
 from django.http.response import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods
 
 from reviewapp.accounts.access import SignedInRequest, requires
 from reviewapp.accounts.models import Role, User
@@ -18,7 +18,7 @@ from reviewapp.jobs.models import Job
 from reviewapp.rankings.browsing import RankedItem, Selection
 from reviewapp.rankings.forms import FilterForm, RankingForm
 from reviewapp.rankings.models import Ranking
-from reviewapp.rankings.selectors import ranking_for, rankings_of
+from reviewapp.rankings.selectors import is_used, ranking_for, rankings_of
 from reviewapp.rankings.services import delete_ranking, start_ranking
 from reviewapp.web.forms import refusals_on
 from scoring.detector import detector_named
@@ -57,14 +57,17 @@ def ranking(request: SignedInRequest, ranking_id: UUID) -> HttpResponseBase:
                 return selection.download(request.user)
             page = Paginator(selection.listed, PAGE_SIZE).get_page(request.POST.get("page"))
             rows = [_row(item, form.site_names) for item in selection.items(request.user, list(page))]
-            context |= {"page": page, "rows": rows, "match_count": selection.count}
+            context |= {"page": page, "rows": rows, "match_count": selection.count, "covered": selection.covered}
     return render(request, "rankings/ranking.html", context)
 
 
 @requires(Role.ANALYST)
-@require_POST
+@require_http_methods(["GET", "HEAD", "POST"])
 def delete(request: SignedInRequest, ranking_id: UUID) -> HttpResponse:
     doomed = ranking_for(request.user, ranking_id)
+    if request.method != "POST":
+        context = {"extract": doomed.extract, "ranking": doomed, "is_used": is_used(doomed)}
+        return render(request, "rankings/delete.html", context)
     delete_ranking(actor=request.user, ranking=doomed)
     messages.success(request, _("The ranking has been deleted."))
     return redirect("rankings:list", doomed.extract.public_id)

@@ -116,14 +116,14 @@ def test_a_failure_says_why_and_leaves_no_result(ranked, upload):
 
 
 def test_a_job_cancelled_at_the_last_moment_leaves_no_result_and_can_be_repeated(analyst, ranked, extract, monkeypatch):
-    write_table = tasks.write_table
+    write_unlisted = tasks.write_unlisted
 
     def cancel_first(*arguments):
         cancel_job(actor=analyst, job=Ranking.objects.get().job)
-        return write_table(*arguments)
+        return write_unlisted(*arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(tasks, "write_table", cancel_first)
+        patch.setattr(tasks, "write_unlisted", cancel_first)
         ranking = ranked(extract)
     assert (ranking.ready, score_files_of(extract)) == (False, [])
 

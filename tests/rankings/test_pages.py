@@ -9,11 +9,12 @@ from reviewapp.audit.models import AuditEntry
 from reviewapp.audit.services import has_seen_scores
 from reviewapp.extracts import storage
 from reviewapp.extracts.models import BlindingLock
-from reviewapp.rankings import browsing, computing
+from reviewapp.rankings import computing
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.rankings.services import start_ranking
 from reviewapp.rankings.views import PAGE_SIZE
+from tests.pipeline import make_study
 
 
 @pytest.fixture
@@ -114,11 +115,27 @@ def test_a_value_without_a_column_is_refused(pages, ranking):
     assert "Choose the column" in pages.post(url(ranking), {"value": "F"}).text
 
 
-def test_items_past_the_stored_rows_are_counted_and_downloaded(pages, ranking, monkeypatch):
-    monkeypatch.setattr(browsing, "STORED_ROWS", 30)
-    monkeypatch.setattr(storage, "ROWS_IN_A_GROUP", 50)
+def test_items_past_the_stored_rows_are_counted_and_downloaded(pages, ranked, extract, monkeypatch):
+    whole = downloaded(pages.post(url(ranked(extract)), {"download": ""}))
+    monkeypatch.setattr(computing, "STORED_ROWS", 30)
+    monkeypatch.setattr(storage, "ROWS_IN_A_GROUP", 20)
+    ranking = ranked(extract)
     assert "Listed here, with reasons: 30." in pages.get(url(ranking)).text
-    assert downloaded(pages.post(url(ranking), {"download": ""}))["rank"].tolist() == [str(n) for n in range(1, 121)]
+    whole.loc[30:, ["fields", "reason"]] = ""
+    assert downloaded(pages.post(url(ranking), {"download": ""})).equals(whole)
+    assert downloaded(pages.post(url(ranking), {"download": "", "source_id": whole["id"][99]}))["rank"][0] == "100"
+
+
+def test_the_filter_by_suspect_field_says_what_it_covers(pages, api_of, analyst, ranked, extract, monkeypatch):
+    monkeypatch.setattr(computing, "STORED_ROWS", 30)
+    ranking = ranked(extract)
+    field = read_scores(ranking)["fields"][0][0]
+    count = sum(field in fields for fields in read_scores(ranking)["fields"])
+    assert f"Items: {count} of the first 30. The ranking has 120," in pages.post(url(ranking), {"field": field}).text
+    assert "fpof-first-30.csv" in pages.post(url(ranking), {"field": field, "download": ""})["Content-Disposition"]
+    for wanted, counts in [({"field": field}, [count, count, 30]), ({}, [30, 120, 120])]:
+        answer = api_of(analyst).get(url(ranking, "api-items"), wanted).json()
+        assert [answer["count"], answer["matching"], answer["covered"]] == counts
 
 
 def test_items_without_reasons_are_filtered_and_downloaded(pages, ranked, extract, monkeypatch):
@@ -184,5 +201,15 @@ def test_the_pages_need_few_queries_however_much_they_list(pages, analyst, ranki
         pages.get(url(ranking))
 
 
-def test_deleting_leads_back_to_the_list(pages, ranking):
+def test_deleting_asks_first_and_leads_back_to_the_list(pages, ranking):
+    assert f'href="{url(ranking, "delete")}"' in pages.get(url(ranking)).text
+    assert "Delete for good" in pages.get(url(ranking, "delete")).text
+    assert Ranking.objects.exists()
     assert "no ranking yet" in pages.post(url(ranking, "delete"), follow=True).text
+
+
+def test_deleting_is_not_offered_for_a_ranking_that_a_study_uses(pages, analyst, ranking):
+    make_study(analyst, ranking.extract, [ranking])
+    page = pages.get(url(ranking, "delete")).text
+    assert "cannot be deleted" in page
+    assert "Delete for good" not in page

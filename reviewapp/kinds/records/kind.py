@@ -35,6 +35,10 @@ class RecordsKind(Kind):
     def attributes(self, data: ExtractData) -> pd.DataFrame:
         return prepare.attributes(data.tables[TABLE], record_settings(data.settings))
 
+    def as_written(self, data: ExtractData, attribute: str) -> pd.Series | None:
+        in_table = any(column.name == attribute for column in record_settings(data.settings).shown)
+        return data.column_of(TABLE, attribute) if in_table else None
+
     def present(self, shown: list[Shown], settings: SourceSettings) -> list[Presented]:
         return present_record(shown, settings)
 

@@ -1,7 +1,7 @@
 ROUTES = {
     "rankings:list": {"GET": "analyst", "POST": "analyst"},
     "rankings:ranking": {"GET": "analyst", "POST": "analyst"},
-    "rankings:delete": {"POST": "analyst"},
+    "rankings:delete": {"GET": "analyst", "POST": "analyst"},
     "rankings:api-detectors": {"GET": "analyst"},
     "rankings:api-list": {"GET": "analyst", "POST": "analyst"},
     "rankings:api-ranking": {"GET": "analyst", "DELETE": "analyst"},

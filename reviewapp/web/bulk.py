@@ -1,0 +1,29 @@
+"""Inserts many rows at the database's own speed, which is several times that of `bulk_create`."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+from django.db import connection
+from django.db.models import Model
+
+ROWS_IN_A_STATEMENT = 500
+"""SQLite takes 32,766 values in one."""
+
+
+def insert_rows(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Insert values that are already in the database's form. No default is filled in, and no signal is sent."""
+    quote = connection.ops.quote_name
+    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+            return
+        # `executemany` gives up the GIL after each row. Beside a busy thread it would hold the write lock for seconds.
+        places = f"({', '.join(['%s'] * len(columns))})"
+        for start in range(0, len(rows), ROWS_IN_A_STATEMENT):
+            batch = rows[start : start + ROWS_IN_A_STATEMENT]
+            statement = f"INSERT INTO {target} VALUES {', '.join([places] * len(batch))}"
+            cursor.execute(statement, list(chain.from_iterable(batch)))

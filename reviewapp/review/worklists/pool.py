@@ -9,7 +9,6 @@ from reviewapp.accounts.models import Site
 from reviewapp.extracts.data import ExtractData, fingerprint_text
 from reviewapp.extracts.storage import read_rows, read_table, write_fitted, write_table
 from reviewapp.jobs.running import Run
-from reviewapp.rankings.models import STORED_ROWS
 from reviewapp.rankings.selectors import read_explained
 from reviewapp.rankings.shown import stored_shown, write_shown
 from reviewapp.review.judged import judged_about
@@ -27,7 +26,7 @@ def write_pool(run: Run, worklist: Worklist) -> None:
     run.progress(0.3)
     learner = data.kind.learner(data, ranked, worklist.seed)
     worklist.learner_path = write_fitted(f"{folder}/learner.safetensors", learner)
-    if ranking.shown_path and ranking.settings_id == worklist.settings_id and len(ranked) <= STORED_ROWS:
+    if ranking.shown_path and ranking.settings_id == worklist.settings_id and len(ranked) == ranking.listed_count:
         worklist.shown_path = ranking.shown_path
     else:
         progress = part_of(run.progress, 0.4, 0.9)

@@ -13,13 +13,14 @@ from scoring.order import text_keys
 from scoring.reading import ReadOptions
 from scoring.reports.detector import ReportDetector
 from scoring.reports.detectors import DETECTORS
+from scoring.reports.generated import LANGUAGES
 from scoring.reports.measures import class_f1, confusion, roc, weighted_f1
 from scoring.reports.mentions import scanned
 from scoring.reports.score_files import load_reports
 from scoring.reports.statuses import MARKERS, NEGATIVE, POSITIVE
 from scoring.reports.table import detector_items
 from scoring.reports.trained import Cnn
-from scoring.simulate.reports import LANGUAGES, simulate_reports
+from scoring.simulate.reports import simulate_reports
 
 REAL = SHARED_DATA / "reports" / "tcga_breast_reports.csv.gz"
 SET_ASIDE_SEED = 2019

@@ -14,9 +14,9 @@ from scoring.order import seeded_hash, text_keys
 from scoring.progress import Progress, no_progress, part_of
 from scoring.reports.calibration import Scaling
 from scoring.reports.combining import combined
+from scoring.reports.generated import write_reports
 from scoring.reports.mentions import Report, scanned
 from scoring.reports.statuses import EQUIVOCAL, MARKERS, NOT_STATED, STATUSES, WORDS, contradicts
-from scoring.simulate.reports import write_reports
 
 READ_AT_ONCE = 2_000
 CALIBRATION_REPORTS = 400

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
+from scoring.reports.generated import Written
 from scoring.reports.mentions import Report, scanned
 from scoring.reports.regions import AFTER, BEFORE, Region, region_of
 from scoring.reports.rules import read_mentions
 from scoring.reports.statuses import NOT_STATED
-from scoring.simulate.reports import Written
 
 _BREAK = re.compile(r"[.;]\s|\n")
 

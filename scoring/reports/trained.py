@@ -17,10 +17,10 @@ from scoring.reports.detector import ReportDetector
 from scoring.reports.embeddings import pretrained
 from scoring.reports.encoding import Encoder
 from scoring.reports.examples import Example, augmented, generated_examples, labelled_examples
+from scoring.reports.generated import write_reports
 from scoring.reports.mentions import Report, scanned
 from scoring.reports.regions import NAMES, Region, region_of
 from scoring.reports.statuses import STATUSES
-from scoring.simulate.reports import write_reports
 from scoring.threads import one_torch_thread
 
 REGIONS_AT_ONCE = 1_000

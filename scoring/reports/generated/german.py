@@ -1,4 +1,4 @@
-from scoring.simulate.reports.language import Language, lines, words
+from scoring.reports.generated.language import Language, lines, words
 
 GERMAN = Language(
     names={

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from random import Random
 from typing import NamedTuple
 
+from scoring.reports.generated.language import AROUND, PROSE, SYMBOLS, Language, Phrases
 from scoring.reports.statuses import EQUIVOCAL, ER, HER2, MARKERS, NEGATIVE, NOT_STATED, POSITIVE, PR
-from scoring.simulate.reports.language import AROUND, PROSE, SYMBOLS, Language, Phrases
 
 _CHOICE, _PLACE = re.compile(r"\[([^][]*)\]"), re.compile(r"\{(\w+)\}")
 _MISREAD = {"e": "c", "o": "0", "i": "l", "l": "1", "t": "f", "n": "rn", "r": "", "s": "5", "и": "н", "г": "т"}

@@ -1,30 +1,12 @@
-"""Breast pathology reports in English, German and Bulgarian, put together from phrases. No patient is behind them."""
+"""Simulated breast pathology reports, with the statuses that a registry coded for them. No patient is behind them."""
 
 from collections.abc import Sequence
 from random import Random
 
 import pandas as pd
 
+from scoring.reports.generated import MIX, write_reports
 from scoring.reports.statuses import MARKERS, NEGATIVE, NOT_STATED, POSITIVE
-from scoring.simulate.reports.bulgarian import BULGARIAN
-from scoring.simulate.reports.english import ENGLISH
-from scoring.simulate.reports.german import GERMAN
-from scoring.simulate.reports.writer import Writer, Written
-
-__all__ = ["LANGUAGES", "Written", "simulate_reports", "write_reports"]
-
-LANGUAGES = {"en": ENGLISH, "de": GERMAN, "bg": BULGARIAN}
-MIX = ("en", "en", "de", "bg")
-
-
-def write_reports(
-    count: int, seed: int | str, languages: Sequence[str] = MIX, *, fillers: int = 1, rambling: bool = False
-) -> list[Written]:
-    """Up to `fillers` sentences on other things stand on either side of the results. Rambling text is for training."""
-    random = Random(seed)
-    return [
-        Writer(LANGUAGES[random.choice(languages)], ENGLISH, random, rambling).report(fillers) for _ in range(count)
-    ]
 
 
 def simulate_reports(

@@ -42,8 +42,7 @@ def outside(data: pd.DataFrame, ranges: Ranges) -> np.ndarray:
 
 
 def robust_bases(data: pd.DataFrame) -> np.ndarray:
-    _, reasons, reason_of = RobustDetector().fit(data).judge(data)
-    return np.array([basis for _, basis in reasons])[reason_of]
+    return np.asarray(RobustDetector().fit(data).assess(data).details["basis"], str)
 
 
 def peers(data: pd.DataFrame) -> dict[str, np.ndarray]:

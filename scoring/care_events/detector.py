@@ -13,7 +13,7 @@ from msgspec import Struct
 from scoring.care_events.indicators import EARLIEST_RECURRENCE, INDICATORS, onset
 from scoring.care_events.tree import Step, Tree, Tuned
 from scoring.care_events.validity import Counts
-from scoring.detector import Detector, Explanation
+from scoring.detector import Assessment, Explanation, OnePassDetector, parameter
 from scoring.messages import Message, translatable
 
 RECURRENCE, NO_RECURRENCE, TOO_SHORT, EXCLUDED = "recurrence", "no_recurrence", "too_short", "excluded"
@@ -66,12 +66,12 @@ class Votes:
 
 
 @dataclass(kw_only=True, eq=False)
-class TreeDetector(Detector):
+class TreeDetector(OnePassDetector):
     """Takes an `indicator_table`."""
 
     counts_sentence: ClassVar[str]
-    recorded_last: bool = False
-    """Patients with a known recurrence score 0, for a ranking that is to find the unrecorded ones."""
+    recorded_last: bool = parameter(True, translatable("Rank recurrences that are already recorded last"))
+    """A recorded recurrence can be no finding, so it scores 0 and takes no expert's time."""
 
     if TYPE_CHECKING:
         account_: Account = field(init=False)
@@ -84,21 +84,16 @@ class TreeDetector(Detector):
     def votes(self, data: pd.DataFrame) -> Iterator[tuple[np.ndarray, Votes]]:
         """Each part of the patients, with the votes on it."""
 
-    def anomaly_score(self, data: pd.DataFrame) -> np.ndarray:
-        return self.judge(data)[0]["score"].to_numpy()
-
-    def explain(self, data: pd.DataFrame) -> list[Explanation]:
-        judged, explanations = self.judge(data)
-        return [explanations[place] for place in judged["explanation"].tolist()]
-
-    def judge(self, data: pd.DataFrame) -> tuple[pd.DataFrame, list[Explanation]]:
-        """For each patient `score`, `status`, `combined` (a status), `day` and the position of an `explanation`.
+    def assess(self, data: pd.DataFrame) -> Assessment:
+        """The details are each patient's `status`, the status by the `combined` method, and the `day` of recurrence.
 
         Flagged patients score above one half, and excluded ones 0.
         """
         explanations: list[Explanation] = []
         parts = [self._part(_rows(data, rows), votes, explanations).set_axis(rows) for rows, votes in self.votes(data)]
-        return pd.concat(parts).sort_index(), explanations
+        results = pd.concat(parts).sort_index()
+        details = {name: results[name].array for name in ("status", "combined", "day")}
+        return Assessment(results["score"].to_numpy(), explanations, results["explanation"].to_numpy(), details)
 
     def _part(self, data: pd.DataFrame, votes: Votes, explanations: list[Explanation]) -> pd.DataFrame:
         flagged = votes.tree.answers(data)[0]

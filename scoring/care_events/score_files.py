@@ -76,7 +76,9 @@ def _below(prefix: str, given: Mapping[str, Any]) -> dict[str, str]:
 
 
 def _result(cohort: Cohort, data: pd.DataFrame, detector: TreeDetector) -> pd.DataFrame:
-    judged, explanations = detector.judge(data)
+    assessment = detector.assess(data)
+    judged = pd.DataFrame({"score": assessment.scores, "explanation": assessment.explanation_of, **assessment.details})
+    explanations = assessment.explanations
     flagged = judged["status"] == RECURRENCE
     day = judged["day"].where(flagged | (judged["combined"] == RECURRENCE))
     return pd.DataFrame(

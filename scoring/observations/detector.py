@@ -8,11 +8,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from scoring.detector import Detector, Explanation
+from scoring.detector import Assessment, Explanation, OnePassDetector
 from scoring.messages import InputError, Message
 from scoring.observations.histogram import Histogram
 from scoring.observations.measures import FEWEST_VALUES, Measure, measures, numbers_in, patient_numbers
 from scoring.progress import Progress, no_progress
+from scoring.values.cells import categories
 
 SUSPECT = ("value", "code", "unit")
 """Items that agree in these are alike."""
@@ -25,6 +26,8 @@ class Reason(NamedTuple):
 
 
 class Judgement(NamedTuple):
+    """The scores and reasons of one measure's values."""
+
     scores: np.ndarray
     reasons: Sequence[Reason]
     reason_of: np.ndarray
@@ -32,7 +35,7 @@ class Judgement(NamedTuple):
 
 
 @dataclass(kw_only=True, eq=False)
-class ObservationDetector(Detector):
+class ObservationDetector(OnePassDetector):
     """Takes a frame with `code` and a numeric `value`.
 
     It may also have `patient`, `unit`, `name`, `sex` and `race` as text, and `time`, `age` and `bound` as numbers.
@@ -76,8 +79,8 @@ class ObservationDetector(Detector):
     def flagged(self, data: pd.DataFrame) -> np.ndarray:
         return self.anomaly_score(data) >= self.threshold
 
-    def judge(self, data: pd.DataFrame) -> Judgement:
-        """Scores and reasons from one pass. A scored value's reason also carries its measure's `histogram`."""
+    def assess(self, data: pd.DataFrame) -> Assessment:
+        """The details are `flagged` and its `basis`. A scored value's reason also carries its measure's `histogram`."""
         reasons = [
             Reason(Message("Not scored: the row has no code, or its result is no number.")),
             Reason(
@@ -95,17 +98,17 @@ class ObservationDetector(Detector):
                 reasons.append(
                     Reason(Message(message.key, **message.values, histogram=self.histograms_[measure]), basis)
                 )
-        return Judgement(scores, reasons, reason_of)
-
-    def explain(self, data: pd.DataFrame) -> list[Explanation]:
-        _, reasons, reason_of = self.judge(data)
         # With the time among its fields, a value that is odd only in its series is like no other.
         fields = {"": (), "neighbours": (*SUSPECT, "time")}
-        distinct = [
+        explanations = [
             Explanation(tuple(name for name in fields.get(basis, SUSPECT) if name in data), message)
             for message, basis in reasons
         ]
-        return [distinct[position] for position in reason_of.tolist()]
+        details = {
+            "flagged": (scores >= self.threshold).astype(np.int8),
+            "basis": categories(reason_of, [basis for _, basis in reasons]),
+        }
+        return Assessment(scores, explanations, reason_of, details)
 
 
 def _apart(data: pd.DataFrame) -> Iterator[tuple[Measure, np.ndarray, pd.DataFrame]]:

@@ -27,16 +27,15 @@ def score_files(request: Request, progress: Progress, tell: Tell) -> pd.DataFram
     if request.train:
         training = _load(request.train, request.options, chosen, "", part_of(progress, 0.3, 0.4), tell)
     texts = read.texts
-    scores, reasons, reason_of = detector.fit(training.data, progress=part_of(progress, 0.4, 0.7)).judge(read.data)
-    flagged = scores >= detector.threshold
+    assessment = detector.fit(training.data, progress=part_of(progress, 0.4, 0.7)).assess(read.data)
+    flagged = assessment.details["flagged"]
     tell(Message("Values flagged: %(count)s.", count=int(flagged.sum())))
     result = pd.DataFrame(
         {
             "id": texts["id"] if request.id_column else np.arange(1, len(texts) + 1),
-            "score": scores,
-            "reason": cells.categories(reason_of, [message.render() for message, _ in reasons]),
-            "flagged": flagged.astype(np.int8),
-            "basis": cells.categories(reason_of, [basis for _, basis in reasons]),
+            "score": assessment.scores,
+            "reason": cells.categories(assessment.explanation_of, [str(each) for _, each in assessment.explanations]),
+            **assessment.details,
             **({"source_id": source_ids(texts)} if "id" in texts and not request.id_column else {}),
             **{name: texts[name] for name in ("code", "value", "unit") if name in texts},
         }

@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from scoring.detector import Detector, Explanation
+from scoring.detector import Assessment, Explanation, OnePassDetector
 from scoring.messages import Message, translatable
 from scoring.progress import Progress, no_progress, part_of
 from scoring.records.conflict import ConflictDetector
@@ -18,7 +18,7 @@ WORTH_SAYING = 1.0
 
 
 @dataclass(kw_only=True, eq=False)
-class CombinedDetector(Detector):
+class CombinedDetector(OnePassDetector):
     """The sum of the conflict score and the rules' score, which are both evidence on the scale of log-odds."""
 
     name = "combined"
@@ -45,16 +45,16 @@ class CombinedDetector(Detector):
         scores = self.conflict_.anomaly_score(self._variables(data))
         return scores + self.rules_.anomaly_score(data) if self.rules_ else scores
 
-    def explain(self, data: pd.DataFrame) -> list[Explanation]:
-        return self.scored_and_explained(data)[1]
-
-    def scored_and_explained(self, data: pd.DataFrame) -> tuple[np.ndarray, list[Explanation]]:
-        scores, explanations = self.conflict_.scored_and_explained(self._variables(data))
-        if self.rules_:
-            scores += self.rules_.anomaly_score(data)
-            for row, failed in self.rules_.failures(data, WORTH_SAYING).items():
-                explanations[row] = _merged(failed, explanations[row])
-        return scores, explanations
+    def assess(self, data: pd.DataFrame) -> Assessment:
+        conflict = self.conflict_.assess(self._variables(data))
+        if not self.rules_:
+            return conflict
+        explanations = list(conflict.explanations)
+        explanation_of = conflict.explanation_of.copy()
+        for row, failed in self.rules_.failures(data, WORTH_SAYING).items():
+            explanations.append(_merged(failed, explanations[explanation_of[row]]))
+            explanation_of[row] = len(explanations) - 1
+        return Assessment(conflict.scores + self.rules_.anomaly_score(data), explanations, explanation_of)
 
     def _variables(self, data: pd.DataFrame) -> pd.DataFrame:
         return data.filter(items=self.settings.named("variable", "number"))

@@ -3,12 +3,12 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from scoring.detector import Detector, Explanation
+from scoring.detector import Assessment, Explanation, OnePassDetector
 from scoring.messages import Message
 from scoring.order import seeded_hash, text_keys
 from scoring.progress import Progress, no_progress, part_of
@@ -27,7 +27,7 @@ HELD_OUT = 4
 
 
 @dataclass(kw_only=True, eq=False)
-class ReportDetector(Detector):
+class ReportDetector(OnePassDetector):
     """Data is a row for each marker of a report: `text`, `marker` and `coded`, which is a status or "".
 
     The status and its confidence come from the text alone. An item that contradicts its coded status scores
@@ -67,19 +67,19 @@ class ReportDetector(Detector):
             {"status": status, "confidence": scaled.round(4), "positive": positive.round(4), "mixed": mixed}
         )
 
-    def anomaly_score(self, data: pd.DataFrame) -> np.ndarray:
-        read = self.extract(data)
-        pairs = list(zip(read["status"].tolist(), data["coded"].tolist(), strict=True))
-        force = np.array([contradicts(*pair) * (0.5 if EQUIVOCAL in pair else 1) for pair in pairs])
-        return np.where(force > 0, 1 + force * read["confidence"], 1 - read["confidence"]).round(5)
-
-    def explain(self, data: pd.DataFrame) -> list[Explanation]:
+    def assess(self, data: pd.DataFrame) -> Assessment:
+        """The details are the `status`, `confidence` and `positive` of `extract`."""
         read = self.extract(data)
         percents = (100 * read["confidence"]).astype(int)
         columns = [data["marker"], read["status"], data["coded"], percents, read["mixed"]]
-        cases = list(zip(*(column.tolist() for column in columns), strict=True))
-        distinct = {case: Explanation((), _reason(*case)) for case in set(cases)}
-        return [distinct[case] for case in cases]
+        positions: dict[tuple[Any, ...], int] = {}
+        cases = zip(*(column.tolist() for column in columns), strict=True)
+        case_of = np.array([positions.setdefault(case, len(positions)) for case in cases], np.intp)
+        force = np.array([_force(status, coded) for _, status, coded, *_ in positions])[case_of]
+        scores = np.where(force > 0, 1 + force * read["confidence"], 1 - read["confidence"]).round(5)
+        explanations = [Explanation((), _reason(*case)) for case in positions]
+        details = {name: read[name].array for name in ("status", "confidence", "positive")}
+        return Assessment(scores, explanations, case_of, details)
 
     def _probabilities(self, data: pd.DataFrame, progress: Progress = no_progress) -> np.ndarray:
         """Before calibration. A text is read once, however often it is asked about."""
@@ -109,6 +109,11 @@ class ReportDetector(Detector):
 
     def _held_out(self, labelled: pd.DataFrame) -> np.ndarray:
         return seeded_hash(text_keys(labelled["text"]), self.random_state) % np.uint64(HELD_OUT) == 0
+
+
+def _force(status: str, coded: str) -> float:
+    """How strongly a status contradicts the coded one: 0, 1, or a half if either is equivocal."""
+    return contradicts(status, coded) * (0.5 if EQUIVOCAL in (status, coded) else 1)
 
 
 def _reason(marker: str, status: str, coded: str, percent: int, mixed: bool) -> Message:

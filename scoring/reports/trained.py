@@ -75,8 +75,7 @@ class TrainedDetector(ReportDetector):
 class NetworkDetector(TrainedDetector):
     steps: Annotated[int, Meta(ge=1, le=100_000)] = parameter(1_200, translatable("Training steps"))
     polarity: bool = parameter(True, translatable("Tell the network which words are positive or negative"))
-    embeddings: str = ""
-    """It names files or a download, so it is no parameter that a page or the API can set."""
+    embeddings: str = parameter("", translatable("Pretrained word vectors"), local=True)
 
     @one_torch_thread()
     def _learn(self, regions: list[Region], targets: np.ndarray, progress: Progress) -> None:

@@ -9,7 +9,7 @@ import pandas as pd
 from msgspec import Meta
 
 from scoring.detector import Detector, Explanation, parameter
-from scoring.messages import Message, translatable
+from scoring.messages import translatable
 from scoring.order import seeded_hash
 from scoring.progress import Progress, no_progress, part_of
 from scoring.visits.evidence import Witness, parts, whole_patients
@@ -52,24 +52,19 @@ class VisitDetector(Detector):
         self.panel_ = self._practise(graph, part_of(progress, 0.7, 1))
         return self
 
-    def anomaly_score(self, data: Visits, progress: Progress = no_progress) -> np.ndarray:
+    def anomaly_score(self, data: Visits) -> np.ndarray:
         graph, visits, nodes = self.nodes_.place(data)
         scores, batches = np.zeros(len(nodes)), whole_patients(graph, EDGES_AT_ONCE)
-        for number, edges, part, within in parts(graph, batches, visits):
+        for _, edges, part, within in parts(graph, batches, visits):
             evidence = self._evidence(part, within, nodes[edges])
             scores[edges] = self.panel_.log_ratio(evidence, self.nodes_.types[nodes[edges]])
-            progress((number + 1) / (batches[-1] + 1))
         return np.where(self.unique_[nodes], np.maximum(scores, UNIQUE_CODE_SCORE * self.rarity), scores).round(5)
 
     def explain(self, data: Visits) -> list[Explanation]:
         """No field is named, since a code that is wrong in one visit says nothing about the same code in others."""
-        positions, reasons = self.reasons(data)
+        positions, reasons = self.reasons_.of(self.nodes_.place(data))
         distinct = [Explanation((), reason) for reason in reasons]
         return [distinct[position] for position in positions.tolist()]
-
-    def reasons(self, data: Visits) -> tuple[np.ndarray, list[Message]]:
-        """Each item's position among the distinct reasons, and those."""
-        return self.reasons_.of(self.nodes_.place(data))
 
     def _evidence(self, graph: Graph, visits: np.ndarray, nodes: np.ndarray) -> np.ndarray:
         return np.hstack([witness.evidence(graph, visits, nodes) for witness in self.witnesses_])

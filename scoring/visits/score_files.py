@@ -25,12 +25,12 @@ def score_files(request: Request, progress: Progress, tell: Tell) -> pd.DataFram
     if request.train:
         training = read_visits(request.train, request.options, chosen, part_of(progress, 0.1, 0.15), tell)
     detector.fit(training, progress=part_of(progress, 0.15, 0.7))
-    positions, reasons = detector.reasons(data)
+    assessment = detector.assess(data)
     result = pd.DataFrame(
         {
             "id": data.column("id" if request.id_column else "number"),
-            "score": detector.anomaly_score(data, part_of(progress, 0.7, 0.95)),
-            "reason": cells.categories(positions, [reason.render() for reason in reasons]),
+            "score": assessment.scores,
+            "reason": cells.categories(assessment.explanation_of, [str(each) for _, each in assessment.explanations]),
             **{name: data.column(name) for name in [*NAMING, "label"]},
         }
     )

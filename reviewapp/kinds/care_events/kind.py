@@ -1,4 +1,3 @@
-from collections.abc import Mapping
 from typing import Any
 
 import msgspec
@@ -7,8 +6,8 @@ import pandas as pd
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
-from reviewapp.extracts.kinds import Answer, Demo, Kind, Prepared, Shown, register
-from reviewapp.extracts.models import Extract, SourceSettings
+from reviewapp.extracts.kinds import Answer, Demo, Kind, Shown, register
+from reviewapp.extracts.models import Extract
 from reviewapp.kinds.care_events.forms import CHART, DETAIL_FIELDS
 from reviewapp.kinds.care_events.importer import CareEventsImporter
 from reviewapp.kinds.care_events.stored import cohort_of, facts_of, indicators_of
@@ -73,17 +72,15 @@ class CareEventsKind(Kind):
     def best_detector(self, extract: Extract) -> str:
         return best_detector(has_labels=bool(extract.profile and extract.profile["has_labels"]))
 
-    def prepare(self, name: str, parameters: Mapping[str, Any], settings: SourceSettings, seed: int) -> Prepared:
-        """A recurrence that is already recorded can be no finding, so no expert's time should go to it first."""
-        return super().prepare(name, {**parameters, "recorded_last": True}, settings, seed)
-
     def detector_data(self, detector: Detector, data: ExtractData) -> pd.DataFrame:
         return indicators_of(data)
 
     def with_results(self, scores: pd.DataFrame, detector: Detector, data: ExtractData) -> pd.DataFrame:
         assert isinstance(detector, TreeDetector)
         cohort, rows = cohort_of(data), scores["row"].to_numpy()
-        judged, explanations = detector.judge(indicators_of(data).iloc[rows])
+        assessment = detector.assess(indicators_of(data).iloc[rows])
+        judged = pd.DataFrame({"explanation": assessment.explanation_of, **assessment.details})
+        explanations = assessment.explanations
         # A worklist asks only for items with a reason, and must have each disputed patient, however low their rank.
         unexplained = judged["explanation"][(judged["combined"] == CHART_REVIEW) & scores["reason"].isna()]
         late = stored_form([explanations[place] for place in unexplained]).set_axis(unexplained.index)

@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from scoring.detector import Detector, Explanation
+from scoring.detector import Assessment, Explanation, OnePassDetector
 from scoring.messages import Message, translatable
 from scoring.progress import Progress, no_progress
 from scoring.records.conflict.ensemble import record_keys
@@ -18,7 +18,7 @@ CELLS_AT_ONCE = 2_000_000
 
 
 @dataclass(kw_only=True, eq=False)
-class ConflictDetector(Detector):
+class ConflictDetector(OnePassDetector):
     """Scores how much less likely a value is given the rest of its record than it usually is.
 
         conflict(field) = log mean P(value | rest, among its holders) − log P(value | rest) − doubt / 2
@@ -47,21 +47,19 @@ class ConflictDetector(Detector):
         scores = [self.model_.judge(distinct).scores[positions] for distinct, positions in self._distinct(data)]
         return np.concatenate(scores)
 
-    def explain(self, data: pd.DataFrame) -> list[Explanation]:
-        return self.scored_and_explained(data)[1]
-
-    def scored_and_explained(self, data: pd.DataFrame) -> tuple[np.ndarray, list[Explanation]]:
+    def assess(self, data: pd.DataFrame) -> Assessment:
         if not self.model_:
             nothing = Explanation((), Message("No two columns vary, so no values can clash."))
-            return self.anomaly_score(data), [nothing] * len(data)
+            return Assessment(self.anomaly_score(data), [nothing], np.zeros(len(data), np.intp))
         reasons = Reasons(self.model_, self.sample_, sampled=self.sampled_)
-        scores, explanations = [], []
+        scores, explanation_of = [], []
+        explanations: list[Explanation] = []
         for distinct, positions in self._distinct(data):
             judged = self.model_.judge(distinct)
-            explained = reasons.explain(distinct, judged)
             scores.append(judged.scores[positions])
-            explanations += [explained[position] for position in positions.tolist()]
-        return np.concatenate(scores), explanations
+            explanation_of.append(positions + len(explanations))
+            explanations += reasons.explain(distinct, judged)
+        return Assessment(np.concatenate(scores), explanations, np.concatenate(explanation_of))
 
     def _sample(self, data: pd.DataFrame) -> np.ndarray:
         """Evenly spaced in the order of the records' hashes, which owes nothing to the order of the file."""

@@ -29,4 +29,5 @@ def one_patient(*events, follow_up=2000, **settings):
 
 
 def judged(data, **parameters):
-    return PublishedTree(**parameters).fit(data).judge(data)[0]
+    assessment = PublishedTree(**parameters).fit(data).assess(data)
+    return pd.DataFrame({"score": assessment.scores, **assessment.details})

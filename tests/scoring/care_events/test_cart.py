@@ -1,3 +1,5 @@
+from copy import copy
+
 import msgspec
 import numpy as np
 import pandas as pd
@@ -49,23 +51,25 @@ def test_no_label_shapes_the_score_of_its_patient_or_the_trees_that_are_tested_o
 
     other = Cart().fit(data.assign(known=np.where(flipped, 1 - data["known"], data["known"])))
 
-    np.testing.assert_array_equal(other.anomaly_score(data)[flipped], cart.anomaly_score(data)[flipped])
+    unlabelled = data.assign(known=-1)[flipped]
+    np.testing.assert_array_equal(other.anomaly_score(unlabelled), cart.anomaly_score(unlabelled))
     assert other.trees_[FOLDS] == cart.trees_[FOLDS]
     assert other.trees_[0] != cart.trees_[0]
 
 
-def test_a_score_depends_on_neither_the_batch_nor_the_known_outcome(simulated, cart):
-    data = simulated[0]
-    scores = cart.anomaly_score(data)
+def test_the_known_outcome_only_moves_a_recorded_recurrence_to_the_end(simulated, cart):
+    data, in_place = simulated[0], copy(cart).set_params(recorded_last=False)
+    scores = in_place.anomaly_score(data)
 
-    np.testing.assert_array_equal(cart.anomaly_score(data.iloc[::-7].assign(known=1)), scores[::-7])
+    np.testing.assert_array_equal(in_place.anomaly_score(data.iloc[::-7].assign(known=1)), scores[::-7])
+    np.testing.assert_array_equal(cart.anomaly_score(data), np.where(data["known"] == 1, 0, scores))
 
 
 def test_a_patient_goes_to_chart_review_where_the_two_trees_disagree(simulated, cart):
     data = simulated[0][simulated[0]["known"] < 0]
     sensitive, precise = (cart.account_.trees[aim].tree.answers(data)[0] for aim in ("sensitivity", "ppv"))
 
-    combined = cart.judge(data)[0]["combined"]
+    combined = cart.assess(data).details["combined"]
 
     assert (sensitive != precise).any()
     np.testing.assert_array_equal(combined == "chart_review", sensitive != precise)

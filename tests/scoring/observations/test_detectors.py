@@ -30,7 +30,7 @@ def test_scores_owe_nothing_to_the_order_of_rows_or_to_other_patients(detector, 
 
     assert (detector().fit(shuffled).anomaly_score(shuffled) == scores[shuffled.index]).all()
     assert (fitted.anomaly_score(one) == scores[one.index]).all()
-    assert (fitted.judge(data).scores == scores).all()
+    assert (fitted.assess(data).scores == scores).all()
 
 
 @each_detector
@@ -65,10 +65,10 @@ def test_a_table_without_numbers_is_refused(detector):
 def test_any_numbers_get_finite_scores_and_a_reason(detector, values, bounds):
     data = pd.DataFrame({"code": "x", "value": np.resize(values, 60).astype(float), "bound": np.resize(bounds, 60)})
     data["patient"] = data.index // 6
-    scores, reasons, _ = detector().fit(data).judge(data)
+    scores, explanations = detector().fit(data).scored_and_explained(data)
 
     assert np.isfinite(scores).all()
-    assert not any("nan" in str(message) for message, _ in reasons)
+    assert not any("nan" in str(reason) for _, reason in explanations)
 
 
 def test_the_command_ranks_every_row_and_flags_the_simulated_faults(tmp_path):

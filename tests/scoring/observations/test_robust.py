@@ -35,9 +35,8 @@ def judged(data, series, **columns):
     """The basis and the reason for each value of one more patient."""
     own = {"patient": -1, "time": range(len(series)), "code": data["code"][0], "value": series}
     data = pd.concat([pd.DataFrame(own | columns), data], ignore_index=True).fillna({"bound": 0})
-    _, reasons, reason_of = RobustDetector().fit(data).judge(data)
-    own_reasons = [reasons[place] for place in reason_of[: len(series)]]
-    return [basis for _, basis in own_reasons], [str(message) for message, _ in own_reasons]
+    assessment, own = RobustDetector().fit(data).assess(data), slice(len(series))
+    return list(assessment.details["basis"][own]), [str(reason) for _, reason in assessment.item_explanations()[own]]
 
 
 @pytest.mark.parametrize("shape", CLEAN)

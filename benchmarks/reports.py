@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from common import SHARED_DATA, print_table, timed
 
-from scoring.order import text_keys
+from scoring.hashing import hash_texts
 from scoring.reading import ReadOptions
 from scoring.reports.detector import ReportDetector
 from scoring.reports.detectors import DETECTORS
@@ -83,7 +83,7 @@ def calibration_rows(detectors: Detectors, items: pd.DataFrame) -> Iterator[list
 def generated_rows(detectors: Detectors) -> Iterator[list[str]]:
     for language in LANGUAGES:
         table, truth = simulate_reports(300, seed=1, languages=[language])
-        items = detector_items(truth.assign(text=table["text"], key=text_keys(table["text"])))
+        items = detector_items(truth.assign(text=table["text"], key=hash_texts(table["text"])))
         statuses = [detector.extract(items)["status"] for detector in detectors.values()]
         yield [language, *(figure(weighted_f1(confusion(items["label"], read))) for read in statuses)]
 

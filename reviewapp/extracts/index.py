@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.extracts.storage import column_names, read_rows, read_table, write_table
-from scoring.order import text_keys
+from scoring.hashing import hash_texts
 
 EARLIER = "earlier"
 """A table that a kind may add: the items' fingerprints under each other choice of what the source's experts saw."""
@@ -24,7 +24,7 @@ def write_index(folder: str, data: ExtractData) -> dict[str, str]:
 def _tables(data: ExtractData) -> Iterator[tuple[str, pd.DataFrame]]:
     """One at a time, to save memory."""
     items, attributes = data.items[["source_id", "fingerprint"]], data.attributes.astype("category")
-    yield "items", items.assign(id_key=text_keys(items["source_id"]))
+    yield "items", items.assign(id_key=hash_texts(items["source_id"]))
     yield "attributes", attributes
     lacking = [name for name, values in attributes.items() if "" in values.cat.categories]
     yield "missing", pd.DataFrame({name: attributes[name] == "" for name in lacking}, copy=False)

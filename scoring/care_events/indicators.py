@@ -8,8 +8,8 @@ import pandas as pd
 
 from scoring.care_events import cells
 from scoring.care_events.cohort import Cohort
+from scoring.hashing import hash_texts
 from scoring.messages import Message, translatable
-from scoring.order import text_keys
 
 WINDOWS = (180, 365, 540)
 EARLIEST_RECURRENCE = 180
@@ -76,7 +76,7 @@ def indicator_table(cohort: Cohort) -> pd.DataFrame:
         "death_cancer": cohort.earliest(*cohort.days_of("death_cancer")),
         "age": np.floor(cohort.age),
         "stage": cohort.stage,
-        "key": text_keys(pd.Series(cohort.ids)),
+        "key": hash_texts(pd.Series(cohort.ids)),
         "known": cohort.known.astype(np.int8),
         "follow_up": cohort.follow_up,
         "excluded": (cohort.exclusion != "") & cohort.settings.exclusions,

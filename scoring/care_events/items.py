@@ -9,7 +9,7 @@ from scoring.care_events import cells
 from scoring.care_events.cohort import Cohort
 from scoring.care_events.events import EVENTS
 from scoring.care_events.settings import PATIENTS_TABLE
-from scoring.order import seeded_hash
+from scoring.hashing import hash_texts, rehash
 from scoring.values.fingerprints import fingerprints
 
 _HASHED_AT_ONCE = 2_000_000
@@ -54,10 +54,10 @@ def patient_fingerprints(cohort: Cohort, shown: pd.DataFrame) -> np.ndarray:
     It also holds whether a recurrence is recorded, since recording one is how a finding is corrected.
     """
     total = fingerprints(shown, list(shown)) + (cohort.known == 1)
-    names = pd.util.hash_array(np.array(list(EVENTS), object))
+    names = hash_texts(list(EVENTS))
     for start in range(0, len(cohort.events), _HASHED_AT_ONCE):
         part = cohort.events.iloc[start : start + _HASHED_AT_ONCE]
         patient = part["patient"].to_numpy()
         day = (part["time"].to_numpy() - cohort.anchor[patient]).astype(np.int64).view(np.uint64)
-        np.add.at(total, patient, seeded_hash(fingerprints(part, ["code"]) + names[part["event"]] + day, 0))
+        np.add.at(total, patient, rehash(fingerprints(part, ["code"]) + names[part["event"]] + day))
     return total

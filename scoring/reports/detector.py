@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from scoring.detector import Assessment, Explanation, OnePassDetector
+from scoring.hashing import hash_texts
 from scoring.messages import Message
-from scoring.order import seeded_hash, text_keys
+from scoring.order import seeded_hash
 from scoring.progress import Progress, no_progress, part_of
 from scoring.reports.calibration import Scaling
 from scoring.reports.combining import combined
@@ -108,7 +109,7 @@ class ReportDetector(OnePassDetector):
         return {silent: Scaling.learn(confidence[own], right[own], weights[own]) for silent, own in groups.items()}
 
     def _held_out(self, labelled: pd.DataFrame) -> np.ndarray:
-        return seeded_hash(text_keys(labelled["text"]), self.random_state) % np.uint64(HELD_OUT) == 0
+        return seeded_hash(hash_texts(labelled["text"]), self.random_state) % np.uint64(HELD_OUT) == 0
 
 
 def _force(status: str, coded: str) -> float:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from scoring.hashing import hash_texts
 from scoring.kinds import Request
 from scoring.messages import InputError, Message
-from scoring.order import text_keys
 from scoring.progress import Progress, Tell, part_of
 from scoring.ranked import made, ranked
 from scoring.reading import ReadOptions
@@ -43,7 +43,7 @@ def score_files(request: Request, progress: Progress, tell: Tell) -> pd.DataFram
         {"id": per_item(reports["id"]), "score": scores, "reason": [texts[id(reason)] for reason in reasons]}
     ).join([items["marker"], read[["status", "confidence"]], items["coded"]])
     tell(Message("Statuses that contradict the coded one: %(count)s.", count=int((scores > 1).sum())))
-    return ranked(result, items["fingerprint"].to_numpy() ^ text_keys(result["id"]), request.seed)
+    return ranked(result, items["fingerprint"].to_numpy() ^ hash_texts(result["id"]), request.seed)
 
 
 def load_reports(

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from scoring.hashing import hash_texts, hash_tuples, scramble
 from scoring.messages import InputError, Message, translatable
-from scoring.order import text_keys
 from scoring.reading import Ambiguous, Table
 from scoring.reports.columns import ROLES
 from scoring.reports.spelling import folded, pattern
@@ -40,7 +40,7 @@ def loaded(table: Table, columns: Columns) -> Loaded:
     _check_alphabet(reports["text"], table)
     reports["id"] = (frame[columns["id"]] if "id" in columns else pd.Series(range(1, len(frame) + 1))).astype("str")
     reports["patient"] = frame[columns["patient"]].astype("str") if "patient" in columns else ""
-    reports["key"] = text_keys(reports["text"])
+    reports["key"] = hash_texts(reports["text"])
     for marker in MARKERS:
         reports[marker], its_notes = _coded(table, columns[marker], marker) if marker in columns else ("", [])
         notes += its_notes
@@ -59,8 +59,8 @@ def item_table(reports: pd.DataFrame) -> pd.DataFrame:
     items["label"] = pd.Series(reports[list(MARKERS)].to_numpy(object).ravel(), dtype="str")
     items["coded"] = items["label"].replace(NOT_STATED, "")
     # A verdict's outcome depends on the coded status, so equal reports are twins only if they share it.
-    parts = items[["marker", "coded"]].assign(key=per_item(reports["key"]))
-    return items.assign(fingerprint=pd.util.hash_pandas_object(parts, index=False))
+    parts = hash_texts(items["marker"]), hash_texts(items["coded"]), scramble(per_item(reports["key"]))
+    return items.assign(fingerprint=hash_tuples(*parts))
 
 
 def detector_items(reports: pd.DataFrame) -> pd.DataFrame:

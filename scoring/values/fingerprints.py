@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from scoring.hashing import hash_texts
 from scoring.values.distinct import distinct_values
 
 
@@ -16,6 +17,5 @@ def fingerprints(frame: pd.DataFrame, columns: Sequence[str]) -> np.ndarray:
     total = np.zeros(len(frame), np.uint64)
     for name in columns:
         codes, values = distinct_values(frame[name])
-        named = np.array([f"{name}\x1f{value}" for value in values], object)
-        total += pd.util.hash_array(named, categorize=False)[codes]
+        total += hash_texts([f"{name}\x1f{value}" for value in values])[codes]
     return total

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from scoring.hashing import hash_numbers, rehash
 from scoring.oncology.sites import OTHER, site_of_codes
-from scoring.order import seeded_hash
 from scoring.values.parsing import plain
 from scoring.visits.graph import NOBODY, earlier_visits, timeline
 from scoring.visits.table import DIAGNOSIS, LAB, MEDICATION, Visits, hashed
@@ -32,7 +32,7 @@ class Charts:
         """A 64-bit hash of all that `shown` gives. Verdicts are stored under it, so it must never change."""
         rows = self.data.rows
         entries = _mixed(*(hashed(rows[name]) for name in ENTRY))
-        results = _mixed(entries, hashed(rows["result"]), pd.util.hash_array(rows["value"].to_numpy()))
+        results = _mixed(entries, hashed(rows["result"]), hash_numbers(rows["value"].to_numpy()))
         is_lab = (rows["type"] == LAB).to_numpy()
         codes, labs = self._of_visits(entries, ~is_lab), self._of_visits(results, is_lab)
         before = np.where(self.earlier != NOBODY, codes[self.earlier], 0)
@@ -86,7 +86,7 @@ class Charts:
 def _mixed(*keys: np.ndarray) -> np.ndarray:
     total = np.zeros(len(keys[0]), np.uint64)
     for key in keys:
-        total = seeded_hash(total ^ key.astype(np.uint64), 0)
+        total = rehash(total ^ key.astype(np.uint64))
     return total
 
 

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from scoring.hashing import hash_texts
 from scoring.messages import InputError
 from scoring.values.cells import blank
 
@@ -72,7 +73,7 @@ def as_categories(cells: pd.Series) -> pd.Series:
 
 def hashed(cells: pd.Series) -> np.ndarray:
     """A 64-bit key for each cell of a categorical column, from its text alone."""
-    return pd.util.hash_array(cells.cat.categories.to_numpy(object), categorize=False)[cells.cat.codes]
+    return hash_texts(cells.cat.categories)[cells.cat.codes]
 
 
 def code_labels(rows: pd.DataFrame) -> dict[tuple[str, str], str]:

@@ -12,7 +12,7 @@ from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.common.sites import breast_site
 from reviewapp.kinds.reports.importer import REPORTS_TABLE, ReportsImporter
 from scoring.detector import Detector
-from scoring.order import text_keys
+from scoring.hashing import hash_texts
 from scoring.reports.detector import ReportDetector
 from scoring.reports.detectors import DEFAULT, DETECTORS
 from scoring.reports.patterns import Patterns
@@ -28,7 +28,7 @@ class ReportsKind(Kind):
     def items(self, data: ExtractData) -> pd.DataFrame:
         reports = data.tables[REPORTS_TABLE]
         items = item_table(reports)
-        groups = text_keys(reports["patient"])
+        groups = hash_texts(reports["patient"])
         return pd.DataFrame(
             {
                 "source_id": pd.Series(per_item(reports["id"]), dtype="str") + "/" + items["marker"].astype("str"),

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from scoring.hashing import hash_texts
 from scoring.messages import InputError
-from scoring.order import text_keys
 from scoring.reports.calibration import Scaling
 from scoring.reports.embeddings import pretrained
 from scoring.reports.patterns import Patterns
@@ -14,7 +14,7 @@ from scoring.simulate.reports import simulate_reports
 
 def labelled_items(count, seed):
     table, truth = simulate_reports(count, seed)
-    return detector_items(truth.assign(text=table["text"], key=text_keys(table["text"])))
+    return detector_items(truth.assign(text=table["text"], key=hash_texts(table["text"])))
 
 
 @pytest.mark.parametrize(

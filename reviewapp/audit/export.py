@@ -20,14 +20,20 @@ from scoring.writing import write_csv
 EXPORTED = Action("audit.exported", _("Exported the audit log"))
 
 COLUMNS = ["at", "actor_name", "actor_id", "action", "source_name", "source_id", "subject_id", "details"]
+COLUMNS += ["subject_type", "subject_name", "unlisted"]
 ROWS_AT_ONCE = 20_000
 
 
 def export_log(reader: User, search: dict[str, Any]) -> StreamingHttpResponse:
-    EXPORTED.record(reader, search=[f"{name}={value}" for name, value in search.items() if value])
+    EXPORTED.record(reader, search=_described(search))
     headers = {"Content-Disposition": str(content_disposition_header(True, "audit-log.csv"))}
     pieces = _pieces(entries_for(reader, **search))
     return StreamingHttpResponse(pieces, content_type="text/csv; charset=utf-8", headers=headers)
+
+
+def _described(search: dict[str, Any]) -> list[str]:
+    """Without the record's id, which the log must not hold."""
+    return [name if name == "record" else f"{name}={value}" for name, value in search.items() if value]
 
 
 def _pieces(entries: QuerySet[AuditEntry]) -> Iterator[bytes]:

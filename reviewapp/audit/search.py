@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from reviewapp.accounts.models import User
+from reviewapp.audit.selectors import ALL_EXPORTS
 from reviewapp.audit.services import ACTIONS
 
 # At the calendar's ends, a day in the local time zone can overflow.
@@ -27,7 +28,7 @@ def _actors() -> list[tuple[Any, Any]]:
 
 def _actions() -> list[tuple[str, Any]]:
     labelled = [(code, str(action.label)) for code, action in ACTIONS.items()]
-    return [("", _("Anything")), *sorted(labelled, key=lambda choice: choice[1])]
+    return [("", _("Anything")), (ALL_EXPORTS, _("All exports")), *sorted(labelled, key=lambda choice: choice[1])]
 
 
 class SearchForm(forms.Form):
@@ -35,12 +36,28 @@ class SearchForm(forms.Form):
     action = forms.ChoiceField(label=_("Action"), choices=_actions, required=False)
     since = _day_field(_("First day"))
     until = _day_field(_("Last day"))
-    about = forms.UUIDField(label=_("Source or subject id"), required=False)
+    about = forms.CharField(label=_("Name or id of a source or subject"), max_length=300, required=False)
+    record = forms.CharField(
+        label=_("Who saw the record with this id"),
+        max_length=1000,
+        required=False,
+        widget=forms.TextInput({"autocomplete": "off"}),
+    )
 
 
 class SearchSerializer(serializers.Serializer):
     actor = serializers.UUIDField(required=False, help_text="The id of the person who acted.")
-    action = serializers.CharField(max_length=60, required=False)
+    action = serializers.CharField(
+        max_length=60, required=False, help_text=f"A code, or `{ALL_EXPORTS}` for every export."
+    )
     since = serializers.DateField(required=False, validators=SANE_DAYS)
     until = serializers.DateField(required=False, validators=SANE_DAYS)
-    about = serializers.UUIDField(required=False, help_text="The id of a source or subject.")
+    about = serializers.CharField(
+        max_length=300,
+        required=False,
+        help_text="Of a source or subject: its id, 8 or more first digits, or part of its name.",
+    )
+
+
+class RecordSearchSerializer(SearchSerializer):
+    record = serializers.CharField(max_length=1000, help_text="The record’s id in its source.")

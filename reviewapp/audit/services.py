@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -6,9 +7,12 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.models import AuditEntry
+from reviewapp.audit.records import record_keys
+from reviewapp.audit.subjects import type_of
 from reviewapp.web.models import PublicModel
 
 ACTIONS: dict[str, "Action"] = {}
+EXPORT_ENDINGS = (".exported", ".downloaded", "backup.made")
 
 
 @dataclass(frozen=True)
@@ -16,11 +20,14 @@ class Action:
     """Something worth an audit row. Each stage declares its own, at import."""
 
     code: str
+    """That of an export ends in one of `EXPORT_ENDINGS`."""
     label: str | Promise
     hints_at_scores: bool = False
     """The entry is hidden from the reviewers of an open study of its source."""
     shows_scores: bool = False
     """The actor saw scores or what follows from them, which a later study's report says of its reviewers."""
+    shows_records: bool = False
+    """The actor saw single records: those of `record_ids`, or without these any of the subject's extract."""
 
     def __post_init__(self) -> None:
         ACTIONS[self.code] = self
@@ -31,10 +38,11 @@ class Action:
         subject: PublicModel | None = None,
         *,
         source: PublicModel | None = None,
+        record_ids: Collection[str] | None = None,
         **details: str | int | float | bool | list[str] | None,
     ) -> None:
         """Call it in the transaction of the change. Details are counts, settings and names, never values or notes."""
-        AuditEntry.objects.create(
+        entry = AuditEntry(
             actor_id=_id_of(actor),
             actor_name=actor.username if actor else "",
             action=self.code,
@@ -43,11 +51,19 @@ class Action:
             source_name=str(source) if source else "",
             hints_at_scores=self.hints_at_scores or self.shows_scores,
             details=details,
+            record_keys=record_keys(record_ids) if self.shows_records else "",
         )
+        if subject:
+            subject_type = type_of(subject)
+            entry.subject_type = subject_type.code
+            entry.subject_name = subject_type.name_of(subject)
+            if entry.record_keys == AuditEntry.UNLISTED:
+                entry.extract_id = _id_of(subject_type.extract_of(subject))
+        entry.save()
 
 
 # Declared here, since the commands that record them are not loaded where the log is shown.
-BACKED_UP = Action("backup.made", _("Made a backup"))
+BACKED_UP = Action("backup.made", _("Made a backup"), shows_records=True)
 RESTORED = Action("backup.restored", _("Restored a backup"))
 
 

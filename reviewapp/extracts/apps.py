@@ -6,4 +6,6 @@ class ExtractsConfig(AppConfig):
     name = "reviewapp.extracts"
 
     def ready(self) -> None:
+        import reviewapp.extracts.record_search  # noqa: F401
+
         autodiscover_modules("kind")

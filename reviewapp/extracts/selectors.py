@@ -18,7 +18,7 @@ from reviewapp.extracts.storage import read_json
 LARGE_FIELDS = ("attributes", "report", "notes", "profile", "sketch")
 
 EXTRACT_VIEWED = Action("extract.viewed", gettext_lazy("Viewed an extract’s columns"))
-PREVIEW_VIEWED = Action("upload.viewed", gettext_lazy("Viewed an upload’s preview"))
+PREVIEW_VIEWED = Action("upload.viewed", gettext_lazy("Viewed an upload’s preview"), shows_records=True)
 
 
 def is_blinded(user: User, source: Source) -> bool:

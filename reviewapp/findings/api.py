@@ -121,7 +121,7 @@ class FindingList(IndexView):
     def get(self, request: Request, extract_id: UUID) -> Response:
         index = self.index(extract_id)
         findings = chosen_findings(index, **validated(FindingFilterSerializer, request.query_params))
-        services.VIEWED.record(caller(request), index.extract, source=index.extract.source)
+        services.record_view(caller(request), index.extract, self.paginate_queryset(findings) or ())
         return self.paged(findings, FindingSerializer)
 
 
@@ -129,7 +129,7 @@ class PatternList(IndexView):
     @extend_schema(summary="List the patterns of the findings", responses=PatternSerializer(many=True))
     def get(self, request: Request, extract_id: UUID) -> Response:
         index = self.index(extract_id)
-        services.VIEWED.record(caller(request), index.extract, source=index.extract.source)
+        services.record_view(caller(request), index.extract)
         return self.paged(groups_of(index, findings_of(index)), PatternSerializer)
 
 
@@ -169,5 +169,6 @@ class Changes(IndexView):
     def get(self, request: Request, extract_id: UUID) -> Response:
         index = self.index(extract_id)
         entries = compare_with_previous(index).entries
-        services.COMPARED.record(caller(request), index.extract, source=index.extract.source)
+        shown = [entry.finding for entry in self.paginate_queryset(entries) or ()]
+        services.record_view(caller(request), index.extract, shown, services.COMPARED)
         return self.paged(entries, FateSerializer)

@@ -1,7 +1,7 @@
 """The list of findings that goes back to the registry."""
 
 from collections.abc import Callable
-from typing import IO
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
@@ -17,7 +17,9 @@ from reviewapp.web.downloads import download
 from scoring.messages import InputError
 from scoring.writing import write_csv, write_xlsx
 
-EXPORTED = Action("findings.exported", gettext_lazy("Downloaded a correction list"), shows_scores=True)
+EXPORTED = Action(
+    "findings.exported", gettext_lazy("Downloaded a correction list"), shows_scores=True, shows_records=True
+)
 
 WRITERS: dict[str, Callable[[pd.DataFrame, IO[bytes]], None]] = {
     "xlsx": lambda table, file: write_xlsx({gettext("Corrections"): table}, file),
@@ -56,8 +58,8 @@ def download_corrections(
         response = download("corrections.zip", lambda file: _write_archive(parts, write, file))
     else:
         response = download(f"corrections.{file_type}", lambda file: write(table, file))
-    extract = index.extract
-    EXPORTED.record(actor, extract, source=extract.source, findings=len(findings), type=file_type, split_by=split_by)
+    details: dict[str, Any] = {"findings": len(findings), "type": file_type, "split_by": split_by}
+    EXPORTED.record(actor, index.extract, source=index.extract.source, record_ids=table["source_id"], **details)
     return response
 
 

@@ -12,8 +12,10 @@ from reviewapp.extracts.models import Extract
 from reviewapp.findings.models import FollowUp, Status
 from reviewapp.findings.selectors import Finding
 
-VIEWED = Action("findings.viewed", _("Viewed findings"), shows_scores=True)
-COMPARED = Action("findings.compared", _("Compared the findings of two extracts"), shows_scores=True)
+VIEWED = Action("findings.viewed", _("Viewed findings"), shows_scores=True, shows_records=True)
+COMPARED = Action(
+    "findings.compared", _("Compared the findings of two extracts"), shows_scores=True, shows_records=True
+)
 STATUS_SET = Action("findings.status_set", _("Changed the status of findings"), hints_at_scores=True)
 
 
@@ -27,6 +29,10 @@ class Updated(NamedTuple):
     changed: int
     unknown_ids: list[str]
     """They belong to no finding of the extract, and were passed over."""
+
+
+def record_view(actor: User, extract: Extract, shown: Iterable[Finding] = (), action: Action = VIEWED) -> None:
+    action.record(actor, extract, source=extract.source, record_ids=[finding.source_id for finding in shown])
 
 
 @transaction.atomic

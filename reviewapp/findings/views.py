@@ -3,7 +3,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.forms import Form
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
@@ -32,7 +32,7 @@ PAGE_SIZE = 50
 def patterns(request: SignedInRequest, index: Index) -> HttpResponse:
     findings = findings_of(index)
     groups = groups_of(index, findings)
-    services.VIEWED.record(request.user, index.extract, source=index.extract.source)
+    services.record_view(request.user, index.extract)
     context = {
         "findings": findings,
         "ungrouped": len(findings) - sum(len(group.findings) for group in groups),
@@ -51,7 +51,7 @@ def corrections(request: SignedInRequest, index: Index) -> HttpResponse:
     in_pattern = chosen_findings(index, pattern=chosen["pattern"])
     findings = [finding for finding in in_pattern if chosen["status"] in ("", finding.status)]
     counts = Counter(finding.status for finding in in_pattern)
-    services.VIEWED.record(request.user, index.extract, source=index.extract.source)
+    services.record_view(request.user, index.extract, _page_of(request, findings))
     context = {
         "chosen": chosen,
         "total": len(in_pattern),
@@ -92,7 +92,8 @@ def changes(request: SignedInRequest, index: Index) -> HttpResponse:
         return render(request, "findings/changes.html", {"extract": index.extract, "obstacle": error.message})
     counts = {fate.value: len(comparison.having(fate)) for fate in Fate}
     fate = request.GET.get("fate") or next((fate for fate, count in counts.items() if count), Fate.FIXED)
-    services.COMPARED.record(request.user, index.extract, source=index.extract.source)
+    shown = [entry.finding for entry in _page_of(request, comparison.having(fate))]
+    services.record_view(request.user, index.extract, shown, services.COMPARED)
     context = {
         "comparison": comparison,
         "counts": counts,
@@ -112,9 +113,13 @@ def _page(
     findings: list[Finding],
     context: dict[str, Any],
 ) -> HttpResponse:
-    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = _page_of(request, rows)
     simulated = any(finding.simulated for finding in findings)
     return render(request, template, {"extract": index.extract, "page": page, "simulated": simulated, **context})
+
+
+def _page_of(request: SignedInRequest, rows: list[Any]) -> Page:
+    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
 
 
 def _valid(form: Form) -> dict[str, Any]:

@@ -31,8 +31,8 @@ from reviewapp.web.text import said
 from scoring.messages import InputError
 from scoring.writing import write_csv
 
-VIEWED = Action("ranking.viewed", _("Viewed ranked items"), shows_scores=True)
-DOWNLOADED = Action("ranking.downloaded", _("Downloaded a ranking"), shows_scores=True)
+VIEWED = Action("ranking.viewed", _("Viewed ranked items"), shows_scores=True, shows_records=True)
+DOWNLOADED = Action("ranking.downloaded", _("Downloaded a ranking"), shows_scores=True, shows_records=True)
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Selection:
         ranking = self.ranking
         listed = read_listed(ranking, ranks)
         shown = read_shown(ranking, [rank - 1 for rank in ranks], listed["row"].to_numpy())
-        self._record(VIEWED, actor, len(ranks))
+        self._record(VIEWED, actor, len(ranks), listed["source_id"])
         return [
             RankedItem._make([*plain, json.loads(reason), ranking.extract.kind.present(one, ranking.settings)])
             for (*plain, reason), one in zip(listed.itertuples(index=False), shown, strict=True)
@@ -92,7 +92,7 @@ class Selection:
 
     def download(self, actor: User) -> StreamingHttpResponse:
         listed = read_listed(self.ranking)[self._kept[: self.ranking.listed_count]]
-        self._record(DOWNLOADED, actor, self.count)
+        self._record(DOWNLOADED, actor, self.count, listed["source_id"] if len(listed) == self.count else None)
         name = f"ranking-{self.ranking.detector}{'' if self.covers_all else f'-first-{self.covered}'}.csv"
         disposition = content_disposition_header(as_attachment=True, filename=name)
         headers = {"Content-Type": "text/csv", "Content-Disposition": disposition}
@@ -152,8 +152,8 @@ class Selection:
         data = ExtractData.of(self.ranking.extract, self.ranking.settings)
         return cleaned.isin(cleaned_spellings(data, cleaned, [value])).to_numpy()
 
-    def _record(self, action: Action, actor: User, count: int) -> None:
-        action.record(actor, self.ranking, source=self.ranking.extract.source, items=count)
+    def _record(self, action: Action, actor: User, count: int, record_ids: pd.Series | None) -> None:
+        action.record(actor, self.ranking, source=self.ranking.extract.source, record_ids=record_ids, items=count)
 
 
 def _csv_lines(scores: pa.Table | pa.RecordBatch, ranks: np.ndarray, language: str | None) -> bytes:

@@ -2,14 +2,18 @@ import csv
 from base64 import b64encode
 from datetime import UTC, datetime
 from io import StringIO
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import pytest
+from django.apps import apps
 from django.urls import reverse
 
 from reviewapp.audit import export
 from reviewapp.audit.models import AuditEntry
+from reviewapp.audit.services import ACTIONS, EXPORT_ENDINGS
+from reviewapp.audit.subjects import SUBJECT_TYPES
 from reviewapp.extracts.models import BlindingLock, Extract, Source, SourceSettings
+from reviewapp.web.models import PublicModel
 
 NOON = datetime(2024, 3, 10, 12, tzinfo=UTC)
 
@@ -50,6 +54,33 @@ def test_the_log_is_searched_by_person_action_day_and_id(search, expert):
     assert search(action="token.made") == ["token.made"]
     assert search(since="2024-03-11", until="2024-03-11") == ["site.changed"]
     assert (search(about=source), search(about=subject)) == (["site.changed"], ["site.added"])
+
+
+def test_the_log_is_searched_by_name_and_by_the_short_id_that_the_page_shows(search):
+    subject = UUID("a60a64bf-0000-4000-8000-000000000000")
+    entry("site.added", subject_id=subject, subject_name="March 2024.csv", source_name="North")
+    entry("site.changed", subject_id=UUID("a60a64c0" + "0" * 24), subject_name="20240301.csv")
+    assert search(about="a60a64bf") == search(about="march") == search(about="north") == ["site.added"]
+    assert search(about="20240301") == ["site.changed"]
+    assert search(about="%") == []
+
+
+def test_one_search_finds_all_exports(search):
+    exports = ["backup.made", "findings.exported", "quality.exported", "ranking.downloaded", "results.exported"]
+    for action in [*exports, "ranking.viewed", "upload.received"]:
+        entry(action)
+    assert sorted(search(action="exports")) == exports
+
+
+def test_an_action_that_says_it_downloads_counts_as_an_export():
+    downloads = [code for code, action in ACTIONS.items() if str(action.label).startswith(("Downloaded", "Exported"))]
+    assert len(downloads) > 5
+    assert all(code.endswith(EXPORT_ENDINGS) for code in downloads)
+
+
+def test_every_model_with_a_public_id_can_be_named():
+    models = {model._meta.model_name for model in apps.get_models() if issubclass(model, PublicModel)}
+    assert models - {"review"} == set(SUBJECT_TYPES)
 
 
 def test_a_reviewer_finds_no_hint_at_the_scores_of_their_studys_source(search, admin):
@@ -96,7 +127,8 @@ def test_a_page_counts_nothing_and_asks_the_log_once(admin, pages_of, django_ass
 
 
 @pytest.mark.parametrize(
-    "query", [{"since": "0001-01-01"}, {"until": "9999-12-31"}, {"about": "x"}, {"cursor": b64encode(b"p=x").decode()}]
+    "query",
+    [{"since": "0001-01-01"}, {"until": "9999-12-31"}, {"about": "\x00"}, {"cursor": b64encode(b"p=x").decode()}],
 )
 def test_a_wrong_search_is_refused(admin, pages_of, query):
     client = pages_of(admin)

@@ -3,6 +3,7 @@ from typing import Any
 from django import template
 
 from reviewapp.audit.services import ACTIONS
+from reviewapp.audit.subjects import LABELS
 
 register = template.Library()
 
@@ -10,6 +11,11 @@ register = template.Library()
 @register.filter
 def action_label(code: str) -> str:
     return str(ACTIONS[code].label) if code in ACTIONS else code
+
+
+@register.filter
+def subject_label(code: str) -> str:
+    return str(LABELS.get(code, code))
 
 
 @register.filter

@@ -24,5 +24,5 @@ def extract_file(
 ) -> HttpResponseBase:
     response = exhibit_file(builders, name, theme)
     if is_export(name, theme):
-        action.record(actor, extract, source=extract.source, file=name)
+        action.record(actor, extract, source=extract.source, record_ids=(), file=name)
     return response

@@ -27,7 +27,7 @@ from reviewapp.web.errors import StateError
 from scoring.messages import InputError
 
 VIEWED = Action("results.viewed", _("Viewed a study’s results"), shows_scores=True)
-EXPORTED = Action("results.exported", _("Downloaded a study’s results"), shows_scores=True)
+EXPORTED = Action("results.exported", _("Downloaded a study’s results"), shows_scores=True, shows_records=True)
 
 # The report carries its own styles and pictures, and may load nothing.
 _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
@@ -56,8 +56,15 @@ def study_file(actor: User, evidence: Evidence, name: str, theme: str = "") -> H
     study = evidence.study
     response = _FILES[name](study) if name in _FILES else exhibit_file(study_builders(evidence), name, theme)
     if is_export(name, theme):
-        EXPORTED.record(actor, study, source=study.extract.source, file=name)
+        EXPORTED.record(actor, study, source=study.extract.source, record_ids=_records_in(study, name), file=name)
     return response
+
+
+def _records_in(study: Study, name: str) -> list[str]:
+    """The other files hold only counts."""
+    listed = {"items.csv": study.items.all(), "verdicts.csv": study.items.filter(verdicts__isnull=False)}
+    items = listed.get(name, study.items.none())
+    return [source_id for source_ids in items.values_list("source_ids", flat=True) for source_id in source_ids]
 
 
 def _workbook(study: Study) -> HttpResponseBase:

@@ -29,7 +29,9 @@ from reviewapp.web.downloads import csv_download, xlsx_download
 from scoring.messages import InputError
 
 VIEWED = Action("tables.viewed", _("Viewed tables that rest on scores or verdicts"), shows_scores=True)
-EXPORTED = Action("tables.exported", _("Downloaded tables that rest on scores or verdicts"), shows_scores=True)
+EXPORTED = Action(
+    "tables.exported", _("Downloaded tables that rest on scores or verdicts"), shows_scores=True, shows_records=True
+)
 
 Choices = dict[str, list[tuple[Any, str]]]
 

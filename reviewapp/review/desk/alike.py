@@ -20,7 +20,9 @@ from reviewapp.review.worklists.pool import items_from, read_alike
 
 MOST_AT_ONCE = 200
 
-ALIKE_SEEN = Action("item.viewed_alike", _("Saw the items like one of a worklist"), shows_scores=True)
+ALIKE_SEEN = Action(
+    "item.viewed_alike", _("Saw the items like one of a worklist"), shows_scores=True, shows_records=True
+)
 SETTLED_ALIKE = Action("verdict.given_in_bulk", _("Gave one verdict on many items"), hints_at_scores=True)
 
 
@@ -38,7 +40,8 @@ class Alike:
 def items_like(expert: User, offer: Offer) -> list[Alike]:
     item, review = offer.item, offer.item.review
     others = items_from(_unjudged_like(expert, item).head(MOST_AT_ONCE), review.worklist)
-    ALIKE_SEEN.record(expert, item, source=review.extract.source, items=len(others))
+    record_ids = [source_id for shown in (item, *others) for source_id in shown.source_ids]
+    ALIKE_SEEN.record(expert, item, source=review.extract.source, record_ids=record_ids, items=len(others))
     present = review.extract.kind.present
     return [Alike(other.fingerprint, present(other.shown, review.settings), hints_on(other)) for other in others]
 

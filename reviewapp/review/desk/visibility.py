@@ -26,8 +26,10 @@ from reviewapp.review.tasks import request_refill
 from reviewapp.review.worklists.tally import Yield, recent_yield
 from reviewapp.web.text import said
 
-STUDY_ITEM_SEEN = Action("item.viewed", _("Saw an item of a study"))
-WORKLIST_ITEM_SEEN = Action("item.viewed_with_reason", _("Saw an item of a worklist"), shows_scores=True)
+STUDY_ITEM_SEEN = Action("item.viewed", _("Saw an item of a study"), shows_records=True)
+WORKLIST_ITEM_SEEN = Action(
+    "item.viewed_with_reason", _("Saw an item of a worklist"), shows_scores=True, shows_records=True
+)
 
 SOURCE_IDS_SHOWN = 5
 STATES = ("item", "held", "refilling", "finished", "closed")
@@ -169,7 +171,8 @@ def hints_on(item: Item) -> Hints:
 
 def _item(expert: User, review: Review, offer: Offer) -> VisibleItem:
     item, kind = offer.item, review.extract.kind
-    (STUDY_ITEM_SEEN if review.blind else WORKLIST_ITEM_SEEN).record(expert, item, source=review.extract.source)
+    seen = STUDY_ITEM_SEEN if review.blind else WORKLIST_ITEM_SEEN
+    seen.record(expert, item, source=review.extract.source, record_ids=item.source_ids)
     verdicts = sorted(current_verdicts(item), key=lambda verdict: verdict.answer) if item.outcome else []
     own = [_said(verdict, kind) for verdict in verdicts if verdict.expert_id == expert.pk]
     others = [_said(verdict, kind) for verdict in verdicts if verdict.expert_id != expert.pk]

@@ -1,6 +1,6 @@
 ROUTES = {
-    "audit:log": {"GET": "admin"},
-    "audit:download": {"GET": "admin"},
-    "audit:api-log": {"GET": "admin"},
-    "audit:api-download": {"GET": "admin"},
+    "audit:log": {"GET": "admin", "POST": "admin"},
+    "audit:download": {"GET": "admin", "POST": "admin"},
+    "audit:api-log": {"GET": "admin", "POST": "admin"},
+    "audit:api-download": {"GET": "admin", "POST": "admin"},
 }

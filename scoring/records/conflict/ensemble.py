@@ -53,11 +53,11 @@ class Ensemble:
         log_chance, doubt = np.zeros(levels.shape), np.zeros(levels.shape)
         for round_ in range(len(self.rounds)):
             for rows, odds in self._odds(levels, round_):
-                totals, cells = self.layout.in_field @ odds, levels[rows].T * BLOCK + np.arange(len(rows))
-                chances = (self.layout.near @ odds).take(cells) / totals[:, : len(rows)]
+                totals, cells = self.layout.in_field @ odds, levels[rows].T * len(rows) + np.arange(len(rows))
+                chances = (self.layout.near @ odds).take(cells) / totals
                 log_chance[rows] += np.log(chances + self.least_chance).T
                 squares = self.layout.in_field @ np.square(odds, out=odds)
-                doubt[rows] -= np.log(squares / totals**2).T[: len(rows)]
+                doubt[rows] -= np.log(squares / totals**2).T
         return Predictions(log_chance / len(self.rounds), doubt / len(self.rounds))
 
     def likeliest(self, levels: np.ndarray, fields: np.ndarray) -> np.ndarray:
@@ -71,14 +71,14 @@ class Ensemble:
         return best
 
     def _odds(self, levels: np.ndarray, round_: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Blocks are padded to one size, since the last digits of a matrix product vary with its shape."""
+        """Blocks of records, each with the odds from the network that has not seen them."""
         folds = folds_of(record_keys(levels, self.seed), round_, len(self.rounds[round_]))
         with threadpool_limits(1, "blas"):
             for fold, network in enumerate(self.rounds[round_]):
                 held_out = np.flatnonzero(folds == fold)
                 for start in range(0, len(held_out), BLOCK):
                     rows = held_out[start : start + BLOCK]
-                    yield rows, network.odds(network.hidden(levels[np.resize(rows, BLOCK)].T))
+                    yield rows, network.exact_odds(levels[rows].T)
 
 
 def record_keys(levels: np.ndarray, seed: int) -> np.ndarray:

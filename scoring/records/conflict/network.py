@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from scoring.exact import exact_product, on_grid
 from scoring.records.conflict.layout import Layout
 
 HIDDEN = 64
@@ -53,6 +54,16 @@ class Network:
         for block, units in zip(self.blocks, hidden, strict=True):
             # OpenBLAS has a quicker way for small matrices if both are in this order.
             np.dot(np.asfortranarray(self.writing[block]), units.T, out=logits[block])
+        return self._odds_from(logits)
+
+    def exact_odds(self, levels: np.ndarray) -> np.ndarray:
+        """The `odds` of a trained network, which for each record are the same in any batch."""
+        logits = np.empty((len(self.writing), levels.shape[1]), np.float32)
+        for block, units in zip(self.blocks, self.hidden(levels), strict=True):
+            logits[block] = exact_product(self.writing[block], units.T)
+        return self._odds_from(logits)
+
+    def _odds_from(self, logits: np.ndarray) -> np.ndarray:
         logits += self.log_shares[:, None]
         return np.exp(logits.clip(-WIDEST_LOGIT, WIDEST_LOGIT, out=logits), out=logits)
 
@@ -122,7 +133,7 @@ def train(levels: np.ndarray, layout: Layout, log_shares: np.ndarray, random: np
         slope = wiring.gradient(weights, batch, trust.weigh)
         slope[: 2 * traits] += WEIGHT_DECAY / len(levels) * weights[: 2 * traits]
         adam.descend(weights, slope, LEARNING_RATE * min(1, step / 10, 2 * (1 - (step - 1) / steps)))
-    return Wiring(layout, log_shares).network(weights)
+    return Wiring(layout, log_shares).network(on_grid(weights))
 
 
 @dataclass

@@ -7,6 +7,7 @@ count only once a ranking refers to their listing, so a ranking still appears an
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from uuid import UUID
 
 import msgspec
 import numpy as np
@@ -14,6 +15,7 @@ import pandas as pd
 from django.db import connection, transaction
 from django.db.models import Exists, OuterRef
 
+from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.storage import write_table
 from reviewapp.jobs.models import Job
 from reviewapp.rankings.models import LISTED_COLUMNS, ListedExplanation, ListedItem, Listing, Ranking
@@ -25,6 +27,10 @@ ROWS_AT_ONCE = 2_000
 SCORES_IN_A_GROUP = 32_768
 
 Transaction = Callable[[], AbstractContextManager[object]]
+
+
+def new_listing(ranking: Ranking, attempt: UUID | None = None) -> Listing:
+    return Listing(attempt=attempt, columns=StoredIndex(ranking.extract, ranking.settings).columns)
 
 
 def write_listing(listing: Listing, items: pd.DataFrame, writing: Transaction) -> None:

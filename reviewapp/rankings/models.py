@@ -20,6 +20,7 @@ class Listing(models.Model):
     """The rows that one attempt at a ranking wrote. Nothing cascades to it: `listing.py` deletes it bit by bit."""
 
     attempt = models.UUIDField(null=True, help_text="The token of the job's attempt that writes it.")
+    columns = models.JSONField(default=list, help_text="Those that its reasons may quote. One may be hidden later.")
 
 
 class ListedItem(models.Model):

@@ -14,11 +14,12 @@ from reviewapp.rankings.labels import read_labels, under_every_version
 from reviewapp.rankings.listing import (
     delete_abandoned_listings,
     delete_listing,
+    new_listing,
     taking_turns,
     write_listing,
     write_unlisted,
 )
-from reviewapp.rankings.models import Listing, Ranking
+from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.shown import write_shown
 from reviewapp.rankings.signals import ranking_finished
 from scoring.messages import InputError
@@ -84,8 +85,9 @@ def _finish(run: Run, ranking: Ranking, ranker: Ranker, scores: np.ndarray) -> N
     table = ranker.table(scores, part_of(run.progress, MERGE_FROM, 0.93))
     ranking.item_count, ranking.listed_count = len(table), int(table["reason"].count())
     ranking.suspect_fields = sorted({name for fields in table["fields"].dropna() for name in fields})
+    listing = new_listing(ranking, run.token)
     with run.writing():
-        listing = Listing.objects.create(attempt=run.token)
+        listing.save()
     try:
         if not data.kind.shows_rows_alone:
             rows = table["row"].to_numpy()[: ranking.listed_count]

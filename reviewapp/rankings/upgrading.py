@@ -12,8 +12,8 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from reviewapp.extracts.storage import read_table
-from reviewapp.rankings.listing import write_listing, write_unlisted
-from reviewapp.rankings.models import STORED_ROWS, Listing, Ranking
+from reviewapp.rankings.listing import new_listing, write_listing, write_unlisted
+from reviewapp.rankings.models import STORED_ROWS, Ranking
 
 log = logging.getLogger(__name__)
 
@@ -36,9 +36,11 @@ def _list(ranking_id: int) -> None:
     if ranking is None:
         return
     table = read_table(ranking.old_scores_path)
-    ranking.listing = Listing.objects.create()
+    listing = new_listing(ranking)
+    listing.save()
+    ranking.listing = listing
     ranking.listed_count = min(len(table), STORED_ROWS)
-    write_listing(ranking.listing, table[: ranking.listed_count], nullcontext)
+    write_listing(listing, table[: ranking.listed_count], nullcontext)
     path = f"{ranking.prefix}/unlisted.parquet"
     default_storage.delete(path)  # An upgrade that was cut off may have left one.
     ranking.scores_path = write_unlisted(path, table, ranking.listed_count)

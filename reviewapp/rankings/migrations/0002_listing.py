@@ -16,6 +16,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('attempt', models.UUIDField(help_text="The token of the job's attempt that writes it.", null=True)),
+                ('columns', models.JSONField(default=list, help_text='Those that its reasons may quote. One may be hidden later.')),
             ],
         ),
         migrations.AddField(

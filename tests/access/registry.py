@@ -15,19 +15,31 @@ from reviewapp.kinds.records.code_lists.services import upload_lists
 from reviewapp.kinds.records.rules.services import save_rule
 from reviewapp.review.studies.services import close_study
 from scoring.records.rules import Condition
+from scoring.simulate.observations import simulate_observations
 from tests.access.table import TABLE, all_routes, allowed_roles
+from tests.kinds.care_events import test_pipeline as care_events
+from tests.kinds.reports import test_pipeline as reports
+from tests.kinds.visits import test_pipeline as visits
 from tests.pipeline import judge, make_extract, make_ranking, make_study, make_worklist, simulated
 from tests.working import run_jobs
+
+OTHER_KINDS = {
+    "observations": (lambda admin: make_extract(admin, simulate_observations(20)[0], kind="observations"), "robust"),
+    "visits": (lambda admin: make_extract(admin, visits.TABLE, kind="visits"), "cooccurrence"),
+    "care_events": (care_events.upload, "published"),
+    "reports": (lambda admin: make_extract(admin, reports.TABLE, kind="reports"), "patterns"),
+}
+"""By the namespace of their routes: what uploads a small extract, and a quick detector."""
 
 
 def signed_in_pages():
     """Each route to GET after signing in, with its roles and a function from the ids of rows to its path."""
     for name, _, places in all_routes():
         if (entry := TABLE[name].get("GET", "anyone")) != "anyone":
-            yield name, allowed_roles(entry), partial(_path, name, places)
+            yield name, allowed_roles(entry), partial(path_to, name, places)
 
 
-def _path(name, places, ids):
+def path_to(name, places, ids):
     return reverse(name, kwargs={place: ids[place] for place in places})
 
 
@@ -57,15 +69,16 @@ class Registry:
         for _ in range(worklists):
             self.worklist = make_worklist(manager, extract)
         judge(self.expert, self.worklist, count=1)
-        (item,) = judge(self.expert, self.worklist, "implausible", count=1, fields=["sex"])
+        (self.finding,) = judge(self.expert, self.worklist, "implausible", count=1, fields=["sex"])
         make_token(actor=manager, name=name)
         upload = start_upload(actor=manager, files=[ContentFile(b"a,b\n1,2\n3,4\n", name=f"{name}.csv")])
         (labels,) = upload_lists(actor=manager, files=[ContentFile(b"code,label\nC50,Breast\n", name=f"{name}.csv")])
         conditions = [Condition("sex", "is_missing")]
         rule = save_rule(actor=manager, index=Index(extract), message=name, severity="error", conditions=conditions)
         run_jobs()
+        self.jobs = {"admin": upload.job, "analyst": ranking.job}
         rows = {"source": self.source, "extract": extract, "ranking": ranking, "job": ranking.job, "study": study}
-        rows |= {"worklist": self.worklist, "review": self.worklist, "item": item, "person": colleague}
+        rows |= {"worklist": self.worklist, "review": self.worklist, "item": self.finding, "person": colleague}
         rows |= {"upload": upload, "list": labels, "rule": rule}
         self.places = {f"{name}_id": row.public_id for name, row in rows.items()} | {"slug": "breast"}
 

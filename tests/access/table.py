@@ -31,6 +31,6 @@ def allowed_roles(entry):
 
 
 def path_to_nothing(name, places):
-    """Roles are checked before objects are looked up, so a route needs no data to be tried."""
+    """For the checks of signing in, which come before any row is looked up."""
     examples = {converters.UUIDConverter: UUID(int=0), converters.IntConverter: 1}
     return reverse(name, kwargs={place: examples.get(type(kind), "none") for place, kind in places.items()})

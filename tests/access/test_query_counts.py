@@ -6,21 +6,11 @@ from django.test.utils import CaptureQueriesContext
 
 from reviewapp.dashboard.charts import Chart
 from reviewapp.review.studies.services import close_study
-from scoring.simulate.observations import simulate_observations
-from tests.access.registry import Registry, signed_in_pages
-from tests.kinds.care_events import test_pipeline as care_events
-from tests.kinds.reports import test_pipeline as reports
-from tests.kinds.visits import test_pipeline as visits
-from tests.pipeline import judge, make_extract, make_ranking, make_study
+from tests.access.registry import OTHER_KINDS, Registry, signed_in_pages
+from tests.pipeline import judge, make_ranking, make_study
 from tests.working import run_jobs
 
 MOST_QUERIES = 25
-OTHER_KINDS = {
-    "observations": (lambda admin: make_extract(admin, simulate_observations(20)[0], kind="observations"), "robust"),
-    "visits": (lambda admin: make_extract(admin, visits.TABLE, kind="visits"), "cooccurrence"),
-    "care_events": (care_events.upload, "published"),
-    "reports": (lambda admin: make_extract(admin, reports.TABLE, kind="reports"), "patterns"),
-}
 WITHOUT_DATA = ("account_", "mfa_", "home", "observations:api-experiment")
 """They lead elsewhere, or need a password, a second factor or an experiment."""
 

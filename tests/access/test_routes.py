@@ -1,15 +1,25 @@
 """Every route against every role."""
 
 import pytest
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
+from django.core.files.base import ContentFile
+from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
 from reviewapp.accounts.middleware import OPEN_WITHOUT_TOTP
 from reviewapp.accounts.models import SignInPolicy, User
+from reviewapp.accounts.selectors import tokens_of
 from reviewapp.accounts.services.tokens import make_token
+from reviewapp.dashboard.charts import Chart
+from reviewapp.kinds.observations.ranges.services import start_experiment
+from tests.access.registry import OTHER_KINDS, Registry, path_to
 from tests.access.table import METHODS, ROLES, TABLE, all_routes, allowed_roles, path_to_nothing
+from tests.accounts.signing_in import with_totp
 
 ROUTES = list(all_routes())
+REACHED = {200, 201, 202, 204, 302, 400, 409}
+"""A call has no body, so the route may well refuse its input or the state of things."""
 
 
 def is_api(view):
@@ -23,8 +33,12 @@ def calls():
             yield name, view, method, path_to_nothing(name, places), TABLE[name].get(method)
 
 
+def is_guarded(name):
+    return name in TABLE and set(TABLE[name].values()) != {"anyone"}
+
+
 def guarded_calls():
-    return [call for call in calls() if set(TABLE[call[0]].values()) != {"anyone"}]
+    return [call for call in calls() if is_guarded(call[0])]
 
 
 def is_sent_to(response, route):
@@ -67,23 +81,40 @@ def test_every_method_of_an_endpoint_has_an_entry():
             assert {method for method in METHODS if hasattr(view.cls, method.lower())} == set(TABLE[name]), name
 
 
-@pytest.mark.parametrize("role", ROLES)
-def test_a_role_reaches_what_the_table_says_and_nothing_else(role, make_user):
-    caller = Caller(make_user(role, role))
+def test_a_role_reaches_what_the_table_says_and_nothing_else(make_user, monkeypatch):
+    """Every path names rows that exist, so a 404 is no sign of getting in, and a 403 is not for want of a row."""
+    monkeypatch.setattr(Chart, "svg", lambda chart, theme="": "")
+    registry = Registry()
+    registry.grow(records=60, verdicts=3)
+    extracts = {app: upload(registry.manager) for app, (upload, _detector) in OTHER_KINDS.items()}
+    ranges = ContentFile(b"code,low,high\nTemperature,26,45\n", name="ranges.csv")
+    start_experiment(actor=registry.manager, extract=extracts["observations"], file=ranges)
     wrong = []
-    for name, view, method, path, entry in guarded_calls():
-        if entry is None and any(role in allowed_roles(other) for other in TABLE[name].values()):
-            continue
-        status = caller.call(view, method, path).status_code
-        if entry is None:
-            right = status in (403, 405)
-        elif role in allowed_roles(entry):
-            right = status < 500 and status not in (401, 403, 405)
-        else:
-            right = status == 403
-        if not right:
-            wrong.append((name, method, status))
+    for role in ROLES:
+        person = registry.expert if role == "expert" else make_user(role, role)
+        with_totp(person)
+        RecoveryCodes.activate(person)
+        caller = Caller(person)
+        ids = registry.places | {"token_id": tokens_of(person)[0].public_id, "pattern_id": registry.finding.public_id}
+        ids["job_id"] = registry.jobs.get(role, registry.jobs["analyst"]).public_id
+        for name, view, places in (route for route in ROUTES if is_guarded(route[0])):
+            extract = extracts.get(name.split(":")[0], registry.worklist.extract)
+            path = path_to(name, places, ids | {"extract_id": extract.public_id})
+            for method in METHODS:
+                if (expected := expected_statuses(role, TABLE[name], method)) is not None:
+                    with transaction.atomic():
+                        response = caller.call(view, method, path)
+                        transaction.set_rollback(True)
+                    if response.status_code not in expected or is_sent_to(response, "account_login"):
+                        wrong.append((role, name, method, response.status_code))
     assert wrong == []
+
+
+def expected_statuses(role, entries, method):
+    """None for a method that the table does not list, on a route that the role may use anyway."""
+    if method in entries:
+        return REACHED if role in allowed_roles(entries[method]) else {403}
+    return None if any(role in allowed_roles(entry) for entry in entries.values()) else {403, 405}
 
 
 def test_nobody_gets_in_without_signing_in(db, client):

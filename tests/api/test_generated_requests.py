@@ -24,10 +24,12 @@ from reviewapp.jobs.services import cancel_job
 from reviewapp.rankings.services import start_ranking
 from tests.access.registry import Registry
 from tests.access.table import ROLES
+from tests.api.real_bodies import real_parts
 from tests.pipeline import make_ranking, make_study
 from tests.showcases import FURTHER_KINDS, showcase
 
 EXAMPLES = 2
+WRITES = 6
 REAL_WORDS = {"answer": "implausible", "column": "sex", "detector": "fpof", "site": "breast", "variable": "sex"}
 """Random text would never get past the check that such a thing exists."""
 CHECKS = [
@@ -56,22 +58,23 @@ class Callers:
         self.tokens = [make_token(actor=person, name="test") for person in people]
 
     def try_out(self, operation, ids):
-        places = {place.name: str(ids[place.name]) for place in operation.path_parameters}
         takes_input = len(operation.body) or len(operation.query)
         for mode in GenerationMode if takes_input else [GenerationMode.POSITIVE]:
             for case in _cases(operation.as_strategy(mode), EXAMPLES if takes_input else 1):
-                case.path_parameters = places
+                case.path_parameters = _places(operation, ids)
                 if mode is GenerationMode.POSITIVE:
                     case.query, case.body = _with_real_words(case.query), _with_real_words(case.body)
                 for token in self.tokens:
                     self._call(case, token)
 
-    def send(self, operation, ids, body=None):
-        """A request that makes sense, where chance would never find one."""
-        places = {place.name: str(ids[place.name]) for place in operation.path_parameters}
-        given = {"body": body, "media_type": operation.body[0].media_type} if body else {}
-        for token in self.tokens:
-            self._call(operation.Case(path_parameters=places, **given), token)
+    def accepted_with(self, real_parts, operation, ids):
+        """How many generated requests succeed once their bodies name real things."""
+        accepted = 0
+        for case, parts in _cases(st.tuples(operation.as_strategy(), real_parts), WRITES):
+            case.path_parameters = _places(operation, ids)
+            case.body = {**case.body, **parts}
+            accepted += sum(self._call(case, token) for token in self.tokens) > 0
+        return accepted
 
     def _call(self, case, token):
         with transaction.atomic():
@@ -83,6 +86,11 @@ class Callers:
             case.validate_response(response, checks=CHECKS)
         except FailureGroup as failures:
             self.faults.setdefault(case.operation.label, f"{failures.message[:600]} {case.query} {case.body}")
+        return response.status_code < 300
+
+
+def _places(operation, ids):
+    return {place.name: str(ids[place.name]) for place in operation.path_parameters}
 
 
 def _with_real_words(given):
@@ -137,29 +145,15 @@ def test_the_operations_of_records_and_of_no_kind(operations, make_user):
 
     by_label = {operation.label: operation for operation in operations}
     ids |= {"study_id": study.public_id, "ranking_id": make_ranking(analyst, extract, seed=7).public_id}
-    for label, body in sensible_bodies(extract, make_user("newcomer", "expert")).items():
-        callers.send(by_label[label], ids, body)
+    writes = real_parts(extract, make_user("newcomer", "expert"), registry.finding.source_ids[0])
+    accepted = {label: callers.accepted_with(parts, by_label[label], ids) for label, parts in writes.items()}
+    assert accepted == dict.fromkeys(writes, WRITES)
+    callers.try_out(by_label["DELETE /api/rankings/{ranking_id}/"], ids)
     job = start_ranking(actor=analyst, extract=extract, detector="fpof", seed=8).job
-    callers.send(by_label["POST /api/jobs/{job_id}/cancel/"], {"job_id": job.public_id})
+    callers.try_out(by_label["POST /api/jobs/{job_id}/cancel/"], {"job_id": job.public_id})
     cancel_job(actor=analyst, job=job)
-    callers.send(by_label["POST /api/jobs/{job_id}/retry/"], {"job_id": job.public_id})
+    callers.try_out(by_label["POST /api/jobs/{job_id}/retry/"], {"job_id": job.public_id})
     assert_sound(callers, operations)
-
-
-def sensible_bodies(extract, expert):
-    rule = {"conditions": [{"column": "sex", "test": "is_missing"}], "message": "No sex", "severity": "error"}
-    return {
-        "POST /api/code-lists/": {"file": b"code,label\nC61,Prostate\n"},
-        "POST /api/extracts/{extract_id}/findings/status-file/": {"file": b"source_id,status\n1,sent\n"},
-        "POST /api/extracts/{extract_id}/rules/": rule,
-        "PUT /api/extracts/{extract_id}/rules/{rule_id}/": rule,
-        "POST /api/extracts/{extract_id}/rules/preview/": rule,
-        "POST /api/extracts/{extract_id}/rules/switch/": {"key": "female-male-organ", "on": False},
-        "PUT /api/extracts/{extract_id}/settings/": {"settings": extract.settings.values},
-        "POST /api/studies/{study_id}/reassign/": {"site": "breast", "to": str(expert.public_id)},
-        "POST /api/studies/{study_id}/reviewers/": {"person": str(expert.public_id)},
-        "DELETE /api/rankings/{ranking_id}/": None,
-    }
 
 
 @pytest.mark.parametrize("app", FURTHER_KINDS)

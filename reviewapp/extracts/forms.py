@@ -1,12 +1,16 @@
+from functools import cache
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from reviewapp.extracts.kinds import KINDS
+from reviewapp.extracts.importer import SettingsForm, Values
+from reviewapp.extracts.kinds import KINDS, Kind
 from reviewapp.extracts.models import Source
 from reviewapp.extracts.options import OPTION_LABELS, options_described
+from reviewapp.web.editing import OPENED_WITH, EditForm
 
 
 class _FilesInput(forms.FileInput):
@@ -47,8 +51,8 @@ class UploadForm(forms.Form):
 
 
 class ReadOptionsForm(forms.Form):
-    def __init__(self, data: Any = None, *, initial: dict[str, Any]) -> None:
-        super().__init__(data, initial=initial, auto_id="read_%s")
+    def __init__(self, data: Any = None, *, initial: dict[str, Any], prefix: str | None = None) -> None:
+        super().__init__(data, initial=initial, prefix=prefix, auto_id="read_%s")
         for option in options_described():
             common: dict[str, Any] = {"label": OPTION_LABELS[option.name], "help_text": gettext(option.help)}
             field: forms.Field = forms.CharField(max_length=255, strip=False, required=False, **common)
@@ -60,6 +64,22 @@ class ReadOptionsForm(forms.Form):
                     min_value=option.bounds[0], max_value=option.bounds[1], required=False, **common
                 )
             self.fields[option.name] = field
+
+
+def settings_form(kind: Kind, data: QueryDict | None, *, values: Values, profile: Any, imported: bool) -> SettingsForm:
+    """The kind's form, which refuses a save from an older tab. Its page must render `form.opened_with`."""
+    return _guarded(kind.importer.form)(data, values=values, profile=profile, imported=imported)
+
+
+def seen_values(form: SettingsForm, posted: QueryDict) -> Values | None:
+    """The settings that the admin started from, if the posted form was checked against them."""
+    return form.values if OPENED_WITH in posted else None
+
+
+@cache
+def _guarded(form: type[SettingsForm]) -> type[SettingsForm]:
+    # EditForm comes first, so that it sees the fields which the kind's form adds when it is made.
+    return type(form.__name__, (EditForm, form), {})
 
 
 class SourceForm(forms.Form):

@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 Values = dict[str, Any]
 """A kind's settings, as JSON."""
 
+ColumnUses = dict[str, str]
+"""By a column's name: `HIDDEN` from experts, `DROPPED` at import, or the kind's own word for a column that is shown."""
+HIDDEN = "hidden"
+DROPPED = "dropped"
+
 
 class Proposal(NamedTuple):
     values: Values
@@ -69,6 +74,14 @@ class Importer:
 
     def checked(self, values: Values, current: Values, *, imported: bool) -> Values:
         """Refuse settings that can't take the place of `current`."""
+        return values
+
+    def column_uses(self, values: Values) -> ColumnUses:
+        """The use of each column under these settings, for a kind whose columns can be hidden or dropped."""
+        return {}
+
+    def with_column_uses(self, values: Values, uses: ColumnUses, *, imported: bool) -> Values:
+        """The settings, with the columns hidden, dropped and shown as `uses` says."""
         return values
 
     def keep(self, tables: Mapping[str, Table], values: Values) -> dict[str, pd.DataFrame]:

@@ -1,12 +1,9 @@
 """The worker's side of an upload: reading it, and making its preview or its extract."""
 
-import hashlib
-from collections.abc import Mapping
-from contextlib import ExitStack
-from pathlib import Path
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any
 
-import msgspec
 import pandas as pd
 from django.utils.translation import gettext_lazy as _
 
@@ -16,13 +13,19 @@ from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.importer import Proposal, Values
 from reviewapp.extracts.index import write_index
 from reviewapp.extracts.models import Extract, Source, SourceSettings, Upload
+from reviewapp.extracts.upload_reading import Reading, import_report, new_doubts, read_upload
 from reviewapp.extracts.versions import current_sites, last_settings, settings_version
+from reviewapp.extracts.withholding import record_uses, upload_values
 from reviewapp.jobs.running import Run
-from scoring.messages import Message
-from scoring.progress import Progress, part_of
-from scoring.reading import Ambiguous, ReadOptions, Table
+from scoring.messages import InputError, Message
+from scoring.progress import part_of
+from scoring.reading import Ambiguous, Misread, Table, Unusable
 
 IMPORTED = Action("extract.imported", _("Imported an extract"))
+
+
+class _UsesChanged(Exception):
+    """A column of the source was hidden or dropped while the extract's files were being written."""
 
 
 def process(run: Run, upload: Upload) -> None:
@@ -35,7 +38,7 @@ def process(run: Run, upload: Upload) -> None:
         choices = [[value, _json(label)] for value, label in question.choices.items()]
         upload.question = {"text": question.message.to_json(), "option": question.option, "choices": choices}
         with run.finishing():
-            upload.save(update_fields=["question"])
+            upload.save(update_fields=["question", "options"])
 
 
 def _json(label: Message | str) -> Any:
@@ -43,40 +46,55 @@ def _json(label: Message | str) -> Any:
 
 
 def _process(run: Run, upload: Upload) -> None:
-    files, upload.sha256 = _read(upload, part_of(run.progress, 0, 0.6))
-    reports = [_report(name, table) for name, table in files.items()]
-    importer = upload.kind.importer
-    tables = importer.arrange(files)
+    with _deleting_if_refused(run, upload, unless=lambda error: isinstance(error, Misread)):
+        reading = read_upload(upload, part_of(run.progress, 0, 0.6))
+    upload.sha256 = reading.sha256
+    # What a kind misses in a table may lie under another header or separator. Other formats are read in one way only.
+    has_layout = any(
+        table.report.details.keys() & {"separator", "sheet", "member"} for table in reading.tables.values()
+    )
+    with _deleting_if_refused(run, upload, unless=lambda error: has_layout and not isinstance(error, Unusable)):
+        _preview_or_import(run, upload, reading)
+
+
+@contextmanager
+def _deleting_if_refused(run: Run, upload: Upload, *, unless: Callable[[InputError], bool]) -> Iterator[None]:
+    """A refused file may hold what would have been dropped, so it stays only while another reading can help."""
+    try:
+        yield
+    except InputError as error:
+        if not (isinstance(error, Ambiguous) or upload.preview or upload.draft or unless(error)):
+            with run.writing():
+                Upload.objects.filter(pk=upload.pk).update(files=[])
+            storage.delete_below(upload.prefix)
+        raise
+
+
+def _preview_or_import(run: Run, upload: Upload, reading: Reading) -> None:
+    importer, report = upload.kind.importer, import_report(reading)
+    tables = importer.arrange(reading.tables)
     values = upload.accepted
     if values is None:
-        previous = last_settings(upload.source)
-        proposal = importer.propose(tables, previous.values if previous else None)
-        if not upload.at_once or proposal.changes or upload.same_file():
-            _save_preview(run, upload, tables, proposal, reports)
+        proposal = _proposal(upload, tables, new_doubts(upload, reading))
+        if not upload.at_once or proposal.changes or upload.draft or upload.same_file():
+            _save_preview(run, upload, tables, proposal, report["files"])
             return
         values = proposal.values
     run.progress(0.7)
-    _save_extract(run, upload, _data(upload, importer.keep(tables, values), values), reports)
+    while True:
+        values = upload_values(upload, values)
+        with suppress(_UsesChanged):
+            _save_extract(run, upload, _data(upload, importer.keep(tables, values), values), report)
+            return
+        storage.delete_below(Extract(public_id=upload.public_id).prefix)
 
 
-def _read(upload: Upload, progress: Progress) -> tuple[dict[str, Table], str]:
-    with ExitStack() as stack:
-        paths = {name: stack.enter_context(storage.local_path(stored)) for name, stored in upload.files}
-        tables = upload.kind.importer.read(paths, msgspec.convert(upload.options, ReadOptions), progress)
-        hashes = sorted(map(_hash, paths.values()))
-    return tables, hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()
-
-
-def _hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _report(name: str, table: Table) -> dict[str, Any]:
-    report = table.report
-    counts = {"read": report.read, "kept": report.kept, "reported": report.reported}
-    notes = [note.to_json() for note in report.notes]
-    return {"name": name, "format": report.format, "details": report.details, "notes": notes, **counts}
+def _proposal(upload: Upload, tables: Mapping[str, Table], doubts: list[Message]) -> Proposal:
+    importer, previous = upload.kind.importer, last_settings(upload.source)
+    values, changes = importer.propose(tables, previous.values if previous else None)
+    if upload.draft:
+        values = importer.propose(tables, upload.draft).values
+    return Proposal(upload_values(upload, values), (*doubts, *changes))
 
 
 def _data(upload: Upload, frames: Mapping[str, pd.DataFrame], values: Values) -> ExtractData:
@@ -101,15 +119,15 @@ def _save_preview(
     # In a file beside the upload, not in the database: it shows columns that the admin may yet drop.
     upload.preview = storage.write_json(f"{upload.prefix}/preview-{run.token}.json", preview)
     with run.finishing():
-        upload.save(update_fields=["preview", "sha256"])
+        upload.save(update_fields=["preview", "sha256", "options"])
 
 
-def _save_extract(run: Run, upload: Upload, data: ExtractData, reports: list[dict[str, Any]]) -> None:
+def _save_extract(run: Run, upload: Upload, data: ExtractData, report: dict[str, Any]) -> None:
     extract = Extract(
         public_id=upload.public_id,
         name=upload.name,
         sha256=upload.sha256,
-        report={"files": reports},
+        report=report,
         created_by=upload.created_by,
         **summary.summary(data),
     )
@@ -123,10 +141,17 @@ def _save_extract(run: Run, upload: Upload, data: ExtractData, reports: list[dic
     index = write_index(f"{folder}/index", data)
     with run.finishing():
         extract.source = upload.source or Source.objects.create(name=upload.source_name, kind_name=upload.kind_name)
-        extract.settings = settings_version(extract.source, data.settings.values, data.settings.sites, upload.options)
+        extract.source.refresh_from_db(from_queryset=Source.objects.select_for_update())
+        values = data.settings.values
+        if upload_values(upload, values) != values:
+            raise _UsesChanged
+        record_uses(extract.source, values, upload.changed_uses)
+        options = upload.remembered | upload.options
+        extract.settings = settings_version(extract.source, values, data.settings.sites, options)
         extract.indexes = {str(extract.settings.version): index}
         extract.save()
         upload.extract, upload.files, upload.preview, upload.accepted = extract, [], "", None
+        upload.draft = None
         upload.save()
         IMPORTED.record(upload.created_by, extract, source=extract.source, items=extract.item_count, hash=upload.sha256)
     storage.delete_below(upload.prefix)

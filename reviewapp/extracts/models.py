@@ -19,6 +19,9 @@ class Source(PublicModel):
 
     name = models.CharField(max_length=200)
     kind_name = models.CharField(max_length=30)
+    column_uses = models.JSONField(
+        default=dict, help_text="For each column that it ever had: hidden, dropped, or how it is used when shown."
+    )
 
     def __str__(self) -> str:
         return self.name
@@ -63,6 +66,7 @@ class Extract(PublicModel):
     notes = models.JSONField(default=list, help_text="Messages about its values, under the current settings.")
     profile = models.JSONField(null=True, help_text="Only the kind knows its shape.")
     sketch = models.JSONField(default=list, help_text="Its smallest fingerprints, to tell where else its items are.")
+    requested = models.JSONField(null=True, help_text="The change of settings that its job is to apply.")
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+", help_text="Applies changed settings.")
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
@@ -97,10 +101,13 @@ class Upload(PublicModel):
     source_name = models.CharField(max_length=200)
     kind_name = models.CharField(max_length=30)
     options = models.JSONField(default=dict)
+    remembered = models.JSONField(default=dict, help_text="The source's options that the admin has not changed.")
     at_once = models.BooleanField(help_text="Import without a preview, if nothing speaks against it.")
     question = models.JSONField(null=True)
     preview = models.CharField(max_length=200, blank=True, help_text="Its storage path.")
+    draft = models.JSONField(null=True, help_text="The settings that the admin chose before it was read again.")
     accepted = models.JSONField(null=True, help_text="The settings to import with.")
+    changed_uses = models.JSONField(default=dict, help_text="The columns that those hide, drop or show again.")
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")
     extract = models.OneToOneField(Extract, models.CASCADE, null=True, related_name="+")
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")

@@ -14,6 +14,7 @@ from reviewapp.accounts.models import Site, User
 from reviewapp.audit.services import Action
 from reviewapp.extracts.models import Extract, Source, Upload
 from reviewapp.extracts.storage import read_json
+from reviewapp.extracts.withholding import upload_values
 
 LARGE_FIELDS = ("attributes", "report", "notes", "profile", "sketch")
 
@@ -83,4 +84,4 @@ def viewed_preview(user: User, upload: Upload) -> dict[str, Any] | None:
         return None
     PREVIEW_VIEWED.record(user, upload, source=upload.source)
     preview = read_json(upload.preview)
-    return preview | {"values": upload.accepted or preview["values"]}
+    return preview | {"values": upload_values(upload, upload.accepted or preview["values"])}

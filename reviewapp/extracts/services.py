@@ -20,7 +20,9 @@ from reviewapp.extracts.importer import Values
 from reviewapp.extracts.kinds import KINDS
 from reviewapp.extracts.models import Extract, Source, Upload
 from reviewapp.extracts.signals import extract_deleting
-from reviewapp.extracts.versions import current_sites, last_settings, settings_version
+from reviewapp.extracts.upload_reading import FILE_DELETED
+from reviewapp.extracts.versions import last_settings
+from reviewapp.extracts.withholding import Request, changed_uses, extract_values, require_still_dropped, upload_values
 from reviewapp.jobs.models import Queue
 from reviewapp.jobs.running import run_now
 from reviewapp.web.errors import StateError
@@ -30,7 +32,6 @@ from scoring.reading import Limits, ReadOptions
 UPLOADED = Action("upload.received", _("Uploaded a file"))
 REREAD = Action("upload.reread", _("Changed how an upload is read"))
 ACCEPTED = Action("upload.accepted", _("Accepted an upload’s settings"))
-SETTINGS_CHANGED = Action("extract.settings_changed", _("Changed an extract’s settings"))
 RENAMED = Action("source.renamed", _("Renamed a source"))
 
 SHORT_JOB_BYTES = 20 * 2**20
@@ -54,6 +55,8 @@ def start_upload(
     size = sum(file.size for file in files)
     Limits().check("file_bytes", size)
     previous = last_settings(source)
+    remembered = previous.read_options if previous else {}
+    options = options or {}
     # The row comes first, so that the files of an upload that breaks off are discarded with it.
     upload = Upload.objects.create(
         name=names[0][:240] + (f" (+{len(names) - 1})" if names[1:] else ""),
@@ -61,7 +64,8 @@ def start_upload(
         source=source,
         source_name=(source.name if source else source_name or PurePath(names[0].removesuffix(".gz")).stem)[:200],
         kind_name=source.kind_name if source else kind or next(iter(KINDS)),
-        options=_checked_options({**(previous.read_options if previous else {}), **(options or {})}),
+        options=_checked_options({**remembered, **options}),
+        remembered={name: value for name, value in remembered.items() if name not in options},
         at_once=at_once,
         created_by=actor,
     )
@@ -76,25 +80,38 @@ def start_upload(
 
 
 @transaction.atomic
-def reread_upload(*, actor: User, upload: Upload, options: Mapping[str, Any]) -> None:
-    """The options are added to those chosen before; None takes one back."""
+def reread_upload(
+    *, actor: User, upload: Upload, options: Mapping[str, Any], values: Values | None = None, seen: Values | None = None
+) -> None:
+    """The options are added to those chosen before; None takes one back.
+
+    `values` are the settings as the admin has chosen them so far. The next preview keeps them where they still fit.
+    """
     _lock_while_waiting(upload)
-    upload.options = _checked_options({**upload.options, **options})
+    if not upload.files:
+        raise StateError(FILE_DELETED)
+    if upload.preview and values is not None and values != upload_values(upload, _waiting_values(upload)):
+        upload.draft = _chosen_values(upload, values, seen)
+    elif upload.accepted is not None:
+        upload.draft = upload.accepted
+    before, upload.options = upload.options, _checked_options({**upload.options, **options})
+    upload.remembered = {
+        name: value for name, value in upload.remembered.items() if before.get(name) == upload.options.get(name)
+    }
     upload.accepted, upload.preview = None, ""
     _read(upload)
     REREAD.record(actor, upload, source=upload.source, options=sorted(upload.options))
 
 
 @transaction.atomic
-def accept_upload(*, actor: User | None, upload: Upload, values: Values | None = None) -> None:
-    """Import with these settings, or with the proposed ones."""
+def accept_upload(
+    *, actor: User | None, upload: Upload, values: Values | None = None, seen: Values | None = None
+) -> None:
+    """Import with these settings, or with those of the preview. `seen` are the ones that the admin started from."""
     _lock_while_waiting(upload)
     if not upload.preview:
         raise StateError("The upload has no preview to accept. Settle how it is read first.")
-    proposed = storage.read_json(upload.preview)["values"]
-    if values is not None:
-        values = upload.kind.importer.checked(_storable(values), proposed, imported=False)
-    upload.accepted = proposed if values is None else values
+    upload.accepted = _waiting_values(upload) if values is None else _chosen_values(upload, values, seen)
     _read(upload)
     ACCEPTED.record(actor, upload, source=upload.source)
 
@@ -124,17 +141,24 @@ def import_file(
 
 
 @transaction.atomic
-def change_settings(*, actor: User, extract: Extract, values: Values) -> None:
-    """Rankings and studies keep the version that they were made with."""
+def change_settings(*, actor: User, extract: Extract, values: Values, seen: Values | None = None) -> None:
+    """Start the job that applies the settings. `seen` are the ones that the admin started from.
+
+    Rankings and studies keep the version that they were made with.
+    """
     extract.refresh_from_db(from_queryset=Extract.objects.select_for_update())
+    extract.source.refresh_from_db()
     if extract.job and extract.job.unfinished:
         raise StateError("The last change of settings is still being applied. Wait until it is done.")
-    values = extract.kind.importer.checked(_storable(values), extract.settings.values, imported=True)
-    version = settings_version(extract.source, values, current_sites(), extract.settings.read_options)
+    importer, current = extract.kind.importer, extract_values(extract)
+    _require_unchanged(seen, current)
+    values = importer.checked(_storable(values), current, imported=True)
+    changed = changed_uses(importer, chosen=values, current=current, seen=seen or extract.settings.values)
+    require_still_dropped(extract.source, changed)
+    extract.requested = Request(values=values, changed_uses=changed)
     queue = Queue.SHORT if extract.item_count <= SHORT_JOB_ITEMS else Queue.LONG
-    extract.job = tasks.apply_settings.start(queue=queue, extract_id=extract.pk, settings_id=version.pk)
-    extract.save(update_fields=["job"])
-    SETTINGS_CHANGED.record(actor, extract, source=extract.source, version=version.version)
+    extract.job = tasks.apply_settings.start(queue=queue, extract_id=extract.pk, actor_id=actor.pk)
+    extract.save(update_fields=["job", "requested"])
 
 
 @transaction.atomic
@@ -154,6 +178,25 @@ def delete_extract(*, actor: User, extract: Extract) -> None:
     for upload in Upload.objects.filter(source=source, extract=None) if is_last else ():
         DISCARDED.record(actor, upload, source=source)
     delete_wholly(source if is_last else extract)
+
+
+def _waiting_values(upload: Upload) -> Values:
+    return upload.accepted or storage.read_json(upload.preview)["values"]
+
+
+def _chosen_values(upload: Upload, values: Values, seen: Values | None) -> Values:
+    """Check the admin's settings for the upload, and note on it which columns they hide, drop or show again."""
+    importer, waiting = upload.kind.importer, _waiting_values(upload)
+    current = upload_values(upload, waiting)
+    _require_unchanged(seen, current)
+    values = importer.checked(_storable(values), current, imported=False)
+    upload.changed_uses |= changed_uses(importer, chosen=values, current=current, seen=seen or waiting)
+    return values
+
+
+def _require_unchanged(seen: Values | None, current: Values) -> None:
+    if seen is not None and seen != current:
+        raise StateError("The settings were changed after you read them. Read them again, and repeat your change.")
 
 
 def _checked_options(options: Mapping[str, Any]) -> dict[str, Any]:

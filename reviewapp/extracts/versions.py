@@ -1,9 +1,10 @@
 """A source's settings, in versions."""
 
+from itertools import chain, filterfalse
 from typing import Any
 
 from reviewapp.accounts.models import Site
-from reviewapp.extracts.importer import Values
+from reviewapp.extracts.importer import DROPPED, Values
 from reviewapp.extracts.models import Source, SourceSettings
 
 
@@ -12,9 +13,21 @@ def current_sites() -> dict[str, list[str]]:
 
 
 def last_settings(source: Source | None) -> SourceSettings | None:
-    """Those of the source's newest extract, which its next file is read with."""
+    """The settings that the source's next file is read with: those of its newest extract.
+
+    If a later extract dropped more and was deleted, its settings count, since they derive what replaces those columns.
+    """
     newest = source.extracts.only("settings", "source").order_by("pk").last() if source else None
-    return newest.settings if newest else None
+    if source is None or newest is None:
+        return None
+    dropped = {name for name, use in source.column_uses.items() if use == DROPPED}
+
+    def keeps_dropped_column(settings: SourceSettings) -> bool:
+        uses = source.kind.importer.column_uses(settings.values)
+        return any(uses.get(name, DROPPED) != DROPPED for name in dropped)
+
+    later = source.settings_versions.filter(version__gt=newest.settings.version).order_by("-version")
+    return next(filterfalse(keeps_dropped_column, chain([newest.settings], later)), newest.settings)
 
 
 def settings_version(

@@ -4,13 +4,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from scoring.reading.limits import Limits
-from scoring.reading.options import Ambiguous, ReadOptions
+from scoring.reading.options import Ambiguous, Misread, ReadOptions, Unusable
 
 if TYPE_CHECKING:
     from scoring.reading.formats import read_table
-    from scoring.reading.table import Known, Report, Table
+    from scoring.reading.table import Doubt, Known, Report, Table
 
-__all__ = ["Ambiguous", "Known", "Limits", "ReadOptions", "Report", "Table", "read_table"]
+__all__ = [
+    "Ambiguous",
+    "Doubt",
+    "Known",
+    "Limits",
+    "Misread",
+    "ReadOptions",
+    "Report",
+    "Table",
+    "Unusable",
+    "read_table",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -15,11 +15,11 @@ import pyarrow.csv
 
 from scoring.messages import InputError, Message, translatable
 from scoring.reading.builder import TableBuilder
-from scoring.reading.layout import HEAD_ROWS, TOTAL, Row, find_layout, without_footer
+from scoring.reading.layout import HEAD_ROWS, TOTAL, Row, find_layout, mendable_by_rows, without_footer
 from scoring.reading.limits import Limits
-from scoring.reading.options import SEPARATORS, Ambiguous, ReadOptions
-from scoring.reading.separator import EXCEL_HINT, separator_of
-from scoring.reading.table import Report, Table
+from scoring.reading.options import SEPARATORS, Ambiguous, ReadOptions, mendable_by
+from scoring.reading.separator import EXCEL_HINT, better_separator, separator_of
+from scoring.reading.table import Doubt, Report, Table
 
 _ROWS_AT_ONCE = 20_000
 
@@ -36,13 +36,18 @@ class _Block(NamedTuple):
 def read_delimited(blocks: Iterator[bytes], options: ReadOptions, report: Report, limits: Limits) -> Table:
     first = next(blocks, b"").removeprefix(codecs.BOM_UTF8)
     report.details["separator"] = name = options.separator or separator_of(first)
+    if options.separator and (other := better_separator(first, name)):
+        report.doubts.append(
+            Doubt("separator", Message("The file’s separator is: %(name)s.", name=other), disproves=True)
+        )
     line = 1
     if hint := EXCEL_HINT.match(first):
         first, line = first[hint.end() :], 2
         report.left_out.append((1, Message("Line 1 names the separator.")))
     separator = SEPARATORS[name]
     whole = _whole_rows(chain([first], blocks), line, separator, limits)
-    return _Reader(separator, options, report, limits).read(whole)
+    with mendable_by("separator", applies=bool(options.separator)), mendable_by_rows(options):
+        return _Reader(separator, options, report, limits).read(whole)
 
 
 def _whole_rows(blocks: Iterator[bytes], line: int, separator: str, limits: Limits) -> Iterator[_Block]:
@@ -93,7 +98,13 @@ class _Reader:
         )
         if self.padded:
             self.report.remarks.append(Message("Short rows padded with empty cells: %(count)s.", count=self.padded))
-        return self.builder.finish(self.names)
+        with mendable_by("ragged", applies=bool(self.skipped)):
+            table = self.builder.finish(self.names)
+        if ragged := len(self.skipped) + self.padded:
+            rows = len(self.skipped) + self.report.kept
+            doubt = Message("%(count)s of %(rows)s rows have too few or too many cells.", count=ragged, rows=rows)
+            self.report.doubts.append(Doubt("ragged", doubt, extent=ragged / rows))
+        return table
 
     def _rows(self, block: _Block) -> Iterator[Row]:
         reader = csv.reader(io.StringIO(block.data.decode(), newline=""), delimiter=self.separator)

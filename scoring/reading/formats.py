@@ -9,16 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
-from scoring.messages import InputError
+from scoring.messages import InputError, Message
 from scoring.progress import Progress, no_progress
 from scoring.reading.delimited import read_delimited
 from scoring.reading.limits import Limits
 from scoring.reading.obds import known_columns
-from scoring.reading.options import Ambiguous, ReadOptions
+from scoring.reading.options import Ambiguous, ReadOptions, mendable_by
 from scoring.reading.parquet import read_parquet
 from scoring.reading.registry import read_registry_xml
-from scoring.reading.table import Report, Table
-from scoring.reading.text import not_a_table, utf8_blocks
+from scoring.reading.table import Doubt, Report, Table
+from scoring.reading.text import NOT_A_TABLE, utf8_blocks
 from scoring.reading.workbook import read_workbook
 
 BLOCK_BYTES = 4 * 2**20
@@ -73,10 +73,11 @@ class _Reading:
         if _XML.match(start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")):
             return read_registry_xml(self._blocks(file), self.limits)
         if _OTHER_DOCUMENT.match(start):
-            raise not_a_table()
+            raise InputError(NOT_A_TABLE)
         report = Report("CSV")
         text = utf8_blocks(self._blocks(file), self.options.encoding, report)
-        return read_delimited(text, self.options, report, self.limits)
+        with mendable_by("encoding", applies=bool(self.options.encoding)):
+            return read_delimited(text, self.options, report, self.limits)
 
     def _blocks(self, file: IO[bytes]) -> Iterator[bytes]:
         # Ending on a line break keeps the last character whole, for telling the encoding.
@@ -102,10 +103,16 @@ class _Reading:
                 kind = next((kind for part, kind in _WORKBOOK_PARTS.items() if part in names), "XLSX")
                 file.seek(0)
                 return read_workbook(file, self.options, Report(kind), self.limits, self.tick)
-            member = archive.getinfo(self._member([name for name in names if is_content(name)]))
-            with open_member(archive, member) as inner:
+            files = [name for name in names if is_content(name)]
+            member = archive.getinfo(self._member(files))
+            with mendable_by("member", applies=len(files) > 1), open_member(archive, member) as inner:
                 table = self.table(inner, depth + 1)
         table.report.details["member"] = member.filename
+        if len(files) > 1:
+            choice = Message(
+                "Of the archive’s %(count)s files, “%(name)s” is read.", count=len(files), name=member.filename
+            )
+            table.report.doubts.append(Doubt("member", choice, extent=len(files)))
         return table
 
     def _member(self, names: list[str]) -> str:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from statistics import mode
 from typing import NamedTuple
 
 from scoring.messages import InputError, Message, translatable
-from scoring.reading.options import Ambiguous, ReadOptions
-from scoring.reading.table import Report
+from scoring.reading.options import Ambiguous, Misread, ReadOptions, mendable_by
+from scoring.reading.table import Doubt, Report, named_lines
 
 HEAD_ROWS = 200
 
@@ -40,15 +41,50 @@ def find_layout(head: Sequence[Row], options: ReadOptions, report: Report) -> La
         raise InputError("The file is empty. Export it again with its records.")
     if options.header_row == 0:
         start = _position_of(options.first_row or 1, head)
+        _doubt_header(head[start:], None, report)
+        _doubt_skipped(head[:start], head[start:], report)
         report.leave_out(translatable("Rows above the table: %(count)s (line %(lines)s)."), _lines(head[:start]))
         return Layout([""] * max((len(row.cells) for row in head[start:]), default=0), start)
     header = _position_of(options.header_row, head) if options.header_row else _header_position(head)
     if header == len(head):
-        raise InputError("The file has no line %(line)s to take the column names from.", line=str(options.header_row))
+        raise Misread(
+            "The file has no line %(line)s to take the column names from.",
+            option="header_row",
+            line=str(options.header_row),
+        )
     start = max(header + 1, _position_of(options.first_row, head)) if options.first_row else _data_start(head, header)
     report.leave_out(translatable("Rows above the table: %(count)s (line %(lines)s)."), _lines(head[:header]))
     report.leave_out(translatable("Further header rows: %(count)s (line %(lines)s)."), _lines(head[header + 1 : start]))
+    if options.header_row:
+        _doubt_header(head, header, report)
+    if options.first_row:
+        _doubt_skipped(head[header + 1 : start], head[start:], report)
     return Layout(head[header].cells, start)
+
+
+def mendable_by_rows(options: ReadOptions) -> AbstractContextManager[None]:
+    """Where lines were named, a refusal such as that for a table without rows may be due to them."""
+    return mendable_by(
+        "first_row" if options.first_row else "header_row", applies=bool(options.first_row or options.header_row)
+    )
+
+
+def _doubt_header(head: Sequence[Row], named: int | None, report: Report) -> None:
+    """Note a header that the file has elsewhere than at the `named` position, or has though none is named."""
+    if not any(row.filled for row in head):
+        return
+    with suppress(Ambiguous):
+        if (found := _header_position(head)) != named:
+            doubt = Message("Line %(line)s looks like the header, but is not read as such.", line=str(head[found].line))
+            report.doubts.append(Doubt("header_row", doubt))
+
+
+def _doubt_skipped(skipped: Sequence[Row], below: Sequence[Row], report: Report) -> None:
+    if lines := [row.line for row in skipped if row.filled > 1 and _is_like_data(row, below)]:
+        doubt = Message(
+            "Rows that look like data, but lie above the first line of data: line %(lines)s.", lines=named_lines(lines)
+        )
+        report.doubts.append(Doubt("first_row", doubt, extent=len(lines)))
 
 
 def without_footer(rows: list[Row], width: int, report: Report) -> list[Row]:

@@ -1,6 +1,7 @@
 """What a user can settle when a file does not say it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -47,13 +48,34 @@ class ReadOptions(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     ] = None
 
 
-class Ambiguous(InputError):
+@contextmanager
+def mendable_by(option: str, *, applies: bool) -> Iterator[None]:
+    """Turn a refusal into a `Misread`, if it `applies` that the option could lead to another table."""
+    try:
+        yield
+    except InputError as error:
+        if not applies or isinstance(error, Misread):
+            raise
+        raise Misread("%(text)s", option=option, text=error.message) from None
+
+
+class Unusable(InputError):
+    """The table was read rightly, and no option makes it fit for use."""
+
+
+class Misread(InputError):
+    """A file that can't be read as it was, but perhaps with another value for `option`."""
+
+    def __init__(self, key: str, /, *, option: str, **values: Any) -> None:
+        super().__init__(key, **values)
+        self.option = option
+
+
+class Ambiguous(Misread):
     """A question that one of the `ReadOptions` answers. `choices` has a label for each value that it can take."""
 
-    option: str
     choices: dict[str, Message | str]
 
     def __init__(self, key: str, /, *, option: str, choices: Mapping[str, Message | str], **values: Any) -> None:
-        super().__init__(key, **values)
-        self.option = option
+        super().__init__(key, option=option, **values)
         self.choices = dict(choices)

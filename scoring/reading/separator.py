@@ -25,14 +25,25 @@ def separator_of(start: bytes) -> str:
     """The name of the separator that gives the most lines the same number of cells."""
     if hint := EXCEL_HINT.match(start):
         return next(name for name, character in SEPARATORS.items() if character.encode() == hint[1])
-    lines = list(islice(io.StringIO(start.decode().strip("\r\n") + "\n", newline=""), HEAD_ROWS))
-    fits = {name: _fit(lines, character) for name, character in SEPARATORS.items()}
+    fits = _fits(start)
     rows, width = max(fits.values())
     rivals = [name for name, fit in fits.items() if fit[0] == rows and fit[1] > width / 2]
     if len(rivals) > 1:
         choices = {name: _LABELS[name] for name in rivals}
         raise Ambiguous("More than one character could part this file’s cells.", option="separator", choices=choices)
     return rivals[0] if rivals else "comma"
+
+
+def better_separator(start: bytes, named: str) -> Message | None:
+    """The label of a separator that parts the lines into a table, where the named one leaves them whole."""
+    fits = _fits(start)
+    best = max(fits, key=fits.__getitem__)
+    return _LABELS[best] if fits[named] == (0, 0) != fits[best] else None
+
+
+def _fits(start: bytes) -> dict[str, tuple[int, int]]:
+    lines = list(islice(io.StringIO(start.decode().strip("\r\n") + "\n", newline=""), HEAD_ROWS))
+    return {name: _fit(lines, character) for name, character in SEPARATORS.items()}
 
 
 def _fit(lines: list[str], separator: str) -> tuple[int, int]:

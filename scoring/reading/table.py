@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,17 @@ def named_lines(lines: Sequence[int] | np.ndarray) -> str:
     return ", ".join(map(str, lines[:LINES_NAMED])) + (", …" if len(lines) > LINES_NAMED else "")
 
 
+class Doubt(NamedTuple):
+    """A sign that an option which was named does not fit the file. It matters when the option was named for another."""
+
+    option: str
+    message: Message
+    extent: float = 1
+    """A share or a count, to compare with that of an earlier file."""
+    disproves: bool = False
+    """Whether the file is better read without the option."""
+
+
 @dataclass
 class Report:
     """Accounts for every row of the file but the header: each is kept, or counted in one of the notes."""
@@ -27,6 +39,7 @@ class Report:
     kept: int = 0
     left_out: list[tuple[int, Message]] = field(default_factory=list)
     remarks: list[Message] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
 
     @property
     def reported(self) -> int:

@@ -9,12 +9,12 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import IO, Any
 
-from scoring.messages import InputError
+from scoring.messages import InputError, Message
 from scoring.reading.builder import TableBuilder
-from scoring.reading.layout import HEAD_ROWS, Row, find_layout, without_footer
+from scoring.reading.layout import HEAD_ROWS, Row, find_layout, mendable_by_rows, without_footer
 from scoring.reading.limits import Limits
-from scoring.reading.options import Ambiguous, ReadOptions
-from scoring.reading.table import Report, Table
+from scoring.reading.options import Ambiguous, ReadOptions, mendable_by
+from scoring.reading.table import Doubt, Report, Table
 
 ROWS_AT_ONCE = 10_000
 
@@ -25,15 +25,25 @@ def read_workbook(
     content = file.read(limits.workbook_bytes + 1)
     limits.check("workbook_bytes", len(content))
     with closing(_answers(content, options.sheet, limits)) as answers:
-        report.details["sheet"] = _sheet(next(answers), options.sheet)
-        rows = _rows(answers, limits, tick)
-        head = list(islice(rows, HEAD_ROWS))
-        layout = find_layout(head, options, report)
-        body, builder = chain(head[layout.start :], rows), TableBuilder(report, limits)
+        answer = next(answers)
+        report.details["sheet"] = name = _sheet(answer, options.sheet)
+        count = answer["count"]
+        if count > 1:
+            choice = Message("Of the workbook’s %(count)s sheets, “%(name)s” is read.", count=count, name=name)
+            report.doubts.append(Doubt("sheet", choice, extent=count))
+        with mendable_by("sheet", applies=bool(options.sheet) and count > 1):
+            return _table(_rows(answers, limits, tick), options, report, limits)
+
+
+def _table(rows: Iterator[Row], options: ReadOptions, report: Report, limits: Limits) -> Table:
+    head = list(islice(rows, HEAD_ROWS))
+    layout = find_layout(head, options, report)
+    body, builder = chain(head[layout.start :], rows), TableBuilder(report, limits)
+    with mendable_by_rows(options):
         for batch, following in pairwise(chain(iter(lambda: list(islice(body, ROWS_AT_ONCE)), []), [[]])):
             kept = batch if following else without_footer(batch, len(layout.names), report)
             builder.add_rows([row.cells for row in kept], [row.line for row in kept])
-    return builder.finish(layout.names)
+        return builder.finish(layout.names)
 
 
 def _sheet(answer: dict[str, Any], wanted: str | None) -> str:

@@ -140,7 +140,7 @@ def print_sheet(content: io.BytesIO, wanted: str | None) -> None:
         names = [sheet.name for sheet in tables if sheet.visible == calamine.SheetVisibleEnum.Visible]
     if len(names) > 1:
         names = [name for name in names if book.get_sheet_by_name(name, load_merged_cells=False).height]
-    say(sheets=names)
+    say(sheets=names, count=len(tables))
     if len(names) == 1 and (sheet := book.get_sheet_by_name(names[0], load_merged_cells=False)).height:
         rows = rows_of(sheet, padded_cells(content.getvalue(), names[0]))
         while batch := list(islice(rows, max(1, CELLS_AT_ONCE // sheet.width))):

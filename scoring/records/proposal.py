@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from scoring.messages import InputError, Message
 from scoring.oncology.sites import PAPER_SITES
-from scoring.reading import Ambiguous, Table
+from scoring.reading import Ambiguous, Table, Unusable
 from scoring.records.column_use import has_id_header, has_patient_header, holds_dates, use_of
 from scoring.records.meanings import SAMPLE_ROWS, propose_meanings
 from scoring.records.profile import Profile, profiles
@@ -105,7 +105,7 @@ def _with_a_variable(settings: RecordSettings) -> RecordSettings:
     needed = (settings.id_column, settings.patient_column)
     spare = [c for c in settings.columns if c.use != "dropped" and c.name not in needed]
     if not spare:
-        raise InputError("There is nothing to score: the file has only identifiers or personal details.")
+        raise Unusable("There is nothing to score: the file has only identifiers or personal details.")
     chosen = [column for column in spare if column.why != "identifier"] or spare
     columns = tuple(replace(c, use="variable", why="") if c in chosen else c for c in settings.columns)
     return replace(settings, columns=columns)

@@ -61,19 +61,26 @@ def test_an_age_from_dates_that_could_be_read_either_way_needs_a_day_order(uploa
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"),
+    ("content", "cause", "stays"),
     [
-        (b"\n\n", "is empty"),
-        (bytes(range(256)), "binary"),
-        (b"a,b\n1,2\n3\n", "line 3 has 1"),
-        (b'a,b\n1,"2\n', "Line 2"),
+        (b"\n\n", "is empty", False),
+        (bytes(range(256)), "binary", False),
+        (b"a,b\n1,2\n3\n", "line 3 has 1", True),
+        (b'a,b\n1,"2\n', "Line 2", False),
+        (b"%PDF-1.7 Unmistakable", "binary", False),
+        (b"PK\x03\x04 cut short", "damaged", False),
+        (b"surname,street\nUnmistakable,Low\n", "only identifiers or personal details", False),
+        (MARCH.encode("utf-32-le"), "encoding that must be named", True),
+        (MARCH.encode() + b"\x81", "encoding that must be named", True),
     ],
-    ids=["empty", "binary", "ragged", "quote"],
+    ids=["empty", "binary", "ragged", "quote", "pdf", "zip", "personal", "utf-32", "cp850"],
 )
-def test_a_bad_file_names_its_cause_and_leaves_no_half_extract(pages, upload, files, content, cause):
+def test_a_bad_file_names_its_cause_and_stays_only_if_another_reading_can_help(
+    pages, upload, files, content, cause, stays
+):
     assert cause in page_of(pages, upload(content))
     assert not Source.objects.exists()
-    assert [path.parts[-3] for path in files()] == ["uploads"]
+    assert [path.parts[-3] for path in files()] == (["uploads"] if stays else [])
 
 
 def test_a_question_is_asked_once_and_remembered_for_the_next_file(pages, upload, submit):

@@ -60,6 +60,8 @@ class ExtractSettings(APIView):
     )
     def put(self, request: Request, extract_id: UUID) -> Response:
         extract = selectors.get_extract(extract_id)
-        values = validated(NewSettingsSerializer, request.data)["settings"]
-        services.change_settings(actor=caller(request), extract=extract, values=values)
+        given = validated(NewSettingsSerializer, request.data)
+        services.change_settings(
+            actor=caller(request), extract=extract, values=given["settings"], seen=given.get("seen")
+        )
         return Response(JobSerializer(extract.job).data, status=202)

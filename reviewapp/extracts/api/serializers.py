@@ -4,8 +4,9 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from reviewapp.extracts.kinds import KINDS
-from reviewapp.extracts.models import Upload
+from reviewapp.extracts.models import Extract, Upload
 from reviewapp.extracts.options import options_described
+from reviewapp.extracts.withholding import extract_values
 from reviewapp.jobs.api import JobSerializer
 from reviewapp.web.api import MessageField
 
@@ -90,11 +91,19 @@ class UploadDetailSerializer(UploadSerializer):
         return self.context["preview"] and PreviewSerializer(self.context["preview"]).data
 
 
-class AcceptanceSerializer(serializers.Serializer):
+class SettingsChangeSerializer(serializers.Serializer):
+    seen = serializers.DictField(
+        required=False,
+        help_text="The settings as you read them. If they have changed since, the answer is 409. Without them, a "
+        "column that was hidden or dropped through another extract stays so.",
+    )
+
+
+class AcceptanceSerializer(SettingsChangeSerializer):
     settings = serializers.DictField(required=False, help_text="The preview’s, changed. Leave out to accept them.")
 
 
-class NewSettingsSerializer(serializers.Serializer):
+class NewSettingsSerializer(SettingsChangeSerializer):
     settings = serializers.DictField(help_text="The extract’s, changed.")
 
 
@@ -110,12 +119,15 @@ class ExtractSerializer(ExtractSummarySerializer):
     kind = serializers.CharField(source="source.kind_name")
     sha256 = serializers.CharField()
     site_counts = serializers.DictField(child=serializers.IntegerField())
-    settings = serializers.DictField(source="settings.values")
+    settings = serializers.SerializerMethodField(help_text="With the columns hidden as its source has them now.")
     settings_version = serializers.IntegerField(source="settings.version")
     settings_job = JobSerializer(source="job", allow_null=True, help_text="Applies the last change of settings.")
     files = FileReportSerializer(source="report.files", many=True)
     notes = serializers.ListField(child=MessageField())
     profile = serializers.JSONField(allow_null=True)
+
+    def get_settings(self, extract: Extract) -> dict[str, Any]:
+        return extract_values(extract)
 
 
 class SourceSerializer(serializers.Serializer):

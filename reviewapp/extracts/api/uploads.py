@@ -87,6 +87,8 @@ class UploadAccept(APIView):
     @extend_schema(summary="Import an upload", request=AcceptanceSerializer, responses={202: UploadSerializer})
     def post(self, request: Request, upload_id: UUID) -> Response:
         upload = selectors.get_upload(upload_id)
-        values = validated(AcceptanceSerializer, request.data).get("settings")
-        services.accept_upload(actor=caller(request), upload=upload, values=values)
+        given = validated(AcceptanceSerializer, request.data)
+        services.accept_upload(
+            actor=caller(request), upload=upload, values=given.get("settings"), seen=given.get("seen")
+        )
         return Response(UploadSerializer(upload).data, status=202)

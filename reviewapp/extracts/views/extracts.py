@@ -10,10 +10,11 @@ from django.views.decorators.http import require_http_methods, require_safe
 from reviewapp.accounts.access import SignedInRequest, requires
 from reviewapp.accounts.models import Role
 from reviewapp.extracts import selectors, services
-from reviewapp.extracts.forms import DeleteForm, SourceForm, UploadForm
+from reviewapp.extracts.forms import DeleteForm, SourceForm, UploadForm, seen_values, settings_form
 from reviewapp.extracts.kinds import KINDS
 from reviewapp.extracts.models import Source
 from reviewapp.extracts.versions import current_sites
+from reviewapp.extracts.withholding import extract_values
 from reviewapp.web.forms import refusals_on
 
 PAGE_SIZE = 50
@@ -56,6 +57,7 @@ def extract(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
         "extract": extract,
         "sites": selectors.site_shares(extract.site_counts),
         "sites_changed": extract.settings.sites != current_sites(),
+        "uses_changed": extract_values(extract) != extract.settings.values,
     }
     return render(request, "extracts/extract.html", context)
 
@@ -65,10 +67,12 @@ def extract(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
 def settings(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
     extract = selectors.viewed_extract(request.user, extract_id)
     posted = request.POST if request.method == "POST" else None
-    form = extract.kind.importer.form(posted, values=extract.settings.values, profile=extract.profile, imported=True)
+    form = settings_form(extract.kind, posted, values=extract_values(extract), profile=extract.profile, imported=True)
     if form.is_valid():
         with refusals_on(form):
-            services.change_settings(actor=request.user, extract=extract, values=form.chosen_values())
+            services.change_settings(
+                actor=request.user, extract=extract, values=form.chosen_values(), seen=seen_values(form, request.POST)
+            )
             return redirect("extracts:extract", extract.public_id)
     versions = extract.source.settings_versions.only("version", "created_at", "source").order_by("-version")
     return render(request, "extracts/settings.html", {"extract": extract, "form": form, "versions": versions})

@@ -12,7 +12,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from reviewapp.accounts.access import SignedInRequest, requires
 from reviewapp.accounts.models import Role
 from reviewapp.extracts import selectors, services
-from reviewapp.extracts.forms import ReadOptionsForm, UploadForm
+from reviewapp.extracts.forms import ReadOptionsForm, UploadForm, seen_values, settings_form
 from reviewapp.extracts.models import Source
 from reviewapp.web.forms import refusals_on
 
@@ -44,16 +44,35 @@ def upload(request: SignedInRequest, upload_id: UUID) -> HttpResponse:
     upload = selectors.get_upload(upload_id)
     if upload.extract_id:
         return redirect("extracts:extract", upload.public_id)
-    context: dict[str, Any] = {"upload": upload, "options": ReadOptionsForm(initial=upload.options)}
-    if preview := selectors.viewed_preview(request.user, upload):
-        posted = request.POST if request.method == "POST" else None
-        form = upload.kind.importer.form(posted, values=preview["values"], profile=preview["profile"], imported=False)
-        if form.is_valid():
-            with refusals_on(form):
-                services.accept_upload(actor=request.user, upload=upload, values=form.chosen_values())
-                return redirect("extracts:upload", upload.public_id)
-        sites = selectors.site_shares(preview["site_counts"])
-        context |= {"preview": preview, "form": form, "sites": sites, "same_file": upload.same_file()}
+    preview = selectors.viewed_preview(request.user, upload)
+    if preview is None:
+        context: dict[str, Any] = {"upload": upload, "options": ReadOptionsForm(initial=upload.options)}
+        return render(request, "extracts/upload.html", context)
+    posted = request.POST.copy() if request.method == "POST" else None
+    rereading = "reread" in request.POST
+    options = ReadOptionsForm(posted if rereading else None, initial=upload.options, prefix="read")
+    if posted is not None and options.is_valid():
+        # The day order and the decimal mark are settings too, and the newer answer counts.
+        posted.update({name: options.cleaned_data[name] for name in options.changed_data if name in posted})
+    form = settings_form(upload.kind, posted, values=preview["values"], profile=preview["profile"], imported=False)
+    if form.is_valid() and not options.errors:
+        values, seen = form.chosen_values(), seen_values(form, request.POST)
+        with refusals_on(form):
+            if rereading:
+                services.reread_upload(
+                    actor=request.user, upload=upload, options=options.cleaned_data, values=values, seen=seen
+                )
+            else:
+                services.accept_upload(actor=request.user, upload=upload, values=values, seen=seen)
+            return redirect("extracts:upload", upload.public_id)
+    context = {
+        "upload": upload,
+        "options": options,
+        "preview": preview,
+        "form": form,
+        "sites": selectors.site_shares(preview["site_counts"]),
+        "same_file": upload.same_file(),
+    }
     return render(request, "extracts/upload.html", context)
 
 

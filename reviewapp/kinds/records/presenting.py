@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
 
+from reviewapp.extracts.importer import DROPPED, HIDDEN
 from reviewapp.extracts.kinds import Presented, Shown
 from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.records.code_lists.selectors import code_lists
@@ -49,11 +50,12 @@ class _Presenter:
     def __init__(self, settings: SourceSettings) -> None:
         self.settings = own = record_settings(settings)
         # A label is no part of what is judged, so a list chosen later also reaches a study that is under way.
-        newest = record_settings(SourceSettings.objects.filter(source=settings.source_id).latest("version"))
+        latest = SourceSettings.objects.filter(source=settings.source_id).select_related("source").latest("version")
+        newest = record_settings(latest)
         chosen = {column.name: column.code_list for column in (*own.columns, *newest.columns)}
         uploaded = code_lists(set(chosen.values())) if any(chosen.values()) else {}
         self.lists = {c.name: list_of(replace(c, code_list=chosen[c.name]), own.coding, uploaded) for c in own.columns}
-        self.withheld = {c.name for c in newest.columns if c.why == "identifier"} & {c.name for c in own.shown}
+        self.withheld = {c.name for c in own.shown if latest.source.column_uses.get(c.name) in (HIDDEN, DROPPED)}
         self.groups = {column.name: _group_of(column) for column in own.columns}
 
     def present(self, shown: list[Shown]) -> list[Presented]:

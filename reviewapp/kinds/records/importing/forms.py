@@ -104,6 +104,7 @@ class RecordSettingsForm(SettingsForm):
         }
         for part, (label, choices, initial) in parts.items():
             self.fields[f"{part}_{position}"] = forms.ChoiceField(
+                label=label % {"name": column.name},
                 choices=choices,
                 initial=initial,
                 required=part == "use",

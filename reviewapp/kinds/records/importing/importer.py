@@ -6,7 +6,7 @@ import msgspec
 import pandas as pd
 
 from reviewapp.extracts.data import ExtractData
-from reviewapp.extracts.importer import Importer, Proposal, Values
+from reviewapp.extracts.importer import ColumnUses, Importer, Proposal, Values
 from reviewapp.extracts.index import EARLIER
 from reviewapp.kinds.records.code_lists.models import UploadedList
 from reviewapp.kinds.records.code_lists.selectors import code_lists
@@ -22,6 +22,7 @@ from scoring.records.next_file import carried_over, shape_changes, with_omitted_
 from scoring.records.profile import Profile
 from scoring.records.proposal import propose
 from scoring.records.settings import Column, RecordSettings
+from scoring.records.withholding import column_uses, with_column_uses
 from scoring.values.fingerprints import fingerprints
 
 VALUES_SHOWN = 5
@@ -55,6 +56,12 @@ class RecordsImporter(Importer):
         if unknown := chosen.difference(UploadedList.objects.values_list("name", flat=True)):
             raise InputError("There is no code list called “%(name)s”.", name=min(unknown))
         return _json(new)
+
+    def column_uses(self, values: Values) -> ColumnUses:
+        return column_uses(_settings(values))
+
+    def with_column_uses(self, values: Values, uses: ColumnUses, *, imported: bool) -> Values:
+        return _json(with_column_uses(_settings(values), uses, imported=imported))
 
     def keep(self, tables: Mapping[str, Table], values: Values) -> dict[str, pd.DataFrame]:
         settings = _settings(values)

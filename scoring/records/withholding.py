@@ -1,0 +1,44 @@
+"""Which columns a source hides or drops, laid over the settings of any one of its files."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from scoring.records.settings import Column, RecordSettings
+
+_WITHHELD = ("hidden", "dropped")
+
+
+def column_uses(settings: RecordSettings) -> dict[str, str]:
+    """Each column's `Use` by its name, or "hidden" for one that is stored but shown to no expert."""
+    shown = {column.name for column in settings.shown}
+    return {c.name: c.use if c.name in shown or c.use == "dropped" else "hidden" for c in settings.columns}
+
+
+def with_column_uses(settings: RecordSettings, uses: Mapping[str, str], *, imported: bool) -> RecordSettings:
+    """Hide, drop and show again the columns as `uses` says. A column that both show keeps its own use.
+
+    The values of an `imported` extract never change: it hides what it can no longer drop, and regains nothing.
+    """
+    own = column_uses(settings)
+    ids = (settings.id_column, settings.patient_column)
+
+    def conformed(column: Column) -> Column:
+        current = own[column.name]
+        wanted = uses.get(column.name, current)
+        if imported and "dropped" in (current, wanted):
+            wanted = "dropped" if current == "dropped" else "hidden"
+        if column.name in ids and wanted not in _WITHHELD:
+            wanted = "hidden"
+        if wanted == current or (wanted not in _WITHHELD and current not in _WITHHELD):
+            return column
+        if current == "dropped" and column.meaning in settings.meanings:
+            column = replace(column, meaning="")
+        if wanted == "hidden":
+            return replace(column, use="unscored", why="identifier")
+        return replace(column, use=wanted, why="")
+
+    settings = replace(settings, columns=tuple(map(conformed, settings.columns)))
+    dropped = settings.named("dropped")
+    lost = [part for part in ("id_column", "patient_column", "site_column") if getattr(settings, part) in dropped]
+    return replace(settings, **dict.fromkeys(lost, ""))

@@ -10,8 +10,11 @@ import pandas as pd
 from reviewapp.extracts.data import ExtractData
 from scoring.messages import InputError
 from scoring.order import item_keys, seeded_hash
-from scoring.values import dates, spelling
+from scoring.values import dates
+from scoring.values.codes import icd, morphology
 from scoring.values.distinct import distinct_values
+from scoring.values.missing import trimmed
+from scoring.values.numbers import is_number, plain_numbers
 
 
 class Population(msgspec.Struct, frozen=True):
@@ -71,12 +74,12 @@ def cleaned_spellings(data: ExtractData, cleaned: pd.Series, typed: Sequence[str
 
 def _standard_spellings(value: str) -> list[str]:
     """The value as it would be cleaned in a column of diagnoses, morphologies, numbers or dates."""
-    as_number = spelling.numbers([value])[0] if spelling.is_number(value) and not value.isdigit() else value
-    return [spelling.icd(value), spelling.morphology(value), as_number, *dates.iso_dates([value])]
+    as_number = plain_numbers([value])[0] if is_number(value) and not value.isdigit() else value
+    return [icd(value), morphology(value), as_number, *dates.iso_dates([value])]
 
 
 def _search_keys(values: Sequence[str]) -> list[str]:
-    return [value.casefold() for value in spelling.trimmed(values)]
+    return [value.casefold() for value in trimmed(values)]
 
 
 def _by_search_key(spellings: Sequence[str], cleaned: Sequence[str]) -> dict[str, set[str]]:

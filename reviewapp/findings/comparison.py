@@ -14,7 +14,7 @@ from reviewapp.findings.index import Index
 from reviewapp.findings.selectors import Finding, findings_of
 from reviewapp.review.models import Outcome
 from reviewapp.web.errors import StateError
-from scoring.values.spelling import spelling_key
+from scoring.values.codes import spelling_key
 
 
 class Fate(TextChoices):

@@ -1,19 +1,20 @@
-"""Cells as numbers. Each is read once for each distinct value."""
+"""How the cells of the two tables are read. They are stored as written, and read again at each use."""
 
 import re
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from scoring.values import dates, spelling
-from scoring.values.cells import MISSING, Reader, categories, tidied
+from scoring.values import cells, codes, dates, numbers
 from scoring.values.distinct import distinct_values
+from scoring.values.missing import trimmed, without_markers
 
-FURTHEST_DAY = 100_000
 UNKNOWN = -1
 
-_MISSING = (*MISSING, "NA", "unknown", "?", "-", ".")
+_NOT_SHOWN = ("N/A", "#N/A", "#DIV/0!", "#VALUE!", "NaN", "NULL", "\\N", "<NA>", "NA", "unknown", "?", "-", ".")
+"""Shown as empty. Fingerprints rest on what is shown, so this list must never change."""
 _STAGE = re.compile(r"(?:(?:stage|stadium|uicc|ajcc) ?)*y?[cp]?(iv|iii|ii|i|[0-4])(?:[abc]\d?|is|[.,]0)?", re.I)
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 _OUTCOMES = {
@@ -22,55 +23,27 @@ _OUTCOMES = {
 }
 
 
-def tidy(column: pd.Series) -> tuple[np.ndarray, list[str]]:
-    """Each cell's position among the values, which have no stray spaces and are "" where missing."""
-    codes, values = distinct_values(column)
-    return codes, spelling.trimmed(values, _MISSING)
-
-
-def each(column: pd.Series, read: Reader) -> np.ndarray:
-    codes, values = tidy(column)
-    return np.asarray(read(values), np.float32)[codes]
-
-
 def text(column: pd.Series) -> pd.Categorical:
-    return tidied(column, _MISSING)
+    """The cells as an expert sees them."""
+    positions, values = distinct_values(column)
+    return cells.categories(positions, trimmed(values, _NOT_SHOWN))
 
 
-def numbers(values: Sequence[str]) -> np.ndarray:
-    """A count of days or years has no three decimals, so 1,234 and 1.234 are both above a thousand."""
-    whole = [re.sub(r"^([-+−]?[1-9]\d?)[.,](\d{3})$", r"\1\2", value) for value in values]
-    found = pd.to_numeric(pd.Series(spelling.numbers(spelling.without_unit(whole)), dtype="str"), errors="coerce")
-    return found.where(found.abs() <= FURTHEST_DAY).to_numpy(float)
+def each(column: pd.Series, read: cells.Reader) -> np.ndarray:
+    """The number that `read` makes of each cell, in 32 bits, as there may be 100 million."""
+    return cells.read_each(column, lambda values: np.asarray(read(values), np.float32))
 
 
 def days(values: Sequence[str]) -> np.ndarray:
-    return np.floor(numbers(values))
+    return _within_a_life(numbers.whole_numbers(values))
 
 
-def calendar_days(values: Sequence[str], day_order: str) -> np.ndarray:
-    """Days since 1970. A date without its day is the middle of the month."""
-    written = pd.Series(dates.iso_dates(values, day_order), dtype="str").str.replace(
-        r"^(\d{4}-\d\d)$", r"\1-15", regex=True
-    )
-    moments = pd.to_datetime(written, format="%Y-%m-%d", errors="coerce")
-    found = ((moments - pd.Timestamp("1970-01-01")) / pd.Timedelta(days=1)).to_numpy(float)
-    return np.where(np.abs(found) <= FURTHEST_DAY, found, np.nan)
-
-
-def holds_dates(column: pd.Series) -> bool:
-    values = [value for value in tidy(column)[1] if value][:1000]
-    return sum(dates.is_date(value) or bool(re.fullmatch(r"\d{4}-\d\d", value)) for value in values) > len(values) / 2
-
-
-def as_text(numbers: np.ndarray, write: Callable[[float], str]) -> pd.Categorical:
-    """NaN is ""."""
-    codes, distinct = pd.factorize(numbers)
-    return categories(codes, [*map(write, distinct.tolist()), ""])
+def _within_a_life(days: np.ndarray) -> np.ndarray:
+    return np.where(np.abs(days) <= dates.FURTHEST_DAY, np.floor(days), np.nan)
 
 
 def iso_dates(days_since_1970: np.ndarray) -> pd.Categorical:
-    return as_text(days_since_1970, lambda day: str(np.datetime64(int(day), "D")))
+    return cells.as_text(days_since_1970, lambda day: str(np.datetime64(int(day), "D")))
 
 
 def stages(values: Sequence[str]) -> list[float]:
@@ -79,5 +52,45 @@ def stages(values: Sequence[str]) -> list[float]:
 
 
 def outcomes(values: Sequence[str]) -> list[float]:
-    """cBioPortal writes them as “1:Recurred/Progressed”."""
-    return [_OUTCOMES.get(spelling.plain_code(value.partition(":")[0]).casefold(), np.nan) for value in values]
+    """1 for a recurrence and 0 for none, also as cBioPortal writes them: “1:Recurred/Progressed”."""
+    return [_OUTCOMES.get(codes.plain_code(value.partition(":")[0]).casefold(), np.nan) for value in values]
+
+
+class Reading(NamedTuple):
+    """The steps that decide which events a timeline has, and on which days. Each takes a column's distinct values."""
+
+    ids: Callable[[Sequence[str]], list[str]]
+    holds_dates: Callable[[Sequence[str]], bool]
+    calendar_days: Callable[[Sequence[str], str], np.ndarray]
+    days: Callable[[Sequence[str]], np.ndarray]
+
+
+_DATE_NEW_IN_VERSION_2 = re.compile(
+    r"(?:,|^\d{8}|[a-z].*\d{4})[ T]\d\d?:|(?:^\d{8}|[a-z].*\d{4})[-+Z]|\dT\d{4}"
+    r"|^(?!\d{4}(?:-\d\d?){0,2}$).*(?<!\d)2[12]\d\d(?!\d)",
+    re.IGNORECASE,
+)
+_THOUSANDS = re.compile(r"^([-+−]?[1-9]\d?)[.,](\d{3})$")
+
+
+def _held_dates_in_version_1(values: Sequence[str]) -> bool:
+    sample = list(filter(None, trimmed(values, _NOT_SHOWN)))[:1000]
+    known = [value for value in sample if not _DATE_NEW_IN_VERSION_2.search(value)]
+    return sum(map(dates.is_date, known)) > len(sample) / 2
+
+
+READINGS = {
+    1: Reading(
+        lambda values: [value.strip() for value in values],
+        _held_dates_in_version_1,
+        lambda values, order: dates.calendar_days([_DATE_NEW_IN_VERSION_2.sub("?", value) for value in values], order),
+        lambda values: _within_a_life(numbers.as_floats([_THOUSANDS.sub(r"\1\2", value) for value in values])),
+    ),
+    2: Reading(
+        lambda values: codes.plain_ids(without_markers(values)),
+        lambda values: dates.holds_dates(trimmed(values)),
+        dates.calendar_days,
+        days,
+    ),
+}
+"""By the version of an extract's settings. Version 1 reads less, as 0.1.0 did, so that its timelines never change."""

@@ -11,8 +11,9 @@ from scoring.care_events.events import NUMBER_OF, names_cancer
 from scoring.care_events.settings import ANCHORS, EVENTS_TABLE, PATIENTS_TABLE, CareSettings
 from scoring.messages import InputError, translatable
 from scoring.reading.table import named_lines
-from scoring.values.cells import Reader, blank
+from scoring.values.cells import Reader, blank, read_each, texts
 from scoring.values.distinct import distinct_values
+from scoring.values.numbers import ages
 
 YEAR = 365
 NOBODY = -1
@@ -38,18 +39,19 @@ class Cohort:
 
     def __init__(self, frames: Frames, settings: CareSettings) -> None:
         self.settings = settings
+        self._reading = cells.READINGS[settings.version]
         self._written = {
             table: {role: frames[table][name] for role, name in columns.items()}
             for table, columns in settings.columns.items()
         }
         self.faults: dict[tuple[str, str], np.ndarray] = {}
-        self.ids = _unique_ids(self._written[PATIENTS_TABLE]["id"])
-        self.dated = cells.holds_dates(self._written[EVENTS_TABLE]["time"])
+        self.ids = self._unique_ids()
+        self.dated = self._holds_dates(EVENTS_TABLE, "time")
         self._cancer_caused = _is_cancer(self.written("cause"))
         self.events = self._linked_events()
         if "death" in self._written[PATIENTS_TABLE]:
             self.events = self._with_stated_deaths()
-        self.age = self._read(PATIENTS_TABLE, "age", cells.numbers)
+        self.age = self._read(PATIENTS_TABLE, "age", ages)
         self.stage = self._read(PATIENTS_TABLE, "stage", cells.stages)
         self.known = np.nan_to_num(self._read(PATIENTS_TABLE, "recurrence", cells.outcomes), nan=cells.UNKNOWN)
 
@@ -140,18 +142,22 @@ class Cohort:
     def _read(self, table: str, role: str, read: Reader) -> np.ndarray:
         column = self._column(table, role)
         found = cells.each(column, read)
-        self.faults[table, role] = column.index[np.isnan(found) & (cells.text(column) != "")].to_numpy()
+        unread = column[np.isnan(found)]
+        self.faults[table, role] = unread.index[texts(pd.Series(cells.text(unread))) != ""].to_numpy()
         return found
 
+    def _holds_dates(self, table: str, role: str) -> bool:
+        return self._reading.holds_dates(distinct_values(self._column(table, role))[1])
+
     def _time(self, table: str, role: str) -> np.ndarray:
-        if cells.holds_dates(self._column(table, role)):
+        if self._holds_dates(table, role):
             if not self.dated:
                 raise InputError(
                     "The column “%(name)s” holds dates, but the events have day numbers. Use one of the two in both.",
                     name=self.settings.columns[table][role],
                 )
-            return self._read(table, role, lambda values: cells.calendar_days(values, self.settings.day_order))
-        days = self._read(table, role, cells.days)
+            return self._read(table, role, lambda values: self._reading.calendar_days(values, self.settings.day_order))
+        days = self._read(table, role, self._reading.days)
         if not self.dated or np.isnan(days).all():
             return days
         if role == "diagnosis" or np.nanmedian(days) > _LIKE_A_SERIAL_DATE:
@@ -197,20 +203,19 @@ class Cohort:
     def _patients_of(self, ids: pd.Series) -> np.ndarray:
         codes, values = distinct_values(ids)
         named = np.flatnonzero(self.ids != "")
-        places = self.ids[named].get_indexer(pd.Index(values, dtype="str").str.strip())
+        places = self.ids[named].get_indexer(pd.Index(self._reading.ids(values), dtype="str"))
         return np.append(named, NOBODY).astype(np.int32)[places][codes]
+
+    def _unique_ids(self) -> pd.Index:
+        column = self.written("id")
+        ids = pd.Index(self._reading.ids(column.tolist()), dtype="str")
+        if (repeated := ids.duplicated() & (ids != "")).any():
+            raise InputError(
+                "The table of patients needs one row for each patient, but an id is repeated in line %(lines)s.",
+                lines=named_lines(column.index[repeated].to_numpy()),
+            )
+        return ids
 
 
 def _is_cancer(causes: pd.Series) -> np.ndarray:
-    codes, values = cells.tidy(causes)
-    return np.array([names_cancer(value) for value in values])[codes]
-
-
-def _unique_ids(column: pd.Series) -> pd.Index:
-    ids = pd.Index(column.astype("str")).str.strip()
-    if (repeated := ids.duplicated() & (ids != "")).any():
-        raise InputError(
-            "The table of patients needs one row for each patient, but an id is repeated in line %(lines)s.",
-            lines=named_lines(column.index[repeated].to_numpy()),
-        )
-    return ids
+    return read_each(causes, lambda values: list(map(names_cancer, values)))

@@ -10,13 +10,14 @@ from scoring.care_events import cells
 from scoring.care_events.cohort import Cohort
 from scoring.hashing import hash_texts
 from scoring.messages import Message, translatable
+from scoring.values.dates import FURTHEST_DAY
 
 WINDOWS = (180, 365, 540)
 EARLIEST_RECURRENCE = 180
 ADMINISTRATIONS = 3
 """A round of chemotherapy is “more than two”."""
 
-_SPAN = 8 * cells.FURTHEST_DAY
+_SPAN = 8 * FURTHEST_DAY
 
 
 class Indicator(NamedTuple):

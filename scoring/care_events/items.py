@@ -10,6 +10,7 @@ from scoring.care_events.cohort import Cohort
 from scoring.care_events.events import EVENTS
 from scoring.care_events.settings import PATIENTS_TABLE
 from scoring.hashing import hash_texts, rehash
+from scoring.values.cells import as_text
 from scoring.values.fingerprints import fingerprints
 
 _HASHED_AT_ONCE = 2_000_000
@@ -32,7 +33,7 @@ def facts(cohort: Cohort) -> pd.DataFrame:
             **{role: cells.text(cohort.written(role)) for role in ("age", "stage", "surgery") if role in roles},
             "anchor": cohort.anchors[1],
             **({"anchor_date": cells.iso_dates(cohort.anchor)} if cohort.dated else {}),
-            "follow_up": cells.as_text(cohort.follow_up, lambda days: str(int(days))),
+            "follow_up": as_text(cohort.follow_up, lambda days: str(int(days))),
         }
     )
 

@@ -7,12 +7,38 @@ import msgspec
 
 from scoring.care_events.events import EVENTS
 from scoring.messages import translatable
-from scoring.values.cells import by_beginning
-from scoring.values.roles import Columns, Roles, only_from, settings_from
+from scoring.values import dates, headers
+from scoring.values.codes import mapped_code
+from scoring.values.headers import NUMBERED, Headers
+from scoring.values.numbers import is_number
+from scoring.values.roles import Columns, Roles, only_column, only_from, settings_from
 
 PATIENTS_TABLE, EVENTS_TABLE = "patients", "events"
 
 _ADVICE = translatable("Both tables need a column “patient_id”, and the events also “event” and “date” or “day”.")
+_WHEN = r"(?:dates?|datum|\bdays?|\bdt|\btage?)"
+_RECURRENCE = "(?:recur|relapse|rezidiv)"
+_ID = headers.PATIENT | Headers(f"(?:case|study){NUMBERED}?", "^id$")
+_CAUSE = Headers("cod", r"\bcause\b|todesursache")
+
+
+def _dated(*words: str) -> Headers:
+    """Headers that name a date or day, and hold one of these words."""
+    return Headers(words=" ".join(rf"^(?=.*{_WHEN}\b).*(?:{word})" for word in words))
+
+
+def _without_outcome(**by_role: Headers) -> dict[str, Headers]:
+    """A column about the recurrence, such as its stage or date, would give the outcome away in any other role."""
+    return {
+        role: Headers(own.names, " ".join(f"^(?!.*{_RECURRENCE}).*?(?:{word})" for word in own.words.split()))
+        for role, own in by_role.items()
+    }
+
+
+def _are_times(cells: list[str]) -> bool:
+    return dates.holds_dates(cells) or all(map(is_number, cells))
+
+
 ROLES = {
     PATIENTS_TABLE: Roles(
         {
@@ -29,6 +55,25 @@ ROLES = {
         },
         required=("id",),
         advice=_ADVICE,
+        headers={
+            "recurrence": Headers(
+                words=rf"^(?!.*(?:{_WHEN}|time|months?|free|stage|site|type)\b).*{_RECURRENCE} ^(?:label|outcome)$"
+            ),
+            **_without_outcome(
+                id=_ID,
+                age=headers.AGE,
+                stage=Headers("stage|stadium", r"\b(?:stage|stadium)\b"),
+                cause=_CAUSE,
+                follow_up=Headers(
+                    words=r"^(?!.*\b(?:months?|years?)\b).*(?:follow\s?up|last\s(?:contact|seen)|censor.*date|nachbeob)"
+                ),
+                diagnosis=_dated(r"diagnos|\bdx\b"),
+                primary_treatment=Headers("primarytreatment")
+                | _dated("primary|index|anchor", r"surgery|treatment|operation|\bop\b"),
+                death=_dated("death|died|sterbe|todes"),
+                surgery=Headers(words="surgery|operation"),
+            ),
+        },
     ),
     EVENTS_TABLE: Roles(
         {
@@ -39,6 +84,16 @@ ROLES = {
         },
         required=("id", "time", "code"),
         advice=_ADVICE,
+        headers=_without_outcome(
+            id=_ID,
+            cause=_CAUSE,
+            time=headers.TIME | Headers("(?:event|start|service)(?:dates?|datum|days?|dt|time)"),
+            code=Headers(
+                "(?:event|ereignis)(?:code|type|name|art)?",
+                r"\b(?:[ck]ode|type|kind|procedure|service|treatment|category|what)\b",
+            ),
+        ),
+        by_values={"time": only_column(_are_times), "code": only_column(lambda cells: not _are_times(cells))},
     ),
 }
 
@@ -64,6 +119,8 @@ class CareSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     rows: Literal["administration", "course"] = "administration"
     exclusions: bool = False
     day_order: Literal["", "day-first", "month-first"] = ""
+    version: Literal[1, 2] = 1
+    """Which of `cells.READINGS` reads the tables. 0.1.0 stored none."""
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> Self:
@@ -73,10 +130,10 @@ class CareSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return msgspec.to_builtins(self)
 
     def event_of(self, code: str) -> str:
-        return by_beginning(code, self.codes)
+        return mapped_code(code, self.codes)
 
-    def check(self, headers: Mapping[str, Collection[str]]) -> None:
+    def check(self, header_of: Mapping[str, Collection[str]]) -> None:
         only_from(self.columns, ROLES)
         only_from(self.codes.values(), EVENTS)
         for table, roles in ROLES.items():
-            roles.check(self.columns.get(table, {}), headers[table])
+            roles.check(self.columns.get(table, {}), header_of[table])

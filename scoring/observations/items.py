@@ -10,7 +10,9 @@ import pandas as pd
 from scoring.observations.measures import in_time_order, measure_numbers, numbers_in, patient_numbers
 from scoring.oncology.sites import OTHER
 from scoring.order import seeded_hash
-from scoring.values import cells
+from scoring.values.cells import categories
+from scoring.values.codes import mapped_code
+from scoring.values.distinct import distinct_values
 from scoring.values.fingerprints import fingerprints
 
 SHOWN = ("value", "unit", "code", "name", "time", "age", "sex", "race")
@@ -81,5 +83,5 @@ def _fingerprints(texts: pd.DataFrame, windows: Windows) -> np.ndarray:
 def _sites(column: pd.Series, site_codes: Mapping[str, Sequence[str]]) -> pd.Categorical:
     """The site that names the code, or else the longest beginning of it."""
     owners = {code.casefold(): slug for slug, codes in site_codes.items() for code in codes}
-
-    return cells.tidied(column, (), lambda codes: [cells.by_beginning(c.casefold(), owners) or OTHER for c in codes])
+    positions, codes = distinct_values(column)
+    return categories(positions, [mapped_code(code.casefold(), owners) or OTHER for code in codes])

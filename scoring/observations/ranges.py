@@ -9,7 +9,8 @@ import numpy as np
 from scoring.messages import InputError
 from scoring.observations.measures import Measure, measure_of
 from scoring.reading import Limits, Table, read_table
-from scoring.values import parsing, spelling
+from scoring.values import numbers
+from scoring.values.missing import without_markers
 
 RANGE_LIMITS = Limits(file_bytes=5 * 2**20, unpacked_bytes=20 * 2**20, rows=20_000, columns=50, cell_length=1_000)
 
@@ -49,9 +50,9 @@ def read_ranges(path: Path) -> list[Range]:
     table = read_table(path, limits=RANGE_LIMITS)
     cells = _cells(table)
     texts = cells["low"] + cells["high"]
-    if spelling.leaves_mark_open(texts):
+    if numbers.leaves_mark_open(texts):
         raise InputError("The limits could have a decimal point or a decimal comma. Write one of them like 1.5 or 1,5.")
-    lows, highs = np.split(parsing.results(texts)[0], 2)
+    lows, highs = np.split(numbers.as_floats(numbers.split_bounds(texts)[0]), 2)
     ranges: dict[Measure, Range] = {}
     for row, line in enumerate(map(str, table.lines)):
         code, unit, low, high = cells["code"][row], cells["unit"][row], lows[row], highs[row]
@@ -70,7 +71,7 @@ def _cells(table: Table) -> dict[str, list[str]]:
     cells = {}
     for role, headers in _HEADERS.items():
         if name := next((columns[header] for header in headers if header in columns), None):
-            cells[role] = spelling.trimmed(list(table.frame[name]))
+            cells[role] = without_markers(table.frame[name], are_codes=role == "code")
         elif role != "unit":
             raise InputError("A file of ranges needs the columns “code”, “low” and “high”, and may have “unit”.")
     return {"unit": [""] * len(table.frame)} | cells

@@ -14,7 +14,7 @@ from scoring.observations.measures import numbers_in
 from scoring.observations.network import Network
 from scoring.progress import Progress, no_progress
 from scoring.values.distinct import distinct_rows, distinct_values
-from scoring.values.parsing import plain
+from scoring.values.numbers import rounded
 
 Features = Literal[
     "value", "value+age", "value+sex", "value+race", "value+age+sex", "value+age+race", "value+age+sex+race"
@@ -120,7 +120,7 @@ class SuperEncoder(ObservationDetector):
 
     def _judge_measure(self, model: Encoder, own: pd.DataFrame) -> Judgement:
         scores = self._score_measure(model, own)
-        low, high = (plain(model.centre[0] + side * model.span[0]) for side in (-0.5, 0.5))
+        low, high = (rounded(model.centre[0] + side * model.span[0]) for side in (-0.5, 0.5))
         passed = Message(
             "The encoder reconstructs this value within its margin. It learned from %(low)s to %(high)s.",
             low=low,

@@ -1,6 +1,6 @@
 """From a table of text to what experts are shown and what detectors compute on."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +9,24 @@ import pandas as pd
 from scoring.messages import Message, translatable
 from scoring.observations.columns import ROLES
 from scoring.observations.measures import FEWEST_VALUES, measures, name_of
-from scoring.reading import ReadOptions, Table
-from scoring.values import cells, dates, parsing, spelling
-from scoring.values.distinct import distinct_values
+from scoring.reading import Table
+from scoring.values import cells
+from scoring.values.numbers import EXACT, ages
 from scoring.values.roles import Columns
+from scoring.values.times import HOUR
 
 _NAMED = 10
+_READERS: dict[str, Callable[[pd.Series], pd.Categorical]] = {
+    "patient": cells.ids,
+    "code": cells.codes,
+    "name": cells.names,
+}
+# i2b2 writes letters, and OMOP the ids of its operator concepts.
+_SIGNS = {
+    **dict.fromkeys(["<", "<=", "≤", "L", "LE", "4171756", "4171754"], "<"),
+    **dict.fromkeys([">", ">=", "≥", "G", "GE", "4172704", "4171755"], ">"),
+    **dict.fromkeys(["", "=", "E", "4172703"], ""),
+}
 _EMPTY = translatable("Rows without a result, which are not scored: %(count)s (lines %(lines)s).")
 _NO_NUMBER = translatable("Results that are no number, which are not scored: %(count)s (lines %(lines)s).")
 _BOUNDED = translatable("Results with < or >, which are read as bounds: %(count)s (lines %(lines)s).")
@@ -37,52 +49,42 @@ class Observations(NamedTuple):
 def loaded(table: Table, columns: Columns) -> tuple[Observations, list[Message]]:
     ROLES.check(columns, table.frame.columns)
     texts = _texts(table.frame, columns)
-    read = Observations(texts, _numbers(texts, columns, table.options))
+    read = Observations(texts, _numbers(texts, columns, table))
     return read, list(_notes(texts, read.data, table.lines))
 
 
 def _texts(frame: pd.DataFrame, columns: Columns) -> pd.DataFrame:
-    texts = {
-        role: cells.tidied(frame[name], cells.MISSING if role in ("code", "name") else (*cells.MISSING, "NA"))
-        for role, name in columns.items()
-        if role != "id"
-    }
+    texts = {role: _READERS.get(role, cells.texts)(frame[name]) for role, name in columns.items() if role != "id"}
     for role in ("text", "operator"):
         if role in texts:
             texts["value"] = _completed(texts["value"], texts.pop(role), is_text=role == "text")
     return pd.DataFrame(texts | ({"id": frame[columns["id"]].array} if "id" in columns else {}))
 
 
-def _numbers(texts: pd.DataFrame, columns: Columns, options: ReadOptions) -> pd.DataFrame:
-    positions, values = distinct_values(texts["value"])
-    if not options.decimal_mark and spelling.leaves_mark_open([value.strip(" <>=≤≥") for value in values]):
-        raise parsing.mark_question(columns["value"])
-    numbers, bounds = parsing.results(values, options.decimal_mark or "")
-    found = {"value": numbers[positions], "bound": bounds[positions]}
+def _numbers(texts: pd.DataFrame, columns: Columns, table: Table) -> pd.DataFrame:
+    values, bounds = cells.results(texts["value"], columns["value"], table)
+    found = {"value": values, "bound": bounds}
     if "time" in texts:
-        positions, times = distinct_values(texts["time"])
-        if not options.day_order and dates.leaves_order_open(times):
-            raise dates.day_order_question(columns["time"])
-        found["time"] = parsing.hours(times, options.day_order or "")[positions]
+        found["time"] = cells.times(texts["time"], columns["time"], table, HOUR)[0]
     if "age" in texts:
-        found["age"] = cells.each(texts["age"], lambda ages: parsing.results(ages)[0])
+        found["age"] = cells.read_each(texts["age"], ages)
     return pd.DataFrame(found)
 
 
 def _notes(texts: pd.DataFrame, data: pd.DataFrame, lines: np.ndarray) -> Iterator[Message]:
-    """Accounts for each value that is not scored as written."""
+    """Notes that account for each value that is not scored as written."""
     no_number, empty = data["value"].isna(), texts["value"] == ""
     concerned = {
         _EMPTY: empty,
         _NO_NUMBER: no_number & ~empty,
-        _BOUNDED: ~no_number & (data["bound"] != parsing.EXACT),
+        _BOUNDED: ~no_number & (data["bound"] != EXACT),
         _NO_CODE: texts["code"] == "",
     }
     if "time" in texts:
         concerned[_NO_TIME] = data["time"].isna() & (texts["time"] != "")
     for sentence, rows in concerned.items():
         yield from cells.noted(sentence, lines[rows.to_numpy()])
-    if "patient" not in texts:
+    if "patient" not in texts or (texts["patient"] == "").all():
         yield Message("No column names the patient, so no value is compared with its patient’s other values.")
     if small := [name_of(data, rows[0]) for _, rows in measures(data) if len(rows) < FEWEST_VALUES]:
         yield Message(
@@ -94,16 +96,16 @@ def _notes(texts: pd.DataFrame, data: pd.DataFrame, lines: np.ndarray) -> Iterat
 
 
 def _completed(value: pd.Categorical, other: pd.Categorical, *, is_text: bool) -> pd.Categorical:
+    """Each result with what a second column adds to it: a sign such as "<", or a result in words."""
     values, others = list(value.categories), list(other.categories)
     codes, pairs = pd.factorize(value.codes.astype(np.int64) * len(others) + other.codes)
-    signs = parsing.operators(others)
 
-    def result(number: str, text: str, sign: float) -> str:
-        if not np.isnan(sign) and number:
-            return {parsing.BELOW: "<", parsing.ABOVE: ">"}.get(int(sign), "") + number.lstrip("<>≤≥" if sign else "")
+    def result(number: str, text: str) -> str:
+        if text in _SIGNS and number:
+            return _SIGNS[text] + number.lstrip("<>≤≥" if _SIGNS[text] else "")
         # Some warehouses store 0 as the number of a result such as "positive".
         says_more = text.startswith(("<", ">", "≤", "≥")) or not number.strip("0.,")
         return text if is_text and text and says_more else number
 
     places = (divmod(pair, len(others)) for pair in pairs.tolist())
-    return cells.categories(codes, [result(values[first], others[second], signs[second]) for first, second in places])
+    return cells.categories(codes, [result(values[first], others[second]) for first, second in places])

@@ -4,8 +4,11 @@ import numpy as np
 import pandas as pd
 
 from scoring.records.settings import RecordSettings
-from scoring.values import dates, spelling
+from scoring.values import dates, numbers
+from scoring.values.cells import read_each
+from scoring.values.conventions import settle_day_order
 from scoring.values.distinct import distinct_values
+from scoring.values.missing import trimmed
 
 _ISO_LENGTH = len("2024-12-31")
 
@@ -19,7 +22,9 @@ def derived_ages(frame: pd.DataFrame, settings: RecordSettings) -> dict[str, np.
         vague |= vague_birth | vague_event
     diagnosis, death = (settings.meanings.get(name, "") for name in ("age_at_diagnosis", "age_at_death"))
     if diagnosis and death and vague.any():
-        first, last = (ages[name] if name in ages else _numbers(frame[name]) for name in (diagnosis, death))
+        first, last = (
+            ages[name] if name in ages else read_each(frame[name], numbers.ages) for name in (diagnosis, death)
+        )
         # Taking the middle of a year may cost one year, and would invent a death before the diagnosis.
         invented = vague & (last == first - 1)
         if death in ages:
@@ -29,17 +34,10 @@ def derived_ages(frame: pd.DataFrame, settings: RecordSettings) -> dict[str, np.
     return ages
 
 
-def _numbers(cells: pd.Series) -> np.ndarray:
-    codes, written = distinct_values(cells)
-    return np.asarray(pd.to_numeric(spelling.numbers(spelling.trimmed(written)), errors="coerce"), float)[codes]
-
-
 def _date_numbers(cells: pd.Series, settings: RecordSettings) -> tuple[np.ndarray, np.ndarray]:
     """Each date as YYYYMMDD, and whether a part of it is not known."""
     codes, written = distinct_values(cells)
-    values = spelling.trimmed(written, settings.missing_markers)
-    if not settings.day_order and dates.leaves_order_open(values):
-        raise dates.day_order_question(str(cells.name))
-    days = dates.iso_dates(values, settings.day_order)
+    values = trimmed(written, settings.missing_markers)
+    days = dates.iso_dates(values, settle_day_order({str(cells.name): values}, settings.day_order))
     partial = np.array([0 < len(day) < _ISO_LENGTH for day in days])
     return np.array(list(map(dates.as_number, days)))[codes], partial[codes]

@@ -15,8 +15,9 @@ from scoring.reading import Limits, ReadOptions, Table, read_table
 from scoring.records.profile import Profile
 from scoring.records.settings import Column, RecordSettings
 from scoring.records.value_notes import note_on
-from scoring.values import spelling
+from scoring.values.codes import are_icd, are_morphologies, icd, morphology, plain_code
 from scoring.values.distinct import distinct_values
+from scoring.values.missing import trimmed
 
 FITTING_SHARE = 0.8
 LIST_LIMITS = Limits(file_bytes=20 * 2**20, unpacked_bytes=100 * 2**20, rows=100_000, columns=50, cell_length=5_000)
@@ -54,11 +55,11 @@ class CodeList:
 
     @cached_property
     def _histologies(self) -> set[str]:
-        return {key[:4] for key in self._by_key if spelling.is_morphology([key])}
+        return {key[:4] for key in self._by_key if are_morphologies([key])}
 
 
 def _key(code: str) -> str:
-    return spelling.morphology(spelling.icd(spelling.plain_code(code.strip()))).casefold()
+    return morphology(icd(plain_code(code.strip()))).casefold()
 
 
 def read_code_list(path: Path) -> dict[str, str]:
@@ -98,7 +99,7 @@ def with_fitting_lists(
         if not uploaded or column.use != "variable" or column.name not in frame:
             return column
         profile = Profile.of(frame[column.name], settings.missing_markers)
-        distinctive = spelling.is_icd(profile.values, profile.counts) or spelling.is_morphology(profile.values)
+        distinctive = are_icd(profile.values, profile.counts) or are_morphologies(profile.values)
         for name, listed in uploaded.items():
             named = name.casefold() in (column.name.casefold(), column.meaning)
             # ICD-10 and topography share most codes, but not their labels.
@@ -115,7 +116,7 @@ def unlisted_codes(table: Table, settings: RecordSettings, uploaded: Mapping[str
     for column in settings.shown:
         if column.name in table.frame and (listed := list_of(column, settings.coding, uploaded)) is not None:
             codes, written = distinct_values(table.frame[column.name])
-            values = spelling.trimmed(written, settings.missing_markers)
+            values = trimmed(written, settings.missing_markers)
             notes += note_on(
                 translatable("Codes in the column “%(name)s” that its code list lacks: %(count)s (line %(lines)s)."),
                 column.name,

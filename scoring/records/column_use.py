@@ -4,7 +4,10 @@ import re
 
 from scoring.records.profile import Profile
 from scoring.records.settings import Use, Why
-from scoring.values import dates, spelling
+from scoring.values import dates
+from scoring.values.codes import are_icd
+from scoring.values.headers import PATIENT
+from scoring.values.numbers import is_number, plain_numbers
 
 TELLING_ROWS = 20
 """With fewer rows, that all values differ says nothing."""
@@ -68,11 +71,17 @@ def is_personal(profile: Profile) -> bool:
 
 
 def has_id_header(profile: Profile) -> bool:
-    return bool(_ID_HEADER.search(profile.words))
+    return bool(_ID_HEADER.search(profile.words)) or _names_patients(profile)
 
 
 def has_patient_header(profile: Profile) -> bool:
-    return bool(_PATIENT_HEADER.search(profile.words))
+    return bool(_PATIENT_HEADER.search(profile.words)) or _names_patients(profile)
+
+
+def _names_patients(profile: Profile) -> bool:
+    """Whether the header is one that every kind takes for the patient, over more values than a few categories."""
+    is_varied = profile.distinct > min(MOST_LEVELS, profile.filled / 4)
+    return is_varied and PATIENT.rank_by_name(profile.name) is not None
 
 
 def holds_dates(profile: Profile) -> bool:
@@ -89,7 +98,7 @@ def _is_identifier(profile: Profile) -> bool:
         return has_patient_header(profile) or profile.distinct > profile.filled / 4 or profile.distinct > 5000
     if profile.filled < TELLING_ROWS or profile.distinct < 0.95 * profile.filled:
         return False
-    if _MEASURE_HEADER.search(profile.words) or spelling.is_icd(profile.values, profile.counts):
+    if _MEASURE_HEADER.search(profile.words) or are_icd(profile.values, profile.counts):
         return False
     if _CODE_HEADER.search(profile.words) and profile.distinct < 1000:
         return False
@@ -97,7 +106,7 @@ def _is_identifier(profile: Profile) -> bool:
         # A few amounts from a wide range all differ by chance.
         by_chance = profile.filled**2 < 10 * float(max(profile.values, key=float))
         return (profile.distinct == profile.filled and not by_chance) or len(set(map(len, profile.values))) == 1
-    return profile.share(lambda value: " " not in value and not spelling.is_number(value)) >= 0.9
+    return profile.share(lambda value: " " not in value and not is_number(value)) >= 0.9
 
 
 def _is_measure(profile: Profile, meaning: str) -> bool:
@@ -105,10 +114,10 @@ def _is_measure(profile: Profile, meaning: str) -> bool:
         return True
     if meaning and meaning not in COUNT_MEANINGS:
         return False
-    plain = dict(zip(profile.values, spelling.numbers(profile.values), strict=True))
-    if profile.share(lambda value: spelling.is_number(plain[value])) < 0.8:
+    plain = dict(zip(profile.values, plain_numbers(profile.values), strict=True))
+    if profile.share(lambda value: is_number(plain[value])) < 0.8:
         return False
-    numbers = set(filter(spelling.is_number, plain.values()))
+    numbers = set(filter(is_number, plain.values()))
     if meaning or _MEASURE_HEADER.search(profile.words):
         return len(numbers) > MOST_LEVELS or len(numbers) > max(5, profile.filled / 3)
     if _CODE_HEADER.search(profile.words) or any(re.match(r"0\d", value) for value in profile.values):

@@ -7,7 +7,10 @@ import pandas as pd
 
 from scoring.oncology.sites import PAPER_SITES, site_of_codes
 from scoring.records.settings import RecordSettings
+from scoring.values.codes import plain_ids
+from scoring.values.distinct import distinct_values
 from scoring.values.fingerprints import fingerprints
+from scoring.values.missing import trimmed
 
 
 def record_items(frame: pd.DataFrame, settings: RecordSettings, sites: Mapping[str, Sequence[str]]) -> pd.DataFrame:
@@ -34,7 +37,7 @@ def _groups(frame: pd.DataFrame, settings: RecordSettings) -> np.ndarray:
     """One number for each patient. A record that names no patient is a group of its own."""
     groups = np.arange(len(frame))
     if column := settings.patient_column or settings.id_column:
-        patients, names = pd.factorize(frame[column].astype(str))
-        unnamed = names.isin(["", *settings.missing_markers])[patients]
-        groups = np.where(unnamed, groups + len(names), patients)
+        positions, written = distinct_values(frame[column])
+        merged, names = pd.factorize(pd.Index(plain_ids(trimmed(written, settings.missing_markers)), dtype="str"))
+        groups = np.where((names == "")[merged[positions]], groups + len(names), merged[positions])
     return groups.astype(np.uint64)

@@ -12,8 +12,12 @@ from scoring.records.ages import derived_ages
 from scoring.records.meanings import CODINGS, MEANINGS
 from scoring.records.settings import Column, RecordSettings
 from scoring.records.value_notes import value_notes
-from scoring.values import dates, spelling
+from scoring.values import dates
+from scoring.values.cells import as_text, categories
+from scoring.values.codes import standard_spellings
 from scoring.values.distinct import distinct_values
+from scoring.values.missing import trimmed
+from scoring.values.numbers import plain_numbers
 
 __all__ = ["attributes", "check_distinct_values", "check_settings", "cleaned", "stored", "value_notes", "variables"]
 
@@ -70,7 +74,9 @@ def stored(frame: pd.DataFrame, settings: RecordSettings) -> pd.DataFrame:
     """The columns that are kept, as written, with the derived ages."""
     ages = derived_ages(frame, settings)
     names = settings.named("variable", "number", "unscored")
-    return pd.DataFrame({name: _as_text(ages[name]) if name in ages else frame[name] for name in names}, copy=False)
+    return pd.DataFrame(
+        {name: as_text(ages[name], "{:.0f}".format) if name in ages else frame[name] for name in names}, copy=False
+    )
 
 
 def cleaned(frame: pd.DataFrame, settings: RecordSettings, columns: Sequence[str]) -> pd.DataFrame:
@@ -87,7 +93,7 @@ def variables(frame: pd.DataFrame, settings: RecordSettings, *, binned: bool) ->
     result = cleaned(frame, settings, settings.named("variable", "number"))
     for name in settings.named("number") if binned else []:
         codes, values = distinct_values(result[name])
-        result[name] = _categorical(codes, binning.binned(values, np.bincount(codes), settings.bins))
+        result[name] = categories(codes, binning.binned(values, np.bincount(codes), settings.bins))
     return result
 
 
@@ -97,28 +103,17 @@ def attributes(frame: pd.DataFrame, settings: RecordSettings) -> pd.DataFrame:
     for column in settings.shown:
         if column.holds_dates and (name := f"{column.name} (year)") not in result:
             codes, values = distinct_values(result[column.name])
-            result[name] = _categorical(codes, ["" if np.isnan(dates.as_number(day)) else day[:4] for day in values])
+            result[name] = categories(codes, ["" if np.isnan(dates.as_number(day)) else day[:4] for day in values])
     return result
-
-
-def _categorical(codes: np.ndarray, values: Sequence[str]) -> pd.Categorical:
-    positions, distinct = pd.factorize(pd.Index(values, dtype="str"), sort=True)
-    narrow = positions.astype(np.min_scalar_type(-len(distinct) - 1))
-    return pd.Categorical.from_codes(narrow[codes], distinct, validate=False)
 
 
 def _cleaned(cells: pd.Series, column: Column, settings: RecordSettings) -> pd.Categorical:
     codes, written = distinct_values(cells)
-    values = spelling.trimmed(written, settings.missing_markers)
+    values = trimmed(written, settings.missing_markers)
     if column.use == "number":
-        values = spelling.numbers(values, settings.decimal_mark)
+        values = plain_numbers(values, settings.decimal_mark)
     elif column.holds_dates:
         values = dates.iso_dates(values, settings.day_order)
     elif column.why not in ("identifier", "free_text"):
-        values = spelling.codes(values, np.bincount(codes).tolist(), column.meaning)
-    return _categorical(codes, values)
-
-
-def _as_text(ages: np.ndarray) -> pd.Categorical:
-    codes, years = pd.factorize(ages, use_na_sentinel=False)
-    return _categorical(codes, ["" if np.isnan(age) else str(int(age)) for age in years])
+        values = standard_spellings(values, np.bincount(codes).tolist(), column.meaning)
+    return categories(codes, values)

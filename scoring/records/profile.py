@@ -8,16 +8,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from scoring.values import spelling
 from scoring.values.headers import header_words
+from scoring.values.missing import is_marker, trimmed
+from scoring.values.numbers import is_number, plain_numbers
 
 SAMPLED_VALUES = 2000
-
-_MARKER = re.compile(
-    r"\[(?:not [a-z ]+|unknown|discrepancy|completed|pending)\]|#?n/a|na|<na>|nan|null|\\n|k\. ?a\."
-    r"|#(?:nv|value!|wert!|div/0!|ref!|bezug!|num!|zahl!|null!|name\?)|[.?]|'--|--+",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -44,10 +39,10 @@ class Profile:
             commonest = np.argpartition(tally.to_numpy(), -100)[-100:]
             tally = tally.iloc[np.union1d(evenly, commonest)]
         pairs = sorted(
-            zip(spelling.trimmed(tally.index.tolist(), missing_markers or ()), tally.tolist(), strict=True),
+            zip(trimmed(tally.index.tolist(), missing_markers or ()), tally.tolist(), strict=True),
             key=lambda p: (-p[1], p[0]),
         )
-        markers = {value for value, _ in pairs if missing_markers is None and _MARKER.fullmatch(value)}
+        markers = {value for value, _ in pairs if missing_markers is None and is_marker(value)}
         filled = [(value, count) for value, count in pairs if value and value not in markers]
         return cls(
             name=str(cells.name),
@@ -69,7 +64,7 @@ class Profile:
 
     def number_range(self, decimal_mark: str) -> tuple[str, str] | None:
         """The least and the greatest number, unless only a sample of the values is known."""
-        numbers = list(filter(spelling.is_number, spelling.numbers(self.values, decimal_mark)))
+        numbers = list(filter(is_number, plain_numbers(self.values, decimal_mark)))
         is_whole = len(self.values) == self.distinct
         return (min(numbers, key=float), max(numbers, key=float)) if numbers and is_whole else None
 

@@ -1,21 +1,25 @@
 """Proposes a source's settings from its first file. Accepting them always works."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
-from scoring.messages import InputError, Message
+from scoring.messages import InputError
 from scoring.oncology.sites import PAPER_SITES
-from scoring.reading import Ambiguous, Table, Unusable
+from scoring.reading import Table, Unusable
 from scoring.records.column_use import has_id_header, has_patient_header, holds_dates, use_of
 from scoring.records.meanings import SAMPLE_ROWS, propose_meanings
 from scoring.records.profile import Profile, profiles
 from scoring.records.settings import Column, DerivedAge, RecordSettings
-from scoring.values import dates, spelling
+from scoring.values import dates
+from scoring.values.codes import CODE_SHARE
+from scoring.values.conventions import proven_day_order, settle_day_order, settle_decimal_mark
 from scoring.values.distinct import distinct_values
+from scoring.values.missing import trimmed
+from scoring.values.numbers import without_unit
 
 _AGES = {"age_at_diagnosis": "diagnosis_date", "age_at_death": "death_date"}
 
@@ -46,11 +50,11 @@ def propose(table: Table, *, id_column: str = "") -> RecordSettings:
 
 
 def _tidied(frame: pd.DataFrame, found: dict[str, Profile]) -> pd.DataFrame:
-    """A sample without markers and with dates as ISO, so that how a value is written hides no meaning."""
+    """A sample without markers or units and with dates as ISO, so that how a value is written hides no meaning."""
     sample = {}
     for name, cells in frame.iloc[:: max(1, len(frame) // SAMPLE_ROWS)].items():
         codes, written = distinct_values(cells)
-        values = spelling.trimmed(written, found[str(name)].markers)
+        values = without_unit(trimmed(written, found[str(name)].markers))
         if found[str(name)].share(dates.is_date) > 0.5 or holds_dates(found[str(name)]):
             values = dates.iso_dates(values, "day-first")
         sample[name] = np.array(values, object)[codes]
@@ -84,7 +88,7 @@ def _id_column(identifiers: Sequence[Profile]) -> str:
 
 def _site_column(meanings: dict[str, str], kept: Sequence[Profile]) -> str:
     tumour_code = re.compile(r"[CD]\d\d[.,]?\d{0,2}", re.IGNORECASE)
-    coded = (p.name for p in kept if p.share(tumour_code.fullmatch) >= spelling.CODE_SHARE and not has_id_header(p))
+    coded = (p.name for p in kept if p.share(tumour_code.fullmatch) >= CODE_SHARE and not has_id_header(p))
     named = (p.name for p in kept if p.share(lambda value: value.lower() in PAPER_SITES) >= 0.5)
     return meanings.get("icd10") or meanings.get("topography") or next(coded, "") or next(named, "")
 
@@ -113,30 +117,10 @@ def _with_a_variable(settings: RecordSettings) -> RecordSettings:
 
 def _with_conventions(settings: RecordSettings, found: dict[str, Profile], table: Table) -> RecordSettings:
     """Settle the day order and the decimal mark for the columns that leave them open, from those that do not."""
-    dated = [found[column.name] for column in settings.columns if column.why == "date"]
-    numeric = [found[name] for name in settings.named("number") if name in found]
-    order = table.options.day_order or _agreed(dates.day_order_of, dated)
-    mark = table.options.decimal_mark or _agreed(spelling.decimal_mark_of, numeric)
-    for age in settings.derived_ages if not order else ():
-        if name := next((name for name in (age.born, age.at) if dates.leaves_order_open(found[name].values)), ""):
-            raise dates.day_order_question(name)
-    for profile in numeric if not mark else ():
-        if _mark_matters(profile, table.report.details.get("separator", "")):
-            raise Ambiguous(
-                "In the column “%(name)s”, a number such as 1,234 or 1.234 could be a fraction or over a thousand.",
-                option="decimal_mark",
-                choices={"point": Message("A decimal point: 1,234.5"), "comma": Message("A decimal comma: 1.234,5")},
-                name=profile.name,
-            )
+    dated = {column.name: found[column.name].values for column in settings.columns if column.why == "date"}
+    numeric = {name: found[name].values for name in settings.named("number") if name in found}
+    # Other dates are only shown, so an open order is worth no more than a note.
+    of_ages = {name: found[name].values for age in settings.derived_ages for name in (age.born, age.at)}
+    order = settle_day_order(of_ages, table.options.day_order or proven_day_order(dated))
+    mark = settle_decimal_mark(numeric, table)
     return replace(settings, day_order=order, decimal_mark=mark)
-
-
-def _agreed(proof: Callable[[Sequence[str]], str], columns: Sequence[Profile]) -> str:
-    proofs = {proof(profile.values) for profile in columns} - {""}
-    return proofs.pop() if len(proofs) == 1 else ""
-
-
-def _mark_matters(profile: Profile, separator: str) -> bool:
-    """A point is a decimal point, except in the semicolon files of countries that group thousands with it."""
-    suspect = separator == "semicolon" or any("," in value for value in profile.values)
-    return suspect and spelling.leaves_mark_open(profile.values)

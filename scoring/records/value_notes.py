@@ -7,10 +7,13 @@ import pandas as pd
 
 from scoring.messages import Message, translatable
 from scoring.reading import Table
-from scoring.reading.table import named_lines
 from scoring.records.settings import Column, RecordSettings
-from scoring.values import dates, spelling
+from scoring.values import dates
+from scoring.values.cells import noted
+from scoring.values.conventions import day_order_question
 from scoring.values.distinct import distinct_values
+from scoring.values.missing import trimmed
+from scoring.values.numbers import is_number, without_unit
 
 
 def value_notes(table: Table, settings: RecordSettings) -> list[Message]:
@@ -24,12 +27,11 @@ def value_notes(table: Table, settings: RecordSettings) -> list[Message]:
 
 
 def _varies(cells: pd.Series, settings: RecordSettings) -> bool:
-    return len(set(spelling.trimmed(distinct_values(cells)[1][:100], settings.missing_markers))) > 1
+    return len(set(trimmed(distinct_values(cells)[1][:100], settings.missing_markers))) > 1
 
 
 def note_on(key: str, name: str, lines: np.ndarray) -> Iterator[Message]:
-    if len(lines):
-        yield Message(key, name=name, count=len(lines), lines=named_lines(lines))
+    return noted(key, lines, name=name)
 
 
 def _id_notes(table: Table, name: str) -> Iterator[Message]:
@@ -49,7 +51,7 @@ def _id_notes(table: Table, name: str) -> Iterator[Message]:
 
 def _column_notes(table: Table, column: Column, settings: RecordSettings) -> Iterator[Message]:
     codes, written = distinct_values(table.frame[column.name])
-    values = spelling.trimmed(written, settings.missing_markers)
+    values = trimmed(written, settings.missing_markers)
 
     def note(key: str, affected: list[bool]) -> Iterator[Message]:
         return note_on(key, column.name, table.lines[np.array(affected)[codes]] if any(affected) else table.lines[:0])
@@ -61,7 +63,7 @@ def _column_notes(table: Table, column: Column, settings: RecordSettings) -> Ite
                 name=column.name,
             )
         if not settings.day_order and dates.leaves_order_open(values):
-            yield dates.day_order_question(column.name).message
+            yield day_order_question(column.name).message
         else:
             numbers = map(dates.as_number, dates.iso_dates(values, settings.day_order))
             yield from note(
@@ -85,5 +87,5 @@ def _column_notes(table: Table, column: Column, settings: RecordSettings) -> Ite
                 "Cells in the column “%(name)s” that are no number: %(count)s (line %(lines)s). "
                 "Each is scored as a value of its own."
             ),
-            [bool(value) and not spelling.is_number(value) for value in spelling.without_unit(values)],
+            [bool(value) and not is_number(value) for value in without_unit(values)],
         )

@@ -1,9 +1,21 @@
 """Which column of a table holds what."""
 
+import pandas as pd
+
 from scoring.messages import translatable
 from scoring.reading import Table
-from scoring.values.headers import columns_by_header
+from scoring.values import headers
+from scoring.values.headers import NUMBERED, Headers
 from scoring.values.roles import Columns, Roles
+
+_FEWEST_GAPS = 2
+"""A status such as "not done" has one gap between words; a report has more."""
+
+
+def _wordiest_column(sample: pd.DataFrame) -> str:
+    gaps = {name: sample[name].astype("str").str.count(r"\s").mean() for name in sample}
+    return max((name for name in gaps if gaps[name] >= _FEWEST_GAPS), key=gaps.__getitem__, default="")
+
 
 ROLES = Roles(
     {
@@ -16,25 +28,19 @@ ROLES = Roles(
     },
     required=("text",),
     advice=translatable("Give one row for each report, with a column called “text”."),
+    headers={
+        "her2": Headers(
+            "her2(?:neu)?(?:status)?", r"(?:her|хер)\s?2.*(?:status|final|summary) \b(?:her|хер)\s?2|erb\s?b\s?2"
+        ),
+        "er": Headers("(?:er|ер)(?:status)?", r"\b(?:er|ер)\b|strogen|естроген"),
+        "pr": Headers("(?:pr|pgr|пр)(?:status)?", r"\b(?:pr|pg\s?r|пр)\b|progesteron|прогестерон"),
+        "id": Headers("id", rf"(?:report|befund|document|note|case|accession)\s?{NUMBERED}\b ^file\s?(?:name)?$"),
+        "patient": headers.PATIENT,
+        "text": Headers("text|текст", "text$|текст ^(?:report|befund|bericht|note|епикриза)$"),
+    },
+    by_values={"text": _wordiest_column},
 )
-
-_HEADERS = {
-    "her2": [r"^her ?2( neu)?( status)?$", r"(her|хер) ?2.*(status|final|summary)", r"\b(her|хер) ?2|erb ?b ?2"],
-    "er": [r"^(er|ер)( status)?$", r"\b(er|ер)\b|strogen|естроген"],
-    "pr": [r"^(pr|pg ?r|пр)( status)?$", r"\b(pr|pg ?r|пр)\b|progesteron|прогестерон"],
-    "id": [r"^id$", r"(report|befund|document|note|case|accession) ?(id|no|nr|number|nummer)\b", r"^file( ?name)?$"],
-    "patient": [r"^(patient|person|subject|пациент)(en)?( ?(id|no|nr|number|nummer|barcode))?$", r"^(mrn|pat ?id)$"],
-    "text": [r"^(text|текст)$", r"text$|текст", r"^(report|befund|bericht|note|епикриза)$"],
-}
-_SAMPLE = 1_000
 
 
 def propose_columns(table: Table, settled: Columns) -> Columns:
-    """Without a telling header, the text is the column with the most words."""
-    columns = columns_by_header(table.frame, _HEADERS, settled)
-    if "text" not in columns:
-        free = [name for name in table.frame if name not in columns.values()]
-        gaps = {name: table.frame[name].head(_SAMPLE).astype("str").str.count(r"\s").mean() for name in free}
-        if wordy := [name for name in free if gaps[name] >= 2]:
-            columns["text"] = max(wordy, key=gaps.__getitem__)
-    return columns
+    return ROLES.propose(table.frame, settled)

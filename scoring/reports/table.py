@@ -13,8 +13,10 @@ from scoring.reports.columns import ROLES
 from scoring.reports.spelling import folded, pattern
 from scoring.reports.statuses import HER2, MARKERS, NEGATIVE, NOT_STATED, POSITIVE
 from scoring.reports.values import her2_value, receptor_value
-from scoring.values.cells import noted
+from scoring.values.cells import ids, noted
+from scoring.values.codes import plain_code
 from scoring.values.distinct import distinct_values
+from scoring.values.missing import without_markers
 from scoring.values.roles import Columns
 
 _FLAGS = {"0": NEGATIVE, "1": POSITIVE, "7": "", "9": "", "": ""}
@@ -39,8 +41,8 @@ def loaded(table: Table, columns: Columns) -> Loaded:
     reports = pd.DataFrame({"text": frame[columns["text"]].astype("str").str.normalize("NFC")})
     _check_alphabet(reports["text"], table)
     reports["id"] = (frame[columns["id"]] if "id" in columns else pd.Series(range(1, len(frame) + 1))).astype("str")
-    reports["patient"] = frame[columns["patient"]].astype("str") if "patient" in columns else ""
     reports["key"] = hash_texts(reports["text"])
+    reports["patient"] = pd.Series(ids(frame[columns["patient"]])).astype("str") if "patient" in columns else ""
     for marker in MARKERS:
         reports[marker], its_notes = _coded(table, columns[marker], marker) if marker in columns else ("", [])
         notes += its_notes
@@ -83,7 +85,7 @@ def _check_alphabet(texts: pd.Series, table: Table) -> None:
 
 def _coded(table: Table, column: str, marker: str) -> tuple[pd.Series, list[Message]]:
     codes, values = distinct_values(table.frame[column])
-    values, notes = [folded(value.strip()) for value in values], []
+    values, notes = [folded(plain_code(value)) for value in without_markers(values)], []
     if any(values) and set(values) <= _FLAGS.keys():
         statuses: list[str | None] = [_FLAGS[value] for value in values]
         notes.append(Message("In %(column)s, 1 is read as positive and 0 as negative.", column=column))

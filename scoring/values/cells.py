@@ -1,47 +1,86 @@
-"""Columns of text as tidy categories or as numbers. Each distinct value is read once."""
+"""Whole columns of text as categories or numbers. Each distinct value is read once."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from scoring.messages import Message
+from scoring.reading import Table
 from scoring.reading.table import named_lines
-from scoring.values import spelling
+from scoring.values.codes import plain_ids, usual_spellings
+from scoring.values.conventions import settle_decimal_mark
 from scoring.values.distinct import distinct_values
-
-MISSING = ("N/A", "#N/A", "#DIV/0!", "#VALUE!", "NaN", "NULL", "\\N", "<NA>")
-"""How programs write an empty cell. "NA" is not among them, since it is also the code of sodium."""
+from scoring.values.missing import without_markers
+from scoring.values.numbers import as_floats, split_bounds
+from scoring.values.times import read_times
 
 Reader = Callable[[list[str]], Sequence[Any] | np.ndarray]
+"""Gives one result for each of a column's distinct values."""
 
 
-def tidied(column: pd.Series, missing: Sequence[str] = MISSING, spell: Reader = list) -> pd.Categorical:
-    """Without stray spaces, with "" for a missing value, and then as `spell` writes the distinct values."""
+def texts(column: pd.Series, respell: Reader = list) -> pd.Categorical:
+    """The cells trimmed, with "" for a missing value, and then as `respell` writes them."""
     positions, values = distinct_values(column)
-    return categories(positions, spell(spelling.trimmed(values, missing)))
+    return categories(positions, respell(without_markers(values)))
 
 
-def each(column: pd.Series, read: Reader) -> np.ndarray:
+def ids(column: pd.Series) -> pd.Categorical:
+    """The ids of patients or visits, with "" for a missing one."""
+    return texts(column, plain_ids)
+
+
+def codes(column: pd.Series) -> pd.Categorical:
+    """Codes of any system, each in its usual spelling, with "" for a missing one."""
     positions, values = distinct_values(column)
-    return np.asarray(read(values))[positions]
+    counts = np.bincount(positions, minlength=len(values)).tolist()
+    return categories(positions, usual_spellings(without_markers(values, are_codes=True), counts))
 
 
-def categories(positions: np.ndarray, texts: Sequence[str] | np.ndarray) -> pd.Categorical:
-    """The text at each position. Texts may repeat."""
-    merged, distinct = pd.factorize(pd.Index(texts, dtype="str"), sort=True)
-    return pd.Categorical.from_codes(merged[positions], distinct)
+def names(column: pd.Series) -> pd.Categorical:
+    """The names of codes as `texts`, but for "Na", which is sodium."""
+    positions, values = distinct_values(column)
+    return categories(positions, without_markers(values, are_codes=True))
+
+
+def results(column: pd.Series, name: str, table: Table) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's number, or NaN, and its bound, as of “<0.5”. `name` is the column's header in the `table`."""
+    positions, values = distinct_values(column)
+    limits, bounds = split_bounds(without_markers(values))
+    return as_floats(limits, settle_decimal_mark({name: limits}, table))[positions], bounds[positions]
+
+
+def times(column: pd.Series, name: str, table: Table, unit: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's time in `unit`s, or NaN, and which filled cells can't be read."""
+    positions, written = distinct_values(column)
+    values = without_markers(written)
+    found = read_times(values, name, table, unit)
+    return found[positions], (np.isnan(found) & np.array(list(map(bool, values)), bool))[positions]
+
+
+def read_each(column: pd.Series, read: Reader) -> np.ndarray:
+    """What `read` makes of each cell, once it is trimmed and has "" for a missing value."""
+    positions, values = distinct_values(column)
+    return np.asarray(read(without_markers(values)))[positions]
+
+
+def categories(positions: np.ndarray, values: Sequence[str] | np.ndarray) -> pd.Categorical:
+    """The value at each position, as sorted categories. Values may repeat."""
+    merged, distinct = pd.factorize(pd.Index(values, dtype="str"), sort=True)
+    narrow = merged.astype(np.min_scalar_type(-len(distinct) - 1))
+    return pd.Categorical.from_codes(narrow[positions], distinct, validate=False)
+
+
+def as_text(numbers: np.ndarray, write: Callable[[float], str]) -> pd.Categorical:
+    """Each number as `write` gives it, and "" for NaN."""
+    positions, distinct = pd.factorize(numbers, use_na_sentinel=False)
+    return categories(positions, ["" if np.isnan(number) else write(number) for number in distinct.tolist()])
 
 
 def blank(length: int, text: str = "") -> pd.Categorical:
+    """A column with the same text in every cell."""
     return pd.Categorical.from_codes(np.zeros(length, np.int8), pd.Index([text], dtype="str"))
-
-
-def by_beginning(code: str, mapped: Mapping[str, str]) -> str:
-    """What the code itself is mapped to, or else its longest beginning that is mapped with a final *, or else ""."""
-    spellings = (code, *(f"{code[:length]}*" for length in range(len(code), -1, -1)))
-    return next((mapped[each] for each in spellings if each in mapped), "")
 
 
 def noted(sentence: str, lines: np.ndarray, **values: str) -> Iterator[Message]:

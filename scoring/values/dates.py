@@ -1,39 +1,62 @@
-"""Dates as registries write them. A column has one day order, whichever way a single date could be read."""
+"""Dates as registries write them. A column has one day order, whichever way a single date could be read.
+
+Functions on `values` take a column's distinct, trimmed values.
+"""
 
 import re
 from collections.abc import Sequence
 from datetime import date, timedelta
+from itertools import islice
 
-from scoring.messages import Message
-from scoring.reading import Ambiguous
+import numpy as np
+import pandas as pd
 
-_TIME = r"(?:[ T]\d\d?:\d\d.*|Z|[-+]\d\d:\d\d)?"
-_YEAR = r"(?P<year>(?:18|19|20)\d\d)"
+FURTHEST_DAY = 100_000
+"""No day of a patient's life lies further from 1970, or from another day of it, but stand-ins such as 9999-12-31 do."""
+MID_MONTH, MID_YEAR = "-15", "-07-01"
+"""Complete a date that is known only to the month or the year, with the least error."""
+_TELLING_VALUES = 1_000
+
+_TIME = r"(?:(?:,? |T)\d\d?:\d\d.*|T\d{4}.*|Z|[-+]\d\d:\d\d)?"
+_YEAR = r"(?P<year>(?:1[89]|2[0-2])\d\d)"
+"""Anonymised data, such as MIMIC, is moved into the 22nd and 23rd centuries."""
+_NEAR_YEAR = r"(?P<year>(?:18|19|20)\d\d)"
+"""Where only digits are written, a later year would take in too many ids and codes."""
 _YEAR_FIRST = re.compile(rf"{_YEAR}([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?){_TIME}", re.ASCII)
-_COMPACT = re.compile(rf"{_YEAR}(?P<month>0\d|1[0-2])(?P<day>[0-2]\d|3[01])", re.ASCII)
+_COMPACT = re.compile(rf"{_NEAR_YEAR}(?P<month>0\d|1[0-2])(?P<day>[0-2]\d|3[01]){_TIME}", re.ASCII)
 _YEAR_LAST = re.compile(rf"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)(?P=mark) ?{_YEAR}{_TIME}", re.ASCII)
 _SHORT_YEAR = re.compile(rf"\d\d?([-/.])\d\d?\1\d\d{_TIME}")
-_PARTIAL = re.compile(rf"{_YEAR}-?(?P<month>0[1-9]|1[0-2])", re.ASCII)
+_YEAR_MONTH = re.compile(rf"{_YEAR}-(?P<month>0[1-9]|1[0-2])", re.ASCII)
+_COMPACT_MONTH = re.compile(rf"{_NEAR_YEAR}(?P<month>0[1-9]|1[0-2])", re.ASCII)
 
-_ISO = re.compile(rf"{_YEAR}(?:-(?:0[1-9]|1[0-2])(?:-[0-3]\d)?)?", re.ASCII)
+_ISO = re.compile(rf"{_NEAR_YEAR}|(?:1[89]|2[0-2])\d\d-(?:0[1-9]|1[0-2])(?:-[0-3]\d)?", re.ASCII)
 _DAY_NUMBER = re.compile(r"(-?\d{1,5})(?:[.,]\d+)?", re.ASCII)
 _DAY_ZERO = date(1899, 12, 30)
 _YEARS = range(1800, 2100)
+_DAY_IN_1927, _DAY_IN_2099 = 10_000, 73_050
 
 _MONTHS = ["jan", "feb", "mar|mär|mrz", "apr", "may|mai", "jun", "jul", "aug", "sep", "oct|okt", "nov", "dec|dez"]
 _MONTH = rf"(?P<name>{'|'.join(_MONTHS)})[a-z]*\.?"
 _NAMED = [
-    re.compile(rf"(?P<day>\d\d?)\.?[- ]?{_MONTH}[- ]?{_YEAR}", re.IGNORECASE),
-    re.compile(rf"{_MONTH} (?P<day>\d\d?),? {_YEAR}", re.IGNORECASE),
+    re.compile(rf"(?P<day>\d\d?)\.?[- ]?{_MONTH}[- ]?{_YEAR}{_TIME}", re.IGNORECASE),
+    re.compile(rf"{_MONTH} (?P<day>\d\d?),? {_YEAR}{_TIME}", re.IGNORECASE),
 ]
 _DAMAGED = re.compile(rf"{_MONTH}[- ]\d\d|\d\d?(?:-|\. ?)(?:{'|'.join(_MONTHS)})", re.IGNORECASE)
 _SHORT_NAMED = re.compile(rf"\d\d?[- ]{_MONTH}[- ]\d\d", re.IGNORECASE)
 
 
+_SHAPES = (_YEAR_FIRST, _COMPACT, _YEAR_LAST, _YEAR_MONTH, _SHORT_YEAR, _SHORT_NAMED, *_NAMED)
+
+
 def is_date(value: str) -> bool:
-    return any(
-        shape.fullmatch(value) for shape in (_YEAR_FIRST, _COMPACT, _YEAR_LAST, _SHORT_YEAR, _SHORT_NAMED, *_NAMED)
-    )
+    """Whether a value has the shape of a date, even of one that can't be read, such as 31/12/24."""
+    return any(shape.fullmatch(value) for shape in _SHAPES)
+
+
+def holds_dates(values: Sequence[str]) -> bool:
+    """Whether a column of times holds dates, and not counts of days or hours. Words, such as "soon", have no say."""
+    sample = list(islice((value for value in values if any(map(str.isdigit, value))), _TELLING_VALUES))
+    return sum(map(is_date, sample)) > len(sample) / 2
 
 
 def is_spreadsheet_date(value: str) -> bool:
@@ -44,7 +67,8 @@ def is_spreadsheet_date(value: str) -> bool:
 def are_day_numbers(values: Sequence[str]) -> bool:
     """Whether the numbers in a column of dates are a spreadsheet's: mostly from 1927 to 2099, and none before 1900."""
     numbers = [int(match[1]) for match in map(_DAY_NUMBER.fullmatch, values) if match and int(match[1]) not in _YEARS]
-    return min(numbers, default=0) >= -1 and sum(10_000 <= number <= 73_050 for number in numbers) > len(numbers) / 2
+    likely = sum(_DAY_IN_1927 <= number <= _DAY_IN_2099 for number in numbers)
+    return min(numbers, default=0) >= -1 and likely > len(numbers) / 2
 
 
 def day_order_of(values: Sequence[str]) -> str:
@@ -61,36 +85,33 @@ def leaves_order_open(values: Sequence[str]) -> bool:
     return any(int(match["first"]) != int(match["second"]) for match in matches) and not day_order_of(values)
 
 
-def day_order_question(column: str) -> Ambiguous:
-    return Ambiguous(
-        "The dates in the column “%(name)s” could have the day or the month first.",
-        option="day_order",
-        choices={
-            "day-first": Message("Day first, as in 31/12/2024"),
-            "month-first": Message("Month first, as in 12/31/2024"),
-        },
-        name=column,
-    )
-
-
 def as_number(iso: str) -> float:
-    """YYYYMMDD, with the middle of the month or year for a part that is not known; NaN for what is no date."""
+    """An ISO date as the number YYYYMMDD, or NaN. A part that is not known is the middle of its month or year."""
     if not _ISO.fullmatch(iso):
         return float("nan")
-    return float(iso.replace("-", "") + {4: "0701", 7: "15", 10: ""}[len(iso)])
+    return float((iso + {4: MID_YEAR, 7: MID_MONTH, 10: ""}[len(iso)]).replace("-", ""))
 
 
 def iso_dates(values: Sequence[str], fallback_order: str = "") -> list[str]:
-    """As YYYY-MM-DD, YYYY-MM or YYYY. What is no date, has no century or could be two dates stays as it is."""
+    """Each date as YYYY-MM-DD, YYYY-MM or YYYY. One without a century, or that could be two, stays as it is."""
     order = day_order_of(values) or fallback_order
     dates = [_iso(value, order) for value in values]
     return list(map(_from_day_number, dates)) if are_day_numbers(values) else dates
 
 
+def calendar_days(values: Sequence[str], fallback_order: str = "") -> np.ndarray:
+    """Each date as days since 1970, or NaN. A month counts as its middle; a bare year is too vague for an event."""
+    written = pd.Series(iso_dates(values, fallback_order), dtype="str")
+    written = written.mask(written.str.fullmatch(r"\d{4}-\d\d"), written + MID_MONTH)
+    moments = pd.to_datetime(written, format="%Y-%m-%d", errors="coerce")
+    days = ((moments - pd.Timestamp("1970-01-01")) / pd.Timedelta(days=1)).to_numpy(float)
+    return np.where(np.abs(days) <= FURTHEST_DAY, days, np.nan)
+
+
 def _from_day_number(value: str) -> str:
-    """Numbers such as 0, 9999 and 99999 stand for an unknown date, and 1945 for a year."""
+    """A spreadsheet's day number as an ISO date. 0, 9999 and 99999 stand for an unknown date, and 1945 for a year."""
     days = int(match[1]) if (match := _DAY_NUMBER.fullmatch(value)) else 0
-    is_day = 1000 <= days <= 73_050 and days != 9999 and days not in _YEARS
+    is_day = 1000 <= days <= _DAY_IN_2099 and days != 9999 and days not in _YEARS
     return (_DAY_ZERO + timedelta(days)).isoformat() if is_day else value
 
 
@@ -113,7 +134,7 @@ def _iso(value: str, order: str) -> str:
     elif match := _NAMED[0].fullmatch(value) or _NAMED[1].fullmatch(value):
         name = match["name"].lower()
         month, day = next((n for n, names in enumerate(_MONTHS, 1) if name in names), 0), int(match["day"])
-    elif match := _PARTIAL.fullmatch(value):
+    elif match := _YEAR_MONTH.fullmatch(value) or _COMPACT_MONTH.fullmatch(value):
         month, day = int(match["month"]), 0
     else:
         return value

@@ -1,20 +1,58 @@
-"""Tells from the words of its header what a column holds."""
+"""The headers by which a column is recognised, and those that mean the same in every kind."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 
 def header_words(header: str) -> str:
-    """In lower case and one space apart, however they were joined."""
+    """A header's words in lower case and one space apart, however they were joined."""
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header))).casefold()
 
 
-def columns_by_header(
-    names: Iterable[str], patterns: Mapping[str, Sequence[str]], settled: Mapping[str, str]
-) -> dict[str, str]:
-    """Roles choose in order, by their most telling pattern, and a column serves only one."""
-    chosen, words = dict(settled), {name: header_words(name) for name in names}
-    for role, telling in patterns.items():
-        free = [name for name in words if name not in chosen.values()]
-        chosen.setdefault(role, next((name for each in telling for name in free if re.search(each, words[name])), ""))
-    return {role: name for role, name in chosen.items() if name}
+@dataclass(frozen=True)
+class Headers:
+    """Regular expressions for one role's header, the most telling first and separated by white space."""
+
+    names: str = ""
+    """Each matches a whole header, in lower case and without its gaps: `patientid` for “Patient ID”."""
+    words: str = ""
+    """Each is searched in `header_words`, and counts only for a column that no role knows by name."""
+
+    def __or__(self, other: Self) -> Self:
+        """These headers, and failing them the other's."""
+        return type(self)(f"{self.names} {other.names}", f"{self.words} {other.words}")
+
+    def rank_by_name(self, header: str) -> int | None:
+        """The position of the first of the `names` that is this header."""
+        joined = header_words(header).replace(" ", "")
+        return next((rank for rank, name in enumerate(self.names.split()) if re.fullmatch(name, joined)), None)
+
+    def rank_by_words(self, header: str) -> int | None:
+        """The position of the first of the `words` that this header holds."""
+        words = header_words(header)
+        return next((rank for rank, word in enumerate(self.words.split()) if re.search(word, words)), None)
+
+
+NUMBERED = "(?:id|no|nr|number|nummer|num|key)"
+_PERSON = "(?:patient(?:en)?|pat|person|subject|member|пациент)"
+
+PATIENT = Headers(
+    f"patientid {_PERSON}{NUMBERED} {_PERSON}(?:barcode|code|pseudonym)? pid|mrn|uniquepid|pseudonym",
+    rf"\b{_PERSON}\b.*\b(?:{NUMBERED}|barcode|pseudonym)$",
+)
+ROW_ID = Headers("(?:row|record|entry|item|event|line|lfd)?(?:id|uuid|nr|no)")
+TIME = Headers(
+    "charttime datetime timestamp date datum time zeit zeitpunkt days?|tage?",
+    r"time\b|dates?\b|datum\b|\b(?:days?|dt|timestamp|tage?|zeit\w*|when) \bstart\b",
+)
+AGE = Headers("age|alter", r"\b(?:age|alter)\b")
+CODE = Headers("[ck]ode", r"[ck]ode\b|schl(?:ü|ue)ssel \b(?:loinc|concept|item|icd\w*|atc)\b")
+CODE_NAME = Headers(
+    "label description conceptname title display bezeichnung", r"\b(?:label|description|title|bezeichnung)$"
+)
+RESULT = Headers(
+    "valueasnumber nvalnum valuenum numericvalue value result resultvalue labresult wert messwert ergebnis",
+    r"\bvalue \bresult\b wert\b \breading\b",
+)
+UNIT = Headers("units? unitsourcevalue unitconceptid unitscd valueuom uom einheit", r"\b(?:units?|uom|einheit)\b")

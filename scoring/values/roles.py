@@ -1,17 +1,23 @@
 """Which column of a table holds what, for the kinds whose columns each play a role."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
+import pandas as pd
 
 from scoring.messages import InputError, Message
+from scoring.values.headers import Headers
+from scoring.values.missing import without_markers
 
 COLUMNS_NAMED = 30
+_SAMPLE_ROWS = 5_000
 
 Columns = dict[str, str]
 """The column of each role that the table has."""
 SettingsT = TypeVar("SettingsT")
+Picker = Callable[[pd.DataFrame], str]
+"""Picks one column of a sample of rows by its values, or gives ""."""
 
 
 class Roles(NamedTuple):
@@ -19,6 +25,51 @@ class Roles(NamedTuple):
     required: Collection[str]
     advice: str
     """Says what the table should look like, when a required role has no column."""
+    headers: Mapping[str, Headers] = {}
+    """Roles choose in this order, which settles headers such as "result unit" and "patient age"."""
+    by_values: Mapping[str, Picker] = {}
+    """For a role whose column no header gives away. A role that has no `headers` picks before all others."""
+    stand_ins: Mapping[str, str] = {}
+    """The role whose column a role takes over, if it has none of its own."""
+
+    def propose(self, frame: pd.DataFrame, chosen: Columns | None = None) -> Columns:
+        """The column of each role: the `chosen` one, or else by its whole header, its header's words or its values.
+
+        An empty choice leaves the role without a column. Where several headers name a role, a filled column wins.
+        """
+        chosen = chosen or {}
+        columns = dict(chosen)
+        sample = frame.iloc[:: len(frame) // _SAMPLE_ROWS + 1]
+        filled = [name for name in frame if (sample[name] != "").any() or (frame[name] != "").any()]
+
+        def free(names: Sequence[str]) -> list[str]:
+            return [name for name in names if name not in columns.values()]
+
+        def pick_by_values(roles: Collection[str]) -> None:
+            for role in roles:
+                if role not in columns and (name := self.by_values[role](sample[free(filled)])):
+                    columns[role] = name
+
+        pick_by_values([role for role in self.by_values if role not in self.headers])
+        for rank in (Headers.rank_by_name, Headers.rank_by_words):
+            for names in (filled, list(frame)):
+                columns |= self._by_header(free(names), columns, rank)
+        # Any column can name the rows as well.
+        columns |= self._by_header([name for name in frame if name == chosen.get("id")], columns, Headers.rank_by_name)
+        for role, other in self.stand_ins.items():
+            if role not in columns and columns.get(other) and other not in chosen:
+                columns[role] = columns.pop(other)
+        pick_by_values(self.by_values)
+        return {role: columns[role] for role in (*self.labels, *columns) if columns.get(role)}
+
+    def _by_header(self, names: Sequence[str], settled: Columns, rank: Callable[[Headers, str], int | None]) -> Columns:
+        found: Columns = {}
+        for role, headers in self.headers.items():
+            ranks = {name: rank(headers, name) for name in names if name not in found.values()}
+            fitting = {name: place for name, place in ranks.items() if place is not None}
+            if fitting and role not in settled:
+                found[role] = min(fitting, key=fitting.__getitem__)
+        return found
 
     def check(self, columns: Columns, header: Collection[str]) -> None:
         only_from(columns, self.labels)
@@ -43,6 +94,16 @@ class Roles(NamedTuple):
         """A command's settings: the columns that it chooses, and the rest."""
         chosen = {name: value for name, value in given.items() if name in self.labels}
         return chosen, {name: value for name, value in given.items() if name not in chosen}
+
+
+def only_column(fits: Callable[[list[str]], bool]) -> Picker:
+    """Picks the column whose filled cells fit, if no other's do."""
+
+    def pick(sample: pd.DataFrame) -> str:
+        fitting = [name for name in sample if fits(list(filter(None, without_markers(sample[name].tolist()))))]
+        return fitting[0] if len(fitting) == 1 else ""
+
+    return pick
 
 
 def with_chosen(proposed: Columns, chosen: Columns) -> Columns:

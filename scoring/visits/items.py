@@ -9,7 +9,7 @@ import pandas as pd
 
 from scoring.hashing import hash_numbers, rehash
 from scoring.oncology.sites import OTHER, site_of_codes
-from scoring.values.parsing import plain
+from scoring.values.numbers import rounded
 from scoring.visits.graph import NOBODY, earlier_visits, timeline
 from scoring.visits.table import DIAGNOSIS, LAB, MEDICATION, Visits, hashed
 
@@ -100,7 +100,7 @@ def _labs(cells: np.ndarray) -> list[list[Any]]:
     found: dict[tuple[str, str], tuple[set[float], set[str]]] = {}
     for _, code, label, value, result in cells[cells[:, 0] == LAB]:
         values, words = found.setdefault((code, label), (set(), set()))
-        values.update([] if np.isnan(value) else [plain(value, 6)])
+        values.update([] if np.isnan(value) else [rounded(value, 6)])
         words.update([result] if result else [])
     return sorted(([*lab, sorted(values), sorted(words)] for lab, (values, words) in found.items()), key=_by_name)
 

@@ -7,10 +7,10 @@ import pandas as pd
 
 from scoring.messages import Message, translatable
 from scoring.reading import Table
-from scoring.values.cells import blank, noted, tidied
+from scoring.values import cells
 from scoring.values.roles import Columns
-from scoring.visits import cells
-from scoring.visits.columns import ROLES
+from scoring.values.times import DAY
+from scoring.visits.columns import ROLES, types_named
 from scoring.visits.table import LAB, code_labels
 
 _LEFT_OUT = {
@@ -30,22 +30,23 @@ class Loaded(NamedTuple):
 
 
 def long_rows(table: Table, columns: Columns) -> Loaded:
-    frame, options = table.frame, table.options
+    frame = table.frame
     ROLES.check(columns, frame.columns)
-    empty = pd.Series(blank(len(frame)))
+    empty = pd.Series(cells.blank(len(frame)))
     given = {role: frame[columns[role]] if role in columns else empty for role in ROLES.labels}
-    rows = pd.DataFrame({"number": np.arange(1, len(frame) + 1), "type": cells.types(given["type"])})
+    rows = pd.DataFrame({"number": np.arange(1, len(frame) + 1), "type": cells.texts(given["type"], types_named)})
     rows["id"] = given["id"].array
-    rows["visit"], rows["patient"] = cells.names(given["visit"]), cells.names(given["patient"])
-    rows["code"], rows["label"] = cells.codes(given["code"]), tidied(given["label"])
-    rows["day"], no_time = cells.days(given["time"], options.day_order or "")
+    rows["visit"], rows["patient"] = cells.ids(given["visit"]), cells.ids(given["patient"])
+    rows["code"], rows["label"] = cells.codes(given["code"]), cells.names(given["label"])
+    rows["day"], no_time = cells.times(given["time"], columns.get("time", ""), table, DAY)
     of_labs = given["value"].where((rows["type"] == LAB).to_numpy())
-    rows["value"], rows["result"] = cells.results(of_labs, options.decimal_mark or "")
-    notes = list(noted(_NO_TIME, table.lines[no_time]))
+    rows["value"] = cells.results(of_labs, columns.get("value", ""), table)[0]
+    rows["result"] = cells.texts(of_labs.where(rows["value"].isna()), lambda words: list(map(str.casefold, words)))
+    notes = list(cells.noted(_NO_TIME, table.lines[no_time]))
     kept = np.ones(len(rows), bool)
     for name, sentence in _LEFT_OUT.items():
         lacking = kept & (rows[name] == "").to_numpy()
-        notes += noted(sentence, table.lines[lacking])
+        notes += cells.noted(sentence, table.lines[lacking])
         kept &= ~lacking
     return Loaded(_with_one_label(_extreme_labs(_with_patients(rows[kept]))), notes)
 

@@ -9,8 +9,8 @@ import pandas as pd
 from scoring.messages import InputError, Message
 from scoring.reading import Table
 from scoring.reading.several import joined
-from scoring.values.cells import blank, tidied
-from scoring.visits import cells
+from scoring.values import cells
+from scoring.values.distinct import distinct_values
 from scoring.visits.long_table import Loaded, long_rows
 from scoring.visits.table import DIAGNOSIS, LAB, MEDICATION, stacked
 
@@ -58,13 +58,13 @@ def _as_long_table(name: str, tables: Mapping[str, Table], id_column: str) -> pd
     wanted = ["subject_id", *([id_column] if id_column and name != "labevents" else [])]
     if absent := [column for column in wanted if column not in given]:
         raise InputError("The table %(table)s lacks these columns: %(columns)s.", table=name, columns=absent)
-    frame = pd.DataFrame({"patient": given["subject_id"], "visit": cells.names(given["hadm_id"])})
-    frame["type"], frame["code"] = blank(len(given), _ENTRIES[name]), _code(given, name)
+    frame = pd.DataFrame({"patient": given["subject_id"], "visit": cells.ids(given["hadm_id"])})
+    frame["type"], frame["code"] = cells.blank(len(given), _ENTRIES[name]), _code(given, name)
     if id_column in wanted:
         frame["id"] = given[id_column]
     if "admissions" in tables:
         admissions = tables["admissions"].frame
-        frame["time"] = _looked_up(frame["visit"], cells.names(admissions["hadm_id"]), admissions["admittime"])
+        frame["time"] = _looked_up(frame["visit"], cells.ids(admissions["hadm_id"]), admissions["admittime"])
     if name == "labevents":
         numbers = given["valuenum"].astype("str")
         frame["value"] = numbers.where(numbers != "", given["value"].astype("str")) if "value" in given else numbers
@@ -77,14 +77,15 @@ def _as_long_table(name: str, tables: Mapping[str, Table], id_column: str) -> pd
 
 def _code(frame: pd.DataFrame, name: str) -> pd.Categorical:
     if name != "diagnoses_icd":
-        return tidied(frame["drug" if name == "prescriptions" else "itemid"])
+        return cells.names(frame["drug" if name == "prescriptions" else "itemid"])
     code = frame["icd9_code" if "icd9_code" in frame else "icd_code"].astype("str").str.strip()
     # Some codes that begin with E or V exist in both versions, with different meanings.
     if "icd_version" in frame:
         code = code.mask((frame["icd_version"] == "9") & (code != ""), "ICD-9 " + code)
-    return tidied(code)
+    return cells.names(code)
 
 
 def _looked_up(keys: pd.Series, known: pd.Categorical, values: pd.Series) -> pd.Categorical:
     table = dict(zip(known, values, strict=True))
-    return tidied(keys, spell=lambda distinct: [table.get(key, "") for key in distinct])
+    positions, distinct = distinct_values(keys)
+    return cells.categories(positions, [table.get(key, "") for key in distinct])

@@ -9,11 +9,10 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.importer import SettingsForm, Values
 from reviewapp.kinds.common.forms import ColumnChoice
-from scoring.care_events.cells import FURTHEST_DAY
 from scoring.care_events.events import EVENTS
 from scoring.care_events.indicators import EARLIEST_RECURRENCE
 from scoring.care_events.settings import ANCHORS, EVENTS_TABLE, PATIENTS_TABLE, ROLES, ROWS
-from scoring.values.dates import iso_dates
+from scoring.values.dates import FURTHEST_DAY, MID_MONTH, iso_dates
 
 CHART, TIMELINE = "chart", "timeline"
 BASES = {TIMELINE: _("the timeline alone"), CHART: _("the chart")}
@@ -34,7 +33,7 @@ class WhenField(forms.CharField):
             return text and str(int(text))
         try:
             written = iso_dates([text])[0]
-            return date.fromisoformat(f"{written}-15" if len(written) == len("YYYY-MM") else written).isoformat()
+            return date.fromisoformat(written + MID_MONTH if len(written) == len("YYYY-MM") else written).isoformat()
         except ValueError:
             raise forms.ValidationError(gettext("Enter a date, or a day from 180 on.")) from None
 

@@ -39,7 +39,9 @@ class CareEventsImporter(Importer):
         changes = [] if columns == before.columns else [OTHER_COLUMNS]
         if new := {code: event for code, event in fresh.codes.items() if not before.event_of(code)}:
             changes.append(Message("Check the events proposed for these codes: %(codes)s.", codes=list(new)[:20]))
-        settings = structs.replace(before, columns=columns, codes=before.codes | new, day_order=fresh.day_order)
+        settings = structs.replace(
+            before, columns=columns, codes=before.codes | new, day_order=fresh.day_order, version=fresh.version
+        )
         return Proposal(settings.to_json(), tuple(changes))
 
     def checked(self, values: Values, current: Values, *, imported: bool) -> Values:

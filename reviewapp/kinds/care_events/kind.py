@@ -13,13 +13,13 @@ from reviewapp.kinds.care_events.importer import CareEventsImporter
 from reviewapp.kinds.care_events.stored import cohort_of, facts_of, indicators_of
 from reviewapp.kinds.common.sites import breast_site
 from reviewapp.rankings.computing import stored_form
-from scoring.care_events.cells import as_text
 from scoring.care_events.detector import CHART_REVIEW, NO_RECURRENCE, RECURRENCE, TreeDetector
 from scoring.care_events.detectors import DETECTORS, best_detector
 from scoring.care_events.items import patient_fingerprints, timelines
 from scoring.detector import Detector
 from scoring.order import FixedOrder
 from scoring.simulate.care_events import simulate_care_events
+from scoring.values.cells import as_text
 
 TIMELINE = "timeline"
 

@@ -16,7 +16,7 @@ from scoring.observations.measures import FEWEST_VALUES, measures, text_at
 from scoring.observations.ranges import QUANTILES
 from scoring.observations.table import Observations, loaded
 from scoring.reading import Table
-from scoring.values.parsing import plain
+from scoring.values.numbers import rounded
 from scoring.values.roles import Columns
 
 MOST_PROFILED = 2_000
@@ -63,4 +63,8 @@ def _described(data: pd.DataFrame, rows: np.ndarray) -> dict[str, Any]:
     """No extremes: the overview is open to a study's reviewers."""
     quantiles = np.quantile(data["value"].to_numpy()[rows], QUANTILES).tolist()
     names = {role: text_at(data, role, rows[0]) for role in ("code", "unit", "name")}
-    return names | {"count": len(rows), "scored": len(rows) >= FEWEST_VALUES, "quantiles": list(map(plain, quantiles))}
+    return names | {
+        "count": len(rows),
+        "scored": len(rows) >= FEWEST_VALUES,
+        "quantiles": list(map(rounded, quantiles)),
+    }

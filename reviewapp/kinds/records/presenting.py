@@ -13,7 +13,7 @@ from reviewapp.kinds.records.code_lists.selectors import code_lists
 from reviewapp.kinds.records.stored import record_settings
 from scoring.records.code_lists import CodeList, list_of
 from scoring.records.settings import Column
-from scoring.values import spelling
+from scoring.values.missing import trimmed
 
 _GROUPS = (
     (
@@ -59,8 +59,8 @@ class _Presenter:
         self.groups = {column.name: _group_of(column) for column in own.columns}
 
     def present(self, shown: list[Shown]) -> list[Presented]:
-        trimmed = spelling.trimmed([entry["value"] for entry in shown], self.settings.missing_markers)
-        values = {entry["name"]: value for entry, value in zip(shown, trimmed, strict=True)}
+        tidy = trimmed([entry["value"] for entry in shown], self.settings.missing_markers)
+        values = {entry["name"]: value for entry, value in zip(shown, tidy, strict=True)}
         behaviour = values.get(self.settings.meanings.get("behaviour", ""), "")
         return [
             Presented(

@@ -7,7 +7,7 @@ from scoring.observations.detector import Reason
 from scoring.observations.robust.model import Model
 from scoring.observations.robust.neighbours import NONE
 from scoring.observations.robust.slips import Slip
-from scoring.values.parsing import plain
+from scoring.values.numbers import rounded
 
 WORTH_A_WORD = 0.5
 
@@ -26,7 +26,7 @@ def reason_for(
     first: float,
     second: float,
 ) -> Reason:
-    shown, usual = plain(value, 10), _usual(model)
+    shown, usual = rounded(value, 10), _usual(model)
     if gradual:
         key = Message("%(value)s is extreme, but the patient’s other values lead up to it.", value=shown)
         return _said("", key, usual)
@@ -37,7 +37,7 @@ def reason_for(
     if excess >= 1:
         return _said("distribution", _far_out(model, value), *_slip(model, value, first, second), usual)
     if spike > excess:
-        around = [plain(other, 10) for other in (first, second) if not np.isnan(other)]
+        around = [rounded(other, 10) for other in (first, second) if not np.isnan(other)]
         jump = Message("%(value)s is unlike the patient’s nearest values (%(others)s).", value=shown, others=around)
         return _said("neighbours" if spike >= 1 else "", jump, *_slip(model, value, first, second))
     return _said("", Message("%(value)s is rare, but not set apart from the other values.", value=shown), usual)
@@ -48,12 +48,12 @@ def _said(basis: str, *sentences: Message) -> Reason:
 
 
 def _usual(model: Model) -> Message:
-    low, high = map(plain, model.limits.usual)
+    low, high = map(rounded, model.limits.usual)
     return Message("Most values of this code lie between %(low)s and %(high)s.", low=low, high=high)
 
 
 def _far_out(model: Model, value: float) -> Message:
-    shown, (least, greatest) = plain(value, 10), map(plain, model.limits.ends)
+    shown, (least, greatest) = rounded(value, 10), map(rounded, model.limits.ends)
     if value > model.limits.median:
         return Message("%(value)s lies beyond the other values, which end at %(end)s.", value=shown, end=greatest)
     return Message("%(value)s lies below the other values, which begin at %(end)s.", value=shown, end=least)
@@ -63,9 +63,9 @@ def _slip(model: Model, value: float, first: float, second: float) -> list[Messa
     """The slip that fits the patient's values or, for a value that is far out, the code's."""
     if not (slip := _fitting_neighbours(model, value, first, second) or _fitting_code(model, value)):
         return []
-    shown, meant = plain(value, 10), plain(slip.factor * value + slip.shift, 3)
+    shown, meant = rounded(value, 10), rounded(slip.factor * value + slip.shift, 3)
     if not slip.unit:
-        return [Message("With the decimal point moved it would be %(meant)s.", meant=plain(slip.factor * value, 10))]
+        return [Message("With the decimal point moved it would be %(meant)s.", meant=rounded(slip.factor * value, 10))]
     return [Message("%(value)s would be usual in %(unit)s, for %(meant)s.", value=shown, unit=slip.unit, meant=meant)]
 
 

@@ -7,6 +7,7 @@ from scoring.care_events.events import propose_events
 from scoring.care_events.indicators import indicator_table
 from scoring.care_events.items import facts, patient_fingerprints, timelines
 from scoring.care_events.notes import notes
+from scoring.care_events.settings import CareSettings
 from scoring.messages import InputError
 from scoring.reading import Ambiguous
 from tests.scoring.care_events.cohorts import cohort_of, judged
@@ -152,3 +153,18 @@ def test_recording_a_recurrence_changes_the_fingerprint_so_that_the_finding_coun
     unknown, clear, recorded = (patient_fingerprints(cohort, facts(cohort))[0] for cohort in cohorts)
 
     assert unknown == clear != recorded
+
+
+@pytest.mark.parametrize(
+    ("rows", "first", "now"),
+    [
+        ([("1", "12.345"), ("1", "400.5"), ("1.0", "7")], [400, 12345], [7, 12, 400]),
+        ([("1", "31.01.2020"), ("1", "01.02.2020"), ("1", "02.02.2020, 10:00")], [0, 1], [0, 1, 2]),
+    ],
+)
+def test_an_extract_whose_settings_have_no_version_keeps_its_timelines(rows, first, now):
+    events = [(*row, "biopsy") for row in rows]
+    for version, expected in [(CareSettings.from_json({"columns": {}}).version, first), (2, now)]:
+        assert (
+            timelines(cohort_of({"patient_id": ["1"]}, events, version=version), np.array([0]))[0]["days"] == expected
+        )

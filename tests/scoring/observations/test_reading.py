@@ -1,14 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from scoring.messages import InputError
 from scoring.observations.columns import propose_columns
 from scoring.observations.table import loaded
 from scoring.reading import Ambiguous, ReadOptions, Report, Table, read_table
-from scoring.values import parsing
 from tests.shared_data import shared_file
 
 
@@ -85,31 +82,11 @@ def test_operators_and_text_complete_the_number():
 
 def test_an_open_decimal_mark_is_asked_about():
     table = table_of(code="pH", value=["7,350", "7,412"])
-    with pytest.raises(Ambiguous, match="decimal"):
+    with pytest.raises(Ambiguous, match="fraction or over a thousand"):
         read(table)
 
     table.options = ReadOptions(decimal_mark="comma")
     assert read(table)[1]["value"].tolist() == [7.35, 7.412]
-
-
-@pytest.mark.parametrize(
-    "times",
-    [
-        ["9:30", "10:00", "47:59"],
-        ["-5", "9", "10"],
-        ["2024-01-09", "2024-01-09T08:00:00Z", "2150-01-01 00:00:00"],
-        ["31.01.2024 9:00", "31.01.2024 10:00", "01.02.2024"],
-        ["1/31/2024 12:10 AM", "1/31/2024 11:00 AM", "1/31/2024 1:00 PM", "2/1/2024"],
-    ],
-)
-def test_times_come_in_their_order(times):
-    assert (np.diff(parsing.hours(times)) > 0).all()
-
-
-@settings(derandomize=True, max_examples=25, deadline=None)
-@given(st.lists(st.text("0123456789.,:<>-e/ TAM²٣", max_size=12), min_size=1, max_size=8))
-def test_any_text_is_a_finite_number_or_none(texts):
-    assert not np.isinf([parsing.results(texts)[0], parsing.hours(texts)]).any()
 
 
 def test_mimics_lab_events_are_read_as_they_are():

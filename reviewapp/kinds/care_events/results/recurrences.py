@@ -13,6 +13,7 @@ from reviewapp.kinds.care_events.forms import BASES, shown_date
 from reviewapp.kinds.care_events.results.evidence import Evidence
 from scoring.care_events import cells
 from scoring.care_events.detector import CHART_REVIEW, EXCLUDED, RECURRENCE, STATUSES
+from scoring.values.dates import calendar_days
 
 PATIENTS = "patients"
 TREES, EXPERT = "trees", "expert"
@@ -48,7 +49,7 @@ def patient_list(evidence: Evidence) -> pd.DataFrame:
     judged = said["answer"].notna() & (scores["combined"] != EXCLUDED)
     status = scores["combined"].astype(str).mask(judged, said["answer"])
     stated_day = pd.Series(cells.each(said["when"], cells.days))
-    stated_date = pd.Series(cells.each(said["when"], lambda dates: cells.calendar_days(dates, "")))
+    stated_date = pd.Series(cells.each(said["when"], calendar_days))
     estimate = scores["day"].where(stated_date.isna())
     day = stated_day.fillna(stated_date - scores["anchor"]).fillna(estimate).where(status == RECURRENCE)
     date = stated_date.fillna(day + scores["anchor"]).where(status == RECURRENCE)

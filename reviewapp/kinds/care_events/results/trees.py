@@ -11,7 +11,7 @@ from reviewapp.kinds.care_events.results.evidence import Evidence
 from reviewapp.web.text import local_number
 from scoring.care_events.detectors import METHODS
 from scoring.care_events.tree import Tuned
-from scoring.values.parsing import plain
+from scoring.values.numbers import rounded
 
 
 def headline(evidence: Evidence) -> str:
@@ -44,6 +44,6 @@ def _rules(name: str, tuned: Tuned) -> Exhibit:
         Number("recurrences", _("Recurrences")),
     ]
     cost = _("A missed recurrence costs as much as %(cost)s false alarms.") % {
-        "cost": local_number(plain(tuned.cost or 0))
+        "cost": local_number(rounded(tuned.cost or 0))
     }
     return Exhibit(title=_(METHODS[name]), summary=cost if tuned.cost else "", table=Table(columns, rows))

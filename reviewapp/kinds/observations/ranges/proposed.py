@@ -19,7 +19,7 @@ from reviewapp.review.models import Outcome, Verdict
 from reviewapp.web.text import local_number
 from scoring.observations.measures import Measure, measure_of
 from scoring.observations.ranges import proposed_limits
-from scoring.values.parsing import plain
+from scoring.values.numbers import rounded
 
 
 class Proposal(NamedTuple):
@@ -68,7 +68,7 @@ class ProposedRanges(Tab):
             good, bad = judged[key, Outcome.CLEAR], judged[key, Outcome.FINDING]
             if good or bad:
                 limits = proposed_limits(good, bad, measure["quantiles"])
-                low, high = (None if limit is None else plain(limit) for limit in limits)
+                low, high = (None if limit is None else rounded(limit) for limit in limits)
                 proposals.append(Proposal(measure["code"], measure["unit"], low, high, len(good), len(bad)))
         return proposals
 

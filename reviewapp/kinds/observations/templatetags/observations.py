@@ -11,7 +11,7 @@ from reviewapp.kinds.observations.showing import SERIES, Series
 from reviewapp.web.text import local_number
 from scoring.observations.columns import ROLES
 from scoring.observations.histogram import BARS, TALLEST, Histogram
-from scoring.values.parsing import plain
+from scoring.values.numbers import rounded
 
 register = template.Library()
 
@@ -60,13 +60,13 @@ def distribution(packed: str, number: float) -> dict[str, Any]:
     heights = [int(digit) * _BAR_UNIT for digit in histogram.heights]
     return {
         "bars": [(x(bar / BARS), _FLOOR - height, height) for bar, height in enumerate(heights) if height],
-        "ticks": [(x(at), local_number(plain(histogram.value_at(at), 3))) for at in (0, 0.25, 0.5, 0.75, 1)],
-        "low": local_number(plain(histogram.low)),
-        "high": local_number(plain(histogram.high)),
+        "ticks": [(x(at), local_number(rounded(histogram.value_at(at), 3))) for at in (0, 0.25, 0.5, 0.75, 1)],
+        "low": local_number(rounded(histogram.low)),
+        "high": local_number(rounded(histogram.high)),
         "logarithmic": histogram.logarithmic,
         "marker": x(shown_at),
         "marker_top": _FLOOR - TALLEST * _BAR_UNIT - 6,
-        "value": local_number(plain(number, 10)),
+        "value": local_number(rounded(number, 10)),
         "before": "← " if off_scale and place < 0 else "",
         "after": " →" if off_scale and place > 0 else "",
     }

@@ -1,0 +1,111 @@
+"""Numbers as any country writes them. A column has one decimal mark, whichever way a single number could be read.
+
+Functions on `values` take a column's distinct, trimmed values.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from decimal import Context, Decimal
+
+import numpy as np
+
+BELOW, EXACT, ABOVE = -1, 0, 1
+
+_GROUPING = "' \u00a0\u202f’"
+_NUMBER = {
+    mark: re.compile(
+        rf"[-+−]?(?:[1-9]\d{{0,2}}(?:[{other}{_GROUPING}]\d{{3}})+(?![eE])|\d{{1,30}}|(?=[{sign}]\d))"
+        rf"(?:[{sign}]\d{{0,30}})?(?:[eE][-+]?\d{{1,2}})?",
+        re.ASCII,
+    )
+    for mark, sign, other in [("point", ".", ","), ("comma", ",", ".")]
+}
+_TO_PLAIN = {
+    "point": str.maketrans("−", "-", "," + _GROUPING),
+    "comma": str.maketrans("−,", "-.", "." + _GROUPING),
+}
+_ALREADY_PLAIN = re.compile(r"[1-9]\d{0,14}", re.ASCII)
+_FLOAT_DIGITS = Context(prec=15)
+"""Makes 79.1 of 79.09999999999999."""
+_WITH_UNIT = re.compile(r"(.*\d)( [^\W\d][^\s\d]{0,7}| ?%)")
+_BOUND = re.compile(r"(?:(?P<below><=?|≤|less than)|(?P<above>>=?|≥|greater than)|=) ?", re.IGNORECASE)
+
+
+def is_number(value: str) -> bool:
+    return bool(_NUMBER["point"].fullmatch(value) or _NUMBER["comma"].fullmatch(value))
+
+
+def without_unit(values: Sequence[str]) -> Sequence[str]:
+    """The values without a unit, such as “ kg”, if most of them have it and none has another."""
+    matches = [None if value[-1:].isdigit() else _WITH_UNIT.fullmatch(value) for value in values]
+    units = [match[2].strip() for match in matches if match]
+    if len(set(units)) != 1 or len(units) < len(values) / 2:
+        return values
+    return [match[1] if match else value for match, value in zip(matches, values, strict=True)]
+
+
+def decimal_mark_of(values: Sequence[str]) -> str:
+    """The mark that the values prove, or "" where none has one or all are like 1,234."""
+    proofs = Counter[str]()
+    for value in values:
+        if not value.isdigit() and len(marks := [m for m, shape in _NUMBER.items() if shape.fullmatch(value)]) == 1:
+            proofs[marks[0]] += 1
+    return max(proofs, key=proofs.__getitem__, default="")
+
+
+def leaves_mark_open(values: Sequence[str]) -> bool:
+    return any(("," in value or "." in value) and is_number(value) for value in values) and not decimal_mark_of(values)
+
+
+def plain_numbers(values: Sequence[str], fallback_mark: str = "") -> list[str]:
+    """Each number with a decimal point, and without grouping or needless zeros. What is no number stays as it is."""
+    values = without_unit(values)
+    return [number or value for number, value in zip(_read(values, fallback_mark), values, strict=True)]
+
+
+def as_floats(values: Sequence[str], fallback_mark: str = "") -> np.ndarray:
+    """Each value's number, or NaN."""
+    return np.array([float(number or "nan") for number in _read(without_unit(values), fallback_mark)], float)
+
+
+def whole_numbers(values: Sequence[str]) -> np.ndarray:
+    """`as_floats` for what is counted, such as days: unless the column proves otherwise, 1,234 and 1.234 are 1234."""
+    if leaves_mark_open(without_unit(values)):
+        values = [value.replace(".", ",") for value in values]
+    return as_floats(values)
+
+
+def ages(values: Sequence[str]) -> np.ndarray:
+    """Ages in years, or NaN. None is above a thousand, so any comma is a decimal mark. “>89” counts as 89."""
+    return as_floats(split_bounds([value.replace(",", ".") for value in values])[0])
+
+
+def split_bounds(values: Sequence[str]) -> tuple[list[str], np.ndarray]:
+    """Each result without its sign, and whether it lies `BELOW` or `ABOVE` that: “<10 mL/min” gives 10 and `BELOW`."""
+    limits, bounds = list(values), np.full(len(values), EXACT, np.int8)
+    for position, match in enumerate(map(_BOUND.match, values)):
+        if match:
+            limits[position] = without_unit([values[position][match.end() :]])[0]
+            bounds[position] = BELOW if match["below"] else ABOVE if match["above"] else EXACT
+    return limits, bounds
+
+
+def rounded(number: float, digits: int = 4) -> float:
+    """A number for a sentence: with these significant digits, and without a needless ".0"."""
+    short = float(f"{number:.{digits}g}")
+    return int(short) if short.is_integer() and abs(short) < 1e15 else short
+
+
+def _read(values: Sequence[str], fallback_mark: str) -> list[str]:
+    """Each value as a plain number, or "". One that the column's mark can't explain is read with the other mark."""
+    usual = decimal_mark_of(values) or fallback_mark or "point"
+    marks = sorted(_NUMBER, key=lambda mark: mark != usual)
+
+    def read(value: str) -> str:
+        for mark in marks:
+            if _NUMBER[mark].fullmatch(value):
+                return format(_FLOAT_DIGITS.plus(Decimal(value.translate(_TO_PLAIN[mark]))).normalize(), "f")
+        return ""
+
+    return [value if _ALREADY_PLAIN.fullmatch(value) else read(value) for value in values]

@@ -7,14 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from scoring.care_events import first_reading
 from scoring.values import cells, codes, dates, numbers
 from scoring.values.distinct import distinct_values
 from scoring.values.missing import trimmed, without_markers
 
 UNKNOWN = -1
 
-_NOT_SHOWN = ("N/A", "#N/A", "#DIV/0!", "#VALUE!", "NaN", "NULL", "\\N", "<NA>", "NA", "unknown", "?", "-", ".")
-"""Shown as empty. Fingerprints rest on what is shown, so this list must never change."""
 _STAGE = re.compile(r"(?:(?:stage|stadium|uicc|ajcc) ?)*y?[cp]?(iv|iii|ii|i|[0-4])(?:[abc]\d?|is|[.,]0)?", re.I)
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 _OUTCOMES = {
@@ -24,9 +23,9 @@ _OUTCOMES = {
 
 
 def text(column: pd.Series) -> pd.Categorical:
-    """The cells as an expert sees them."""
+    """The cells as an expert sees them. Fingerprints rest on this, so what counts as missing here never changes."""
     positions, values = distinct_values(column)
-    return cells.categories(positions, trimmed(values, _NOT_SHOWN))
+    return cells.categories(positions, trimmed(values, first_reading.MISSING))
 
 
 def each(column: pd.Series, read: cells.Reader) -> np.ndarray:
@@ -34,12 +33,10 @@ def each(column: pd.Series, read: cells.Reader) -> np.ndarray:
     return cells.read_each(column, lambda values: np.asarray(read(values), np.float32))
 
 
-def days(values: Sequence[str]) -> np.ndarray:
-    return _within_a_life(numbers.whole_numbers(values))
-
-
-def _within_a_life(days: np.ndarray) -> np.ndarray:
-    return np.where(np.abs(days) <= dates.FURTHEST_DAY, np.floor(days), np.nan)
+def days(values: Sequence[str], read: Callable[[Sequence[str]], np.ndarray] = numbers.whole_numbers) -> np.ndarray:
+    """Each count of whole days, or NaN."""
+    found = read(values)
+    return np.where(np.abs(found) <= dates.FURTHEST_DAY, np.floor(found), np.nan)
 
 
 def iso_dates(days_since_1970: np.ndarray) -> pd.Categorical:
@@ -65,26 +62,12 @@ class Reading(NamedTuple):
     days: Callable[[Sequence[str]], np.ndarray]
 
 
-_DATE_NEW_IN_VERSION_2 = re.compile(
-    r"(?:,|^\d{8}|[a-z].*\d{4})[ T]\d\d?:|(?:^\d{8}|[a-z].*\d{4})[-+Z]|\dT\d{4}"
-    r"|^(?!\d{4}(?:-\d\d?){0,2}$).*(?<!\d)2[12]\d\d(?!\d)",
-    re.IGNORECASE,
-)
-_THOUSANDS = re.compile(r"^([-+−]?[1-9]\d?)[.,](\d{3})$")
-
-
-def _held_dates_in_version_1(values: Sequence[str]) -> bool:
-    sample = list(filter(None, trimmed(values, _NOT_SHOWN)))[:1000]
-    known = [value for value in sample if not _DATE_NEW_IN_VERSION_2.search(value)]
-    return sum(map(dates.is_date, known)) > len(sample) / 2
-
-
 READINGS = {
     1: Reading(
-        lambda values: [value.strip() for value in values],
-        _held_dates_in_version_1,
-        lambda values, order: dates.calendar_days([_DATE_NEW_IN_VERSION_2.sub("?", value) for value in values], order),
-        lambda values: _within_a_life(numbers.as_floats([_THOUSANDS.sub(r"\1\2", value) for value in values])),
+        first_reading.ids,
+        first_reading.holds_dates,
+        first_reading.calendar_days,
+        lambda values: days(values, first_reading.whole_numbers),
     ),
     2: Reading(
         lambda values: codes.plain_ids(without_markers(values)),
@@ -93,4 +76,4 @@ READINGS = {
         days,
     ),
 }
-"""By the version of an extract's settings. Version 1 reads less, as 0.1.0 did, so that its timelines never change."""
+"""By the version of an extract's settings."""

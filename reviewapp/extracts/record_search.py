@@ -22,7 +22,11 @@ def extracts_without(record_id: str, extract_ids: Collection[UUID], **_: Any) ->
 def _holds(extract: Extract, record_id: str) -> bool:
     """Under any version of its settings, since these choose the id column."""
     return any(
-        pc.any(pc.equal(pc.utf8_trim_whitespace(part["source_id"].cast(pa.string())), record_id)).as_py()
+        _names_record(pc.utf8_trim_whitespace(part["source_id"].cast(pa.string())), record_id)
         for path in {paths["items"] for paths in extract.indexes.values()}
         for part in read_in_parts(path, ["source_id"])
     )
+
+
+def _names_record(item_ids: pa.Array, record_id: str) -> bool:
+    return bool(pc.any(pc.or_(pc.equal(item_ids, record_id), pc.starts_with(item_ids, f"{record_id}/"))).as_py())

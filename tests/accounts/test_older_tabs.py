@@ -1,9 +1,10 @@
-"""Two admins, or two tabs, change the same person or site."""
+"""Two admins, or two tabs, change the same thing."""
 
 import pytest
 from django.urls import reverse
 
 from reviewapp.accounts.models import Site
+from tests.pipeline import make_extract, make_study, simulated
 
 
 def shown_in(page):
@@ -55,3 +56,15 @@ def test_a_damaged_form_saves_nothing(client, damaged):
     response = client.post(reverse("accounts:site", args=["prostate"]), {"name": "New", "opened_with": damaged})
     assert response.status_code == 400
     assert not Site.objects.filter(name="New").exists()
+
+
+def test_a_studys_instructions_are_guarded_too(admin, analyst, pages_of):
+    study, client = make_study(analyst, make_extract(admin, simulated(30)[0]), [], random_size=2), pages_of(analyst)
+    form = client.get(reverse("review:study", args=[study.public_id])).context["instructions_form"]
+    path, older = reverse("review:study-instructions", args=[study.public_id]), form["opened_with"].value()
+    client.post(path, {"opened_with": older, "instructions": "Newer"})
+    refused = client.post(path, {"opened_with": older, "instructions": "Typed in the older tab"}).text
+    study.refresh_from_db()
+    assert study.instructions == "Newer"
+    assert "changed after you opened the page" in refused
+    assert "Typed in the older tab" in refused

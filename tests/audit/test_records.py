@@ -13,9 +13,11 @@ from reviewapp.audit.models import AuditEntry
 from reviewapp.audit.selectors import Pages, entries_for
 from reviewapp.audit.services import BACKED_UP
 from reviewapp.extracts.services import delete_extract
+from reviewapp.kinds.reports.statuses import Statuses
 from reviewapp.rankings.selectors import read_listed
 from reviewapp.review.studies.services import close_study
 from reviewapp.review.studies.team import set_reviewer
+from tests.kinds.reports import test_pipeline as reports
 from tests.pipeline import judge, make_extract, make_ranking, make_study, make_worklist, simulated
 
 
@@ -113,6 +115,17 @@ def test_what_lists_no_records_counts_until_its_extract_rules_it_out(
     assert (who_saw(ranked_ids[-1]), who_saw("elsewhere")) == ({download, backup}, {backup})
     delete_extract(actor=admin, extract=ranking.extract)
     assert who_saw(ranked_ids[-1]) == {download, backup}
+
+
+def test_a_report_is_found_by_its_own_id_though_each_marker_is_an_item(admin, analyst, api_of, who_saw):
+    extract = make_extract(admin, reports.TABLE, kind="reports")
+    ranking = make_ranking(analyst, extract, "patterns")
+    api_of(analyst).get(reverse("rankings:api-items", args=[ranking.public_id]))
+    api_of(analyst).get(
+        reverse("reports:api-statuses", args=[extract.public_id]), {"file": f"{Statuses.listing.name}.csv"}
+    )
+    report_id, _marker = read_listed(ranking)["source_id"][0].split("/")
+    assert who_saw(report_id) == {("analyst", "ranking.viewed", False), ("analyst", "tables.exported", True)}
 
 
 def test_names_and_views_outlive_the_extract(admin, analyst, extract, pages_of, ranking, ranked_ids, who_saw):

@@ -52,7 +52,8 @@ def describe(apps, schema_editor):
     seen = apps.get_model("review", "Item").objects.filter(public_id__in=item_views.values("subject_id"))
     for item_id, record_ids in list(seen.values_list("public_id", "source_ids")):
         if len(record_ids) <= MOST_LISTED:
-            keys = sorted({sha256(record_id.strip().encode()).hexdigest()[:16] for record_id in record_ids})
+            owners = {record_id.rpartition("/")[0] for record_id in record_ids} - {""}
+            keys = sorted({sha256(each.strip().encode()).hexdigest()[:16] for each in owners.union(record_ids)})
             item_views.filter(subject_id=item_id).update(record_keys=" ".join(keys), extract_id=None)
 
 

@@ -14,6 +14,7 @@ from reviewapp.review.models import Study
 from reviewapp.review.selectors import usable_rankings
 from reviewapp.review.studies import services
 from reviewapp.review.studies.team import active_experts
+from reviewapp.web.editing import EditForm
 from reviewapp.web.text import local_number
 
 OWN_SAMPLE_FIELDS = ("rankings", "top_size", "random_size")
@@ -166,7 +167,7 @@ def _counted(label: str, count: int) -> str:
     return f"{label} ({local_number(count)})"
 
 
-class InstructionsForm(forms.Form):
+class InstructionsForm(EditForm):
     instructions = instructions_field()
 
 

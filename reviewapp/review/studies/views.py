@@ -56,7 +56,8 @@ def study_page(request: SignedInRequest, study_id: UUID) -> HttpResponse:
 @requires(Role.ANALYST)
 @require_POST
 def instruct(request: SignedInRequest, study_id: UUID) -> HttpResponse:
-    study, form = get_study(study_id), forms.InstructionsForm(request.POST)
+    study = get_study(study_id)
+    form = forms.InstructionsForm(request.POST, initial={"instructions": study.instructions})
     if form.is_valid():
         with refusals_on(form):
             services.set_instructions(actor=request.user, study=study, **form.cleaned_data)

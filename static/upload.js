@@ -1,6 +1,9 @@
-function showUpload({ sending, failed }) {
+function showUpload({ sending, failed, reason }) {
   document.getElementById("upload-progress").hidden = !sending;
-  document.getElementById("upload-failed").hidden = !failed;
+  document.getElementById("upload-failed").hidden = !failed || Boolean(reason);
+  const refused = document.getElementById("upload-refused");
+  refused.textContent = reason ?? "";
+  refused.hidden = !reason;
 }
 
 document.addEventListener("htmx:beforeSend", () => showUpload({ sending: true, failed: false }));
@@ -10,5 +13,8 @@ document.addEventListener("htmx:xhr:progress", ({ detail }) => {
 });
 
 for (const failure of ["htmx:sendError", "htmx:responseError"]) {
-  document.addEventListener(failure, () => showUpload({ sending: false, failed: true }));
+  document.addEventListener(failure, ({ detail }) => {
+    const page = new DOMParser().parseFromString(detail.xhr.responseText, "text/html");
+    showUpload({ sending: false, failed: true, reason: page.getElementById("explanation")?.textContent });
+  });
 }

@@ -28,7 +28,14 @@ def read_parquet(file: IO[bytes], limits: Limits, tick: Callable[[], None]) -> T
         written = metadata.schema.to_arrow_schema().names
         kept = [position for position, name in enumerate(written) if not _PANDAS_INDEX.fullmatch(name)]
         # As dictionaries, one long value in a million rows is not copied a million times.
-        parquet = pq.ParquetFile(file, metadata=metadata, read_dictionary=metadata.schema.names, pre_buffer=False)
+        parquet = pq.ParquetFile(
+            file,
+            metadata=metadata,
+            read_dictionary=metadata.schema.names,
+            pre_buffer=False,
+            # Nanoseconds, the default, overflow outside the years 1677 to 2262.
+            coerce_int96_timestamp_unit="us",
+        )
         for batch in parquet.iter_batches(max(1, CELLS_AT_ONCE // max(1, len(written))), use_threads=False):
             tick()
             batch.validate(full=True)

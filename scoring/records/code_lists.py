@@ -1,17 +1,15 @@
 """Code lists: the label beside each code, and the codes that a list lacks."""
 
-import re
 from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
-from scoring.messages import InputError, Message, translatable
+from scoring.messages import Message, translatable
 from scoring.oncology.built_in_lists import BUILT_IN_LISTS
-from scoring.reading import Limits, ReadOptions, Table, read_table
+from scoring.reading import Table
 from scoring.records.profile import Profile
 from scoring.records.settings import Column, RecordSettings
 from scoring.records.value_notes import note_on
@@ -20,12 +18,6 @@ from scoring.values.distinct import distinct_values
 from scoring.values.missing import trimmed
 
 FITTING_SHARE = 0.8
-LIST_LIMITS = Limits(file_bytes=20 * 2**20, unpacked_bytes=100 * 2**20, rows=100_000, columns=50, cell_length=5_000)
-
-_CODE_HEADER = re.compile(r".*code|value|wert|key|id|schl(?:ü|ue)ssel|icd.*", re.IGNORECASE)
-_LABEL_HEADER = re.compile(
-    r"label|name|term|tit(?:le|el)|text|bezeichnung|meaning|bedeutung|description", re.IGNORECASE
-)
 
 
 class CodeList:
@@ -60,26 +52,6 @@ class CodeList:
 
 def _key(code: str) -> str:
     return morphology(icd(plain_code(code.strip()))).casefold()
-
-
-def read_code_list(path: Path) -> dict[str, str]:
-    """Codes in the first column and labels in the second, unless a header names them. A code's first label counts."""
-    frame = read_table(path, ReadOptions(header_row=0, ragged="pad"), limits=LIST_LIMITS).frame
-    if frame.shape[1] < 2:
-        raise InputError("A code list needs two columns: the code and its label.")
-    first = [cell.strip() for cell in frame.iloc[0]]
-    code = next((position for position, name in enumerate(first) if _CODE_HEADER.fullmatch(name)), None)
-    others = [position for position in range(len(first)) if position != (code or 0)]
-    label = next((position for position in others if _LABEL_HEADER.fullmatch(first[position])), None)
-    has_header = label is not None or (code is not None and not any(map(str.isdigit, first[0][:2])))
-    rows = frame.iloc[int(has_header) :, [code or 0, others[0] if label is None else label]]
-    labels: dict[str, str] = {}
-    for value, text in rows.itertuples(index=False):
-        if value.strip():
-            labels.setdefault(value.strip(), text.strip())
-    if not labels:
-        raise InputError("The code list has no codes.")
-    return labels
 
 
 def list_of(column: Column, coding: str, uploaded: Mapping[str, CodeList]) -> CodeList | None:

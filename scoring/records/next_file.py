@@ -6,8 +6,18 @@ from msgspec.structs import replace
 
 from scoring.messages import Message
 from scoring.reading import Table
+from scoring.records.profile import Profile
 from scoring.records.proposal import propose
 from scoring.records.settings import RecordSettings
+from scoring.values import dates, numbers
+from scoring.values.conventions import proven_day_order, proven_decimal_mark
+
+_OTHER_CONVENTION = {
+    "day-first": Message("Unlike the source’s earlier files, this one has the day first in its dates."),
+    "month-first": Message("Unlike the source’s earlier files, this one has the month first in its dates."),
+    "point": Message("Unlike the source’s earlier files, this one has decimal points."),
+    "comma": Message("Unlike the source’s earlier files, this one has decimal commas."),
+}
 
 
 def with_omitted_columns(table: Table, settings: RecordSettings) -> Table:
@@ -17,6 +27,12 @@ def with_omitted_columns(table: Table, settings: RecordSettings) -> Table:
 
 
 def shape_changes(table: Table, settings: RecordSettings) -> list[Message]:
+    """How the file differs from what the settings expect: in its columns, or in how dates and numbers are written."""
+    conventions = [_OTHER_CONVENTION[value] for value in _disproved_conventions(table, settings).values()]
+    return [*_column_changes(table, settings), *conventions]
+
+
+def _column_changes(table: Table, settings: RecordSettings) -> list[Message]:
     expected, changes = set(settings.in_file), []
     if missing := _missing(table, settings):
         changes.append(Message("Columns that the source had, but this file lacks: %(columns)s.", columns=missing))
@@ -32,7 +48,8 @@ def carried_over(table: Table, previous: RecordSettings) -> RecordSettings:
         day_order=previous.day_order or table.options.day_order or "",
         decimal_mark=previous.decimal_mark or table.options.decimal_mark or "",
     )
-    if not shape_changes(table, previous):
+    previous = replace(previous, **_disproved_conventions(table, previous))
+    if not _column_changes(table, previous):
         return previous
     fresh, present = propose(table), set(table.frame)
     ages = tuple(age for age in previous.derived_ages if {age.born, age.at} <= present and age.name not in present)
@@ -59,6 +76,29 @@ def carried_over(table: Table, previous: RecordSettings) -> RecordSettings:
         decimal_mark=previous.decimal_mark or fresh.decimal_mark,
     )
     return settings if settings.named("variable", "number") else fresh
+
+
+def _disproved_conventions(table: Table, settings: RecordSettings) -> dict[str, str]:
+    """The day order and the decimal mark that the file proves, where a column would be read by the opposite setting."""
+
+    def values_of(names: list[str]) -> dict[str, list[str]]:
+        return {
+            name: Profile.of(table.frame[name], settings.missing_markers).values
+            for name in names
+            if name in table.frame
+        }
+
+    proven = {}
+    if settings.day_order:
+        of_ages = [name for age in settings.derived_ages for name in (age.born, age.at)]
+        dated = values_of([column.name for column in settings.columns if column.holds_dates] + of_ages)
+        if any(map(dates.leaves_order_open, dated.values())):
+            proven["day_order"] = proven_day_order(dated)
+    if settings.decimal_mark:
+        numeric = values_of(settings.named("number"))
+        if any(map(numbers.leaves_mark_open, numeric.values())):
+            proven["decimal_mark"] = proven_decimal_mark(numeric)
+    return {name: value for name, value in proven.items() if value not in ("", getattr(settings, name))}
 
 
 def _missing(table: Table, settings: RecordSettings) -> list[str]:

@@ -16,6 +16,10 @@ def proven_day_order(columns: ValuesByColumn) -> str:
     return _agreed(dates.day_order_of, columns)
 
 
+def proven_decimal_mark(columns: ValuesByColumn) -> str:
+    return _agreed(numbers.decimal_mark_of, columns)
+
+
 def settle_day_order(columns: ValuesByColumn, known: str | None) -> str:
     """The day order of these columns of dates, which is "" if none needs one."""
     order = known or proven_day_order(columns)
@@ -42,7 +46,7 @@ def settle_decimal_mark(columns: ValuesByColumn, table: Table) -> str:
 
     A point is a decimal point, except in the semicolon files of countries that group thousands with it.
     """
-    mark = table.options.decimal_mark or _agreed(numbers.decimal_mark_of, columns)
+    mark = table.options.decimal_mark or proven_decimal_mark(columns)
     may_group_with_point = table.report.details.get("separator") == "semicolon"
     for name, values in () if mark else columns.items():
         doubtful = values if may_group_with_point else [value for value in values if "," in value]

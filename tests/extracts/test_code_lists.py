@@ -48,6 +48,24 @@ def test_a_list_replaces_one_of_its_name_and_can_be_deleted(pages, upload_lists)
     assert not UploadedList.objects.exists()
 
 
+def test_deleting_a_list_in_use_asks_first_and_says_what_uses_it(pages, api_of, admin, imported, upload_lists):
+    upload_lists(places=PLACES)
+    imported(MARCH, list_3="places")
+    (use,) = api_of(admin).get(reverse("records:api-code-lists")).json()[0]["used_by"]
+    assert (use["source_name"], use["columns"]) == ("march", ["icd10"])
+    address = reverse("records:code-list", args=[UploadedList.objects.get().public_id])
+    assert "march</a>: icd10" in pages.post(address).text
+    assert UploadedList.objects.exists()
+    pages.post(address, {"confirmed": ""})
+    assert not UploadedList.objects.exists()
+
+
+def test_the_rows_that_are_not_stored_as_codes_are_named(upload_lists):
+    page = upload_lists(places="Lokalisationen\nLage,Erläuterung\n" + PLACES).text
+    assert "places: Left out as a title, header or remark: line 1, 2." in page
+    assert UploadedList.objects.get().size == 2
+
+
 def test_if_one_list_cannot_be_read_none_is_stored(upload_lists):
     assert "codes.csv: A code list needs two columns" in upload_lists(places=PLACES, codes="1\n2\n").text
     assert not UploadedList.objects.exists()

@@ -1,7 +1,10 @@
+import csv
+
 import pytest
 
 from scoring.messages import InputError
-from scoring.records.code_lists import CodeList, read_code_list, unlisted_codes, with_fitting_lists
+from scoring.records.code_list_file import read_code_list
+from scoring.records.code_lists import CodeList, unlisted_codes, with_fitting_lists
 from scoring.records.proposal import propose
 from scoring.records.settings import Column, RecordSettings
 from tests.scoring.reading.files import read
@@ -10,11 +13,51 @@ from tests.shared_data import shared_file
 
 @pytest.mark.parametrize(
     "content",
-    ["01,One\nX,Other\n", "\ufeffcode;name;description\n01;One;a, b\nX;Other;c\n", "Label\tCode\nOne\t01\nOther\tX"],
+    [
+        "01,One\nX,Other\n",
+        "\ufeffcode;name;description\n01;One;a, b\nX;Other;c\n",
+        "Label\tCode\nOne\t01\nOther\tX",
+        "Bezeichnung;Kürzel\nOne;01\nOther;X",
+        "Nr;Schlüssel;Klartext\n1;01;One\n2;X;Other",
+        "Grading;Was es heißt\n01;One\nX;Other",
+        "kood;nimetus\n01;One\nX;Other",
+        "Kod;Opis\n01;One\nX;Other",
+        "代码,名称\n01,One\nX,Other",
+        "КОД;НАЗВАНИЕ\n01;One\nX;Other",
+        "Grading\n01;One\nX;Other",
+        "Liste der Grade;\nStand;2024\n\nCode;Text\n01;One\nCode;Text\nX;Other\n\nQuelle: Register;",
+    ],
 )
 def test_a_list_is_read_with_or_without_a_header(tmp_path, content):
     (path := tmp_path / "list").write_bytes(content.encode())
-    assert read_code_list(path) == {"01": "One", "X": "Other"}
+    assert read_code_list(path).labels == {"01": "One", "X": "Other"}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "T,Text\nN,No code\n",
+        "male,Man\nfemale,Woman\n",
+        "Breast,B\nColon,C\nNOS,N\n",
+        "X,\n1,One\n",
+        "Tis,In situ\nT1,Small\n",
+    ],
+)
+def test_no_code_is_taken_for_a_header(tmp_path, content):
+    (path := tmp_path / "list").write_text(content)
+    assert read_code_list(path) == (dict(line.split(",") for line in content.splitlines()), [])
+
+
+@pytest.mark.parametrize("above", ["", "Merkmal{0}Erläuterung\n", "Schlüsselverzeichnis 2024\n\nSigle{0}Intitulé\n"])
+@pytest.mark.parametrize(("folder", "separator", "header_rows"), [("obds", ";", 1), ("seer", ",", 0)])
+def test_registries_lists_keep_their_codes_under_any_heading(tmp_path, above, folder, separator, header_rows):
+    paths = list(shared_file(f"code-lists/{folder}/LICENSE.upstream.txt").parent.glob("*.csv"))
+    assert paths
+    for original in paths:
+        lines = original.read_text("utf-8-sig").splitlines(keepends=True)[header_rows:]
+        (path := tmp_path / "list").write_text(above.format(separator) + "".join(lines), "utf-8")
+        codes = {row[0].strip() for row in csv.reader(lines, delimiter=separator) if row}
+        assert read_code_list(path).labels.keys() == codes, original.name
 
 
 def test_a_list_without_labels_is_refused(tmp_path):
@@ -34,7 +77,7 @@ def test_a_list_without_labels_is_refused(tmp_path):
     ],
 )
 def test_registries_lists_label_a_code_in_any_spelling(name, size, code, label):
-    labels = read_code_list(shared_file(f"code-lists/{name}"))
+    labels = read_code_list(shared_file(f"code-lists/{name}")).labels
     assert (len(labels), CodeList(labels).label(code)) == (size, label)
 
 

@@ -124,6 +124,14 @@ def test_parquet_gives_local_times_durations_in_days_and_no_row_index():
     assert rows_of(read(content.getvalue())) == [["at", "lived"], ["2020-03-02", "3"], ["2020-03-02 08:30:00", ""]]
 
 
+@pytest.mark.parametrize("store_schema", [True, False])
+def test_a_parquet_int96_timestamp_keeps_any_year(store_schema):
+    content, days = io.BytesIO(), ["9999-12-31", "0001-01-01", "2020-03-02 08:30:00"]
+    table = pa.table({"until": pa.array(days).cast(pa.timestamp("us"))})
+    pq.write_table(table, content, use_deprecated_int96_timestamps=True, store_schema=store_schema)
+    assert list(read(content.getvalue()).frame["until"]) == days
+
+
 def test_a_parquet_uuid_is_text():
     content, key = io.BytesIO(), uuid.UUID(int=2**127 + 1)
     pq.write_table(pa.table({"id": pa.array([key.bytes, None], pa.uuid()), "sex": ["F", "M"]}), content)

@@ -9,22 +9,29 @@ from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.extracts.storage import local_copy
 from reviewapp.kinds.records.code_lists.models import UploadedList
-from scoring.messages import InputError
-from scoring.records.code_lists import LIST_LIMITS, read_code_list
+from scoring.messages import InputError, Message
+from scoring.records.code_list_file import LIST_LIMITS, ReadList, read_code_list
 
 UPLOADED = Action("code_list.uploaded", _("Uploaded a code list"))
 DELETED = Action("code_list.deleted", _("Deleted a code list"))
 
 
-def upload_lists(*, actor: User, files: Sequence[File]) -> list[UploadedList]:
-    """Each is named after its file, and replaces a list of that name. If one can't be read, none is stored."""
-    read = {PurePath(file.name or "").stem[:100]: _labels(file) for file in files}
+def upload_lists(*, actor: User, files: Sequence[File]) -> tuple[list[UploadedList], list[Message]]:
+    """The stored lists, and notes on the rows that were left out. If one file can't be read, none is stored.
+
+    Each list is named after its file, and replaces a list of that name.
+    """
+    read = {PurePath(file.name or "").stem[:100]: _read(file) for file in files}
     with transaction.atomic():
         UploadedList.objects.filter(name__in=read).delete()
-        lists = [UploadedList.objects.create(name=name, labels=codes, size=len(codes)) for name, codes in read.items()]
+        lists = [
+            UploadedList.objects.create(name=name, labels=labels, size=len(labels))
+            for name, (labels, _notes) in read.items()
+        ]
         for uploaded in lists:
             UPLOADED.record(actor, uploaded, name=uploaded.name, codes=uploaded.size)
-    return lists
+    notes = [Message("%(file)s: %(text)s", file=name, text=note) for name, one in read.items() for note in one.notes]
+    return lists, notes
 
 
 @transaction.atomic
@@ -33,7 +40,7 @@ def delete_list(*, actor: User, uploaded: UploadedList) -> None:
     uploaded.delete()
 
 
-def _labels(file: File) -> dict[str, str]:
+def _read(file: File) -> ReadList:
     try:
         LIST_LIMITS.check("file_bytes", file.size)
         with local_copy(file) as path:

@@ -13,8 +13,9 @@ from reviewapp.accounts.models import Role
 from reviewapp.extracts.forms import FilesField
 from reviewapp.kinds.records.code_lists import services
 from reviewapp.kinds.records.code_lists.models import UploadedList
-from reviewapp.kinds.records.code_lists.selectors import uploaded_lists
+from reviewapp.kinds.records.code_lists.selectors import list_uses, uploaded_lists
 from reviewapp.web.forms import refusals_on
+from reviewapp.web.text import said
 
 
 class ListsForm(forms.Form):
@@ -33,8 +34,10 @@ def lists(request: SignedInRequest) -> HttpResponse:
     form = ListsForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         with refusals_on(form):
-            services.upload_lists(actor=request.user, files=form.cleaned_data["files"])
+            _lists, notes = services.upload_lists(actor=request.user, files=form.cleaned_data["files"])
             messages.success(request, gettext("Uploaded. Choose a list for each column in an extract’s settings."))
+            for note in notes:
+                messages.info(request, said(note))
             return redirect("records:code-lists")
     return render(request, "records/code_lists.html", {"form": form, "lists": uploaded_lists()})
 
@@ -44,6 +47,8 @@ def lists(request: SignedInRequest) -> HttpResponse:
 def one_list(request: SignedInRequest, list_id: UUID) -> HttpResponse:
     uploaded = get_object_or_404(UploadedList, public_id=list_id)
     if request.method == "POST":
+        if "confirmed" not in request.POST and (uses := list_uses().get(uploaded.name)):
+            return render(request, "records/code_list_delete.html", {"list": uploaded, "uses": uses})
         services.delete_list(actor=request.user, uploaded=uploaded)
         return redirect("records:code-lists")
     page = Paginator(sorted(uploaded.labels.items()), 200).get_page(request.GET.get("page"))

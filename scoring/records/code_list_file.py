@@ -1,6 +1,7 @@
 """Reads a table of codes and labels, leaving out its title and header in whichever language they are."""
 
 import re
+from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,13 +24,13 @@ _CODE_HEADERS = (
     re.compile(r"value|wert|key|id|nr\.?", re.IGNORECASE),
 )
 """The surer names first, since a list may also number its rows."""
-_LABEL_HEADER = re.compile(
-    r"label|name|term|tit(?:le|el)|(?:klar|kurz|lang)?text|bezeichnung|beschreibung|meaning|bedeutung|description"
-    r"|libell[eé]",
-    re.IGNORECASE,
+_LABEL_HEADERS = (
+    re.compile(r"label|name|term|tit(?:le|el)|(?:klar|kurz)?text|bezeichnung|libell[eé]", re.IGNORECASE),
+    re.compile(r"meaning|bedeutung|description|beschreibung|langtext", re.IGNORECASE),
 )
+"""The names of short labels first, since a list may also explain each code."""
 _SIGNS_OF_WORDS = tuple(
-    map(re.compile, (r"\S\s+\S", r"[^\W\d_]{4}", r"[^\W\x00-\x7f].*[^\W\x00-\x7f]", r"^[A-Z][a-z]{3}", r"[a-z]{4}"))
+    map(re.compile, (r"\S\s+\S", r"[^\W\d_]{4}", r"[^\W\d\x00-\x7f].*[^\W\d\x00-\x7f]", r"^[A-Z][a-z]{3}", r"[a-z]{4}"))
 )
 """Several words, a long one, another script, a capitalised one, a lower-case one."""
 
@@ -93,7 +94,7 @@ def _below_headings(rows: list[Row]) -> list[Row]:
 def _has_known_names(row: Row) -> bool:
     """A label such as “Text” or “No code” makes no header, so the first cell must be such a name too."""
     first = next(filter(None, row.cells))
-    return any(names.fullmatch(first) for names in (*_CODE_HEADERS, _LABEL_HEADER))
+    return any(names.fullmatch(first) for names in (*_CODE_HEADERS, *_LABEL_HEADERS))
 
 
 def _is_unlike(cell: str, codes: list[str]) -> bool:
@@ -108,8 +109,12 @@ def _is_remark(row: Row) -> bool:
 
 def _columns_named_by(header: list[str]) -> tuple[int, int]:
     """The positions of the code and of its label."""
-    labels = [position for position, name in enumerate(header) if _LABEL_HEADER.fullmatch(name)]
-    codes = [position for names in _CODE_HEADERS for position, name in enumerate(header) if names.fullmatch(name)]
+    labels = _positions(header, _LABEL_HEADERS)
+    codes = _positions(header, _CODE_HEADERS)
     code = next(iter(codes + [position for position in range(len(header)) if position not in labels]), 0)
     unnamed = [position for position in range(len(header)) if position not in codes]
     return code, next(position for position in [*labels, *unnamed, 1, 0] if position != code)
+
+
+def _positions(header: list[str], known: Sequence[re.Pattern[str]]) -> list[int]:
+    return [position for names in known for position, name in enumerate(header) if names.fullmatch(name)]

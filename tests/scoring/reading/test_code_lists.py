@@ -17,6 +17,7 @@ from tests.shared_data import shared_file
         "01,One\nX,Other\n",
         "\ufeffcode;name;description\n01;One;a, b\nX;Other;c\n",
         "Label\tCode\nOne\t01\nOther\tX",
+        "description;name;code\na, b;One;01\nc;Other;X",
         "Bezeichnung;Kürzel\nOne;01\nOther;X",
         "Nr;Schlüssel;Klartext\n1;01;One\n2;X;Other",
         "Grading;Was es heißt\n01;One\nX;Other",

@@ -57,7 +57,7 @@ class Reading(NamedTuple):
     """The steps that decide which events a timeline has, and on which days. Each takes a column's distinct values."""
 
     ids: Callable[[Sequence[str]], list[str]]
-    holds_dates: Callable[[Sequence[str]], bool]
+    holds_dates: Callable[[Sequence[str], str], bool]
     calendar_days: Callable[[Sequence[str], str], np.ndarray]
     days: Callable[[Sequence[str]], np.ndarray]
 
@@ -65,13 +65,13 @@ class Reading(NamedTuple):
 READINGS = {
     1: Reading(
         first_reading.ids,
-        first_reading.holds_dates,
+        lambda values, header: first_reading.holds_dates(values),
         first_reading.calendar_days,
         lambda values: days(values, first_reading.whole_numbers),
     ),
     2: Reading(
         lambda values: codes.plain_ids(without_markers(values)),
-        lambda values: dates.holds_dates(trimmed(values)),
+        lambda values, header: dates.holds_dates(trimmed(values), header),
         dates.calendar_days,
         days,
     ),

@@ -147,7 +147,8 @@ class Cohort:
         return found
 
     def _holds_dates(self, table: str, role: str) -> bool:
-        return self._reading.holds_dates(distinct_values(self._column(table, role))[1])
+        header = self.settings.columns[table].get(role, "")
+        return self._reading.holds_dates(distinct_values(self._column(table, role))[1], header)
 
     def _time(self, table: str, role: str) -> np.ndarray:
         if self._holds_dates(table, role):

@@ -90,7 +90,7 @@ ROLES = {
             time=headers.TIME | Headers("(?:event|start|service)(?:dates?|datum|days?|dt|time)"),
             code=Headers(
                 "(?:event|ereignis)(?:code|type|name|art)?",
-                r"\b(?:[ck]ode|type|kind|procedure|service|treatment|category|what)\b",
+                rf"^(?!.*{_WHEN}\b).*\b(?:[ck]ode|type|kind|procedure|service|treatment|category|what)\b",
             ),
         ),
         by_values={"time": only_column(_are_times), "code": only_column(lambda cells: not _are_times(cells))},

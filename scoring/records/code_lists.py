@@ -12,7 +12,7 @@ from scoring.oncology.built_in_lists import BUILT_IN_LISTS
 from scoring.reading import Table
 from scoring.records.profile import Profile
 from scoring.records.settings import Column, RecordSettings
-from scoring.records.value_notes import note_on
+from scoring.values.cells import noted
 from scoring.values.codes import are_icd, are_morphologies, icd, morphology, plain_code
 from scoring.values.distinct import distinct_values
 from scoring.values.missing import trimmed
@@ -89,9 +89,9 @@ def unlisted_codes(table: Table, settings: RecordSettings, uploaded: Mapping[str
         if column.name in table.frame and (listed := list_of(column, settings.coding, uploaded)) is not None:
             codes, written = distinct_values(table.frame[column.name])
             values = trimmed(written, settings.missing_markers)
-            notes += note_on(
+            notes += noted(
                 translatable("Codes in the column “%(name)s” that its code list lacks: %(count)s (line %(lines)s)."),
-                column.name,
                 table.lines[np.array([bool(value) and value not in listed for value in values])[codes]],
+                name=column.name,
             )
     return notes

@@ -6,7 +6,7 @@ from scoring.records.profile import Profile
 from scoring.records.settings import Use, Why
 from scoring.values import dates
 from scoring.values.codes import are_icd
-from scoring.values.headers import PATIENT
+from scoring.values.headers import PATIENT, names_a_date
 from scoring.values.numbers import is_number, plain_numbers
 
 TELLING_ROWS = 20
@@ -33,7 +33,6 @@ _ID_HEADER = re.compile(
     r"(?:\b|record|patient|tumou?r|case|pat|fall|row)(?:id|uuid|guid|barcode|pseudonym|identifier|mrn)\b"
     r"|^(?:(?:record|case|row|patient|tumou?r|accession|lfd|fall|patienten) ?)?(?:no|nr|number|nummer|key|index)$"
 )
-_DATE_HEADER = re.compile(r"\bdate\b|datum\b")
 _EVENT_HEADER = re.compile(
     r"\b(?:dob|dod|dt|born|died|diagnosed|birthday|geboren|gestorben|geburtstag|todestag|am|on)$"
 )
@@ -90,7 +89,7 @@ def holds_dates(profile: Profile) -> bool:
     if _EVENT_HEADER.search(profile.words) and dates.are_day_numbers(profile.values):
         return True
     # A flag that says why a date is missing has “date” in its name too.
-    return bool(_DATE_HEADER.search(profile.words)) and profile.share(lambda v: v[0].isdigit() and len(v) > 3) >= 0.8
+    return names_a_date(profile.words) and profile.share(lambda v: v[0].isdigit() and len(v) > 3) >= 0.8
 
 
 def _is_identifier(profile: Profile) -> bool:

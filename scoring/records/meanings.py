@@ -7,6 +7,7 @@ import pandas as pd
 
 from scoring.messages import translatable
 from scoring.records.profile import words_of
+from scoring.values.missing import is_marker
 
 MEANINGS = {
     "sex": translatable("Sex"),
@@ -127,7 +128,7 @@ SIGNS = {
     "nodes_positive": Sign(_COUNT, "(?!.*sentinel)" + _has(_NODES, "positive|befallen")),
 }
 
-_BLANK = r"|\[.*\]|n/?a|nan|null|none|[-.?]"
+_SAYS_NOTHING = r"|\[.*\]|none|-"
 _PATHOLOGICAL = r"\bpath|\bp[tnm]?$|^p [tnm]$"
 _CLINICAL = r"\bclin|\bc[tnm]?$|^c [tnm]$"
 _PERINEURAL = r"(?<![A-Za-z])Pn(?![a-z])|[Pp]erineur"  # Pn1 and pN1 differ only in case.
@@ -155,7 +156,7 @@ def propose_meanings(frame: pd.DataFrame) -> tuple[dict[str, str], str]:
 def _shares(column: pd.Series) -> pd.Series:
     """The share of each value among the filled cells."""
     counts = column.dropna().astype(str).str.strip().str.lower().value_counts()
-    counts = counts[~counts.index.str.fullmatch(_BLANK)]
+    counts = counts[~counts.index.str.fullmatch(_SAYS_NOTHING) & ~counts.index.map(is_marker).to_numpy(bool)]
     return counts / counts.sum()
 
 

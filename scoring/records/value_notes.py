@@ -30,22 +30,18 @@ def _varies(cells: pd.Series, settings: RecordSettings) -> bool:
     return len(set(trimmed(distinct_values(cells)[1][:100], settings.missing_markers))) > 1
 
 
-def note_on(key: str, name: str, lines: np.ndarray) -> Iterator[Message]:
-    return noted(key, lines, name=name)
-
-
 def _id_notes(table: Table, name: str) -> Iterator[Message]:
     ids = table.frame[name]
     empty = (ids == "").to_numpy()
-    yield from note_on(
+    yield from noted(
         translatable("Rows without an id in the column “%(name)s”: %(count)s (line %(lines)s)."),
-        name,
         table.lines[empty],
+        name=name,
     )
-    yield from note_on(
+    yield from noted(
         translatable("Rows that share an id in the column “%(name)s”: %(count)s (line %(lines)s). All are kept."),
-        name,
         table.lines[ids.duplicated(keep=False).to_numpy() & ~empty],
+        name=name,
     )
 
 
@@ -54,7 +50,9 @@ def _column_notes(table: Table, column: Column, settings: RecordSettings) -> Ite
     values = trimmed(written, settings.missing_markers)
 
     def note(key: str, affected: list[bool]) -> Iterator[Message]:
-        return note_on(key, column.name, table.lines[np.array(affected)[codes]] if any(affected) else table.lines[:0])
+        return noted(
+            key, table.lines[np.array(affected)[codes]] if any(affected) else table.lines[:0], name=column.name
+        )
 
     if column.holds_dates:
         if dates.are_day_numbers(values):

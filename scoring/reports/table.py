@@ -22,7 +22,7 @@ from scoring.values.roles import Columns
 _FLAGS = {"0": NEGATIVE, "1": POSITIVE, "7": "", "9": "", "": ""}
 """As in NAACCR's summary items, where 7 and 9 are unknown."""
 _SHORT = {"p": POSITIVE, "n": NEGATIVE, "true": POSITIVE, "false": NEGATIVE, "not_stated": NOT_STATED}
-_UNKNOWN = pattern(r"\W*(?:n/?a|nan|null|none|unknown|unbekannt|неизвест\w+|not\s(?:avail|eval|perf|done|appl)\w*)?\W*")
+_UNKNOWN = pattern(r"\W*(?:none|unknown|unbekannt|неизвест\w+|not\s(?:avail|eval|perf|done|appl)\w*)?\W*")
 _UNREAD = translatable("Values of %(column)s that are no status, and count as not coded: %(count)s (lines %(lines)s).")
 _EMPTY = translatable("Reports without text: %(count)s (lines %(lines)s).")
 

@@ -11,6 +11,8 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
+from scoring.values.headers import names_a_date
+
 FURTHEST_DAY = 100_000
 """No day of a patient's life lies further from 1970, or from another day of it, but stand-ins such as 9999-12-31 do."""
 MID_MONTH, MID_YEAR = "-15", "-07-01"
@@ -53,10 +55,13 @@ def is_date(value: str) -> bool:
     return any(shape.fullmatch(value) for shape in _SHAPES)
 
 
-def holds_dates(values: Sequence[str]) -> bool:
-    """Whether a column of times holds dates, and not counts of days or hours. Words, such as "soon", have no say."""
+def holds_dates(values: Sequence[str], header: str = "") -> bool:
+    """Whether a column of times holds dates, and not counts of days or hours. Words, such as "soon", have no say.
+
+    A spreadsheet's day numbers look like counts, so they need a header that speaks of dates.
+    """
     sample = list(islice((value for value in values if any(map(str.isdigit, value))), _TELLING_VALUES))
-    return sum(map(is_date, sample)) > len(sample) / 2
+    return sum(map(is_date, sample)) > len(sample) / 2 or (names_a_date(header) and are_day_numbers(sample))
 
 
 def is_spreadsheet_date(value: str) -> bool:

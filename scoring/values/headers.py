@@ -10,6 +10,10 @@ def header_words(header: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header))).casefold()
 
 
+def names_a_date(header: str) -> bool:
+    return bool(re.search(r"\bdate\b|datum\b", header_words(header)))
+
+
 @dataclass(frozen=True)
 class Headers:
     """Regular expressions for one role's header, the most telling first and separated by white space."""

@@ -36,9 +36,11 @@ def read_times(values: Sequence[str], column: str, table: Table, unit: int) -> n
     clock_of, clocks = distinct_values(written_clocks)
     hours = np.array([_hours(clock) if clock else 0 for clock in clocks], float)[clock_of]
     has_day = (written_days != "").to_numpy()
-    if dates.holds_dates(days):
+    if dates.holds_dates(days, column):
         order = settle_day_order({column: days}, table.options.day_order)
-        return (dates.calendar_days(days, order)[day_of] * DAY + hours) / unit
+        # A spreadsheet writes the time of day as its day number's fraction.
+        moments = dates.calendar_days(days, order) + np.nan_to_num(numbers.as_floats(days) % 1)
+        return (moments[day_of] * DAY + hours) / unit
     counted = numbers.as_floats(days, settle_decimal_mark({column: days}, table))[day_of]
     has_clock = (written_clocks != "").to_numpy()
     return np.where(has_clock, np.where(has_day, np.nan, hours / unit), counted)

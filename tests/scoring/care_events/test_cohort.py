@@ -7,9 +7,10 @@ from scoring.care_events.events import propose_events
 from scoring.care_events.indicators import indicator_table
 from scoring.care_events.items import facts, patient_fingerprints, timelines
 from scoring.care_events.notes import notes
+from scoring.care_events.proposal import arranged, frames_of, propose_columns, propose_reading
 from scoring.care_events.settings import CareSettings
 from scoring.messages import InputError
-from scoring.reading import Ambiguous
+from scoring.reading import Ambiguous, Report, Table
 from tests.scoring.care_events.cohorts import cohort_of, judged
 
 
@@ -106,13 +107,26 @@ def test_what_can_not_be_used_is_reported_by_line():
         ({"patient_id": ["a", "a"]}, "1", "repeated in line 3"),
         ({"patient_id": ["b"]}, "1", "No event has"),
         ({"patient_id": ["a"], "diagnosis_date": "2020-01-01"}, "1", "holds dates, but"),
-        ({"patient_id": ["a"], "primary_treatment_date": "43831"}, "2021-03-01", "needs dates too"),
+        ({"patient_id": ["a"], "primary_treatment_day": "43831"}, "2021-03-01", "needs dates too"),
         ({"age": ["50"]}, "1", "need a column “patient_id”"),
     ],
 )
 def test_tables_that_do_not_fit_are_refused(patients, day, refusal):
     with pytest.raises(InputError, match=refusal):
         cohort_of(patients, [("a", day, "radiation")])
+
+
+def test_events_without_a_code_are_refused_for_that_and_not_taken_for_the_patients():
+    patients = {"patient_id": ["a"], "diagnosis_date": "2020-01-01", "treatment_date": "2020-01-09"}
+    events = {"patient_id": ["a", "a"], "date": "2020-02-01"}
+    tables = {
+        name: Table(pd.DataFrame(columns), np.arange(len(columns["patient_id"])), Report("csv"))
+        for name, columns in [("p", patients), ("e", events)]
+    }
+    frames = frames_of(arranged(tables))
+
+    with pytest.raises(InputError, match="No column was found for: code"):
+        propose_reading(frames, propose_columns(frames), None)
 
 
 def test_the_order_of_day_and_month_is_never_guessed():

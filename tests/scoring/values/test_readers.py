@@ -16,7 +16,7 @@ ANSWERED = Table(
 
 
 def hours(texts):
-    return cells.times(pd.Series(texts, dtype="str"), "time", ANSWERED, HOUR)[0]
+    return cells.times(pd.Series(texts, dtype="str"), "date", ANSWERED, HOUR)[0]
 
 
 def results(texts):
@@ -31,6 +31,7 @@ def results(texts):
         (["2024-01-09", "2024-01-09T08:00:00Z", "2024-01-09T11:00:00.000+02:00", "2024-01-09 05:30-0500"], [8, 1, 1.5]),
         (["31.01.2024 9:00", "31.01.2024, 10:00 Uhr", "01.02.2024"], [1, 14]),
         (["1/31/2024 12:30 AM", "1/31/2024 11:00 AM", "1/31/2024 1:00 PM", "2/1/2024"], [10.5, 2, 11]),
+        (["45322.25", "45323"], [18]),
         (["20240131", "20240201T0600"], [30]),
     ],
 )

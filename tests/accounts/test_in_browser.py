@@ -61,7 +61,7 @@ def test_from_the_first_link_to_an_expert_with_two_step_sign_in(product, browser
     try_the_api(admin)
     admin.press("Audit log")
     admin.sees("Audit log")
-    admin.page.get_by_label("Who").select_option(label="lung-expert")
+    admin.page.get_by_label("Who", exact=True).select_option(label="lung-expert")
     admin.press("Search")
     expect(admin.page.get_by_role("cell", name="Signed in")).to_have_count(2)
     assert admin.faults + expert.faults == []

@@ -4,6 +4,7 @@ The secret travels in a short-lived cookie, since the session would put it in th
 """
 
 import json
+from base64 import urlsafe_b64decode, urlsafe_b64encode
 from typing import Any
 
 from django.conf import settings
@@ -18,7 +19,7 @@ def redirect_with_secret(request: HttpRequest, path: str, **shown_once: str | bo
     response = redirect(path)
     response.set_signed_cookie(
         COOKIE,
-        json.dumps(shown_once),
+        urlsafe_b64encode(json.dumps(shown_once).encode()).decode(),
         salt=_salt(request),
         max_age=SECONDS_TO_ARRIVE,
         path=path,
@@ -32,7 +33,7 @@ def redirect_with_secret(request: HttpRequest, path: str, **shown_once: str | bo
 def render_with_secret(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
     """Render the page that `redirect_with_secret` led to. The first time, its context has the secret too."""
     shown_once = request.get_signed_cookie(COOKIE, None, salt=_salt(request), max_age=SECONDS_TO_ARRIVE)
-    response = render(request, template, context | json.loads(shown_once or "{}"))
+    response = render(request, template, context | json.loads(urlsafe_b64decode(shown_once)) if shown_once else context)
     response.delete_cookie(COOKIE, path=request.path, samesite="Lax")
     return response
 

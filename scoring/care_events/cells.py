@@ -1,6 +1,5 @@
 """How the cells of the two tables are read. They are stored as written, and read again at each use."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -8,14 +7,13 @@ import numpy as np
 import pandas as pd
 
 from scoring.care_events import first_reading
+from scoring.oncology.tnm import STAGE_GROUPS, stage_group
 from scoring.values import cells, codes, dates, numbers
 from scoring.values.distinct import distinct_values
 from scoring.values.missing import trimmed, without_markers
 
 UNKNOWN = -1
 
-_STAGE = re.compile(r"(?:(?:stage|stadium|uicc|ajcc) ?)*y?[cp]?(iv|iii|ii|i|[0-4])(?:[abc]\d?|is|[.,]0)?", re.I)
-_ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 _OUTCOMES = {
     **dict.fromkeys(["1", "yes", "y", "true", "t", "ja", "j", "wahr", "recurrence", "recurred"], 1),
     **dict.fromkeys(["0", "no", "n", "false", "f", "nein", "falsch", "no recurrence", "no_recurrence"], 0),
@@ -44,8 +42,9 @@ def iso_dates(days_since_1970: np.ndarray) -> pd.Categorical:
 
 
 def stages(values: Sequence[str]) -> list[float]:
-    found = [match[1].lower() if (match := _STAGE.fullmatch(value)) else "nan" for value in values]
-    return [float(_ROMAN.get(stage, stage)) for stage in found]
+    """Each stage group as a number from 0 to 4, or NaN."""
+    groups = (stage_group(value.lower()) for value in values)
+    return [STAGE_GROUPS.index(group) if group else np.nan for group in groups]
 
 
 def outcomes(values: Sequence[str]) -> list[float]:

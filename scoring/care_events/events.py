@@ -65,4 +65,4 @@ def is_unspecified_surgery(code: str) -> bool:
 def _named(words: str) -> str:
     if re.search(_DEATH, words):
         return "death_cancer" if names_cancer(words) else "death_other"
-    return next((event for event, pattern in _WORDS.items() if re.search(pattern, words)), "")
+    return next((event for event, regex in _WORDS.items() if re.search(regex, words)), "")

@@ -66,8 +66,8 @@ def _resampled(sums: np.ndarray) -> np.ndarray:
     with the usual standard errors, intervals are far too narrow when findings or disagreements are rare.
     """
     random = np.random.default_rng(0)
-    patterns, repeats = np.unique(sums, axis=0, return_counts=True)
-    observed = random.gamma(repeats, size=(_RESAMPLES, len(repeats))) @ patterns
+    distinct_sums, repeats = np.unique(sums, axis=0, return_counts=True)
+    observed = random.gamma(repeats, size=(_RESAMPLES, len(repeats))) @ distinct_sums
     answer = np.eye(sums.shape[1] - 1)
     first, second = np.triu_indices(len(answer))
     extra = np.column_stack([first == second, (answer[first] + answer[second]) / 2])

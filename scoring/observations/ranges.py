@@ -7,21 +7,26 @@ from typing import NamedTuple
 import numpy as np
 
 from scoring.messages import InputError
+from scoring.observations.columns import ROLES as OBSERVATION_ROLES
 from scoring.observations.measures import Measure, measure_of
-from scoring.reading import Limits, Table, read_table
+from scoring.reading import Ambiguous, Limits, Table, read_table
 from scoring.values import numbers
+from scoring.values.conventions import settle_decimal_mark
+from scoring.values.headers import Headers
 from scoring.values.missing import without_markers
+from scoring.values.roles import Roles
 
 RANGE_LIMITS = Limits(file_bytes=5 * 2**20, unpacked_bytes=20 * 2**20, rows=20_000, columns=50, cell_length=1_000)
 
 QUANTILES = (0.01, 0.25, 0.5, 0.75, 0.99)
 
 _HEADERS = {
-    "code": ("code", "loinc", "itemid", "concept_cd", "measurement_concept_id", "test", "parameter"),
-    "unit": ("unit", "units", "einheit"),
-    "low": ("low", "min", "minimum", "lower", "valid low", "von"),
-    "high": ("high", "max", "maximum", "upper", "valid high", "bis"),
+    "code": OBSERVATION_ROLES.headers["code"],
+    "unit": OBSERVATION_ROLES.headers["unit"],
+    "low": Headers("low min minimum lower validlow von"),
+    "high": Headers("high max maximum upper validhigh bis"),
 }
+_ROLES = Roles(dict.fromkeys(_HEADERS, ""), required=("code", "low", "high"), advice="", headers=_HEADERS)
 
 
 class Range(NamedTuple):
@@ -49,10 +54,13 @@ def read_ranges(path: Path) -> list[Range]:
     """From `code`, `low` and `high`, and perhaps `unit`. An empty limit leaves that side open."""
     table = read_table(path, limits=RANGE_LIMITS)
     cells = _cells(table)
-    texts = cells["low"] + cells["high"]
-    if numbers.leaves_mark_open(texts):
-        raise InputError("The limits could have a decimal point or a decimal comma. Write one of them like 1.5 or 1,5.")
-    lows, highs = np.split(numbers.as_floats(numbers.split_bounds(texts)[0]), 2)
+    limits = numbers.split_bounds(cells["low"] + cells["high"])[0]
+    try:
+        lows, highs = np.split(numbers.as_floats(limits, settle_decimal_mark({"": limits}, table)), 2)
+    except Ambiguous:
+        raise InputError(
+            "The limits could have a decimal point or a decimal comma. Write one of them like 1.5 or 1,5."
+        ) from None
     ranges: dict[Measure, Range] = {}
     for row, line in enumerate(map(str, table.lines)):
         code, unit, low, high = cells["code"][row], cells["unit"][row], lows[row], highs[row]
@@ -67,13 +75,11 @@ def read_ranges(path: Path) -> list[Range]:
 
 
 def _cells(table: Table) -> dict[str, list[str]]:
-    columns = {str(name).strip().casefold(): name for name in table.frame}
-    cells = {}
-    for role, headers in _HEADERS.items():
-        if name := next((columns[header] for header in headers if header in columns), None):
-            cells[role] = without_markers(table.frame[name], are_codes=role == "code")
-        elif role != "unit":
-            raise InputError("A file of ranges needs the columns “code”, “low” and “high”, and may have “unit”.")
+    """The cells of each role."""
+    columns = _ROLES.propose(table.frame)
+    if any(role not in columns for role in _ROLES.required):
+        raise InputError("A file of ranges needs the columns “code”, “low” and “high”, and may have “unit”.")
+    cells = {role: without_markers(table.frame[name], are_codes=role == "code") for role, name in columns.items()}
     return {"unit": [""] * len(table.frame)} | cells
 
 

@@ -1,1 +1,1 @@
-"""What is known of tumours: their sites, and the codes that registries use for them."""
+"""What is known of tumours: their sites, codes, TNM and stages, and how registries code the rest."""

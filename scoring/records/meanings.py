@@ -1,50 +1,12 @@
-"""What a column can mean to the built-in rules, and a cautious guess at it."""
+"""A cautious guess at what each column means to the built-in rules, and at the coding system."""
 
 import re
 from typing import NamedTuple
 
 import pandas as pd
 
-from scoring.messages import translatable
 from scoring.records.profile import words_of
 from scoring.values.missing import is_marker
-
-MEANINGS = {
-    "sex": translatable("Sex"),
-    "age_at_diagnosis": translatable("Age at diagnosis"),
-    "age_at_death": translatable("Age at death"),
-    "birth_date": translatable("Date of birth"),
-    "diagnosis_date": translatable("Date of diagnosis"),
-    "death_date": translatable("Date of death"),
-    "days_to_death": translatable("Days from diagnosis to death"),
-    "vital_status": translatable("Vital status"),
-    "icd10": translatable("Diagnosis (ICD-10)"),
-    "topography": translatable("Topography (ICD-O-3)"),
-    "morphology": translatable("Morphology (ICD-O-3)"),
-    "behaviour": translatable("Behaviour (ICD-O-3)"),
-    "grade": translatable("Grade"),
-    "laterality": translatable("Laterality"),
-    "basis": translatable("Basis of diagnosis"),
-    "tnm_edition": translatable("TNM edition"),
-    "y_symbol": translatable("TNM symbol y"),
-    "t_prefix": translatable("Prefix of T"),
-    "t": translatable("T category"),
-    "n_prefix": translatable("Prefix of N"),
-    "n": translatable("N category"),
-    "m_prefix": translatable("Prefix of M"),
-    "m": translatable("M category"),
-    "stage": translatable("Stage group"),
-    "metastasis_site": translatable("Site of distant metastasis"),
-    "nodes_examined": translatable("Lymph nodes examined"),
-    "nodes_positive": translatable("Positive lymph nodes"),
-}
-
-CODINGS = {
-    "obds": translatable("oBDS or ADT-GEKID (Germany)"),
-    "encr": translatable("ENCR (Europe)"),
-    "naaccr": translatable("NAACCR (North America)"),
-    "words": translatable("Words, such as “Female” and “Left”"),
-}
 
 SAMPLE_ROWS = 5000
 FITTING_SHARE = 0.9
@@ -160,8 +122,8 @@ def _shares(column: pd.Series) -> pd.Series:
     return counts / counts.sum()
 
 
-def _share_like(shares: pd.Series, pattern: str) -> float:
-    return float(shares.to_numpy()[shares.index.str.fullmatch(f"(?:{pattern})")].sum())
+def _share_like(shares: pd.Series, regex: str) -> float:
+    return float(shares.to_numpy()[shares.index.str.fullmatch(f"(?:{regex})")].sum())
 
 
 def _candidates(sign: Sign, shares: dict[str, pd.Series], words: dict[str, str]) -> list[str]:
@@ -174,8 +136,8 @@ def _candidates(sign: Sign, shares: dict[str, pd.Series], words: dict[str, str])
 def _coding(shares: dict[str, pd.Series]) -> str:
     """Digits mean different things in each system. Most tumours are confirmed by histology, which gives it away."""
 
-    def mostly(meaning: str, pattern: str) -> bool:
-        return meaning in shares and _share_like(shares[meaning], pattern) > 0.5
+    def mostly(meaning: str, regex: str) -> bool:
+        return meaning in shares and _share_like(shares[meaning], regex) > 0.5
 
     in_digits = any(mostly(meaning, r"\d") for meaning in ("sex", "laterality", "vital_status"))
     if mostly("basis", "1") and in_digits:

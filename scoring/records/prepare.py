@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from scoring.messages import InputError
+from scoring.oncology.meanings import CODINGS, MEANINGS
 from scoring.records import binning
 from scoring.records.ages import derived_ages
-from scoring.records.meanings import CODINGS, MEANINGS
 from scoring.records.settings import Column, RecordSettings
 from scoring.records.value_notes import value_notes
 from scoring.values import dates

@@ -16,7 +16,7 @@ class Column(Struct, frozen=True, forbid_unknown_fields=True):
     use: Use = "variable"
     why: Why = ""
     meaning: str = ""
-    """A key of `scoring.records.meanings.MEANINGS`, or empty."""
+    """A key of `scoring.oncology.meanings.MEANINGS`, or empty."""
     code_list: str = ""
     """The name of the list that labels this column's codes, or empty."""
 
@@ -41,7 +41,7 @@ class RecordSettings(Struct, frozen=True, forbid_unknown_fields=True):
     missing_markers: tuple[str, ...] = ()
     bins: Annotated[int, Meta(ge=2, le=100)] = 5
     coding: str = ""
-    """A key of `scoring.records.meanings.CODINGS`, or empty."""
+    """A key of `scoring.oncology.meanings.CODINGS`, or empty."""
     derived_ages: tuple[DerivedAge, ...] = ()
     day_order: Literal["", "day-first", "month-first"] = ""
     """Used only for a column whose own dates leave the order open."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scoring.reports.spelling import folded, misspelt, pattern
+from scoring.reports.spelling import folded, misspelt, regex
 from scoring.reports.statuses import ER, HER2, MARKERS, PR
 from scoring.reports.values import LEAD, NEAR, her2_value, receptor_value
 from scoring.reports.vocabulary import (
@@ -25,7 +25,7 @@ ISH_REACH = 500
 _RECEPTOR = rf"(?:{misspelt('receptor')}|{misspelt('rezeptor')}|рецептор)\w{{0,8}}"
 _REST = rf"[^\W\d]{{0,16}}(?:-?~{_RECEPTOR})?"
 _SHORT_END = rf"(?:(?![^\W\d])(?![\d]{{1,2}}[a-z])|(?={VERDICT}))(?:[-\s](?:{_RECEPTOR}|status\b))?"
-_NAME = pattern(rf"""\b(?=[eoöphcftdsiпфх])(?:
+_NAME = regex(rf"""\b(?=[eoöphcftdsiпфх])(?:
      (?P<er>(?:o?{misspelt("estrogen")}|[öo]{misspelt("strogen")}|{misspelt("естроген")}){_REST}
         |(?P<short_er>er|ер)(?:α|-?alpha)?{_SHORT_END})
     |(?P<pr>(?:{misspelt("progesteron")}|{misspelt("прогестерон")}){_REST}
@@ -37,21 +37,21 @@ _NAME = pattern(rf"""\b(?=[eoöphcftdsiпфх])(?:
     |(?P<hormone>(?:hormon(?:e|al)?|хормон\w{{0,8}})-?~{_RECEPTOR}|рецепторн\w+\s+статус|хормонал\w+\s+статус)
     |(?P<triple>(?:triple|tripel|тройно)(?=[-\s]{{0,2}}{NEGATIVE})))""")
 _MARKERS_OF = {"er": (ER,), "pr": (PR,), "her2": (HER2,), "ish": (HER2,), "hormone": (ER, PR), "triple": MARKERS}
-_NAMED_WITH = pattern(rf"""(?:\s?[,/&]~|[ ]{{1,2}}
+_NAMED_WITH = regex(rf"""(?:\s?[,/&]~|[ ]{{1,2}}
     |-?[\s.,]{{0,4}}(?:and|und|sowie|и|or|as~well~as)\b~(?:{FOR}\b~)?)""")
-_HYPHENATED = pattern(rf"-{VERDICT}")
-_NAMED_AGAIN = pattern(r"[-\s.,()/]{0,5}(?:(?:antigen|gene?|status|by|mittels|чрез|per)\b[-\s.(]{0,3}){0,2}")
-_HAS_VALUE = pattern(rf"""[-\s:=(]{{0,3}}(?:(?:is|was|ist|е|by\sihc):?\s)?
+_HYPHENATED = regex(rf"-{VERDICT}")
+_NAMED_AGAIN = regex(r"[-\s.,()/]{0,5}(?:(?:antigen|gene?|status|by|mittels|чрез|per)\b[-\s.(]{0,3}){0,2}")
+_HAS_VALUE = regex(rf"""[-\s:=(]{{0,3}}(?:(?:is|was|ist|е|by\sihc):?\s)?
     (?:{VERDICT}\b(?!~{FOR}\b)|[0-3]?\+|score|\d+\s?%)""")
-_HAS_SCORE = pattern(r"[-\s:=(/]{0,3}(?:score[\s:=]{0,3}[0-3]\b|[1-3]\s?\+)")
-_NO_RESULT = pattern(rf"\b{NO_RESULT}")
-_AWAITED = pattern(rf"\b(?={NO_RESULT})(?:\w+[ ]){{1,4}}{FOR}[ ]$")
-_END_OF_CLAUSE = pattern(rf"""[,;]|[.]\s(?!\d)|\b(?:{VERDICT}~(?:{SIGNAL}~)?{FOR}\b|{NEGATION}~{SIGNAL}~{FOR}\b
+_HAS_SCORE = regex(r"[-\s:=(/]{0,3}(?:score[\s:=]{0,3}[0-3]\b|[1-3]\s?\+)")
+_NO_RESULT = regex(rf"\b{NO_RESULT}")
+_AWAITED = regex(rf"\b(?={NO_RESULT})(?:\w+[ ]){{1,4}}{FOR}[ ]$")
+_END_OF_CLAUSE = regex(rf"""[,;]|[.]\s(?!\d)|\b(?:{VERDICT}~(?:{SIGNAL}~)?{FOR}\b|{NEGATION}~{SIGNAL}~{FOR}\b
     |{OTHER_TOPIC}|{CONTROL}|(?:and|but|with|und|aber|mit|и|но)\b)""")
-_LOOKS_NAMED = pattern(rf"\s?[-+:/(=,\d]|\s?{VERDICT}|\s(?:and|und|и|status|rece|реце)")
-_BY = pattern(r"\b(?:by|or|mittels|чрез|in\sder)~$")
-_BY_ISH = pattern(rf"[^\d;]{{0,30}}?(?:{AMPLIFIED}|\b(?:cep|cen|chr)\s?17|(?:by|mittels|чрез|in\sder)~(?:{ISH}))")
-_OF_GENE = pattern(rf"{AMPLIFIED}~{FOR}~(?:the~)?$")
+_LOOKS_NAMED = regex(rf"\s?[-+:/(=,\d]|\s?{VERDICT}|\s(?:and|und|и|status|rece|реце)")
+_BY = regex(r"\b(?:by|or|mittels|чрез|in\sder)~$")
+_BY_ISH = regex(rf"[^\d;]{{0,30}}?(?:{AMPLIFIED}|\b(?:cep|cen|chr)\s?17|(?:by|mittels|чрез|in\sder)~(?:{ISH}))")
+_OF_GENE = regex(rf"{AMPLIFIED}~{FOR}~(?:the~)?$")
 
 
 class Mention(NamedTuple):

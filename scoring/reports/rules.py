@@ -4,7 +4,7 @@ from itertools import pairwise, takewhile
 
 from scoring.reports import vocabulary as words
 from scoring.reports.mentions import Mention, Report
-from scoring.reports.spelling import pattern
+from scoring.reports.spelling import regex
 from scoring.reports.statuses import EQUIVOCAL, HER2, NEGATIVE, NOT_STATED, POSITIVE
 from scoring.reports.values import (
     HINT,
@@ -24,27 +24,27 @@ LOOK_BACK, LOOK_AHEAD = 70, 180
 FROM_AFAR = 0.96
 UNREAD = 0.85
 
-_OWN_VALUE = pattern(rf"[-\s:=(/]{{0,4}}(?:{words.VERDICT}|[\d+<>])|\s?[:-]|{words.NO_RESULT}")
-_NEXT_TOPIC = pattern(rf"""\b(?:{words.VERDICT}~and~{words.VERDICT}~{words.CONTROL}
+_OWN_VALUE = regex(rf"[-\s:=(/]{{0,4}}(?:{words.VERDICT}|[\d+<>])|\s?[:-]|{words.NO_RESULT}")
+_NEXT_TOPIC = regex(rf"""\b(?:{words.VERDICT}~and~{words.VERDICT}~{words.CONTROL}
     |{words.OTHER_TOPIC}|{words.CONTROL}|{words.TEACHING}|{words.NO_RESULT})""")
-_NO_RESULT = pattern(rf"\b{words.NO_RESULT}")
-_ASIDE_BEFORE = pattern(rf"""\b(?:(?:{words.TEACHING}|{words.CONTROL})(?:[^.;\n]|(?<=for)\.|(?<=of)\.|(?<=,)\.){{0,50}}
+_NO_RESULT = regex(rf"\b{words.NO_RESULT}")
+_ASIDE_BEFORE = regex(rf"""\b(?:(?:{words.TEACHING}|{words.CONTROL})(?:[^.;\n]|(?<=for)\.|(?<=of)\.|(?<=,)\.){{0,50}}
     |anti-?~(?:human~)?|(?:if|when|whether|falls|wenn|ако)\s(?:\w+\s){{0,2}})$""")
-_CONTROL_DONE = pattern(
+_CONTROL_DONE = regex(
     rf"{words.CONTROL}[\s:]+(?:\w+\s){{0,2}}(?:{words.VERDICT}|adequate|present|appropriate)\)?[\s,]*$"
 )
-_ASIDE_AFTER = pattern(rf"""[\s:-]{{0,3}}(?:(?:is|are|wird)\s|се\s)?(?:{words.TEACHING}|{words.CONTROL}|cont\b)
+_ASIDE_AFTER = regex(rf"""[\s:-]{{0,3}}(?:(?:is|are|wird)\s|се\s)?(?:{words.TEACHING}|{words.CONTROL}|cont\b)
     |(?:[-\s]{{1,2}}(?:targeted|directed|(?:replacement\s)?therap|treat))""")
-_IN_GENERAL = pattern(rf"\b{words.GENERALITY}")
-_OF_OTHERS = pattern(rf"""\s(?:{words.CONTROL}(?![\s:]+(?:is|are|was|were|mat|stain|{words.VERDICT}))
+_IN_GENERAL = regex(rf"\b{words.GENERALITY}")
+_OF_OTHERS = regex(rf"""\s(?:{words.CONTROL}(?![\s:]+(?:is|are|was|were|mat|stain|{words.VERDICT}))
     |or~(?:gene|non|{words.VERDICT})
     |(?:metastatic~)?breast~cancer\b,|(?:\w+\s)?result~that)""")
-_SENTENCE_START = pattern(r"(?s).*(?:[:;\n]|[.]\s(?!.{0,12}$))")
-_BRACKETED_ASIDE = pattern(rf"\([^()]{{0,60}}\b(?:{words.TEACHING}|{words.CONTROL})[^()]{{0,60}}\)(?=\s?:)")
+_SENTENCE_START = regex(r"(?s).*(?:[:;\n]|[.]\s(?!.{0,12}$))")
+_BRACKETED_ASIDE = regex(rf"\([^()]{{0,60}}\b(?:{words.TEACHING}|{words.CONTROL})[^()]{{0,60}}\)(?=\s?:)")
 # Expression assays give scores with decimals. Registries code the stain, so these count for less.
-_GENE_SCORE = pattern(r"\sscore[\s:=]{1,3}\d{1,2}[.,]\d")
-_JOINT = pattern(r"[\s,/]*(?:(?:and|und|bzw\.|и)\s+)?")
-_WITH_LIMIT = pattern(r"[\s:=(]{0,3}(?:[<>≥≤\d]|score|if\b|ab\b|при\b|над\b|под\b)")
+_GENE_SCORE = regex(r"\sscore[\s:=]{1,3}\d{1,2}[.,]\d")
+_JOINT = regex(r"[\s,/]*(?:(?:and|und|bzw\.|и)\s+)?")
+_WITH_LIMIT = regex(r"[\s:=(]{0,3}(?:[<>≥≤\d]|score|if\b|ab\b|при\b|над\b|под\b)")
 
 
 def read_mentions(report: Report) -> list[Value]:

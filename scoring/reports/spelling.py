@@ -1,4 +1,4 @@
-"""Makes look-alike letters equal, in texts and in the patterns that search them."""
+"""Makes look-alike letters equal, in texts and in the regular expressions that search them."""
 
 import re
 
@@ -18,13 +18,13 @@ def unfolded(word: str) -> str:
     return word.translate(_UNFOLDED) if _HAS_CYRILLIC.search(word) else word
 
 
-def pattern(source: str) -> re.Pattern[str]:
-    """For folded text. White space is only layout, and `~` is a gap: scans turn line ends into full stops."""
+def regex(source: str) -> re.Pattern[str]:
+    """Compile for folded text. White space is only layout, and `~` is a gap: scans turn line ends into full stops."""
     return re.compile(source.translate(_FOLDED).replace("~", r"[\s.]{0,6}").replace("$", r"\Z"), re.VERBOSE)
 
 
 def misspelt(word: str) -> str:
-    """A pattern for the word with one letter after its first lost, misread or doubled."""
+    """A regular expression for the word with one letter after its first lost, misread or doubled."""
 
     def rest(letters: str) -> str:
         return rf"(?:{letters[0]}{rest(letters[1:])}|\w{{0,2}}{letters[1:]})" if letters else ""

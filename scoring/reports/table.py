@@ -10,7 +10,7 @@ from scoring.hashing import hash_texts, hash_tuples, scramble
 from scoring.messages import InputError, Message, translatable
 from scoring.reading import Ambiguous, Table
 from scoring.reports.columns import ROLES
-from scoring.reports.spelling import folded, pattern
+from scoring.reports.spelling import folded, regex
 from scoring.reports.statuses import HER2, MARKERS, NEGATIVE, NOT_STATED, POSITIVE
 from scoring.reports.values import her2_value, receptor_value
 from scoring.values.cells import ids, noted
@@ -22,7 +22,7 @@ from scoring.values.roles import Columns
 _FLAGS = {"0": NEGATIVE, "1": POSITIVE, "7": "", "9": "", "": ""}
 """As in NAACCR's summary items, where 7 and 9 are unknown."""
 _SHORT = {"p": POSITIVE, "n": NEGATIVE, "true": POSITIVE, "false": NEGATIVE, "not_stated": NOT_STATED}
-_UNKNOWN = pattern(r"\W*(?:none|unknown|unbekannt|неизвест\w+|not\s(?:avail|eval|perf|done|appl)\w*)?\W*")
+_UNKNOWN = regex(r"\W*(?:none|unknown|unbekannt|неизвест\w+|not\s(?:avail|eval|perf|done|appl)\w*)?\W*")
 _UNREAD = translatable("Values of %(column)s that are no status, and count as not coded: %(count)s (lines %(lines)s).")
 _EMPTY = translatable("Reports without text: %(count)s (lines %(lines)s).")
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from scoring.reports import vocabulary as words
-from scoring.reports.spelling import pattern
+from scoring.reports.spelling import regex
 from scoring.reports.statuses import EQUIVOCAL, NEGATIVE, POSITIVE
 
 WORD, NUMBER, SIGN, HINT = 0.99, 0.97, 0.94, 0.85
@@ -16,7 +16,7 @@ NEAR = 60
 _NUMBER = r"\d{1,3}(?:[.,]\d{1,2})?"
 _BELOW = r"(?:<|less~than|fewer~than|under|below|unter|weniger~als|под|по-малко\sот)"
 _LINK = rf"{words.FOR}~(?:(?:the|both|die|den)~)?"
-LEAD = pattern(rf"""\b(?:
+LEAD = regex(rf"""\b(?:
      (?P<verdict>(?:not~)?{words.VERDICT}~(?:(?:nuclear~)?(?:{words.SIGNAL}|results?)~)?(?:{_LINK}{words.SIGNAL}~)?{_LINK})
     |(?P<negative>{words.NEGATION}~(?:(?:\w+[ ]){{0,3}}?{words.SIGNAL}~{_LINK}|(?:for|evidence~of|(?:over-?)?express)~)
         |(?:no|kein\w{{0,2}}|без|липсва\w?)\s)
@@ -24,29 +24,29 @@ LEAD = pattern(rf"""\b(?:
         [\s.]+(?!{words.NEGATION}\b)(?:\w+~)?{words.SIGNAL}~{_LINK})
     |(?P<bare>(?<!\ba\s){words.VERDICT}[ ]))$""")
 """A result that stands before the name, such as “negative for”."""
-_VERDICT = pattern(rf"""(?<![^\W\d])(?:(?P<denied>(?:not|nicht|не\sе)~{words.POSITIVE})|(?P<positive>{words.POSITIVE})
+_VERDICT = regex(rf"""(?<![^\W\d])(?:(?P<denied>(?:not|nicht|не\sе)~{words.POSITIVE})|(?P<positive>{words.POSITIVE})
     |(?P<negative>{words.NEGATIVE})|(?P<equivocal>{words.EQUIVOCAL}))
     \b(?!~(?:for~(?:tumou?r|malig|carcin|metast|invas)|cont|cells|nuclei|kerne|tumorzell|zellen|клетки|ядра))""")
-_ABSENT = pattern(rf"""\b(?:{words.NEGATION}[-\s.]{{0,3}}(?:[^\W\d]+~){{0,2}}?(?:{words.SIGNAL}|{words.SEEN})
+_ABSENT = regex(rf"""\b(?:{words.NEGATION}[-\s.]{{0,3}}(?:[^\W\d]+~){{0,2}}?(?:{words.SIGNAL}|{words.SEEN})
     |{words.SIGNAL}[\s:]{{1,3}}(?:(?:is|was|ist)\s)?(?:absent|none|fehlt|липсва))|^[\s:-]*(?:absent|none|липсва)\b""")
-_AMPLIFIED = pattern(r"\b(?:amplified|amplifiziert|амплифициран\w*)")
-_PRESENT = pattern(rf"""\b(?:{words.SIGNAL}(?:[\s.]+(?!{words.NEGATION}\b)\w+){{0,3}}?
+_AMPLIFIED = regex(r"\b(?:amplified|amplifiziert|амплифициран\w*)")
+_PRESENT = regex(rf"""\b(?:{words.SIGNAL}(?:[\s.]+(?!{words.NEGATION}\b)\w+){{0,3}}?
         [\s:.]{{1,3}}(?:се\s)?{words.SEEN}|(?:over)?expressed
     |(?:[uü]e?ber)?exprimiert|nachweisbar|(?:strong|diffuse|kr[aä]e?ftig|stark|силн)\w*~(?:\w+~)?{words.SIGNAL})""")
-_SHARE = pattern(
+_SHARE = regex(
     rf"(?:(?P<below>{_BELOW})[\s=]{{0,3}})?(?<![\d.,])(?:{_NUMBER}\s?-\s?)?(?P<value>{_NUMBER})\s?(?:%|percent|prozent)"
 )
-_RECEPTOR_SCORE = pattern(r"""\b(?:(?P<scale>allred|irs|remmele|h-?score|ts)\b\D{0,16}(?P<value>\d{1,3})\b
+_RECEPTOR_SCORE = regex(r"""\b(?:(?P<scale>allred|irs|remmele|h-?score|ts)\b\D{0,16}(?P<value>\d{1,3})\b
     |(?P<points>\d{1,2})\s?(?:/\s?(?:8|12)\b|т\b))""")
-_HER2_SCORE = pattern(r"""(?:(?<![\w.,+])(?P<a>[0-3])\s?\+(?!\s?\d+\s?=)|(?<![\w+])\+(?P<b>[1-3])\b(?!\s?%)
+_HER2_SCORE = regex(r"""(?:(?<![\w.,+])(?P<a>[0-3])\s?\+(?!\s?\d+\s?=)|(?<![\w+])\+(?P<b>[1-3])\b(?!\s?%)
     |(?:score|скор|intensity|оценка)(?:~(?:of|is|was|von))?[\s.:=(]{0,4}(?P<c>[0-3o]|zero)\b(?![.,]\d|\s?%|/[4-9])
     |^(?:\W{0,3}(?:by|ihc|status|ихх)\b|\s?\([^()]{1,30}\)){0,2}
         (?:[-\s:=(/]{0,5}|\.\s(?=0))(?P<d>[0-3]|zero)\b(?![.,]\d|\s?%|/\d))""")
-_RATIO = pattern(r"(?:ratio|quotient|съотношение)(?:[^\d<>]|17){0,24}?(?P<value>\d{1,2}[.,]\d{1,2})")
-_SIGN = pattern(r"""[ :=]{0,3}(?:-\s?(?=[/(]\s?[-+]|\+))?[(/\[]?\s?
+_RATIO = regex(r"(?:ratio|quotient|съотношение)(?:[^\d<>]|17){0,24}?(?P<value>\d{1,2}[.,]\d{1,2})")
+_SIGN = regex(r"""[ :=]{0,3}(?:-\s?(?=[/(]\s?[-+]|\+))?[(/\[]?\s?
     (?:(?P<both>\+/-|±)|(?P<plus>\+{1,3}|[1-3]\+)(?!\+?\s?0\b)|[-+.]?\s?0\b(?![-.,]\d)
     |-(?=\s*(?:[)/\],;.]|$|and\b|und\b|и\b)|[ ]*\n))""")
-_THRESHOLD = pattern(r"[\s:=]{0,3}(?:[<>≥≤]|if\b|when\b|is~defined|ab\b|bei\b|при\b|над\b|под\b)")
+_THRESHOLD = regex(r"[\s:=]{0,3}(?:[<>≥≤]|if\b|when\b|is~defined|ab\b|bei\b|при\b|над\b|под\b)")
 _HER2_SCORES = {"0": NEGATIVE, "o": NEGATIVE, "zero": NEGATIVE, "1": NEGATIVE, "2": EQUIVOCAL, "3": POSITIVE}
 
 

@@ -1,4 +1,4 @@
-"""The words of results in English, German and Bulgarian, as pieces of patterns."""
+"""The words of results in English, German and Bulgarian, as pieces of regular expressions."""
 
 from scoring.reports.spelling import misspelt
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from scoring.messages import InputError, Message
 from scoring.oncology.codings import WORDS, code_table
-from scoring.records.meanings import CODINGS, MEANINGS
+from scoring.oncology.meanings import CODINGS, MEANINGS
 from scoring.records.rules.built_in import BUILT_IN
 from scoring.records.rules.engine import Coded, Columns, failing_rows
 from scoring.records.rules.facts import FACTS, Fact

@@ -1,7 +1,7 @@
 """The built-in rules, modelled on the IARC and ENCR checks. Their conditions name `facts`, not columns."""
 
 from scoring.messages import translatable
-from scoring.records.rules.facts import SITES
+from scoring.oncology.tumour_codes import SITE_OF_ORGAN
 from scoring.records.rules.rule import Condition, Rule, Test
 
 
@@ -23,7 +23,7 @@ def _is_not(fact: str, values: str) -> Condition:
 
 _BREAST, _COLORECTAL, _PROSTATE = (_is("site", site) for site in ("breast", "colorectal", "prostate"))
 _KNOWN_SITE = Condition("site", "is_present")
-_KNOWN_ORGANS = " ".join(SITES)
+_KNOWN_ORGANS = " ".join(SITE_OF_ORGAN)
 _IN_SITU, _INVASIVE = _is("behaviour", "2"), _is("behaviour", "3")
 _NO_MICROSCOPY = _is("basis", "certificate clinical")
 _UNTREATED = _is("t_prefix", "c p u")

@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from scoring.oncology.codings import SYSTEMS
-from scoring.records.meanings import CODINGS, propose_meanings
+from scoring.oncology.meanings import CODINGS
+from scoring.records.meanings import propose_meanings
 from scoring.records.rules import BUILT_IN, RuleBook
 from scoring.records.settings import Column, RecordSettings
 from tests.shared_data import shared_file
@@ -108,6 +109,7 @@ def test_each_rule_finds_its_fault_alone(rule):
         ("diagnosis_date=2020 death_date=2019", "death-date"),
         ("vital_status=Alive death_date=2020-01", "alive-with-death"),
         (f"{BOWEL} m=cM0 stage=4A", "stage-iv-m0"),
+        (f"{BOWEL} m=cM0 stage=pIVA", "stage-iv-m0"),
     ],
 )
 def test_partial_dates_and_stages_in_digits_are_checked(record, rule):

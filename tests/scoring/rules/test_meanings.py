@@ -1,7 +1,8 @@
 import pandas as pd
 import pytest
 
-from scoring.records.meanings import MEANINGS, SIGNS, propose_meanings
+from scoring.oncology.meanings import MEANINGS
+from scoring.records.meanings import SIGNS, propose_meanings
 from tests.shared_data import shared_file
 
 

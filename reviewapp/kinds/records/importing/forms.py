@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from reviewapp.extracts.importer import SettingsForm, Values
 from reviewapp.kinds.records.code_lists.models import UploadedList
 from reviewapp.kinds.records.importing.words import REASONS, USES, use_choice
-from scoring.records.meanings import CODINGS, MEANINGS
+from scoring.oncology.meanings import CODINGS, MEANINGS
 from scoring.records.settings import Column, DerivedAge, RecordSettings
 
 _NONE = ("", "–")

@@ -16,7 +16,7 @@ from reviewapp.kinds.records.rules.forms import RuleForm, condition_forms, condi
 from reviewapp.kinds.records.rules.hits import shown_settings
 from reviewapp.web.forms import refusals_on
 from scoring.messages import InputError
-from scoring.records.meanings import CODINGS
+from scoring.oncology.meanings import CODINGS
 
 records_page = partial(index_page, kind_name="records")
 

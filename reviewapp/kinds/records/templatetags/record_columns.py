@@ -4,7 +4,7 @@ from django import template
 from django.utils.translation import gettext
 
 from reviewapp.kinds.records.importing.words import REASONS, USES, use_choice
-from scoring.records.meanings import CODINGS, MEANINGS
+from scoring.oncology.meanings import CODINGS, MEANINGS
 
 register = template.Library()
 register.filter("reason", lambda why: REASONS.get(why, ""))

@@ -21,6 +21,12 @@ def extract_values(extract: Extract) -> Values:
     return extract.kind.importer.with_column_uses(extract.settings.values, extract.source.column_uses, imported=True)
 
 
+def lags_behind_source(extract: Extract) -> bool:
+    """Whether columns were hidden or shown through another extract since this one's settings were saved."""
+    uses = extract.kind.importer.column_uses
+    return uses(extract_values(extract)) != uses(extract.settings.values)
+
+
 def upload_values(upload: Upload, values: Values) -> Values:
     """Settings for the upload, with the columns as its source has them now, and the admin's own changes on top."""
     return upload.kind.importer.with_column_uses(values, source_uses(upload) | upload.changed_uses, imported=False)

@@ -38,7 +38,7 @@ def read_delimited(blocks: Iterator[bytes], options: ReadOptions, report: Report
     report.details["separator"] = name = options.separator or separator_of(first)
     if options.separator and (other := better_separator(first, name)):
         report.doubts.append(
-            Doubt("separator", Message("The file’s separator is: %(name)s.", name=other), disproves=True)
+            Doubt("separator", Message("Another separator fits this file: %(name)s.", name=other), disproves=True)
         )
     line = 1
     if hint := EXCEL_HINT.match(first):

@@ -79,7 +79,7 @@ def source_read_with(admin, upload, accept):
             HEADER + rows(),
             HEADER + rows(11),
             (HEADER + rows()).replace(",", ";"),
-            "separator is: Semicolons",
+            "fits this file: Semicolons",
         ),
         ({"header_row": 0}, rows(), rows(11), HEADER + rows(), "Line 1 looks like the header"),
         (

@@ -51,10 +51,13 @@ def api(api_of, admin):
     return api_of(admin)
 
 
-def test_saving_an_older_extract_shows_no_hidden_column(march, april, submit):
+def test_saving_an_older_extract_shows_no_hidden_column(pages, march, april, submit):
     submit("extracts:settings", april, **{GRADING: "identifier"})
     assert "grading" not in shown(march)
-    saved = submit("extracts:settings", march, bins=7).context["extract"]
+    assert pages.get(reverse("extracts:extract", args=[march.public_id])).context["uses_changed"]
+    page = submit("extracts:settings", march, bins=7)
+    assert not page.context["uses_changed"]
+    saved = page.context["extract"]
     assert "grading" not in shown(march) | shown(april) | set(ExtractData.of(saved).variables)
 
 

@@ -14,7 +14,7 @@ from reviewapp.extracts.forms import DeleteForm, SourceForm, UploadForm, seen_va
 from reviewapp.extracts.kinds import KINDS
 from reviewapp.extracts.models import Source
 from reviewapp.extracts.versions import current_sites
-from reviewapp.extracts.withholding import extract_values
+from reviewapp.extracts.withholding import extract_values, lags_behind_source
 from reviewapp.web.forms import refusals_on
 
 PAGE_SIZE = 50
@@ -57,7 +57,7 @@ def extract(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
         "extract": extract,
         "sites": selectors.site_shares(extract.site_counts),
         "sites_changed": extract.settings.sites != current_sites(),
-        "uses_changed": extract_values(extract) != extract.settings.values,
+        "uses_changed": lags_behind_source(extract),
     }
     return render(request, "extracts/extract.html", context)
 

@@ -87,7 +87,7 @@ ROLES = {
         headers=_without_outcome(
             id=_ID,
             cause=_CAUSE,
-            time=headers.TIME | Headers("(?:event|start|service)(?:dates?|datum|days?|dt|time)"),
+            time=headers.TIME | headers.DAY | Headers("(?:event|start|service)(?:dates?|datum|days?|dt|time)"),
             code=Headers(
                 "(?:event|ereignis)(?:code|type|name|art)?",
                 rf"^(?!.*{_WHEN}\b).*\b(?:[ck]ode|type|kind|procedure|service|treatment|category|what)\b",

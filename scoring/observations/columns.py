@@ -32,8 +32,8 @@ ROLES = Roles(
     # They cover OMOP's measurement, i2b2's observation_fact, MIMIC's labevents and eICU's lab.
     headers={
         "unit": headers.UNIT | Headers("labmeasurenamesystem"),
-        "time": Headers("measurementdatetime") | headers.TIME | Headers("measurementdate startdate labresultoffset"),
         "age": headers.AGE | Headers("ageatobservation ageinyearsnum anchorage"),
+        "time": Headers("measurementdatetime") | headers.TIME | Headers("measurementdate startdate labresultoffset"),
         "sex": Headers("sex gender sexcd genderconceptid geschlecht", r"\b(?:sex|gender)\b"),
         "race": Headers(
             "raceethnicity race ethnicity racecd raceconceptid ethnicityconceptid", r"\b(?:race|ethnic|ethnicity)\b"
@@ -48,7 +48,7 @@ ROLES = Roles(
             "measurementconceptid conceptcd itemid loinc loinccode testcode labcode observationcode conceptid test "
             "testname labtest labname parameter analyte? variable measurement observation component item "
             "measurementsourcevalue",
-            r"\btest\b \blab\b \b(?:parameter|analyte|measurement|observation|vital)\b",
+            r"\btest\b \blab\b \bitem\b \b(?:parameter|analyte|measurement|observation|vital)\b",
         ),
         "name": headers.CODE_NAME | Headers("testname labname namechar measurementsourcevalue"),
         "text": Headers("tvalchar valuesourcevalue labresulttext valuetext value"),

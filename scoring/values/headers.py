@@ -47,11 +47,12 @@ PATIENT = Headers(
 )
 ROW_ID = Headers("(?:row|record|entry|item|event|line|lfd)?(?:id|uuid|nr|no)")
 TIME = Headers(
-    "charttime datetime timestamp date datum time zeit zeitpunkt days?|tage?",
-    r"time\b|dates?\b|datum\b|\b(?:days?|dt|timestamp|tage?|zeit\w*|when) \bstart\b",
+    "charttime datetime timestamp date datum time zeit zeitpunkt",
+    r"time\b|(?<!up)dates?\b|datum\b|\b(?:dt|timestamp|zeit\w*)\b \b(?:days?|tage?|when|start)\b",
 )
+DAY = Headers("days?|tage?")
 AGE = Headers("age|alter", r"\b(?:age|alter)\b")
-CODE = Headers("[ck]ode", r"[ck]ode\b|schl(?:ü|ue)ssel \b(?:loinc|concept|item|icd\w*|atc)\b")
+CODE = Headers("[ck]ode", r"\b[ck]ode\b \bloinc\b")
 CODE_NAME = Headers(
     "label description conceptname title display bezeichnung", r"\b(?:label|description|title|bezeichnung)$"
 )

@@ -52,7 +52,7 @@ ROLES = Roles(
     ),
     headers={
         "id": headers.ROW_ID,
-        "time": headers.TIME,
+        "time": headers.TIME | headers.DAY,
         "patient": headers.PATIENT,
         "visit": Headers(
             f"(?:visit|encounter|enc|admission|adm|hadm|stay|episode|case|fall|aufenthalts?|besuchs?){NUMBERED}?",
@@ -60,7 +60,7 @@ ROLES = Roles(
         ),
         "label": headers.CODE_NAME | Headers("text|name"),
         "value": headers.RESULT,
-        "code": headers.CODE,
+        "code": headers.CODE | Headers(words=r"[ck]ode\b|schl(?:ü|ue)ssel \b(?:concept|item|icd\w*|atc)\b"),
     },
     by_values={"type": _type_column},
     stand_ins={"code": "label"},

@@ -35,6 +35,10 @@ def read(table):
             "subject_id itemid valuenum valueuom charttime",
         ),
         (
+            "pid last_update day icd10 postcode LabTestName ResultDate Messwert Einheit",
+            "pid LabTestName Messwert Einheit ResultDate",
+        ),
+        (
             "PatientKey ResultDate LabTestId ResultUnit LabResultNum",
             "PatientKey LabTestId LabResultNum ResultUnit ResultDate",
         ),

@@ -20,13 +20,9 @@ from common import SHARED_DATA, print_table
 
 from scoring.care_events.cart import FOLDS, Cart
 from scoring.care_events.growing import AIMS
-from scoring.care_events.indicators import indicator_table
 from scoring.care_events.published import figure_1
-from scoring.care_events.score_files import load_cohort
 from scoring.care_events.validity import MEASURES, Counts, after_review
-from scoring.kinds import Request
-from scoring.progress import no_progress
-from scoring.reading import ReadOptions
+from scoring.runner import load_files
 from scoring.simulate.care_events import simulate_care_events
 
 SEEDS = range(100, 120)
@@ -38,7 +34,7 @@ def tcga() -> pd.DataFrame:
     files = [SHARED_DATA / "care-events" / name for name in ("patients.csv", "events.csv")]
     if not files[0].exists():
         raise SystemExit(f"This benchmark reads {files[0]}, which is not here.")
-    return indicator_table(load_cohort(files, Request(files=files, options=ReadOptions()), {}, no_progress, str))
+    return load_files(*files, kind="care-events").indicators
 
 
 def cross_validated(cart: Cart, data: pd.DataFrame, aim: str) -> np.ndarray:

@@ -17,9 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from scoring import Autoencoder, ConflictDetector
 from scoring.reading import Report, Table
-from scoring.records import prepare
-from scoring.records.proposal import propose
-from scoring.records.settings import RecordSettings
+from scoring.records.kind import RecordDataset
 from scoring.replay import Pool
 from scoring.simulate.planting import FAULTS, plant
 from scoring.simulate.registry import simulate_registry
@@ -29,14 +27,13 @@ PRESCRIPTION_COLUMNS = ["drug_type", "drug", "prod_strength", "dose_unit_rx", "f
 Figures = dict[str, float]
 
 
-def imported(records: pd.DataFrame) -> tuple[pd.DataFrame, RecordSettings]:
-    """As an upload would store them."""
-    settings = propose(Table(records, np.arange(len(records)), Report("CSV")))
-    return prepare.stored(records, settings), settings
+def imported(records: pd.DataFrame) -> RecordDataset:
+    """The records as an upload would store them."""
+    return RecordDataset.load({"records.csv": Table(records, np.arange(len(records)), Report("CSV"))}, {})
 
 
 def binned(records: pd.DataFrame) -> pd.DataFrame:
-    return prepare.variables(*imported(records), binned=True).astype(str)
+    return imported(records).variables().astype(str)
 
 
 def ranking_figures(case: Labelled, top: int, pool: Pool) -> Figures:
@@ -66,8 +63,8 @@ def replay_figures(case: Labelled, pool: Pool, seed: int, name: str) -> Figures:
 
 
 def figures(case: Labelled, top: int, seed: int, *, replay: bool) -> Figures:
-    frame, settings = imported(case.records)
-    conflict, combined = (Pool.ranked(frame, settings, method, seed) for method in ("conflict", "combined"))
+    dataset = imported(case.records)
+    conflict, combined = (Pool.ranked(dataset, method, seed) for method in ("conflict", "combined"))
     found = ranking_figures(case, top, conflict) | {"`combined`": case.implausible[combined.rows[:top]].mean()}
     found |= peer_figures(case, top, seed)
     if replay:
@@ -114,7 +111,7 @@ def prescription_rows() -> Iterator[list[str]]:
         for seed in SEEDS:
             case = Labelled(*plant(table, fault, 200, seed=seed))
             rarest = np.argsort(-fpof(binned(case.records)), kind="stable")[:100]
-            found = ranking_figures(case, 100, Pool.ranked(*imported(case.records), "conflict", seed))
+            found = ranking_figures(case, 100, Pool.ranked(imported(case.records), "conflict", seed))
             runs.append(found | {"FindFPOF": case.implausible[rarest].mean()})
         yield [fault, *summary(runs).values()]
 

@@ -88,14 +88,11 @@ def peak_megabytes(status: str = "") -> float:
 
 
 def without_pages(timed: Stopwatch, kind: str, paths: list[Path], truth: Path | None) -> None:
-    from scoring.kinds import Request, score_files
-    from scoring.progress import no_progress
-    from scoring.reading import ReadOptions
+    from scoring import score_files
 
     out = paths[0].with_name("out.csv")
     timed.command("Read, score and explain", "score", "--kind", kind, "--out", out, *paths)
-    request = Request(files=paths, options=ReadOptions())
-    timed("Read, score and explain", "Python", partial(score_files, kind, request, no_progress, lambda _: None))
+    timed("Read, score and explain", "Python", partial(score_files, *paths, kind=kind))
     if truth:
         options = ["--truth", truth, "--id", "record_id", "--budget", 300, "--out", out]
         timed.command("Replay 300 verdicts", "replay", *paths, *options)

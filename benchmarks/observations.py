@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from common import SHARED_DATA, print_table, timed
 
-from scoring.observations.columns import propose_columns
+from scoring.observations.columns import ROLES
 from scoring.observations.measures import measures
 from scoring.observations.ranges import Ranges, read_ranges
 from scoring.observations.robust import RobustDetector
@@ -31,7 +31,7 @@ def load() -> tuple[pd.DataFrame, Ranges]:
     if not FOLDER.exists():
         raise SystemExit(f"This benchmark reads {FOLDER}, which is not here.")
     table = read_table(FOLDER / "physionet2012_set_a.csv.gz")
-    return loaded(table, propose_columns(table))[0].data, Ranges(read_ranges(FOLDER / "ranges.csv"))
+    return loaded(table, ROLES.propose(table.frame))[0].data, Ranges(read_ranges(FOLDER / "ranges.csv"))
 
 
 def outside(data: pd.DataFrame, ranges: Ranges) -> np.ndarray:

@@ -10,16 +10,15 @@ import pandas as pd
 from common import SHARED_DATA, print_table, timed
 
 from scoring.hashing import hash_texts
-from scoring.reading import ReadOptions
 from scoring.reports.detector import ReportDetector
-from scoring.reports.detectors import DETECTORS
 from scoring.reports.generated import LANGUAGES
+from scoring.reports.kind import REPORTS_TABLE, ReportDataset
 from scoring.reports.measures import class_f1, confusion, roc, weighted_f1
 from scoring.reports.mentions import scanned
-from scoring.reports.score_files import load_reports
 from scoring.reports.statuses import MARKERS, NEGATIVE, POSITIVE
 from scoring.reports.table import detector_items
 from scoring.reports.trained import Cnn
+from scoring.runner import load_files
 from scoring.simulate.reports import simulate_reports
 
 REAL = SHARED_DATA / "reports" / "tcga_breast_reports.csv.gz"
@@ -36,7 +35,7 @@ Detectors = dict[str, ReportDetector]
 
 
 def real_items() -> pd.DataFrame:
-    reports = load_reports([REAL], ReadOptions(), {}, lambda done: None, lambda note: None)
+    reports = load_files(REAL, kind="reports").frames[REPORTS_TABLE]
     aside = Random(SET_ASIDE_SEED).sample(range(len(reports)), len(reports) // 3)
     items = detector_items(reports)
     named = [any(item.marker in each.markers for each in scanned(item.text).mentions) for item in items.itertuples()]
@@ -122,7 +121,7 @@ def main() -> None:
     detectors = (
         {"cnn": Cnn(embeddings=arguments.embeddings)}
         if arguments.embeddings
-        else {name: method() for name, method in DETECTORS.items()}
+        else {name: method() for name, method in ReportDataset.detectors.items()}
     )
     seconds = {name: timed(lambda each=each: each.fit(items))[1] for name, each in detectors.items()}
 

@@ -69,7 +69,7 @@ def steps(path: Path) -> Iterator[tuple[str, Callable[[], Any]]]:
     extract = Extract.objects.get()
     for name in extract.kind.detectors:
         yield f"Rank with `{name}`", partial(make_ranking, manager, extract, name)
-    best = extract.rankings.get(detector=extract.kind.default_detector)
+    best = extract.rankings.get(detector=extract.kind.best_detector(extract))
     drawn_from = [best, extract.rankings.get(detector="fpof")]
     yield "Draw a study", partial(make_study, manager, extract, drawn_from, top_size=300, random_size=300)
     yield "Open a worklist", open_worklist

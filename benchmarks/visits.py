@@ -22,11 +22,11 @@ import numpy as np
 import pandas as pd
 from common import SHARED_DATA, print_table, timed
 
+from scoring.runner import load_files
 from scoring.simulate.visits import HOSPITAL, simulate_visits
-from scoring.visits.detectors import DEFAULT, DETECTORS
 from scoring.visits.gnn import GraphNetwork, HistoryVariant
 from scoring.visits.graph import Nodes
-from scoring.visits.loading import read_visits
+from scoring.visits.kind import VisitDataset
 from scoring.visits.planting import plant
 from scoring.visits.table import JUDGED, Visits, as_categories
 from scoring.writing import write_csv
@@ -62,17 +62,17 @@ def planted(clean: Visits, rarity: int, seed: int) -> tuple[Visits, np.ndarray]:
 
 
 def supplied(name: str) -> tuple[Visits, np.ndarray]:
-    data = read_visits([EICU / f"eicu_planted_{name}.csv.gz"], chosen={"id": "id"})
+    data = load_files(EICU / f"eicu_planted_{name}.csv.gz", kind="visits", choices={"id": "id"}).visits
     truth = pd.read_csv(EICU / f"eicu_planted_{name}_truth.csv.gz", dtype={"id": str}, index_col="id")
     return data, truth["implausible"][data.column("id").astype(str)].to_numpy(bool)
 
 
 def precision_rows(args: argparse.Namespace) -> Iterator[list[object]]:
-    clean = read_visits(args.files or [EICU / "eicu.csv.gz"])
+    clean = load_files(*args.files or [EICU / "eicu.csv.gz"], kind="visits").visits
     for name, rarity in PLANTINGS.items():
         cases = [planted(clean, rarity, seed) for seed in args.seeds] + ([] if args.files else [supplied(name)])
         for method in args.methods:
-            detector, figures, seconds = DETECTORS[method](rarity=rarity), [], []
+            detector, figures, seconds = VisitDataset.detectors[method](rarity=rarity), [], []
             for data, wrong in cases:
                 scores, spent = timed(lambda data=data, detector=detector: detector.fit(data).anomaly_score(data))
                 figures.append(precisions(scores, wrong, data.column("type")))
@@ -131,7 +131,7 @@ TABLES = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("table", choices=TABLES, nargs="?", default="precision")
-    parser.add_argument("--methods", nargs="+", choices=DETECTORS, default=[DEFAULT])
+    parser.add_argument("--methods", nargs="+", choices=VisitDataset.detectors, default=[VisitDataset.default_detector])
     parser.add_argument("--files", nargs="+", type=Path, help="Plant faults in these files instead of eICU.")
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2], help="One for each fresh planting.")
     parser.add_argument("--visits", nargs="+", type=int, help="How many to simulate.")

@@ -1,37 +1,20 @@
-"""The one list of the kinds of data, and how each is scored straight from files."""
+"""The one list of the kinds of data. It imports none of them, so that a command's help does not wait for pandas."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from scoring.progress import Progress, Tell
+from scoring.messages import InputError
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    from scoring.reading import ReadOptions
+    from scoring.dataset import Dataset
 
 KINDS = {name: name.replace("-", "_") for name in ("records", "observations", "visits", "care-events", "reports")}
-"""Each kind's folder: in `scoring` it has a `score_files.py`, and in `reviewapp/kinds` a `kind.py`."""
+"""Each kind's folder in `scoring`. Its `kind.py` declares the kind as `DATASET`."""
 
 DEFAULT_KIND = "records"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Request:
-    files: Sequence[Path]
-    options: "ReadOptions"
-    train: Sequence[Path] = ()
-    """Files to fit on in place of `files`."""
-    method: str = ""
-    """Empty for the kind's best."""
-    parameters: Mapping[str, Any] = field(default_factory=dict)
-    id_column: str = ""
-    seed: int = 0
-
-
-def score_files(kind: str, request: Request, progress: Progress, tell: Tell) -> "pd.DataFrame":
-    """A row for each item, most suspicious first, with `id`, `rank`, `score`, `reason` and the kind's own columns."""
-    return import_module(f"scoring.{KINDS[kind]}.score_files").score_files(request, progress, tell)
+def dataset_type(kind: str) -> type["Dataset"]:
+    if kind not in KINDS:
+        raise InputError("“%(name)s” is not one of: %(known)s.", name=kind, known=list(KINDS))
+    return import_module(f"scoring.{KINDS[kind]}.kind").DATASET

@@ -14,6 +14,10 @@ def no_progress(done: float) -> None:
     pass
 
 
+def tell_nobody(sentence: Message) -> None:
+    pass
+
+
 def part_of(progress: Progress, start: float, end: float) -> Progress:
     """Report a step's own 0 to 1 as `start` to `end` of the whole."""
     return lambda done: progress(start + (end - start) * done)

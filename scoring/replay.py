@@ -7,13 +7,10 @@ import numpy as np
 import pandas as pd
 
 from scoring.messages import InputError
-from scoring.order import item_keys, most_suspicious_first
 from scoring.progress import Progress, no_progress, part_of
-from scoring.records import prepare
-from scoring.records.detectors import detector_data, make_detector
-from scoring.records.items import record_items
+from scoring.ranker import Ranker
+from scoring.records.kind import RecordDataset
 from scoring.records.learning import Learner
-from scoring.records.settings import RecordSettings
 
 POOL = 100_000
 VERDICTS_PER_REFIT = 10
@@ -31,16 +28,14 @@ class Pool:
     learner: Learner
 
     @classmethod
-    def ranked(
-        cls, frame: pd.DataFrame, settings: RecordSettings, method: str, seed: int, progress: Progress = no_progress
-    ) -> Self:
-        detector = make_detector(method, {}, settings, seed=seed)
-        data, items = detector_data(detector, frame, settings), record_items(frame, settings, {})
-        scores = detector.fit(data, progress=part_of(progress, 0, 0.9)).anomaly_score(data)
-        rows = most_suspicious_first(scores, item_keys(items), seed)[:POOL]
-        fields = [explanation.fields for explanation in detector.explain(data.iloc[rows].reset_index(drop=True))]
-        variables = prepare.variables(frame, settings, binned=False).iloc[rows].reset_index(drop=True)
-        return cls(rows, fields, items["fingerprint"].to_numpy()[rows], Learner(variables, scores[rows], fields, seed))
+    def ranked(cls, dataset: RecordDataset, method: str, seed: int, progress: Progress = no_progress) -> Self:
+        ranker = Ranker(dataset, dataset.build_detector(method, {}, dataset.settings, seed))
+        ranker.fit(progress=part_of(progress, 0, 0.9))
+        scores = ranker.scores()
+        rows = ranker.order(scores)[:POOL]
+        fields = [explanation.fields for explanation in ranker.explanations(rows)]
+        twins = dataset.items["fingerprint"].to_numpy()[rows]
+        return cls(rows, fields, twins, dataset.learner(rows, scores[rows], fields, seed))
 
     def play(self, answers: np.ndarray, budget: int, progress: Progress = no_progress) -> np.ndarray:
         """The first `budget` rows of the table in the order asked. Twins follow the one that was judged."""

@@ -25,9 +25,9 @@ def run(args: argparse.Namespace) -> None:
     import pandas as pd
 
     from scoring.reading import ReadOptions
-    from scoring.reading.several import read_tables
-    from scoring.records.loading import load_records
+    from scoring.reading.several import read_files
     from scoring.replay import POOL, Pool, known_answers
+    from scoring.runner import load_files
     from scoring.writing import write_csv
 
     with (
@@ -35,14 +35,18 @@ def run(args: argparse.Namespace) -> None:
         files.whole_file(args.out, inputs=[args.file, args.truth]) as out,
         progress_bar("Replaying") as progress,
     ):
-        frame, settings = load_records([args.file], options, args.id, part_of(progress, 0, 0.1), tell)
-        if min(args.budget, len(frame)) > POOL:
+        records = load_files(
+            args.file, choices={"id": args.id}, options=options, progress=part_of(progress, 0, 0.1), tell=tell
+        )
+        if min(args.budget, len(records.items)) > POOL:
             raise InputError("A worklist holds at most %(most)s records. Choose a smaller --budget.", most=POOL)
-        (truth,) = read_tables([args.truth], ReadOptions(), no_progress, lambda note: None)
-        ids = (frame[args.id] if args.id else pd.Series(range(1, len(frame) + 1))).astype(str).to_numpy()
-        answers = known_answers(truth.frame, ids)
+        truth = read_files(
+            {args.truth.name: args.truth}, records.read_file, ReadOptions(), no_progress, name_in_errors=True
+        )
+        ids = (records.items["source_id"] if args.id else pd.Series(records.items.index + 1).astype(str)).to_numpy()
+        answers = known_answers(truth[args.truth.name].frame, ids)
         method = "conflict" if args.no_rules else "combined"
-        pool = Pool.ranked(frame, settings, method, args.seed, part_of(progress, 0.1, 0.8))
+        pool = Pool.ranked(records, method, args.seed, part_of(progress, 0.1, 0.8))
         rows = pool.play(answers, args.budget, part_of(progress, 0.8, 1))
         write_csv(pd.DataFrame({"id": ids[rows], "implausible": answers[rows].astype(int)}), out)
     tell(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reviewapp.cli import files
 from reviewapp.cli.console import progress_bar, tell
-from scoring.kinds import DEFAULT_KIND, KINDS, Request, score_files
+from scoring.kinds import DEFAULT_KIND, KINDS
 from scoring.messages import Message
 from scoring.progress import part_of
 
@@ -35,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from scoring.runner import score_files
     from scoring.writing import write_csv
 
     with (
@@ -42,16 +43,18 @@ def run(args: argparse.Namespace) -> None:
         files.whole_file(args.out, inputs=[*args.files, *args.train]) as out,
         progress_bar("Scoring") as progress,
     ):
-        request = Request(
-            files=args.files,
-            options=options,
-            train=args.train,
+        ranking = score_files(
+            *args.files,
+            kind=args.kind,
             method=args.method,
-            parameters=dict(args.set),
             id_column=args.id,
             seed=args.seed,
+            train=args.train,
+            parameters=dict(args.set),
+            options=options,
+            progress=part_of(progress, 0, 0.95),
+            tell=tell,
         )
-        ranking = score_files(args.kind, request, part_of(progress, 0, 0.95), tell)
         write_csv(ranking, out)
     tell(
         Message("Items written to %(path)s, most suspicious first: %(count)s.", path=str(args.out), count=len(ranking))

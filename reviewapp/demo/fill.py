@@ -18,7 +18,7 @@ def fill_demo() -> None:
         add_person(actor=None, username=f"{slug}-expert", roles=[Role.EXPERT], sites=[sites[slug]])
     add_person(actor=None, username="adjudicator", roles=[Role.EXPERT], sites=sites.values())
 
-    detectors = ["fpof", "autoencoder", RECORDS.default_detector]
+    detectors = ["fpof", "autoencoder", RECORDS.dataset_type.default_detector]
     show_kind(RECORDS, admin, analyst, detectors=detectors, size=300, **team_design())
     show_open_study.start()
     for kind in KINDS.values():

@@ -34,7 +34,7 @@ def show_open_study(run: Run) -> None:
         actor=analyst,
         extract=extract,
         name="Open study",
-        rankings=[rank(extract, name, analyst) for name in ("fpof", RECORDS.default_detector)],
+        rankings=[rank(extract, name, analyst) for name in ("fpof", RECORDS.dataset_type.default_detector)],
         top_size=30,
         random_size=30,
         instructions=INSTRUCTIONS,

@@ -41,8 +41,6 @@ class ExtractData:
         self.tables = tables
         self.settings = settings
         self.kind = settings.source.kind
-        self.memo: dict[str, Any] = {}
-        """Where the kind keeps what it has worked out from these tables."""
 
     @classmethod
     def of(cls, extract: Extract, settings: SourceSettings | None = None) -> Self:
@@ -62,16 +60,21 @@ class ExtractData:
         return self.tables[table][column]
 
     @cached_property
+    def dataset(self) -> Any:
+        """The instance of the kind's own `Dataset`, which keeps what it has worked out from these tables."""
+        return self.kind.dataset_type(self.tables, self.kind.importer.parse(self.settings.values), self.settings.sites)
+
+    @property
     def items(self) -> pd.DataFrame:
-        return self.kind.items(self)
+        return self.dataset.items
 
     @cached_property
     def variables(self) -> pd.DataFrame:
-        return self.kind.variables(self)
+        return self.dataset.variables()
 
     @cached_property
     def attributes(self) -> pd.DataFrame:
-        return self.kind.attributes(self)
+        return self.dataset.attributes()
 
 
 def fingerprint_text(fingerprint: int) -> str:

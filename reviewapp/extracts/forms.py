@@ -68,7 +68,8 @@ class ReadOptionsForm(forms.Form):
 
 def settings_form(kind: Kind, data: QueryDict | None, *, values: Values, profile: Any, imported: bool) -> SettingsForm:
     """The kind's form, which refuses a save from an older tab. Its page must render `form.opened_with`."""
-    return _guarded(kind.importer.form)(data, values=values, profile=profile, imported=imported)
+    form = _guarded(kind.importer.form)
+    return form(data, values=values, profile=profile, imported=imported, **kind.importer.form_options())
 
 
 def seen_values(form: SettingsForm, posted: QueryDict) -> Values | None:

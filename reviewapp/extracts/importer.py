@@ -1,15 +1,19 @@
-"""How a kind turns the tables that were read into an extract. The defaults keep every table as it is."""
+"""The pages' side of an import: a kind's settings as JSON and as a form, and what is shown of its data."""
 
 from collections.abc import Mapping
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import msgspec
 import pandas as pd
 from django import forms
 
-from scoring.messages import InputError, Message
-from scoring.progress import Progress, part_of
-from scoring.reading import Limits, ReadOptions, Table, read_table
+from scoring.dataset import Dataset, Tables
+from scoring.messages import Message
+from scoring.progress import Progress
+from scoring.reading import ReadOptions, Table
+from scoring.reading.several import read_files
+from scoring.values.roles import settings_from
 
 if TYPE_CHECKING:
     from reviewapp.extracts.data import ExtractData
@@ -43,38 +47,39 @@ class SettingsForm(forms.Form):
 
 
 class Importer:
+    """Runs the steps of a kind's `Dataset`. A subclass adds what needs a page or the database."""
+
     form: type[SettingsForm] = SettingsForm
     overview_template = ""
     """Shows `profile` on the extract's page."""
-    limits = Limits()
+
+    def __init__(self, dataset_type: type[Dataset]) -> None:
+        self.dataset_type = dataset_type
+
+    def form_options(self) -> dict[str, Any]:
+        """Further arguments of the `form`."""
+        return {}
+
+    def parse(self, values: Values) -> Any:
+        """Check the settings' JSON, and give them in the kind's own type."""
+        return settings_from(values, self.dataset_type.settings_type)
 
     def read(self, files: Mapping[str, Path], options: ReadOptions, progress: Progress) -> dict[str, Table]:
         """Each file's table, by the name that it was uploaded under. The import report lists each."""
-        tables = {}
-        for done, (name, path) in enumerate(files.items()):
-            share = part_of(progress, done / len(files), (done + 1) / len(files))
-            try:
-                tables[name] = self.read_file(name, path, options, share)
-            except InputError as error:
-                if len(files) > 1:
-                    error.message = Message("%(file)s: %(text)s", file=name, text=error.message)
-                raise
-        return tables
+        return read_files(files, self.dataset_type.read_file, options, progress, name_in_errors=len(files) > 1)
 
-    def read_file(self, name: str, path: Path, options: ReadOptions, progress: Progress) -> Table:
-        return read_table(path, options, progress=progress, limits=self.limits)
-
-    def arrange(self, files: Mapping[str, Table]) -> dict[str, Table]:
-        """The kind's named tables, from those of the files by their names."""
-        return {PurePath(name).stem: table for name, table in files.items()}
-
-    def propose(self, tables: Mapping[str, Table], previous: Values | None) -> Proposal:
+    def propose(self, tables: Tables, previous: Values | None) -> Proposal:
         """Settings that work as they are. `previous` are those of the source's last extract."""
-        return Proposal(previous or {})
+        if previous is None:
+            return Proposal(as_values(self.dataset_type.propose(tables, {})))
+        settings, changes = self.dataset_type.carry_over(tables, self.parse(previous))
+        return Proposal(as_values(settings), tuple(changes))
 
     def checked(self, values: Values, current: Values, *, imported: bool) -> Values:
         """Refuse settings that can't take the place of `current`."""
-        return values
+        settings = self.parse(values)
+        self.dataset_type.check_change(settings, self.parse(current), imported=imported)
+        return as_values(settings)
 
     def column_uses(self, values: Values) -> ColumnUses:
         """The use of each column under these settings, for a kind whose columns can be hidden or dropped."""
@@ -84,18 +89,27 @@ class Importer:
         """The settings, with the columns hidden, dropped and shown as `uses` says."""
         return values
 
-    def keep(self, tables: Mapping[str, Table], values: Values) -> dict[str, pd.DataFrame]:
+    def keep(self, tables: Tables, values: Values) -> dict[str, pd.DataFrame]:
         """The frames to store."""
-        return {name: table.frame for name, table in tables.items()}
+        return self.dataset_type.keep(tables, self.parse(values))
 
-    def profile(self, frames: Mapping[str, pd.DataFrame], values: Values) -> Any:
-        """What the form and the overview show of the data, as JSON."""
+    def profile(self, data: "ExtractData") -> Any:
+        """What the overview and the settings form show of an extract, as JSON."""
         return None
+
+    def preview_profile(self, tables: Tables, data: "ExtractData") -> Any:
+        """What the form shows of an upload, as JSON. It may hold columns of `tables` that the extract won't keep."""
+        return self.profile(data)
 
     def notes(self, data: "ExtractData") -> list[Message]:
         """What an admin should know about the values under these settings."""
-        return []
+        return data.dataset.notes()
 
     def indexed(self, data: "ExtractData") -> dict[str, pd.DataFrame]:
         """Further tables for the extract's index, which is written again whenever its settings change."""
         return {}
+
+
+def as_values(settings: msgspec.Struct) -> Values:
+    """The settings as the database gives them back, with lists in place of tuples."""
+    return msgspec.json.decode(msgspec.json.encode(settings))

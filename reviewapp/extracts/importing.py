@@ -72,7 +72,7 @@ def _deleting_if_refused(run: Run, upload: Upload, *, unless: Callable[[InputErr
 
 def _preview_or_import(run: Run, upload: Upload, reading: Reading) -> None:
     importer, report = upload.kind.importer, import_report(reading)
-    tables = importer.arrange(reading.tables)
+    tables = upload.kind.dataset_type.arrange(reading.tables)
     values = upload.accepted
     if values is None:
         proposal = _proposal(upload, tables, new_doubts(upload, reading))
@@ -114,7 +114,7 @@ def _save_preview(
         "item_count": len(data.items),
         "site_counts": summary.site_counts(data),
         "notes": summary.notes(data),
-        "profile": importer.profile({name: table.frame for name, table in tables.items()}, proposal.values),
+        "profile": importer.preview_profile(tables, data),
     }
     # In a file beside the upload, not in the database: it shows columns that the admin may yet drop.
     upload.preview = storage.write_json(f"{upload.prefix}/preview-{run.token}.json", preview)

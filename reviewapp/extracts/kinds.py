@@ -1,8 +1,8 @@
-"""What a kind tells the pipeline. Each kind's `kind.py` registers it here; no stage imports one."""
+"""What a kind tells the pages. Each `kind.py` in `reviewapp/kinds` registers one here; no stage imports it."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypedDict, TypeVar
 
 import numpy as np
@@ -12,6 +12,7 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.importer import Importer
+from scoring.dataset import Dataset
 from scoring.detector import Detector
 from scoring.order import FixedOrder
 
@@ -32,6 +33,7 @@ class Answer:
     outcome: Literal["finding", "clear", "unsure"]
 
 
+PLAUSIBILITY_QUESTION = _("Is this item plausible?")
 PLAUSIBILITY = (
     Answer("plausible", _("Plausible"), "1", "clear"),
     Answer("implausible", _("Implausible"), "2", "finding"),
@@ -98,18 +100,17 @@ class Demo(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Kind(ABC):
-    name: str
-    label: Text
-    question: Text
-    answers: Sequence[Answer]
-    detectors: Mapping[str, type[Detector]]
-    default_detector: str
+class Kind:
+    """What the pages add to a kind's `Dataset`. By default an expert is shown an item's attributes."""
+
+    dataset_type: type[Dataset]
+    question: Text = PLAUSIBILITY_QUESTION
+    answers: Sequence[Answer] = PLAUSIBILITY
     ranks_in_parts: bool = False
-    """Whether `take` gives a frame and `scoring.storing` holds every detector, so that workers can share a ranking."""
+    """Whether its detectors take a frame and `scoring.storing` holds each, so that workers can share a ranking."""
     shows_rows_alone: bool = False
     """Whether `show` reads only the rows that it is given. If not, each ranking stores what its pages show."""
-    importer: Importer = field(default_factory=Importer)
+    importer_type: type[Importer] = Importer
     presets: Mapping[str, Preset] = field(default_factory=dict)
     detail_fields: Mapping[str, forms.Field] = field(default_factory=dict)
     """What else an expert records with a verdict, such as a date."""
@@ -126,12 +127,28 @@ class Kind(ABC):
     rule_route: str = ""
     """Makes a rule of a pattern of findings. It takes the ids of the extract and of the pattern."""
 
+    @property
+    def name(self) -> str:
+        return self.dataset_type.name
+
+    @property
+    def label(self) -> Text:
+        return _(self.dataset_type.label)
+
+    @property
+    def detectors(self) -> Mapping[str, type[Detector]]:
+        return self.dataset_type.detectors
+
+    @cached_property
+    def importer(self) -> Importer:
+        return self.importer_type(self.dataset_type)
+
     def answer(self, code: str) -> Answer | None:
         return next((answer for answer in self.answers if answer.code == code), None)
 
     def best_detector(self, extract: "Extract") -> str:
         """The default for this extract, which may bring labels that another detector needs."""
-        return self.default_detector
+        return self.dataset_type.default_detector
 
     def conceal(self, data: "ExtractData", rows: np.ndarray) -> list[Any]:
         """For each of these items, as JSON, what `outcome` needs to know and no expert is shown."""
@@ -145,32 +162,18 @@ class Kind(ABC):
         """What the registry needs to know of a finding, beyond the values that were shown."""
         return {}
 
-    @abstractmethod
-    def items(self, data: "ExtractData") -> pd.DataFrame:
-        """A row for each item: `source_id`, `site` (a slug), and the 64-bit keys `group` and `fingerprint`.
-
-        Twins have one fingerprint. A group is the patient, where there is one.
-        """
-
     def has_ids(self, settings: "SourceSettings") -> bool:
         """Whether an item keeps its `source_id` from one extract to the next."""
-        return True
-
-    @abstractmethod
-    def variables(self, data: "ExtractData") -> pd.DataFrame:
-        """Each item's categorical variables, whose distributions a study compares."""
-
-    def attributes(self, data: "ExtractData") -> pd.DataFrame:
-        """Each item's unbinned text values, to filter and split by. Missing is ""."""
-        return data.variables
+        return self.dataset_type.has_ids(self.importer.parse(settings.values))
 
     def as_written(self, data: "ExtractData", attribute: str) -> pd.Series | None:
         """Each item's value of this attribute as the file has it, where `attributes` gives it in another spelling."""
         return None
 
-    @abstractmethod
     def show(self, data: "ExtractData", rows: np.ndarray) -> list[list[Shown]]:
         """All that an expert sees of each of these items, as JSON."""
+        items = data.attributes.iloc[rows].to_dict("records")
+        return [[Shown(name=str(name), value=value) for name, value in item.items()] for item in items]
 
     def present(self, shown: list[Shown], settings: "SourceSettings") -> list[Presented]:
         """Label and group what is shown, in the reader's language. It reads no file."""
@@ -181,19 +184,11 @@ class Kind(ABC):
         return set()
 
     def prepare(self, name: str, parameters: Mapping[str, Any], settings: "SourceSettings", seed: int) -> Prepared:
-        return Prepared(self.detectors[name](**parameters, random_state=seed))
+        return Prepared(self.dataset_type.build_detector(name, parameters, self.importer.parse(settings.values), seed))
 
     def rule_failures(self, extract: "Extract") -> dict[str, np.ndarray]:
         """The rows that fail each rule, by its message in the reader's language."""
         return {}
-
-    @abstractmethod
-    def detector_data(self, detector: Detector, data: "ExtractData") -> Any:
-        """What the detector fits and scores, for all items."""
-
-    def take(self, detector_data: Any, rows: np.ndarray) -> Any:
-        """The detector's data for these items alone, in this order."""
-        return detector_data.iloc[rows].reset_index(drop=True)
 
     def with_results(self, scores: pd.DataFrame, detector: Detector, data: "ExtractData") -> pd.DataFrame:
         """A ranking's scores as they are stored. A kind may add columns, and the fitted model as JSON in `attrs`."""

@@ -26,7 +26,7 @@ def summary(data: ExtractData) -> dict[str, Any]:
         "attributes": [entry for name, column in data.attributes.items() if (entry := _attribute(str(name), column))],
         "notes": notes(data),
         "sketch": sketch(data.items["fingerprint"].to_numpy()),
-        "profile": data.kind.importer.profile(data.tables, data.settings.values),
+        "profile": data.kind.importer.profile(data),
     }
 
 

@@ -6,9 +6,9 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from reviewapp.extracts.storage import read_table, write_table
-from reviewapp.rankings.computing import Ranker
 from scoring.detector import Detector
 from scoring.progress import Progress
+from scoring.ranker import Ranker
 from scoring.storing import dump_fitted, load_fitted
 
 PART_ITEMS = 250_000

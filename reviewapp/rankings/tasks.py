@@ -9,7 +9,7 @@ from reviewapp.jobs.parts import MERGE_FROM, SPLIT_AT
 from reviewapp.jobs.registry import chore, job_type
 from reviewapp.jobs.running import Run, Superseded
 from reviewapp.rankings import parts
-from reviewapp.rankings.computing import Ranker
+from reviewapp.rankings.computing import ExtractRanker
 from reviewapp.rankings.labels import read_labels, under_every_version
 from reviewapp.rankings.listing import (
     delete_abandoned_listings,
@@ -50,11 +50,11 @@ def score_part(run: Run, model: str, inputs: str, positions: str) -> None:
     run.end(Job.State.DONE, progress=1, result=write_table(f"{inputs}-scores-{run.token}.parquet", scores))
 
 
-def _fitted(run: Run, ranking: Ranking, progress: Progress) -> Ranker:
+def _fitted(run: Run, ranking: Ranking, progress: Progress) -> ExtractRanker:
     kind = ranking.extract.kind
     prepared = kind.prepare(ranking.detector, ranking.parameters, ranking.settings, ranking.seed)
     detector, shaped_by, own_rules, recorded = prepared
-    ranker = Ranker(ranking, detector)
+    ranker = ExtractRanker(ranking, detector)
     labels, learnt_from = read_labels(ranking, ranker.data, ranker.rows)
     ranker.fit(labels, progress)
     ranking.shaped_by, ranking.version = under_every_version(ranking, [*shaped_by, *learnt_from]), detector.version
@@ -75,12 +75,12 @@ def _split(run: Run, ranking: Ranking) -> None:
 
 
 def _merge(run: Run, ranking: Ranking, scored: list[Job]) -> None:
-    ranker = Ranker(ranking, parts.read_model(scored[0].arguments["model"]))
+    ranker = ExtractRanker(ranking, parts.read_model(scored[0].arguments["model"]))
     _finish(run, ranking, ranker, parts.merged([part.result for part in scored], len(ranker.rows)))
     delete_below(ranking.parts_prefix)
 
 
-def _finish(run: Run, ranking: Ranking, ranker: Ranker, scores: np.ndarray) -> None:
+def _finish(run: Run, ranking: Ranking, ranker: ExtractRanker, scores: np.ndarray) -> None:
     data, folder = ranker.data, f"{ranking.prefix}/{run.token}"
     table = ranker.table(scores, part_of(run.progress, MERGE_FROM, 0.93))
     ranking.item_count, ranking.listed_count = len(table), int(table["reason"].count())

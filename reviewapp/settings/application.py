@@ -12,7 +12,7 @@ PACKAGE_DIR = Path(__file__).resolve().parents[1]
 # A wheel holds templates/ and static/ inside the package; a checkout has them beside it.
 ASSET_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 
-KIND_APPS = [f"reviewapp.kinds.{folder}" for folder in KINDS.values()]
+KIND_APPS = [f"reviewapp.kinds.{folder}" for folder in KINDS.values() if (PACKAGE_DIR / "kinds" / folder).is_dir()]
 REPORT_EMBEDDINGS = text("PLAUSIBLY_REPORT_EMBEDDINGS")
 
 INSTALLED_APPS = [
@@ -26,6 +26,7 @@ INSTALLED_APPS = [
     "reviewapp.findings",
     "reviewapp.dashboard",
     *KIND_APPS,
+    "reviewapp.kinds.common",
     "reviewapp.demo",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -133,6 +133,11 @@ class Cohort:
         ]
         return pd.Categorical.from_codes(np.select(met, range(len(met)), len(met)), pd.Index([*EXCLUSIONS, ""]))
 
+    @property
+    def excluded(self) -> np.ndarray:
+        """Whether each patient is left out, which takes an exclusion and the setting that applies them."""
+        return (self.exclusion != "") & self.settings.exclusions
+
     def _column(self, table: str, role: str) -> pd.Series:
         columns = self._written[table]
         if role in columns:

@@ -80,7 +80,7 @@ def indicator_table(cohort: Cohort) -> pd.DataFrame:
         "key": hash_texts(pd.Series(cohort.ids)),
         "known": cohort.known.astype(np.int8),
         "follow_up": cohort.follow_up,
-        "excluded": (cohort.exclusion != "") & cohort.settings.exclusions,
+        "excluded": cohort.excluded,
     }
     return pd.DataFrame(columns, copy=False)
 

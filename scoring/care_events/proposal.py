@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from msgspec import structs
@@ -13,14 +12,12 @@ from scoring.care_events.cohort import Cohort, Frames
 from scoring.care_events.events import propose_events
 from scoring.care_events.indicators import ADMINISTRATIONS, distinct_days
 from scoring.care_events.settings import EVENTS_TABLE, PATIENTS_TABLE, ROLES, CareSettings
-from scoring.reading import Limits, Table
+from scoring.reading import Table
 from scoring.reading.several import joined
 from scoring.values.conventions import settle_day_order
 from scoring.values.distinct import distinct_values
 from scoring.values.missing import trimmed
 
-LIMITS = Limits(rows=100_000_000)
-"""A row of events is three short cells, so far more of them fit in memory than of records."""
 _DATED_ROLES = ("time", "diagnosis", "primary_treatment", "follow_up", "death")
 
 
@@ -33,7 +30,7 @@ def arranged(files: Mapping[str, Table]) -> dict[str, Table]:
         role: {name: table for name, table in files.items() if (set(table.frame) == header) == (role == EVENTS_TABLE)}
         for role in (PATIENTS_TABLE, EVENTS_TABLE)
     }
-    tables = {role: joined(list(part.values()), list(map(Path, part))) for role, part in parts.items() if part}
+    tables = {role: joined(part) for role, part in parts.items() if part}
     return {PATIENTS_TABLE: tables.get(PATIENTS_TABLE) or _patients_in(tables[EVENTS_TABLE]), **tables}
 
 

@@ -1,11 +1,10 @@
 """Which column of a long table holds what."""
 
 from scoring.messages import translatable
-from scoring.reading import Table
 from scoring.values import headers
 from scoring.values.headers import Headers
 from scoring.values.numbers import is_number
-from scoring.values.roles import Columns, Roles, only_column
+from scoring.values.roles import Roles, only_column
 
 
 def _are_mostly_numbers(cells: list[str]) -> bool:
@@ -61,7 +60,3 @@ ROLES = Roles(
     },
     stand_ins={"code": "name"},
 )
-
-
-def propose_columns(table: Table) -> Columns:
-    return ROLES.propose(table.frame)

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from scoring.messages import Message, translatable
-from scoring.observations.columns import ROLES
 from scoring.observations.measures import FEWEST_VALUES, measures, name_of
 from scoring.reading import Table
 from scoring.values import cells
@@ -47,7 +46,6 @@ class Observations(NamedTuple):
 
 
 def loaded(table: Table, columns: Columns) -> tuple[Observations, list[Message]]:
-    ROLES.check(columns, table.frame.columns)
     texts = _texts(table.frame, columns)
     read = Observations(texts, _numbers(texts, columns, table))
     return read, list(_notes(texts, read.data, table.lines))

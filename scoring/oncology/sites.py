@@ -4,9 +4,14 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from scoring.values.cells import blank
 from scoring.values.distinct import distinct_values
 
+Sites = Mapping[str, Sequence[str]]
+"""The beginnings of the ICD-10 codes of each site, by its slug."""
+
 OTHER = "other"
+BREAST_CANCER = "C50"
 
 PAPER_SITES = {
     "breast": ("C50", "D05"),
@@ -15,7 +20,7 @@ PAPER_SITES = {
 }
 
 
-def site_of_codes(cells: pd.Series, sites: Mapping[str, Sequence[str]]) -> pd.Categorical:
+def site_of_codes(cells: pd.Series, sites: Sites) -> pd.Categorical:
     """The site with the longest prefix of each code. A cell may also hold a site's own name."""
     slugs = pd.Index(list(dict.fromkeys([*sites, OTHER])), dtype="str")
     named = {_bare(slug): slug for slug in sites}
@@ -28,6 +33,11 @@ def site_of_codes(cells: pd.Series, sites: Mapping[str, Sequence[str]]) -> pd.Ca
 
     codes, values = distinct_values(cells)
     return pd.Categorical.from_codes(slugs.get_indexer(pd.Index([site(_bare(v)) for v in values]))[codes], slugs)
+
+
+def breast_site(count: int, sites: Sites) -> pd.Categorical:
+    """For each of so many items, the site that has the code of breast cancer."""
+    return site_of_codes(pd.Series(blank(count, BREAST_CANCER)), sites)
 
 
 def _bare(code: str) -> str:

@@ -1,53 +1,51 @@
 """Several files as tables, and as one table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import numpy as np
 import pandas as pd
 
 from scoring.messages import InputError, Message
-from scoring.progress import Progress, Tell, part_of
-from scoring.reading import Ambiguous, Limits, ReadOptions, Table, read_table
+from scoring.progress import Progress, part_of
+from scoring.reading import ReadOptions, Table
 
 _COLUMNS_NAMED = 30
 
 
-def read_tables(
-    paths: Sequence[Path],
+def read_files(
+    files: Mapping[str, Path],
+    read: Callable[[str, Path, ReadOptions, Progress], Table],
     options: ReadOptions,
     progress: Progress,
-    tell: Tell,
-    limits: Limits | None = None,
-    read: Callable[..., Table] = read_table,
-) -> list[Table]:
-    tables = []
-    for done, path in enumerate(paths):
+    *,
+    name_in_errors: bool,
+) -> dict[str, Table]:
+    """Read each file's table, and give it under the file's name."""
+    tables = {}
+    for done, (name, path) in enumerate(files.items()):
+        shown_name = PurePath(name).name
         try:
-            share = part_of(progress, done / len(paths), (done + 1) / len(paths))
-            table = read(path, options, progress=share, limits=limits)
-        except Ambiguous as error:
-            raise Ambiguous(
-                "%(file)s: %(text)s", option=error.option, choices=error.choices, file=path.name, text=error.message
-            ) from None
+            share = part_of(progress, done / len(files), (done + 1) / len(files))
+            tables[name] = read(shown_name, path, options, share)
         except InputError as error:
-            raise InputError("%(file)s: %(text)s", file=path.name or str(path), text=error.message) from None
-        tell(Message("Records read from %(file)s: %(count)s.", file=path.name, count=len(table.frame)))
-        for note in table.report.notes:
-            tell(note)
-        tables.append(table)
+            if name_in_errors:
+                error.message = Message("%(file)s: %(text)s", file=shown_name, text=error.message)
+                error.args = (error.message.render(),)
+            raise
     return tables
 
 
-def joined(tables: Sequence[Table], paths: Sequence[Path]) -> Table:
-    """A registry format leaves out the fields that a file does not use. Plain tables must agree in their columns."""
+def joined(files: Mapping[str, Table]) -> Table:
+    """Join the files' tables. They must agree in their columns, but a registry format leaves out unused fields."""
+    tables = list(files.values())
     first, *others = tables
     if not others:
         return first
-    for table, path in zip(others, paths[1:], strict=True):
+    for name, table in files.items():
         if not (first.known.coding and table.report.format == first.report.format):
-            check_same_columns(list(first.frame), list(table.frame), path)
+            check_same_columns(list(first.frame), list(table.frame), name)
     meanings = {meaning: name for table in reversed(tables) for meaning, name in table.known.meanings.items()}
     return replace(
         first,
@@ -57,12 +55,12 @@ def joined(tables: Sequence[Table], paths: Sequence[Path]) -> Table:
     )
 
 
-def check_same_columns(expected: Sequence[str], found: Sequence[str], path: Path) -> None:
+def check_same_columns(expected: Sequence[str], found: Sequence[str], file: str) -> None:
     gone, new = [name for name in expected if name not in found], [name for name in found if name not in expected]
     if gone or new:
         raise InputError(
             "All files need the same columns, but those of %(file)s differ. Missing: %(gone)s. New: %(new)s.",
-            file=path.name,
+            file=PurePath(file).name,
             gone=first_names(gone) or "–",
             new=first_names(new) or "–",
         )

@@ -1,8 +1,8 @@
 """What an admin confirms about a source's columns. Stored as JSON, in versions."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 Use = Literal["variable", "number", "unscored", "dropped"]
 """A variable is scored as a category, a number in bins or by its order. A dropped column is stored nowhere."""
@@ -62,6 +62,10 @@ class RecordSettings(Struct, frozen=True, forbid_unknown_fields=True):
         """What an expert sees. Records that are equal in these are twins."""
         hidden = {self.id_column, self.patient_column}
         return [c for c in self.columns if c.use != "dropped" and c.why != "identifier" and c.name not in hidden]
+
+    def for_rules(self) -> Self:
+        """These settings with the shown columns alone, since rules see what experts see."""
+        return structs.replace(self, columns=tuple(self.shown))
 
     @property
     def meanings(self) -> dict[str, str]:

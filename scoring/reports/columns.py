@@ -3,10 +3,9 @@
 import pandas as pd
 
 from scoring.messages import translatable
-from scoring.reading import Table
 from scoring.values import headers
 from scoring.values.headers import NUMBERED, Headers
-from scoring.values.roles import Columns, Roles
+from scoring.values.roles import Roles
 
 _FEWEST_GAPS = 2
 """A status such as "not done" has one gap between words; a report has more."""
@@ -40,7 +39,3 @@ ROLES = Roles(
     },
     by_values={"text": _wordiest_column},
 )
-
-
-def propose_columns(table: Table, settled: Columns) -> Columns:
-    return ROLES.propose(table.frame, settled)

@@ -9,7 +9,6 @@ import pandas as pd
 from scoring.hashing import hash_texts, hash_tuples, scramble
 from scoring.messages import InputError, Message, translatable
 from scoring.reading import Ambiguous, Table
-from scoring.reports.columns import ROLES
 from scoring.reports.spelling import folded, regex
 from scoring.reports.statuses import HER2, MARKERS, NEGATIVE, NOT_STATED, POSITIVE
 from scoring.reports.values import her2_value, receptor_value
@@ -35,7 +34,6 @@ class Loaded(NamedTuple):
 
 def loaded(table: Table, columns: Columns) -> Loaded:
     frame, notes = table.frame, []
-    ROLES.check(columns, frame.columns)
     if frame.empty:
         raise InputError("The file holds no reports.")
     reports = pd.DataFrame({"text": frame[columns["text"]].astype("str").str.normalize("NFC")})

@@ -75,10 +75,10 @@ class Roles(NamedTuple):
         only_from(columns, self.labels)
         if absent := [name for name in columns.values() if name not in header]:
             raise InputError("The table lacks these columns: %(columns)s.", columns=absent)
-        if untold := self.untold(columns):
+        if lacking := self.without_column(columns):
             raise InputError(
                 "No column was found for: %(roles)s. %(advice)s The table has: %(columns)s.",
-                roles=untold,
+                roles=lacking,
                 advice=Message(self.advice),
                 columns=list(header)[:COLUMNS_NAMED],
             )
@@ -87,13 +87,9 @@ class Roles(NamedTuple):
         if len(set(names)) < len(names):
             raise InputError("Each column can serve one purpose only.")
 
-    def untold(self, columns: Columns) -> list[str]:
+    def without_column(self, columns: Columns) -> list[str]:
+        """The required roles that have no column."""
         return [role for role in self.required if role not in columns]
-
-    def parted(self, given: Mapping[str, Any]) -> tuple[Columns, dict[str, Any]]:
-        """A command's settings: the columns that it chooses, and the rest."""
-        chosen = {name: value for name, value in given.items() if name in self.labels}
-        return chosen, {name: value for name, value in given.items() if name not in chosen}
 
 
 def only_column(fits: Callable[[list[str]], bool]) -> Picker:

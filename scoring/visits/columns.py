@@ -8,7 +8,7 @@ from scoring.messages import translatable
 from scoring.values import headers
 from scoring.values.headers import NUMBERED, Headers, header_words
 from scoring.values.missing import trimmed
-from scoring.values.roles import Columns, Roles
+from scoring.values.roles import Roles
 from scoring.visits.table import DIAGNOSIS, LAB, MEDICATION
 
 _TYPES = {
@@ -65,7 +65,3 @@ ROLES = Roles(
     by_values={"type": _type_column},
     stand_ins={"code": "label"},
 )
-
-
-def propose_columns(frame: pd.DataFrame, settled: Columns) -> Columns:
-    return ROLES.propose(frame, settled)

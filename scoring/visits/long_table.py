@@ -31,7 +31,6 @@ class Loaded(NamedTuple):
 
 def long_rows(table: Table, columns: Columns) -> Loaded:
     frame = table.frame
-    ROLES.check(columns, frame.columns)
     empty = pd.Series(cells.blank(len(frame)))
     given = {role: frame[columns[role]] if role in columns else empty for role in ROLES.labels}
     rows = pd.DataFrame({"number": np.arange(1, len(frame) + 1), "type": cells.texts(given["type"], types_named)})

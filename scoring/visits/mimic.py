@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 
@@ -11,8 +10,9 @@ from scoring.reading import Table
 from scoring.reading.several import joined
 from scoring.values import cells
 from scoring.values.distinct import distinct_values
+from scoring.values.frames import stack
 from scoring.visits.long_table import Loaded, long_rows
-from scoring.visits.table import DIAGNOSIS, LAB, MEDICATION, stacked
+from scoring.visits.table import DIAGNOSIS, LAB, MEDICATION
 
 _SHAPES = {
     "diagnoses_icd": [{"hadm_id", "icd9_code"}, {"hadm_id", "icd_code"}],
@@ -35,7 +35,7 @@ def mimic_tables(files: Mapping[str, Table]) -> dict[str, Table]:
         # The procedures have the same columns as the diagnoses.
         if name and "procedure" not in file.lower() and "type" not in frame:
             found.setdefault(name, {})[file] = replace(table, frame=frame)
-    return {name: joined(list(parts.values()), list(map(Path, parts))) for name, parts in found.items()}
+    return {name: joined(parts) for name, parts in found.items()}
 
 
 def mimic_rows(tables: Mapping[str, Table], id_column: str = "") -> Loaded:
@@ -50,7 +50,7 @@ def mimic_rows(tables: Mapping[str, Table], id_column: str = "") -> Loaded:
         parts.append(rows.assign(number=rows["number"] + before, id=rows["id"].astype("str")))
         notes += [Message("%(file)s: %(text)s", file=name, text=note) for note in loaded.notes]
         before += len(frame)
-    return Loaded(stacked(parts), notes)
+    return Loaded(stack(parts), notes)
 
 
 def _as_long_table(name: str, tables: Mapping[str, Table], id_column: str) -> pd.DataFrame:

@@ -81,14 +81,3 @@ def code_labels(rows: pd.DataFrame) -> dict[tuple[str, str], str]:
     counts = rows[rows["label"] != ""].groupby(["type", "code", "label"], observed=True).size()
     ranked = sorted(zip(counts.tolist(), counts.index.tolist(), strict=True))
     return {(kind, code): label for _, (kind, code, label) in ranked}
-
-
-def stacked(frames: list[pd.DataFrame]) -> pd.DataFrame:
-    """Like `pd.concat`, but categories stay categories."""
-    joined = {
-        name: pd.api.types.union_categoricals([frame[name] for frame in frames])
-        if isinstance(cells.dtype, pd.CategoricalDtype)
-        else pd.concat([frame[name] for frame in frames], ignore_index=True)
-        for name, cells in frames[0].items()
-    }
-    return pd.DataFrame(joined)

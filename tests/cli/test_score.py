@@ -9,8 +9,7 @@ import pytest
 from reviewapp.cli import main
 from scoring import FindFPOF
 from scoring.reading import ReadOptions
-from scoring.records import score_files
-from scoring.records.detectors import DETECTORS
+from scoring.records.kind import RecordDataset
 from scoring.simulate.registry import simulate_registry
 from tests.shared_data import shared_file
 
@@ -83,7 +82,7 @@ def test_several_files_are_ranked_as_one_whatever_the_batches(records, monkeypat
     whole = score("records.csv")
     records[:70].to_csv("a.csv", index=False)
     records[70:].iloc[:, ::-1].to_csv("b.csv", index=False, sep=";")
-    monkeypatch.setattr(score_files, "RECORDS_AT_ONCE", 64)
+    monkeypatch.setattr(RecordDataset, "assessed_at_once", 64)
     assert score("a.csv", "b.csv").equals(whole)
 
 
@@ -173,7 +172,7 @@ def test_the_help_names_every_method_and_reading_option(capsys):
     with pytest.raises(SystemExit):
         main(["score", "--help"])
     text = capsys.readouterr().out
-    assert all(name in text for name in DETECTORS)
+    assert all(name in text for name in RecordDataset.detectors)
     assert all(f"--{name.replace('_', '-')} " in text for name in ReadOptions.__struct_fields__)
 
 

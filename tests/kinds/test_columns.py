@@ -4,9 +4,7 @@ from django.urls import reverse
 
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.models import Extract
-from scoring.kinds import Request, score_files
-from scoring.progress import no_progress
-from scoring.reading import ReadOptions
+from scoring import score_files
 from tests.working import run_jobs
 
 UNTOLD = pd.DataFrame({"a": "7", "b": "8", "d": range(20), "surname": "Private"}, dtype=str)
@@ -35,7 +33,6 @@ def test_an_admin_chooses_columns_beside_their_first_values_and_no_others_are_ke
 
 
 def test_the_command_takes_columns_as_settings(path):
-    request = Request(files=[path], options=ReadOptions(), parameters={"code": "a", "value": "d"})
-    result = score_files("observations", request, no_progress, lambda sentence: None)
+    result = score_files(path, kind="observations", parameters={"code": "a", "value": "d"})
 
     assert (set(result["code"]), set(result["value"])) == ({"7"}, set(UNTOLD["d"]))

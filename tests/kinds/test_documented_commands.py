@@ -11,11 +11,11 @@ import pytest
 
 from reviewapp.cli import main
 from scoring.observations.ranges import read_ranges
+from scoring.runner import load_files
 from scoring.simulate.care_events import simulate_care_events
 from scoring.simulate.observations import simulate_observations
 from scoring.simulate.reports import simulate_reports
 from scoring.simulate.visits import simulate_visits
-from scoring.visits.loading import read_visits
 
 ROOT = Path(__file__).parents[2]
 KINDS = ("observations", "visits", "care-events", "reports")
@@ -74,5 +74,5 @@ def test_the_example_tables_are_read(tmp_path):
     for kind in ("visits", "observations"):
         (tmp_path / kind).write_text(*blocks(kind, "csv"))
 
-    assert read_visits([tmp_path / "visits"]).column("code").tolist() == ["E11.9", "A10BA02"]
+    assert load_files(tmp_path / "visits", kind="visits").visits.column("code").tolist() == ["E11.9", "A10BA02"]
     assert read_ranges(tmp_path / "observations") == [("Temperature", "°C", 26, 45), ("CRP", "", 0, None)]

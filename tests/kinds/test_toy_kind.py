@@ -11,8 +11,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from reviewapp.extracts.kinds import KINDS, Answer, Kind
 from reviewapp.rankings.models import Ranking
+from scoring.dataset import Dataset
 from scoring.detector import Detector, Explanation
 from scoring.messages import Message
+from scoring.values.fingerprints import fingerprints
 from tests.working import run_jobs
 
 CLINICS = "clinic,limit\nnorth,10\nsouth,20\n"
@@ -36,29 +38,31 @@ class Excess(Detector):
         )
 
 
-class Bills(Kind):
-    def joined(self, data):
-        return data.tables["bills"].astype(str).merge(data.tables["clinics"].astype(str), on="clinic", how="left")
+class Bills(Dataset):
+    name, label = "bills", "Bills"
+    detectors = {"excess": Excess}
+    default_detector = "excess"
 
-    def items(self, data):
-        bills = self.joined(data)
-        keys = pd.util.hash_pandas_object(bills.drop(columns="bill"), index=False)
+    def joined(self):
+        return self.frames["bills"].astype(str).merge(self.frames["clinics"].astype(str), on="clinic", how="left")
+
+    def list_items(self):
+        bills = self.joined()
+        keys = fingerprints(bills, ["clinic", "amount", "limit"])
         return pd.DataFrame({"source_id": bills["bill"], "site": "other", "group": keys, "fingerprint": keys})
 
-    def variables(self, data):
-        return self.joined(data)[["clinic"]]
+    def variables(self):
+        return self.joined()[["clinic"]]
 
-    def show(self, data, rows):
-        bills = self.joined(data).drop(columns="bill").iloc[rows].to_dict("records")
-        return [[{"name": name, "value": value} for name, value in bill.items()] for bill in bills]
+    def attributes(self):
+        return self.joined().drop(columns="bill")
 
-    def detector_data(self, detector, data):
-        return self.joined(data)
+    def detector_data(self, detector):
+        return self.joined()
 
 
-TOY = Bills(
-    name="bills",
-    label="Bills",
+TOY = Kind(
+    dataset_type=Bills,
     question="Should this bill be paid?",
     answers=[
         Answer("pay", "Pay", "p", "clear"),
@@ -66,8 +70,6 @@ TOY = Bills(
         Answer("refuse", "Refuse", "r", "finding"),
     ],
     detail_fields={"fair_amount": forms.IntegerField(label="Fair amount", required=False)},
-    detectors={"excess": Excess},
-    default_detector="excess",
 )
 
 

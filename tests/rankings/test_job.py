@@ -19,7 +19,7 @@ from reviewapp.rankings.services import delete_ranking, start_ranking
 from reviewapp.rankings.signals import ranking_finished
 from reviewapp.web.errors import StateError
 from reviewapp.web.text import said
-from scoring import FindFPOF
+from scoring import FindFPOF, ranker
 from scoring.messages import InputError
 from tests.pipeline import make_study
 from tests.working import run_jobs
@@ -84,8 +84,8 @@ def test_only_the_head_gets_reasons_whatever_the_batches(ranked, extract, monkey
     whole = read_scores(ranked(extract))
     for module, name, size in [
         (computing, "STORED_ROWS", 50),
-        (computing, "SCORED_AT_ONCE", 33),
-        (computing, "EXPLAINED_AT_ONCE", 17),
+        (ranker, "SCORED_AT_ONCE", 33),
+        (ranker, "EXPLAINED_AT_ONCE", 17),
     ]:
         monkeypatch.setattr(module, name, size)
     ranking = ranked(extract)
@@ -98,11 +98,11 @@ def test_only_the_head_gets_reasons_whatever_the_batches(ranked, extract, monkey
 def test_a_patients_records_are_scored_in_one_batch(ranked, upload, records, monkeypatch):
     extract = upload(records.assign(patient_id=[f"P{row % 60:04}" for row in range(120)]))
     batches = []
-    take = type(extract.kind).take
+    take = extract.kind.dataset_type.take
     monkeypatch.setattr(
-        type(extract.kind), "take", lambda kind, data, rows: batches.append(rows) or take(kind, data, rows)
+        extract.kind.dataset_type, "take", lambda kind, data, rows: batches.append(rows) or take(kind, data, rows)
     )
-    monkeypatch.setattr(computing, "SCORED_AT_ONCE", 25)
+    monkeypatch.setattr(ranker, "SCORED_AT_ONCE", 25)
     ranked(extract)
     assert len(batches) > 4
     assert all(set(batch) == set((batch + 60) % 120) for batch in batches)

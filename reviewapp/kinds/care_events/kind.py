@@ -10,58 +10,30 @@ from reviewapp.extracts.kinds import Answer, Demo, Kind, Shown, register
 from reviewapp.extracts.models import Extract
 from reviewapp.kinds.care_events.forms import CHART, DETAIL_FIELDS
 from reviewapp.kinds.care_events.importer import CareEventsImporter
-from reviewapp.kinds.care_events.stored import cohort_of, facts_of, indicators_of
-from reviewapp.kinds.common.sites import breast_site
 from reviewapp.rankings.computing import stored_form
+from scoring.care_events.cart import Cart
 from scoring.care_events.detector import CHART_REVIEW, NO_RECURRENCE, RECURRENCE, TreeDetector
-from scoring.care_events.detectors import DETECTORS, best_detector
-from scoring.care_events.items import patient_fingerprints, timelines
+from scoring.care_events.items import timelines
+from scoring.care_events.kind import CareEventDataset
+from scoring.care_events.published import PublishedTree
 from scoring.detector import Detector
 from scoring.order import FixedOrder
 from scoring.simulate.care_events import simulate_care_events
-from scoring.values.cells import as_text
 
 TIMELINE = "timeline"
 
 
 class CareEventsKind(Kind):
-    def items(self, data: ExtractData) -> pd.DataFrame:
-        cohort = cohort_of(data)
-        return pd.DataFrame(
-            {
-                "source_id": facts_of(data)["id"].astype(str),
-                "site": breast_site(len(cohort), data.settings),
-                "group": np.arange(len(cohort), dtype=np.uint64),
-                "fingerprint": patient_fingerprints(cohort, facts_of(data)),
-            }
-        )
-
-    def variables(self, data: ExtractData) -> pd.DataFrame:
-        cohort = cohort_of(data)
-        return pd.DataFrame(
-            {
-                "age": as_text(cohort.age // 10 * 10, lambda decade: f"{decade:.0f}–{decade + 9:.0f}"),
-                "stage": as_text(cohort.stage, "{:.0f}".format),
-                "anchor": cohort.anchors[1],
-            }
-        )
-
-    def attributes(self, data: ExtractData) -> pd.DataFrame:
-        cohort = cohort_of(data)
-        recorded = as_text(np.where(cohort.known < 0, np.nan, cohort.known), "{:.0f}".format)
-        shown = facts_of(data).filter(["age", "stage", "surgery", "anchor"])
-        return shown.assign(exclusion=cohort.exclusion, known_recurrence=recorded)
-
     def show(self, data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
-        cohort = cohort_of(data)
+        patients = data.dataset.facts.iloc[rows].to_dict("records")
         return [
             [*(Shown(name=str(name), value=value) for name, value in facts.items()), Shown(name=TIMELINE, value=events)]
-            for facts, events in zip(facts_of(data).iloc[rows].to_dict("records"), timelines(cohort, rows), strict=True)
+            for facts, events in zip(patients, timelines(data.dataset.cohort, rows), strict=True)
         ]
 
     def conceal(self, data: ExtractData, rows: np.ndarray) -> list[Any]:
         """Whether a recurrence is already recorded."""
-        return (cohort_of(data).known[rows] == 1).tolist()
+        return (data.dataset.cohort.known[rows] == 1).tolist()
 
     def outcome(self, answer: Answer, concealed: Any) -> str:
         return "clear" if concealed and answer.code == RECURRENCE else answer.outcome
@@ -70,31 +42,30 @@ class CareEventsKind(Kind):
         return {"recurrence": "yes"}
 
     def best_detector(self, extract: Extract) -> str:
-        return best_detector(has_labels=bool(extract.profile and extract.profile["has_labels"]))
-
-    def detector_data(self, detector: Detector, data: ExtractData) -> pd.DataFrame:
-        return indicators_of(data)
+        return Cart.name if extract.profile and extract.profile["has_labels"] else PublishedTree.name
 
     def with_results(self, scores: pd.DataFrame, detector: Detector, data: ExtractData) -> pd.DataFrame:
-        assert isinstance(detector, TreeDetector)
-        cohort, rows = cohort_of(data), scores["row"].to_numpy()
-        assessment = detector.assess(indicators_of(data).iloc[rows])
-        judged = pd.DataFrame({"explanation": assessment.explanation_of, **assessment.details})
-        explanations = assessment.explanations
-        # A worklist asks only for items with a reason, and must have each disputed patient, however low their rank.
-        unexplained = judged["explanation"][(judged["combined"] == CHART_REVIEW) & scores["reason"].isna()]
-        late = stored_form([explanations[place] for place in unexplained]).set_axis(unexplained.index)
-        results = scores.join(judged[["status", "combined", "day"]]).assign(
-            **{str(name): scores[name].fillna(column.astype(scores[name].dtype)) for name, column in late.items()},
+        if not isinstance(detector, TreeDetector):
+            return scores
+        cohort = data.dataset.cohort
+        rows = scores["row"].to_numpy()
+        assessment = detector.assess(data.dataset.indicators.iloc[rows])
+        results = scores.assign(
+            **assessment.details,
             fingerprint=data.items["fingerprint"].to_numpy()[rows],
             anchor=cohort.anchor[rows] if cohort.dated else np.nan,
         )
+        # A worklist asks only for items with a reason, and must have each disputed patient, however low their rank.
+        unexplained = np.flatnonzero((results["combined"] == CHART_REVIEW) & results["reason"].isna())
+        explanations = [assessment.explanations[position] for position in assessment.explanation_of[unexplained]]
+        for name, column in stored_form(explanations).set_axis(unexplained).items():
+            results[name] = results[name].fillna(column.astype(results[name].dtype))
         results.attrs["account"] = msgspec.json.encode(detector.account_).decode()
         return results
 
     def learner(self, data: ExtractData, pool: pd.DataFrame, seed: int) -> FixedOrder:
         """First the charts that the combined method needs."""
-        return FixedOrder((pool["score"] + (pool["combined"] == CHART_REVIEW)).to_numpy())
+        return FixedOrder((pool["score"] + (pool.get("combined") == CHART_REVIEW)).to_numpy())
 
 
 def _demo() -> Demo:
@@ -108,17 +79,14 @@ def _demo() -> Demo:
 
 
 CARE_EVENTS = CareEventsKind(
-    name="care-events",
-    label=_("Care events"),
+    dataset_type=CareEventDataset,
     question=_("Did the cancer recur, and when?"),
     answers=[
         Answer(NO_RECURRENCE, _("No recurrence"), "1", "clear"),
         Answer(RECURRENCE, _("Recurrence"), "2", "finding"),
         Answer("unsure", _("Unsure"), "3", "unsure"),
     ],
-    detectors=DETECTORS,
-    default_detector=best_detector(has_labels=False),
-    importer=CareEventsImporter(),
+    importer_type=CareEventsImporter,
     detail_fields=DETAIL_FIELDS,
     finding_is=_(
         "A finding is a recurrence that the table of patients does not record. Verdicts from the timeline alone "

@@ -1,6 +1,6 @@
 """The fields in which an admin says which column holds what."""
 
-from typing import Any, ClassVar, TypedDict
+from typing import Any, TypedDict
 
 import pandas as pd
 from django import forms
@@ -59,15 +59,14 @@ class ColumnChoice:
 
 
 class ColumnsForm(SettingsForm):
-    """For one table. `advice` says what else an admin should know of the kind's settings."""
+    """The settings of a kind with one table."""
 
     template_name = "kinds/settings_form.html"
-    roles: ClassVar[Roles]
-    advice: ClassVar[Text]
 
-    def __init__(self, data: Any = None, **state: Any) -> None:
+    def __init__(self, data: Any = None, *, roles: Roles, advice: Text, **state: Any) -> None:
         super().__init__(data, **state)
-        self.tables = [ColumnChoice(self, _("Columns"), self.roles, self.values["columns"], self.profile.get("sample"))]
+        self.advice = advice
+        self.tables = [ColumnChoice(self, _("Columns"), roles, self.values["columns"], self.profile.get("sample"))]
 
     def chosen_values(self) -> Values:
         return self.values | {"columns": self.tables[0].chosen()}

@@ -26,6 +26,7 @@ from reviewapp.extracts.selectors import unblinded_extract
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import rankings_of
 from reviewapp.web.downloads import csv_download, xlsx_download
+from scoring.detector import Detector
 from scoring.messages import InputError
 
 VIEWED = Action("tables.viewed", _("Viewed tables that rest on scores or verdicts"), shows_scores=True)
@@ -117,13 +118,16 @@ class RankingTab(Tab):
 
     options_form = RankingOptions
     options_serializer = RankingOptionsSerializer
+    detector_type: ClassVar[type[Detector]]
+    """The tab reads what such detectors give beyond scores, so it leaves out the rankings of any others."""
     preferred: ClassVar[Sequence[str]] = ()
     """Detectors whose rankings come before newer ones."""
 
     def __init__(self, actor: User, extract_id: UUID) -> None:
         super().__init__(actor, extract_id)
+        suited = [name for name, each in self.extract.kind.detectors.items() if issubclass(each, self.detector_type)]
         self.rankings = sorted(
-            rankings_of(self.extract).exclude(scores_path=""),
+            rankings_of(self.extract).filter(detector__in=suited).exclude(scores_path=""),
             key=lambda ranking: (bool(ranking.population), ranking.detector not in self.preferred),
         )
         self.place = 0

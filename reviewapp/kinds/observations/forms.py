@@ -1,18 +1,14 @@
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import OTHER_SITE, Site
 from reviewapp.extracts.importer import Values
 from reviewapp.kinds.common.forms import ColumnsForm
-from scoring.observations.columns import ROLES
 
 
 class ObservationsForm(ColumnsForm):
     template_name = "observations/_settings_form.html"
-    roles = ROLES
-    advice = _("Experts never see the patient’s id.")
 
     def __init__(self, data: Any = None, **state: Any) -> None:
         super().__init__(data, **state)

@@ -1,40 +1,30 @@
 from collections import Counter
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import Site
+from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.importer import Values
-from reviewapp.kinds.common.importer import UPLOADED, ColumnSettings, ColumnsImporter
+from reviewapp.kinds.common.importer import ColumnsImporter
 from reviewapp.kinds.observations.forms import ObservationsForm
-from reviewapp.kinds.observations.stored import NUMBERS, TEXTS
-from scoring.messages import InputError, Message
-from scoring.observations.columns import propose_columns
+from scoring.dataset import Tables
+from scoring.messages import InputError
+from scoring.observations.kind import TEXTS
 from scoring.observations.measures import FEWEST_VALUES, measures, text_at
 from scoring.observations.ranges import QUANTILES
-from scoring.observations.table import Observations, loaded
-from scoring.reading import Table
 from scoring.values.numbers import rounded
-from scoring.values.roles import Columns
 
 MOST_PROFILED = 2_000
 CODES_LISTED = 60
 
 
-class ObservationSettings(ColumnSettings, frozen=True):
-    sites: dict[str, list[str]] = {}
-    """The codes that each site reviews, by its slug. A code that ends in * stands for all that begin so."""
-
-
 class ObservationsImporter(ColumnsImporter):
     form = ObservationsForm
-    settings = ObservationSettings
+    advice = _("Experts never see the patient’s id.")
     overview_template = "observations/_codes.html"
-
-    def propose_columns(self, table: Table) -> Columns:
-        return propose_columns(table)
 
     def checked(self, values: Values, current: Values, *, imported: bool) -> Values:
         values = super().checked(values, current, imported=imported)
@@ -45,18 +35,18 @@ class ObservationsImporter(ColumnsImporter):
             raise InputError("A code can go to one site only. Several sites have: %(codes)s.", codes=shared)
         return values
 
-    def load(self, tables: Mapping[str, Table], columns: Columns) -> tuple[dict[str, pd.DataFrame], list[Message]]:
-        (texts, numbers), notes = loaded(tables[UPLOADED], columns)
-        return {TEXTS: texts, NUMBERS: numbers}, notes
+    def preview_profile(self, tables: Tables, data: ExtractData) -> dict[str, Any]:
+        return super().preview_profile(tables, data) | {"codes": _commonest_codes(data)}
 
-    def profile(self, frames: Mapping[str, pd.DataFrame], values: Values) -> dict[str, Any]:
-        codes = frames[UPLOADED][values["columns"]["code"]] if UPLOADED in frames else frames[TEXTS]["code"]
-        return super().profile(frames, values) | {"codes": codes.value_counts().index[:CODES_LISTED].tolist()}
+    def profile(self, data: ExtractData) -> dict[str, Any]:
+        measurements = data.dataset.measurements
+        largest = sorted((rows for _measure, rows in measures(measurements)), key=len, reverse=True)
+        described = [_described(measurements, rows) for rows in largest[:MOST_PROFILED]]
+        return {"count": len(largest), "measures": described, "codes": _commonest_codes(data)}
 
-    def describe(self, frames: Mapping[str, pd.DataFrame]) -> dict[str, Any]:
-        data = Observations(frames[TEXTS], frames[NUMBERS]).data
-        largest = sorted((rows for _, rows in measures(data)), key=len, reverse=True)
-        return {"count": len(largest), "measures": [_described(data, rows) for rows in largest[:MOST_PROFILED]]}
+
+def _commonest_codes(data: ExtractData) -> list[str]:
+    return data.tables[TEXTS]["code"].value_counts().index[:CODES_LISTED].tolist()
 
 
 def _described(data: pd.DataFrame, rows: np.ndarray) -> dict[str, Any]:

@@ -1,43 +1,17 @@
 import numpy as np
-import pandas as pd
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
-from reviewapp.extracts.kinds import PLAUSIBILITY, Demo, Kind, Preset, Shown, register
-from reviewapp.extracts.models import SourceSettings
+from reviewapp.extracts.kinds import Demo, Kind, Preset, Shown, register
 from reviewapp.kinds.observations.importer import ObservationsImporter
 from reviewapp.kinds.observations.showing import show_observations
-from reviewapp.kinds.observations.stored import NUMBERS, TEXTS, detector_frame, windows_of
-from scoring.detector import Detector
-from scoring.observations.detectors import DEFAULT, DETECTORS
-from scoring.observations.items import SHOWN, observation_items
+from scoring.observations.kind import ObservationDataset
 from scoring.simulate.observations import simulate_observations
-
-_AGE_BANDS = {0: "0–17", 18: "18–39", 40: "40–59", 60: "60–79", 80: "80+"}
 
 
 class ObservationsKind(Kind):
-    def items(self, data: ExtractData) -> pd.DataFrame:
-        return observation_items(data.tables[TEXTS], windows_of(data), data.settings.values["sites"])
-
-    def has_ids(self, settings: SourceSettings) -> bool:
-        return "id" in settings.values["columns"]
-
-    def variables(self, data: ExtractData) -> pd.DataFrame:
-        variables, numbers = data.tables[TEXTS].filter(["code", "unit", "sex", "race"]), data.tables[NUMBERS]
-        if "age" not in numbers:
-            return variables
-        bands = pd.cut(numbers["age"], [*_AGE_BANDS, np.inf], right=False, labels=list(_AGE_BANDS.values()))
-        return variables.assign(age=bands.cat.add_categories("").fillna(""))
-
-    def attributes(self, data: ExtractData) -> pd.DataFrame:
-        return data.tables[TEXTS].filter(SHOWN)
-
     def show(self, data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
         return show_observations(data, rows)
-
-    def detector_data(self, detector: Detector, data: ExtractData) -> pd.DataFrame:
-        return detector_frame(data)
 
 
 def _demo() -> Demo:
@@ -47,13 +21,9 @@ def _demo() -> Demo:
 
 
 OBSERVATIONS = ObservationsKind(
-    name="observations",
-    label=_("Lab and vital values"),
+    dataset_type=ObservationDataset,
     question=_("Is this value plausible?"),
-    answers=PLAUSIBILITY,
-    detectors=DETECTORS,
-    default_detector=DEFAULT,
-    importer=ObservationsImporter(),
+    importer_type=ObservationsImporter,
     item_template="observations/_item.html",
     stylesheet="observations.css",
     tabs=[(_("Ranges"), "observations:ranges"), (_("Experiment"), "observations:experiment")],

@@ -7,8 +7,8 @@ import pandas as pd
 
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.kinds import Shown
-from reviewapp.kinds.observations.stored import NUMBERS, TEXTS, windows_of
 from scoring.observations.items import SHOWN
+from scoring.observations.kind import NUMBERS, TEXTS
 
 SERIES = "series"
 
@@ -24,7 +24,7 @@ class Series(TypedDict):
 
 
 def show_observations(data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
-    texts, (around, ends, own) = data.tables[TEXTS].filter(SHOWN), windows_of(data).of_rows(rows)
+    texts, (around, ends, own) = data.tables[TEXTS].filter(SHOWN), data.dataset.windows.of_rows(rows)
     fields = {str(name): _listed(column, rows) for name, column in texts.items()}
     values = _listed(texts["value"], around)
     times = _listed(texts["time"], around) if "time" in texts else [""] * len(around)

@@ -4,7 +4,6 @@ from reviewapp.jobs.models import Queue
 from reviewapp.jobs.registry import job_type
 from reviewapp.jobs.running import Run
 from reviewapp.kinds.observations.models import Part
-from reviewapp.kinds.observations.stored import detector_frame
 from scoring.messages import InputError
 from scoring.observations.experiment import run_trials
 from scoring.observations.ranges import Ranges
@@ -16,7 +15,7 @@ def run_part(run: Run, part_id: int) -> None:
     if part is None:
         raise InputError("The experiment has been deleted.")
     experiment = part.experiment
-    data = detector_frame(ExtractData.of(experiment.extract, experiment.settings))
+    data = ExtractData.of(experiment.extract, experiment.settings).dataset.measurements
     share = (part.number, experiment.parts.count())
     part.trials = run_trials(data, Ranges(experiment.ranges), experiment.seed, share, run.progress)
     with run.finishing():

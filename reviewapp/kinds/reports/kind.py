@@ -9,44 +9,29 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.kinds import Answer, Demo, Kind, Prepared, Shown, register
 from reviewapp.extracts.models import SourceSettings
-from reviewapp.kinds.common.sites import breast_site
-from reviewapp.kinds.reports.importer import REPORTS_TABLE, ReportsImporter
+from reviewapp.kinds.common.importer import ColumnsImporter
 from scoring.detector import Detector
-from scoring.hashing import hash_texts
 from scoring.reports.detector import ReportDetector
-from scoring.reports.detectors import DEFAULT, DETECTORS
+from scoring.reports.kind import REPORTS_TABLE, ReportDataset
 from scoring.reports.patterns import Patterns
 from scoring.reports.statuses import EQUIVOCAL, MARKERS, NEGATIVE, NOT_STATED, POSITIVE, contradicts
-from scoring.reports.table import detector_items, item_table, per_item
 from scoring.reports.trained import NetworkDetector
 from scoring.simulate.reports import simulate_reports
 
-LENGTHS = {"under 1,000": 0, "1,000 to 4,999": 1_000, "5,000 or more": 5_000}
+
+class ReportsImporter(ColumnsImporter):
+    advice = _(
+        "Each report gives three items: ER, PR and HER2. They go to the site that has the code C50. "
+        "The text is stored, and shown to experts, with any names that it holds."
+    )
+    overview_template = "reports/_overview.html"
+
+    def profile(self, data: ExtractData) -> dict[str, Any]:
+        reports = data.tables[REPORTS_TABLE]
+        return {"reports": len(reports), "coded": {marker: int((reports[marker] != "").sum()) for marker in MARKERS}}
 
 
 class ReportsKind(Kind):
-    def items(self, data: ExtractData) -> pd.DataFrame:
-        reports = data.tables[REPORTS_TABLE]
-        items = item_table(reports)
-        groups = hash_texts(reports["patient"])
-        return pd.DataFrame(
-            {
-                "source_id": pd.Series(per_item(reports["id"]), dtype="str") + "/" + items["marker"].astype("str"),
-                "site": breast_site(len(items), data.settings),
-                "group": per_item(reports["key"].mask(reports["patient"] != "", groups)),
-                "fingerprint": items["fingerprint"],
-            }
-        )
-
-    def has_ids(self, settings: SourceSettings) -> bool:
-        return "id" in settings.values["columns"]
-
-    def variables(self, data: ExtractData) -> pd.DataFrame:
-        reports = data.tables[REPORTS_TABLE]
-        bins = np.digitize(per_item(reports["text"].str.len()), list(LENGTHS.values())) - 1
-        variables = item_table(reports)[["marker", "coded"]].astype("category")
-        return variables.assign(characters=pd.Categorical.from_codes(bins, list(LENGTHS)))
-
     def show(self, data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
         """The text is wrapped, which keeps it out of lists and tables."""
         reports, markers = np.divmod(rows, len(MARKERS))
@@ -81,14 +66,11 @@ class ReportsKind(Kind):
         prepared.detector.embeddings = configuration.REPORT_EMBEDDINGS
         return prepared._replace(recorded={"embeddings": configuration.REPORT_EMBEDDINGS})
 
-    def detector_data(self, detector: Detector, data: ExtractData) -> pd.DataFrame:
-        return detector_items(data.tables[REPORTS_TABLE])
-
     def with_results(self, scores: pd.DataFrame, detector: Detector, data: ExtractData) -> pd.DataFrame:
-        assert isinstance(detector, ReportDetector)
-        items = self.take(self.detector_data(detector, data), scores["row"].to_numpy())
-        read = detector.extract(items)[["status", "confidence", "positive"]]
-        return scores.join([items[["marker", "coded", "fingerprint"]], read])
+        if not isinstance(detector, ReportDetector):
+            return scores
+        items = data.dataset.take(data.dataset.detector_data(detector), scores["row"].to_numpy())
+        return scores.join(items[["marker", "coded", "fingerprint"]]).assign(**detector.assess(items).details)
 
 
 def _demo() -> Demo:
@@ -98,8 +80,7 @@ def _demo() -> Demo:
 
 
 REPORTS = ReportsKind(
-    name="reports",
-    label=_("Breast pathology reports"),
+    dataset_type=ReportDataset,
     question=_("What does the report say of this marker?"),
     answers=[
         Answer(POSITIVE, _("Positive"), "1", "clear"),
@@ -111,9 +92,7 @@ REPORTS = ReportsKind(
         "A finding is a status that the report states and that differs from the coded one. "
         "In an extract without coded statuses, it is one that the patterns misread."
     ),
-    detectors=DETECTORS,
-    default_detector=DEFAULT,
-    importer=ReportsImporter(),
+    importer_type=ReportsImporter,
     item_template="reports/_item.html",
     stylesheet="reports.css",
     tabs=[(_("Statuses"), "reports:statuses")],

@@ -21,6 +21,7 @@ from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.judged import judged_items
 from reviewapp.review.models import Sample, Study, Verdict
 from scoring.messages import InputError
+from scoring.reports.detector import ReportDetector
 from scoring.reports.statuses import MARKERS, NOT_STATED, STATUSES
 
 EXPERT, SIMULATED, DISPUTED, MODEL = "expert", "simulated", "disputed", "model"
@@ -36,6 +37,7 @@ class StatusOptionsSerializer(RankingOptionsSerializer):
 
 class Statuses(RankingTab):
     kind, name = "reports", "statuses"
+    detector_type = ReportDetector
     summary = "Count the statuses read from reports, or download each with file=final.csv"
     empty = Empty(
         gettext_lazy("No status has been read yet"), gettext_lazy("A ranking reads ER, PR and HER2 from each report.")

@@ -8,15 +8,16 @@ from reviewapp.dashboard.phrases import percent, whole
 from reviewapp.dashboard.tables import Column, Number, Portion, Table, census
 from reviewapp.extracts.storage import read_table
 from reviewapp.kinds.common.tabs import Empty, RankingTab
-from reviewapp.kinds.visits.importer import ROWS
 from reviewapp.rankings.selectors import read_scores
-from scoring.visits.base import flagged_count
+from scoring.visits.base import VisitDetector, flagged_count
 from scoring.visits.items import ENTRY
+from scoring.visits.kind import ROWS
 from scoring.visits.table import DIAGNOSIS, JUDGED, MEDICATION
 
 
 class Flagged(RankingTab):
     kind, name = "visits", "flagged"
+    detector_type = VisitDetector
     summary = "Count the entries that a ranking flags, by code"
     empty = Empty(
         gettext_lazy("Nothing is flagged yet"),

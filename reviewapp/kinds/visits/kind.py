@@ -1,52 +1,40 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
-from reviewapp.extracts.kinds import PLAUSIBILITY, Demo, Kind, Presented, Shown, register
+from reviewapp.extracts.kinds import Demo, Kind, Presented, Shown, register
 from reviewapp.extracts.models import SourceSettings
-from reviewapp.kinds.common.stored import once
-from reviewapp.kinds.visits.importer import ROWS, VisitsImporter
-from scoring.detector import Detector
+from reviewapp.kinds.common.importer import ColumnsImporter
 from scoring.simulate.visits import simulate_visits
-from scoring.visits.detectors import DEFAULT, DETECTORS
-from scoring.visits.graph import NOBODY
-from scoring.visits.items import Charts
-from scoring.visits.table import Visits
+from scoring.visits.kind import ROWS, VisitDataset
+from scoring.visits.table import JUDGED, LAB
 
 LINE_LENGTH = 240
 
 
-@once
-def charts_of(data: ExtractData) -> Charts:
-    return Charts(Visits.of(data.tables[ROWS]))
+class VisitsImporter(ColumnsImporter):
+    advice = _("A visit goes to the site that one of its diagnoses belongs to, by the sites’ ICD-10 codes.")
+    overview_template = "visits/_overview.html"
+
+    def profile(self, data: ExtractData) -> dict[str, Any]:
+        rows = data.tables[ROWS]
+        visits = rows.drop_duplicates(["patient", "visit"])
+        by_type = {name: rows["code"][rows["type"] == name] for name in (*JUDGED, LAB)}
+        return {
+            "patients": visits["patient"].nunique(),
+            "visits": len(visits),
+            "timed": int(visits["day"].count()),
+            "types": {name: {"rows": len(codes), "codes": codes.nunique()} for name, codes in by_type.items()},
+        }
 
 
 class VisitsKind(Kind):
-    def items(self, data: ExtractData) -> pd.DataFrame:
-        charts = charts_of(data)
-        return pd.DataFrame(
-            {
-                "source_id": _source_ids(charts.data, has_column="id" in data.settings.values["columns"]),
-                "site": charts.sites(data.settings.sites),
-                "group": charts.patients[charts.visits],
-                "fingerprint": charts.fingerprints(),
-            }
-        )
-
-    def variables(self, data: ExtractData) -> pd.DataFrame:
-        charts = charts_of(data)
-        is_later = (charts.earlier[charts.visits, 0] != NOBODY).astype(int)
-        variables = {name: charts.data.column(name).cat.remove_unused_categories() for name in ("type", "code")}
-        return pd.DataFrame(variables).assign(
-            history=pd.Categorical.from_codes(is_later, ["first visit", "later visit"])
-        )
-
     def show(self, data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
-        return [[Shown(name=name, value=value) for name, value in one.items()] for one in charts_of(data).shown(rows)]
+        charts = data.dataset.charts.shown(rows)
+        return [[Shown(name=name, value=value) for name, value in chart.items()] for chart in charts]
 
     def present(self, shown: list[Shown], settings: SourceSettings) -> list[Presented]:
         """Lists and tables get the visit as a line of names, since they leave out all that is not text."""
@@ -59,20 +47,6 @@ class VisitsKind(Kind):
             for name, value in given.items()
         ]
 
-    def detector_data(self, detector: Detector, data: ExtractData) -> Visits:
-        return charts_of(data).data
-
-    def take(self, detector_data: Any, rows: np.ndarray) -> Visits:
-        return detector_data.take(rows)
-
-
-def _source_ids(data: Visits, *, has_column: bool) -> pd.Series:
-    """Without an id column, what finds the entry in the hospital's own system."""
-    if has_column:
-        return data.column("id").astype("str")
-    patient, visit, code = (data.column(name).astype("str") for name in ("patient", "visit", "code"))
-    return patient + "/" + visit + "/" + code
-
 
 def _demo() -> Demo:
     table, truth = simulate_visits()
@@ -81,13 +55,9 @@ def _demo() -> Demo:
 
 
 VISITS = VisitsKind(
-    name="visits",
-    label=_("Diagnoses and medications of visits"),
+    dataset_type=VisitDataset,
     question=_("Does this entry fit the visit?"),
-    answers=PLAUSIBILITY,
-    detectors=DETECTORS,
-    default_detector=DEFAULT,
-    importer=VisitsImporter(),
+    importer_type=VisitsImporter,
     item_template="visits/_item.html",
     stylesheet="visits.css",
     tabs=[(_("Flagged codes"), "visits:flagged")],

@@ -1,19 +1,15 @@
 import pytest
 
+from scoring import score_files
 from scoring.care_events.validity import Counts
-from scoring.kinds import Request, score_files
 from scoring.messages import InputError
-from scoring.progress import no_progress
-from scoring.reading import ReadOptions
 from scoring.simulate.care_events import simulate_care_events
 from tests.shared_data import shared_file
 
 
 def score(files, **request):
     told = []
-    result = score_files(
-        "care-events", Request(files=files, options=ReadOptions(), **request), no_progress, told.append
-    )
+    result = score_files(*files, kind="care-events", tell=told.append, **request)
     return result, " ".join(map(str, told))
 
 

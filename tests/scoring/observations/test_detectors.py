@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from reviewapp.cli import main
 from scoring.messages import InputError
-from scoring.observations.detectors import DETECTORS
+from scoring.observations.kind import ObservationDataset
 from scoring.simulate.observations import simulate_observations
 
+DETECTORS = ObservationDataset.detectors
 each_detector = pytest.mark.parametrize("detector", DETECTORS.values(), ids=list(DETECTORS))
 
 

@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 
 from scoring.messages import InputError
-from scoring.observations.columns import propose_columns
-from scoring.observations.table import loaded
+from scoring.observations.columns import ROLES
+from scoring.observations.kind import NUMBERS, TEXTS, ObservationDataset
+from scoring.observations.table import Observations, loaded
 from scoring.reading import Ambiguous, ReadOptions, Report, Table, read_table
 from tests.shared_data import shared_file
 
@@ -15,7 +16,8 @@ def table_of(**columns):
 
 
 def read(table):
-    return loaded(table, propose_columns(table))[0]
+    frames = ObservationDataset.load({"values.csv": table}, {}).frames
+    return Observations(frames[TEXTS], frames[NUMBERS])
 
 
 @pytest.mark.parametrize(
@@ -45,13 +47,13 @@ def read(table):
     ],
 )
 def test_common_headers_are_recognised(header, expected):
-    columns = propose_columns(table_of(**{name: ["1"] for name in header.split()}))
+    columns = ROLES.propose(table_of(**{name: ["1"] for name in header.split()}).frame)
 
     assert [columns[role] for role in ("patient", "code", "value", "unit", "time")] == expected.split()
 
 
 def test_the_values_tell_what_the_header_does_not():
-    assert propose_columns(table_of(patient=["1"], what=["K"], amount=["4.1"])) == {
+    assert ROLES.propose(table_of(patient=["1"], what=["K"], amount=["4.1"]).frame) == {
         "patient": "patient",
         "code": "what",
         "value": "amount",
@@ -65,7 +67,7 @@ def test_a_wide_table_is_refused_with_what_to_do():
 
 def test_no_result_turns_into_zero_and_each_is_accounted_for():
     table = table_of(code="NA", value=["<0.5", "1,5", " 2.25", "≥ 90", "positive", "", "NULL", "1e3", "inf", "−1"])
-    (_, data), notes = loaded(table, propose_columns(table))
+    (_, data), notes = loaded(table, ROLES.propose(table.frame))
 
     np.testing.assert_array_equal(data["value"], [0.5, 1.5, 2.25, 90, np.nan, np.nan, np.nan, 1000, np.nan, -1])
     assert data["bound"].tolist() == [-1, 0, 0, 1, 0, 0, 0, 0, 0, 0]

@@ -10,21 +10,19 @@ from sklearn.base import clone
 
 from scoring.messages import InputError, Message
 from scoring.reading import Report, Table
-from scoring.records import prepare
-from scoring.records.detectors import DETECTORS, detector_data, make_detector
-from scoring.records.proposal import propose
+from scoring.records.kind import RecordDataset
 from scoring.simulate.registry import simulate_registry
 from scoring.storing import dump_fitted, load_fitted
 
-pytestmark = pytest.mark.parametrize("name", DETECTORS)
+pytestmark = pytest.mark.parametrize("name", RecordDataset.detectors)
 
 
 @cache
 def example(name):
     records = simulate_registry(200, seed=1)[0]
-    settings = propose(Table(records, np.arange(len(records)), Report("CSV")))
-    detector = make_detector(name, {}, settings, seed=3)
-    data = detector_data(detector, prepare.stored(records, settings), settings)
+    dataset = RecordDataset.load({"records.csv": Table(records, np.arange(len(records)), Report("CSV"))}, {})
+    detector = dataset.build_detector(name, {}, dataset.settings, seed=3)
+    data = dataset.detector_data(detector)
     return detector.fit(data), data, detector.anomaly_score(data)
 
 

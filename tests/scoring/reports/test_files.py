@@ -6,8 +6,8 @@ import pytest
 from reviewapp.cli import main
 from scoring.messages import InputError
 from scoring.reading import Ambiguous, ReadOptions, read_table
-from scoring.reports.columns import propose_columns
 from scoring.reports.files import read_reports
+from scoring.reports.kind import REPORTS_TABLE, ReportDataset
 from scoring.reports.measures import confusion, weighted_f1
 from scoring.reports.table import loaded
 from tests.shared_data import shared_file
@@ -23,7 +23,8 @@ def score(tmp_path, *arguments):
 def load(tmp_path, **columns):
     pd.DataFrame(columns).to_csv(tmp_path / "reports.csv", index=False)
     table = read_table(tmp_path / "reports.csv")
-    return loaded(table, propose_columns(table, {}))
+    dataset = ReportDataset.load({"reports.csv": table}, {})
+    return dataset.frames[REPORTS_TABLE], dataset.notes()
 
 
 @pytest.mark.parametrize("form", ["folder", "reports.zip"])
@@ -71,7 +72,7 @@ def test_coded_statuses_are_read_in_many_spellings_and_the_rest_is_reported(tmp_
 
 
 def test_an_umlaut_in_two_parts_is_one_letter(tmp_path):
-    assert load(tmp_path, id=["1"], text=["O\u0308strogen positiv"]).reports["text"][0] == "Östrogen positiv"
+    assert load(tmp_path, id=["1"], text=["O\u0308strogen positiv"])[0]["text"][0] == "Östrogen positiv"
 
 
 def test_cyrillic_in_an_old_encoding_is_asked_about_and_not_read_as_silent(tmp_path):

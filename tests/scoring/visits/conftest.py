@@ -1,6 +1,6 @@
 import pytest
 
-from scoring.visits.loading import read_visits
+from scoring.runner import load_files
 
 
 @pytest.fixture
@@ -11,11 +11,12 @@ def read(tmp_path):
         for name, content in (files or {"visits": text}).items():
             (tmp_path / f"{name}.csv").write_text("\n".join(map(str.strip, content.strip().splitlines())) + "\n")
         paths, read.told = [tmp_path / f"{name}.csv" for name in files or ["visits"]], []
-        return read_visits(
-            paths,
-            options,
-            {"id": id_column} if id_column else {},
+        return load_files(
+            *paths,
+            kind="visits",
+            choices={"id": id_column} if id_column else {},
+            options=options,
             tell=lambda sentence: read.told.append(str(sentence)),
-        )
+        ).visits
 
     return read

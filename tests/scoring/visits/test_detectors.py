@@ -8,9 +8,10 @@ from reviewapp.cli import main
 from scoring.messages import InputError
 from scoring.simulate.visits import simulate_visits
 from scoring.visits.cooccurrence import Cooccurrence
-from scoring.visits.detectors import DETECTORS
+from scoring.visits.kind import VisitDataset
 from scoring.visits.table import Visits
 
+DETECTORS = VisitDataset.detectors
 TABLE, TRUTH = simulate_visits(300, seed=3, planted=0.04)
 DATA = Visits.of(TABLE)
 

@@ -4,8 +4,8 @@ import pytest
 
 from scoring.messages import InputError
 from scoring.reading import Ambiguous, ReadOptions
-from scoring.visits.columns import propose_columns
 from scoring.visits.items import Charts
+from scoring.visits.kind import VisitDataset
 from scoring.visits.table import LARGEST_VISIT, Visits
 
 ROLES = ["id", "patient", "visit", "type", "code", "time", "value", "label"]
@@ -23,7 +23,7 @@ ROLES = ["id", "patient", "visit", "type", "code", "time", "value", "label"]
 def test_columns_are_told_from_their_headers_in_any_order(header):
     frame = pd.DataFrame([["1", "p", "v", "Diagnosis", "I10", "", "", ""]], columns=header.split())
 
-    assert propose_columns(frame.iloc[:, ::-1], {}) == dict(zip(ROLES, header.split(), strict=True))
+    assert VisitDataset.roles.propose(frame.iloc[:, ::-1]) == dict(zip(ROLES, header.split(), strict=True))
 
 
 def test_spellings_of_a_type_or_code_are_one_and_ids_stay_as_written(read):

@@ -16,9 +16,9 @@ from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.judged import deciding_verdicts, judged_items, with_verdicts
 from reviewapp.review.models import Item, Outcome, Review, Study, Verdict
+from scoring.care_events.account import NOT_RANDOM
 from scoring.care_events.cart import Cart
 from scoring.care_events.detector import EXCLUDED, Account
-from scoring.care_events.detectors import NOT_RANDOM
 
 _COLUMNS = ["row", "source_id", "status", "combined", "day", "fingerprint", "anchor"]
 

@@ -8,11 +8,13 @@ from reviewapp.kinds.care_events.results import recurrences, trees, validity
 from reviewapp.kinds.care_events.results.evidence import Evidence
 from reviewapp.kinds.common.tabs import Empty, Listing, RankingTab
 from scoring.care_events.cart import Cart
+from scoring.care_events.detector import TreeDetector
 
 
 class TreesTab(RankingTab):
     kind = "care-events"
     preferred = (Cart.name,)
+    detector_type = TreeDetector
     empty = Empty(_("No ranking yet"), _("Rank the patients with the published tree, or with trees from your labels."))
 
     @cached_property

@@ -9,7 +9,7 @@ from reviewapp.dashboard.phrases import whole
 from reviewapp.dashboard.tables import Column, Number, Table
 from reviewapp.kinds.care_events.results.evidence import Evidence
 from reviewapp.web.text import local_number
-from scoring.care_events.detectors import METHODS
+from scoring.care_events.account import METHODS
 from scoring.care_events.tree import Tuned
 from scoring.values.numbers import rounded
 

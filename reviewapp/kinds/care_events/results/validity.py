@@ -11,9 +11,9 @@ from reviewapp.dashboard.phrases import percent, whole, with_interval
 from reviewapp.dashboard.tables import Column, Counted, Number, Table
 from reviewapp.kinds.care_events.forms import CHART, TIMELINE
 from reviewapp.kinds.care_events.results.evidence import Evidence
+from scoring.care_events.account import METHODS
 from scoring.care_events.cart import COMBINED
 from scoring.care_events.detector import CHART_REVIEW, EXCLUDED, RECURRENCE, Account, validity_of
-from scoring.care_events.detectors import METHODS
 from scoring.care_events.validity import MEASURES, Counts, after_review
 from scoring.evaluation.intervals import exact_share
 

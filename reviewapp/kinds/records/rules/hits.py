@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 
-import msgspec
 import numpy as np
 import pandas as pd
 
@@ -22,9 +21,7 @@ CHECKED_AT_ONCE = 250_000
 
 
 def shown_settings(settings: SourceSettings) -> RecordSettings:
-    """Rules see what experts see."""
-    whole = record_settings(settings)
-    return msgspec.structs.replace(whole, columns=tuple(whole.shown))
+    return record_settings(settings).for_rules()
 
 
 def failures_table(data: ExtractData) -> pd.DataFrame:

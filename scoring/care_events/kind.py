@@ -1,0 +1,181 @@
+"""Care events: an item is one patient, from a table of patients and one of events."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from msgspec import structs
+
+from scoring.care_events import proposal
+from scoring.care_events.account import describe_trees
+from scoring.care_events.cart import Cart, can_learn
+from scoring.care_events.cells import UNKNOWN, iso_dates
+from scoring.care_events.cohort import Cohort
+from scoring.care_events.detector import RECURRENCE, TreeDetector
+from scoring.care_events.indicators import indicator_table
+from scoring.care_events.items import facts, patient_fingerprints
+from scoring.care_events.notes import notes
+from scoring.care_events.published import PublishedTree
+from scoring.care_events.settings import EVENTS_TABLE, ROLES, CareSettings
+from scoring.dataset import OTHER_COLUMNS, Choices, Dataset, Tables, require_same_columns
+from scoring.detector import Detector, with_plugins
+from scoring.messages import Message, translatable
+from scoring.oncology.sites import breast_site
+from scoring.reading import Limits, Table
+from scoring.values.cells import as_text
+from scoring.values.roles import Columns, described, only_from, with_chosen
+
+_COUNTING_SETTINGS = ("anchor", "rows", "exclusions")
+_NEW_CODES_NAMED = 20
+
+
+class CareEventDataset(Dataset[CareSettings]):
+    """It keeps the chosen columns as written, since settings that may change later say how they are read."""
+
+    name = "care-events"
+    label = translatable("Care events")
+    settings_type = CareSettings
+    detectors = with_plugins("scoring.care_events.plugins", PublishedTree, Cart)
+    default_detector = ""
+    output = ("reason", "flagged", "status", "combined", "estimated_day", "estimated_date", "anchor")
+    limits = Limits(rows=100_000_000)
+    """A row of events is three short cells, so far more of them fit in memory than of records."""
+
+    @classmethod
+    def arrange(cls, files: Tables) -> dict[str, Table]:
+        return proposal.arranged(files)
+
+    @classmethod
+    def is_setting(cls, name: str) -> bool:
+        """The names with a dot are `code.<local code>` and `<table>.<role>`."""
+        return name in _COUNTING_SETTINGS or "." in name
+
+    @classmethod
+    def propose(cls, tables: Tables, choices: Choices) -> CareSettings:
+        return cls._with_proposed_settings(tables, choices).settings
+
+    @classmethod
+    def load(cls, files: Tables, choices: Choices) -> Self:
+        return cls._with_proposed_settings(cls.arrange(files), choices)
+
+    @classmethod
+    def _with_proposed_settings(cls, tables: Tables, choices: Choices) -> Self:
+        """Propose the settings on the data set itself, since how to count shows only once the events are read."""
+        only_from([name.partition(".")[0] for name in choices if "." in name], ["code", *ROLES])
+        frames = proposal.frames_of(tables)
+        proposed = proposal.propose_columns(frames, choices.get("id", ""))
+        columns = {table: with_chosen(found, _choices_for(table, choices)) for table, found in proposed.items()}
+        reading = proposal.propose_reading(frames, columns, tables[EVENTS_TABLE].options.day_order)
+        reading = structs.replace(reading, codes=reading.codes | _choices_for("code", choices))
+        dataset = cls(cls.keep(tables, reading), reading)
+        counting = {name: choices[name] for name in _COUNTING_SETTINGS if name in choices}
+        settings = CareSettings.from_json(proposal.propose_counting(dataset.cohort).to_json() | counting)
+        dataset.settings = dataset.cohort.settings = settings
+        return dataset
+
+    def load_new(self, files: Tables, choices: Choices) -> Self:
+        return self.load(files, {"rows": self.settings.rows, **choices})
+
+    @classmethod
+    def carry_over(cls, tables: Tables, previous: CareSettings) -> tuple[CareSettings, list[Message]]:
+        frames = proposal.frames_of(tables)
+        fits = all(name in frames[table] for table, columns in previous.columns.items() for name in columns.values())
+        columns = previous.columns if fits else proposal.propose_columns(frames)
+        fresh = proposal.propose_reading(frames, columns, tables[EVENTS_TABLE].options.day_order)
+        changes = [] if fits else [OTHER_COLUMNS]
+        if new := {code: event for code, event in fresh.codes.items() if not previous.event_of(code)}:
+            named = list(new)[:_NEW_CODES_NAMED]
+            changes.append(Message("Check the events proposed for these codes: %(codes)s.", codes=named))
+        counting = {name: getattr(previous, name) for name in _COUNTING_SETTINGS}
+        return structs.replace(fresh, codes=previous.codes | new, **counting), changes
+
+    @classmethod
+    def check_change(cls, new: CareSettings, current: CareSettings, *, imported: bool) -> None:
+        new.check({table: new.columns.get(table, {}).values() for table in ROLES})
+        if imported:
+            require_same_columns(new.columns, current.columns)
+
+    @classmethod
+    def keep(cls, tables: Tables, settings: CareSettings) -> dict[str, pd.DataFrame]:
+        settings.check({name: list(table.frame) for name, table in tables.items()})
+        kept = {name: tables[name].frame[sorted(set(columns.values()))] for name, columns in settings.columns.items()}
+        return kept | {f"{name}_lines": pd.DataFrame({"line": tables[name].lines.astype("int32")}) for name in ROLES}
+
+    @cached_property
+    def cohort(self) -> Cohort:
+        frames = {table: self.frames[table].set_axis(self.frames[f"{table}_lines"]["line"]) for table in ROLES}
+        return Cohort(frames, self.settings)
+
+    @cached_property
+    def facts(self) -> pd.DataFrame:
+        return facts(self.cohort)
+
+    @cached_property
+    def indicators(self) -> pd.DataFrame:
+        return indicator_table(self.cohort)
+
+    def describe_reading(self) -> Iterable[Message]:
+        return [described(*self.settings.columns.values())]
+
+    def notes(self) -> list[Message]:
+        return notes(self.cohort)
+
+    def list_items(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {
+                "source_id": self.facts["id"].astype(str),
+                "site": breast_site(len(self.cohort), self.sites),
+                "group": np.arange(len(self.cohort), dtype=np.uint64),
+                "fingerprint": patient_fingerprints(self.cohort, self.facts),
+            }
+        )
+
+    def tie_keys(self) -> np.ndarray:
+        """The hash of the id, which spares hashing every event for the items' fingerprints."""
+        return self.indicators["key"].to_numpy()
+
+    def variables(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {
+                "age": as_text(self.cohort.age // 10 * 10, lambda decade: f"{decade:.0f}–{decade + 9:.0f}"),
+                "stage": as_text(self.cohort.stage, "{:.0f}".format),
+                "anchor": self.cohort.anchors[1],
+            }
+        )
+
+    def attributes(self) -> pd.DataFrame:
+        recorded = as_text(np.where(self.cohort.known < 0, np.nan, self.cohort.known), "{:.0f}".format)
+        shown = self.facts.filter(["age", "stage", "surgery", "anchor"])
+        return shown.assign(exclusion=self.cohort.exclusion, known_recurrence=recorded)
+
+    def best_detector(self) -> str:
+        outcomes = np.where(self.cohort.excluded, UNKNOWN, self.cohort.known)
+        return Cart.name if can_learn(outcomes) else PublishedTree.name
+
+    def detector_data(self, detector: Detector) -> pd.DataFrame:
+        return self.indicators
+
+    def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
+        results = results.assign(id=self.cohort.written("id").array, anchor=self.cohort.anchors[1])
+        if not isinstance(detector, TreeDetector):
+            return results
+        flagged = results["status"] == RECURRENCE
+        day = results["day"].where(flagged | (results["combined"] == RECURRENCE))
+        results = results.assign(flagged=flagged.astype(np.int8), estimated_day=day.astype("Int32"))
+        if self.cohort.dated:
+            results["estimated_date"] = iso_dates(day.to_numpy() + self.cohort.anchor)
+        return results if isinstance(detector, Cart) else results.drop(columns="combined")
+
+    def describe_results(self, output: pd.DataFrame, detector: Detector) -> Iterator[Message]:
+        yield Message("Scored by: %(detector)s.", detector=detector.name)
+        if isinstance(detector, TreeDetector):
+            yield from describe_trees(detector, output)
+
+
+def _choices_for(prefix: str, choices: Choices) -> Columns:
+    return {name.partition(".")[2]: value for name, value in choices.items() if name.startswith(f"{prefix}.")}
+
+
+DATASET = CareEventDataset

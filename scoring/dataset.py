@@ -1,0 +1,258 @@
+"""How a kind of data is declared: once, for the command, for Python and for the pages."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path, PurePath
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from scoring.detector import Detector, detector_named
+from scoring.messages import InputError, Message
+from scoring.oncology.sites import PAPER_SITES, Sites
+from scoring.order import item_keys
+from scoring.progress import Progress
+from scoring.reading import Limits, ReadOptions, Table, read_table
+from scoring.reading.several import joined
+from scoring.values.roles import Columns, Roles, described
+
+SettingsT = TypeVar("SettingsT", bound=msgspec.Struct)
+
+Tables = Mapping[str, Table]
+"""Text as it was read: by the name of its file, or after `Dataset.arrange` by the kind's own name for it."""
+Frames = Mapping[str, pd.DataFrame]
+"""The tables that a data set keeps, by name. An extract stores them."""
+Choices = Mapping[str, Any]
+"""The settings that a user has chosen, by their names in `--set`. The column of `--id` is under "id"."""
+
+UPLOADED = "uploaded"
+NOTES = "notes"
+OTHER_COLUMNS = Message("The columns differ from those of the source’s last extract.")
+
+
+class NoSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Dataset(ABC, Generic[SettingsT]):
+    """A subclass declares a kind, and an instance is one data set of that kind under its settings.
+
+    Files become a data set through the class methods `read_file`, `arrange`, `propose` and `keep`, in that order.
+    By default each file is a table that is kept as it is, and there are no settings.
+    """
+
+    name: ClassVar[str]
+    label: ClassVar[str]
+    detectors: ClassVar[Mapping[str, type[Detector]]]
+    default_detector: ClassVar[str]
+    """Empty for a kind whose `best_detector` depends on the data."""
+    settings_type: ClassVar[Any] = NoSettings
+    """A msgspec struct. The API gives and takes it as JSON, and a source stores it so."""
+    output: ClassVar[Sequence[str]] = ("reason",)
+    """The columns of a ranked table after `id`, `rank` and `score`. One that a detector does not give is left out."""
+    limits: ClassVar[Limits] = Limits()
+    assessed_at_once: ClassVar[int | None] = None
+    """How many items `score_files` gives a detector at a time, where all at once would take too much memory."""
+
+    def __init__(self, frames: Frames, settings: SettingsT, sites: Sites = PAPER_SITES) -> None:
+        self.frames = frames
+        self.settings = settings
+        self.sites = sites
+
+    # From files to a data set
+
+    @classmethod
+    def read_file(cls, name: str, path: Path, options: ReadOptions, progress: Progress) -> Table:
+        return read_table(path, options, progress=progress, limits=cls.limits)
+
+    @classmethod
+    def arrange(cls, files: Tables) -> dict[str, Table]:
+        """Give the files' tables the kind's own names, and join those that are parts of one."""
+        return {PurePath(name).stem: table for name, table in files.items()}
+
+    @classmethod
+    def is_setting(cls, name: str) -> bool:
+        """Whether this name in `--set` belongs to the kind's `Choices`. Any other is a parameter of the detector."""
+        return False
+
+    @classmethod
+    def propose(cls, tables: Tables, choices: Choices) -> SettingsT:
+        """Propose settings for a source's first files. What the user has chosen comes first."""
+        return cls.settings_type()
+
+    @classmethod
+    def carry_over(cls, tables: Tables, previous: SettingsT) -> tuple[SettingsT, list[Message]]:
+        """Fit a source's settings to its next files, and say what had to change. An admin confirms any change."""
+        return previous, []
+
+    @classmethod
+    def check_change(cls, new: SettingsT, current: SettingsT, *, imported: bool) -> None:
+        """Refuse settings that can't replace the `current` ones, before or after the tables were `imported`."""
+
+    @classmethod
+    def keep(cls, tables: Tables, settings: SettingsT) -> dict[str, pd.DataFrame]:
+        """Turn the tables into the frames that the data set keeps."""
+        return {name: table.frame for name, table in tables.items()}
+
+    @classmethod
+    def load(cls, files: Tables, choices: Choices) -> Self:
+        """Make the data set that an upload of these files makes when its proposed settings are accepted."""
+        tables = cls.arrange(files)
+        settings = cls.propose(tables, choices)
+        return cls(cls.keep(tables, settings), settings)
+
+    def load_new(self, files: Tables, choices: Choices) -> Self:
+        """Make a data set for a detector that is fitted on this one."""
+        return self.load(files, choices)
+
+    def describe_reading(self) -> Iterable[Message]:
+        """Say how the columns were read. The command prints this, where the pages show a form."""
+        return ()
+
+    def notes(self) -> list[Message]:
+        """What a user should know about the values under these settings."""
+        return []
+
+    # Items
+
+    @abstractmethod
+    def list_items(self) -> pd.DataFrame:
+        """A row for each item: `source_id`, `site` (a slug), and the 64-bit keys `group` and `fingerprint`.
+
+        Twins have one fingerprint. A group is the patient, where there is one.
+        """
+
+    @cached_property
+    def items(self) -> pd.DataFrame:
+        return self.list_items()
+
+    @classmethod
+    def has_ids(cls, settings: SettingsT) -> bool:
+        """Whether an item keeps its `source_id` from one delivery to the next."""
+        return True
+
+    def tie_keys(self) -> np.ndarray:
+        """A 64-bit key for each item, which orders equal scores. It must not depend on the order of the file."""
+        return item_keys(self.items)
+
+    @abstractmethod
+    def variables(self) -> pd.DataFrame:
+        """Each item's categorical variables, whose distributions a study compares."""
+
+    def attributes(self) -> pd.DataFrame:
+        """Each item's unbinned text values, to filter and split by. Missing is ""."""
+        return self.variables()
+
+    # Detectors
+
+    def best_detector(self) -> str:
+        return self.default_detector
+
+    @classmethod
+    def build_detector(
+        cls, name: str, parameters: Mapping[str, Any], settings: SettingsT, seed: int, **context: Any
+    ) -> Detector:
+        """Build the named detector. It gets `settings` and each entry of `context` if it has a field of that name."""
+        return detector_named(cls.detectors, name).build(parameters, seed, settings=settings, **context)
+
+    @abstractmethod
+    def detector_data(self, detector: Detector) -> Any:
+        """What the detector fits and scores, for all items."""
+
+    def take(self, detector_data: Any, rows: np.ndarray) -> Any:
+        """Select these items from `detector_data`, in this order."""
+        return detector_data.iloc[rows].reset_index(drop=True)
+
+    def training_labels(self) -> pd.Series | None:
+        """The answers that the files themselves hold, for a detector that is fitted on them and scores others."""
+        return None
+
+    # Output
+
+    def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
+        """Add the kind's own `output` columns to the results, which have a row for each item, in the items' order.
+
+        They come with `id` (the item's number), `rank`, `score`, `fields`, `reason` and the detector's details. If
+        the user chose an id column, `source_id` then takes the place of `id`.
+        """
+        return results.assign(source_id=self.items["source_id"])
+
+    def describe_results(self, output: pd.DataFrame, detector: Detector) -> Iterable[Message]:
+        """Say what the detector found. The command prints this."""
+        return ()
+
+
+class ColumnSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    columns: Columns
+
+
+ColumnSettingsT = TypeVar("ColumnSettingsT", bound=ColumnSettings)
+
+
+class ColumnsDataset(Dataset[ColumnSettingsT]):
+    """A kind with one table, `UPLOADED`, whose columns each play a role. It keeps what it has parsed, and no text."""
+
+    roles: ClassVar[Roles]
+    settings_type: ClassVar[Any] = ColumnSettings
+
+    @classmethod
+    @abstractmethod
+    def parse(cls, tables: Tables, columns: Columns) -> tuple[Frames, list[Message]]:
+        """Turn the columns into the frames to keep, with notes on how their values were read."""
+
+    @classmethod
+    def propose_columns(cls, tables: Tables, chosen: Columns) -> Columns:
+        return cls.roles.propose(tables[UPLOADED].frame, chosen)
+
+    @classmethod
+    def arrange(cls, files: Tables) -> dict[str, Table]:
+        return {UPLOADED: joined(files)}
+
+    @classmethod
+    def is_setting(cls, name: str) -> bool:
+        return name in cls.roles.labels
+
+    @classmethod
+    def propose(cls, tables: Tables, choices: Choices) -> ColumnSettingsT:
+        return cls.settings_type(cls.propose_columns(tables, dict(choices)))
+
+    @classmethod
+    def carry_over(cls, tables: Tables, previous: ColumnSettingsT) -> tuple[ColumnSettingsT, list[Message]]:
+        header = set(tables[UPLOADED].frame) if UPLOADED in tables else set()
+        if previous.columns and header.issuperset(previous.columns.values()):
+            return previous, []
+        settings = msgspec.structs.replace(previous, columns=cls.propose_columns(tables, {}))
+        return settings, [] if settings == previous else [OTHER_COLUMNS]
+
+    @classmethod
+    def check_change(cls, new: ColumnSettingsT, current: ColumnSettingsT, *, imported: bool) -> None:
+        if imported or not current.columns:
+            require_same_columns(new.columns, current.columns)
+        else:
+            cls.roles.check(new.columns, new.columns.values())
+
+    @classmethod
+    def keep(cls, tables: Tables, settings: ColumnSettingsT) -> dict[str, pd.DataFrame]:
+        if UPLOADED in tables:
+            cls.roles.check(settings.columns, tables[UPLOADED].frame.columns)
+        frames, notes = cls.parse(tables, settings.columns)
+        return {**frames, NOTES: pd.DataFrame({"note": [json.dumps(note.to_json()) for note in notes]}, dtype="str")}
+
+    def describe_reading(self) -> Iterable[Message]:
+        return [described(self.settings.columns)] if self.settings.columns else []
+
+    def notes(self) -> list[Message]:
+        return [Message.from_json(json.loads(note)) for note in self.frames[NOTES]["note"]]
+
+    @classmethod
+    def has_ids(cls, settings: ColumnSettingsT) -> bool:
+        return "id" in settings.columns
+
+
+def require_same_columns(new: Mapping[str, Any], current: Mapping[str, Any]) -> None:
+    if new != current:
+        raise InputError("An extract’s values never change. Choose the columns when you upload a file.")

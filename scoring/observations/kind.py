@@ -1,0 +1,82 @@
+"""Lab and vital values: an item is one value of a long table."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from scoring.dataset import UPLOADED, ColumnsDataset, ColumnSettings, Frames, Tables
+from scoring.detector import Detector, with_plugins
+from scoring.messages import Message, translatable
+from scoring.observations.columns import ROLES
+from scoring.observations.items import SHOWN, Windows, observation_items, own_fingerprints, source_ids
+from scoring.observations.robust import RobustDetector
+from scoring.observations.super_encoder import SuperEncoder
+from scoring.observations.table import Observations, loaded
+from scoring.values.roles import Columns
+
+TEXTS, NUMBERS = "texts", "numbers"
+_AGE_BANDS = {0: "0–17", 18: "18–39", 40: "40–59", 60: "60–79", 80: "80+"}
+
+
+class ObservationSettings(ColumnSettings, frozen=True):
+    sites: dict[str, list[str]] = {}
+    """The codes that each site reviews, by its slug. A code that ends in * stands for all that begin so."""
+
+
+class ObservationDataset(ColumnsDataset[ObservationSettings]):
+    name = "observations"
+    label = translatable("Lab and vital values")
+    roles = ROLES
+    settings_type = ObservationSettings
+    detectors = with_plugins("scoring.observations.plugins", RobustDetector, SuperEncoder)
+    default_detector = RobustDetector.name
+    output = ("reason", "flagged", "basis", "source_id", "code", "value", "unit")
+
+    @classmethod
+    def parse(cls, tables: Tables, columns: Columns) -> tuple[Frames, list[Message]]:
+        (texts, numbers), notes = loaded(tables[UPLOADED], columns)
+        return {TEXTS: texts, NUMBERS: numbers}, notes
+
+    @cached_property
+    def measurements(self) -> pd.DataFrame:
+        """A row for each item, with its texts and, where a role has them, its numbers."""
+        return Observations(self.frames[TEXTS], self.frames[NUMBERS]).data
+
+    @cached_property
+    def windows(self) -> Windows:
+        return Windows.of(self.measurements)
+
+    def list_items(self) -> pd.DataFrame:
+        return observation_items(self.frames[TEXTS], self.windows, self.settings.sites)
+
+    def tie_keys(self) -> np.ndarray:
+        """Hash each row alone, which spares sorting all series for the items' fingerprints."""
+        return own_fingerprints(self.frames[TEXTS], list(self.frames[TEXTS]))
+
+    def variables(self) -> pd.DataFrame:
+        variables = self.frames[TEXTS].filter(["code", "unit", "sex", "race"])
+        if "age" not in self.frames[NUMBERS]:
+            return variables
+        ages = self.frames[NUMBERS]["age"]
+        bands = pd.cut(ages, [*_AGE_BANDS, np.inf], right=False, labels=list(_AGE_BANDS.values()))
+        return variables.assign(age=bands.cat.add_categories("").fillna(""))
+
+    def attributes(self) -> pd.DataFrame:
+        return self.frames[TEXTS].filter(SHOWN)
+
+    def detector_data(self, detector: Detector) -> pd.DataFrame:
+        return self.measurements
+
+    def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
+        texts = self.frames[TEXTS]
+        results = results.assign(**texts.filter(["code", "value", "unit"]))
+        return results.assign(source_id=source_ids(texts)) if "id" in texts else results
+
+    def describe_results(self, output: pd.DataFrame, detector: Detector) -> Iterator[Message]:
+        if "flagged" in output:
+            yield Message("Values flagged: %(count)s.", count=int(output["flagged"].sum()))
+
+
+DATASET = ObservationDataset

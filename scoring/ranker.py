@@ -1,0 +1,83 @@
+"""Takes a data set and a detector to scores, reasons and an order, for the command, a job and a replay alike."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scoring.dataset import Dataset
+from scoring.detector import Assessment, Detector, Explanation
+from scoring.order import most_suspicious_first
+from scoring.progress import Progress, no_progress
+
+SCORED_AT_ONCE = 200_000
+EXPLAINED_AT_ONCE = 20_000
+"""A job can be cancelled between two batches, and explaining takes longer than scoring."""
+
+
+class Ranker:
+    """A detector and the items that it ranks: those in the rising `rows` of the data set, or else all.
+
+    A position counts among the ranked items, and a row within the data set. A batch never splits a group.
+    """
+
+    def __init__(self, dataset: Dataset, detector: Detector, rows: np.ndarray | None = None) -> None:
+        self.dataset = dataset
+        self.detector = detector
+        self._tie_keys = dataset.tie_keys()
+        self.rows = np.arange(len(self._tie_keys)) if rows is None else rows
+
+    def fit(self, labels: pd.Series | None = None, progress: Progress = no_progress) -> None:
+        self.detector.fit(self.inputs(np.arange(len(self.rows))), labels, progress=progress)
+
+    def inputs(self, positions: np.ndarray) -> Any:
+        """The detector's data for the items at these rising positions."""
+        if len(positions) == len(self._tie_keys):
+            return self._all_inputs
+        return self.dataset.take(self._all_inputs, self.rows[positions])
+
+    def batches(self, size: int, progress: Progress, positions: np.ndarray | None = None) -> Iterator[np.ndarray]:
+        """Split the rising positions, by default all, into batches of about `size`."""
+        positions = np.arange(len(self.rows)) if positions is None else positions
+        batches = [positions]
+        if len(positions) > size:
+            by_group = positions[np.argsort(self._groups[positions], kind="stable")]
+            groups = self._groups[by_group]
+            batches = np.split(by_group, np.unique(np.searchsorted(groups, groups[::size]))[1:])
+        for done, batch in enumerate(batches, 1):
+            yield np.sort(batch)
+            progress(done / len(batches))
+
+    def assessments(self, progress: Progress = no_progress) -> Iterator[tuple[np.ndarray, Assessment]]:
+        """Score and explain every item. Yields the positions and the assessment of each batch."""
+        for batch in self.batches(self.dataset.assessed_at_once or len(self.rows), progress):
+            yield batch, self.detector.assess(self.inputs(batch))
+
+    def scores(self, progress: Progress = no_progress) -> np.ndarray:
+        """Score every item, for a ranking that explains only its first ones."""
+        scores = np.empty(len(self.rows))
+        for batch in self.batches(SCORED_AT_ONCE, progress):
+            scores[batch] = self.detector.anomaly_score(self.inputs(batch))
+        return scores
+
+    def explanations(self, positions: np.ndarray, progress: Progress = no_progress) -> list[Explanation]:
+        """Explain the items at these positions, each with the rest of its group as context."""
+        with_their_groups = np.flatnonzero(pd.Index(self._groups).isin(self._groups[positions]))
+        explained: dict[int, Explanation] = {}
+        for batch in self.batches(EXPLAINED_AT_ONCE, progress, with_their_groups):
+            explained.update(zip(batch.tolist(), self.detector.explain(self.inputs(batch)), strict=True))
+        return [explained[position] for position in positions.tolist()]
+
+    def order(self, scores: np.ndarray) -> np.ndarray:
+        """The positions, most suspicious first."""
+        return most_suspicious_first(scores, self._tie_keys[self.rows], self.detector.random_state)
+
+    @cached_property
+    def _all_inputs(self) -> Any:
+        return self.dataset.detector_data(self.detector)
+
+    @cached_property
+    def _groups(self) -> np.ndarray:
+        return self.dataset.items["group"].to_numpy()[self.rows]

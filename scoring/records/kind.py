@@ -1,0 +1,169 @@
+"""Tumour records: an item is one row of a table with any columns."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from msgspec import structs
+
+from scoring.dataset import Choices, Dataset, Tables
+from scoring.detector import Detector, with_plugins
+from scoring.messages import InputError, Message, translatable
+from scoring.reading import Report, Table
+from scoring.reading.several import check_same_columns, first_names, joined
+from scoring.records import prepare
+from scoring.records.autoencoder import Autoencoder
+from scoring.records.combined import CombinedDetector
+from scoring.records.conflict import ConflictDetector
+from scoring.records.fpof import FindFPOF
+from scoring.records.items import record_items
+from scoring.records.learning import Learner
+from scoring.records.new_records import like_training
+from scoring.records.next_file import carried_over, shape_changes, with_omitted_columns
+from scoring.records.proposal import propose
+from scoring.records.rules import RuleBook, RuleDetector
+from scoring.records.settings import RecordSettings
+
+TABLE = "records"
+LINES = "lines"
+"""The frame that keeps each record's line in its file, for the notes."""
+
+_NOT_SCORED = {
+    "identifier": translatable("Not scored, as identifiers: %(columns)s."),
+    "date": translatable("Not scored, as dates: %(columns)s."),
+    "free_text": translatable("Not scored, as free text: %(columns)s."),
+    "constant": translatable("Not scored, as constant: %(columns)s."),
+    "personal": translatable("Not scored, as personal details: %(columns)s."),
+}
+
+
+class RecordDataset(Dataset[RecordSettings]):
+    """Its detectors take "bins" (the variables, numbers binned), "variables" (unbinned) or the whole "record"."""
+
+    name = "records"
+    label = translatable("Tumour records")
+    settings_type = RecordSettings
+    detectors = with_plugins(
+        "scoring.records.plugins", FindFPOF, Autoencoder, ConflictDetector, RuleDetector, CombinedDetector
+    )
+    default_detector = CombinedDetector.name
+    output = ("fields", "reason", "source_id")
+    assessed_at_once = 200_000
+
+    training: "RecordDataset | None" = None
+    """The records that the detector is fitted on, if they are others. Theirs are the spellings and the bins."""
+
+    @classmethod
+    def arrange(cls, files: Tables) -> dict[str, Table]:
+        return {TABLE: joined(files)}
+
+    @classmethod
+    def propose(cls, tables: Tables, choices: Choices) -> RecordSettings:
+        return propose(tables[TABLE], id_column=choices.get("id", ""))
+
+    @classmethod
+    def carry_over(cls, tables: Tables, previous: RecordSettings) -> tuple[RecordSettings, list[Message]]:
+        table = with_omitted_columns(tables[TABLE], previous)
+        return carried_over(table, previous), shape_changes(table, previous)
+
+    @classmethod
+    def check_change(cls, new: RecordSettings, current: RecordSettings, *, imported: bool) -> None:
+        prepare.check_settings(current.in_file, new)
+        drops_others = set(new.named("dropped")) != set(current.named("dropped"))
+        if imported and (drops_others or new.derived_ages != current.derived_ages):
+            raise InputError("An extract’s values never change. Drop columns or derive ages when you upload a file.")
+
+    @classmethod
+    def keep(cls, tables: Tables, settings: RecordSettings) -> dict[str, pd.DataFrame]:
+        table = with_omitted_columns(tables[TABLE], settings)
+        prepare.check_settings(table.frame.columns, settings)
+        records = prepare.stored(table.frame, settings)
+        prepare.check_distinct_values(records, settings)
+        return {TABLE: records, LINES: pd.DataFrame({"line": table.lines.astype("int32")})}
+
+    def load_new(self, files: Tables, choices: Choices) -> Self:
+        table = joined(files)
+        if not table.known.coding:
+            check_same_columns(self.settings.in_file, list(table.frame), next(iter(files)))
+        table = replace(table, frame=table.frame.reindex(columns=self.settings.in_file, fill_value=""))
+        settings = structs.replace(self.settings, id_column=choices.get("id", self.settings.id_column))
+        dataset = type(self)(self.keep({TABLE: table}, settings), settings)
+        dataset.training = self
+        return dataset
+
+    def describe_reading(self) -> Iterator[Message]:
+        if self.training:
+            return
+        if variables := self.settings.named("variable"):
+            yield Message("Scored as categories: %(columns)s.", columns=first_names(variables))
+        if numbers := self.settings.named("number"):
+            yield Message("Scored as numbers: %(columns)s.", columns=first_names(numbers))
+        for why, sentence in _NOT_SCORED.items():
+            if names := [column.name for column in self.settings.columns if column.why == why]:
+                yield Message(sentence, columns=first_names(names))
+
+    @property
+    def table(self) -> Table:
+        """The kept records with their lines."""
+        return Table(self.frames[TABLE], self.frames[LINES]["line"].to_numpy(), Report(""))
+
+    def notes(self) -> list[Message]:
+        return prepare.value_notes(self.table, self.settings)
+
+    def list_items(self) -> pd.DataFrame:
+        return record_items(self.frames[TABLE], self.settings, self.sites)
+
+    @classmethod
+    def has_ids(cls, settings: RecordSettings) -> bool:
+        return bool(settings.id_column)
+
+    def variables(self, *, binned: bool = True) -> pd.DataFrame:
+        return prepare.variables(self.frames[TABLE], self.settings, binned=binned)
+
+    def attributes(self) -> pd.DataFrame:
+        return prepare.attributes(self.frames[TABLE], self.settings)
+
+    @classmethod
+    def build_detector(
+        cls, name: str, parameters: Mapping[str, Any], settings: RecordSettings, seed: int, **context: Any
+    ) -> Detector:
+        return super().build_detector(name, parameters, settings.for_rules(), seed, **context)
+
+    def detector_data(self, detector: Detector) -> pd.DataFrame:
+        records, settings = self.frames[TABLE], self.settings
+        binned = detector.takes == "bins"
+        if self.training:
+            learned = self.training.detector_data(detector)
+            return like_training(records, self.training.frames[TABLE], learned, settings, binned=binned)
+        if detector.takes != "record":
+            return self.variables(binned=binned)
+        # Cleaning a column of ids or free text that no rule reads would cost more than all the others.
+        own_rules = getattr(detector, "rules", ())
+        read = {*settings.meanings.values(), *(name for rule in own_rules for name in rule.columns)}
+        unread = set(settings.named("unscored")) - read
+        names = [name for name in settings.named("variable", "number", "unscored") if name not in unread]
+        return prepare.cleaned(records, settings, names)
+
+    def learner(self, rows: np.ndarray, scores: np.ndarray, fields: Sequence[tuple[str, ...]], seed: int) -> Learner:
+        """Build what reorders a worklist as verdicts arrive, from a ranking's first rows, scores and suspect fields."""
+        return Learner(self.variables(binned=False).iloc[rows].reset_index(drop=True), scores, fields, seed)
+
+    def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
+        return super().complete_output(results, detector) if self.settings.id_column else results
+
+    def describe_results(self, output: pd.DataFrame, detector: Detector) -> Iterator[Message]:
+        if isinstance(detector, RuleDetector | CombinedDetector):
+            book = RuleBook(detector.settings)
+            meanings = book.settings.meanings.items()
+            yield Message(
+                "Built-in rules run: %(run)s of %(all)s. Columns read as: %(meanings)s. Coding system: %(coding)s.",
+                run=len(book.built_in),
+                all=len(book.built_in) + len(book.blocked),
+                meanings=[name if name == meaning else f"{name} ({meaning})" for meaning, name in meanings] or "–",
+                coding=book.settings.coding or "–",
+            )
+
+
+DATASET = RecordDataset

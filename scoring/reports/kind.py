@@ -1,0 +1,91 @@
+"""Breast pathology reports: an item is one marker of one report."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from scoring.dataset import UPLOADED, ColumnsDataset, ColumnSettings, Frames, Tables
+from scoring.detector import Detector, with_plugins
+from scoring.hashing import hash_texts
+from scoring.messages import InputError, Message, translatable
+from scoring.oncology.sites import breast_site
+from scoring.progress import Progress
+from scoring.reading import ReadOptions, Table
+from scoring.reports.columns import ROLES
+from scoring.reports.detector import ReportDetector
+from scoring.reports.files import read_reports
+from scoring.reports.patterns import Patterns
+from scoring.reports.table import detector_items, item_table, loaded, per_item
+from scoring.reports.trained import BiGru, Cnn, Svm
+from scoring.values.roles import Columns
+
+REPORTS_TABLE = "reports"
+_SHORTEST_OF_LENGTH = {"under 1,000": 0, "1,000 to 4,999": 1_000, "5,000 or more": 5_000}
+
+
+class ReportDataset(ColumnsDataset[ColumnSettings]):
+    name = "reports"
+    label = translatable("Breast pathology reports")
+    roles = ROLES
+    detectors = with_plugins("scoring.reports.plugins", Patterns, Cnn, BiGru, Svm)
+    default_detector = Patterns.name
+    output = ("reason", "marker", "status", "confidence", "coded")
+    assessed_at_once = 30_000
+
+    @classmethod
+    def read_file(cls, name: str, path: Path, options: ReadOptions, progress: Progress) -> Table:
+        return read_reports(path, options, progress=progress, name=name)
+
+    @classmethod
+    def parse(cls, tables: Tables, columns: Columns) -> tuple[Frames, list[Message]]:
+        reports, notes = loaded(tables[UPLOADED], columns)
+        return {REPORTS_TABLE: reports}, notes
+
+    @cached_property
+    def markers(self) -> pd.DataFrame:
+        """The `item_table`: each item's marker, coded status and fingerprint."""
+        return item_table(self.frames[REPORTS_TABLE])
+
+    def list_items(self) -> pd.DataFrame:
+        reports = self.frames[REPORTS_TABLE]
+        return pd.DataFrame(
+            {
+                "source_id": self._report_ids() + "/" + self.markers["marker"].astype("str"),
+                "site": breast_site(len(self.markers), self.sites),
+                "group": per_item(reports["key"].mask(reports["patient"] != "", hash_texts(reports["patient"]))),
+                "fingerprint": self.markers["fingerprint"],
+            }
+        )
+
+    def _report_ids(self) -> pd.Series:
+        return pd.Series(per_item(self.frames[REPORTS_TABLE]["id"]), dtype="str")
+
+    def tie_keys(self) -> np.ndarray:
+        return self.markers["fingerprint"].to_numpy() ^ hash_texts(self._report_ids())
+
+    def variables(self) -> pd.DataFrame:
+        lengths = per_item(self.frames[REPORTS_TABLE]["text"].str.len())
+        bins = np.digitize(lengths, list(_SHORTEST_OF_LENGTH.values())) - 1
+        variables = self.markers[["marker", "coded"]].astype("category")
+        return variables.assign(characters=pd.Categorical.from_codes(bins, list(_SHORTEST_OF_LENGTH)))
+
+    def detector_data(self, detector: Detector) -> pd.DataFrame:
+        return detector_items(self.frames[REPORTS_TABLE])
+
+    def training_labels(self) -> pd.Series:
+        if (self.markers["label"] == "").all():
+            raise InputError("The training files hold no statuses. Give them columns called er, pr and her2.")
+        return self.markers["label"]
+
+    def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
+        return results.assign(id=self._report_ids(), **self.markers[["marker", "coded"]])
+
+    def describe_results(self, output: pd.DataFrame, detector: Detector) -> Iterator[Message]:
+        if isinstance(detector, ReportDetector):
+            yield Message("Statuses that contradict the coded one: %(count)s.", count=int((output["score"] > 1).sum()))
+
+
+DATASET = ReportDataset

@@ -1,0 +1,147 @@
+"""From files of any kind to a ranked table, with no database."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scoring.dataset import Dataset
+from scoring.detector import Assessment, detector_named
+from scoring.kinds import DEFAULT_KIND, dataset_type
+from scoring.messages import InputError, Message
+from scoring.progress import Progress, Tell, no_progress, part_of, tell_nobody
+from scoring.ranker import Ranker
+from scoring.reading import ReadOptions, Table
+from scoring.reading.several import read_files
+from scoring.values.cells import categories
+from scoring.values.frames import stack
+
+File = str | PathLike[str]
+
+
+def score_files(
+    *files: File,
+    kind: str = DEFAULT_KIND,
+    method: str = "",
+    id_column: str = "",
+    seed: int = 0,
+    train: Sequence[File] = (),
+    parameters: Mapping[str, Any] | None = None,
+    options: ReadOptions | None = None,
+    progress: Progress = no_progress,
+    tell: Tell = tell_nobody,
+) -> pd.DataFrame:
+    """Rank the items of these files. Returns the table that `plausibly score` writes, most suspicious first.
+
+    The arguments are the command's options, with `parameters` for `--set` and `options` for how files are read.
+    `tell` receives the sentences that the command prints. Bad input raises an `InputError`.
+    """
+    declared = dataset_type(kind)
+    given = parameters or {}
+    choices = {name: value for name, value in given.items() if declared.is_setting(name)}
+    parameters = {name: value for name, value in given.items() if name not in choices}
+    if known_method := method or declared.default_detector:
+        # Reading may take minutes, so a wrong name is refused before it.
+        detector_named(declared.detectors, known_method).checked_parameters(parameters, local=True)
+
+    training = None
+    reading = part_of(progress, 0.1 if train else 0, 0.2)
+    if train:
+        training = _load_training(declared, train, choices, id_column, options, part_of(progress, 0, 0.1), tell)
+    choices |= {"id": id_column} if id_column else {}
+    load = training.load_new if training else declared.load
+    dataset = _described(load(_read(declared, files, options, reading, tell), choices), tell)
+
+    fitted_on = training or dataset
+    detector = declared.build_detector(method or fitted_on.best_detector(), parameters, fitted_on.settings, seed)
+    ranker = Ranker(dataset, detector)
+    fitting = part_of(progress, 0.2, 0.65)
+    if training:
+        detector.fit(training.detector_data(detector), training.training_labels(), progress=fitting)
+    else:
+        ranker.fit(progress=fitting)
+
+    output = _ranked_table(ranker, part_of(progress, 0.65, 1), by_id=bool(id_column))
+    for sentence in dataset.describe_results(output, detector):
+        tell(sentence)
+    return output
+
+
+def load_files(
+    *files: File,
+    kind: str = DEFAULT_KIND,
+    choices: Mapping[str, Any] | None = None,
+    options: ReadOptions | None = None,
+    progress: Progress = no_progress,
+    tell: Tell = tell_nobody,
+) -> Any:
+    """Read the files as the kind's `Dataset`, as `score_files` does."""
+    declared = dataset_type(kind)
+    return _described(declared.load(_read(declared, files, options, progress, tell), choices or {}), tell)
+
+
+def _load_training(
+    declared: type[Dataset],
+    files: Sequence[File],
+    choices: Mapping[str, Any],
+    id_column: str,
+    options: ReadOptions | None,
+    progress: Progress,
+    tell: Tell,
+) -> Dataset:
+    """Load the files to fit on. They need no id column, since their items are not written."""
+    tables = _read(declared, files, options, progress, tell)
+    has_id = any(id_column in table.frame for table in tables.values())
+    return _described(declared.load(tables, {**choices, "id": id_column} if has_id else choices), tell)
+
+
+def _read(
+    declared: type[Dataset], files: Sequence[File], options: ReadOptions | None, progress: Progress, tell: Tell
+) -> dict[str, Table]:
+    if not files:
+        raise InputError("Give at least one file.")
+    # Numbered, since files in different folders may have one name.
+    paths = {f"{number}/{path.absolute().name}": path for number, path in enumerate(map(Path, files))}
+    tables = read_files(paths, declared.read_file, options or ReadOptions(), progress, name_in_errors=True)
+    for name, table in tables.items():
+        tell(Message("Records read from %(file)s: %(count)s.", file=Path(name).name, count=len(table.frame)))
+        for note in table.report.notes:
+            tell(note)
+    return tables
+
+
+def _described(dataset: Dataset, tell: Tell) -> Dataset:
+    for sentence in (*dataset.describe_reading(), *dataset.notes()):
+        tell(sentence)
+    return dataset
+
+
+def _ranked_table(ranker: Ranker, progress: Progress, *, by_id: bool) -> pd.DataFrame:
+    batches = [_as_text(assessment).assign(position=batch) for batch, assessment in ranker.assessments(progress)]
+    results = stack(batches).set_index("position").sort_index().reset_index(drop=True)
+    del batches
+    order = ranker.order(results["score"].to_numpy())
+    numbers = np.arange(1, len(order) + 1)
+    ranks = np.empty_like(numbers)
+    ranks[order] = numbers
+    results = ranker.dataset.complete_output(results.assign(id=numbers, rank=ranks), ranker.detector)
+    if by_id and "source_id" in results:
+        results["id"] = results.pop("source_id")
+    return results.filter(["id", "rank", "score", *ranker.dataset.output]).take(order).reset_index(drop=True)
+
+
+def _as_text(assessment: Assessment) -> pd.DataFrame:
+    """Word the explanations in English. Many share one message object, which is worded once."""
+    distinct = {id(reason): reason for _, reason in assessment.explanations}
+    texts = {key: reason.render() for key, reason in distinct.items()}
+    fields = ["|".join(names) for names, _ in assessment.explanations]
+    reasons = [texts[id(reason)] for _, reason in assessment.explanations]
+    columns = {
+        "score": assessment.scores,
+        "fields": categories(assessment.explanation_of, fields),
+        "reason": categories(assessment.explanation_of, reasons),
+    }
+    return pd.DataFrame({**columns, **assessment.details}, copy=False)

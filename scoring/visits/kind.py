@@ -1,0 +1,121 @@
+"""Visits: an item is one diagnosis or medication, from a long table or from the tables of MIMIC."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from scoring.dataset import UPLOADED, ColumnsDataset, ColumnSettings, Frames, Tables
+from scoring.detector import Detector, with_plugins
+from scoring.messages import Message, translatable
+from scoring.reading import Limits, Table
+from scoring.values.roles import Columns
+from scoring.visits.base import VisitDetector, flagged_count
+from scoring.visits.columns import ROLES
+from scoring.visits.cooccurrence import Cooccurrence
+from scoring.visits.gnn import Blend, GraphNetwork
+from scoring.visits.graph import NOBODY
+from scoring.visits.items import Charts
+from scoring.visits.long_table import long_rows
+from scoring.visits.mimic import mimic_rows, mimic_tables
+from scoring.visits.table import Visits, hashed
+
+ROWS = "rows"
+_NAMING_COLUMNS = ("patient", "visit", "type", "code")
+
+
+class VisitDataset(ColumnsDataset[ColumnSettings]):
+    name = "visits"
+    label = translatable("Diagnoses and medications of visits")
+    roles = ROLES
+    detectors = with_plugins("scoring.visits.plugins", Cooccurrence, GraphNetwork, Blend)
+    default_detector = Cooccurrence.name
+    output = ("reason", "flagged", *_NAMING_COLUMNS, "label")
+    limits = Limits(rows=40_000_000)
+    """MIMIC-III has 28 million lab results."""
+
+    @classmethod
+    def arrange(cls, files: Tables) -> dict[str, Table]:
+        return mimic_tables(files) or super().arrange(files)
+
+    @classmethod
+    def propose_columns(cls, tables: Tables, chosen: Columns) -> Columns:
+        """The tables of MIMIC need no columns."""
+        if UPLOADED not in tables:
+            return {role: name for role, name in chosen.items() if role == "id"}
+        columns = super().propose_columns(tables, chosen)
+        # The type is told by its values, so no column that an admin could choose would stand in for it.
+        if "type" not in columns:
+            ROLES.check(columns, tables[UPLOADED].frame.columns)
+        return columns
+
+    @classmethod
+    def parse(cls, tables: Tables, columns: Columns) -> tuple[Frames, list[Message]]:
+        is_long = UPLOADED in tables
+        rows, notes = long_rows(tables[UPLOADED], columns) if is_long else mimic_rows(tables, columns.get("id", ""))
+        Visits.of(rows).check()
+        return {ROWS: rows}, notes
+
+    @cached_property
+    def visits(self) -> Visits:
+        return Visits.of(self.frames[ROWS])
+
+    @cached_property
+    def charts(self) -> Charts:
+        return Charts(self.visits)
+
+    def list_items(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {
+                "source_id": self._source_ids(),
+                "site": self.charts.sites(self.sites),
+                "group": self.charts.patients[self.charts.visits],
+                "fingerprint": self.charts.fingerprints(),
+            }
+        )
+
+    @classmethod
+    def has_ids(cls, settings: ColumnSettings) -> bool:
+        return True
+
+    def _source_ids(self) -> pd.Series:
+        """The id column, or else what finds the entry in the hospital's own system."""
+        if "id" in self.settings.columns:
+            return self.visits.column("id").astype("str")
+        patient, visit, code = (self.visits.column(name).astype("str") for name in ("patient", "visit", "code"))
+        return patient + "/" + visit + "/" + code
+
+    def tie_keys(self) -> np.ndarray:
+        """Hash what names each entry, which spares building every chart for the items' fingerprints."""
+        hashes = (hashed(self.visits.column(name)) for name in _NAMING_COLUMNS)
+        return np.asarray(sum(keys * np.uint64(2 * place + 1) for place, keys in enumerate(hashes)))
+
+    def variables(self) -> pd.DataFrame:
+        variables = {name: self.visits.column(name).cat.remove_unused_categories() for name in ("type", "code")}
+        is_later = (self.charts.earlier[self.charts.visits, 0] != NOBODY).astype(int)
+        history = pd.Categorical.from_codes(is_later, ["first visit", "later visit"])
+        return pd.DataFrame(variables).assign(history=history)
+
+    def detector_data(self, detector: Detector) -> Visits:
+        return self.visits
+
+    def take(self, detector_data: Visits, rows: np.ndarray) -> Visits:
+        return detector_data.take(rows)
+
+    def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
+        if isinstance(detector, VisitDetector):
+            is_flagged = results["rank"] <= flagged_count(len(results), detector.contamination)
+            results = results.assign(flagged=is_flagged.astype(np.int8))
+        entry = {name: self.visits.column(name) for name in (*_NAMING_COLUMNS, "label")}
+        return results.assign(id=self.visits.column("number"), source_id=self.visits.column("id"), **entry)
+
+    def describe_results(self, output: pd.DataFrame, detector: Detector) -> Iterator[Message]:
+        if "flagged" in output:
+            flagged = int(output["flagged"].sum())
+            yield Message(
+                "Diagnoses and medications flagged: %(flagged)s of %(all)s.", flagged=flagged, all=len(output)
+            )
+
+
+DATASET = VisitDataset

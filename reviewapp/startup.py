@@ -13,6 +13,8 @@ from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.urls import get_resolver
 
+from reviewapp.web.database import WEB_LOCK_SECONDS, limit_waiting
+
 
 @contextmanager
 def loading() -> Iterator[None]:
@@ -41,4 +43,5 @@ def start_django(data_dir: Path | None = None) -> None:
 def web_application() -> WSGIHandler:
     """With every view loaded, so that a server is ready once it answers."""
     get_resolver().check()
+    limit_waiting(WEB_LOCK_SECONDS)
     return WSGIHandler()

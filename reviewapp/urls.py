@@ -11,3 +11,4 @@ urlpatterns = [
 ]
 
 handler404 = "reviewapp.accounts.views.reference.not_found"
+handler500 = "reviewapp.web.views.server_error"

@@ -19,6 +19,7 @@ _READING_ERRORS = {
     "403": ("A role or required two-step sign-in is missing, or an open study blinds the caller.", _DETAIL),
     "404": ("It does not exist, or is someone else’s.", _DETAIL),
     "409": ("The state of things does not allow it now.", _DETAIL),
+    "503": ("The database is busy or down. Send the request again after `Retry-After` seconds.", _DETAIL),
 }
 _WRITING_ERRORS = _READING_ERRORS | {"415": ("The body has the wrong media type.", _DETAIL)}
 

@@ -4,6 +4,7 @@ import signal
 import sys
 import threading
 import time
+from contextlib import suppress
 
 from reviewapp.cli.folder import add_data_dir, require_tables
 from reviewapp.startup import start_django
@@ -11,6 +12,7 @@ from scoring.messages import InputError
 
 QUEUES = ["short", "long"]
 GRACE_SECONDS = 3
+SIGN_OF_LIFE_SECONDS = 1
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.supervised:
         threading.Thread(target=_end_with_supervisor, daemon=True).start()
+        threading.Thread(target=_give_signs_of_life, daemon=True).start()
     start_django(args.data_dir)
     require_tables()
     queues = [args.queue] if args.queue else QUEUES
@@ -55,3 +58,10 @@ def _end_with_supervisor() -> None:
     time.sleep(GRACE_SECONDS)
     # The database keeps the worker waiting. The sweep will find its jobs.
     os._exit(0)
+
+
+def _give_signs_of_life() -> None:
+    """To the supervisor, on standard output. Unlike the heartbeat, they do not wait for the database."""
+    with suppress(OSError):
+        while os.write(sys.stdout.fileno(), b"\n"):
+            time.sleep(SIGN_OF_LIFE_SECONDS)

@@ -12,12 +12,15 @@ from django.urls.converters import UUIDConverter
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from reviewapp.accounts.models import User
 from reviewapp.audit.models import AuditEntry
 from reviewapp.audit.services import Action
 from reviewapp.extracts import storage
 from reviewapp.extracts.models import Extract, Source, Upload
+from reviewapp.extracts.signals import extract_locking
 from reviewapp.jobs.models import Job
 from reviewapp.jobs.parts import cancel
+from reviewapp.web.errors import DeletedError
 
 DISCARDED = Action("upload.discarded", _("Discarded an upload"))
 DELETED = Action("extract.deleted", _("Deleted an extract"))
@@ -25,13 +28,25 @@ DELETED = Action("extract.deleted", _("Deleted an extract"))
 ABANDONED_AFTER = timedelta(hours=24)
 
 
+def locked_for_deletion(extract: Extract, actor: User) -> Extract:
+    """Lock the extract's source, itself and later stages' rows of it, in that order. Returns it as it now is."""
+    source = Source.objects.select_for_update(no_key=True).filter(pk=extract.source_id).first()
+    locked = Extract.objects.select_for_update(no_key=True).filter(pk=extract.pk).first()
+    if source is None or locked is None:
+        raise DeletedError("“%(name)s” has been deleted.", name=extract.name)
+    locked.source = source
+    extract_locking.send(Extract, extract=locked, actor=actor)
+    return locked
+
+
 def delete_wholly(row: Source | Extract | Upload) -> None:
     """Record `DISCARDED` or `DELETED` in the same transaction: the audit row is what releases the files."""
     awaited = _awaited_jobs()
     row.delete()
     cancel(Job.objects.filter(pk__in=awaited - _awaited_jobs()))
-    transaction.on_commit(sweep_files)
-    transaction.on_commit(empty_write_ahead_log)
+    # A worker's chores make up for these if they fail.
+    transaction.on_commit(sweep_files, robust=True)
+    transaction.on_commit(empty_write_ahead_log, robust=True)
 
 
 def discard_abandoned_uploads() -> None:

@@ -141,7 +141,7 @@ def _save_extract(run: Run, upload: Upload, data: ExtractData, report: dict[str,
     index = write_index(f"{folder}/index", data)
     with run.finishing():
         extract.source = upload.source or Source.objects.create(name=upload.source_name, kind_name=upload.kind_name)
-        extract.source.refresh_from_db(from_queryset=Source.objects.select_for_update())
+        extract.source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
         values = data.settings.values
         if upload_values(upload, values) != values:
             raise _UsesChanged

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.extracts import storage, tasks
-from reviewapp.extracts.deleting import DELETED, DISCARDED, delete_wholly
+from reviewapp.extracts.deleting import DELETED, DISCARDED, delete_wholly, locked_for_deletion
 from reviewapp.extracts.importer import Values
 from reviewapp.extracts.kinds import KINDS
 from reviewapp.extracts.models import Extract, Source, Upload
@@ -25,6 +25,7 @@ from reviewapp.extracts.versions import last_settings
 from reviewapp.extracts.withholding import Request, changed_uses, extract_values, require_still_dropped, upload_values
 from reviewapp.jobs.models import Queue
 from reviewapp.jobs.running import run_now
+from reviewapp.web.database import long_transaction
 from reviewapp.web.errors import StateError
 from scoring.messages import InputError, Message
 from scoring.reading import Limits, ReadOptions
@@ -146,7 +147,7 @@ def change_settings(*, actor: User, extract: Extract, values: Values, seen: Valu
 
     Rankings and studies keep the version that they were made with.
     """
-    extract.refresh_from_db(from_queryset=Extract.objects.select_for_update())
+    extract.refresh_from_db(from_queryset=Extract.objects.select_for_update(no_key=True))
     extract.source.refresh_from_db()
     if extract.job and extract.job.unfinished:
         raise StateError("The last change of settings is still being applied. Wait until it is done.")
@@ -168,9 +169,10 @@ def rename_source(*, actor: User, source: Source, name: str) -> None:
     RENAMED.record(actor, source, source=source)
 
 
-@transaction.atomic
+@long_transaction
 def delete_extract(*, actor: User, extract: Extract) -> None:
     """With all that came from it. A source goes with its last extract."""
+    extract = locked_for_deletion(extract, actor)
     source = extract.source
     DELETED.record(actor, extract, source=source, items=extract.item_count, hash=extract.sha256)
     extract_deleting.send(Extract, extract=extract)

@@ -1,4 +1,7 @@
 from django.dispatch import Signal
 
+extract_locking = Signal()
+"""Sent with `extract` and `actor` before `extract_deleting`, for later stages to lock their rows of it."""
+
 extract_deleting = Signal()
 """Sent with `extract` in the transaction that deletes it, so that what other extracts copied from it goes too."""

@@ -37,7 +37,7 @@ def apply_settings(run: Run, extract_id: int, actor_id: int | None = None) -> No
     run.progress(0.6)
     index = write_index(f"{extract.prefix}/indexes/{run.token}", data)
     with run.finishing():
-        source.refresh_from_db(from_queryset=Source.objects.select_for_update())
+        source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
         require_still_dropped(source, request["changed_uses"])
         record_uses(source, values, request["changed_uses"])
         settings = settings_version(source, values, data.settings.sites, extract.settings.read_options)

@@ -34,7 +34,7 @@ def settings_version(
     source: Source, values: Values, sites: dict[str, list[str]], read_options: dict[str, Any]
 ) -> SourceSettings:
     """The newest version if it says the same, or else a new one. Call it in a transaction."""
-    Source.objects.select_for_update().get(pk=source.pk)
+    Source.objects.select_for_update(no_key=True).get(pk=source.pk)
     newest = source.settings_versions.order_by("version").last()
     if newest and (newest.values, newest.sites, newest.read_options) == (values, sites, read_options):
         return newest

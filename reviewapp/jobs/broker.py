@@ -8,7 +8,7 @@ from contextlib import closing
 
 from celery import Celery
 from django.conf import settings
-from django.utils import timezone
+from django.db.models.functions import Now
 
 from reviewapp.data_folder import BROKER_FILE
 from reviewapp.jobs.models import Job, Queue
@@ -65,7 +65,7 @@ def send(job: Job) -> bool:
     except Exception as error:
         log.warning("Job %s was not sent (%s); a worker will send it again.", job.public_id, type(error).__name__)
         return False
-    Job.objects.filter(pk=job.pk).update(sent_at=timezone.now())
+    Job.objects.filter(pk=job.pk).update(sent_at=Now())
     return True
 
 

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from django.db import models
-from django.utils import timezone
+from django.db.models.functions import Now
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import Role
@@ -9,7 +9,10 @@ from reviewapp.web.models import PublicModel
 
 HEARTBEAT = timedelta(seconds=3)
 SILENCE = timedelta(seconds=30)
-"""A worker that has been silent for this long is taken for dead."""
+"""A worker that has been silent for this long is taken for dead.
+
+Signs of life are written and compared by the database's clock, so machines need not agree on the time.
+"""
 
 
 class Queue(models.TextChoices):
@@ -55,12 +58,14 @@ class Job(PublicModel):
 
     @property
     def lacks_worker(self) -> bool:
-        alive = Worker.objects.filter(queue=self.queue, seen_at__gt=timezone.now() - SILENCE)
-        return self.unfinished and not alive.exists()
+        return self.unfinished and not Worker.objects.filter(Worker.ALIVE, queue=self.queue).exists()
 
 
 class Worker(models.Model):
     """A worker's sign of life, for each queue that it serves."""
+
+    ALIVE = models.Q(seen_at__gt=Now() - SILENCE, seen_at__lt=Now() + SILENCE)
+    """A sign from the future was given before the clock was set back."""
 
     name = models.UUIDField()
     queue = models.CharField(max_length=10, choices=Queue)

@@ -8,14 +8,16 @@ from errno import ENOSPC
 from typing import Any
 from uuid import UUID, uuid4
 
-from django.db import OperationalError, transaction
+from django.db import transaction
 from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from reviewapp.jobs.models import Job
 from reviewapp.jobs.parts import SPLIT_AT, follow_parts
 from reviewapp.jobs.registry import JOB_TYPES, JobType
 from reviewapp.jobs.sweep import sweep
+from reviewapp.web.database import is_passing
 from scoring.messages import InputError, Message
 
 log = logging.getLogger(__name__)
@@ -49,21 +51,28 @@ class Run:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """A transaction that only the job's current attempt can commit."""
+        """A transaction that only the job's current attempt can commit.
+
+        The job's row is locked last, as by those who delete what it works on, and so never holds up a heartbeat.
+        """
         with transaction.atomic():
-            self.check()
+            if not self._current().exists():
+                raise Superseded
             yield
+            self.check()
 
     @contextmanager
     def finishing(self) -> Iterator[None]:
         """The transaction in which the result appears and the job is done."""
-        with self.writing():
+        with transaction.atomic():
+            with self.writing():
+                yield
             self.end(Job.State.DONE, progress=1)
-            yield
 
     def split(self, part: JobType, arguments: Sequence[Mapping[str, Any]]) -> None:
         """End this attempt and queue a part for each of the arguments. Once all are done, the job runs again."""
-        with self.writing():
+        with transaction.atomic():
+            self.check()
             self._current().update(token=None, heartbeat_at=None, progress=SPLIT_AT)
             self.job.parts.all().delete()
             for own in arguments:
@@ -73,7 +82,7 @@ class Run:
         self._current().update(state=state, token=None, ended_at=timezone.now(), **changes)
 
     def _update(self, **changes: Any) -> None:
-        if not self._current().update(heartbeat_at=timezone.now(), **changes):
+        if not self._current().update(heartbeat_at=Now(), **changes):
             raise Superseded
 
     def _current(self) -> QuerySet[Job]:
@@ -83,7 +92,7 @@ class Run:
 def run_job(job_id: int) -> None:
     token = uuid4()
     claimed = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
-        state=Job.State.RUNNING, token=token, attempts=F("attempts") + 1, heartbeat_at=timezone.now()
+        state=Job.State.RUNNING, token=token, attempts=F("attempts") + 1, heartbeat_at=Now()
     )
     if not claimed:
         return
@@ -122,8 +131,8 @@ def _attempt(run: Run) -> None:
         run.end(Job.State.FAILED, error=error.message.to_json())
     except Exception as error:
         log.exception("Job %s stopped.", run.job.public_id)
-        # After a lost connection the heartbeat stops, and the sweep starts another attempt.
-        if not isinstance(error, OperationalError):
+        # After a lost connection or a time-out the heartbeat stops, and the sweep starts another attempt.
+        if not is_passing(error):
             run.end(Job.State.FAILED, error=_explained(error).to_json())
     else:
         run.end(Job.State.DONE, progress=1)

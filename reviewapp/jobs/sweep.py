@@ -3,10 +3,10 @@
 from datetime import timedelta
 
 from django.db.models import Q
-from django.utils import timezone
+from django.db.models.functions import Now
 
 from reviewapp.jobs.broker import send
-from reviewapp.jobs.models import SILENCE, Job
+from reviewapp.jobs.models import HEARTBEAT, SILENCE, Job
 from reviewapp.jobs.parts import follow_parts
 from scoring.messages import Message
 
@@ -15,7 +15,8 @@ RESEND_AFTER = timedelta(seconds=20)
 
 
 def sweep(idle_queues: list[str]) -> None:
-    now = timezone.now()
+    _follow_clock()
+    now = Now()
     silent = Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lt=now - SILENCE)
     if silent.exists():
         error = Message(
@@ -32,3 +33,11 @@ def sweep(idle_queues: list[str]) -> None:
         # Waiting out a silent broker for every job would hold up the worker's heartbeat.
         if not send(job):
             break
+
+
+def _follow_clock() -> None:
+    """After the clock was set back, times lie in the future. Count their silence from now, not from then."""
+    for stamp in ("heartbeat_at", "sent_at"):
+        ahead = Job.objects.filter(state__in=Job.UNFINISHED, **{f"{stamp}__gt": Now() + HEARTBEAT})
+        if ahead.exists():
+            ahead.update(**{stamp: Now()})

@@ -8,15 +8,16 @@ from functools import partial
 from threading import Event, Thread
 from uuid import uuid4
 
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 from django.db.models import F
-from django.utils import timezone
+from django.db.models.functions import Now
 
 from reviewapp.jobs.broker import EMBEDDED, RUN_JOB, app, prune_delivered
-from reviewapp.jobs.models import HEARTBEAT, SILENCE, Job, Worker
+from reviewapp.jobs.models import HEARTBEAT, Job, Worker
 from reviewapp.jobs.registry import CHORES
 from reviewapp.jobs.running import held_tokens, run_job
 from reviewapp.jobs.sweep import sweep
+from reviewapp.web.database import WORKER_LOCK_SECONDS, limit_waiting
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +45,9 @@ def run_worker(queues: list[str], concurrency: int) -> bool:
 
     Celery's threads cannot be ended, and its own shutdown would wait for every job, so the caller must end the process.
     """
+    limit_waiting(WORKER_LOCK_SECONDS)
+    # The check at the start opened this thread's connection without those limits.
+    connection.close()
     # Threads, since a fork after torch has worked can hang.
     celery = app.WorkController(
         queues=queues,
@@ -59,11 +63,10 @@ def run_worker(queues: list[str], concurrency: int) -> bool:
     Thread(target=_do_chores, daemon=True).start()
 
     def beat() -> None:
-        now = timezone.now()
         if tokens := list(held_tokens):
-            Job.objects.filter(state=Job.State.RUNNING, token__in=tokens).update(heartbeat_at=now)
+            Job.objects.filter(state=Job.State.RUNNING, token__in=tokens).update(heartbeat_at=Now())
         for queue in queues:
-            Worker.objects.update_or_create(name=name, queue=queue, defaults={"seen_at": now})
+            Worker.objects.update_or_create(name=name, queue=queue, defaults={"seen_at": Now()})
         sweep(idle_queues=queues if len(tokens) < concurrency else [])
 
     while consumer.is_alive() and not stopping.is_set():
@@ -95,7 +98,7 @@ def _do_chores() -> None:
 
 
 def _forget_dead_workers() -> None:
-    Worker.objects.filter(seen_at__lt=timezone.now() - SILENCE).delete()
+    Worker.objects.exclude(Worker.ALIVE).delete()
 
 
 def _guarded(work: Callable[[], object]) -> None:

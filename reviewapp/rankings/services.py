@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any
 from uuid import uuid4
@@ -79,11 +80,12 @@ def recommended_ranking(*, actor: User, extract: Extract) -> Ranking:
 
 @transaction.atomic
 def delete_ranking(*, actor: User, ranking: Ranking) -> None:
-    if ranking.job.unfinished:
-        cancel_job(actor=actor, job=ranking.job)
     DELETED.record(actor, ranking, source=ranking.extract.source, detector=ranking.detector)
     try:
         ranking.delete()
     except RestrictedError:
         raise StateError("A study or a worklist uses this ranking, so it cannot be deleted.") from None
+    # The job's row is locked after the ranking's, as by the job itself, which may have ended meanwhile.
+    with suppress(StateError):
+        cancel_job(actor=actor, job=ranking.job)
     transaction.on_commit(partial(delete_below, ranking.prefix))

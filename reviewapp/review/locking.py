@@ -1,5 +1,19 @@
+"""Takes turns at a review. docs/architecture.md gives the order in which rows are locked."""
+
+from typing import TypeVar
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from reviewapp.accounts.models import User
+from reviewapp.audit.services import Action
+from reviewapp.extracts.models import Extract
 from reviewapp.review.models import Review
-from reviewapp.web.errors import StateError
+from reviewapp.web.errors import DeletedError, StateError
+
+AnyReview = TypeVar("AnyReview", bound=Review)
+
+DELETED_WITH_EXTRACT = Action("review.deleted", _("Deleted a study or worklist with its extract"))
 
 _LOCKED_STATES = Review.objects.select_for_update(no_key=True).values_list("state", flat=True)
 
@@ -10,7 +24,9 @@ def lock(review: Review) -> None:
     Every write to a review's queue does this first, so that claims, verdicts, refills and closing never interleave.
     SQLite has no row locks, but there each transaction excludes all others.
     """
-    [review.state] = _LOCKED_STATES.filter(pk=review.pk) or [Review.State.CLOSED]
+    if not (states := list(_LOCKED_STATES.filter(pk=review.pk))):
+        raise DeletedError("“%(name)s” has been deleted.", name=review.name)
+    [review.state] = states
 
 
 def lock_open(review: Review) -> None:
@@ -19,3 +35,16 @@ def lock_open(review: Review) -> None:
         raise StateError("“%(name)s” is closed, and can no longer be changed.", name=review.name)
     if not review.is_open:
         raise StateError("“%(name)s” is still being prepared.", name=review.name)
+
+
+def lock_all(reviews: QuerySet[AnyReview]) -> list[AnyReview]:
+    """Lock the reviews, oldest first so that no two callers wait for each other. Returns those that still match."""
+    ids = list(_LOCKED_STATES.filter(pk__in=reviews.values("pk")).order_by("pk").values_list("pk", flat=True))
+    return list(reviews.filter(pk__in=ids).order_by("pk"))
+
+
+def lock_for_deletion(extract: Extract, actor: User) -> None:
+    """Wait for the jobs and experts who are writing to the extract's rankings and reviews, and keep out the next."""
+    list(extract.rankings.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    for review in lock_all(extract.reviews.all()):
+        DELETED_WITH_EXTRACT.record(actor, review, source=extract.source)

@@ -7,10 +7,12 @@ from django.dispatch import receiver
 
 from reviewapp.accounts.models import User
 from reviewapp.extracts.models import Extract
+from reviewapp.extracts.signals import extract_locking
 from reviewapp.rankings.labels import freeze_labels
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.signals import labels_wanted, ranking_finished
 from reviewapp.review.judged import judged_items
+from reviewapp.review.locking import lock_for_deletion
 from reviewapp.review.models import Outcome
 from reviewapp.review.studies.team import follow_extract, follow_person
 from reviewapp.review.tasks import start_waiting_reviews
@@ -25,6 +27,11 @@ def _ranking_finished(**_: Any) -> None:
 def _labels_wanted(ranking: Ranking, **_: Any) -> None:
     decided = judged_items(ranking.extract.source).exclude(outcome=Outcome.UNSURE)
     freeze_labels(ranking, dict(decided.values_list("fingerprint", "answer")))
+
+
+@receiver(extract_locking)
+def _extract_locking(extract: Extract, actor: User, **_: Any) -> None:
+    lock_for_deletion(extract, actor)
 
 
 @receiver(post_save, sender=Extract)

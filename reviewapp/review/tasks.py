@@ -4,6 +4,8 @@ from reviewapp.accounts.models import Role
 from reviewapp.jobs.models import Job, Queue
 from reviewapp.jobs.registry import chore, job_type
 from reviewapp.jobs.running import Run
+from reviewapp.review.desk.queue import shorten_leases
+from reviewapp.review.locking import lock_all
 from reviewapp.review.models import Review, Study, Worklist
 from reviewapp.review.studies import drawing
 from reviewapp.review.worklists import pool, refill
@@ -43,7 +45,7 @@ def request_refill(worklist: Worklist) -> None:
 @transaction.atomic
 def start_waiting_reviews() -> None:
     """Prepare each study and worklist whose rankings are all ready."""
-    for review in Review.objects.select_for_update(no_key=True).filter(state=Review.State.PREPARING, job=None):
+    for review in lock_all(Review.objects.filter(state=Review.State.PREPARING, job=None)):
         if all(ranking.ready for ranking in review.needed_rankings):
             queue = Queue.SHORT if review.extract.item_count <= QUICK_ITEMS else Queue.LONG
             if review.blind:
@@ -51,3 +53,6 @@ def start_waiting_reviews() -> None:
             else:
                 review.job = open_worklist.start(queue=queue, worklist_id=review.pk)
             review.save(update_fields=["job"])
+
+
+chore(shorten_leases)

@@ -62,6 +62,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "reviewapp.web.middleware.PageMiddleware",
+    "reviewapp.review.middleware.DeletionMiddleware",
 ]
 
 ROOT_URLCONF = "reviewapp.urls"

@@ -2,11 +2,10 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 
-from reviewapp.web.errors import status_of
 from reviewapp.web.text import said
+from reviewapp.web.views import refusal
 from scoring.messages import InputError, Message
 from scoring.reading.limits import GIB, Limits
 
@@ -44,6 +43,4 @@ class PageMiddleware:
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, InputError):
-            return None
-        return render(request, "web/refused.html", {"reason": said(error.message)}, status=status_of(error))
+        return refusal(request, error) if isinstance(error, InputError) else None

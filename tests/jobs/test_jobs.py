@@ -124,6 +124,21 @@ def test_waiting_for_a_job_whose_worker_has_died_ends_in_doing_it(start):
     assert (job.state, results()) == ("done", 1)
 
 
+@pytest.mark.database
+def test_after_the_clock_is_set_back_a_dead_job_is_taken_over_as_soon_as_ever(start):
+    job, an_hour_ahead = start(write_result), timezone.now() + timedelta(hours=1)
+    Job.objects.update(state="running", attempts=1, token=uuid4(), heartbeat_at=an_hour_ahead, sent_at=an_hour_ahead)
+    Worker.objects.create(name=uuid4(), queue=job.queue, seen_at=an_hour_ahead)
+    assert job.lacks_worker
+    sweep([])
+    job.refresh_from_db()
+    assert job.state == "running", "its worker may be alive, and about to beat by the new time"
+    assert max(job.heartbeat_at, job.sent_at) <= timezone.now()
+    Job.objects.update(heartbeat_at=job.heartbeat_at - SILENCE - timedelta(seconds=1))
+    run_now(job)
+    assert (job.state, results()) == ("done", 1)
+
+
 def test_a_lost_message_is_sent_again_once_a_worker_is_idle(start):
     job, long_ago = start(write_result), timezone.now() - timedelta(minutes=5)
     Job.objects.update(sent_at=long_ago)

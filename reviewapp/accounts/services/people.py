@@ -30,8 +30,8 @@ def add_person(*, actor: User | None, **fields: Any) -> User:
 def change_person(*, actor: User, person: User, **fields: Any) -> User:
     """Change any of username, name, email, is_active, roles and sites."""
     # Two admins who remove each other at the same moment must take turns.
-    list(active_admins().select_for_update().order_by("pk"))
-    person = User.objects.select_for_update().get(pk=person.pk)
+    list(active_admins().select_for_update(no_key=True).order_by("pk"))
+    person = User.objects.select_for_update(no_key=True).get(pk=person.pk)
     old_email = person.email
     _save(person, **fields)
     if not active_admins().exists():

@@ -40,7 +40,7 @@ def _save(site: Site, name: str, codes: Iterable[str]) -> None:
     if wanted and site.slug == OTHER_SITE:
         raise InputError("This site takes whatever fits no other, so it has no codes.")
     # All are locked in one order, or two admins who save different sites would wait for each other.
-    sites = Site.objects.select_for_update().order_by("pk")
+    sites = Site.objects.select_for_update(no_key=True).order_by("pk")
     for other in (each for each in sites if each != site):
         if name.casefold() in (other.name.casefold(), str(other).casefold()):
             raise InputError("Another site has this name. Choose another.")

@@ -9,6 +9,7 @@ from drf_spectacular.views import SpectacularAPIView
 
 from reviewapp.accounts.access import HasRole
 from reviewapp.accounts.models import Role
+from reviewapp.web.views import is_api_call
 
 
 class SchemaView(SpectacularAPIView):
@@ -22,6 +23,6 @@ def page(request: HttpRequest) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if request.path.startswith("/api/"):
+    if is_api_call(request):
         return JsonResponse({"detail": _("Nothing is here")}, status=404)
     return page_not_found(request, exception)

@@ -45,7 +45,7 @@ def forget_fingerprints(run: Run, source_id: int) -> None:
     gone = set(texts[~held])
     with run.finishing():
         for rows in _shaped(source_id):
-            for pk, shaped_by in list(rows.select_for_update(of=["self"]).values_list("pk", "shaped_by")):
+            for pk, shaped_by in list(rows.select_for_update(of=["self"], no_key=True).values_list("pk", "shaped_by")):
                 if not gone.isdisjoint(shaped_by):
                     rows.filter(pk=pk).update(shaped_by=[key for key in shaped_by if key not in gone])
 

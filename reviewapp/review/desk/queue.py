@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.review.desk.selectors import waiting_for
-from reviewapp.review.locking import lock, lock_open
+from reviewapp.review.locking import lock, lock_all, lock_open
 from reviewapp.review.models import Assignment, Offer, Review
 
 LEASE = timedelta(minutes=15)
@@ -62,3 +62,14 @@ def skip(*, expert: User, offer: Offer) -> None:
     if waiting.filter(expert=expert).update(expert=None, lease_ends_at=None):
         waiting.update(skipped_at=timezone.now())
         SKIPPED.record(expert, item, source=item.review.extract.source)
+
+
+@transaction.atomic
+def shorten_leases() -> None:
+    """After the clock was set back, leases and skips would last longer by as much. Count them from now."""
+    now = timezone.now()
+    waiting = Assignment.objects.filter(done=False)
+    ahead = waiting.filter(Q(lease_ends_at__gt=now + LEASE) | Q(skipped_at__gt=now))
+    waiting = waiting.filter(review__in=lock_all(Review.objects.filter(pk__in=ahead.values("review"))))
+    waiting.filter(lease_ends_at__gt=now + LEASE).update(lease_ends_at=now + LEASE)
+    waiting.filter(skipped_at__gt=now).update(skipped_at=now)

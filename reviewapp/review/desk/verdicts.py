@@ -62,7 +62,7 @@ def give_verdict(
         adjudicating=offer.adjudicating,
         revision=earlier.revision + 1 if earlier else 1,
         seconds=seconds
-        if origin == Verdict.Origin.EXPERT and not earlier and seconds < LONGEST_TIMED_SECONDS
+        if origin == Verdict.Origin.EXPERT and not earlier and 0 <= seconds < LONGEST_TIMED_SECONDS
         else None,
     )
     if not earlier:

@@ -12,6 +12,8 @@ from reviewapp.review.models import Assignment, Reviewer, Study
 
 USUAL_SECONDS = 60
 """Stands in for the time that a verdict takes until the study has some."""
+_MEAN_SECONDS = Avg("seconds", filter=Q(seconds__gte=0))
+"""Version 0.1.0 stored negative times when the clock was set back."""
 
 Post = tuple[int, bool]
 """A site's id, and whether the work there is adjudication."""
@@ -82,11 +84,11 @@ def progress_of(study: Study) -> Progress:
     teams = _teams(active)
     stuck = _stuck_assignments(study, teams)
     first_answers = study.verdicts.filter(revision=1)
-    pace = first_answers.aggregate(seconds=Avg("seconds"))["seconds"] or USUAL_SECONDS
+    pace = first_answers.aggregate(seconds=_MEAN_SECONDS)["seconds"] or USUAL_SECONDS
     counts = _site_counts(study)
     sites = [_site(site, counts[site.pk], teams, stuck, pace) for site in Site.objects.filter(pk__in=counts)]
 
-    by_expert = first_answers.values_list("expert").annotate(Count("pk"), Avg("seconds"))
+    by_expert = first_answers.values_list("expert").annotate(Count("pk"), mean=_MEAN_SECONDS)
     given = {expert: (verdicts, seconds) for expert, verdicts, seconds in by_expert}
     waiting = study.assignments.filter(done=False).exclude(reserved_for=None)
     reserved = dict(waiting.values_list("reserved_for").annotate(Count("pk")))

@@ -2,13 +2,13 @@
 
 import numpy as np
 import pandas as pd
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from reviewapp.accounts.models import Site
 from reviewapp.extracts.storage import read_fitted
 from reviewapp.jobs.running import Run
-from reviewapp.review.locking import lock
+from reviewapp.review.locking import lock, lock_all
 from reviewapp.review.models import Assignment, Item, Outcome, Review, Verdict, Worklist
 from reviewapp.review.worklists.carrying import carry_over
 from reviewapp.review.worklists.pool import items_from, judged_in_pool, read_pool
@@ -24,11 +24,12 @@ def refill(run: Run, worklist: Worklist) -> None:
     priorities = read_fitted(worklist.learner_path).priorities(_labels(worklist, pool))
     candidates = pool.iloc[np.argsort(-priorities[pool["position"]], kind="stable")]
     with run.finishing():
+        replaced = [] if worklist.is_open else lock_all(_earlier(worklist))
         lock(worklist)
         if worklist.is_closed:
             return
         if not worklist.is_open:
-            _open(worklist)
+            _open(worklist, replaced)
         _restock(worklist, candidates)
 
 
@@ -41,10 +42,14 @@ def close(worklist: Review) -> None:
         worklist.assignments.filter(done=False).delete()
 
 
-def _open(worklist: Worklist) -> None:
-    """Earlier ones that are still being prepared close too, or the slowest would win in place of the latest."""
+def _earlier(worklist: Worklist) -> QuerySet[Worklist]:
+    """The worklists that this one replaces. Those still being prepared count, or the slowest would win."""
     others = Worklist.objects.filter(extract__source=worklist.extract.source).exclude(state=Review.State.CLOSED)
-    for earlier in others.filter(pk__lt=worklist.pk):
+    return others.filter(pk__lt=worklist.pk)
+
+
+def _open(worklist: Worklist, replaced: list[Worklist]) -> None:
+    for earlier in replaced:
         close(earlier)
     worklist.state = Review.State.OPEN
     worklist.save(update_fields=["state"])

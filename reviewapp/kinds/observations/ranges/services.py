@@ -28,7 +28,7 @@ def start_experiment(*, actor: User, extract: Extract, file: File | None = None,
     name, ranges = _ranges(extract, file)
     covered = _covered(extract, Ranges(ranges))
     with transaction.atomic():
-        Extract.objects.select_for_update().get(pk=extract.pk)
+        Extract.objects.select_for_update(no_key=True).get(pk=extract.pk)
         delete_experiment(actor=actor, extract=extract)
         experiment = Experiment.objects.create(
             extract=extract, settings=extract.settings, name=name, ranges=ranges, seed=seed, created_by=actor

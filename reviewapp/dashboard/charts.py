@@ -2,10 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Literal, NamedTuple
-
-from django.utils.translation import get_language
 
 from reviewapp.dashboard.phrases import Format, count_of, percent
 from scoring.evaluation.intervals import Estimate, Share
@@ -83,20 +80,10 @@ class Chart:
         """Whether marks need a legend to tell their series, which is otherwise the only one or the row's name."""
         return len(self.series) > 1 and any(mark.y != mark.series for mark in self.marks)
 
-    def __hash__(self) -> int:
-        return hash((self.title, *self.marks))
-
     def svg(self, theme: str = "light") -> str:
-        picture = _drawn(self, get_language())
-        return picture.replace("<svg ", f'<svg color="{_INKS[theme]}" ', 1)
+        from reviewapp.dashboard.drawing import draw
 
-
-@lru_cache(maxsize=128)
-def _drawn(chart: Chart, language: str) -> str:
-    """Kept by content, so a new verdict is never answered with an old picture."""
-    from reviewapp.dashboard.drawing import draw
-
-    return draw(chart)
+        return draw(self, _INKS[theme])
 
 
 def thinned(line: list[Any]) -> list[Any]:

@@ -1,7 +1,8 @@
 """Reading from a stand-in for S3, which has one file and counts the bytes that it sends."""
 
 import re
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 import numpy as np
@@ -11,31 +12,32 @@ import pytest
 
 from reviewapp.s3 import RangedStorage
 
-TABLE = pd.DataFrame({"score": np.random.default_rng(0).random(1_000_000)})
-CONTENT = TABLE.to_parquet(row_group_size=10_000)
+TABLE = pd.DataFrame({"score": np.random.default_rng(0).random(4_000_000)})
+CONTENT = TABLE.to_parquet(row_group_size=10_000, compression=None, use_dictionary=False)
 
 
 class Bucket(BaseHTTPRequestHandler):
-    def do_HEAD(self):
-        self.answer(200, len(CONTENT))
-
     def do_GET(self):
+        if self.path != self.server.stored:
+            return self.answer(404, b"<Error><Code>NoSuchKey</Code></Error>")
         first, last = map(int, re.findall(r"\d+", self.headers["Range"]))
-        if self.answer(206, last + 1 - first):
-            self.server.sent += last + 1 - first
-            self.wfile.write(CONTENT[first : last + 1])
+        part = CONTENT[first : last + 1]
+        self.server.sent += len(part)
+        return self.answer(206, part, f"bytes {first}-{first + len(part) - 1}/{len(CONTENT)}")
 
-    def answer(self, status, length):
-        found = self.path == self.server.stored
-        self.send_response(status if found else 404)
-        self.send_header("Content-Length", length if found else 0)
+    def answer(self, status, body, content_range=""):
+        self.send_response(status)
+        self.send_header("Content-Length", len(body))
+        self.send_header("Content-Range", content_range)
         self.end_headers()
-        return found
+        # A reader hangs up on a range of which it needs no more.
+        with suppress(ConnectionError):
+            self.wfile.write(body)
 
 
 @pytest.fixture
 def server():
-    with HTTPServer(("127.0.0.1", 0), Bucket) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), Bucket) as server:
         server.stored, server.sent = "/bucket/scores.parquet", 0
         Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
@@ -61,3 +63,5 @@ def test_a_file_that_is_deleted_while_it_is_open_is_not_found(storage, server):
         server.stored = None
         with pytest.raises(FileNotFoundError):
             file.read()
+    with pytest.raises(FileNotFoundError):
+        storage.open("scores.parquet")

@@ -47,7 +47,8 @@ services:
 
   worker:
     <<: *product
-    command: [plausibly, worker, --queue, long]
+    # Between long jobs it takes short ones too, so that those go on if the short worker hangs.
+    command: [plausibly, worker]
     healthcheck:
       <<: *checked
       test: [CMD, plausibly, worker, --queue, long, --check]

@@ -116,7 +116,7 @@ def _start_server(running: SetUp, folder: Path, port: str) -> None:
     running.product.run(*PLAUSIBLY, "migrate")
     running.start("web", *PROGRAMS["gunicorn"], "--config", "python:reviewapp.gunicorn", "--bind", f"127.0.0.1:{port}")
     running.start("short worker", *PLAUSIBLY, "worker", "--queue", "short", "--concurrency", "2")
-    running.start("long worker", *PLAUSIBLY, "worker", "--queue", "long")
+    running.start("long worker", *PLAUSIBLY, "worker")
 
 
 def _answers(database: str) -> bool:

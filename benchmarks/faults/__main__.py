@@ -9,6 +9,7 @@ import argparse
 import os
 import random
 import resource
+import signal
 import subprocess
 import tempfile
 import time
@@ -17,6 +18,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+
+import requests
 
 from benchmarks.common import print_table
 from benchmarks.faults.people import Team, inside
@@ -142,9 +145,39 @@ def full_disk(name: str) -> Row:
         return checked(name, "Disk full for 15 s", running.product, team.acknowledged)
 
 
+def freeze_holding_a_lock(worker: int, team: Team) -> None:
+    """Stop the worker again and again, until an expert's request is told that other work holds it up."""
+    headers = {"Authorization": f"Bearer {team.cast['experts'][0]}"}
+    while True:
+        time.sleep(random.uniform(0.05, 0.15))
+        os.kill(worker, signal.SIGSTOP)
+        if requests.post(f"{team.address}/api/reviews/{team.cast['review']}/next/", headers=headers).status_code == 503:
+            return
+        os.kill(worker, signal.SIGCONT)
+
+
+def frozen_worker(name: str) -> Row:
+    with set_up(name) as running:
+        team = Team(running.product, experts=10, items=5_000, worklist=True)
+        wait_until(lambda: "short worker" in running.victims())
+        with team.at_work(importing=False):
+            freeze_holding_a_lock(running.victims()["short worker"], team)
+            so_far, slowest = len(team.acknowledged), 0.0
+            while len(team.acknowledged) < so_far + 30:
+                health = requests.get(f"{team.address}/healthz", timeout=20)
+                health.raise_for_status()
+                slowest = max(slowest, health.elapsed.total_seconds())
+                time.sleep(0.5)
+        wait_for_jobs(running)
+        fault = f"Short worker frozen with a lock; slowest /healthz {slowest:.1f} s"
+        return checked(name, fault, running.product, team.acknowledged)
+
+
 def rows(names: list[str], *, short: bool) -> Iterator[Row]:
     for name in names:
         yield from drill(name, experts=10 if short else 50, kills=5 if short else 50, short=short)
+        if not short:
+            yield frozen_worker(name)
         if not short and os.geteuid() == 0:
             yield full_disk(name)
 

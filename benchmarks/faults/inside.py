@@ -13,21 +13,28 @@ from reviewapp.jobs.models import Job
 from reviewapp.jobs.running import run_now
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import read_scores
-from reviewapp.review.models import Item, Verdict
+from reviewapp.rankings.services import start_ranking
+from reviewapp.review.models import Item, Review, Verdict
 from reviewapp.review.studies.services import draw_study
+from reviewapp.review.worklists.services import start_worklist
 from tests.pipeline import make_extract, simulated
 
 
-def prepare(experts: int, items: int) -> None:
+def prepare(experts: int, items: int, worklist: bool) -> None:
     manager = User.objects.create(username="manager", is_admin=True, is_analyst=True)
     team = [User.objects.create(username=f"expert-{number}", is_expert=True) for number in range(experts)]
     for expert in team:
         expert.sites.set(Site.objects.all())
     extract = make_extract(manager, simulated(items)[0])
-    study = draw_study(actor=manager, extract=extract, name="Drill", random_size=items, overlap_share=0.2)
-    run_now(study.job)
+    if worklist:
+        ranking = start_ranking(actor=manager, extract=extract, detector="fpof")
+        run_now(ranking.job)
+        review: Review = start_worklist(actor=manager, extract=extract, ranking=ranking)
+    else:
+        review = draw_study(actor=manager, extract=extract, name="Drill", random_size=items, overlap_share=0.2)
+    run_now(review.job)
     tokens = [make_token(actor=person, name="drill") for person in (manager, *team)]
-    print(json.dumps({"study": str(study.public_id), "manager": tokens[0], "experts": tokens[1:]}))
+    print(json.dumps({"review": str(review.public_id), "manager": tokens[0], "experts": tokens[1:]}))
 
 
 def send_every_job_twice() -> None:

@@ -26,9 +26,9 @@ class Stopped(Exception):
 
 
 class Team:
-    def __init__(self, product: Product, experts: int, items: int) -> None:
+    def __init__(self, product: Product, experts: int, items: int, *, worklist: bool = False) -> None:
         self.address = product.address
-        self.cast = inside(product, f"prepare({experts}, {items})")
+        self.cast = inside(product, f"prepare({experts}, {items}, {worklist})")
         self.acknowledged: list[str] = []
         """Each verdict has a note of its own, which lands here once the product has said that it is saved."""
         self.stopping = threading.Event()
@@ -80,12 +80,15 @@ class Team:
         return job
 
     def _review(self, token: str) -> None:
-        study = f"reviews/{self.cast['study']}"
+        review = f"reviews/{self.cast['review']}"
         with suppress(Stopped):
-            desk = self.call("POST", f"{study}/next/", token)
-            while desk["item"] and not self.stopping.wait(random.uniform(0, 2 * SECONDS_FOR_A_VERDICT)):
+            desk = self.call("POST", f"{review}/next/", token)
+            while not self.stopping.wait(random.uniform(0, 2 * SECONDS_FOR_A_VERDICT)):
+                if not desk["item"]:
+                    desk = self.call("POST", f"{review}/next/", token)
+                    continue
                 verdict = {"answer": random.choice(["plausible", "implausible"]), "note": uuid4().hex}
-                desk = self.call("PUT", f"{study}/items/{desk['item']['id']}/verdict/", token, json=verdict)
+                desk = self.call("PUT", f"{review}/items/{desk['item']['id']}/verdict/", token, json=verdict)
                 self.acknowledged.append(verdict["note"])
 
     def _keep_importing(self) -> None:

@@ -17,7 +17,7 @@ from reviewapp.startup import web_application
 from scoring.messages import InputError
 
 HOST = "127.0.0.1"
-THREADS = 8
+THREADS = 16
 
 
 def add_server_options(parser: argparse.ArgumentParser) -> None:

@@ -60,9 +60,9 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "reviewapp.review.middleware.DeletionMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "reviewapp.web.middleware.PageMiddleware",
-    "reviewapp.review.middleware.DeletionMiddleware",
 ]
 
 ROOT_URLCONF = "reviewapp.urls"

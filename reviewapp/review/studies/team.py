@@ -11,7 +11,7 @@ from reviewapp.accounts.models import Site, User
 from reviewapp.audit.services import Action, has_seen_scores
 from reviewapp.extracts.models import BlindingLock, Extract, Source
 from reviewapp.extracts.overlap import sources_holding
-from reviewapp.review.locking import lock, lock_all, lock_open
+from reviewapp.review.locking import lock, lock_open
 from reviewapp.review.models import Assignment, Review, Reviewer, Study, Verdict
 from reviewapp.web.errors import StateError
 from scoring.messages import InputError
@@ -38,7 +38,6 @@ def enrol_experts(study: Study) -> None:
 @transaction.atomic
 def follow_person(person: User) -> None:
     """After a change of roles or sites: join the open studies that now fit, and give back the items that do not."""
-    open_reviews = lock_all(Review.objects.filter(state=Review.State.OPEN))
     waiting = Assignment.objects.filter(done=False)
     if not (person.is_active and person.is_expert):
         waiting.filter(expert=person).update(expert=None, lease_ends_at=None)
@@ -49,18 +48,22 @@ def follow_person(person: User) -> None:
         expert=None, lease_ends_at=None
     )
     if not person.is_analyst:
-        for study in Study.objects.filter(pk__in=[review.pk for review in open_reviews]).defer("value_counts"):
+        for study in Study.objects.filter(state=Review.State.OPEN).defer("value_counts"):
             if any(site.slug in study.site_counts for site in sites):
-                _enrol(study, person)
+                lock(study)
+                if study.is_open:
+                    _enrol(study, person)
 
 
 @transaction.atomic
 def follow_extract(extract: Extract) -> None:
     """The items of a study may be imported again under another source, where their scores would give them away."""
     studies = Study.objects.filter(extract__source__kind_name=extract.source.kind_name).select_related("extract")
-    for study in lock_all(studies.exclude(state=Review.State.CLOSED).defer("value_counts")):
-        team = [reviewer.user for reviewer in study.reviewers.select_related("user")]
-        _blind(study, team, sources_holding(study.extract))
+    for study in studies.exclude(state=Review.State.CLOSED).defer("value_counts"):
+        lock(study)
+        if not study.is_closed:
+            team = [reviewer.user for reviewer in study.reviewers.select_related("user")]
+            _blind(study, team, sources_holding(study.extract))
 
 
 @transaction.atomic

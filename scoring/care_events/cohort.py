@@ -68,20 +68,20 @@ class Cohort:
         return self.events["patient"].to_numpy()[chosen], self.events["time"].to_numpy()[chosen]
 
     def earliest(self, patient: np.ndarray, time: np.ndarray) -> np.ndarray:
-        """For each patient, or NaN."""
+        """The earliest of each patient's times, or NaN."""
         first = np.full(len(self), np.inf, np.float32)
         np.minimum.at(first, patient, time.astype(np.float32, copy=False))
         return np.where(np.isinf(first), np.nan, first)
 
     @cached_property
     def diagnosis(self) -> np.ndarray:
-        """Day numbers count from the diagnosis unless the data says otherwise."""
+        """Each patient's time of diagnosis. Day numbers count from it, unless the data says otherwise."""
         stated = self._stated("diagnosis")
         return stated if self.dated else np.nan_to_num(stated)
 
     @cached_property
     def first_surgery(self) -> np.ndarray:
-        """Only one within a year of the diagnosis can be the primary treatment."""
+        """Each patient's first surgery within a year of the diagnosis. A later one is no primary treatment."""
         patient, time = self.of("mastectomy", "surgery")
         since = time - self.diagnosis[patient]
         primary = ~((since < 0) | (since >= YEAR))
@@ -145,6 +145,7 @@ class Cohort:
         return pd.Series(blank(len(columns["id"])), columns["id"].index)
 
     def _read(self, table: str, role: str, read: Reader) -> np.ndarray:
+        """A column as numbers. The lines of filled cells that can't be read go to `faults`."""
         column = self._column(table, role)
         found = cells.each(column, read)
         unread = column[np.isnan(found)]
@@ -156,6 +157,7 @@ class Cohort:
         return self._reading.holds_dates(distinct_values(self._column(table, role))[1], header)
 
     def _time(self, table: str, role: str) -> np.ndarray:
+        """A column of dates or day numbers, on the scale of the events' times."""
         if self._holds_dates(table, role):
             if not self.dated:
                 raise InputError(
@@ -175,7 +177,7 @@ class Cohort:
         return days + (np.fmin(self.diagnosis, self.anchor) if role == "follow_up" else self.diagnosis)
 
     def _stated(self, role: str) -> np.ndarray:
-        """From the patients' table, or else from the first event of that name."""
+        """Each patient's time in this role: from the patients' table, or else from the first event of that name."""
         stated = self._time(PATIENTS_TABLE, role)
         return np.where(np.isnan(stated), self.earliest(*self.of(role)), stated)
 

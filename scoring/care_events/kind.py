@@ -25,7 +25,7 @@ from scoring.messages import Message, translatable
 from scoring.oncology.sites import breast_site
 from scoring.reading import Limits, Table
 from scoring.values.cells import as_text
-from scoring.values.roles import Columns, described, only_from, with_chosen
+from scoring.values.roles import Columns, described, only_from
 
 _COUNTING_SETTINGS = ("anchor", "rows", "exclusions")
 _NEW_CODES_NAMED = 20
@@ -65,8 +65,12 @@ class CareEventDataset(Dataset[CareSettings]):
         """Propose the settings on the data set itself, since how to count shows only once the events are read."""
         only_from([name.partition(".")[0] for name in choices if "." in name], ["code", *ROLES])
         frames = proposal.frames_of(tables)
-        proposed = proposal.propose_columns(frames, choices.get("id", ""))
-        columns = {table: with_chosen(found, _choices_for(table, choices)) for table, found in proposed.items()}
+        chosen = {table: _choices_for(table, choices) for table in ROLES}
+        for table in ROLES:
+            # The events may call the patients' id otherwise.
+            if choices.get("id") and (table != EVENTS_TABLE or choices["id"] in frames[table]):
+                chosen[table].setdefault("id", choices["id"])
+        columns = proposal.propose_columns(frames, chosen)
         reading = proposal.propose_reading(frames, columns, tables[EVENTS_TABLE].options.day_order)
         reading = structs.replace(reading, codes=reading.codes | _choices_for("code", choices))
         dataset = cls(cls.keep(tables, reading), reading)

@@ -17,6 +17,7 @@ from scoring.reading.several import joined
 from scoring.values.conventions import settle_day_order
 from scoring.values.distinct import distinct_values
 from scoring.values.missing import trimmed
+from scoring.values.roles import Columns
 
 _DATED_ROLES = ("time", "diagnosis", "primary_treatment", "follow_up", "death")
 
@@ -38,22 +39,21 @@ def frames_of(tables: Mapping[str, Table]) -> Frames:
     return {name: table.frame.set_axis(table.lines) for name, table in tables.items()}
 
 
-def propose_columns(frames: Frames, id_column: str = "") -> dict[str, dict[str, str]]:
-    """Where no header names the id, it is the first column that the tables share."""
+def propose_columns(frames: Frames, chosen: Mapping[str, Columns] | None = None) -> dict[str, Columns]:
+    """Each table's columns, given those `chosen` for it. Without a telling header, the id is their first shared one."""
     shared = [name for name in frames[PATIENTS_TABLE] if name in frames[EVENTS_TABLE]]
     columns = {}
     for table, roles in ROLES.items():
-        frame = frames[table]
-        is_chosen = id_column in frame or (id_column and table == PATIENTS_TABLE)
-        found = roles.propose(frame, {"id": id_column} if is_chosen else {})
+        frame, own = frames[table], (chosen or {}).get(table, {})
+        found = roles.propose(frame, own)
         if "id" not in found and (first := (shared or list(frame))[0]) not in found.values():
-            found = roles.propose(frame, {"id": first})
+            found = roles.propose(frame, {"id": first} | own)
         columns[table] = found
     return columns
 
 
-def propose_reading(frames: Frames, columns: dict[str, dict[str, str]], day_order: str | None) -> CareSettings:
-    """The codes and the order of dates: all that it takes to make a `Cohort`."""
+def propose_reading(frames: Frames, columns: dict[str, Columns], day_order: str | None) -> CareSettings:
+    """Settings with the codes and the order of dates: all that it takes to make a `Cohort`."""
     CareSettings(columns).check({name: list(frame) for name, frame in frames.items()})
     codes = propose_events(cells.text(frames[EVENTS_TABLE][columns[EVENTS_TABLE]["code"]]).categories.tolist())
     return CareSettings.from_json(
@@ -75,12 +75,13 @@ def propose_counting(cohort: Cohort) -> CareSettings:
 
 
 def _patients_in(events: Table) -> Table:
+    """A table of the ids alone, for events that come without one of patients."""
     ids = events.frame[ROLES[EVENTS_TABLE].propose(events.frame).get("id", events.frame.columns[0])]
     first = ~ids.duplicated().to_numpy()
     return replace(events, frame=ids[first].to_frame().reset_index(drop=True), lines=events.lines[first])
 
 
-def _day_order(frames: Frames, columns: dict[str, dict[str, str]]) -> str:
+def _day_order(frames: Frames, columns: dict[str, Columns]) -> str:
     """The order of day and month, which a column of either table may prove for both."""
     values = defaultdict[str, list[str]](list)
     for table, found in columns.items():

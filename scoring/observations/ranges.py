@@ -51,7 +51,7 @@ class Ranges:
 
 
 def read_ranges(path: Path) -> list[Range]:
-    """From `code`, `low` and `high`, and perhaps `unit`. An empty limit leaves that side open."""
+    """Read ranges from `code`, `low`, `high` and perhaps `unit`. An empty limit leaves that side open."""
     table = read_table(path, limits=RANGE_LIMITS)
     cells = _cells(table)
     limits = numbers.split_bounds(cells["low"] + cells["high"])[0]

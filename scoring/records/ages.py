@@ -14,7 +14,7 @@ _ISO_LENGTH = len("2024-12-31")
 
 
 def derived_ages(frame: pd.DataFrame, settings: RecordSettings) -> dict[str, np.ndarray]:
-    """By name, with NaN where a date is missing."""
+    """Each derived age by its name, with NaN where a date is missing."""
     ages, vague = {}, np.zeros(len(frame), bool)
     for age in settings.derived_ages:
         (born, vague_birth), (at, vague_event) = (_date_numbers(frame[name], settings) for name in (age.born, age.at))

@@ -127,7 +127,7 @@ def _is_measure(profile: Profile, meaning: str) -> bool:
 
 
 def _are_codes(numbers: list[int], rows: int) -> bool:
-    """Morphologies, or a few values of one width that recur and lie far apart, as hospital numbers do."""
+    """Whether whole numbers are morphologies, or few of one width that recur and lie far apart, as hospitals' do."""
     low, high = min(numbers), max(numbers)
     if 8000 <= low <= high <= 9999 or 80000 <= low <= high <= 99999:
         return True

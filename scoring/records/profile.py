@@ -30,7 +30,7 @@ class Profile:
 
     @classmethod
     def of(cls, cells: pd.Series, missing_markers: Sequence[str] | None = None) -> Self:
-        """Without confirmed markers, whatever looks like one counts as missing."""
+        """Profile a column. Without confirmed markers, whatever looks like one counts as missing."""
         tally = cells.value_counts(sort=False)
         tally = tally.iloc[np.flatnonzero(tally.to_numpy())]
         distinct = len(tally)
@@ -75,7 +75,7 @@ class Profile:
 
 
 def words_of(header: str) -> str:
-    """With numbers as words of their own, so that `icd10` and `ICD-10` read the same."""
+    """A header's words, with numbers as words of their own, so that `icd10` and `ICD-10` read the same."""
     return header_words(re.sub(r"(?<=[a-z])(?=\d)|(?<=\d)(?=[A-Za-z])", " ", header))
 
 

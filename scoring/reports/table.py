@@ -94,7 +94,7 @@ def _coded(table: Table, column: str, marker: str) -> tuple[pd.Series, list[Mess
 
 
 def _status(value: str, marker: str) -> str | None:
-    """None if the value can't be read. A bare number could be a share, a score or a code."""
+    """The status that a cell codes, or None if unreadable: a bare number could be a share, a score or a code."""
     if short := _SHORT.get(value.replace(" ", "_")):
         return short
     read = her2_value(value, ish=False) if marker == HER2 else receptor_value(value)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 UNSEEN = -1
+"""The code of a value that a vocabulary lacks, and so the least code in a matrix."""
 
 
 def distinct_values(column: pd.Series) -> tuple[np.ndarray, list[str]]:

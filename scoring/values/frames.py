@@ -1,3 +1,5 @@
+"""Frames put together without losing their compact types."""
+
 import pandas as pd
 from pandas.api.types import union_categoricals
 

@@ -21,6 +21,8 @@ Picker = Callable[[pd.DataFrame], str]
 
 
 class Roles(NamedTuple):
+    """The roles that the columns of one table can play, and how each role's column is recognised."""
+
     labels: Mapping[str, str]
     required: Collection[str]
     advice: str
@@ -56,10 +58,10 @@ class Roles(NamedTuple):
                 columns |= self._by_header(free(names), columns, rank)
         # Any column can name the rows as well.
         columns |= self._by_header([name for name in frame if name == chosen.get("id")], columns, Headers.rank_by_name)
+        pick_by_values(self.by_values)
         for role, other in self.stand_ins.items():
             if role not in columns and columns.get(other) and other not in chosen:
                 columns[role] = columns.pop(other)
-        pick_by_values(self.by_values)
         return {role: columns[role] for role in (*self.labels, *columns) if columns.get(role)}
 
     def _by_header(self, names: Sequence[str], settled: Columns, rank: Callable[[Headers, str], int | None]) -> Columns:
@@ -72,6 +74,7 @@ class Roles(NamedTuple):
         return found
 
     def check(self, columns: Columns, header: Collection[str]) -> None:
+        """Refuse columns that the table lacks, a required role without one, and a column in two roles."""
         only_from(columns, self.labels)
         if absent := [name for name in columns.values() if name not in header]:
             raise InputError("The table lacks these columns: %(columns)s.", columns=absent)
@@ -102,18 +105,14 @@ def only_column(fits: Callable[[list[str]], bool]) -> Picker:
     return pick
 
 
-def with_chosen(proposed: Columns, chosen: Columns) -> Columns:
-    """A chosen column leaves the role that it was proposed for, and an empty choice drops the role."""
-    kept = {role: name for role, name in proposed.items() if name not in chosen.values()}
-    return {role: name for role, name in (kept | chosen).items() if name}
-
-
 def described(*tables: Columns) -> Message:
+    """The sentence that tells a user which column plays which role."""
     named = [f"{name} ({role})" for columns in tables for role, name in columns.items()]
     return Message("Columns read as: %(columns)s.", columns=named)
 
 
 def only_from(given: Collection[str], known: Collection[str]) -> None:
+    """Refuse any name that is not a known one."""
     if unknown := set(given).difference(known):
         raise InputError("“%(name)s” is not one of: %(known)s.", name=min(unknown), known=list(known))
 

@@ -72,7 +72,7 @@ def _with_one_label(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _with_patients(rows: pd.DataFrame) -> pd.DataFrame:
-    """A row without a patient takes that of its visit. A visit without one is a patient of its own."""
+    """Give a row without a patient that of its visit. A visit without one is a patient of its own."""
     unnamed = rows["patient"] == ""
     if not unnamed.any():
         return rows

@@ -39,7 +39,7 @@ def mimic_tables(files: Mapping[str, Table]) -> dict[str, Table]:
 
 
 def mimic_rows(tables: Mapping[str, Table], id_column: str = "") -> Loaded:
-    """A drug that is prescribed again in an admission is one entry. Rows are numbered on from table to table."""
+    """MIMIC's entries as rows, numbered on from table to table. A drug prescribed again in an admission is one."""
     if not tables.keys() & {"diagnoses_icd", "prescriptions"}:
         raise InputError("These are tables of MIMIC, but its diagnoses_icd or prescriptions must be among them.")
     parts, notes, before = [], [Message("Tables of MIMIC used: %(tables)s.", tables=sorted(tables))], 0

@@ -6,20 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scoring.care_events import proposal as care_events
-from scoring.care_events.cohort import Cohort
 from scoring.kinds import KINDS
-from scoring.observations import columns as observation_columns
-from scoring.observations import table as observations
-from scoring.reading import Ambiguous, ReadOptions, read_table
-from scoring.records import prepare
-from scoring.records.items import record_items
-from scoring.records.proposal import propose
-from scoring.reports import columns as report_columns
-from scoring.reports import table as reports
+from scoring.reading import Ambiguous, ReadOptions
+from scoring.runner import load_files
 from scoring.values.dates import as_number
-from scoring.visits import columns as visit_columns
-from scoring.visits.long_table import long_rows
 
 ISO_DAYS = ["2024-01-01", "2024-01-31", "2024-03-15"]
 
@@ -65,23 +55,22 @@ class Files:
         self.cells = PLAIN | cells
         self.patients = {header: self.cells["patient"]}
 
-    def table(self, name, **columns):
+    def write(self, name, **columns):
         path = self.folder / f"{name}.csv"
         pd.DataFrame(columns).to_csv(path, sep=self.separator, index=False)
-        return read_table(path, self.options)
+        return path
+
+    def load(self, kind, *other_files, **columns):
+        return load_files(self.write(kind, **self.patients, **columns), *other_files, kind=kind, options=self.options)
 
     def records(self):
         cells = self.cells
         dated = {"birth_date": "1950-06-15", "diagnosis_date": cells["date"]}
-        table = self.table(
-            "records", id=[1, 2, 3], **self.patients, **dated, age_at_death=cells["number"], x=cells["code"]
-        )
-        settings = propose(table)
-        frame = prepare.stored(table.frame, settings)
-        cleaned = prepare.cleaned(frame, settings, ["diagnosis_date", "age_at_death", "x"]).astype(str)
+        dataset = self.load("records", id=[1, 2, 3], **dated, age_at_death=cells["number"], x=cells["code"])
+        cleaned = dataset.attributes().astype(str)
         days = cleaned["diagnosis_date"].map(as_number).map("{:.0f}".format)
         return {
-            "patient": record_items(frame, settings, {})["group"] if settings.patient_column else [],
+            "patient": dataset.list_items()["group"],
             "date": pd.to_datetime(days, format="%Y%m%d", errors="coerce"),
             "number": pd.to_numeric(cleaned["age_at_death"]),
             "code": cleaned["x"],
@@ -89,36 +78,30 @@ class Files:
 
     def observations(self):
         cells = self.cells
-        table = self.table(
-            "observations", **self.patients, date=cells["date"], code=cells["code"], value=cells["number"]
-        )
-        data = observations.loaded(table, observation_columns.ROLES.propose(table.frame))[0].data
-        return dict(data, date=pd.to_datetime(data["time"], unit="h"), number=data["value"])
+        dataset = self.load("observations", date=cells["date"], code=cells["code"], value=cells["number"])
+        rows = dataset.measurements
+        return dict(rows, date=pd.to_datetime(rows["time"], unit="h"), number=rows["value"])
 
     def visits(self):
-        cells = self.cells
-        entries = {"visit": [1, 2, 3], "type": "lab", "code": cells["code"], "value": cells["number"]}
-        table = self.table("visits", **self.patients, date=cells["date"], **entries)
-        rows = long_rows(table, visit_columns.ROLES.propose(table.frame)).rows
+        """Only a lab has a number, and a table needs a diagnosis, so the three rows have a fourth."""
+        cells = {name: [*values, values[0]] for name, values in self.cells.items()}
+        self.patients = dict.fromkeys(self.patients, cells["patient"])
+        entries = {"type": ["lab", "lab", "lab", "dx"], "code": cells["code"], "value": cells["number"]}
+        rows = self.load("visits", visit=[1, 2, 3, 4], date=cells["date"], **entries).visits.rows.head(3)
         return dict(rows, date=pd.to_datetime(rows["day"], unit="D"), number=rows["value"])
 
     def care_events(self):
         """An event that names no patient is left out, as is one without a date."""
-        header, ids = next(iter(self.patients.items()))
-        listed = ["17", "017", "NULL"] if "17" in ids else ["a", "b", "c"]
-        patients = self.table("patients", age=self.cells["number"], **{header: listed})
-        events = self.table("events", event=["0", "1", "2"], date=self.cells["date"], **self.patients)
-        frames = care_events.frames_of(care_events.arranged({"events": events, "patients": patients}))
-        settings = care_events.propose_reading(frames, care_events.propose_columns(frames), self.options.day_order)
-        cohort = Cohort(frames, settings)
+        listed = ["17", "017", "NULL"] if "17" in self.cells["patient"] else PLAIN["patient"]
+        patients = self.write("patients", age=self.cells["number"], **dict.fromkeys(self.patients, listed))
+        cohort = self.load("care-events", patients, event="biopsy", date=self.cells["date"]).cohort
         events = cohort.events.reindex(range(3))
-        patients = events["patient"].astype(str).fillna("")
-        return {"patient": patients, "date": pd.to_datetime(events["time"], unit="D"), "number": cohort.age}
+        named = events["patient"].astype(str).fillna("")
+        return {"patient": named, "date": pd.to_datetime(events["time"], unit="D"), "number": cohort.age}
 
     def reports(self):
-        table = self.table("reports", **self.patients, text="ER is positive.", er=self.cells["status"])
-        read = reports.loaded(table, report_columns.ROLES.propose(table.frame)).reports
-        return {"patient": read["patient"], "status": read["er"]}
+        dataset = self.load("reports", text=["ER is positive.", "ER positive", "ER +"], er=self.cells["status"])
+        return {"patient": dataset.list_items()["group"][::3], "status": dataset.markers["coded"][::3]}
 
 
 DATED = ["records", "observations", "visits", "care-events"]

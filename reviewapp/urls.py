@@ -10,5 +10,6 @@ urlpatterns = [
     *(path("", include(f"{kind}.urls")) for kind in settings.KIND_APPS),
 ]
 
+handler400 = "reviewapp.web.bad_requests.bad_request"
 handler404 = "reviewapp.accounts.views.reference.not_found"
 handler500 = "reviewapp.web.views.server_error"

@@ -1,12 +1,12 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils.cache import add_never_cache_headers
 
-from reviewapp.web.text import said
+from reviewapp.web.errors import TooLargeError
 from reviewapp.web.views import refusal
-from scoring.messages import InputError, Message
+from scoring.messages import InputError
 from scoring.reading.limits import GIB, Limits
 
 LARGEST_UPLOAD = Limits().file_bytes + GIB
@@ -20,8 +20,7 @@ def refuse_large_bodies(get_response: Callable[[HttpRequest], HttpResponse]) -> 
         is_upload = request.content_type == "multipart/form-data"
         limit = LARGEST_UPLOAD if is_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         if (length := request.headers.get("Content-Length", "")).isdecimal() and float(length) > limit:
-            reason = said(Message("The request is larger than %(limit)s bytes.", limit=limit))
-            return JsonResponse({"detail": reason}, status=413)
+            return refusal(request, TooLargeError("The request is larger than %(limit)s bytes.", limit=limit))
         return get_response(request)
 
     return middleware

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models.signals import m2m_changed, post_save
 from django.dispatch import receiver
 
-from reviewapp.accounts.models import User
+from reviewapp.accounts.models import Site, User
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.signals import extract_locking
 from reviewapp.rankings.labels import freeze_labels
@@ -14,7 +14,7 @@ from reviewapp.rankings.signals import labels_wanted, ranking_finished
 from reviewapp.review.judged import judged_items
 from reviewapp.review.locking import lock_for_deletion
 from reviewapp.review.models import Outcome
-from reviewapp.review.studies.team import follow_extract, follow_person
+from reviewapp.review.studies.team import follow_extract, follow_person, leave_sites
 from reviewapp.review.tasks import start_waiting_reviews
 
 
@@ -47,7 +47,15 @@ def _person_saved(instance: User, update_fields: frozenset[str] | None, raw: boo
 
 
 @receiver(m2m_changed, sender=User.sites.through)
-def _sites_changed(instance: Any, action: str, reverse: bool, **_: Any) -> None:
-    if action.startswith("post_"):
-        for person in User.objects.filter(is_expert=True) if reverse else [instance]:
+def _sites_changed(instance: Any, action: str, reverse: bool, pk_set: set[int] | None, **_: Any) -> None:
+    if reverse:
+        people = instance.experts.all() if pk_set is None else User.objects.filter(pk__in=pk_set)
+        sites = Site.objects.filter(pk=instance.pk)
+    else:
+        people = [instance]
+        sites = instance.sites.all() if pk_set is None else Site.objects.filter(pk__in=pk_set)
+    for person in people:
+        if action == "post_add":
             follow_person(person)
+        elif action in ("pre_remove", "pre_clear"):
+            leave_sites(person, sites)

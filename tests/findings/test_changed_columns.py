@@ -5,7 +5,7 @@ import pytest
 from reviewapp.extracts.services import delete_extract
 from reviewapp.findings.models import FollowUp
 from reviewapp.rankings.selectors import read_scores
-from reviewapp.review.desk.visibility import desk_of
+from reviewapp.review.desk.serving import serve_desk
 from reviewapp.review.worklists.services import start_worklist
 from scoring.messages import InputError
 from tests.findings.registry import hide_column, records, review_all_but_h3
@@ -57,9 +57,9 @@ def test_the_date_of_the_export_changes_no_record(admin, analyst, expert, found)
 
 def test_a_column_that_is_hidden_leaves_an_open_worklist_and_its_reasons(admin, analyst, expert, extract):
     worklist = make_worklist(analyst, extract)
-    name = desk_of(expert, worklist).item.hints.suspect_fields[0]
+    name = serve_desk(expert, worklist).item.hints.suspect_fields[0]
     hide_column(admin, extract, name)
-    item = desk_of(expert, type(worklist).objects.get()).item
+    item = serve_desk(expert, type(worklist).objects.get()).item
     assert len(item.fields) == 4
     assert name not in repr(item)
 

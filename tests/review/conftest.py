@@ -5,6 +5,10 @@ from tests.pipeline import make_extract, make_study
 ALL_SITES = ["breast", "colorectal", "prostate", "other"]
 
 
+def item_url(review, item_id):
+    return f"/api/reviews/{review.public_id}/items/{item_id}/"
+
+
 @pytest.fixture
 def extract(admin):
     return make_extract(admin)

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from reviewapp.extracts.overlap import shared, sketch
 from reviewapp.extracts.selectors import is_blinded
-from reviewapp.review.desk.visibility import desk_of
+from reviewapp.review.desk.serving import serve_desk
 from reviewapp.review.models import Draw
 from reviewapp.review.studies.services import close_study
 from tests.access.table import TABLE, all_routes
@@ -158,7 +158,7 @@ def test_the_same_records_under_another_source_are_locked_too(admin, analyst, ex
 
 
 def test_having_seen_the_same_records_scores_under_another_source_is_recorded(admin, analyst, extract, expert):
-    desk_of(expert, make_worklist(analyst, make_extract(admin, name="copy.csv")))
+    serve_desk(expert, make_worklist(analyst, make_extract(admin, name="copy.csv")))
     assert make_study(analyst, extract).reviewers.get().had_seen_scores
 
 

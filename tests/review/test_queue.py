@@ -10,17 +10,13 @@ from django.utils import timezone
 from reviewapp.accounts.services.people import change_person
 from reviewapp.audit.models import AuditEntry
 from reviewapp.review.desk.queue import next_offer, skip
+from reviewapp.review.desk.serving import serve_desk
 from reviewapp.review.desk.verdicts import give_verdict
-from reviewapp.review.desk.visibility import desk_of
 from reviewapp.review.models import Review, Verdict
 from reviewapp.review.studies.services import close_study
 from reviewapp.web.errors import StateError
 from tests.pipeline import judge, make_extract, make_study, simulated
-from tests.review.conftest import ALL_SITES
-
-
-def item_url(study, item_id):
-    return f"/api/reviews/{study.public_id}/items/{item_id}/"
+from tests.review.conftest import ALL_SITES, item_url
 
 
 def let_leases_run_out(study):
@@ -43,6 +39,7 @@ def test_asking_again_gives_the_same_item_and_a_colleague_another(study, expert,
     assert first == again != other
 
 
+@pytest.mark.database
 @pytest.mark.django_db(transaction=True)
 def test_experts_who_work_at_once_judge_each_item_exactly_once(analyst, extract, make_user):
     experts = [make_user(f"expert-{number}", "expert", sites=ALL_SITES) for number in range(4)]
@@ -81,9 +78,9 @@ def test_a_late_answer_completes_the_item_for_everyone(study, expert, colleague)
 def test_while_a_colleague_holds_the_last_item_the_study_is_held_not_finished(study, expert, colleague):
     last = next_offer(expert=colleague, review=study)
     judge(expert, study)
-    assert desk_of(expert, study).state == "held"
+    assert serve_desk(expert, study).state == "held"
     give_verdict(expert=colleague, offer=last, answer="plausible")
-    assert desk_of(expert, study).state == "finished"
+    assert serve_desk(expert, study).state == "finished"
 
 
 def test_a_skipped_item_returns_after_the_others(study, expert):
@@ -94,7 +91,7 @@ def test_a_skipped_item_returns_after_the_others(study, expert):
 
 
 def test_a_request_sent_again_gives_one_verdict_and_leaves_the_next_item(study, expert, api_of):
-    client, url = api_of(expert), item_url(study, desk_of(expert, study).item.id) + "verdict/"
+    client, url = api_of(expert), item_url(study, serve_desk(expert, study).item.id) + "verdict/"
     first, second = (client.put(url, {"answer": "implausible", "fields": ["sex"]}).json() for _ in range(2))
     assert first == second
     assert (first["judged"], first["left"], first["item"]["verdict"]) == (1, 5, None)
@@ -104,13 +101,13 @@ def test_a_request_sent_again_gives_one_verdict_and_leaves_the_next_item(study, 
 def test_going_back_and_changing_an_answer_adds_a_revision(study, expert, api_of):
     first, second = judge(expert, study, count=2)
     client = api_of(expert)
-    assert desk_of(expert, study).previous == second.public_id
+    assert serve_desk(expert, study).previous == second.public_id
     assert client.get(item_url(study, second.public_id)).json()["previous"] == str(first.public_id)
     client.put(item_url(study, first.public_id) + "verdict/", {"answer": "implausible"})
     first.refresh_from_db()
     revisions = first.verdicts.order_by("revision").values_list("answer", "current")
     assert list(revisions) == [("plausible", False), ("implausible", True)]
-    assert (first.outcome, desk_of(expert, study).judged) == ("finding", 2)
+    assert (first.outcome, serve_desk(expert, study).judged) == ("finding", 2)
 
 
 def test_a_deactivated_expert_keeps_their_verdicts_and_gives_back_their_item(admin, study, expert, colleague):
@@ -128,7 +125,7 @@ def test_a_closed_study_takes_no_verdict_and_no_change(analyst, study, expert):
     for offer in (held, judged.offers.get()):
         with pytest.raises(StateError, match="closed"):
             give_verdict(expert=expert, offer=offer, answer="implausible")
-    assert desk_of(expert, study).state == "closed"
+    assert serve_desk(expert, study).state == "closed"
 
 
 def test_anothers_item_is_not_found(study, expert, colleague, api_of, pages_of):
@@ -141,7 +138,7 @@ def test_anothers_item_is_not_found(study, expert, colleague, api_of, pages_of):
 
 
 def test_a_note_comes_back_exactly_or_is_refused(study, expert, api_of):
-    client, url = api_of(expert), item_url(study, desk_of(expert, study).item.id)
+    client, url = api_of(expert), item_url(study, serve_desk(expert, study).item.id)
     note = ' a, "b"\r\n=1+1 😀 '
     client.put(url + "verdict/", {"answer": "unsure", "note": note})
     assert client.get(url).json()["item"]["verdict"]["note"] == note
@@ -159,7 +156,9 @@ def test_a_note_comes_back_exactly_or_is_refused(study, expert, api_of):
     ],
 )
 def test_an_answer_or_field_that_the_item_lacks_is_refused(study, expert, api_of, verdict):
-    assert api_of(expert).put(item_url(study, desk_of(expert, study).item.id) + "verdict/", verdict).status_code == 400
+    assert (
+        api_of(expert).put(item_url(study, serve_desk(expert, study).item.id) + "verdict/", verdict).status_code == 400
+    )
     assert not Verdict.objects.exists()
 
 
@@ -174,7 +173,7 @@ def test_the_page_shows_raw_values_as_text_and_a_zero_too(admin, analyst, expert
 
 
 def test_views_and_verdicts_are_audited_without_values_or_notes(study, expert, pages_of):
-    url = f"/reviews/{study.public_id}/items/{desk_of(expert, study).item.id}/"
+    url = f"/reviews/{study.public_id}/items/{serve_desk(expert, study).item.id}/"
     pages_of(expert).post(url, {"answer": "implausible", "note": "private"})
     entries = AuditEntry.objects.filter(actor_name="expert", source_id__isnull=False).order_by("pk")
     assert [entry.action for entry in entries] == ["item.viewed", "verdict.given", "item.viewed"]
@@ -184,7 +183,7 @@ def test_views_and_verdicts_are_audited_without_values_or_notes(study, expert, p
 def test_a_verdict_takes_the_same_few_queries_in_a_large_study(analyst, extract, expert, api_of):
     def queries(size):
         study = make_study(analyst, extract, [], random_size=size)
-        url = item_url(study, desk_of(expert, study).item.id) + "verdict/"
+        url = item_url(study, serve_desk(expert, study).item.id) + "verdict/"
         with CaptureQueriesContext(connection) as captured:
             api_of(expert).put(url, {"answer": "plausible"})
         return len(captured)

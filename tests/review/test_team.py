@@ -1,12 +1,18 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 
 from reviewapp.accounts.models import Site
 from reviewapp.review.desk.queue import next_offer
+from reviewapp.review.desk.serving import serve_desk
 from reviewapp.review.desk.verdicts import give_verdict
-from reviewapp.review.desk.visibility import desk_of
+from reviewapp.review.models import Assignment
 from reviewapp.review.studies.progress import progress_of
 from reviewapp.review.studies.team import reassign, set_reviewer
+from reviewapp.web.errors import StateError
 from tests.pipeline import judge, make_study
+from tests.review.conftest import item_url
 
 
 @pytest.fixture
@@ -38,7 +44,7 @@ def test_disagreements_and_unsure_answers_are_unsure_until_the_adjudicator_settl
     judge(expert, doubled, lambda item: next(answers), note="see the grade")
     judge(colleague, doubled, "plausible")
     assert outcomes(doubled) == ["clear", "clear", "unsure", "unsure"]
-    disputed = desk_of(adjudicator, doubled).item.disputed
+    disputed = serve_desk(adjudicator, doubled).item.disputed
     assert [(said.answer, said.note) for said in disputed] == [("implausible", "see the grade"), ("plausible", "")]
     assert len(judge(adjudicator, doubled, "implausible")) == 2
     assert outcomes(doubled) == ["clear", "clear", "finding", "finding"]
@@ -46,7 +52,7 @@ def test_disagreements_and_unsure_answers_are_unsure_until_the_adjudicator_settl
 
 def test_a_second_expert_does_not_see_the_first_ones_answer(doubled, expert, colleague):
     judge(expert, doubled, "unsure", note="hmm")
-    item = desk_of(colleague, doubled).item
+    item = serve_desk(colleague, doubled).item
     assert (item.verdict, item.disputed) == (None, [])
 
 
@@ -116,3 +122,54 @@ def test_an_adjudicator_who_is_a_party_to_the_dispute_is_warned_of(analyst, extr
     set_reviewer(actor=analyst, study=study, person=colleague, adjudicates=True)
     [site] = progress_of(study).sites
     assert (site.lacks_adjudicator, site.lacks_expert) == (False, True)
+
+
+def test_adjudication_waits_for_every_expert_of_the_item(doubled, expert, colleague, adjudicator):
+    judge(expert, doubled, "unsure")
+    assert (progress_of(doubled).to_adjudicate, next_offer(expert=adjudicator, review=doubled)) == (0, None)
+    [item] = judge(colleague, doubled, "plausible", count=1)
+    desk = serve_desk(adjudicator, doubled)
+    assert (desk.item.id, len(desk.item.disputed), desk.left) == (item.public_id, 2, 1)
+
+
+@pytest.mark.database
+def test_the_upgrade_withdraws_a_dispute_that_began_before_all_had_answered(doubled, expert, colleague, adjudicator):
+    ripe, early = judge(expert, doubled, "unsure", count=2)
+    judge(colleague, doubled, count=1)
+    early.assignments.create(review=doubled, site=early.site, round=Assignment.ADJUDICATION, position=-1)
+    early.offers.create(expert=adjudicator, adjudicating=True)
+    import_module("reviewapp.review.migrations.0002_withdraw_early_disputes").withdraw_early_disputes(apps, None)
+    assert not early.offers.filter(expert=adjudicator).exists()
+    assert judge(adjudicator, doubled) == [ripe]
+    judge(colleague, doubled)
+    assert judge(adjudicator, doubled) == [early]
+
+
+def test_an_adjudicator_is_told_when_the_experts_have_come_to_agree(
+    doubled, expert, colleague, adjudicator, pages_of, api_of
+):
+    [item] = judge(expert, doubled, "implausible", count=1)
+    judge(colleague, doubled, "plausible", count=1)
+    url, pages = item_url(doubled, serve_desk(adjudicator, doubled).item.id), pages_of(adjudicator)
+    give_verdict(expert=expert, offer=item.offers.get(expert=expert), answer="plausible")
+    for refusal in (
+        pages.post(url.removeprefix("/api"), {"answer": "implausible"}),
+        api_of(adjudicator).put(url + "verdict/", {"answer": "implausible"}),
+    ):
+        assert (refusal.status_code, "have come to agree" in refusal.text) == (409, True)
+    assert "needs no adjudication" in pages.get(url.removeprefix("/api")).text
+    assert outcomes(doubled)[-1] == "clear"
+
+    give_verdict(expert=expert, offer=item.offers.get(expert=expert), answer="unsure")
+    for answer, outcome in (("plausible", "clear"), ("implausible", "finding")):
+        assert api_of(adjudicator).put(url + "verdict/", {"answer": answer}).status_code == 200
+        assert outcomes(doubled)[-1] == outcome
+
+
+def test_a_former_adjudicator_settles_nothing_from_an_older_tab(analyst, doubled, expert, colleague, adjudicator):
+    for person in (expert, colleague):
+        judge(person, doubled, "unsure", count=1)
+    offer = next_offer(expert=adjudicator, review=doubled)
+    set_reviewer(actor=analyst, study=doubled, person=adjudicator, adjudicates=False)
+    with pytest.raises(StateError, match="no longer an adjudicator"):
+        give_verdict(expert=adjudicator, offer=offer, answer="plausible")

@@ -9,8 +9,8 @@ from reviewapp.kinds.records.rules.models import BUILT_IN_BY_KEY, SwitchedOff
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.rankings.services import start_ranking
 from reviewapp.review.desk.queue import next_offer
+from reviewapp.review.desk.serving import serve_desk
 from reviewapp.review.desk.verdicts import give_verdict
-from reviewapp.review.desk.visibility import desk_of
 from reviewapp.review.models import Verdict, Worklist
 from reviewapp.review.studies.services import close_study
 from reviewapp.review.tasks import request_refill
@@ -32,7 +32,7 @@ def repeated_fault(admin):
 
 def test_the_most_suspicious_item_comes_first_with_its_reason(analyst, extract, expert):
     worklist = make_worklist(analyst, extract)
-    hints, top = desk_of(expert, worklist).item.hints, read_scores(worklist.ranking).head(3)
+    hints, top = serve_desk(expert, worklist).item.hints, read_scores(worklist.ranking).head(3)
     assert hints.source_ids[0] in top["source_id"].tolist()
     assert hints.reason
     assert hints.suspect_fields
@@ -43,7 +43,7 @@ def test_it_refills_until_every_item_is_judged_once(admin, analyst, expert):
     assert worklist.items.count() < 60
     assert len({item.fingerprint for item in judge(expert, worklist)}) == worklist.verdicts.count() == 60
     worklist.refresh_from_db()
-    assert desk_of(expert, worklist).state == "finished"
+    assert serve_desk(expert, worklist).state == "finished"
 
 
 def test_a_verdict_does_not_wait_for_the_refill(analyst, extract, expert):
@@ -51,9 +51,9 @@ def test_a_verdict_does_not_wait_for_the_refill(analyst, extract, expert):
     while offer := next_offer(expert=expert, review=worklist):
         give_verdict(expert=expert, offer=offer, answer="plausible")
     assert Job.objects.filter(state="queued").count() == 1
-    assert desk_of(expert, worklist).state == "refilling"
+    assert serve_desk(expert, worklist).state == "refilling"
     run_jobs()
-    assert desk_of(expert, worklist).state == "item"
+    assert serve_desk(expert, worklist).state == "item"
 
 
 def test_a_refill_leaves_the_item_that_an_expert_holds(analyst, extract, expert, colleague):
@@ -65,7 +65,7 @@ def test_a_refill_leaves_the_item_that_an_expert_holds(analyst, extract, expert,
 
 def test_all_like_this_are_settled_at_once_and_recorded_as_such(analyst, repeated_fault, expert, api_of):
     worklist = make_worklist(analyst, repeated_fault, "rules")
-    item, client = desk_of(expert, worklist).item, api_of(expert)
+    item, client = serve_desk(expert, worklist).item, api_of(expert)
     url = f"/api/reviews/{worklist.public_id}/items/{item.id}/alike/"
     keys = [other["key"] for other in client.get(url).json()]
     assert item.hints.alike == len(keys) == 11
@@ -84,7 +84,7 @@ def test_twins_share_one_verdict(analyst, repeated_fault, expert):
 
 
 def test_a_study_has_no_all_like_this(study, expert, api_of):
-    url = f"/api/reviews/{study.public_id}/items/{desk_of(expert, study).item.id}/alike/"
+    url = f"/api/reviews/{study.public_id}/items/{serve_desk(expert, study).item.id}/alike/"
     assert api_of(expert).get(url).status_code == 404
 
 
@@ -150,7 +150,7 @@ def test_a_ranking_is_not_repeated_for_a_worklist_unless_the_rules_have_changed(
 def test_a_worklist_opens_when_all_its_items_are_carried_over(admin, analyst, expert):
     extract = make_extract(admin, simulated()[0].head(3))
     judge(expert, make_worklist(analyst, extract))
-    assert desk_of(expert, make_worklist(analyst, extract)).state == "finished"
+    assert serve_desk(expert, make_worklist(analyst, extract)).state == "finished"
 
 
 def test_a_carried_over_verdict_does_not_overrule_a_newer_one(admin, analyst, expert):

@@ -21,8 +21,9 @@ from reviewapp.review.desk.serializers import (
     PastVerdictSerializer,
     VerdictSerializer,
 )
+from reviewapp.review.desk.serving import serve_desk
 from reviewapp.review.desk.verdicts import give_verdict
-from reviewapp.review.desk.visibility import Desk, desk_of, open_reviews, past_verdicts
+from reviewapp.review.desk.visibility import Desk, open_reviews, past_verdicts
 from reviewapp.web.api import validated
 
 _DESK = DeskSerializer()
@@ -47,7 +48,7 @@ class NextItem(APIView):
     @extend_schema(summary="Take your next item", request=None, responses=DeskSerializer)
     def post(self, request: Request, review_id: UUID) -> Response:
         expert = caller(request)
-        return _answer(desk_of(expert, review_for(expert, review_id)))
+        return _answer(serve_desk(expert, review_for(expert, review_id)))
 
 
 class OwnItem(APIView):
@@ -57,7 +58,7 @@ class OwnItem(APIView):
     def get(self, request: Request, review_id: UUID, item_id: UUID) -> Response:
         expert = caller(request)
         offer = offer_for(expert, review_id, item_id)
-        return _answer(desk_of(expert, offer.item.review, offer))
+        return _answer(serve_desk(expert, offer.item.review, offer))
 
 
 class OwnVerdict(APIView):
@@ -72,7 +73,7 @@ class OwnVerdict(APIView):
         verdict = validated(VerdictSerializer, request.data)
         with transaction.atomic():
             give_verdict(expert=expert, offer=offer, **verdict)
-            desk = desk_of(expert, offer.item.review)
+            desk = serve_desk(expert, offer.item.review)
         return _answer(desk)
 
 
@@ -84,7 +85,7 @@ class Skip(APIView):
         expert = caller(request)
         offer = offer_for(expert, review_id, item_id)
         skip(expert=expert, offer=offer)
-        return _answer(desk_of(expert, offer.item.review))
+        return _answer(serve_desk(expert, offer.item.review))
 
 
 class ItemsAlike(APIView):
@@ -104,7 +105,7 @@ class ItemsAlike(APIView):
         expert = caller(request)
         offer = offer_for(expert, review_id, item_id)
         settle_alike(expert=expert, offer=offer, **validated(BulkVerdictSerializer, request.data))
-        return _answer(desk_of(expert, offer.item.review))
+        return _answer(serve_desk(expert, offer.item.review))
 
 
 class OwnVerdicts(GenericAPIView):

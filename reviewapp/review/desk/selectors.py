@@ -21,6 +21,7 @@ _OFFERS = Offer.objects.select_related("item__review__extract__source", "item__r
 _ADJUDICATED_STUDIES = Reviewer.objects.filter(adjudicates=True).values_list("study_id", flat=True)
 _SITES = User.sites.through.objects.values_list("site_id", flat=True)
 _JUDGED_ITEMS = Verdict.objects.values("item_id")
+_ASSIGNED_ITEMS = Assignment.objects.values("item_id")
 _UNDONE = Assignment.objects.filter(done=False)
 
 
@@ -35,10 +36,15 @@ def review_for(expert: User, public_id: UUID) -> Review:
 
 
 def offer_for(expert: User, review_id: UUID, item_id: UUID) -> Offer:
-    for offer in _OFFERS.filter(expert=expert, item__public_id=item_id):
+    for offer in _OFFERS.filter(item_is_open_to(expert), expert=expert, item__public_id=item_id):
         if offer.item.review.public_id == review_id and _permitted(expert, [offer.item.review]):
             return offer
     raise Http404
+
+
+def item_is_open_to(expert: User) -> Q:
+    """The condition on an offer or a verdict that its item is of the expert's present sites, or reassigned to them."""
+    return Q(item__site__in=_SITES.filter(user=expert)) | Q(item__in=_ASSIGNED_ITEMS.filter(reserved_for=expert))
 
 
 def _permitted(expert: User, reviews: Sequence[Review]) -> list[Review]:
@@ -85,7 +91,8 @@ def waiting_for(expert: User, *reviews: Review) -> QuerySet[Assignment]:
 
 
 def own_verdicts(expert: User, review: Review) -> QuerySet[Verdict]:
-    return Verdict.objects.filter(review=review, expert=expert, current=True).select_related("item").order_by("-pk")
+    verdicts = Verdict.objects.filter(item_is_open_to(expert), review=review, expert=expert, current=True)
+    return verdicts.select_related("item").order_by("-pk")
 
 
 def current_verdicts(item: Item) -> list[Verdict]:

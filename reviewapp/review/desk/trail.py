@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models import Count, QuerySet
 
 from reviewapp.accounts.models import User
-from reviewapp.review.desk.selectors import waiting_for
+from reviewapp.review.desk.selectors import item_is_open_to, waiting_for
 from reviewapp.review.models import Assignment, Item, Review, Verdict
 
 _FIRST_ANSWERS = Verdict.objects.filter(revision=1).exclude(origin=Verdict.Origin.BULK)
@@ -26,10 +26,11 @@ def counts_in(expert: User, reviews: Sequence[Review]) -> list[tuple[int, int | 
 
 
 def judged_and_previous(expert: User, review: Review, before: Item | None) -> tuple[int, UUID | None]:
-    """How many items the expert has judged, and the last of them, or the one before this item.
+    """How many items the expert has judged, and the last that they may still open, or the one before this item.
 
     Changing an answer does not move an item.
     """
     answers = _FIRST_ANSWERS.filter(expert=expert, review=review)
     earlier = answers.filter(pk__lt=before.verdicts.get(expert=expert, revision=1).pk) if before else answers
-    return answers.count(), earlier.order_by("-pk").values_list("item__public_id", flat=True).first()
+    reachable = earlier.filter(item_is_open_to(expert)).order_by("-pk")
+    return answers.count(), reachable.values_list("item__public_id", flat=True).first()

@@ -13,9 +13,10 @@ from reviewapp.audit.services import Action
 from reviewapp.review.desk.details import checked_details
 from reviewapp.review.desk.selectors import current_verdicts
 from reviewapp.review.locking import lock_open
-from reviewapp.review.models import Assignment, Item, Offer, Outcome, Review, Verdict, Worklist
+from reviewapp.review.models import Assignment, Item, Offer, Outcome, Review, Reviewer, Verdict, Worklist
 from reviewapp.review.settling import SETTLED_FIELDS, settle
 from reviewapp.review.tasks import request_refill
+from reviewapp.web.errors import StateError
 from scoring.messages import InputError
 
 LONGEST_NOTE = 4_000
@@ -42,6 +43,8 @@ def give_verdict(
     fields, details = _checked_fields(item, answer, fields), checked_details(review.extract.kind, details or {})
     lock_open(review)
     verdicts = current_verdicts(item)
+    if offer.adjudicating:
+        _check_adjudication(expert, item)
     earlier = next((verdict for verdict in verdicts if verdict.expert_id == expert.pk), None)
     if earlier and (earlier.answer, earlier.fields, earlier.details, earlier.note) == (answer, fields, details, note):
         return earlier
@@ -89,6 +92,14 @@ def _checked_fields(item: Item, answer: str, fields: Sequence[str]) -> list[str]
     return [] if chosen.outcome == Outcome.CLEAR else marked
 
 
+def _check_adjudication(expert: User, item: Item) -> None:
+    """The team and the experts' answers may have changed since the adjudicator was shown the item."""
+    if not Reviewer.objects.filter(study_id=item.review_id, user=expert, adjudicates=True).exists():
+        raise StateError("You are no longer an adjudicator of this study.")
+    if not item.assignments.filter(round=Assignment.ADJUDICATION).exists():
+        raise StateError("The experts have come to agree on this item, so their answer counts and it needs no other.")
+
+
 def learn_from(review: Review, *, verdicts: int) -> None:
     worklists = Worklist.objects.filter(pk=review.pk)
     counted = F("verdicts_since_refill") + verdicts
@@ -105,13 +116,16 @@ def _complete_assignment(expert: User, offer: Offer) -> None:
     dispute = Q(round=Assignment.ADJUDICATION)
     rounds = waiting.filter(dispute if offer.adjudicating else ~dispute)
     # A late answer counts for a round that is still open. Whoever holds that round now can answer too.
-    if late := rounds.order_by(F("lease_ends_at").asc(nulls_first=True)).first():
+    longest_free = rounds.order_by(F("lease_ends_at").asc(nulls_first=True))
+    if late := rounds.filter(reserved_for=expert).first() or longest_free.first():
         rounds.filter(pk=late.pk).update(done=True, expert=expert)
     waiting.filter(reserved_for=expert).update(reserved_for=None)
 
 
 def _update_dispute(item: Item) -> None:
-    if item.outcome == Outcome.UNSURE:
+    """An item goes to adjudication once all its wanted verdicts are in, and for as long as they leave it unsure."""
+    awaited = item.assignments.filter(done=False).exclude(round=Assignment.ADJUDICATION)
+    if item.outcome == Outcome.UNSURE and not awaited.exists():
         position = item.assignments.get(round=1).position
         defaults = {"review": item.review, "site": item.site, "position": position}
         item.assignments.get_or_create(round=Assignment.ADJUDICATION, defaults=defaults)

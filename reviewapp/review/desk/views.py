@@ -14,8 +14,9 @@ from reviewapp.review.desk.alike import items_like, settle_alike
 from reviewapp.review.desk.details import details_form
 from reviewapp.review.desk.queue import skip
 from reviewapp.review.desk.serializers import BulkVerdictSerializer, VerdictSerializer
+from reviewapp.review.desk.serving import serve_desk
 from reviewapp.review.desk.verdicts import LONGEST_NOTE, give_verdict
-from reviewapp.review.desk.visibility import Desk, desk_of, heading_of, open_reviews, past_verdicts
+from reviewapp.review.desk.visibility import Desk, heading_of, open_reviews, past_verdicts
 from reviewapp.review.models import Review
 from reviewapp.review.studies.team import set_reviewer
 from scoring.messages import InputError
@@ -45,7 +46,7 @@ def join(request: SignedInRequest, review_id: UUID) -> HttpResponse:
 @requires(Role.EXPERT)
 def next_item(request: SignedInRequest, review_id: UUID) -> HttpResponse:
     review = selectors.review_for(request.user, review_id)
-    return _desk(request, review, desk_of(request.user, review))
+    return _desk(request, review, serve_desk(request.user, review))
 
 
 @requires(Role.EXPERT)
@@ -53,13 +54,13 @@ def item(request: SignedInRequest, review_id: UUID, item_id: UUID) -> HttpRespon
     offer = selectors.offer_for(request.user, review_id, item_id)
     review = offer.item.review
     if request.method != "POST":
-        return _desk(request, review, desk_of(request.user, review, offer))
+        return _desk(request, review, serve_desk(request.user, review, offer))
     with transaction.atomic():
         if "skip" in request.POST:
             skip(expert=request.user, offer=offer)
         else:
             give_verdict(expert=request.user, offer=offer, **_posted(VerdictSerializer, request))
-        desk = desk_of(request.user, review)
+        desk = serve_desk(request.user, review)
     return _desk(request, review, desk)
 
 
@@ -69,9 +70,9 @@ def alike(request: SignedInRequest, review_id: UUID, item_id: UUID) -> HttpRespo
     review = offer.item.review
     if request.method == "POST":
         settled = 1 + settle_alike(expert=request.user, offer=offer, **_posted(BulkVerdictSerializer, request))
-        return _desk(request, review, desk_of(request.user, review), settled=settled)
+        return _desk(request, review, serve_desk(request.user, review), settled=settled)
     others = items_like(request.user, offer)
-    context = _desk_context(review, desk_of(request.user, review, offer))
+    context = _desk_context(review, serve_desk(request.user, review, offer))
     return render(request, "review/alike.html", context | {"others": others})
 
 

@@ -9,27 +9,17 @@ from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
-from reviewapp.audit.services import Action
 from reviewapp.extracts.kinds import Answer, Kind, Presented, Text, listable
 from reviewapp.review.desk import trail
-from reviewapp.review.desk.queue import take_next
-from reviewapp.review.desk.selectors import current_verdicts, open_reviews_of, waiting_for
-from reviewapp.review.locking import lock
-from reviewapp.review.models import Assignment, Item, Offer, Review, Verdict
-from reviewapp.review.tasks import request_refill
+from reviewapp.review.desk.reasons import speaks_of
+from reviewapp.review.desk.selectors import current_verdicts, open_reviews_of
+from reviewapp.review.models import Assignment, Item, Offer, Outcome, Review, Verdict
 from reviewapp.review.worklists.tally import Yield, recent_yield
 from reviewapp.web.text import said
-
-STUDY_ITEM_SEEN = Action("item.viewed", _("Saw an item of a study"), shows_records=True)
-WORKLIST_ITEM_SEEN = Action(
-    "item.viewed_with_reason", _("Saw an item of a worklist"), shows_scores=True, shows_records=True
-)
 
 SOURCE_IDS_SHOWN = 5
 STATES = ("item", "held", "refilling", "finished", "closed")
@@ -65,6 +55,8 @@ class VisibleItem:
     verdict: Said | None
     disputed: list[Said]
     """For an adjudicator: what the others said, without their names."""
+    agreed: bool
+    """For an adjudicator: the others have come to agree, so the item needs no adjudication."""
     hints: Hints | None
 
     @property
@@ -132,13 +124,8 @@ def past_verdicts(verdicts: Iterable[Verdict], kind: Kind) -> list[PastVerdict]:
     return [PastVerdict(verdict.item.public_id, verdict.created_at, _said(verdict, kind)) for verdict in verdicts]
 
 
-@transaction.atomic(savepoint=False)
-def desk_of(expert: User, review: Review, offer: Offer | None = None) -> Desk:
-    """The offered item, or else the expert's next. Showing one is audited."""
-    if not offer:
-        lock(review)
-    waiting = waiting_for(expert, review)
-    offer = offer or take_next(expert, review, waiting)
+def visible_desk(expert: User, review: Review, offer: Offer | None, waiting: QuerySet[Assignment]) -> Desk:
+    """The offered item, or why there is none. `waiting` is what the expert could still take."""
     item = _item(expert, review, offer) if offer else None
     judged, previous = trail.judged_and_previous(
         expert, review, offer.item if offer and item and item.verdict else None
@@ -163,7 +150,7 @@ def _said(verdict: Verdict, kind: Kind) -> Said:
 def hints_on(item: Item) -> Hints:
     ids, withheld = item.source_ids, item.review.extract.kind.withheld(item.review.settings)
     reason, values = said(item.reason), item.reason["values"] if item.reason else {}
-    if any(name in reason for name in withheld):
+    if speaks_of(item, withheld):
         reason, values = gettext("The reason names a column that is hidden now."), {}
     suspects = [name for name in item.suspect_fields if name not in withheld]
     return Hints(reason, values, suspects, ids[:SOURCE_IDS_SHOWN], len(ids), item.alike)
@@ -171,8 +158,6 @@ def hints_on(item: Item) -> Hints:
 
 def _item(expert: User, review: Review, offer: Offer) -> VisibleItem:
     item, kind = offer.item, review.extract.kind
-    seen = STUDY_ITEM_SEEN if review.blind else WORKLIST_ITEM_SEEN
-    seen.record(expert, item, source=review.extract.source, record_ids=item.source_ids)
     verdicts = sorted(current_verdicts(item), key=lambda verdict: verdict.answer) if item.outcome else []
     own = [_said(verdict, kind) for verdict in verdicts if verdict.expert_id == expert.pk]
     others = [_said(verdict, kind) for verdict in verdicts if verdict.expert_id != expert.pk]
@@ -182,6 +167,7 @@ def _item(expert: User, review: Review, offer: Offer) -> VisibleItem:
         fields=kind.present(item.shown, review.settings),
         verdict=own[0] if own else None,
         disputed=others if offer.adjudicating else [],
+        agreed=offer.adjudicating and item.outcome != Outcome.UNSURE and not any(v.adjudicating for v in verdicts),
         hints=None if review.blind else hints_on(item),
     )
 
@@ -192,6 +178,5 @@ def _why_none(
     if review.is_closed:
         return "closed"
     if not review.blind and any(review.worklist.unqueued.get(site.slug) for site in expert.sites.all()):
-        request_refill(review.worklist)
         return "refilling"
     return "held" if waiting.exists() else "finished"

@@ -37,22 +37,31 @@ def enrol_experts(study: Study) -> None:
 
 @transaction.atomic
 def follow_person(person: User) -> None:
-    """After a change of roles or sites: join the open studies that now fit, and give back the items that do not."""
-    waiting = Assignment.objects.filter(done=False)
+    """After a change of roles or sites: join the open studies that now fit, or give back all items."""
     if not (person.is_active and person.is_expert):
-        waiting.filter(expert=person).update(expert=None, lease_ends_at=None)
-        waiting.filter(reserved_for=person).update(reserved_for=None)
+        _give_back(person, Assignment.objects.filter(done=False))
         return
-    sites = person.sites.all()
-    waiting.filter(expert=person).exclude(Q(site__in=sites) | Q(reserved_for=person)).update(
-        expert=None, lease_ends_at=None
-    )
     if not person.is_analyst:
+        sites = person.sites.all()
         for study in Study.objects.filter(state=Review.State.OPEN).defer("value_counts"):
             if any(site.slug in study.site_counts for site in sites):
                 lock(study)
                 if study.is_open:
                     _enrol(study, person)
+
+
+@transaction.atomic
+def leave_sites(person: User, sites: QuerySet[Site]) -> None:
+    """Give back these sites' items, also reassigned ones that are judged, which would else stay open to the person."""
+    # Without the locks, an item that is being claimed just now would stay held.
+    for review in Review.objects.filter(state=Review.State.OPEN).order_by("pk").only("state"):
+        lock(review)
+    _give_back(person, Assignment.objects.filter(site__in=sites))
+
+
+def _give_back(person: User, assignments: QuerySet[Assignment]) -> None:
+    assignments.filter(expert=person, done=False).update(expert=None, lease_ends_at=None)
+    assignments.filter(reserved_for=person).update(reserved_for=None)
 
 
 @transaction.atomic
@@ -76,9 +85,7 @@ def set_reviewer(*, actor: User, study: Study, person: User, adjudicates: bool =
     if reviewer.adjudicates != adjudicates:
         reviewer.adjudicates = adjudicates
         reviewer.save(update_fields=["adjudicates"])
-        waiting = study.assignments.filter(done=False)
-        waiting.filter(expert=person).update(expert=None, lease_ends_at=None)
-        waiting.filter(reserved_for=person).update(reserved_for=None)
+        _give_back(person, study.assignments.filter(done=False))
     REVIEWER_SET.record(actor, study, source=study.extract.source, person=person.username, adjudicates=adjudicates)
 
 

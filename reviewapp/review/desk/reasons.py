@@ -1,0 +1,30 @@
+"""Which fields a stored reason speaks of."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from reviewapp.review.models import Item
+
+QUOTING_PLACES = frozenset({"value", "part", "low", "high"})
+"""The places of a message that hold a field's content. The sex “M” is not the column “M” of TNM."""
+
+
+def speaks_of(item: Item, fields: set[str]) -> bool:
+    """Whether the item's reason names one of the fields, or rests on it.
+
+    A rule's sentence names no column, yet tells what the suspect fields hold.
+    """
+    return bool(item.reason) and not fields.isdisjoint([*item.suspect_fields, *_named_fields(item.reason)])
+
+
+def _named_fields(reason: Mapping[str, Any]) -> Iterator[str]:
+    """The texts in a stored message's places, and in those of the messages within it, that may be a field's name.
+
+    Any place but a quoting one counts, so that a reason is hidden whatever its detector calls the place.
+    """
+    for place, content in reason["values"].items():
+        for entry in content if isinstance(content, list) else [content]:
+            if isinstance(entry, dict):
+                yield from _named_fields(entry)
+            elif isinstance(entry, str) and place not in QUOTING_PLACES:
+                yield entry

@@ -1,0 +1,34 @@
+"""Puts an item before an expert, with the writes that this takes: the lease, the audit entry and a refill."""
+
+from django.db import transaction
+from django.utils.translation import gettext_lazy as _
+
+from reviewapp.accounts.models import User
+from reviewapp.audit.services import Action
+from reviewapp.review.desk.queue import take_next
+from reviewapp.review.desk.selectors import waiting_for
+from reviewapp.review.desk.visibility import Desk, visible_desk
+from reviewapp.review.locking import lock
+from reviewapp.review.models import Offer, Review
+from reviewapp.review.tasks import request_refill
+
+STUDY_ITEM_SEEN = Action("item.viewed", _("Saw an item of a study"), shows_records=True)
+WORKLIST_ITEM_SEEN = Action(
+    "item.viewed_with_reason", _("Saw an item of a worklist"), shows_scores=True, shows_records=True
+)
+
+
+@transaction.atomic(savepoint=False)
+def serve_desk(expert: User, review: Review, offer: Offer | None = None) -> Desk:
+    """The desk with the offered item, or else with the expert's next."""
+    if not offer:
+        lock(review)
+    waiting = waiting_for(expert, review)
+    offer = offer or take_next(expert, review, waiting)
+    desk = visible_desk(expert, review, offer, waiting)
+    if offer:
+        seen = STUDY_ITEM_SEEN if review.blind else WORKLIST_ITEM_SEEN
+        seen.record(expert, offer.item, source=review.extract.source, record_ids=offer.item.source_ids)
+    elif desk.state == "refilling":
+        request_refill(review.worklist)
+    return desk

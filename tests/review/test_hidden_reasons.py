@@ -1,0 +1,41 @@
+"""A reason is hidden once a column that it speaks of is hidden, and only then."""
+
+import re
+
+import pytest
+
+from reviewapp.review.desk.reasons import speaks_of
+from reviewapp.review.models import Item
+from reviewapp.web.text import said
+from scoring.messages import Message
+from tests.pipeline import make_extract, make_worklist, simulated
+
+SEX_M = Message("%(column)s “%(value)s”", column="sex", value="M")
+CLASH = Message("%(text)s", text=[Message("In the data, %(clash)s", clash=SEX_M)])
+
+
+@pytest.mark.parametrize(
+    ("reason", "suspects", "hidden"),
+    [
+        (CLASH, ["icd10"], "sex"),
+        (Message("A woman has a tumour of a male genital organ."), ["sex", "icd10"], "sex"),
+        (Message("The value of %(field)s is rare.", field="hospital"), [], "hospital"),
+        (Message("Unusual beside %(others)s.", others=["year", "hospital"]), ["grade"], "hospital"),
+    ],
+)
+def test_a_reason_that_names_or_suspects_the_column_is_hidden(reason, suspects, hidden):
+    assert speaks_of(Item(reason=reason.to_json(), suspect_fields=suspects), {hidden})
+
+
+@pytest.mark.parametrize("hidden", ["M", "t", "data", "se"])
+def test_a_name_that_occurs_only_in_the_wording_or_as_a_value_hides_nothing(hidden):
+    assert not speaks_of(Item(reason=CLASH.to_json(), suspect_fields=["sex"]), {hidden})
+
+
+@pytest.mark.parametrize("detector", ["conflict", "fpof", "autoencoder", "combined"])
+def test_a_detectors_reasons_speak_of_each_column_that_they_show(admin, analyst, detector):
+    records = simulated(150)[0].rename(columns={"grade": "<grade>", "morphology": "<morphology>", "t": "<t>"})
+    items = make_worklist(analyst, make_extract(admin, records), detector).items.all()
+    shown = [(item, name) for item in items for name in re.findall(r"<\w+>", said(item.reason))]
+    assert shown
+    assert all(speaks_of(Item(reason=item.reason), {name}) for item, name in shown)

@@ -31,7 +31,7 @@ async function request(url, body) {
     });
     const html = await response.text();
     if (response.ok) return html;
-    if (response.type === "opaqueredirect" || [401, 403].includes(response.status)) {
+    if (response.type === "opaqueredirect" || response.status === 401 || !csrfToken()) {
       trouble("signed-out");
     } else {
       const reason = new DOMParser().parseFromString(html, "text/html").querySelector("#explanation");

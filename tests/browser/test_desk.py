@@ -4,6 +4,7 @@ import pytest
 from django.conf import settings
 from playwright.sync_api import expect
 
+from reviewapp.accounts.models import User
 from reviewapp.review.models import Verdict
 from tests.browser import people
 from tests.pipeline import make_extract, make_study, make_worklist, simulated
@@ -124,6 +125,15 @@ def test_input_survives_a_dropped_network_and_an_expired_login(desk, sign_in):
     desk.context.add_cookies([{"name": "csrftoken", "value": "renewed0" * 4, "url": desk.url.split("/reviews")[0]}])
     people.answer(desk, "2")
     assert verdicts() == [("implausible", "keep me")]
+
+
+def test_a_refusal_gives_its_reason_and_keeps_the_note(desk, expert):
+    write_note(desk, "keep me")
+    User.objects.filter(pk=expert.pk).update(is_expert=False, is_analyst=True)
+    desk.keyboard.press("2")
+    expect(desk.get_by_text("Nothing was saved.")).to_be_in_viewport()
+    expect(desk.locator("#refusal")).to_contain_text("role")
+    expect(desk.get_by_label("Note")).to_have_value("keep me")
 
 
 def test_all_like_this_takes_the_note_along_and_keeps_its_input(desk, live_server, admin, analyst):

@@ -11,7 +11,7 @@ from reviewapp.accounts.models import Site, User
 from reviewapp.audit.services import Action, has_seen_scores
 from reviewapp.extracts.models import BlindingLock, Extract, Source
 from reviewapp.extracts.overlap import sources_holding
-from reviewapp.review.locking import lock, lock_open
+from reviewapp.review.locking import lock, lock_all, lock_open
 from reviewapp.review.models import Assignment, Review, Reviewer, Study, Verdict
 from reviewapp.web.errors import StateError
 from scoring.messages import InputError
@@ -38,25 +38,27 @@ def enrol_experts(study: Study) -> None:
 @transaction.atomic
 def follow_person(person: User) -> None:
     """After a change of roles or sites: join the open studies that now fit, or give back all items."""
+    open_reviews = _lock_open_reviews()
     if not (person.is_active and person.is_expert):
         _give_back(person, Assignment.objects.filter(done=False))
         return
     if not person.is_analyst:
         sites = person.sites.all()
-        for study in Study.objects.filter(state=Review.State.OPEN).defer("value_counts"):
+        for study in Study.objects.filter(pk__in=[review.pk for review in open_reviews]).defer("value_counts"):
             if any(site.slug in study.site_counts for site in sites):
-                lock(study)
-                if study.is_open:
-                    _enrol(study, person)
+                _enrol(study, person)
 
 
 @transaction.atomic
 def leave_sites(person: User, sites: QuerySet[Site]) -> None:
     """Give back these sites' items, also reassigned ones that are judged, which would else stay open to the person."""
-    # Without the locks, an item that is being claimed just now would stay held.
-    for review in Review.objects.filter(state=Review.State.OPEN).order_by("pk").only("state"):
-        lock(review)
+    _lock_open_reviews()
     _give_back(person, Assignment.objects.filter(site__in=sites))
+
+
+def _lock_open_reviews() -> list[Review]:
+    """Take every open review's turn, or an item that a person is claiming just now would stay held."""
+    return lock_all(Review.objects.filter(state=Review.State.OPEN))
 
 
 def _give_back(person: User, assignments: QuerySet[Assignment]) -> None:
@@ -68,11 +70,9 @@ def _give_back(person: User, assignments: QuerySet[Assignment]) -> None:
 def follow_extract(extract: Extract) -> None:
     """The items of a study may be imported again under another source, where their scores would give them away."""
     studies = Study.objects.filter(extract__source__kind_name=extract.source.kind_name).select_related("extract")
-    for study in studies.exclude(state=Review.State.CLOSED).defer("value_counts"):
-        lock(study)
-        if not study.is_closed:
-            team = [reviewer.user for reviewer in study.reviewers.select_related("user")]
-            _blind(study, team, sources_holding(study.extract))
+    for study in lock_all(studies.exclude(state=Review.State.CLOSED).defer("value_counts")):
+        team = [reviewer.user for reviewer in study.reviewers.select_related("user")]
+        _blind(study, team, sources_holding(study.extract))
 
 
 @transaction.atomic

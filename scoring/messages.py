@@ -1,7 +1,13 @@
-"""Reasons and errors as a key with values, so that a page can translate them later."""
+"""Reasons and errors as a sentence with values, so that a page can translate them later."""
 
+import json
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any
+
+IDS_FILE = Path(__file__).with_name("message_ids.json")
+"""For each id, its English text and then any earlier wordings. A released id stays for good."""
 
 
 def translatable(text: str) -> str:
@@ -29,11 +35,18 @@ class Message:
         return translate(self.key) % {name: text(value) for name, value in self.values.items()}
 
     def to_json(self) -> dict[str, Any]:
-        return {"key": self.key, "values": {name: _plain(value) for name, value in self.values.items()}}
+        return self.outline() | {"values": {name: _plain(value) for name, value in self.values.items()}}
+
+    def outline(self) -> dict[str, Any]:
+        """The stored form, with the values as they are. A text without an id, such as a plugin's, stands for itself."""
+        message_id = _ids().get(self.key)
+        return {"id": message_id, "values": self.values} if message_id else {"key": self.key, "values": self.values}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Message":
-        return cls(stored["key"], **{name: _revived(value) for name, value in stored["values"].items()})
+        message_id = stored.get("id") or _ids().get(stored["key"])
+        text = wordings()[message_id][0] if message_id else stored["key"]
+        return cls(text, **{name: _revived(value) for name, value in stored["values"].items()})
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Message) and self.to_json() == other.to_json()
@@ -51,6 +64,16 @@ class InputError(ValueError):
     def __init__(self, key: str, /, **values: Any) -> None:
         self.message = Message(key, **values)
         super().__init__(self.message.render())
+
+
+@cache
+def wordings() -> dict[str, list[str]]:
+    return json.loads(IDS_FILE.read_bytes())
+
+
+@cache
+def _ids() -> dict[str, str]:
+    return {text: message_id for message_id, texts in wordings().items() for text in texts}
 
 
 def _plain(value: Any) -> Any:

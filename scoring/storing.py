@@ -1,11 +1,14 @@
-"""A fitted model as data: one safetensors file of its arrays, one of which is JSON that outlines the rest.
+"""A fitted model on its way between the workers of one job: safetensors, with one array of JSON that outlines the rest.
 
-Loading makes plain containers and instances of this package's classes, and nothing else.
+It mirrors the code's own classes, so it is no stored format: only code with the same `code_digest` may load it. Loading
+makes plain containers and instances of this package's classes, and nothing else.
 """
 
+import hashlib
 import json
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +19,13 @@ from scipy.sparse import csr_array
 Arrays = dict[str, np.ndarray]
 
 _OUTLINE = "outline"
+
+
+@cache
+def code_digest() -> str:
+    """A digest of this package's source, which changes with any upgrade."""
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:16]
 
 
 def dump_fitted(fitted: object) -> bytes:

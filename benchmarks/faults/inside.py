@@ -17,6 +17,7 @@ from reviewapp.rankings.services import start_ranking
 from reviewapp.review.models import Item, Review, Verdict
 from reviewapp.review.studies.services import draw_study
 from reviewapp.review.worklists.services import start_worklist
+from scoring.messages import Message
 from tests.pipeline import make_extract, simulated
 
 
@@ -53,7 +54,7 @@ def state() -> None:
         .count(),
         "jobs_done": jobs.filter(state=Job.State.DONE).count(),
         "jobs_unfinished": jobs.filter(state__in=Job.UNFINISHED).count(),
-        "failures": [job.error["key"] for job in jobs.filter(state=Job.State.FAILED)],
+        "failures": [str(Message.from_json(job.error)) for job in jobs.filter(state=Job.State.FAILED)],
         "broken_results": sum(not _is_whole(ranking) for ranking in Ranking.objects.all())
         + sum(len(ExtractData.of(extract).items) != extract.item_count for extract in Extract.objects.all()),
     }

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Protocol, Self, TypedDict, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -74,7 +74,15 @@ class Prepared(NamedTuple):
 
 
 class Learner(Protocol):
-    """It is made once for a worklist, and kept with `scoring.storing`."""
+    """What puts a worklist's items in order. It is made once for the worklist, and stored as arrays."""
+
+    stored_format: ClassVar[str]
+    """Changed whenever the arrays change their shape or meaning. Stored learners are then built again."""
+
+    def to_arrays(self) -> dict[str, np.ndarray]: ...
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> Self: ...
 
     def priorities(self, labels: pd.DataFrame) -> np.ndarray:
         """Higher is asked sooner. The labels have `position` in the pool, `finding`, and the marked `fields`."""
@@ -111,6 +119,8 @@ class Kind:
     shows_rows_alone: bool = False
     """Whether `show` reads only the rows that it is given. If not, each ranking stores what its pages show."""
     importer_type: type[Importer] = Importer
+    learner_type: type[Learner] = FixedOrder
+    """The class of what `learner` returns."""
     presets: Mapping[str, Preset] = field(default_factory=dict)
     detail_fields: Mapping[str, forms.Field] = field(default_factory=dict)
     """What else an expert records with a verdict, such as a date."""

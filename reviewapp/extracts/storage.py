@@ -16,8 +16,7 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
 from numpy.typing import ArrayLike
-
-from scoring.storing import dump_fitted, load_fitted
+from safetensors import numpy as safetensors
 
 ROWS_IN_A_GROUP = 32_768
 COPIED_AT_ONCE = 16 * 2**20
@@ -74,13 +73,14 @@ def read_json(path: str) -> Any:
         return json.load(file)
 
 
-def write_fitted(path: str, fitted: object) -> str:
-    return default_storage.save(path, ContentFile(dump_fitted(fitted)))
+def write_arrays(path: str, arrays: dict[str, np.ndarray]) -> str:
+    contiguous = {name: np.asarray(array, order="C") for name, array in arrays.items()}
+    return default_storage.save(path, ContentFile(safetensors.save(contiguous)))
 
 
-def read_fitted(path: str) -> Any:
+def read_arrays(path: str) -> dict[str, np.ndarray]:
     with default_storage.open(path) as file:
-        return load_fitted(file.read())
+        return safetensors.load(file.read())
 
 
 @contextmanager

@@ -119,7 +119,8 @@ def run_now(job: Job | None) -> None:
             sweep(idle_queues=[])
     job.refresh_from_db()
     if job.error:
-        raise InputError(job.error["key"], **Message.from_json(job.error).values)
+        error = Message.from_json(job.error)
+        raise InputError(error.key, **error.values)
 
 
 def _attempt(run: Run) -> None:

@@ -12,9 +12,7 @@ from scoring.messages import Message
 from scoring.progress import Progress
 from scoring.ranker import Ranker
 
-_ENCODER = msgspec.json.Encoder(
-    enc_hook=lambda value: {"key": value.key, "values": value.values} if isinstance(value, Message) else value.item()
-)
+_ENCODER = msgspec.json.Encoder(enc_hook=lambda value: value.outline() if isinstance(value, Message) else value.item())
 """Gives `Message.to_json`, several times as fast."""
 
 

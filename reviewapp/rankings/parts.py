@@ -9,7 +9,7 @@ from reviewapp.extracts.storage import read_table, write_table
 from scoring.detector import Detector
 from scoring.progress import Progress
 from scoring.ranker import Ranker
-from scoring.storing import dump_fitted, load_fitted
+from scoring.storing import code_digest, dump_fitted, load_fitted
 
 PART_ITEMS = 250_000
 MOST_IN_ONE_JOB = 500_000
@@ -17,7 +17,7 @@ MOST_IN_ONE_JOB = 500_000
 
 def write_parts(ranker: Ranker, folder: str, progress: Progress) -> list[dict[str, str]]:
     """For each part, the paths of the fitted `model`, of its `inputs`, and of its items' `positions`."""
-    model = default_storage.save(f"{folder}/model.safetensors", ContentFile(dump_fitted(ranker.detector)))
+    model = default_storage.save(f"{folder}/{_model_name()}", ContentFile(dump_fitted(ranker.detector)))
     return [
         {
             "model": model,
@@ -26,6 +26,15 @@ def write_parts(ranker: Ranker, folder: str, progress: Progress) -> list[dict[st
         }
         for number, batch in enumerate(ranker.batches(PART_ITEMS, progress))
     ]
+
+
+def is_readable(model: str) -> bool:
+    """Whether this very code fitted the model. After an upgrade, the ranking starts afresh."""
+    return model.endswith(f"/{_model_name()}")
+
+
+def _model_name() -> str:
+    return f"model-{code_digest()}.safetensors"
 
 
 def read_model(path: str) -> Detector:

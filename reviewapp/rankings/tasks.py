@@ -32,9 +32,7 @@ def rank(run: Run, ranking_id: str) -> None:
     ranking = Ranking.objects.filter(public_id=ranking_id).first()
     if ranking is None:
         raise InputError("The ranking has been deleted.")
-    # After an upgrade of the detector, the parts that its last version scored are of no use.
-    current = ranking.version == ranking.extract.kind.detectors[ranking.detector].version
-    if current and (scored := list(run.job.parts.all())):
+    if (scored := list(run.job.parts.all())) and parts.is_readable(scored[0].arguments["model"]):
         _merge(run, ranking, scored)
     elif ranking.extract.kind.ranks_in_parts and ranking.extract.item_count > parts.MOST_IN_ONE_JOB:
         _split(run, ranking)
@@ -45,6 +43,8 @@ def rank(run: Run, ranking_id: str) -> None:
 
 @job_type("rankings.score_part", queue=Queue.LONG, role=Role.ANALYST)
 def score_part(run: Run, model: str, inputs: str, positions: str) -> None:
+    if not parts.is_readable(model):
+        return
     scores = parts.scored(model, inputs, positions)
     run.check()
     run.end(Job.State.DONE, progress=1, result=write_table(f"{inputs}-scores-{run.token}.parquet", scores))
@@ -75,6 +75,8 @@ def _split(run: Run, ranking: Ranking) -> None:
 
 
 def _merge(run: Run, ranking: Ranking, scored: list[Job]) -> None:
+    if not all(part.result for part in scored):
+        raise InputError("The workers run different versions of Plausibly. Upgrade them all, and try again.")
     ranker = ExtractRanker(ranking, parts.read_model(scored[0].arguments["model"]))
     _finish(run, ranking, ranker, parts.merged([part.result for part in scored], len(ranker.rows)))
     delete_below(ranking.parts_prefix)

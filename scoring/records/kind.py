@@ -148,7 +148,7 @@ class RecordDataset(Dataset[RecordSettings]):
 
     def learner(self, rows: np.ndarray, scores: np.ndarray, fields: Sequence[tuple[str, ...]], seed: int) -> Learner:
         """Build what reorders a worklist as verdicts arrive, from a ranking's first rows, scores and suspect fields."""
-        return Learner(self.variables(binned=False).iloc[rows].reset_index(drop=True), scores, fields, seed)
+        return Learner.of(self.variables(binned=False).iloc[rows].reset_index(drop=True), scores, fields, seed)
 
     def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
         return super().complete_output(results, detector) if self.settings.id_column else results

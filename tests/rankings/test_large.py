@@ -17,6 +17,7 @@ from reviewapp.rankings.browsing import Filter, Selection
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.rankings.services import delete_ranking, start_ranking
 from scoring import FindFPOF
+from scoring.messages import Message
 from tests.working import run_jobs
 
 
@@ -68,13 +69,23 @@ def test_a_ranking_cancelled_among_its_parts_can_be_repeated(analyst, handed_out
     assert listing(handed_out.parts_prefix) == ([], [])
 
 
-def test_an_upgrade_of_the_detector_among_the_parts_fits_it_again(handed_out, monkeypatch):
+def test_an_upgrade_among_the_parts_fits_the_model_again(handed_out, monkeypatch):
     old_parts = list(handed_out.job.parts.values_list("pk", flat=True))
     monkeypatch.setattr(FindFPOF, "version", 99)
+    monkeypatch.setattr(parts, "code_digest", lambda: "upgraded")
     run_jobs()
     handed_out.refresh_from_db()
     assert (handed_out.ready, handed_out.version) == (True, 99)
     assert not Job.objects.filter(pk__in=old_parts).exists()
+
+
+def test_a_part_on_a_worker_of_another_version_stops_the_ranking(handed_out, monkeypatch):
+    with monkeypatch.context() as other_worker:
+        other_worker.setattr(parts, "code_digest", lambda: "older")
+        run_job(handed_out.job.parts.first().pk)
+    run_jobs()
+    handed_out.job.refresh_from_db()
+    assert "different versions" in str(Message.from_json(handed_out.job.error))
 
 
 @pytest.mark.parametrize("doomed", ["ranking", "extract"])

@@ -3,6 +3,7 @@
     cd CHECKOUT_OF_THE_RELEASE && PYTHONPATH=. python PATH/TO/tests/release/freeze.py PATH/TO/tests/release/format-1
 
 It calls that release's services, so it is adapted at each release that changes a stored format.
+Beside its files, `messages.json.gz` lists the `storable_texts` of the release's source.
 """
 
 import gzip

@@ -9,6 +9,7 @@ from babel.messages.pofile import read_po
 from django.utils.translation import templatize
 
 from reviewapp.web.management.commands.makemessages import SOURCE_FOLDERS, message_makers
+from scoring.messages import wordings
 
 ROOT = Path(__file__).parents[2]
 CATALOGUE = ROOT / "reviewapp/locale/de/LC_MESSAGES/django.po"
@@ -29,7 +30,7 @@ def marked_texts():
             code = "\n".join(line.strip() for line in templatize(code).splitlines())
         for _line, text, _comments, context in extract("python", BytesIO(code.encode()), keywords):
             files.setdefault((context, text), str(path.relative_to(ROOT)))
-    return files
+    return {(None, texts[0]): "scoring/message_ids.json" for texts in wordings().values()} | files
 
 
 @cache

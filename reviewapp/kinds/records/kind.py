@@ -59,6 +59,7 @@ RECORDS = RecordsKind(
     dataset_type=RecordDataset,
     question=_("Is this record plausible?"),
     demo=simulated_registry,
+    learner_type=Learner,
     ranks_in_parts=True,
     shows_rows_alone=True,
     tabs=[(_("Rules"), "records:rules")],

@@ -13,3 +13,8 @@ class Worklist(Review):
     learner_path = models.CharField(max_length=255, blank=True, help_text="What puts them in order.")
     verdicts_since_refill = models.PositiveIntegerField(default=0)
     unqueued = models.JSONField(default=dict, help_text="The items that no refill has copied yet: {site: count}.")
+
+    @property
+    def prefix(self) -> str:
+        """The worklist's own files lie below this."""
+        return f"{self.extract.prefix}/worklists/{self.public_id}"

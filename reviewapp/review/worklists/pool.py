@@ -7,12 +7,13 @@ from django.db.models import QuerySet
 
 from reviewapp.accounts.models import Site
 from reviewapp.extracts.data import ExtractData, fingerprint_text
-from reviewapp.extracts.storage import read_rows, read_table, write_fitted, write_table
+from reviewapp.extracts.storage import read_rows, read_table, write_table
 from reviewapp.jobs.running import Run
 from reviewapp.rankings.selectors import read_explained
 from reviewapp.rankings.shown import stored_shown, write_shown
 from reviewapp.review.judged import judged_about
 from reviewapp.review.models import Item, Worklist
+from reviewapp.review.worklists.learner import write_learner
 from scoring.progress import part_of
 
 ROWS_IN_A_GROUP = 2_000
@@ -21,18 +22,17 @@ ROWS_IN_A_GROUP = 2_000
 def write_pool(run: Run, worklist: Worklist) -> None:
     data, ranking = ExtractData.of(worklist.extract, worklist.settings), worklist.ranking
     ranked = read_explained(ranking)
-    folder = f"{worklist.extract.prefix}/worklists/{worklist.public_id}/{run.token}"
+    folder = f"{worklist.prefix}/{run.token}"
     worklist.pool_path = write_table(f"{folder}/pool.parquet", _pool(data, ranked), ROWS_IN_A_GROUP)
     run.progress(0.3)
-    learner = data.kind.learner(data, ranked, worklist.seed)
-    worklist.learner_path = write_fitted(f"{folder}/learner.safetensors", learner)
+    write_learner(run, worklist, data, ranked)
     if ranking.shown_path and ranking.settings_id == worklist.settings_id and len(ranked) == ranking.listed_count:
         worklist.shown_path = ranking.shown_path
     else:
         progress = part_of(run.progress, 0.4, 0.9)
         worklist.shown_path = write_shown(f"{folder}/shown.parquet", data, ranked["row"].to_numpy(), progress)
     with run.writing():
-        worklist.save(update_fields=["pool_path", "learner_path", "shown_path"])
+        worklist.save(update_fields=["pool_path", "shown_path"])
 
 
 def read_pool(worklist: Worklist) -> pd.DataFrame:

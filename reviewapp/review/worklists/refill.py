@@ -6,11 +6,11 @@ from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from reviewapp.accounts.models import Site
-from reviewapp.extracts.storage import read_fitted
 from reviewapp.jobs.running import Run
 from reviewapp.review.locking import lock, lock_all
 from reviewapp.review.models import Assignment, Item, Outcome, Review, Verdict, Worklist
 from reviewapp.review.worklists.carrying import carry_over
+from reviewapp.review.worklists.learner import current_learner
 from reviewapp.review.worklists.pool import items_from, judged_in_pool, read_pool
 
 STOCK = 30
@@ -21,7 +21,7 @@ STOCK_PER_EXPERT = 10
 def refill(run: Run, worklist: Worklist) -> None:
     pool = read_pool(worklist)
     carry_over(run, worklist, pool)
-    priorities = read_fitted(worklist.learner_path).priorities(_labels(worklist, pool))
+    priorities = current_learner(run, worklist).priorities(_labels(worklist, pool))
     candidates = pool.iloc[np.argsort(-priorities[pool["position"]], kind="stable")]
     with run.finishing():
         replaced = [] if worklist.is_open else lock_all(_earlier(worklist))

@@ -1,7 +1,10 @@
 """A Bayesian logistic model of the verdicts, on top of the ranking, and the order of asking that follows from it."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -20,36 +23,84 @@ VARIETY = 0.3
 EXPLORE_EVERY = 16
 EXPLORERS = 12
 
+_SPARSE_PARTS = ("data", "indices", "indptr")
+_PLAIN_ARRAYS = ("places", "prior", "suspect_field", "suspect_value", "at_stake", "first_alike", "tie_break")
 
+
+@dataclass(frozen=True, kw_only=True)
 class Learner:
-    """Holds what depends only on a ranking's pool, which is nearly all the work, so a worklist stores it once.
+    """A logistic model of which records are findings, with the ranking as its prior.
 
-    Only the order of `scores` matters. It keeps nothing from one set of labels to the next.
+        log-odds(record) = prior(rank) + features(record) · effects,    effects ~ Normal(0, 1)
+
+    It holds what depends only on a ranking's pool, which is nearly all the work, so a worklist stores it once. It keeps
+    nothing from one set of labels to the next.
     """
 
-    def __init__(
-        self, variables: pd.DataFrame, scores: np.ndarray, fields: Sequence[tuple[str, ...]], random_state: int
-    ) -> None:
+    stored_format: ClassVar[str] = "logistic-1"
+
+    names: list[str]
+    """The columns that the features are about."""
+    values: sparse.csr_array
+    """Records by features, as in `Features`."""
+    places: np.ndarray
+    prior: np.ndarray
+    """Each record's log-odds of being a finding, before any verdict."""
+    suspect_field: np.ndarray
+    """A number for the field that the ranking blames in each record, or 0."""
+    suspect_value: np.ndarray
+    """A number for that field's value, or 0."""
+    at_stake: np.ndarray
+    """The log of how many findings are expected among the records with the same suspect value."""
+    first_alike: np.ndarray
+    """The position of the first record with the same values."""
+    tie_break: np.ndarray
+
+    @classmethod
+    def of(
+        cls, variables: pd.DataFrame, scores: np.ndarray, fields: Sequence[tuple[str, ...]], random_state: int
+    ) -> Self:
+        """The learner of a pool of records and their suspect `fields`. Only the order of `scores` matters."""
         size, layout = len(scores), features.layout_of(variables, fields)
         levels, places = layout.encode(variables), features.named_places(layout, fields)
         # Before any verdict, a record at 2% of the way down the ranking is as likely to be a finding as not.
         standing = np.log((0.02 * size + 5) / (pd.Series(-scores).rank().to_numpy() + 0.003 * size + 1))
-        self.prior = 1.2 * standing
+        prior = 1.2 * standing
         calibration = sparse.csr_array(np.column_stack([np.full(size, 0.7), 0.3 * standing]))
         parts = [Features(calibration, np.full((2, 2), NONE)), *features.named_features(levels, places)]
         if layout.names:
-            parts.append(features.pair_features(layout, levels, _chance(self.prior + 1.5)))
-        self.values = sparse.hstack([part.values for part in parts], format="csr")
-        self.places = np.vstack([part.places for part in parts])
-        self.names = layout.names
-        self.suspect_field = places[:, 0] - NONE
-        self.suspect_value = features.named_levels(levels, places)[:, 0] - NONE
-        likely_findings = np.bincount(self.suspect_value, _chance(self.prior) * (places[:, 0] != NONE))
-        self.at_stake = np.log1p(likely_findings)[self.suspect_value]
+            parts.append(features.pair_features(layout, levels, _chance(prior + 1.5)))
+        suspect_value = features.named_levels(levels, places)[:, 0] - NONE
+        likely_findings = np.bincount(suspect_value, _chance(prior) * (places[:, 0] != NONE))
         keys = record_keys(levels, random_state)
         _, first, alike = np.unique(keys, return_index=True, return_inverse=True)
-        self.first_alike = first[alike]
-        self.tie_break = seeded_hash(keys, random_state) / 2.0**94
+        return cls(
+            names=layout.names,
+            values=sparse.hstack([part.values for part in parts], format="csr"),
+            places=np.vstack([part.places for part in parts]),
+            prior=prior,
+            suspect_field=places[:, 0] - NONE,
+            suspect_value=suspect_value,
+            at_stake=np.log1p(likely_findings)[suspect_value],
+            first_alike=first[alike],
+            tie_break=seeded_hash(keys, random_state) / 2.0**94,
+        )
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        return {
+            "names": np.frombuffer(json.dumps(self.names).encode(), np.uint8),
+            **{f"values.{part}": getattr(self.values, part) for part in _SPARSE_PARTS},
+            **{name: getattr(self, name) for name in _PLAIN_ARRAYS},
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> Self:
+        shape = len(arrays["prior"]), len(arrays["places"])
+        return cls(
+            names=json.loads(arrays["names"].tobytes()),
+            values=sparse.csr_array(tuple(arrays[f"values.{part}"] for part in _SPARSE_PARTS), shape),
+            **{name: arrays[name] for name in _PLAIN_ARRAYS},
+        )
 
     @cached_property
     def squares(self) -> sparse.csr_array:

@@ -8,7 +8,6 @@ from scoring.records.conflict.layout import Layout
 from scoring.records.learning import Learner
 from scoring.records.learning.features import pair_features
 from scoring.replay import Pool
-from scoring.storing import dump_fitted, load_fitted
 from tests.clinic import clinic, spoil
 
 
@@ -23,15 +22,15 @@ class Ranking(NamedTuple):
             [(row, True, marked) for row in found] + [(row, False, ()) for row in cleared],
             columns=["position", "finding", "fields"],
         )
-        learner = Learner(self.table, scale(self.scores), self.fields, 0)
+        learner = Learner.of(self.table, scale(self.scores), self.fields, 0)
         priorities = learner.priorities(labels)
-        assert np.array_equal(load_fitted(dump_fitted(learner)).priorities(labels), priorities)
+        assert np.array_equal(Learner.from_arrays(learner.to_arrays()).priorities(labels), priorities)
         order = np.argsort(-priorities)
         return order[~np.isin(order, labels["position"])]
 
     def play(self, answers, budget):
         rows = np.arange(len(self.table))
-        return Pool(rows, self.fields, rows, Learner(self.table, self.scores, self.fields, 0)).play(answers, budget)
+        return Pool(rows, self.fields, rows, Learner.of(self.table, self.scores, self.fields, 0)).play(answers, budget)
 
 
 @pytest.fixture(scope="module")

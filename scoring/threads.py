@@ -1,10 +1,17 @@
+"""Further threads gain small networks nothing, and on a busy machine make them tens of times slower."""
+
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+
+from threadpoolctl import threadpool_limits
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    return threadpool_limits(1, "blas")
 
 
 @contextmanager
 def one_torch_thread() -> Iterator[None]:
-    """For small networks. Further threads gain them nothing, and on a busy machine make them tens of times slower."""
     import torch
 
     before = torch.get_num_threads()

@@ -1,11 +1,14 @@
-"""The super-encoder's tanh network, trained so that it owes nothing to chance."""
+"""The super-encoder's tanh network, trained by L-BFGS from a start that is not random."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+
+from scoring.exact import row_sums, rowwise_product
+from scoring.threads import one_blas_thread
 
 GAIN = 0.175
 """A hidden unit gives tanh(GAIN · sum) / GAIN: a tanh network whose weights start where tanh is nearly straight.
@@ -13,8 +16,10 @@ GAIN = 0.175
 At this gain the error reaches 1% at ±1, half the sample's span beyond its ends.
 """
 
-_PULL = 1e-6
-_STEPS = 60
+PULL = 1e-6
+"""The weight of the squared distance from the start. Without it, training straightens tanh ever further, and where it
+stops decides what is flagged."""
+MOST_ITERATIONS = 60
 _ROWS_AT_ONCE = 100_000
 
 Layers = list[tuple[np.ndarray, np.ndarray]]
@@ -31,64 +36,69 @@ class Network:
     layers: Layers
 
     @classmethod
-    def trained(cls, rows: np.ndarray, weights: np.ndarray, depth: int) -> Self:
-        """Starts from the principal components and is drawn back to them.
-
-        Left alone, training straightens tanh ever further, and where it stops decides what is flagged.
-        """
-        from scipy.optimize import minimize
-
+    def fit(cls, rows: np.ndarray, weights: np.ndarray, depth: int) -> Self:
+        """Minimise the weighted squared error, starting from the principal components of the rows."""
         shares = weights / weights.sum()
-        start = _principal_layers(rows, shares, widths(rows.shape[1], depth))
-        origin = _flat(start)
-
-        def objective(flat: np.ndarray) -> tuple[float, np.ndarray]:
-            loss, gradient = loss_and_gradient(_shaped(flat, start), rows, shares)
-            return loss + _PULL * (flat - origin) @ (flat - origin), _flat(gradient) + 2 * _PULL * (flat - origin)
-
-        options = {"maxiter": _STEPS, "ftol": 1e-12, "gtol": 1e-9}
-        # Further threads only slow down matrices this small.
-        with threadpool_limits(1):
-            best = minimize(objective, origin, jac=True, method="L-BFGS-B", options=options)
-        return cls(_shaped(best.x, start))
+        start = principal_layers(rows, shares, widths(rows.shape[1], depth))
+        with one_blas_thread():
+            return cls(minimise(lambda layers: loss_and_gradient(layers, rows, shares), start))
 
     def errors(self, rows: np.ndarray) -> np.ndarray:
         """The Euclidean distance between each row and its reconstruction."""
-        parts = (rows[start : start + _ROWS_AT_ONCE] for start in range(0, len(rows), _ROWS_AT_ONCE))
-        errors = np.concatenate([np.linalg.norm(_outputs(self.layers, part)[-1] - part, axis=1) for part in parts])
-        # The last digits of a matrix product depend on the batch, and twins must tie.
-        return np.round(errors, 9)
+        errors = np.empty(len(rows))
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            part = slice(start, start + _ROWS_AT_ONCE)
+            residuals = _activations(self.layers, rows[part], rowwise_product)[-1] - rows[part]
+            errors[part] = np.sqrt(row_sums(residuals**2))
+        return errors.round(9)
+
+
+def minimise(loss_with_gradient: Callable[[Layers], tuple[float, Layers]], start: Layers) -> Layers:
+    """The layers at which L-BFGS leaves the loss, plus the `PULL` towards the start."""
+    from scipy.optimize import minimize
+
+    origin = _flatten(start)
+
+    def objective(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        loss, gradient = loss_with_gradient(_unflatten(flat, start))
+        return loss + PULL * (flat - origin) @ (flat - origin), _flatten(gradient) + 2 * PULL * (flat - origin)
+
+    options = {"maxiter": MOST_ITERATIONS, "ftol": 1e-12, "gtol": 1e-9}
+    return _unflatten(minimize(objective, origin, jac=True, method="L-BFGS-B", options=options).x, start)
 
 
 def loss_and_gradient(layers: Layers, rows: np.ndarray, shares: np.ndarray) -> tuple[float, Layers]:
-    *inputs, output = _outputs(layers, rows)
-    misses = output - rows
-    slope, gradient = 2 * shares[:, None] * misses, []
-    for (matrix, _), given in zip(layers[::-1], inputs[::-1], strict=True):
-        gradient.append((given.T @ slope, slope.sum(axis=0)))
-        slope = (slope @ matrix.T) * (1 - (GAIN * given) ** 2)
-    return float(shares @ (misses**2).sum(axis=1)), gradient[::-1]
+    *layer_inputs, output = _activations(layers, rows, np.matmul)
+    residuals = output - rows
+    output_gradient = 2 * shares[:, None] * residuals
+    gradient = []
+    for layer, inputs in reversed(list(enumerate(layer_inputs))):
+        gradient.append((inputs.T @ output_gradient, output_gradient.sum(axis=0)))
+        if layer:
+            output_gradient = (output_gradient @ layers[layer][0].T) * (1 - (GAIN * inputs) ** 2)
+    return float(shares @ (residuals**2).sum(axis=1)), gradient[::-1]
 
 
-def _outputs(layers: Layers, rows: np.ndarray) -> list[np.ndarray]:
-    outputs = [rows]
+def _activations(layers: Layers, rows: np.ndarray, product: Callable[..., np.ndarray]) -> list[np.ndarray]:
+    """The rows, each hidden layer's output, and the reconstruction."""
+    activations = [rows]
     for matrix, bias in layers[:-1]:
-        outputs.append(np.tanh(GAIN * (outputs[-1] @ matrix + bias)) / GAIN)
+        activations.append(np.tanh(GAIN * (product(activations[-1], matrix) + bias)) / GAIN)
     matrix, bias = layers[-1]
-    return [*outputs, outputs[-1] @ matrix + bias]
+    return [*activations, product(activations[-1], matrix) + bias]
 
 
-def _principal_layers(rows: np.ndarray, shares: np.ndarray, sizes: list[int]) -> Layers:
+def principal_layers(rows: np.ndarray, shares: np.ndarray, sizes: list[int]) -> Layers:
     mean = shares @ rows
     axes = np.linalg.eigh((rows - mean).T * shares @ (rows - mean)).eigenvectors[:, ::-1][:, : sizes[1]]
     between = [(np.eye(wide, narrow), np.zeros(narrow)) for wide, narrow in pairwise(sizes[1:-1])]
     return [(axes, -mean @ axes), *between, (axes.T, mean)]
 
 
-def _flat(layers: Layers) -> np.ndarray:
+def _flatten(layers: Layers) -> np.ndarray:
     return np.concatenate([part.ravel() for layer in layers for part in layer])
 
 
-def _shaped(flat: np.ndarray, like: Layers) -> Layers:
+def _unflatten(flat: np.ndarray, like: Layers) -> Layers:
     parts = np.split(flat, np.cumsum([part.size for layer in like for part in layer]))
-    return [(parts[2 * place].reshape(matrix.shape), parts[2 * place + 1]) for place, (matrix, _) in enumerate(like)]
+    return [(parts[2 * layer].reshape(matrix.shape), parts[2 * layer + 1]) for layer, (matrix, _) in enumerate(like)]

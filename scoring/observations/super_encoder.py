@@ -104,7 +104,7 @@ class SuperEncoder(ObservationDetector):
         # A level that the sample happens to lack is still 0 or 1.
         numeric = 1 + ("age" in self.features)
         centre[numeric:], span[numeric:] = 0.5, 1
-        return Encoder(centre, span, Network.trained(*_pooled(_scaled(sample, centre, span)), self.depth))
+        return Encoder(centre, span, Network.fit(*_pooled(_scaled(sample, centre, span)), self.depth))
 
     def _sample(self, inputs: np.ndarray) -> np.ndarray:
         """Every so many rows in the order of their values, from a random start."""

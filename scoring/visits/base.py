@@ -12,9 +12,9 @@ from scoring.detector import Detector, Explanation, parameter
 from scoring.messages import translatable
 from scoring.order import seeded_hash
 from scoring.progress import Progress, no_progress, part_of
+from scoring.visits.classifier import EdgeClassifier
 from scoring.visits.evidence import Witness, parts, whole_patients
 from scoring.visits.graph import Graph, Nodes, incidence
-from scoring.visits.judge import Panel
 from scoring.visits.planting import plant
 from scoring.visits.reasons import Reasons
 from scoring.visits.table import JUDGED, Visits
@@ -35,6 +35,8 @@ class VisitDetector(Detector):
     at 1 the score also holds how rare the code is. A code that no other patient has scores at least 1.5 × rarity.
     """
 
+    version = 2
+
     rarity: Annotated[float, Meta(ge=0, le=1)] = parameter(0.0, translatable("Weight of a code’s rarity, from 0 to 1"))
     contamination: Annotated[float, Meta(ge=0, le=1)] = parameter(0.005, translatable("Share of the entries to flag"))
 
@@ -49,7 +51,7 @@ class VisitDetector(Detector):
         self.reasons_ = Reasons(self.nodes_, graph)
         self.unique_ = (graph.by_patient() > 0).sum(axis=0) <= 1
         self.witnesses_ = self._witnesses(graph, self.nodes_.types, part_of(progress, 0.05, 0.7))
-        self.panel_ = self._practise(graph, part_of(progress, 0.7, 1))
+        self.classifier_ = self._practise(graph, part_of(progress, 0.7, 1))
         return self
 
     def anomaly_score(self, data: Visits) -> np.ndarray:
@@ -57,7 +59,7 @@ class VisitDetector(Detector):
         scores, batches = np.zeros(len(nodes)), whole_patients(graph, EDGES_AT_ONCE)
         for _, edges, part, within in parts(graph, batches, visits):
             evidence = self._evidence(part, within, nodes[edges])
-            scores[edges] = self.panel_.log_ratio(evidence, self.nodes_.types[nodes[edges]])
+            scores[edges] = self.classifier_.log_ratio(evidence, self.nodes_.types[nodes[edges]])
         return np.where(self.unique_[nodes], np.maximum(scores, UNIQUE_CODE_SCORE * self.rarity), scores).round(5)
 
     def explain(self, data: Visits) -> list[Explanation]:
@@ -69,7 +71,7 @@ class VisitDetector(Detector):
     def _evidence(self, graph: Graph, visits: np.ndarray, nodes: np.ndarray) -> np.ndarray:
         return np.hstack([witness.evidence(graph, visits, nodes) for witness in self.witnesses_])
 
-    def _practise(self, graph: Graph, progress: Progress) -> Panel:
+    def _practise(self, graph: Graph, progress: Progress) -> EdgeClassifier:
         """Learn to weigh the evidence, from copies of a sample of the patients with faults planted in them."""
         random, types, counts = np.random.default_rng(self.random_state), self.nodes_.types, graph.edges.sum(axis=0)
         weights = np.where(counts > 0, counts.astype(float) ** (1 - self.rarity), 0)
@@ -87,7 +89,7 @@ class VisitDetector(Detector):
             rounds.append((self._evidence(copy, visits[asked], nodes[asked]), planted[asked], types[nodes[asked]]))
             progress(0.9 * (done + 1) / plantings)
         evidence, planted, kinds = map(np.concatenate, zip(*rounds, strict=True))
-        return Panel.learn(evidence, kinds, planted, random)
+        return EdgeClassifier.fit(evidence, kinds, planted, random)
 
 
 def flagged_count(items: int, contamination: float) -> int:

@@ -29,7 +29,7 @@ class ClashFinder:
 
     def __init__(self, counter: Counter) -> None:
         self.counter, self.layout = counter, counter.layout
-        self.places = self.layout.trait_places
+        self.places = self.layout.trait_fields
         self.costs = np.array([COSTS[trait.kind] for _, trait in self.layout.traits])
         # Counts of a part would miss the codes that have no level of their own.
         pooled = counter.levels(())[self.layout.other_levels] > 0

@@ -20,7 +20,7 @@ class Counter:
         self.entropies = np.array([_entropy(np.bincount(column), len(sample)) for column in self.columns])
 
     def _rows(self, having: Traits) -> np.ndarray:
-        place, holds = self.layout.trait_places[having[-1]], self.layout.levels_with(having[-1])
+        place, holds = self.layout.trait_fields[having[-1]], self.layout.levels_with(having[-1])
         if len(having) == 1:
             return np.flatnonzero(holds.take(self.columns[place]))
         rows = self.rows(having[:-1])

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from scoring.order import seeded_hash
 from scoring.progress import Progress
 from scoring.records.conflict.layout import Layout
-from scoring.records.conflict.network import Network, train
+from scoring.records.conflict.network import Network
+from scoring.records.conflict.training import train
+from scoring.threads import one_blas_thread
 
 ROUNDS = 2
 BLOCK = 256
@@ -41,8 +42,7 @@ class Ensemble:
         keys, random = record_keys(sample, seed), np.random.default_rng(seed)
         further_twin, folds = _further_twins(keys), _fold_count(len(sample))
         rounds: list[list[Network]] = [[] for _ in range(ROUNDS)]
-        # The matrices are small: more threads would only wait for each other.
-        with threadpool_limits(1, "blas"):
+        with one_blas_thread():
             for round_, fold in np.ndindex(ROUNDS, folds):
                 seen = (folds_of(keys, round_, folds) != fold) | further_twin
                 rounds[round_].append(train(sample[seen] if seen.any() else sample, layout, log_shares, random))
@@ -73,7 +73,7 @@ class Ensemble:
     def _odds(self, levels: np.ndarray, round_: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Blocks of records, each with the odds from the network that has not seen them."""
         folds = folds_of(record_keys(levels, self.seed), round_, len(self.rounds[round_]))
-        with threadpool_limits(1, "blas"):
+        with one_blas_thread():
             for fold, network in enumerate(self.rounds[round_]):
                 held_out = np.flatnonzero(folds == fold)
                 for start in range(0, len(held_out), BLOCK):

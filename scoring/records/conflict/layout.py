@@ -48,7 +48,7 @@ class Layout:
         return [(place, trait) for place, column in enumerate(self.columns.values()) for trait in column.traits()]
 
     @cached_property
-    def trait_places(self) -> np.ndarray:
+    def trait_fields(self) -> np.ndarray:
         return np.array([place for place, _ in self.traits])
 
     @cached_property
@@ -64,14 +64,16 @@ class Layout:
         return self.true_of.T.tocsr()
 
     @cached_property
-    def places(self) -> np.ndarray:
+    def level_fields(self) -> np.ndarray:
         """The position of each level's column."""
         return np.repeat(np.arange(len(self.columns)), np.diff(self.starts))
 
     @cached_property
     def in_field(self) -> sparse.csr_array:
         """Columns by levels, 1 for the column's own."""
-        return sparse.csr_array((np.ones(len(self.places), np.float32), np.arange(len(self.places)), self.starts))
+        return sparse.csr_array(
+            (np.ones(len(self.level_fields), np.float32), np.arange(len(self.level_fields)), self.starts)
+        )
 
     @cached_property
     def missing_levels(self) -> list[int]:

@@ -48,7 +48,7 @@ class Model:
     @classmethod
     def fit(cls, sample: np.ndarray, layout: Layout, seed: int, progress: Progress) -> Self:
         counts = layout.count(sample)
-        shares = (counts + 0.5) / (len(sample) + 0.5 * np.diff(layout.starts)[layout.places])
+        shares = (counts + 0.5) / (len(sample) + 0.5 * np.diff(layout.starts)[layout.level_fields])
         ensemble = Ensemble.fit(sample, layout, np.log(shares, dtype=np.float32), seed, progress)
         predicted = ensemble.predict(sample)
         usual = layout.count(sample, np.exp(predicted.log_chance)) / np.maximum(counts, 1)
@@ -79,5 +79,5 @@ def _log_fault_rates(judged: Judgement, sample: np.ndarray, layout: Layout) -> n
         faults = odds * rates[levels]
         faults /= faults.sum(axis=1, keepdims=True)
         field_rates = (faults.sum(axis=0) + 1) / len(sample)
-        rates = (layout.count(levels, faults) + RATE_PRIOR * field_rates[layout.places]) / (holders + RATE_PRIOR)
+        rates = (layout.count(levels, faults) + RATE_PRIOR * field_rates[layout.level_fields]) / (holders + RATE_PRIOR)
     return np.log(rates)

@@ -66,7 +66,7 @@ def pair_features(layout: Layout, levels: np.ndarray, suspicion: np.ndarray) -> 
     values = (holders @ sparse.diags_array(np.minimum(rarity, 3) * np.sqrt(rank_of_holders))).tocsr()
     # One clash shows in many related pairs, which must not add up without limit.
     lengths = np.sqrt(values.power(2).sum(axis=1))
-    return Features(sparse.diags_array(1.2 / np.maximum(lengths, 0.3) ** 0.25) @ values, layout.trait_places[pairs])
+    return Features(sparse.diags_array(1.2 / np.maximum(lengths, 0.3) ** 0.25) @ values, layout.trait_fields[pairs])
 
 
 def _rare_pairs(layout: Layout, holds: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
@@ -74,7 +74,7 @@ def _rare_pairs(layout: Layout, holds: sparse.csr_array) -> tuple[np.ndarray, np
     pairs, seen, counts = np.column_stack(together.coords), together.data, together.diagonal().astype(float)
     expected = counts[pairs].prod(axis=1) / holds.shape[0]
     rarity = np.log((expected + 1) / (seen + 1))
-    ordered = layout.trait_places[pairs[:, 0]] < layout.trait_places[pairs[:, 1]]
+    ordered = layout.trait_fields[pairs[:, 0]] < layout.trait_fields[pairs[:, 1]]
     rare = np.flatnonzero(ordered & (seen >= 2) & (rarity > 0.5) & (expected - seen > 2.5 * np.sqrt(expected)))
     rare = rare[np.argsort(-rarity[rare], kind="stable")][:MAX_PAIRS]
     rare = rare[np.cumsum(seen[rare]) <= MAX_PAIRS_PER_RECORD * holds.shape[0]]
@@ -86,7 +86,7 @@ def _holders(layout: Layout, levels: np.ndarray, pairs: np.ndarray) -> sparse.cs
     traits, positions = np.unique(pairs, return_inverse=True)
     bits, columns = np.zeros((len(traits), len(levels) // 64 + 1), np.uint64), levels.T.astype(np.intp, order="C")
     for own, trait in zip(bits.view(np.uint8), traits, strict=True):
-        packed = np.packbits(layout.levels_with(trait)[columns[layout.trait_places[trait]]], bitorder="little")
+        packed = np.packbits(layout.levels_with(trait)[columns[layout.trait_fields[trait]]], bitorder="little")
         own[: len(packed)] = packed
     blocks = [sparse.csc_array((len(levels), 0))]
     for start in range(0, len(pairs), PAIRS_AT_ONCE):

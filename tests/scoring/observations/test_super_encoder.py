@@ -44,16 +44,18 @@ def test_the_score_is_the_distance_from_the_reconstruction(data):
         assert score == pytest.approx(np.sqrt(sum((passed @ matrix + bias - given) ** 2)))
 
 
-def test_the_gradient_is_the_slope_of_the_loss():
+def test_the_gradient_matches_finite_differences():
     rng = np.random.default_rng(0)
     layers = [(3 * rng.normal(size=shape), rng.normal(size=shape[1])) for shape in [(3, 2), (2, 1), (1, 3)]]
     rows, shares = rng.normal(size=(6, 3)), rng.random(6)
     loss, gradient = loss_and_gradient(layers, rows, shares)
 
-    for layer, slopes in zip(layers, gradient, strict=True):
-        for part, slope in zip(layer, slopes, strict=True):
+    for layer, layer_gradient in zip(layers, gradient, strict=True):
+        for part, part_gradient in zip(layer, layer_gradient, strict=True):
             part.flat[0] += 1e-7
-            assert (loss_and_gradient(layers, rows, shares)[0] - loss) / 1e-7 == pytest.approx(slope.flat[0], rel=1e-3)
+            assert (loss_and_gradient(layers, rows, shares)[0] - loss) / 1e-7 == pytest.approx(
+                part_gradient.flat[0], rel=1e-3
+            )
             part.flat[0] -= 1e-7
 
 

@@ -112,7 +112,7 @@ def test_pair_features_are_those_that_a_plain_count_finds(ranking):
     for first, second in np.ndindex(len(has), len(has)):
         both, expected = has[first] & has[second], has[first].sum() * has[second].mean()
         rare = np.log((expected + 1) / (both.sum() + 1)) > 0.5 and expected - both.sum() > 2.5 * expected**0.5
-        if layout.trait_places[first] < layout.trait_places[second] and both.sum() >= 2 and rare:
+        if layout.trait_fields[first] < layout.trait_fields[second] and both.sum() >= 2 and rare:
             wanted.append(both.tolist())
     found = pair_features(layout, levels, np.ones(len(table))).values.toarray().T > 0
     assert len(wanted) > 1

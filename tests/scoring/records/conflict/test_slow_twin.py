@@ -16,12 +16,12 @@ def softmax(logits):
 
 
 def chances(net, record, field):
-    rest = sum(net.reading[level] for other, level in enumerate(record) if other != field)
-    hidden, block = np.maximum(rest + net.biases, 0), net.blocks[field]
-    return softmax(net.log_shares[block] + net.writing[block].astype(float) @ hidden)
+    rest = sum(net.input_embedding[level] for other, level in enumerate(record) if other != field)
+    hidden, block = np.maximum(rest + net.bias_sum, 0), net.blocks[field]
+    return softmax(net.log_shares[block] + net.output_embedding[block].astype(float) @ hidden)
 
 
-def test_the_gradient_is_the_slope_of_the_weighted_loss():
+def test_the_gradient_of_the_weighted_loss_matches_finite_differences():
     random, table = np.random.default_rng(0), clinic(40)
     layout = Layout.of(table)
     levels, log_shares = layout.encode(table)[:5], random.normal(size=layout.starts[-1])
@@ -30,18 +30,18 @@ def test_the_gradient_is_the_slope_of_the_weighted_loss():
     batch = network.Batch(levels.T, np.where(kept_fields, levels, layout.other_levels).T, ~kept_units)
 
     def loss(at):
-        reading, writing, bias = np.split(at, [len(layout.traits), 2 * len(layout.traits)])
-        reading, writing, total = layout.has_trait @ reading / 0.5, layout.has_trait @ writing / 0.25, 0
+        inputs, outputs, bias = np.split(at, [len(layout.traits), 2 * len(layout.traits)])
+        inputs, outputs, total = layout.has_trait @ inputs / 0.5, layout.has_trait @ outputs / 0.25, 0
         for (row, field), level in np.ndenumerate(levels):
             others = kept_fields[row] & (np.arange(levels.shape[1]) != field)
-            hidden = np.maximum(reading[levels[row, others]].sum(axis=0) + bias[field], 0) * kept_units[row]
-            predicted = softmax((log_shares + writing @ hidden)[layout.blocks[field]])
+            hidden = np.maximum(inputs[levels[row, others]].sum(axis=0) + bias[field], 0) * kept_units[row]
+            predicted = softmax((log_shares + outputs @ hidden)[layout.blocks[field]])
             total -= trust[row] * np.log(predicted[level - layout.starts[field]])
         return total / len(levels)
 
-    slope = network.Wiring(layout, log_shares, 0.5, 0.75).gradient(weights, batch, lambda *_: trust)
+    gradient = network.Parametrisation(layout, log_shares, 0.5, 0.75).gradient(weights, batch, lambda *_: trust)
     for step in random.normal(0, 1e-7, (5, *weights.shape)):
-        assert (loss(weights + step) - loss(weights - step)) / 2 == pytest.approx((slope * step).sum(), rel=1e-4)
+        assert (loss(weights + step) - loss(weights - step)) / 2 == pytest.approx((gradient * step).sum(), rel=1e-4)
 
 
 def test_scores_follow_the_formula():

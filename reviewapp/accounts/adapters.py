@@ -37,7 +37,7 @@ class AccountAdapter(DefaultAccountAdapter):
     def is_reauthentication_required(self, *, app: str, **kwargs: Any) -> bool:
         """Not right after signing in, and not of someone who has neither a password nor a code to give."""
         request = context.request
-        fresh = time.time() - request.session.get(SIGNED_IN_AT, 0) < FRESH_SIGN_IN_SECONDS
+        fresh = 0 <= time.time() - request.session.get(SIGNED_IN_AT, 0) < FRESH_SIGN_IN_SECONDS
         able = bool(self.get_reauthentication_methods(request.user))
         return able and not fresh and super().is_reauthentication_required(app=app, **kwargs)
 

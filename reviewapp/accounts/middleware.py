@@ -81,5 +81,5 @@ def _shows_activity(request: HttpRequest) -> bool:
 
 def _extend_session(request: HttpRequest) -> None:
     now = time.time()
-    if now - request.session.get(ACTIVE_AT, 0) > settings.SESSION_COOKIE_AGE / SAVES_IN_A_TIME_OUT:
+    if abs(now - request.session.get(ACTIVE_AT, 0)) > settings.SESSION_COOKIE_AGE / SAVES_IN_A_TIME_OUT:
         request.session[ACTIVE_AT] = now

@@ -16,6 +16,8 @@ from reviewapp.logs import DiscreetFormatter
 from reviewapp.web.text import said
 from scoring.messages import InputError
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture
 def start(db, monkeypatch):
@@ -124,7 +126,6 @@ def test_waiting_for_a_job_whose_worker_has_died_ends_in_doing_it(start):
     assert (job.state, results()) == ("done", 1)
 
 
-@pytest.mark.database
 def test_after_the_clock_is_set_back_a_dead_job_is_taken_over_as_soon_as_ever(start):
     job, an_hour_ahead = start(write_result), timezone.now() + timedelta(hours=1)
     Job.objects.update(state="running", attempts=1, token=uuid4(), heartbeat_at=an_hour_ahead, sent_at=an_hour_ahead)

@@ -21,6 +21,8 @@ from scoring.progress import no_progress
 from tests.pipeline import judge, make_extract, make_study
 from tests.running import PLAUSIBLY, plain_environment
 
+pytestmark = pytest.mark.database
+
 
 def contents():
     """A digest of every row and file. Backing up and restoring add audit entries of their own."""

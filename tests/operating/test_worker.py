@@ -3,6 +3,8 @@
 import sys
 from uuid import uuid4
 
+import pytest
+
 from reviewapp.accounts.models import Role
 from reviewapp.jobs.broker import app, create_queues
 from reviewapp.jobs.models import Job, Worker
@@ -34,6 +36,7 @@ def messages_in(queue):
         return broker.default_channel.queue_declare(queue).message_count
 
 
+@pytest.mark.database
 def test_a_busy_worker_leaves_the_next_job_to_others_and_hands_its_own_back_when_it_stops(beside, admin):
     create_queues()
     queue = uuid4().hex[:10]

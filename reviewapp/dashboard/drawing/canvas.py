@@ -58,7 +58,7 @@ class Canvas:
         self.add("title", title)
         self.add("desc", description)
 
-    def add(self, tag: str, text: str = "", **attributes: Attribute) -> Element:
+    def add(self, tag: str, text: str = "", /, **attributes: Attribute) -> Element:
         named = {name.replace("_", "-"): _written(value) for name, value in attributes.items()}
         element = SubElement(self.root, tag, named)
         element.text = _NOT_TEXT.sub("\N{REPLACEMENT CHARACTER}", str(text))

@@ -24,7 +24,7 @@ from reviewapp.jobs.running import run_job
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.services import start_ranking
 from reviewapp.review.desk import api
-from reviewapp.review.desk.visibility import desk_of
+from reviewapp.review.desk.serving import serve_desk
 from reviewapp.review.models import Assignment, Item, Review, Verdict
 from reviewapp.review.tasks import request_refill
 from reviewapp.review.worklists import refill
@@ -125,7 +125,7 @@ def test_bulk_verdicts_on_the_same_items_settle_each_once(manager, hire):
     experts, worklist = hire(3), make_worklist(manager, make_extract(manager, records), "rules")
     posts = []
     for expert in experts:
-        url = f"/api/reviews/{worklist.public_id}/items/{desk_of(expert, worklist).item.id}/alike/"
+        url = f"/api/reviews/{worklist.public_id}/items/{serve_desk(expert, worklist).item.id}/alike/"
         keys = [other["key"] for other in client_of(expert).get(url).json()]
         posts.append(partial(client_of(expert).post, url, {"answer": "implausible", "keys": keys}))
     with worker():
@@ -200,7 +200,7 @@ def test_a_deletion_starts_again_if_a_ranking_is_added_under_it(manager, extract
 
 def test_a_request_that_loses_its_rows_midway_is_told_of_the_deletion(manager, extract, hire, monkeypatch):
     [expert], worklist = hire(1), make_worklist(manager, extract)
-    url = f"/api/reviews/{worklist.public_id}/items/{desk_of(expert, worklist).item.id}/alike/"
+    url = f"/api/reviews/{worklist.public_id}/items/{serve_desk(expert, worklist).item.id}/alike/"
 
     def offer_then_deletion(*given, offer_for=api.offer_for):
         offer = offer_for(*given)

@@ -16,7 +16,7 @@ from reviewapp.cli import supervisor
 from reviewapp.jobs.models import Job
 from reviewapp.jobs.running import run_job
 from reviewapp.jobs.sweep import sweep
-from reviewapp.review.desk.visibility import desk_of
+from reviewapp.review.desk.serving import serve_desk
 from reviewapp.review.locking import lock
 from reviewapp.review.models import Verdict
 from reviewapp.review.tasks import request_refill
@@ -43,7 +43,7 @@ def worklist(transactional_db, admin, analyst, expert):
 
 @pytest.mark.database
 def test_a_request_behind_a_held_lock_is_told_to_try_again_and_can(impatient, worklist, expert, pages_of):
-    item = f"/reviews/{worklist.public_id}/items/{desk_of(expert, worklist).item.id}/"
+    item = f"/reviews/{worklist.public_id}/items/{serve_desk(expert, worklist).item.id}/"
     verdict, pages = {"answer": "implausible", "note": "kept"}, pages_of(expert)
     pages.raise_request_exception = False
     put = partial(client_of(expert).put, f"/api{item}verdict/", verdict)
@@ -67,7 +67,7 @@ def test_a_frozen_refill_loses_its_lock_and_its_job(impatient, worklist, expert,
         patches.setattr(refill, "_restock", lambda *given: (frozen.set(), thawed.wait(60), restock(*given)))
         with meanwhile(partial(run_job, worklist.job_id)):
             assert frozen.wait(60)
-            assert desk_of(expert, worklist).state == "item"
+            assert serve_desk(expert, worklist).state == "item"
             thawed.set()
     assert Job.objects.get(pk=worklist.job_id).state == "running"
     fall_silent()

@@ -144,9 +144,9 @@ def encoder_case(size: int, inputs: int, depth: int) -> list[Training]:
 
 
 def check_twins() -> None:
-    for trainings in (conflict_case("simulated-registry", 200), classifier_case(500, 54), encoder_case(200, 4, 3)):
+    for trainings in (conflict_case("simulated-registry", 200), classifier_case(500, 54), encoder_case(200, 2, 2)):
         ours, theirs = (train() for train in trainings)
-        assert np.linalg.norm(ours - theirs) < 0.01 * np.linalg.norm(ours)
+        assert np.linalg.norm(ours - theirs) < 0.001 * np.linalg.norm(ours)
 
 
 def rows() -> Iterator[list[object]]:

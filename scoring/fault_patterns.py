@@ -1,4 +1,4 @@
-"""Sums up confirmed faults as patterns: the few values that make an item wrong."""
+"""Finds the pattern of each confirmed fault: the few values that make an item wrong."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -11,6 +11,7 @@ Pattern = tuple[tuple[str, str], ...]
 """Columns with their values, in the order of the table."""
 
 SAMPLE_ROWS = 100_000
+"""What is usual is counted in at most this many evenly spaced rows, since a page waits for it."""
 LEAST_CLASH = 3
 """Two values clash if they are expected together this many times more often than they are observed."""
 
@@ -24,7 +25,7 @@ class PatternFinder:
         self._faults = {row: set(fields) & columns.keys() for row, fields in faults.items()}
         others = np.setdiff1d(np.arange(0, len(table), len(table) // SAMPLE_ROWS + 1), list(faults))
         self._sample = {name: codes[others] for name, codes in self._codes.items()}
-        self._counts = {name: self._counted(name, codes) for name, codes in self._sample.items()}
+        self._counts = {name: self._count_values(name, codes) for name, codes in self._sample.items()}
         self._rows_with = cache(lambda name, code: np.flatnonzero(self._codes[name] == code))
         self._clashes = cache(self._clashes_with)
 
@@ -33,9 +34,9 @@ class PatternFinder:
 
         Of several that clash about as much, it gets the one that the most faults share.
         """
-        options = {row: self._options(row, fields) for row, fields in self._faults.items() if fields}
-        shared = Counter(pattern for patterns in options.values() for pattern in patterns)
-        return {row: max(patterns, key=shared.__getitem__) for row, patterns in options.items()}
+        candidates = {row: self._candidates(row, fields) for row, fields in self._faults.items() if fields}
+        shared = Counter(pattern for patterns in candidates.values() for pattern in patterns)
+        return {row: max(patterns, key=shared.__getitem__) for row, patterns in candidates.items()}
 
     def rows_of(self, pattern: Pattern) -> np.ndarray:
         first, *others = ((name, self._values[name].get_loc(value)) for name, value in pattern)
@@ -44,8 +45,8 @@ class PatternFinder:
             rows = rows[self._codes[name][rows] == code]
         return rows
 
-    def _options(self, row: int, fields: set[str]) -> list[Pattern]:
-        """The strongest clash first."""
+    def _candidates(self, row: int, fields: set[str]) -> list[Pattern]:
+        """The patterns that could stand for a row's fault, the strongest clash first."""
         clashes = self._clashes(min(fields), self._codes[min(fields)][row]) if len(fields) == 1 else {}
         strength = {name: clash[self._codes[name][row]] for name, clash in clashes.items()}
         least = max(LEAST_CLASH, max(strength.values(), default=0) / 2)
@@ -60,10 +61,10 @@ class PatternFinder:
         holders = np.flatnonzero(self._sample[field] == code)
         share = len(holders) / max(1, len(self._sample[field]))
         return {
-            name: (self._counts[name] * share + 1) / (self._counted(name, codes[holders]) + 1)
+            name: (self._counts[name] * share + 1) / (self._count_values(name, codes[holders]) + 1)
             for name, codes in self._sample.items()
             if name != field
         }
 
-    def _counted(self, name: str, codes: np.ndarray) -> np.ndarray:
+    def _count_values(self, name: str, codes: np.ndarray) -> np.ndarray:
         return np.bincount(codes, minlength=len(self._values[name]))

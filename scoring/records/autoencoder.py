@@ -14,25 +14,33 @@ from scoring.detector import Detector, Explanation, parameter
 from scoring.messages import InputError, Message, translatable
 from scoring.progress import Progress, no_progress
 from scoring.records import blame
+from scoring.records.autoencoder_reconstruction import Reconstruction
 from scoring.records.encoding import Vocabulary
 from scoring.threads import one_torch_thread
 from scoring.values.distinct import distinct_rows
 
 MAX_VALUES = 50_000
+"""Each value is an input and an output, so a batch's memory and time grow with their number."""
 
 
 @dataclass(kw_only=True, eq=False)
 class Autoencoder(Detector):
-    """Scores the binary cross-entropy between a one-hot record and its reconstruction (Röchner and Rothlauf, 2023).
+    """Scores the binary cross-entropy between a one-hot record and its reconstruction.
+
+        score = −mean of [x · log x̂ + (1 − x) · log(1 − x̂)] over the one-hot units
 
     The network is the paper's: hidden layers of 16, 8 and 16 rectified units, trained with Adam. By default its
     output starts at each value's frequency, so that a few hundred larger steps without dropout are enough.
     `Autoencoder(**Autoencoder.PAPER)` is the paper's exact recipe.
+
+    Röchner and Rothlauf (2023), “Unsupervised anomaly detection of implausible electronic health records: a
+    real-world evaluation in cancer registries”.
     """
 
     name = "autoencoder"
     label = translatable("Autoencoder")
     description = translatable("Finds records that a small neural network cannot rebuild after compressing them.")
+    version = 2
     takes: ClassVar[str] = "bins"
     PAPER: ClassVar[dict[str, Any]] = {
         "epochs": 20,
@@ -70,25 +78,19 @@ class Autoencoder(Detector):
         progress(1)
         return self
 
-    @one_torch_thread()
     def anomaly_score(self, data: pd.DataFrame) -> np.ndarray:
-        from scoring.records.autoencoder_network import Reconstruction
-
         records, positions = distinct_rows(self.vocabulary_.encode(data))
         losses = [part.losses() for part in Reconstruction.in_parts(self.weights_, records, self.vocabulary_.sizes)]
         return np.concatenate(losses)[positions]
 
-    @one_torch_thread()
     def explain(self, data: pd.DataFrame) -> list[Explanation]:
         """A field is suspect by its part of the loss."""
-        from scoring.records.autoencoder_network import Reconstruction
-
         records, positions = distinct_rows(self.vocabulary_.encode(data))
-        found = []
+        suspects = []
         for part in Reconstruction.in_parts(self.weights_, records, self.vocabulary_.sizes):
             expected = part.likeliest_codes()
-            found.append(blame.suspects(part.field_losses(), np.where(expected == part.codes, blame.NONE, expected)))
-        return blame.explanations(np.concatenate(found)[positions], self.vocabulary_, _reason)
+            suspects.append(blame.suspects(part.field_losses(), np.where(expected == part.codes, blame.NONE, expected)))
+        return blame.explanations(np.concatenate(suspects)[positions], self.vocabulary_, _reason)
 
     def _batches(
         self, records: np.ndarray, repeats: np.ndarray, steps: int, progress: Progress

@@ -1,19 +1,13 @@
-"""The autoencoder's arithmetic in torch. Workers run jobs in threads, so nothing here uses torch's global seed."""
+"""Trains the autoencoder in torch. Workers run jobs in threads, so nothing here uses torch's global seed."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
 
 import numpy as np
 import torch
-from torch.nn import functional
 from torch.optim.adam import adam
 
-from scoring.values.distinct import UNSEEN
-
 HIDDEN_UNITS = (16, 8, 16)
-_CELLS_AT_ONCE = 1 << 18
 
 
 def train(
@@ -30,7 +24,8 @@ def train(
     With `shares`, the output starts at these probabilities.
     """
     random = np.random.default_rng([seed, 1])
-    width, starts = int(sizes.sum()), np.cumsum(sizes) - sizes
+    width = int(sizes.sum())
+    starts = np.cumsum(sizes) - sizes
     initial = list(_initial_weights(width, random))
     if shares is not None:
         initial[-1][:] = np.log(shares / (1 - shares))
@@ -39,48 +34,10 @@ def train(
     for codes in batches:
         records = _one_hot(_tensor(codes + starts), width)
         logits = _logits(weights, records, _dropout_masks(len(codes), dropout, random) if dropout else ())
-        # The slope of the mean binary cross-entropy. Training never needs the loss itself, which costs more.
-        slope = logits.detach().sigmoid().sub_(records).div_(records.numel())
-        optimiser.step(torch.autograd.grad(logits, weights, slope))
+        # The gradient of the mean binary cross-entropy. Training never needs the loss itself, which costs more.
+        logit_gradient = logits.detach().sigmoid().sub_(records).div_(records.numel())
+        optimiser.step(torch.autograd.grad(logits, weights, logit_gradient))
     return [weight.detach().cpu().numpy() for weight in weights]
-
-
-@dataclass
-class Reconstruction:
-    """What the trained network makes of some records."""
-
-    codes: np.ndarray
-    sizes: np.ndarray
-    logits: torch.Tensor
-    value_losses: torch.Tensor
-    """The part of each field's loss that comes from the record's own value."""
-
-    @classmethod
-    def in_parts(cls, weights: list[np.ndarray], records: np.ndarray, sizes: np.ndarray) -> Iterator[Self]:
-        layers = [_tensor(weight).double() for weight in weights]
-        width, starts = int(sizes.sum()), np.cumsum(sizes) - sizes
-        step = max(1, _CELLS_AT_ONCE // width)
-        for start in range(0, max(1, len(records)), step):
-            codes = records[start : start + step]
-            units, seen = _tensor(np.maximum(codes, 0) + starts), _tensor(codes != UNSEEN)
-            logits = _logits(layers, layers[0].new_zeros(len(codes), width).scatter_(1, units, seen.double()))
-            # An unseen value has no unit. It costs as much as the least expected value that has one.
-            unseen = functional.softplus(-logits.amin(dim=1, keepdim=True))
-            yield cls(codes, sizes, logits, torch.where(seen, -logits.gather(1, units), unseen))
-
-    def losses(self) -> np.ndarray:
-        total = functional.softplus(self.logits).sum(dim=1) + self.value_losses.sum(dim=1)
-        return _settled(total / self.logits.shape[1])
-
-    def field_losses(self) -> np.ndarray:
-        sums = [functional.softplus(field).sum(dim=1) for field in self._fields()]
-        return _settled(torch.stack(sums, dim=1) + self.value_losses)
-
-    def likeliest_codes(self) -> np.ndarray:
-        return torch.stack([field.argmax(dim=1) for field in self._fields()], dim=1).cpu().numpy()
-
-    def _fields(self) -> tuple[torch.Tensor, ...]:
-        return self.logits.split(self.sizes.tolist(), dim=1)
 
 
 class _Adam:
@@ -93,10 +50,10 @@ class _Adam:
         self.squares = [torch.zeros_like(weight) for weight in weights]
         self.steps = [weight.new_zeros(()) for weight in weights]
 
-    def step(self, slopes: Iterable[torch.Tensor]) -> None:
+    def step(self, gradients: Iterable[torch.Tensor]) -> None:
         adam(
             self.weights,
-            list(slopes),
+            list(gradients),
             self.means,
             self.squares,
             [],
@@ -113,7 +70,7 @@ class _Adam:
 
 
 def _initial_weights(width: int, random: np.random.Generator) -> Iterator[np.ndarray]:
-    """Drawn as `torch.nn.Linear` draws them."""
+    """Each layer's matrix and bias, drawn as `torch.nn.Linear` draws them."""
     for inputs, outputs in pairwise((width, *HIDDEN_UNITS, width)):
         for shape in ((inputs, outputs), (outputs,)):
             yield random.uniform(-(inputs**-0.5), inputs**-0.5, shape).astype(np.float32)
@@ -124,7 +81,7 @@ def _dropout_masks(rows: int, dropout: float, random: np.random.Generator) -> tu
     return _tensor(kept * np.float32(1 / (1 - dropout))).split(HIDDEN_UNITS, dim=1)
 
 
-def _logits(weights: list[torch.Tensor], values: torch.Tensor, masks: tuple[torch.Tensor, ...] = ()) -> torch.Tensor:
+def _logits(weights: list[torch.Tensor], values: torch.Tensor, masks: tuple[torch.Tensor, ...]) -> torch.Tensor:
     for layer in range(len(HIDDEN_UNITS)):
         values = torch.addmm(weights[2 * layer + 1], values, weights[2 * layer]).relu_()
         if masks:
@@ -134,11 +91,6 @@ def _logits(weights: list[torch.Tensor], values: torch.Tensor, masks: tuple[torc
 
 def _one_hot(units: torch.Tensor, width: int) -> torch.Tensor:
     return torch.zeros(len(units), width, dtype=torch.float32, device=units.device).scatter_(1, units, 1.0)
-
-
-def _settled(losses: torch.Tensor) -> np.ndarray:
-    """Rounded from double to single precision, which drops the last digits that vary with the size of a batch."""
-    return losses.float().double().cpu().numpy()
 
 
 def _tensor(array: np.ndarray) -> torch.Tensor:

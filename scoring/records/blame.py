@@ -22,14 +22,14 @@ def suspects(blame: np.ndarray, better: np.ndarray) -> np.ndarray:
 
 
 def explanations(
-    found: np.ndarray, vocabulary: Vocabulary, reason: Callable[[str | None, str | None], Message]
+    suspect_rows: np.ndarray, vocabulary: Vocabulary, reason: Callable[[str | None, str | None], Message]
 ) -> list[Explanation]:
-    """`reason` gets the worst field and the better value for it, each None where there is none."""
-    distinct, positions = distinct_rows(found)
+    """Word the rows of `suspects`. `reason` gets the worst field and a better value for it, or None for either."""
+    distinct, positions = distinct_rows(suspect_rows)
     columns = vocabulary.columns
-    worded = []
+    distinct_explanations = []
     for *named, better in distinct.tolist():
         fields = tuple(columns[column] for column in named if column != NONE)
         value = vocabulary.values[fields[0]][better] if fields and better != NONE else None
-        worded.append(Explanation(fields, reason(fields[0] if fields else None, value)))
-    return [worded[position] for position in positions.tolist()]
+        distinct_explanations.append(Explanation(fields, reason(fields[0] if fields else None, value)))
+    return [distinct_explanations[position] for position in positions.tolist()]

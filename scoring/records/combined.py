@@ -1,6 +1,4 @@
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -9,33 +7,29 @@ from scoring.detector import Assessment, Explanation, OnePassDetector
 from scoring.messages import Message, translatable
 from scoring.progress import Progress, no_progress, part_of
 from scoring.records.conflict import ConflictDetector
-from scoring.records.rules import Hits, Rule, RuleBook, RuleDetector
-from scoring.records.rules.detector import joined, suspect_fields
-from scoring.records.settings import RecordSettings
+from scoring.records.rules import Hits, RuleDetector
+from scoring.records.rules.detector import DetectorWithRules, joined, suspect_fields
 
 WORTH_SAYING = 1.0
 """A rule of less weight is the registry's practice, and no reason to show a record."""
 
 
-@dataclass(kw_only=True, eq=False)
-class CombinedDetector(OnePassDetector):
-    """The sum of the conflict score and the rules' score, which are both evidence on the scale of log-odds."""
+class CombinedDetector(DetectorWithRules, OnePassDetector):
+    """Adds up two kinds of evidence that are both on the scale of log-odds.
+
+    score = the score of `ConflictDetector` + the score of `RuleDetector`
+    """
 
     name = "combined"
     label = translatable("Rules and conflict")
     description = translatable("Applies the rules that can run, and finds contradictions that no rule foresees.")
-    quick = True
-    takes: ClassVar[str] = "record"
-
-    settings: RecordSettings
-    rules: Sequence[Rule] = ()
-    switched_off: Sequence[str] = ()
+    version = 2
 
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
-        book = RuleBook.without(self.switched_off, self.settings, self.rules)
+        book = self.rule_book()
         self.rules_ = None
         if book.built_in or book.own:
-            self.rules_ = RuleDetector(settings=self.settings, rules=self.rules, switched_off=self.switched_off)
+            self.rules_ = RuleDetector(**self.get_params())
             self.rules_.fit(data, progress=part_of(progress, 0, 0.05))
         self.conflict_ = ConflictDetector(random_state=self.random_state)
         self.conflict_.fit(self._variables(data), labels, progress=part_of(progress, 0.05, 1))
@@ -52,7 +46,7 @@ class CombinedDetector(OnePassDetector):
         explanations = list(conflict.explanations)
         explanation_of = conflict.explanation_of.copy()
         for row, failed in self.rules_.failures(data, WORTH_SAYING).items():
-            explanations.append(_merged(failed, explanations[explanation_of[row]]))
+            explanations.append(_merge_explanations(failed, explanations[explanation_of[row]]))
             explanation_of[row] = len(explanations) - 1
         return Assessment(conflict.scores + self.rules_.anomaly_score(data), explanations, explanation_of)
 
@@ -60,12 +54,12 @@ class CombinedDetector(OnePassDetector):
         return data.filter(items=self.settings.named("variable", "number"))
 
 
-def _merged(failed: list[Hits], conflict: Explanation) -> Explanation:
+def _merge_explanations(failed: list[Hits], conflict: Explanation) -> Explanation:
     """A rule says which fields clash; the rest of the record says which of them is the wrong one."""
-    fields, reasons = suspect_fields(failed), [hits.reason for hits in failed]
-    agreed = [name for name in conflict.fields if name in fields]
-    if agreed and agreed[0] == conflict.fields[0]:
-        fields = tuple(dict.fromkeys([agreed[0], *fields]))
+    fields = suspect_fields(failed)
+    reasons = [hits.reason for hits in failed]
+    if conflict.fields and conflict.fields[0] in fields:
+        fields = tuple(dict.fromkeys([conflict.fields[0], *fields]))
         if len(conflict.fields) > 1:
             reasons.append(Message("In the data, %(clash)s", clash=conflict.reason))
     return Explanation(fields, joined(reasons))

@@ -14,20 +14,24 @@ from scoring.messages import InputError, Message, translatable
 from scoring.progress import Progress, no_progress
 from scoring.records import blame
 from scoring.records.encoding import Vocabulary
-from scoring.records.patterns import NO_TERM, frequent_patterns
+from scoring.records.frequent_patterns import NO_TERM, frequent_patterns
 from scoring.values.distinct import distinct_rows
 
 
 @dataclass(kw_only=True, eq=False)
 class FindFPOF(Detector):
-    """Scores 1 − FPOF, the frequent pattern outlier factor of He et al., as used by Röchner and Rothlauf (2023).
+    """Scores a record by how few of the table's frequent patterns it holds.
 
-    A pattern is a set of at most `max_length` values of different columns. It is frequent if a share of at least
-    `min_support` of the records holds it. FPOF is the sum of the shares of the frequent patterns that a record
-    holds, divided by the number of all frequent patterns, `pattern_count_`.
+        score = 1 − FPOF,    FPOF = Σ support(p) over the frequent patterns p that it holds ÷ `pattern_count_`
+
+    A pattern is a set of at most `max_length` values of different columns. Its support is the share of the records
+    that hold it, and it is frequent from `min_support` on.
 
     Where the defaults give too many patterns, only those of up to `stopped_at_` values count. Other parameters are
     taken at their word, and refused.
+
+    The frequent pattern outlier factor is He et al.'s, as described in Röchner and Rothlauf (2023), “Unsupervised
+    anomaly detection of implausible electronic health records: a real-world evaluation in cancer registries”.
     """
 
     name = "fpof"
@@ -69,17 +73,18 @@ class FindFPOF(Detector):
     def explain(self, data: pd.DataFrame) -> list[Explanation]:
         """A field is suspect by how much the FPOF would rise with the best other value in it."""
         records, positions = distinct_rows(self._terms(self.vocabulary_.encode(data)))
-        present, best = np.zeros(records.shape, order="F"), np.zeros(records.shape, order="F")
+        present = np.zeros(records.shape, order="F")
+        best = np.zeros(records.shape, order="F")
         better = np.full(records.shape, blame.NONE, order="F")
-        for term, worth in enumerate(self.patterns_.worth_of_terms(records)):
+        for term, contribution in enumerate(self.patterns_.term_contributions(records)):
             column = self.term_columns_[term]
-            np.copyto(present[:, column], worth, where=records[:, column] == term)
-            np.copyto(better[:, column], self.term_codes_[term], where=worth > best[:, column])
-            np.maximum(best[:, column], worth, out=best[:, column])
+            np.copyto(present[:, column], contribution, where=records[:, column] == term)
+            np.copyto(better[:, column], self.term_codes_[term], where=contribution > best[:, column])
+            np.maximum(best[:, column], contribution, out=best[:, column])
         return blame.explanations(blame.suspects(best - present, better)[positions], self.vocabulary_, self._reason)
 
     def _terms(self, codes: np.ndarray) -> np.ndarray:
-        """Replaces codes by terms, in place."""
+        """Replace the codes by terms, in place."""
         for column, size in enumerate(self.vocabulary_.sizes):
             terms = np.arange(*np.searchsorted(self.term_columns_, [column, column + 1]))
             # One more than the size, so that an unseen value wraps round to a place of its own.

@@ -6,13 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.records.conflict.counting import Counter, Traits
+from scoring.records.conflict.counting import TraitCounter, Traits
 
 USUAL_WEIGHT = 1.5
+"""Favours a context that mostly holds the value which the networks expect, so a reason can name that value."""
 DEPENDENCE_WEIGHT = 2.0
-COSTS = {"is": 0.0, "number": 0.0, "between": 0.3, "starts": 0.7, "ends": 0.7, "missing": 1.5}
+"""Favours a context in a closely related column over one that only happens to go with it."""
+TRAIT_COSTS = {"is": 0.0, "number": 0.0, "between": 0.3, "starts": 0.7, "ends": 0.7, "missing": 1.5}
 """A sentence about whole values is the easiest to check."""
 SECOND_CONTEXT_COST = 0.7
+"""A third value makes the sentence longer, so it must strengthen the clash by more than this."""
 PLAIN_ENOUGH = 1.5
 """A clash of two values that is this strong needs no third."""
 
@@ -27,27 +30,28 @@ class ClashFinder:
     """A clash is strong where far fewer records hold it than chance would give, the context mostly holds the value
     that the networks expect, and the two columns are closely related."""
 
-    def __init__(self, counter: Counter) -> None:
-        self.counter, self.layout = counter, counter.layout
-        self.places = self.layout.trait_fields
-        self.costs = np.array([COSTS[trait.kind] for _, trait in self.layout.traits])
+    def __init__(self, counter: TraitCounter) -> None:
+        self.counter = counter
+        self.layout = counter.layout
+        self.fields = self.layout.trait_fields
+        self.costs = np.array([TRAIT_COSTS[trait.kind] for _, trait in self.layout.traits])
         # Counts of a part would miss the codes that have no level of their own.
         pooled = counter.levels(())[self.layout.other_levels] > 0
         parts = [trait.kind in ("starts", "ends") for _, trait in self.layout.traits]
-        self.costs[pooled[self.places] & parts] = np.inf
-        self.traits_of = _padded(self.layout.has_trait.tolil().rows, fill=len(self.places))
+        self.costs[pooled[self.fields] & parts] = np.inf
+        self.traits_of = _padded(self.layout.has_trait.tolil().rows, fill=len(self.fields))
 
     def find(self, records: np.ndarray, level: int, instead: int) -> list[Clash | None]:
-        """For records that all hold `level` where the networks expect `instead`."""
+        """The strongest clash of each record. All hold `level` where the networks expect `instead`."""
         usual = self.own_trait(instead)
-        own = set(self.traits_of[level]) - set(self.traits_of[instead]) - {len(self.places)}
-        found, strengths = self._best(records, sorted(own), usual, ())
+        own = set(self.traits_of[level]) - set(self.traits_of[instead]) - {len(self.fields)}
+        found, strengths = self._strongest(records, sorted(own), usual, ())
         weak = defaultdict(list)
         for row in np.flatnonzero(strengths < PLAIN_ENOUGH):
             weak[found[row]].append(row)
         for clash, rows in weak.items():
             if clash:
-                narrower, gains = self._best(records[rows], [clash.trait], usual, clash.context)
+                narrower, gains = self._strongest(records[rows], [clash.trait], usual, clash.context)
                 for row, better, strength in zip(rows, narrower, gains, strict=True):
                     if strength > strengths[row] + SECOND_CONTEXT_COST:
                         found[row] = better
@@ -57,7 +61,7 @@ class ClashFinder:
         """The narrowest trait of a level."""
         return int(self.traits_of[level, 0])
 
-    def _best(
+    def _strongest(
         self, records: np.ndarray, traits: list[int], usual: int, given: Traits
     ) -> tuple[list[Clash | None], np.ndarray]:
         strengths = np.array([self._strengths(trait, usual, given) for trait in traits])
@@ -71,11 +75,12 @@ class ClashFinder:
         return clashes, best[contexts]
 
     def _strengths(self, trait: int, usual: int, given: Traits) -> np.ndarray:
-        """For every trait as the next piece of context, and then −∞ for the padding."""
-        count, place = self.counter.traits, self.places[trait]
-        context, seen = count(given), np.maximum(count((*given, trait)), 1)
+        """The strength of the clash with each trait as the next piece of context, and then −∞ for the padding."""
+        count = self.counter.traits
+        context = count(given)
+        seen = np.maximum(count((*given, trait)), 1)
         expected = context * count(())[trait] / len(self.counter.sample)
-        dependence = self.counter.dependence(place)[self.places]
+        dependence = self.counter.dependence(self.fields[trait])[self.fields]
         strengths = (
             np.log((expected + 0.01) / (seen + 2 * np.sqrt(seen)))
             + USUAL_WEIGHT * np.log((count((*given, usual)) + 0.1) / (context + 2))
@@ -83,8 +88,8 @@ class ClashFinder:
             - self.costs
             - self.costs[[trait, *given]].sum()
         )
-        for taken in self.places[[trait, *given]]:
-            strengths[self.places == taken] = -np.inf
+        for taken in self.fields[[trait, *given]]:
+            strengths[self.fields == taken] = -np.inf
         return np.append(strengths, -np.inf)
 
 

@@ -7,10 +7,14 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-FEW_NUMBERS = 12
+FEW_VALUES = 12
+"""A column with no more values than this is read as codes, as grades and stages are."""
+MOSTLY = 0.8
+"""The share of a column's cells that makes it one of numbers, or of identifiers."""
 QUANTILES = 1 / (1 + np.exp(-1.5 * np.sinh(np.linspace(-2.2, 2.2, 23))))
-"""From 0.1% to 99.9%, in steps of about 7% in the middle."""
+"""The edges of the ranges: from 0.1% to 99.9%, in steps of about 7% in the middle."""
 RANGE_WIDTHS = (2, 4, 8)
+"""So many neighbouring ranges share a trait."""
 _TOKEN = re.compile(r"\d+|[^\W\d]+")
 
 
@@ -62,7 +66,8 @@ class Numbers:
     def of(cls, counts: pd.Series, most: int) -> Self:
         numbers = _numbers(counts.index)
         tally = counts.groupby(numbers).sum()
-        values, shares = tally.index.to_numpy(), tally.cumsum().to_numpy() / tally.sum()
+        values = tally.index.to_numpy()
+        shares = tally.cumsum().to_numpy() / tally.sum()
         last = np.unique([*np.searchsorted(shares, QUANTILES), len(values) - 1])
         first = np.append(0, last[:-1] + 1)
         return cls(values[first].tolist(), values[last].tolist(), Codes.of(counts[np.isnan(numbers)], most))
@@ -97,14 +102,14 @@ def column_of(counts: pd.Series, most_codes: int) -> Codes | Numbers | None:
         return None
     if _holds_quantities(given):
         return Numbers.of(counts, most_codes)
-    identifies = len(given) > FEW_NUMBERS and (given == 1).sum() > 0.8 * given.sum()
+    identifies = len(given) > FEW_VALUES and (given == 1).sum() > MOSTLY * given.sum()
     return None if identifies else Codes.of(counts, most_codes)
 
 
 def _holds_quantities(counts: pd.Series) -> bool:
     numbers = _numbers(counts.index)
     numeric = counts[~np.isnan(numbers)]
-    if len(numeric) <= FEW_NUMBERS or numeric.sum() < 0.8 * counts.sum():
+    if len(numeric) <= FEW_VALUES or numeric.sum() < MOSTLY * counts.sum():
         return False
     if not numeric.index.str.isdigit().all():
         return True
@@ -120,7 +125,7 @@ def _numbers(values: pd.Index) -> np.ndarray:
 
 
 def _parts(value: str) -> set[tuple[Literal["starts", "ends"], str]]:
-    """8500/3 starts with 850 and 8500, and ends with /3."""
+    """The parts of a code: 8500/3 starts with 850 and 8500, and ends with /3."""
     parts: set[tuple[Literal["starts", "ends"], str]] = set()
     for token in list(_TOKEN.finditer(value))[:4]:
         parts.add(("starts", value[: token.end()]))

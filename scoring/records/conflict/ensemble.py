@@ -14,15 +14,16 @@ from scoring.records.conflict.training import train
 from scoring.threads import one_blas_thread
 
 ROUNDS = 2
-BLOCK = 256
-NARROW = 0.25
+"""Each round has other folds, so a record's prediction is the mean of this many networks."""
+RECORDS_AT_ONCE = 256
+NARROW_SHARE = 0.25
 """A table is narrow if less than this share of its records has no twin."""
 
 
 class Predictions(NamedTuple):
-    """Each is records by fields."""
+    """What the networks predict for each cell, as records by fields."""
 
-    log_chance: np.ndarray
+    log_probability: np.ndarray
     """log P(value | the rest of the record). A number counts with the ranges beside it, since an edge is arbitrary."""
     doubt: np.ndarray
     """The collision entropy of the prediction: 0 where the rest of the record leaves only one value."""
@@ -33,14 +34,16 @@ class Ensemble:
     layout: Layout
     rounds: list[list[Network]]
     seed: int
-    least_chance: float
+    probability_floor: float
     """A few records cannot show a value to be nearly impossible, however sure a network is."""
 
     @classmethod
     def fit(cls, sample: np.ndarray, layout: Layout, log_shares: np.ndarray, seed: int, progress: Progress) -> Self:
-        """Twins must be next to each other in the sample."""
-        keys, random = record_keys(sample, seed), np.random.default_rng(seed)
-        further_twin, folds = _further_twins(keys), _fold_count(len(sample))
+        """Train a network for each round and fold. Twins must be next to each other in the sample."""
+        random = np.random.default_rng(seed)
+        keys = record_keys(sample, seed)
+        further_twin = _further_twins(keys)
+        folds = _fold_count(len(sample))
         rounds: list[list[Network]] = [[] for _ in range(ROUNDS)]
         with one_blas_thread():
             for round_, fold in np.ndindex(ROUNDS, folds):
@@ -50,15 +53,17 @@ class Ensemble:
         return cls(layout, rounds, seed, (3 / len(sample)) ** 2)
 
     def predict(self, levels: np.ndarray) -> Predictions:
-        log_chance, doubt = np.zeros(levels.shape), np.zeros(levels.shape)
+        log_probability = np.zeros(levels.shape)
+        doubt = np.zeros(levels.shape)
         for round_ in range(len(self.rounds)):
             for rows, odds in self._odds(levels, round_):
-                totals, cells = self.layout.in_field @ odds, levels[rows].T * len(rows) + np.arange(len(rows))
-                chances = (self.layout.near @ odds).take(cells) / totals
-                log_chance[rows] += np.log(chances + self.least_chance).T
+                totals = self.layout.in_field @ odds
+                cells = levels[rows].T * len(rows) + np.arange(len(rows))
+                probabilities = (self.layout.near @ odds).take(cells) / totals
+                log_probability[rows] += np.log(probabilities + self.probability_floor).T
                 squares = self.layout.in_field @ np.square(odds, out=odds)
                 doubt[rows] -= np.log(squares / totals**2).T
-        return Predictions(log_chance / len(self.rounds), doubt / len(self.rounds))
+        return Predictions(log_probability / len(self.rounds), doubt / len(self.rounds))
 
     def likeliest(self, levels: np.ndarray, fields: np.ndarray) -> np.ndarray:
         """For each record, the likeliest level of one field other than the level that it holds."""
@@ -66,7 +71,8 @@ class Ensemble:
         for rows, odds in self._odds(levels, 0):
             odds[levels[rows, fields[rows]], np.arange(len(rows))] = -1
             for field in np.unique(fields[rows]):
-                asked, block = np.flatnonzero(fields[rows] == field), self.layout.blocks[field]
+                asked = np.flatnonzero(fields[rows] == field)
+                block = self.layout.blocks[field]
                 best[rows[asked]] = block.start + odds[block.start : block.stop - 1, asked].argmax(axis=0)
         return best
 
@@ -76,12 +82,13 @@ class Ensemble:
         with one_blas_thread():
             for fold, network in enumerate(self.rounds[round_]):
                 held_out = np.flatnonzero(folds == fold)
-                for start in range(0, len(held_out), BLOCK):
-                    rows = held_out[start : start + BLOCK]
+                for start in range(0, len(held_out), RECORDS_AT_ONCE):
+                    rows = held_out[start : start + RECORDS_AT_ONCE]
                     yield rows, network.exact_odds(levels[rows].T)
 
 
 def record_keys(levels: np.ndarray, seed: int) -> np.ndarray:
+    """A seeded hash of each record's levels, which twins share."""
     keys = np.zeros(len(levels), np.uint64)
     hashes = seeded_hash(np.arange(levels.max(initial=0) + 1), seed)
     for column in levels.T:
@@ -94,7 +101,7 @@ def folds_of(keys: np.ndarray, round_: int, count: int) -> np.ndarray:
 
 
 def _fold_count(records: int) -> int:
-    """More folds leave more records to learn from, which only a small table needs."""
+    """The number of folds. More leave more records to learn from, which only a small table needs."""
     return 5 if records < 8_000 else 4 if records < 16_000 else 3
 
 
@@ -104,6 +111,6 @@ def _further_twins(keys: np.ndarray) -> np.ndarray:
     A faulty record that was copied must not vouch for itself. But where a record is a large part of the table, or the
     table is so narrow that most records have many twins, the copies are all that shows the combination to be common.
     """
-    narrow = (np.unique(keys, return_counts=True)[1] == 1).sum() < NARROW * len(keys)
+    narrow = (np.unique(keys, return_counts=True)[1] == 1).sum() < NARROW_SHARE * len(keys)
     held_out = 1 if narrow else max(1, min(len(keys) // 20, max(64, len(keys) // 300)))
     return np.append(np.zeros(held_out, bool), keys[held_out:] == keys[:-held_out])

@@ -14,6 +14,7 @@ from scoring.values.distinct import distinct_values
 
 CODES_PER_TABLE = 12_000
 CODES_PER_COLUMN = 30, 400
+"""The columns share the table's codes evenly, within these bounds. Training time grows with the number of levels."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Layout:
 
     @classmethod
     def of(cls, data: pd.DataFrame) -> Self:
-        """A single column can contradict nothing, so it makes an empty layout."""
+        """The layout of a table. A single column can contradict nothing, so it makes an empty one."""
         check_not_empty(data)
         most_codes = int(np.clip(CODES_PER_TABLE // data.shape[1], *CODES_PER_COLUMN))
         read = {name: column_of(_value_counts(column), most_codes) for name, column in columns_by_name(data).items()}
@@ -45,16 +46,16 @@ class Layout:
     @cached_property
     def traits(self) -> list[tuple[int, Trait]]:
         """Every trait with the position of its column."""
-        return [(place, trait) for place, column in enumerate(self.columns.values()) for trait in column.traits()]
+        return [(field, trait) for field, column in enumerate(self.columns.values()) for trait in column.traits()]
 
     @cached_property
     def trait_fields(self) -> np.ndarray:
-        return np.array([place for place, _ in self.traits])
+        return np.array([field for field, _ in self.traits])
 
     @cached_property
     def true_of(self) -> sparse.csr_array:
         """Traits by levels, 1 where the trait is true of the level."""
-        levels = [self.starts[place] + level for place, trait in self.traits for level in trait.levels]
+        levels = [self.starts[field] + level for field, trait in self.traits for level in trait.levels]
         ends = np.cumsum([0, *(len(trait.levels) for _, trait in self.traits)])
         shape = (len(self.traits), self.starts[-1])
         return sparse.csr_array((np.ones(len(levels), np.float32), levels, ends), shape=shape)
@@ -77,7 +78,7 @@ class Layout:
 
     @cached_property
     def missing_levels(self) -> list[int]:
-        return [self.starts[place] + trait.levels[0] for place, trait in self.traits if trait.kind == "missing"]
+        return [self.starts[field] + trait.levels[0] for field, trait in self.traits if trait.kind == "missing"]
 
     @cached_property
     def near(self) -> sparse.csr_array:
@@ -108,9 +109,9 @@ class Layout:
         """The level of each cell: records by columns."""
         given = columns_by_name(data, needed=self.columns)
         levels = np.empty((len(data), len(self.columns)), np.int32)
-        for place, (name, column) in enumerate(self.columns.items()):
+        for field, (name, column) in enumerate(self.columns.items()):
             codes, values = distinct_values(given[name])
-            levels[:, place] = (self.starts[place] + column.levels(values))[codes]
+            levels[:, field] = (self.starts[field] + column.levels(values))[codes]
         return levels
 
 

@@ -10,23 +10,27 @@ from scoring.records.conflict.ensemble import Ensemble, Predictions
 from scoring.records.conflict.layout import Layout
 
 DOUBT_WEIGHT = 0.5
+"""Where the rest of the record leaves many values open, an unlikely one says less."""
 MISSING_DISCOUNT = 4.0
 """A gap is more often incomplete than wrong."""
 UNKNOWN_DISCOUNT = 100.0
 """Nothing is known of where an unseen value belongs, so it cannot be out of place."""
 SECOND_FIELD_WEIGHT = 0.45
+"""Below 1, since one wrong value also makes the values that depend on it look wrong."""
 SUSPICIOUS_SHARE = 0.03
+"""The values' fault rates are estimated from this share of the records, those with the highest scores."""
+EM_ITERATIONS = 20
 BLAMABLE_SHARE = 0.25
 """A field can be blamed if its conflict is at least this share of the record's worst."""
-RATE_PRIOR = 300
+PRIOR_RECORDS = 300
 """A value's fault rate starts at that of its field, with the weight of this many records."""
 
 
-class Judgement(NamedTuple):
+class Evidence(NamedTuple):
     conflicts: np.ndarray
-    """Records by fields, above 0."""
+    """The softplus of each conflict, as records by fields."""
     blame: np.ndarray
-    """Records by fields: the log-odds that this is the field at fault, apart from a constant."""
+    """The log-odds that a field is the one at fault, apart from a constant, as records by fields."""
 
     @property
     def scores(self) -> np.ndarray:
@@ -51,33 +55,39 @@ class Model:
         shares = (counts + 0.5) / (len(sample) + 0.5 * np.diff(layout.starts)[layout.level_fields])
         ensemble = Ensemble.fit(sample, layout, np.log(shares, dtype=np.float32), seed, progress)
         predicted = ensemble.predict(sample)
-        usual = layout.count(sample, np.exp(predicted.log_chance)) / np.maximum(counts, 1)
+        usual = layout.count(sample, np.exp(predicted.log_probability)) / np.maximum(counts, 1)
         model = cls(layout, ensemble, np.log(layout.near @ shares), np.log(usual + 1e-30), np.zeros(len(counts)))
-        return replace(model, log_fault_rates=_log_fault_rates(model.weigh(sample, predicted), sample, layout))
+        evidence = model._evidence_from(sample, predicted)
+        return replace(model, log_fault_rates=_log_fault_rates(evidence, sample, layout))
 
-    def judge(self, levels: np.ndarray) -> Judgement:
-        return self.weigh(levels, self.ensemble.predict(levels))
+    def evidence(self, levels: np.ndarray) -> Evidence:
+        return self._evidence_from(levels, self.ensemble.predict(levels))
 
-    def weigh(self, levels: np.ndarray, predicted: Predictions) -> Judgement:
+    def _evidence_from(self, levels: np.ndarray, predicted: Predictions) -> Evidence:
         discount = np.zeros(len(self.log_shares))
         discount[self.layout.missing_levels] = MISSING_DISCOUNT
         discount[self.layout.other_levels] = UNKNOWN_DISCOUNT
-        surprise = -predicted.log_chance - DOUBT_WEIGHT * predicted.doubt - discount[levels]
+        surprise = -predicted.log_probability - DOUBT_WEIGHT * predicted.doubt - discount[levels]
         conflicts = surprise + self.log_usual[levels]
         blame = surprise + self.log_shares[levels] + self.log_fault_rates[levels]
         worst = conflicts.max(axis=1, keepdims=True)
         blame[conflicts < np.minimum(worst, BLAMABLE_SHARE * worst)] = -np.inf
-        return Judgement(np.logaddexp(0, conflicts), blame)
+        return Evidence(np.logaddexp(0, conflicts), blame)
 
 
-def _log_fault_rates(judged: Judgement, sample: np.ndarray, layout: Layout) -> np.ndarray:
-    """Where two values clash only with each other, blame the one that is more often in trouble. Estimated by EM."""
-    suspicious = np.argsort(-judged.scores, kind="stable")[: int(SUSPICIOUS_SHARE * len(sample))]
-    levels, blame, holders = sample[suspicious], judged.blame[suspicious], layout.count(sample)
-    odds, rates = np.exp(blame - blame.max(axis=1, keepdims=True)), np.ones(len(holders))
-    for _ in range(20):
+def _log_fault_rates(evidence: Evidence, sample: np.ndarray, layout: Layout) -> np.ndarray:
+    """Estimate each level's fault rate by EM. It decides the blame where two values clash only with each other."""
+    suspicious = np.argsort(-evidence.scores, kind="stable")[: int(SUSPICIOUS_SHARE * len(sample))]
+    levels = sample[suspicious]
+    blame = evidence.blame[suspicious]
+    odds = np.exp(blame - blame.max(axis=1, keepdims=True))
+    holders = layout.count(sample)
+    rates = np.ones(len(holders))
+    for _ in range(EM_ITERATIONS):
         faults = odds * rates[levels]
         faults /= faults.sum(axis=1, keepdims=True)
         field_rates = (faults.sum(axis=0) + 1) / len(sample)
-        rates = (layout.count(levels, faults) + RATE_PRIOR * field_rates[layout.level_fields]) / (holders + RATE_PRIOR)
+        rates = (layout.count(levels, faults) + PRIOR_RECORDS * field_rates[layout.level_fields]) / (
+            holders + PRIOR_RECORDS
+        )
     return np.log(rates)

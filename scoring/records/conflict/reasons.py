@@ -9,8 +9,8 @@ import pandas as pd
 from scoring.detector import Explanation
 from scoring.messages import Message, translatable
 from scoring.records.conflict.clashes import Clash, ClashFinder
-from scoring.records.conflict.counting import Counter, Traits
-from scoring.records.conflict.model import Judgement, Model
+from scoring.records.conflict.counting import TraitCounter, Traits
+from scoring.records.conflict.model import Evidence, Model
 
 WORTH_EXPLAINING = 1.5
 """A lesser conflict is within what sound records show."""
@@ -34,38 +34,43 @@ _BELONGS = translatable("Records with %(suspect)s most often have %(value)s (%(c
 
 class Reasons:
     def __init__(self, model: Model, sample: np.ndarray, *, sampled: bool) -> None:
-        self.model, self.layout, self.sampled = model, model.layout, sampled
-        self.counter = Counter(model.layout, sample)
+        self.model = model
+        self.layout = model.layout
+        self.sampled = sampled
+        self.counter = TraitCounter(model.layout, sample)
         self.finder = ClashFinder(self.counter)
-        self.of_clash = cache(self._of_clash)
-        self.of_level = cache(self._of_level)
+        self.explain_clash = cache(self._explain_clash)
+        self.explain_level = cache(self._explain_level)
 
-    def explain(self, records: np.ndarray, judged: Judgement) -> list[Explanation]:
-        fields = judged.blame.argmax(axis=1)
+    def explain(self, records: np.ndarray, evidence: Evidence) -> list[Explanation]:
+        fields = evidence.blame.argmax(axis=1)
         suspects = records[np.arange(len(records)), fields]
-        explanations = list(map(self.of_level, suspects.tolist(), (judged.scores >= WORTH_A_LOOK).tolist()))
-        rows = np.flatnonzero(judged.conflicts.max(axis=1) >= WORTH_EXPLAINING)
+        is_suspect = evidence.scores >= WORTH_A_LOOK
+        explanations = list(map(self.explain_level, suspects.tolist(), is_suspect.tolist()))
+        rows = np.flatnonzero(evidence.conflicts.max(axis=1) >= WORTH_EXPLAINING)
         instead = self.model.ensemble.likeliest(records[rows], fields[rows])
         for (level, fitting), alike in pd.Series(rows).groupby([suspects[rows], instead]):
             for row, clash in zip(alike, self.finder.find(records[alike], level, fitting), strict=True):
-                if clash and (explained := self.of_clash(clash)):
+                if clash and (explained := self.explain_clash(clash)):
                     explanations[row] = explained
         return explanations
 
-    def _of_level(self, level: int, is_suspect: bool) -> Explanation:
+    def _explain_level(self, level: int, is_suspect: bool) -> Explanation:
         if level in self.layout.other_levels:
             return Explanation((), Message("No known values clash."))
         trait = self.finder.own_trait(level)
         reason = Message(_UNEXPECTED if is_suspect else _LEAST_EXPECTED, value=self._phrase((trait,)))
         return Explanation(self._names((trait,)), reason)
 
-    def _of_clash(self, clash: Clash) -> Explanation | None:
-        counts, records = self.counter.traits(clash.context), len(self.counter.sample)
-        seen, among = int(counts[clash.trait]), int(counts[clash.context[0]])
+    def _explain_clash(self, clash: Clash) -> Explanation | None:
+        records = len(self.counter.sample)
+        counts = self.counter.traits(clash.context)
+        seen = int(counts[clash.trait])
+        among = int(counts[clash.context[0]])
         expected = among * float(self.counter.traits(())[clash.trait]) / records
         far_fewer = expected >= 2 * max(seen, 1)
-        home = {} if far_fewer else self._commonest((clash.trait,), instead_of=clash.context[0])
-        if seen >= expected and (seen >= max(among / 4, 2) or not home):
+        usual_context = {} if far_fewer else self._commonest((clash.trait,), instead_of=clash.context[0])
+        if seen >= expected and (seen >= max(among / 4, 2) or not usual_context):
             # The counts would not bear the networks out, as happens in a small table.
             return None
         sentences = [
@@ -80,20 +85,20 @@ class Reasons:
         ]
         if usual := self._commonest(clash.context, instead_of=clash.trait):
             sentences.append(Message(_USUAL if 2 * usual["count"] > usual["among"] else _COMMONEST, **usual))
-        if home:
-            sentences.append(Message(_BELONGS, suspect=self._phrase((clash.trait,)), **home))
+        if usual_context:
+            sentences.append(Message(_BELONGS, suspect=self._phrase((clash.trait,)), **usual_context))
         if self.sampled:
             sentences.append(Message("These are counts in a sample of %(records)s records.", records=records))
         return Explanation(self._names((clash.trait, *clash.context)), Message("%(sentences)s", sentences=sentences))
 
     def _commonest(self, among: Traits, instead_of: int) -> dict[str, Any]:
-        """What those records most often hold in place of a trait. Empty if they most often hold that trait itself."""
-        place, trait = self.layout.traits[instead_of]
-        counts = self.counter.levels(among)[self.layout.blocks[place]]
+        """What those records most often hold in field of a trait. Empty if they most often hold that trait itself."""
+        field, trait = self.layout.traits[instead_of]
+        counts = self.counter.levels(among)[self.layout.blocks[field]]
         level = int(counts.argmax())
         if level in (*trait.levels, len(counts) - 1) or counts[level] < 2:
             return {}
-        value = self._phrase((self.finder.own_trait(self.layout.starts[place] + level),))
+        value = self._phrase((self.finder.own_trait(self.layout.starts[field] + level),))
         return {"value": value, "count": int(counts[level]), "among": int(counts.sum())}
 
     def _names(self, traits: Traits) -> tuple[str, ...]:
@@ -102,7 +107,8 @@ class Reasons:
     def _phrase(self, traits: Traits) -> Message:
         if len(traits) == 2:
             return Message("%(first)s and %(second)s", first=self._phrase(traits[:1]), second=self._phrase(traits[1:]))
-        (column,), trait = self._names(traits), self.layout.traits[traits[0]][1]
+        (column,) = self._names(traits)
+        trait = self.layout.traits[traits[0]][1]
         match trait.kind:
             case "missing":
                 return Message("missing %(column)s", column=column)

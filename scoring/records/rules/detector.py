@@ -21,11 +21,14 @@ HABIT = {"error": (0.5, 0.1), "warning": (0.3, 0.02)}
 """A rule counts half when this share of the records that it is about fails it, or this share of all records."""
 
 TOO_FEW_FOR_A_HABIT = 30
+"""So many failures are left out of those shares, since in a small table a few faults make a large share."""
+
 FURTHER_RULES = 0.25
+"""The weight of each rule after the weightiest, since one wrong value often fails several."""
 
 
 def trust(hits: Hits, size: int, *, own: bool) -> float:
-    """From 1 down to 0, as failing the rule turns from an exception into the registry's practice."""
+    """The share of its evidence that a rule keeps: 1 while failing it is an exception, 0 once it is the practice."""
     if own and hits.rule.severity == "error":
         return 1.0
     of_concerned, of_all = HABIT[hits.rule.severity]
@@ -37,12 +40,9 @@ def trust(hits: Hits, size: int, *, own: bool) -> float:
 
 
 @dataclass(kw_only=True, eq=False)
-class RuleDetector(Detector):
-    """Scores a record by the weightiest rule that it fails, plus a quarter of each further one."""
+class DetectorWithRules(Detector):
+    """A detector that applies a source's rules, and so takes whole records."""
 
-    name = "rules"
-    label = translatable("Rules")
-    description = translatable("Applies the built-in coding checks and this source's own rules.")
     quick = True
     takes: ClassVar[str] = "record"
 
@@ -51,8 +51,25 @@ class RuleDetector(Detector):
     switched_off: Sequence[str] = ()
     """The keys of built-in rules."""
 
+    def rule_book(self) -> RuleBook:
+        return RuleBook.without(self.switched_off, self.settings, self.rules)
+
+
+class RuleDetector(DetectorWithRules):
+    """Scores a record by the rules that it fails.
+
+        weight(rule) = EVIDENCE[severity] · trust(rule)
+        score = the greatest weight + 0.25 · the sum of the other weights
+
+    docs/rules.md lists the built-in rules and what they are modelled on.
+    """
+
+    name = "rules"
+    label = translatable("Rules")
+    description = translatable("Applies the built-in coding checks and this source's own rules.")
+
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
-        self.book_ = book = RuleBook.without(self.switched_off, self.settings, self.rules)
+        self.book_ = book = self.rule_book()
         if not (count := len(book.built_in) + len(book.own)):
             raise InputError("No rule can run. Say what the columns mean, write a rule, or choose another detector.")
         check_not_empty(data)
@@ -63,7 +80,8 @@ class RuleDetector(Detector):
         return self
 
     def anomaly_score(self, data: pd.DataFrame) -> np.ndarray:
-        worst, total = np.zeros(len(data)), np.zeros(len(data))
+        worst = np.zeros(len(data))
+        total = np.zeros(len(data))
         for hits in self.book_.apply(data):
             worst[hits.rows] = np.maximum(worst[hits.rows], self.weights_[hits.rule])
             total[hits.rows] += self.weights_[hits.rule]
@@ -86,7 +104,7 @@ class RuleDetector(Detector):
 
 
 def suspect_fields(failed: list[Hits]) -> tuple[str, ...]:
-    """A field that several failed rules share comes first, since one wrong value would explain them all."""
+    """The failed rules' fields. One that several share comes first, since one wrong value would explain them all."""
     return tuple(name for name, _ in Counter(name for hits in failed for name in hits.fields).most_common())
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from scoring import FindFPOF
 from scoring.messages import InputError
-from scoring.records import patterns
+from scoring.records import frequent_patterns
 from tests.shared_data import shared_file
 
 
@@ -59,8 +59,8 @@ def test_the_first_field_named_is_the_one_whose_change_helps_most(table):
 def test_working_in_small_batches_changes_no_bit(monkeypatch):
     data = pd.DataFrame(np.random.default_rng(0).choice(list("aaabbc"), (700, 7)))
     whole = FindFPOF(min_support=0.05).fit(data).anomaly_score(data)
-    monkeypatch.setattr(patterns, "_WORDS_AT_ONCE", 40)
-    monkeypatch.setattr(patterns, "_CELLS_AT_ONCE", 2000)
+    monkeypatch.setattr(frequent_patterns, "_WORDS_AT_ONCE", 40)
+    monkeypatch.setattr(frequent_patterns, "_CELLS_AT_ONCE", 2000)
     assert np.array_equal(FindFPOF(min_support=0.05).fit(data).anomaly_score(data), whole)
 
 
@@ -102,7 +102,7 @@ def test_many_nearly_constant_columns_shorten_the_default_patterns_and_refuse_a_
 
 
 def test_too_many_candidates_are_refused_before_they_are_counted(monkeypatch):
-    monkeypatch.setattr(patterns, "MAX_CANDIDATES", 5)
+    monkeypatch.setattr(frequent_patterns, "MAX_CANDIDATES", 5)
     with pytest.raises(InputError, match=r"\(max_length\) to 1,"):
         FindFPOF(max_length=2).fit(pd.DataFrame({"sex": ["F", "M"], "side": ["L", "R"]}))
 

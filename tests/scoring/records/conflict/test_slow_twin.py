@@ -15,7 +15,7 @@ def softmax(logits):
     return np.exp(logits) / np.exp(logits).sum()
 
 
-def chances(net, record, field):
+def probabilities(net, record, field):
     rest = sum(net.input_embedding[level] for other, level in enumerate(record) if other != field)
     hidden, block = np.maximum(rest + net.bias_sum, 0), net.blocks[field]
     return softmax(net.log_shares[block] + net.output_embedding[block].astype(float) @ hidden)
@@ -49,17 +49,17 @@ def test_scores_follow_the_formula():
     detector = ConflictDetector().fit(table)
     layout, ensemble = detector.layout_, detector.model_.ensemble
     levels = layout.encode(table)
-    log_chance, doubt = np.zeros(levels.shape), np.zeros(levels.shape)
+    log_probability, doubt = np.zeros(levels.shape), np.zeros(levels.shape)
     for round_, networks in enumerate(ensemble.rounds):
         folds = folds_of(record_keys(levels, 0), round_, len(networks))
         for (row, field), level in np.ndenumerate(levels):
-            predicted, own = chances(networks[folds[row]], levels[row], field), level - layout.starts[field]
+            predicted, own = probabilities(networks[folds[row]], levels[row], field), level - layout.starts[field]
             column = layout.columns[layout.names[field]]
             ranges = len(column.lowest) if isinstance(column, Numbers) else 0
             near = predicted[max(own - 1, 0) : min(own + 2, ranges)].sum() if own < ranges else predicted[own]
-            log_chance[row, field] += np.log(near + (3 / len(table)) ** 2) / len(ensemble.rounds)
+            log_probability[row, field] += np.log(near + (3 / len(table)) ** 2) / len(ensemble.rounds)
             doubt[row, field] -= np.log((predicted**2).sum()) / len(ensemble.rounds)
-    usual = np.array([[np.exp(log_chance[levels == level]).mean() for level in record] for record in levels])
-    conflicts = np.log(usual) - log_chance - model.DOUBT_WEIGHT * doubt - model.MISSING_DISCOUNT * (table == "")
+    usual = np.array([[np.exp(log_probability[levels == level]).mean() for level in record] for record in levels])
+    conflicts = np.log(usual) - log_probability - model.DOUBT_WEIGHT * doubt - model.MISSING_DISCOUNT * (table == "")
     *_, second, worst = np.sort(np.log1p(np.exp(conflicts))).T
     assert detector.anomaly_score(table) == pytest.approx(worst + model.SECOND_FIELD_WEIGHT * second, rel=1e-4)

@@ -21,6 +21,7 @@ NO_TERM = -1
 MAX_TERMS = 10_000
 MAX_PATTERNS = 500_000
 MAX_CANDIDATES = 50_000_000
+"""Patterns multiply with nearly constant columns. These limits bound the time and memory of the search."""
 _WORDS_AT_ONCE = 1 << 16
 _CELLS_AT_ONCE = 1 << 23
 
@@ -48,7 +49,7 @@ class Patterns:
         """The sum of the counts of the patterns that each record holds."""
         return self._sums(self.terms, self.counts, self._record_halves(records))
 
-    def worth_of_terms(self, records: np.ndarray) -> Iterator[np.ndarray]:
+    def term_contributions(self, records: np.ndarray) -> Iterator[np.ndarray]:
         """For each term in turn, what it adds to each record's sum, or would add if the record had it."""
         halves = self._record_halves(records)
         for term in range(len(self.term_columns)):
@@ -65,9 +66,10 @@ class Patterns:
         return [_Distinct(*distinct_rows(half)) for half in np.hsplit(records, [self._middle])]
 
     def _sums(self, terms: np.ndarray, counts: np.ndarray, records: list[_Distinct]) -> np.ndarray:
-        """Records and patterns are cut into a left and a right half, of which there are far fewer different ones.
+        """For each record, the sum of the counts of those of these patterns that it holds.
 
-        The counts then form a sparse matrix of left by right halves. Sums of whole numbers are exact in any order.
+        Records and patterns are cut into a left and a right half, of which there are far fewer different ones. The
+        counts then form a sparse matrix of left by right halves. Sums of whole numbers are exact in any order.
         """
         totals = np.zeros(len(records[0].positions))
         if not len(counts):
@@ -78,30 +80,31 @@ class Patterns:
         few, many = np.argsort([len(half.rows) for half in patterns])
         matrix = sparse.csr_array((counts.astype(float), (patterns[few].positions, patterns[many].positions)))
         for part in _slices(len(totals), _CELLS_AT_ONCE // matrix.shape[1]):
-            holds_many, many_of = _holders(patterns[many].rows, records[many], part, columns)
-            holds_few, few_of = _holders(patterns[few].rows, records[few], part, columns)
-            sums, holds = (matrix @ holds_many).T.copy(), holds_few.T.copy()
+            holds_many, many_of = _matches(patterns[many].rows, records[many], part, columns)
+            holds_few, few_of = _matches(patterns[few].rows, records[few], part, columns)
+            sums = (matrix @ holds_many).T.copy()
+            holds = holds_few.T.copy()
             for rows in _slices(len(many_of), _WORDS_AT_ONCE // matrix.shape[0]):
                 totals[part][rows] = np.einsum("ij,ij->i", sums.take(many_of[rows], 0), holds.take(few_of[rows], 0))
         return totals
 
 
-def _holders(
+def _matches(
     patterns: np.ndarray, records: _Distinct, part: slice, columns: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Which patterns each different record of the part holds, and each record's position among those."""
     positions, rows = pd.factorize(records.positions[part])
     terms = np.flatnonzero(np.bincount(patterns[patterns != NO_TERM]))
     flags = _term_flags(records.rows[np.ix_(rows, columns[terms])], terms)
-    return _all_of(np.where(patterns == NO_TERM, NO_TERM, np.searchsorted(terms, patterns)), flags), positions
+    return _intersection(np.where(patterns == NO_TERM, NO_TERM, np.searchsorted(terms, patterns)), flags), positions
 
 
 def frequent_patterns(
     records: np.ndarray, term_columns: np.ndarray, min_count: int, max_length: int, progress: Progress
 ) -> tuple[Patterns, int | None]:
-    """Level by level: two frequent patterns that differ only in their last term make a longer candidate.
+    """The frequent patterns, and the length at which the search stopped early if longer ones are too many.
 
-    Also gives the length at which it stopped early, if longer patterns are too many.
+    As in Apriori, two frequent patterns that differ only in their last term make a longer candidate.
     """
     if len(term_columns) > MAX_TERMS:
         raise InputError(
@@ -111,12 +114,13 @@ def frequent_patterns(
     max_length = min(max_length, max(1, len(np.unique(term_columns))))
     bitsets = _Bitsets(records, term_columns)
     level = np.arange(len(term_columns), dtype=np.int32)[:, None]
-    levels, counts = [level], [bitsets.count(bitsets.words[:-1])]
+    levels = [level]
+    counts = [bitsets.count(bitsets.words[:-1])]
     stopped_at = None
     for length in range(1, max_length):
         report = part_of(progress, (length - 1) / (max_length - 1), length / (max_length - 1))
         try:
-            level, level_counts = _longer(level, bitsets, min_count, MAX_PATTERNS - sum(map(len, levels)), report)
+            level, level_counts = _next_level(level, bitsets, min_count, MAX_PATTERNS - sum(map(len, levels)), report)
         except _TooManyError:
             stopped_at = max_length = length
             break
@@ -144,13 +148,15 @@ class _Bitsets:
         return (np.bitwise_count(words).astype(float) @ self._weights).astype(np.int64)
 
 
-def _longer(
+def _next_level(
     level: np.ndarray, bitsets: _Bitsets, min_count: int, room: int, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
-    patterns, counts = [np.empty((0, level.shape[1] + 1), np.int32)], [np.empty(0, np.int64)]
+    patterns = [np.empty((0, level.shape[1] + 1), np.int32)]
+    counts = [np.empty(0, np.int64)]
     for parents, siblings in _sibling_pairs(level, max(1, _WORDS_AT_ONCE // bitsets.words.shape[1])):
-        first, added = parents[0], level[siblings, -1]
-        words = _all_of(level[first : parents[-1] + 1], bitsets.words)[parents - first]
+        first = parents[0]
+        added = level[siblings, -1]
+        words = _intersection(level[first : parents[-1] + 1], bitsets.words)[parents - first]
         words &= bitsets.words[added]
         found = bitsets.count(words)
         frequent = found >= min_count
@@ -191,7 +197,7 @@ def _packed(flags: np.ndarray) -> np.ndarray:
     return words
 
 
-def _all_of(patterns: np.ndarray, flags: np.ndarray) -> np.ndarray:
+def _intersection(patterns: np.ndarray, flags: np.ndarray) -> np.ndarray:
     held = flags[patterns[:, 0]]
     for terms in patterns.T[1:]:
         held &= flags[terms]

@@ -14,7 +14,7 @@ def speaks_of(item: Item, fields: set[str]) -> bool:
 
     A rule's sentence names no column, yet tells what the suspect fields hold.
     """
-    return bool(item.reason) and not fields.isdisjoint([*item.suspect_fields, *_named_fields(item.reason)])
+    return item.reason is not None and not fields.isdisjoint([*item.suspect_fields, *_named_fields(item.reason)])
 
 
 def _named_fields(reason: Mapping[str, Any]) -> Iterator[str]:

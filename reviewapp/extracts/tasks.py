@@ -26,7 +26,7 @@ def read_upload(run: Run, upload_id: int) -> None:
 def apply_settings(run: Run, extract_id: int, actor_id: int | None = None) -> None:
     """Nothing changes before the last transaction, so a job that is cancelled or fails has no effect."""
     extract = Extract.objects.filter(pk=extract_id, job=run.job).first()
-    if extract is None:
+    if extract is None or extract.requested is None:
         return
     source = extract.source
     request: Request = extract.requested

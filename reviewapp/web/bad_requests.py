@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.http.multipartparser import MAX_TOTAL_HEADER_SIZE, MultiPartParserError
+from django.http.multipartparser import MAX_TOTAL_HEADER_SIZE, MultiPartParserError  # type: ignore[attr-defined]
 from django.views import defaults
 
 from reviewapp.web.errors import TooLargeError
@@ -16,7 +16,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
         return defaults.bad_request(request, exception)
     # The query may be what is past the limit, and the page's frame must not stumble over it again.
-    request.GET = QueryDict()  # type: ignore[assignment]
+    request.GET = QueryDict()
     return refusal(request, _explained(exception))
 
 

@@ -101,9 +101,9 @@ class _Reader:
         with mendable_by("ragged", applies=bool(self.skipped)):
             table = self.builder.finish(self.names)
         if ragged := len(self.skipped) + self.padded:
-            rows = len(self.skipped) + self.report.kept
-            doubt = Message("%(count)s of %(rows)s rows have too few or too many cells.", count=ragged, rows=rows)
-            self.report.doubts.append(Doubt("ragged", doubt, extent=ragged / rows))
+            total = len(self.skipped) + self.report.kept
+            doubt = Message("%(count)s of %(rows)s rows have too few or too many cells.", count=ragged, rows=total)
+            self.report.doubts.append(Doubt("ragged", doubt, extent=ragged / total))
         return table
 
     def _rows(self, block: _Block) -> Iterator[Row]:

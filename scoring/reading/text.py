@@ -16,7 +16,7 @@ ENCODINGS = {"utf_8": "UTF-8", "cp1252": "Windows-1252", "utf_16": "UTF-16"}
 
 
 NOT_A_TABLE = translatable(
-    "The file is binary, or text in an encoding that must be named. Use CSV, Excel, ODS, Parquet or registry XML."
+    "The file is binary, or another kind of document. Use CSV, Excel, ODS, Parquet or registry XML."
 )
 
 _WIDE_ENCODINGS = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
@@ -58,7 +58,10 @@ def _refusal_of(block: bytes) -> InputError:
             readings.append(text.encode())
     if all(_CONTROL_BYTES.search(reading) for reading in readings):
         return InputError(NOT_A_TABLE)
-    return Misread(NOT_A_TABLE, option="encoding")
+    return Misread(
+        "The file is binary, or text in an encoding that must be named. Use CSV, Excel, ODS, Parquet or registry XML.",
+        option="encoding",
+    )
 
 
 def _encoding_of(block: bytes) -> str:

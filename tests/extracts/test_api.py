@@ -71,5 +71,5 @@ def test_an_extract_s_settings_are_changed_and_it_is_deleted(api, send):
 def test_a_code_list_is_uploaded_and_deleted(api):
     file = SimpleUploadedFile("sex.csv", b"1,Male\n2,Female\n")
     made = api.post("/api/code-lists/", {"file": file}, format="multipart").json()
-    assert api.get("/api/code-lists/").json() == [{"id": made["id"], "name": "sex", "size": 2}]
+    assert api.get("/api/code-lists/").json() == [{"id": made["id"], "name": "sex", "size": 2, "used_by": []}]
     assert api.delete(f"/api/code-lists/{made['id']}/").status_code == 204

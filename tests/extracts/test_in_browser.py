@@ -35,7 +35,7 @@ def test_the_upload_form_names_its_limit_and_reading_again_keeps_the_choices(
     page.get_by_label("Use of born").select_option("dropped")
     page.get_by_text("Read the file in another way").click()
     page.get_by_label("Encoding").fill("cp1250")
-    people.press(page, "Read again")
+    page.get_by_label("Encoding").press("Enter")
     expect(page.locator(".job")).to_be_visible()
     run_jobs()
     expect(page.get_by_text("Plzeň")).to_be_visible()

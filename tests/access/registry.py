@@ -72,7 +72,7 @@ class Registry:
         (self.finding,) = judge(self.expert, self.worklist, "implausible", count=1, fields=["sex"])
         make_token(actor=manager, name=name)
         upload = start_upload(actor=manager, files=[ContentFile(b"a,b\n1,2\n3,4\n", name=f"{name}.csv")])
-        (labels,) = upload_lists(actor=manager, files=[ContentFile(b"code,label\nC50,Breast\n", name=f"{name}.csv")])
+        [labels], _ = upload_lists(actor=manager, files=[ContentFile(b"code,label\nC50,Breast\n", name=f"{name}.csv")])
         conditions = [Condition("sex", "is_missing")]
         rule = save_rule(actor=manager, index=Index(extract), message=name, severity="error", conditions=conditions)
         run_jobs()

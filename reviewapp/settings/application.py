@@ -63,6 +63,7 @@ MIDDLEWARE = [
     "reviewapp.review.middleware.DeletionMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "reviewapp.web.middleware.PageMiddleware",
+    "reviewapp.web.downloads.add_byte_order_marks",
 ]
 
 ROOT_URLCONF = "reviewapp.urls"

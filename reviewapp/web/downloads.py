@@ -1,12 +1,20 @@
+from codecs import BOM_UTF8
 from collections.abc import Callable, Mapping
+from copy import copy
+from itertools import chain
+from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import IO
+from zipfile import ZipFile
 
 import pandas as pd
 from django.conf import settings
-from django.http import FileResponse
+from django.http import FileResponse, HttpRequest, StreamingHttpResponse
+from django.http.response import HttpResponseBase
 
 from scoring.writing import write_csv, write_xlsx
+
+View = Callable[[HttpRequest], HttpResponseBase]
 
 
 def download(filename: str, write: Callable[[IO[bytes]], object]) -> FileResponse:
@@ -22,3 +30,34 @@ def csv_download(name: str, table: pd.DataFrame) -> FileResponse:
 
 def xlsx_download(name: str, sheets: Mapping[str, pd.DataFrame]) -> FileResponse:
     return download(f"{name}.xlsx", lambda file: write_xlsx(sheets, file))
+
+
+def add_byte_order_marks(get_response: View) -> View:
+    """Middleware that marks each CSV download of the pages as UTF-8, since Excel garbles it otherwise.
+
+    The API's files stay plain: a program would read the mark as part of the first column's name.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        if request.path_info.startswith("/api/") or not isinstance(response, StreamingHttpResponse):
+            return response
+        if isinstance(response, FileResponse) and response.filename.endswith(".zip"):
+            with response.file_to_stream as archive:
+                return download(response.filename, lambda file: _copy_with_marks(archive, file))
+        if response.get("Content-Disposition", "").rstrip('"').endswith(".csv"):
+            response.streaming_content = chain([BOM_UTF8], response.streaming_content)
+            if "Content-Length" in response:
+                response["Content-Length"] = int(response["Content-Length"]) + len(BOM_UTF8)
+        return response
+
+    return middleware
+
+
+def _copy_with_marks(archive: IO[bytes], file: IO[bytes]) -> None:
+    """Copy a ZIP archive, with a byte-order mark before each CSV file in it."""
+    with ZipFile(archive) as plain, ZipFile(file, "w") as marked:
+        for member in plain.infolist():
+            with plain.open(member) as source, marked.open(copy(member), "w") as target:
+                target.write(BOM_UTF8 if member.filename.endswith(".csv") else b"")
+                copyfileobj(source, target)

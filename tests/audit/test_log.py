@@ -23,7 +23,7 @@ def entry(action, **fields):
 
 
 def exported(response):
-    return list(csv.DictReader(StringIO(b"".join(response.streaming_content).decode())))
+    return list(csv.DictReader(StringIO(b"".join(response.streaming_content).decode("utf-8-sig"))))
 
 
 @pytest.fixture(params=["page", "api", "page's export", "api's export"])

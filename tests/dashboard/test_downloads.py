@@ -23,7 +23,7 @@ from tests.working import run_jobs
 
 
 def rows_of(response):
-    return list(csv.DictReader(StringIO(response.getvalue().decode(), newline="")))
+    return list(csv.DictReader(StringIO(response.getvalue().decode("utf-8-sig"), newline="")))
 
 
 def workbook_of(response):

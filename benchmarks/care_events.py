@@ -17,6 +17,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 from common import SHARED_DATA, print_table
+from sklearn.metrics import f1_score
 
 from scoring.care_events.cart import FOLDS, Cart
 from scoring.care_events.growing import AIMS
@@ -43,8 +44,11 @@ def cross_validated(cart: Cart, data: pd.DataFrame, aim: str) -> np.ndarray:
 
 
 def mean_f1(flags: np.ndarray, recurred: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Over the repeats in `flags`, for each row of weights."""
-    return (2 * (weights @ (flags & recurred).T) / (weights @ (flags.astype(float) + recurred).T)).mean(axis=1)
+    """The mean F1 score of the repeats in `flags`, for each row of weights."""
+    # The repeats are scored at once, as the labels of a multilabel problem, which needs two or more.
+    predicted = np.tile(flags.T, 2 if len(flags) == 1 else 1)
+    true = np.broadcast_to(recurred[:, None], predicted.shape)
+    return np.array([f1_score(true, predicted, average="macro", sample_weight=row) for row in weights])
 
 
 def accuracy_rows(flags: dict[str, np.ndarray], recurred: np.ndarray) -> Iterator[list[str]]:

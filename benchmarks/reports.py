@@ -13,7 +13,7 @@ from scoring.hashing import hash_texts
 from scoring.reports.detector import ReportDetector
 from scoring.reports.generated import LANGUAGES
 from scoring.reports.kind import REPORTS_TABLE, ReportDataset
-from scoring.reports.measures import class_f1, confusion, roc, weighted_f1
+from scoring.reports.measures import class_f1, roc, weighted_f1
 from scoring.reports.mentions import scanned
 from scoring.reports.statuses import MARKERS, NEGATIVE, POSITIVE
 from scoring.reports.table import detector_items
@@ -51,9 +51,9 @@ def real_rows(detectors: Detectors, items: pd.DataFrame) -> Iterator[list[str]]:
         own = items[(items["marker"] == marker) & items["coded"].isin(DECIDED)].reset_index(drop=True)
         own = own.join(detector.extract(own).astype({"status": str}))
         answered, named = own[own["status"].isin(DECIDED)], own[own["named"]]
-        counts, all_named, everything = (confusion(part["coded"], part["status"]) for part in (answered, named, own))
+        decided, all_named, everything = ((part["coded"], part["status"]) for part in (answered, named, own))
         shares = [f"{len(answered) / len(part):.2f} ({len(answered)} of {len(part)})" for part in (named, own)]
-        figures = [weighted_f1(counts), *class_f1(counts)[:2], weighted_f1(all_named), weighted_f1(everything)]
+        figures = [weighted_f1(*decided), *class_f1(*decided)[:2], weighted_f1(*all_named), weighted_f1(*everything)]
         yield [name, marker.upper(), *map(figure, figures[:3]), *shares, *map(figure, figures[3:])]
 
 
@@ -84,7 +84,7 @@ def generated_rows(detectors: Detectors) -> Iterator[list[str]]:
         table, truth = simulate_reports(300, seed=1, languages=[language])
         items = detector_items(truth.assign(text=table["text"], key=hash_texts(table["text"])))
         statuses = [detector.extract(items)["status"] for detector in detectors.values()]
-        yield [language, *(figure(weighted_f1(confusion(items["label"], read))) for read in statuses)]
+        yield [language, *(figure(weighted_f1(items["label"], read)) for read in statuses)]
 
 
 def unseen_rows(detectors: Detectors) -> Iterator[list[str]]:
@@ -101,7 +101,7 @@ def unseen_rows(detectors: Detectors) -> Iterator[list[str]]:
         for detector in detectors.values():
             read = detector.extract(items)
             curve = roc(items["is_positive"].to_numpy(), read["positive"].to_numpy())
-            cells.append(f"{weighted_f1(confusion(true, read['status'])):.2f} / {curve.area:.2f}")
+            cells.append(f"{weighted_f1(true, read['status']):.2f} / {curve.area:.2f}")
         yield [trial, *cells]
 
 

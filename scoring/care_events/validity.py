@@ -18,6 +18,8 @@ _CURVE_STEPS = 200
 
 
 class Counts(NamedTuple):
+    """The confusion table of flags against recurrences."""
+
     found: int
     missed: int
     false_alarms: int
@@ -25,7 +27,11 @@ class Counts(NamedTuple):
 
     @classmethod
     def of(cls, flagged: np.ndarray, recurred: np.ndarray) -> Self:
-        return cls(*np.bincount(2 * ~recurred + ~flagged, minlength=4).tolist())
+        from sklearn.metrics import confusion_matrix
+
+        if not len(recurred):
+            return cls(0, 0, 0, 0)
+        return cls(*confusion_matrix(recurred, flagged, labels=[True, False]).ravel().tolist())
 
     def shares(self) -> dict[str, Share]:
         """The `MEASURES`, with exact intervals."""
@@ -40,8 +46,11 @@ class Counts(NamedTuple):
 
     def f_score(self, beta: float = 1) -> float:
         """The harmonic mean of PPV and sensitivity, with the second counting `beta` times as much."""
-        weighted = (1 + beta**2) * self.found
-        return weighted / (weighted + beta**2 * self.missed + self.false_alarms) if self.found else 0
+        from sklearn.metrics import fbeta_score
+
+        # One patient stands for each cell of the table, weighted by its count.
+        recurred, flagged = [True, True, False, False], [True, False, True, False]
+        return float(fbeta_score(recurred, flagged, beta=beta, sample_weight=list(self))) if self.found else 0
 
 
 def after_review(flagged: np.ndarray, disputed: np.ndarray, recurred: np.ndarray) -> np.ndarray:

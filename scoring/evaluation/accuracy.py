@@ -36,13 +36,21 @@ def accuracy_at(random: Sample, ranks: np.ndarray, k: int) -> Accuracy:
 
 
 def accuracy_curves(random: Sample, ranks: np.ndarray) -> Curves:
+    """Weighted sensitivity, specificity and precision at every k."""
+    # Loading scikit-learn with this module would delay the first page.
+    from sklearn.metrics import confusion_matrix_at_thresholds
+
     order = _decided_by_rank(random, ranks)
-    weights, findings = random.decided_weights[order], random.findings[order]
-    found, false_alarms = (weights * findings).cumsum(), (weights * ~findings).cumsum()
+    if not len(order):
+        return Curves(sensitivity=None, specificity=None, precision=np.empty(0))
+    findings = random.findings[order]
+    true_negatives, false_positives, false_negatives, true_positives, _thresholds = confusion_matrix_at_thresholds(
+        findings, -np.arange(len(order)), pos_label=True, sample_weight=random.decided_weights[order]
+    )
     return Curves(
-        sensitivity=found / found[-1] if findings.any() else None,
-        specificity=None if findings.all() else 1 - false_alarms / false_alarms[-1],
-        precision=found / (found + false_alarms),
+        sensitivity=true_positives / (true_positives + false_negatives) if findings.any() else None,
+        specificity=None if findings.all() else true_negatives / (true_negatives + false_positives),
+        precision=true_positives / (true_positives + false_positives),
     )
 
 

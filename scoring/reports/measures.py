@@ -1,4 +1,7 @@
-"""How well statuses were read, against the true ones."""
+"""How well statuses were read, against the true ones.
+
+scikit-learn is imported where it is used, since loading it would delay every command and the first page.
+"""
 
 from typing import NamedTuple
 
@@ -7,22 +10,32 @@ import numpy as np
 from scoring.reports.statuses import STATUSES
 
 
-def confusion(true: np.ndarray, read: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
-    """By true status and status read."""
-    is_true, is_read = (np.asarray(each, object)[:, None] == np.array(STATUSES, object) for each in (true, read))
-    return (is_true.T * (1 if weights is None else weights)) @ is_read.astype(int)
+def confusion(true: np.ndarray, read: np.ndarray) -> np.ndarray:
+    """The confusion table: a row for each true status, and a column for each status read."""
+    from sklearn.metrics import confusion_matrix
+
+    if not len(true):
+        return np.zeros((len(STATUSES), len(STATUSES)), int)
+    return confusion_matrix(true, read, labels=STATUSES)
 
 
-def class_f1(counts: np.ndarray) -> list[float | None]:
-    """None for a status that was neither true nor read."""
-    totals = counts.sum(axis=0) + counts.sum(axis=1)
-    return [float(2 * right / total) if total else None for right, total in zip(np.diag(counts), totals, strict=True)]
+def class_f1(true: np.ndarray, read: np.ndarray, weights: np.ndarray | None = None) -> list[float | None]:
+    """The F1 score of each status, or None for one that was neither true nor read."""
+    from sklearn.metrics import f1_score
+
+    if not len(true):
+        return [None] * len(STATUSES)
+    scores = f1_score(true, read, labels=STATUSES, average=None, sample_weight=weights, zero_division=np.nan)
+    return [None if np.isnan(score) else float(score) for score in scores]
 
 
-def weighted_f1(counts: np.ndarray) -> float | None:
-    """Each status counts by how often it is true."""
-    support = counts.sum(axis=1)
-    return float(np.average([f1 or 0 for f1 in class_f1(counts)], weights=support)) if support.any() else None
+def weighted_f1(true: np.ndarray, read: np.ndarray, weights: np.ndarray | None = None) -> float | None:
+    """The mean F1 score, in which each status counts by how often it is true."""
+    from sklearn.metrics import f1_score
+
+    if not len(true):
+        return None
+    return float(f1_score(true, read, labels=STATUSES, average="weighted", sample_weight=weights, zero_division=0))
 
 
 class Roc(NamedTuple):
@@ -31,16 +44,16 @@ class Roc(NamedTuple):
     area: float
 
 
-def roc(is_positive: np.ndarray, probability: np.ndarray, weights: np.ndarray | int = 1) -> Roc | None:
-    """Counted here, since importing scikit-learn would take a page most of a second."""
+def roc(is_positive: np.ndarray, probability: np.ndarray, weights: np.ndarray | None = None) -> Roc | None:
+    """The ROC curve and the area under it, or None unless both classes occur."""
+    from sklearn.metrics import auc, roc_curve
+
     if is_positive.all() or not is_positive.any():
         return None
-    steps = np.unique(-probability, return_inverse=True)[1]
-    false_alarms, hits = (
-        np.append(0, np.bincount(steps, each).cumsum()) / each.sum()
-        for each in (weights * ~is_positive, weights * is_positive)
+    false_alarms, hits, _thresholds = roc_curve(
+        is_positive, probability, sample_weight=weights, drop_intermediate=False
     )
-    return Roc(false_alarms, hits, float(np.trapezoid(hits, false_alarms)))
+    return Roc(false_alarms, hits, float(auc(false_alarms, hits)))
 
 
 def review_curve(right: np.ndarray, order_by: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

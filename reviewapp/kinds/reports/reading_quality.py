@@ -98,8 +98,8 @@ class ReadingQuality:
     def _f1(self) -> Exhibit:
         rows = []
         for label, marker, read in self._by_marker():
-            counts = confusion(read["true"], read["status"], read["weight"].to_numpy())
-            rows.append([label, marker, _accuracy(read), weighted_f1(counts), *class_f1(counts)])
+            compared = read["true"], read["status"], read["weight"]
+            rows.append([label, marker, _accuracy(read), weighted_f1(*compared), *class_f1(*compared)])
         columns = [
             _ranking(),
             _marker(),

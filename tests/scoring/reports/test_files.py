@@ -8,7 +8,7 @@ from scoring.messages import InputError
 from scoring.reading import Ambiguous, ReadOptions, read_table
 from scoring.reports.files import read_reports
 from scoring.reports.kind import REPORTS_TABLE, ReportDataset
-from scoring.reports.measures import confusion, weighted_f1
+from scoring.reports.measures import weighted_f1
 from scoring.reports.table import loaded
 from tests.shared_data import shared_file
 
@@ -104,4 +104,4 @@ def test_real_reports_are_mostly_read_as_they_are_coded(tmp_path):
     answered = ranked[ranked[["status", "coded"]].isin(["positive", "negative"]).all(axis=1)]
 
     assert len(answered) > 330
-    assert weighted_f1(confusion(answered["coded"], answered["status"])) > 0.93
+    assert weighted_f1(answered["coded"], answered["status"]) > 0.93

@@ -1,29 +1,34 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from sklearn.metrics import f1_score, roc_auc_score
 
-from scoring.reports.measures import confusion, review_curve, roc, weighted_f1
-from scoring.reports.statuses import STATUSES
+from scoring.reports.measures import class_f1, confusion, review_curve, roc, weighted_f1
+from scoring.reports.statuses import NEGATIVE, POSITIVE, STATUSES
 
 
-@settings(derandomize=True, deadline=None, max_examples=30)
-@given(st.lists(st.tuples(st.sampled_from(STATUSES), st.sampled_from(STATUSES), st.integers(1, 5)), min_size=1))
-def test_weighted_f1_agrees_with_scikit_learn(cases):
-    true, read, weights = map(np.array, zip(*cases, strict=True))
-    expected = f1_score(true, read, average="weighted", sample_weight=weights, zero_division=0)
+def test_f1_counts_each_status_by_its_weight_and_has_no_value_for_an_absent_one():
+    true, read = np.array([POSITIVE, POSITIVE, NEGATIVE]), np.array([POSITIVE, NEGATIVE, NEGATIVE])
+    weights = np.array([3, 1, 2])
 
-    assert weighted_f1(confusion(true, read, weights)) == pytest.approx(expected)
+    assert confusion(true, read)[:2, :2].tolist() == [[1, 1], [0, 1]]
+    assert class_f1(true, read, weights)[:3] == [pytest.approx(6 / 7), pytest.approx(4 / 5), None]
+    assert weighted_f1(true, read, weights) == pytest.approx((4 * 6 / 7 + 2 * 4 / 5) / 6)
 
 
-def test_the_area_under_the_curve_agrees_with_scikit_learn_where_probabilities_tie():
-    random = np.random.default_rng(0)
-    probability, weights = random.random(200).round(1), random.integers(1, 5, 200)
-    is_positive = random.random(200) < probability
+def test_a_marker_with_no_decided_item_has_no_figures():
+    nothing = np.array([])
 
-    expected = roc_auc_score(is_positive, probability, sample_weight=weights)
-    assert roc(is_positive, probability, weights).area == pytest.approx(expected)
+    assert confusion(nothing, nothing).sum() == 0
+    assert class_f1(nothing, nothing) == [None] * len(STATUSES)
+    assert weighted_f1(nothing, nothing) is None
+    assert roc(nothing.astype(bool), nothing) is None
+
+
+def test_equal_probabilities_are_one_step_of_the_roc_curve():
+    curve = roc(np.array([True, True, False, False]), np.array([0.9, 0.5, 0.5, 0.1]), np.array([1, 3, 1, 1]))
+
+    assert curve.false_alarms.tolist() == [0, 0, 0.5, 1]
+    assert curve.hits.tolist() == [0, 0.25, 1, 1]
+    assert curve.area == 0.8125
 
 
 def test_review_mends_the_least_confident_first_and_equals_together():

@@ -1,7 +1,7 @@
 """Tables as CSV and XLSX. No header or cell can run as a formula in a spreadsheet."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import IO
 
 import pandas as pd
@@ -15,12 +15,15 @@ from scoring.messages import InputError
 CELLS_AT_ONCE = 1_000_000
 XLSX_ROWS, XLSX_COLUMNS, XLSX_CELL_LENGTH = 1_048_575, 16_384, 32_767
 
+NumberFormats = Mapping[str, Sequence[str]]
+"""By the name of a sheet: the spreadsheet's number format for each of its columns, such as `0.0%`."""
+
 _FORMULA = r"^(?:[\t\r]|\s*[-=+@＝＋－＠])"
 _HARMLESS = r"^(?:[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?|[-+])$"
 
 
 def write_csv(frame: pd.DataFrame, file: IO[bytes]) -> None:
-    """UTF-8 with commas. Text that a spreadsheet would run gets an apostrophe before it; numbers never do."""
+    """Write UTF-8 with commas. Text that a spreadsheet would run gets an apostrophe before it; numbers never do."""
     _write_rows([_csv_cells(pd.Series([str(name)])) for name in frame.columns], file)
     step = max(1, CELLS_AT_ONCE // max(1, frame.shape[1]))
     for start in range(0, len(frame), step):
@@ -47,14 +50,16 @@ def _write_rows(columns: list[pa.Array], file: IO[bytes]) -> None:
     file.write(("\n".join(rows.to_pylist()) + "\n").encode())
 
 
-def write_xlsx(sheets: Mapping[str, pd.DataFrame], file: IO[bytes]) -> None:
-    """Text is written as text, so `007` and `=1+1` stay as they are."""
+def write_xlsx(sheets: Mapping[str, pd.DataFrame], file: IO[bytes], formats: NumberFormats | None = None) -> None:
+    """Write a workbook. Text is written as text, so `007` and `=1+1` stay as they are."""
     if any(len(frame) > XLSX_ROWS or frame.shape[1] > XLSX_COLUMNS for frame in sheets.values()):
         raise InputError("The table is too large for a workbook. Download it as CSV.")
     options = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True, "remove_timezone": True}
     with xlsxwriter.Workbook(file, options | {"nan_inf_to_errors": True, "default_date_format": "yyyy-mm-dd"}) as book:
         bold = book.add_format({"bold": True})
-        for name, frame in zip(_sheet_names(list(sheets)), sheets.values(), strict=True):
+        styles = {code: book.add_format({"num_format": code}) for codes in (formats or {}).values() for code in codes}
+        for name, (title, frame) in zip(_sheet_names(list(sheets)), sheets.items(), strict=True):
+            number_formats = (formats or {}).get(title, [""] * frame.shape[1])
             sheet = book.add_worksheet(name)
             sheet.freeze_panes(1, 0)
             # The plain `write` would run text such as {=1+1} as an array formula.
@@ -62,7 +67,8 @@ def write_xlsx(sheets: Mapping[str, pd.DataFrame], file: IO[bytes]) -> None:
             for position, (header, cells) in enumerate(frame.items()):
                 sheet.write_string(0, position, str(header), bold)
                 sheet.set_column(position, position, min(40, max(10, len(str(header)) + 2)))
-                sheet.write_column(1, position, cells.astype(object).where(cells.notna(), None).tolist())
+                style = styles.get(number_formats[position])
+                sheet.write_column(1, position, cells.astype(object).where(cells.notna(), None).tolist(), style)
 
 
 def _write_text(sheet: Worksheet, row: int, column: int, text: str, *style: object) -> int:

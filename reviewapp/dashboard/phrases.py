@@ -19,7 +19,7 @@ whole, tenths, hundredths, thousandths = map(decimals, range(4))
 
 
 def percent(share: float | None) -> str:
-    """Rounding never turns some into none, or most into all."""
+    """A share in percent. Rounding never turns some into none, or most into all."""
     if share is None or share <= 0:
         return web.percent(share)
     if share < 0.00001:
@@ -46,7 +46,7 @@ def count_of(share: Share) -> str:
 
 
 def with_interval(estimate: Estimate, format: Format = percent) -> str:
-    """Such as “3.6 (2.3 to 5.8)”, or for a share “7.7% (23 of 300; 4.9% to 11.3%)”."""
+    """An estimate in words, such as “3.6 (2.3 to 5.8)”, or for a share “7.7% (23 of 300; 4.9% to 11.3%)”."""
     if estimate.value is None:
         return interval(estimate, format) or "–"
     details = [count_of(estimate) if isinstance(estimate, Share) else "", interval(estimate, format)]
@@ -58,6 +58,6 @@ def value_name(value: str) -> str:
 
 
 def site_names(slugs: Collection[str]) -> dict[str, str]:
-    """In the sites' usual order. One that has since been deleted goes by its slug."""
+    """The sites' names by slug, in their usual order. One that has since been deleted goes by its slug."""
     names = {site.slug: str(site) for site in Site.objects.filter(slug__in=list(slugs))}
     return names | {slug: slug for slug in slugs if slug not in names}

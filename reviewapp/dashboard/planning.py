@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from reviewapp.dashboard.charts import COLOURS, Axis, Chart, Guide, Mark
 from reviewapp.dashboard.exhibit import Builders, Exhibit
 from reviewapp.dashboard.phrases import percent, points, site_names, tenths, whole
-from reviewapp.dashboard.tables import Column, Number, Span, Table
+from reviewapp.dashboard.tables import Column, Number, Points, Span, Table
 from reviewapp.extracts.models import Extract
 from scoring.evaluation.planner import Planner
 from scoring.evaluation.sampling import allocate
@@ -20,7 +20,7 @@ _CHART_STEPS = 60
 
 @dataclass(kw_only=True, eq=False)
 class Planning:
-    """Shares are in percent and widths in points, as people give them."""
+    """The planner's options. Shares are in percent and widths in points, as people give them."""
 
     size: int = 300
     width: float = 10
@@ -76,7 +76,7 @@ class Planning:
         ]
         columns = [
             Number("size", _("Size of each sample")),
-            Number("widest", _("Widest interval, in points"), format=points),
+            _widest_column(),
             Span("expected", _("Interval at %(share)s") % {"share": percent(self.prevalence / 100)}),
             Number("no_finding", _("Chance of no random finding"), format=percent),
             Number("verdicts", _("Verdicts")),
@@ -125,10 +125,14 @@ class Planning:
             Number("items", _("Items")),
             Number("drawn", _("Drawn")),
             Number("weight", _("Weight"), format=tenths),
-            Number("widest", _("Widest interval, in points"), format=points),
+            _widest_column(),
         ]
         return Exhibit(
             title=_("The random sample, site by site"),
             summary=_("Equal strata narrow the intervals of small sites, and widen that of the whole."),
             table=Table(columns, rows),
         )
+
+
+def _widest_column() -> Points:
+    return Points("widest", _("Widest interval, in points"), share_label=_("Widest interval, as a share"))

@@ -1,7 +1,7 @@
 """A table is described once. Pages and the report show its cells; CSV, XLSX and the API flatten them to numbers."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from itertools import groupby
 from typing import Any, ClassVar, NamedTuple
@@ -9,10 +9,30 @@ from typing import Any, ClassVar, NamedTuple
 import pandas as pd
 from django.utils.translation import gettext as _
 
-from reviewapp.dashboard.phrases import Format, count_of, interval, percent, value_name, whole
+from reviewapp.dashboard.phrases import (
+    Format,
+    count_of,
+    hundredths,
+    interval,
+    percent,
+    points,
+    tenths,
+    thousandths,
+    value_name,
+    whole,
+)
 from scoring.evaluation.intervals import Share
 
 MOST_SHOWN_ROWS = 200
+_NUMBER_FORMATS: dict[Format, str] = {
+    whole: "#,##0",
+    tenths: "0.0",
+    hundredths: "0.00",
+    thousandths: "0.000",
+    points: "0.0",
+    percent: "[=0]0.0%;[<0.001]0.000%;0.0%",
+}
+"""The spreadsheet's number format that shows a figure as the pages do."""
 
 
 class Hidden(Enum):
@@ -49,8 +69,10 @@ class Column:
         cell = Cell("–") if value is None else self.show(value)
         return cell._replace(style=f"{self.style} {cell.style}")
 
-    def flat_headings(self) -> dict[str, str]:
-        label = f"{self.group}: {self.label}" if self.group else self.label
+    def flat_headings(self, label: str = "") -> dict[str, str]:
+        """The heading of each flat column, by its key."""
+        label = label or self.label
+        label = f"{self.group}: {label}" if self.group else label
         headings = {
             self.key if part == "value" else f"{self.key}_{part}": f"{label}, {name}" if name else label
             for part, name in self.parts().items()
@@ -61,6 +83,15 @@ class Column:
         if value is MASKED:
             return [_("masked")] * len(self.flat_headings())
         return [getattr(value, part, None) for part in self.parts()] or [value]
+
+    def api_headings(self) -> dict[str, str]:
+        return self.flat_headings()
+
+    def sheet_cells(self, value: Any) -> list[Any]:
+        return self.flat(value)
+
+    def number_formats(self) -> list[str]:
+        return ["General"]
 
 
 class Value(Column):
@@ -78,6 +109,10 @@ class Number(Column):
     def show(self, value: Any) -> Cell:
         return Cell(self.format(value))
 
+    def number_formats(self) -> list[str]:
+        own = _NUMBER_FORMATS.get(self.format, "General")
+        return [_NUMBER_FORMATS[whole] if part in ("count", "total") else own for part in self.parts()] or [own]
+
 
 @dataclass(frozen=True)
 class Interval(Number):
@@ -91,6 +126,26 @@ class Interval(Number):
 
     def parts(self) -> dict[str, str]:
         return {"value": "", "low": _("lower limit"), "high": _("upper limit")}
+
+
+@dataclass(frozen=True)
+class Points(Number):
+    """A difference of two shares. People read it in percentage points; CSV and the API keep it as a share."""
+
+    format: Format = points
+    share_label: str = field(kw_only=True)
+    """The heading where the figure is a share."""
+
+    def api_headings(self) -> dict[str, str]:
+        return self.flat_headings(self.share_label)
+
+    def sheet_cells(self, value: Any) -> list[Any]:
+        return [100 * part if isinstance(part, float) else part for part in self.flat(value)]
+
+
+@dataclass(frozen=True)
+class PointsInterval(Points, Interval):
+    """An `Estimate` of a difference of two shares."""
 
 
 class Counted(Interval):
@@ -166,7 +221,8 @@ class Table:
         return [column.cell(value) for column, value in zip(self.columns, row, strict=True)][self.sectioned :]
 
     def headings(self) -> dict[str, str]:
-        return {key: label for column in self.columns for key, label in column.flat_headings().items()}
+        """What each column of `records` and `frame` holds, by its key."""
+        return {key: label for column in self.columns for key, label in column.api_headings().items()}
 
     def flat_rows(self) -> list[list[Any]]:
         return [
@@ -178,6 +234,19 @@ class Table:
         keys = list(self.headings())
         return [dict(zip(keys, row, strict=True)) for row in self.flat_rows()]
 
-    def frame(self, *, labelled: bool = False) -> pd.DataFrame:
-        headings = self.headings()
-        return pd.DataFrame(self.flat_rows(), columns=list(headings.values() if labelled else headings), dtype=object)
+    def frame(self) -> pd.DataFrame:
+        """The table for programs: keys as headers, and shares from 0 to 1."""
+        return pd.DataFrame(self.flat_rows(), columns=list(self.headings()), dtype=object)
+
+    def sheet(self) -> pd.DataFrame:
+        """The table for a workbook: the pages' headings, and each figure in the unit that its heading names."""
+        headings = [heading for column in self.columns for heading in column.flat_headings().values()]
+        rows = [
+            [cell for column, value in zip(self.columns, row, strict=True) for cell in column.sheet_cells(value)]
+            for row in self.rows
+        ]
+        return pd.DataFrame(rows, columns=headings, dtype=object)
+
+    def number_formats(self) -> list[str]:
+        """The number format of each column of `sheet`."""
+        return [code for column in self.columns for code in column.number_formats()]

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.http import FileResponse, HttpRequest, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 
-from scoring.writing import write_csv, write_xlsx
+from scoring.writing import NumberFormats, write_csv, write_xlsx
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
@@ -28,8 +28,8 @@ def csv_download(name: str, table: pd.DataFrame) -> FileResponse:
     return download(f"{name}.csv", lambda file: write_csv(table, file))
 
 
-def xlsx_download(name: str, sheets: Mapping[str, pd.DataFrame]) -> FileResponse:
-    return download(f"{name}.xlsx", lambda file: write_xlsx(sheets, file))
+def xlsx_download(name: str, sheets: Mapping[str, pd.DataFrame], formats: NumberFormats | None = None) -> FileResponse:
+    return download(f"{name}.xlsx", lambda file: write_xlsx(sheets, file, formats))
 
 
 def add_byte_order_marks(get_response: View) -> View:

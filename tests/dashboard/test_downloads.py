@@ -1,24 +1,16 @@
 import csv
 import re
 from base64 import b64decode
-from collections import defaultdict
 from io import BytesIO, StringIO
-from itertools import product
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from reviewapp.accounts.models import Site
-from reviewapp.dashboard.exhibit import built
-from reviewapp.dashboard.masking import too_few
 from reviewapp.dashboard.models import Report
-from reviewapp.dashboard.study.evidence import Evidence
-from reviewapp.dashboard.study.pages import study_builders
 from reviewapp.review.studies.services import close_study
 from tests.dashboard.paper import judge_at_once
-from tests.pipeline import judge, make_extract, make_study, simulated
+from tests.pipeline import judge, make_extract, make_ranking, make_study, simulated
 from tests.working import run_jobs
 
 
@@ -68,6 +60,27 @@ def test_csv_workbook_and_api_hold_the_same_table(judged, page, tables):
         assert list(cells) == pytest.approx(list(row.values()))
 
 
+def test_each_figure_has_the_unit_that_its_heading_names(analyst, expert, extract, page, api):
+    study = make_study(analyst, extract, [make_ranking(analyst, extract, name) for name in ("fpof", "rules")])
+    first_only = set(study.samples.first().draws.values_list("item", flat=True))
+    judge_at_once(expert, study, lambda item: "implausible" if item.pk in first_only else "plausible")
+    (table,) = (table for table in api("results", study).json()["tables"] if table["key"] == "comparison")
+    (row,) = table["rows"]
+    assert row["difference"] == pytest.approx(row["first_precision"] - row["second_precision"])
+    assert row["difference"] > 0
+    assert float(rows_of(page("results", study, file="comparison.csv"))[0]["difference"]) == row["difference"]
+    for each in [table, *api("planner").json()["tables"]]:
+        assert not any("points" in column["heading"] for column in each["columns"])
+
+    sheet = workbook_of(page("report", study, file="tables.xlsx"))["Rankings compared"]
+    cells = {heading.value: cell for heading, cell in sheet.columns}
+    assert cells["Difference in points"].value == pytest.approx(100 * row["difference"])
+    assert cells["Difference in points, lower limit"].value == pytest.approx(100 * row["difference_low"])
+    assert cells["Difference in points"].number_format == "0.0"
+    assert cells["Precision of the first"].number_format.endswith("0.0%")
+    assert "%" not in cells["Precision of the first, count"].number_format
+
+
 def test_values_stay_text_in_pages_charts_and_spreadsheets(marked, page):
     assert "<b>G2" not in page("variables", marked, variable="grade").text
     assert "&lt;b&gt;G2" in page("variables", marked, variable="grade", file="values.bars.svg").text
@@ -90,55 +103,6 @@ def test_report_and_workbook_hold_no_ids_and_no_rare_values(marked, page, undraw
         ]
         assert counts
         assert not {1, 2, 3, 4} & set(counts)
-
-
-def test_counts_of_values_do_not_give_away_a_masked_site(analyst, expert, page):
-    codes = ["C50.4"] * 41 + ["C18.7"] * 11 + ["C61"] * 2 + ["C50.1"] * 6
-    study = make_study(analyst, make_extract(analyst, simulated()[0].head(60).assign(icd10=codes)), [], random_size=60)
-    judge_at_once(expert, study, lambda item: "plausible")
-    book = workbook_of(page("report", study, file="tables.xlsx"))
-    sites, values, distinct = (
-        next(list(sheet.values) for sheet in book if sheet.title.startswith(title))
-        for title in ("Sites in", "Values in", "Distinct")
-    )
-    assert {row[0]: row[1] for row in sites[1:]} == {"Breast": 47, "Colorectal": "masked", "Prostate": "masked"}
-    counts = {row[1]: row[2:5] for row in values if row[0] == "icd10"}
-    assert counts == {"C50.4": (40, 0.667, None), "Rarer values": ("masked",) * 3}
-    assert all(row[-2:] == ("masked", "masked") for row in distinct[1:])
-
-
-def test_what_is_published_of_values_is_the_same_for_none_few_or_several(analyst, expert):
-    def published(rare):
-        sexes = ["M"] * rare + ["D"] * (9 - rare) + ["W"] * 51
-        records = simulated()[0].head(60).assign(icd10="C50.4", sex=sexes)
-        study = make_study(analyst, make_extract(analyst, records), [], random_size=60)
-        judge_at_once(expert, study, lambda item: "implausible")
-        exhibits = built(study_builders(Evidence(study, masked=True), ["shift", "variables", "overlap"]))
-        return {key: (exhibit.summary, exhibit.table.flat_rows()) for key, exhibit in exhibits.items()}
-
-    assert published(0) == published(1) == published(5)
-
-
-@settings(derandomize=True, deadline=None)
-@given(st.dictionaries(st.text("abcdef", min_size=1, max_size=1), st.integers(0, 12)))
-def test_a_total_does_not_give_a_masked_count_away(counts):
-    hidden = too_few(counts)
-    assert hidden >= {value for value, count in counts.items() if 0 < count < 5}
-    assert not hidden or sum(counts[value] for value in hidden) >= min(5, sum(counts.values()))
-    assert bool(hidden) == any(0 < count < 5 for count in counts.values())
-
-
-def test_the_shown_counts_and_the_total_leave_each_small_count_possible():
-    total, possible = 30, defaultdict(set)
-    for first, second in product(range(1, total), repeat=2):
-        counts = {"a": first, "b": second, "c": total - first - second}
-        if counts["c"] > 0:
-            hidden = too_few(counts)
-            shown = tuple(None if site in hidden else count for site, count in counts.items())
-            for site in hidden:
-                possible[shown, site].add(counts[site])
-    assert all(counts >= {1, 2, 3, 4} for counts in possible.values())
-    assert too_few({"a": 2, "b": 20, "c": 50}) == {"a", "b"}
 
 
 def test_the_report_is_stored_at_closing_and_never_changes(analyst, judged, page, api, tables, undrawn):

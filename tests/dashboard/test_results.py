@@ -6,6 +6,8 @@ from django.urls import reverse
 
 from reviewapp.audit.models import AuditEntry
 from reviewapp.dashboard.phrases import percent
+from reviewapp.dashboard.study.evidence import Evidence
+from reviewapp.dashboard.study.methods import paragraphs
 from reviewapp.dashboard.study.pages import PAGES
 from reviewapp.review.studies.services import close_study, draw_study
 from reviewapp.review.studies.team import set_reviewer
@@ -20,7 +22,7 @@ from tests.pipeline import judge, make_extract, make_ranking, make_study, simula
         ({}, "unsure", "No item has been decided yet"),
         ({}, "plausible", "No sample has a finding"),
         ({"top_size": 1, "random_size": 1}, "implausible", "1 of 1 items against 1 of 1"),
-        ({"random_size": 0}, "implausible", "no random item has been decided"),
+        ({"random_size": 0}, "implausible", "the study has no random sample"),
         ({"rankings": []}, "implausible", "of the random sample"),
     ],
 )
@@ -109,6 +111,7 @@ def test_agreement_is_of_the_answers_before_adjudication(analyst, expert, make_u
     found = tables("results", study)
     assert [found["agreement"][0][key] for key in ("items", "unanimous", "raw")] == pytest.approx([10, 7, 0.7])
     assert found["precision"][0]["precision_count"] == 3
+    assert "An adjudicator’s verdict counted for 3 items." in paragraphs(Evidence(study))[1]
 
 
 def test_a_later_ranking_is_evaluated_on_the_random_sample(analyst, judged, extract, tables):
@@ -183,3 +186,52 @@ def test_rounding_never_turns_some_into_none():
         ">99.9%",
         "100.0%",
     ]
+
+
+def test_nothing_is_said_of_a_random_sample_that_was_not_drawn(analyst, expert, extract, api, page, undrawn):
+    study = make_study(analyst, extract, random_size=0, stratified=True)
+    judge_at_once(expert, study, lambda item: "implausible")
+    said = [text for table in api("results", study).json()["tables"] for text in (table["summary"], table["note"])]
+    said += paragraphs(Evidence(study))
+    about_chance = {sentence for text in said for sentence in text.split(". ") if "random" in sentence.lower()}
+    assert about_chance == {
+        "Lift needs a random sample, and this study has none",
+        "These estimates need a random sample, and this study has none.",
+        "No random sample was drawn",
+    }
+    assert "band for the random" not in page("report", study, file="report.html").text
+
+
+def test_rankings_are_not_compared_with_a_random_sample_that_has_no_verdict(study, expert, api):
+    study.items.exclude(draws__sample__ranking=None).update(outcome="finding")
+    by_key = {table["key"]: table for table in api("results", study).json()["tables"]}
+    assert by_key["precision_by_site"]["summary"] == by_key["precision_by_depth"]["note"] == ""
+
+
+def test_the_methods_count_the_experts_who_judged(analyst, expert, make_user, extract):
+    sites = [site.slug for site in expert.sites.all()]
+    second = make_user("second-expert", "expert", sites=sites)
+    study = make_study(analyst, extract, [], overlap_share=1, overlap_experts=3)
+
+    def review():
+        return paragraphs(Evidence(study))[1]
+
+    assert review() == "No item has a verdict."
+    judge(expert, study, "plausible")
+    assert "No item had independent verdicts from two experts." in review()
+    judge(second, study, "implausible", count=1)
+    judge(second, study, "plausible", count=3)
+    assert "4 items were judged by 2 experts. 1 item with differing verdicts was not adjudicated" in review()
+    assert "3 experts" not in review()
+    assert "adjudicator" not in review()
+
+
+def test_a_closed_study_promises_no_verdicts(analyst, study, api):
+    close_study(actor=analyst, study=study)
+    assert api("results", study).json()["headline"] == "The study closed with no item decided."
+
+
+def test_of_two_equal_rankings_neither_is_first(analyst, expert, extract, api):
+    study = make_study(analyst, extract, [make_ranking(analyst, extract) for _ in range(2)])
+    judge_at_once(expert, study, lambda item: "implausible")
+    assert [table["summary"] for table in api("results", study).json()["tables"] if table["key"] == "ranks"] == [""]

@@ -25,7 +25,7 @@ def comparable(extract: Extract) -> QuerySet[Extract]:
 
 
 def baseline_of(extract: Extract, public_id: UUID | None) -> Extract | None:
-    """By default the source's extract before this one."""
+    """The extract to compare with: by default the source's one before this."""
     if public_id is None:
         return comparable(extract).filter(source=extract.source, pk__lt=extract.pk).first()
     if baseline := comparable(extract).filter(public_id=public_id).first():
@@ -69,7 +69,9 @@ class Drift:
         ]
         moved = [name for name, shift in self._shifts.items() if (shift.divergence or 0) > chance[name] + 1e-12]
         summary = _("No shared column changed by more than chance allows.")
-        if moved:
+        if not self._shifts:
+            summary = _("The two extracts have no column that can be compared.")
+        elif moved:
             summary = _("These columns changed by more than chance allows: %(columns)s.") % {
                 "columns": ", ".join(moved)
             }

@@ -12,7 +12,7 @@ from reviewapp.dashboard.phrases import percent, whole, with_interval
 from reviewapp.dashboard.study.evidence import Evidence
 from reviewapp.dashboard.study.headline import weighting
 from reviewapp.dashboard.tables import Column, Counted, Number, Table
-from scoring.evaluation.accuracy import accuracy_at, accuracy_curves
+from scoring.evaluation.accuracy import Accuracy, accuracy_at, accuracy_curves
 from scoring.evaluation.sample import Sample
 
 
@@ -25,7 +25,7 @@ class Point(NamedTuple):
 
 
 def chosen_k(evidence: Evidence) -> int:
-    """By default the number of findings, which a perfect ranking would flag exactly."""
+    """How many items to flag: by default the number of findings, which a perfect ranking would flag exactly."""
     chance = evidence.random.precision
     return min(evidence.k or chance.count or 1, chance.total)
 
@@ -33,10 +33,9 @@ def chosen_k(evidence: Evidence) -> int:
 def at_k(evidence: Evidence) -> Exhibit | None:
     if not evidence.random_ranks or not (k := chosen_k(evidence)):
         return None
-    found = {
-        method.label: accuracy_at(evidence.random.sample, ranks, k) for method, ranks in evidence.random_ranks.items()
-    }
-    best = max(found, key=lambda label: found[label].sensitivity.value or 0)
+    found = _accuracies(evidence, k)
+    exact = _accuracies(evidence.exact, chosen_k(evidence.exact)) if evidence.masked else found
+    best = max(exact, key=lambda label: exact[label].sensitivity.value or 0)
     summary = _("The random sample has no finding, so sensitivity cannot be measured.")
     if found[best].sensitivity.total:
         summary = _(
@@ -59,12 +58,18 @@ def at_k(evidence: Evidence) -> Exhibit | None:
     )
 
 
+def _accuracies(evidence: Evidence, k: int) -> dict[str, Accuracy]:
+    random = evidence.random.sample
+    return {method.label: accuracy_at(random, ranks, k) for method, ranks in evidence.random_ranks.items()}
+
+
 def curves(evidence: Evidence) -> Exhibit | None:
     lines = [_points(method.label, evidence.random.sample, ranks) for method, ranks in evidence.random_ranks.items()]
     if not any(lines):
         return None
     flagged = Axis(_("Flagged items (k)"), top=evidence.random.precision.total)
-    sensitivity, specificity = percent_axis(_("Sensitivity"), 1), percent_axis(_("Specificity"), 1)
+    sensitivity = percent_axis(_("Sensitivity"), 1)
+    specificity = percent_axis(_("Specificity"), 1)
     at_chosen = [Guide("x", chosen_k(evidence), f"k = {whole(chosen_k(evidence))}")]
 
     def chart(key: str, title: str, x: Axis, y: Axis, place: Callable[[Point], Any], **extras: Any) -> Chart:
@@ -85,7 +90,8 @@ def curves(evidence: Evidence) -> Exhibit | None:
     def roc(point: Point) -> tuple[float | None, float | None]:
         return None if point.specificity is None else 1 - point.specificity, point.sensitivity
 
-    false_alarms, precision = percent_axis(_("1 − specificity"), 1), percent_axis(_("Precision"), 1)
+    false_alarms = percent_axis(_("1 − specificity"), 1)
+    precision = percent_axis(_("Precision"), 1)
     charts = [
         chart(
             "sensitivity",

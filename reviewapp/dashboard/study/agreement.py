@@ -12,28 +12,37 @@ from reviewapp.dashboard.tables import MASKED, Column, Interval, Number, Table
 from scoring.evaluation.agreement import Agreement, agreement
 
 
-def among_experts(evidence: Evidence) -> Exhibit | None:
+def expert_answers(evidence: Evidence) -> dict[int, list[str]]:
+    """The experts' own answers on each judged item, before adjudication."""
+    drawn = {item for arm in evidence.arms for item in arm.sample.items.tolist()}
     answers = defaultdict(list)
     own_verdicts = evidence.study.verdicts.filter(current=True, adjudicating=False).order_by("item")
     for item, answer in own_verdicts.values_list("item", "answer"):
-        answers[item].append(answer)
-    if not (compared := [item for item, given in answers.items() if len(given) > 1]):
-        return None
+        if item in drawn:
+            answers[item].append(answer)
+    return dict(answers)
+
+
+def among_experts(evidence: Evidence) -> Exhibit | None:
+    answers = expert_answers(evidence)
     site_of: dict[int, str] = {}
     group_of: dict[int, str] = {}
     for sample in (arm.sample for arm in evidence.arms):
         site_of.update(zip(sample.items.tolist(), sample.sites.tolist(), strict=True))
         group_of.update(zip(sample.items.tolist(), sample.groups.tolist(), strict=True))
+    if not (compared := [item for item, given in answers.items() if len(given) > 1]):
+        return None
     choices = [answer.code for answer in evidence.study.extract.kind.answers]
 
     def among(items: list[int]) -> Agreement:
         return agreement([answers[item] for item in items], [group_of[item] for item in items], choices)
 
-    overall, counts = among(compared), Counter(site_of[item] for item in compared)
-    rows, hidden = [[_("All sites"), *_cells(overall)]], evidence.hidden(counts)
+    overall = among(compared)
+    rows = [[_("All sites"), *_cells(overall)]]
+    shown = evidence.shown_counts(Counter(site_of[item] for item in compared))
     for site, name in evidence.sites.items():
-        cells = _cells(among([item for item in compared if site_of[item] == site]))
-        rows.append([name, *([MASKED] * len(cells) if site in hidden else cells)])
+        cells = _cells(among([item for item in compared if site_of[item] == site][: shown.get(site, 0)]))
+        rows.append([name, *(cells if site in shown else [MASKED] * len(cells))])
     columns = [
         Column("site", _("Site")),
         Number("items", _("Items with several answers")),

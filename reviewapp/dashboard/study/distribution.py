@@ -1,7 +1,5 @@
 """How the samples differ from the population."""
 
-from collections import Counter
-from collections.abc import Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -9,26 +7,15 @@ from django.utils.translation import gettext as _
 from reviewapp.dashboard.charts import INK, Axis, Chart, Mark, estimate_mark, percent_axis
 from reviewapp.dashboard.exhibit import Exhibit
 from reviewapp.dashboard.phrases import percent, thousandths, value_name, whole, with_interval
-from reviewapp.dashboard.study.evidence import Evidence
-from reviewapp.dashboard.study.spread import (
-    Spread,
-    counted,
-    estimated,
-    in_population,
-    in_sample,
-    rarer_values,
-    shift_between,
-)
-from reviewapp.dashboard.tables import MASKED, Column, Number, Portion, Table, Value
-from scoring.evaluation.distribution import Shift, commonest_first
+from reviewapp.dashboard.study.evidence import Arm, Evidence, Method
+from reviewapp.dashboard.study.headline import rounding_note
+from reviewapp.dashboard.study.spread import in_population, in_sample, published_divergence
+from reviewapp.dashboard.tables import MASKED, Column, Number, Portion, Table, Value, census
+from scoring.evaluation.distribution import Shift, commonest_first, shift
 from scoring.evaluation.intervals import Share
 
 _CHARTED = 8
-
-
-def _sites_in(evidence: Evidence, spread: Spread, counts: Mapping[str, int]) -> list[Any]:
-    hidden = evidence.hidden(counts)
-    return [MASKED if site in hidden else spread.portion(site) for site in evidence.sites]
+"""The most variables or values in one chart, which then fits a page."""
 
 
 def _portion_columns(evidence: Evidence) -> list[Column]:
@@ -55,54 +42,110 @@ def _share_chart(evidence: Evidence, title: str, rows: list[list[Any]]) -> Chart
 
 
 def sites(evidence: Evidence) -> Exhibit:
-    portions = [_sites_in(evidence, counted(evidence.study.site_counts), evidence.study.site_counts)]
-    for arm in evidence.arms:
-        counts = Counter(arm.sample.sites.tolist())
-        # Strata fix each site's share by design, so there is nothing to weight or to estimate.
-        spread = counted(counts) if arm.sample.stratified else estimated(arm, arm.sample.sites)
-        portions.append(_sites_in(evidence, spread, counts))
-    rows = [list(row) for row in zip(evidence.sites.values(), *portions, strict=True)]
-    gains = [
-        (share.value - overall.value, arm.method.label, name, share, overall)
-        for name, overall, *shares in rows
-        for arm, share in zip(evidence.ranked, shares, strict=False)
-        if MASKED not in (share, overall) and share.total and share.low > overall.value
-    ]
-    summary = ""
-    if gains:
-        _gain, method, name, share, overall = max(gains, key=lambda gain: gain[0])
-        summary = _(
-            "%(method)s favours the site %(site)s: %(share)s of its sample, against %(overall)s of the population."
-        ) % {"method": method, "site": name, "share": with_interval(share), "overall": percent(overall.value)}
+    portions = [_sites_in_population(evidence), *(_sites_in_sample(evidence, arm) for arm in evidence.arms)]
+    rows = [[name, *(shares.get(site, MASKED) for shares in portions)] for site, name in evidence.sites.items()]
+    design = _("The random sample was drawn site by site, in parts as equal as the sites’ sizes allow.")
     return Exhibit(
         title=_("Sites in the population and the samples"),
-        summary=summary,
+        summary=_favoured_site(evidence),
         charts=[_share_chart(evidence, _("Share of each site"), rows)],
         table=Table([Column("site", _("Site")), *_portion_columns(evidence)], rows),
-        note=_("The random sample was drawn in equal parts from the sites.") if evidence.study.stratified else "",
+        note=f"{design if evidence.stratified else ''} {rounding_note(evidence, evidence.arms)}".strip(),
     )
 
 
+def _sites_in_population(evidence: Evidence) -> dict[str, Share]:
+    sizes = evidence.site_sizes.items()
+    return {site: census(size, evidence.population) for site, size in sizes if site not in evidence.masked_sites}
+
+
+def _sites_in_sample(evidence: Evidence, arm: Arm) -> dict[str, Share]:
+    shares = {}
+    for site, drawn in evidence.by_site(arm).items():
+        at_site = arm.sample.sites == site
+        # Strata fix each site's share by design, and an interval would give a rounded count away.
+        has_interval = not arm.sample.stratified and len(drawn) == at_site.sum()
+        shares[site] = arm.sample.portion(at_site) if has_interval else census(len(drawn), len(arm.sample))
+    return shares
+
+
+def _favoured_site(evidence: Evidence) -> str:
+    """Name the ranking and the site whose share is furthest above the population's, by more than chance allows."""
+    population = {site: share.value or 0 for site, share in _sites_in_population(evidence.exact).items()}
+    gains = {
+        (arm.method, site): (share.value or 0) - population[site]
+        for arm in evidence.exact.ranked
+        for site, share in _sites_in_sample(evidence.exact, arm).items()
+        if (share.low or 0) > population[site]
+    }
+    if not gains:
+        return ""
+    method, site = max(gains, key=gains.__getitem__)
+    names = {"method": method.label, "site": evidence.sites[site]}
+    share = _sites_in_sample(evidence, evidence.arm_of(method)).get(site)
+    overall = _sites_in_population(evidence).get(site)
+    if not share or not overall:
+        return _("%(method)s favours the site %(site)s.") % names
+    sentence = _(
+        "%(method)s favours the site %(site)s: %(share)s of its sample, against %(overall)s of the population."
+    )
+    return sentence % (names | {"share": with_interval(share), "overall": percent(overall.value)})
+
+
 def _weighted_note(evidence: Evidence) -> str:
-    return _("The random sample’s shares are weighted to the population.") if evidence.study.stratified else ""
+    return _("The random sample’s shares are weighted to the population.") if evidence.stratified else ""
+
+
+class _VariableShifts:
+    """One variable's shift in each sample. `exact` decides what is said, and the methods give what may be shown."""
+
+    def __init__(self, evidence: Evidence, name: str) -> None:
+        self.name = name
+        self._masked = evidence.masked
+        self._population = in_population(evidence, name)
+        self._samples = {arm.method: in_sample(evidence, arm, name) for arm in evidence.arms}
+        self._value_count = evidence.exact.variables_by_variety[name]
+        self.exact: dict[Method, Shift] = (
+            _VariableShifts(evidence.exact, name).exact
+            if evidence.masked
+            else {method: shift(self._population.amounts, drawn.amounts) for method, drawn in self._samples.items()}
+        )
+
+    def largest(self, methods: list[Method]) -> float:
+        return max(self.exact[method].divergence or 0 for method in methods)
+
+    def divergence(self, method: Method) -> Any:
+        exact = self.exact[method].divergence
+        if exact is None or not self._masked:
+            return exact
+        return published_divergence(exact, self._value_count, self._population, self._samples[method])
+
+    def extremes(self, method: Method) -> list[Any]:
+        """The most over-drawn and the most under-drawn value, each with its shares of the population and the sample."""
+        cells: list[Any] = []
+        for value in (self.exact[method].most_over, self.exact[method].most_under):
+            if value is None:
+                cells += [None] * 3
+            elif value in self._population.amounts:
+                cells += [value, self._population.portion(value), self._samples[method].portion(value)]
+            else:
+                cells += [MASKED] * 3
+        return cells
 
 
 def shifts(evidence: Evidence) -> Exhibit:
-    population = {name: in_population(evidence, name) for name in evidence.value_counts}
-    drawn = {arm: {name: in_sample(evidence, arm, name) for name in population} for arm in evidence.arms}
-    found = {
-        arm: {name: shift_between(evidence, population[name], spreads[name]) for name in population}
-        for arm, spreads in drawn.items()
+    variables = [_VariableShifts(evidence, name) for name in evidence.value_counts]
+    random = evidence.random.method
+    listed = [arm.method for arm in evidence.ranked] or [random]
+    rows = [
+        [method.label, each.name, each.divergence(method), each.divergence(random), *each.extremes(method)]
+        for method in listed
+        for each in sorted(variables, key=lambda each: -each.largest([method]))
+    ]
+    order = sorted((each for each in variables if each.largest(listed)), key=lambda each: -each.largest(listed))
+    summary = _("The samples differ most from the population in: %(variables)s.") % {
+        "variables": ", ".join(each.name for each in order[:3])
     }
-    shown, rows = evidence.ranked or [evidence.random], []
-    for arm in shown:
-        for name in sorted(population, key=lambda name: -(found[arm][name].divergence or 0)):
-            divergences = [found[each][name].divergence for each in (arm, evidence.random)]
-            extremes = _extremes(found[arm][name], population[name], drawn[arm][name])
-            rows.append([arm.method.label, name, *divergences, *extremes])
-    shifted = [name for name in population if any(found[arm][name].divergence for arm in shown)]
-    order = sorted(shifted, key=lambda name: -max(found[arm][name].divergence or 0 for arm in shown))
-    summary = _("The samples differ most from the population in: %(variables)s.") % {"variables": ", ".join(order[:3])}
     chart = Chart(
         key="bars",
         form="bars",
@@ -110,30 +153,25 @@ def shifts(evidence: Evidence) -> Exhibit:
         alternative=summary,
         series=evidence.colours,
         marks=[
-            Mark(arm.method.label, divergence, name, thousandths(divergence))
-            for name in order[:_CHARTED]
+            Mark(arm.method.label, divergence, each.name, thousandths(divergence))
+            for each in order[:_CHARTED]
             for arm in evidence.arms
-            if (divergence := found[arm][name].divergence) is not None
+            if (divergence := each.divergence(arm.method)) not in (None, MASKED)
         ],
         x=Axis(_("Divergence from the population"), "~f"),
     )
+    notes = [_("The Jensen–Shannon divergence is 0 for equal shares and 1 for no value in common.")]
+    if evidence.has_random_sample:
+        notes.append(_("That of the random sample shows how much chance alone gives."))
+    if evidence.masked:
+        notes.append(_("Where it could reveal a count, it is estimated from the rounded ones. The order is exact."))
     return Exhibit(
         title=_("Shift in every variable"),
         summary=summary if order else "",
         charts=[chart],
         table=Table(_shift_columns(), rows, sectioned=True),
-        note=_(
-            "The Jensen–Shannon divergence is 0 for equal shares and 1 for no value in common. "
-            "That of the random sample shows how much chance alone gives."
-        ),
+        note=" ".join(notes),
     )
-
-
-def _extremes(found: Shift, population: Spread, sample: Spread) -> list[Any]:
-    cells: list[Any] = []
-    for value in (found.most_over, found.most_under):
-        cells += [None] * 3 if value is None else [value, population.portion(value), sample.portion(value)]
-    return cells
 
 
 def _shift_columns() -> list[Column]:
@@ -156,7 +194,7 @@ def values(evidence: Evidence) -> Exhibit:
     rows = []
     for name in [evidence.variable] if evidence.variable else evidence.value_counts:
         spreads = [in_population(evidence, name), *(in_sample(evidence, arm, name) for arm in evidence.arms)]
-        named = [*commonest_first(spreads[0].amounts), *([rarer_values()] if evidence.masked else [])]
+        named = [*commonest_first(spreads[0].amounts), *([_("Rarer values")] if evidence.masked else [])]
         rows += [[name, value, *(spread.portion(value) for spread in spreads)] for value in named]
     title = _("Commonest values of %(variable)s") % {"variable": evidence.variable}
     columns = [Column("variable", _("Variable")), Value("value", _("Value")), *_portion_columns(evidence)]
@@ -170,7 +208,7 @@ def values(evidence: Evidence) -> Exhibit:
 
 
 def distinct(evidence: Evidence) -> Exhibit:
-    hidden = evidence.hidden(evidence.study.site_counts)
+    hidden = evidence.masked_sites
     rows = [
         [
             name,
@@ -183,7 +221,7 @@ def distinct(evidence: Evidence) -> Exhibit:
     return Exhibit(
         title=_("Distinct values in the population"),
         summary=_("The population has %(items)s items and %(variables)s variables.")
-        % {"items": whole(evidence.population), "variables": whole(len(evidence.value_counts))},
+        % {"items": evidence.size_text(evidence.population), "variables": whole(len(evidence.value_counts))},
         table=Table([*columns, *(Number(f"site_{site}", name) for site, name in evidence.sites.items())], rows),
         note=_("Numbers are counted by their bins, and missing is a value of its own."),
     )

@@ -5,14 +5,13 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import cycle
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from django.utils.translation import gettext as _
 
 from reviewapp.dashboard.charts import COLOURS, GREY
-from reviewapp.dashboard.masking import SMALLEST_ROUNDED, SMALLEST_SHOWN, too_few
-from reviewapp.dashboard.phrases import site_names
+from reviewapp.dashboard.phrases import site_names, whole
 from reviewapp.rankings.models import Ranking
 from reviewapp.review.models import Draw, Study, Verdict
 from scoring.evaluation.distribution import pooled
@@ -50,24 +49,31 @@ class Arm:
     def precision(self) -> Precision:
         return precision(self.sample)
 
-    def at(self, site: str) -> Sample:
-        return self.sample.part(self.sample.sites == site)
+    def part(self, positions: np.ndarray) -> "Arm":
+        return Arm(self.method, self.sample.part(positions), [self.stored_ranks[position] for position in positions])
 
     def ranks_in(self, method: Method) -> np.ndarray:
+        """Each draw's rank in the method's ranking."""
         key = str(method.ranking.public_id) if method.ranking else ""
         return np.array([ranks[key] for ranks in self.stored_ranks], dtype=int)
 
 
 @dataclass(eq=False)
 class Evidence:
+    """A study's samples and population, with exact counts. `PublishedEvidence` overrides what must not be published."""
+
+    masked: ClassVar[bool] = False
     study: Study
-    masked: bool = False
-    """Small counts of patients' values are hidden."""
     k: int | None = None
     variable: str = ""
     """The variable whose values are listed. By default all are."""
     later: dict[Ranking, np.ndarray] = field(default_factory=dict)
     """Rankings from outside the study, each with its ranks of the random sample's draws."""
+
+    @property
+    def exact(self) -> "Evidence":
+        """The unmasked evidence. Every conclusion is drawn from it, so that pages and report agree."""
+        return self
 
     @cached_property
     def arms(self) -> list[Arm]:
@@ -103,6 +109,22 @@ class Evidence:
         return self.arms[-1]
 
     @property
+    def has_random_sample(self) -> bool:
+        return len(self.exact.random.sample) > 0
+
+    @property
+    def stratified(self) -> bool:
+        return self.study.stratified and self.has_random_sample
+
+    @property
+    def is_trimmed(self) -> bool:
+        """Whether masking has left some draws out of all figures."""
+        return any(len(arm.sample) < len(full.sample) for arm, full in zip(self.arms, self.exact.arms, strict=True))
+
+    def arm_of(self, method: Method) -> Arm:
+        return next(arm for arm in self.arms if arm.method == method)
+
+    @property
     def colours(self) -> dict[str, str]:
         return {arm.method.label: arm.method.colour for arm in self.arms}
 
@@ -115,7 +137,11 @@ class Evidence:
 
     @property
     def population(self) -> int:
-        return sum(self.study.site_counts.values())
+        return self.shown_size(sum(self.study.site_counts.values()))
+
+    @cached_property
+    def site_sizes(self) -> dict[str, int]:
+        return {site: self.shown_size(count) for site, count in self.study.site_counts.items()}
 
     @cached_property
     def sites(self) -> dict[str, str]:
@@ -127,27 +153,20 @@ class Evidence:
 
     @cached_property
     def variables_by_variety(self) -> dict[str, int]:
-        """Each variable's number of distinct values in the population, most first.
-
-        Masking leaves out those with few common values, where one more distinct value would point to a rare one.
-        """
-        variety = {}
-        for name, by_site in self.value_counts.items():
-            counts = pooled(by_site.values())
-            if not self.masked or sum(count >= SMALLEST_ROUNDED for count in counts.values()) >= SMALLEST_SHOWN:
-                variety[name] = len(counts)
+        """Each variable's number of distinct values in the population, most first."""
+        variety = {name: len(pooled(by_site.values())) for name, by_site in self.value_counts.items()}
         return dict(Counter(variety).most_common())
 
     @cached_property
     def _variables(self) -> dict[int, dict[str, str]]:
         return dict(self.study.items.values_list("pk", "variables"))
 
-    def values(self, arm: Arm, variable: str) -> np.ndarray:
-        return np.array([self._variables[item][variable] for item in arm.sample.items.tolist()], dtype=object)
+    def values(self, items: np.ndarray, variable: str) -> np.ndarray:
+        return np.array([self._variables[item][variable] for item in items.tolist()], dtype=object)
 
     @cached_property
     def outcomes(self) -> Counter[str]:
-        """Of the items to judge, where twins and items that samples share count once."""
+        """The outcomes of the items to judge, where twins and items that samples share count once."""
         settled = (zip(arm.sample.items.tolist(), arm.sample.outcomes.tolist(), strict=True) for arm in self.arms)
         return Counter({item: outcome for pairs in settled for item, outcome in pairs}.values())
 
@@ -159,14 +178,34 @@ class Evidence:
     def simulated(self) -> bool:
         return self.study.verdicts.filter(current=True, origin=Verdict.Origin.SIMULATED).exists()
 
-    def hidden(self, counts: Mapping[str, int]) -> set[str]:
-        return too_few(counts) if self.masked else set()
+    @property
+    def masked_sites(self) -> set[str]:
+        """The sites whose size in the population is not shown."""
+        return set()
 
-    def hidden_sites(self, arm: Arm) -> set[str]:
-        return self.hidden(Counter(arm.sample.sites.tolist()))
+    def shown_size(self, count: int) -> int:
+        return count
+
+    def size_text(self, count: int) -> str:
+        """The size of a population or extract, for a sentence."""
+        return whole(count)
+
+    def shown_rank(self, rank: int) -> int:
+        return rank
+
+    def shown_counts(self, drawn: Mapping[str, int]) -> dict[str, int]:
+        """How many of each site's draws its figures rest on. A masked site is left out."""
+        return {site: drawn.get(site, 0) for site in self.sites}
+
+    def by_site(self, arm: Arm) -> dict[str, Sample]:
+        """The sample's draws at each site that is not masked."""
+        sites = arm.sample.sites
+        counts = self.shown_counts(Counter(sites.tolist()))
+        return {site: arm.sample.part(np.flatnonzero(sites == site)[:count]) for site, count in counts.items()}
 
 
 def _methods(rankings: Collection[Ranking]) -> Iterator[Method]:
+    """A method for each ranking. Further rankings of one detector are numbered."""
     seen: Counter[str] = Counter()
     for ranking, colour in zip(rankings, cycle(COLOURS)):
         seen[ranking.detector] += 1

@@ -14,10 +14,12 @@ from reviewapp.dashboard.tables import MASKED, Column, Counted, Number, Portion,
 from scoring.evaluation import overlap as statistics
 from scoring.evaluation.distribution import diversity as distinct_values
 from scoring.evaluation.precision import precision
+from scoring.evaluation.sample import Sample
 
 
 class Finding(NamedTuple):
     holders: tuple[Method, ...]
+    """The methods whose samples hold it."""
     ranks: dict[Method, int]
 
 
@@ -28,10 +30,12 @@ def _region_name(holders: tuple[Method, ...]) -> str:
 
 def overlap(evidence: Evidence) -> Exhibit:
     samples = {arm.method: arm.sample for arm in evidence.arms}
-    regions, holders = statistics.overlap(samples), statistics.memberships(samples)
+    regions = statistics.overlap(samples)
+    holders = statistics.memberships(samples)
     rows, marks = [], []
     for region in regions:
-        name, sample = _region_name(region.samples), samples[region.samples[0]]
+        name = _region_name(region.samples)
+        sample = samples[region.samples[0]]
         inside = [holders[row] == region.samples for row in sample.rows.tolist()]
         rows.append([name, region.records, region.findings, precision(sample.part(inside))])
         marks += [
@@ -82,12 +86,14 @@ def _findings(evidence: Evidence) -> list[Finding]:
         ranks = {other.method: arm.ranks_in(other.method).tolist() for other in evidence.ranked}
         for position in arm.sample.findings.nonzero()[0]:
             row = int(arm.sample.rows[position])
-            found[row] = Finding(holders[row], {method: each[position] for method, each in ranks.items()})
+            shown = {method: evidence.shown_rank(each[position]) for method, each in ranks.items()}
+            found[row] = Finding(holders[row], shown)
     return list(found.values())
 
 
 def ranks(evidence: Evidence) -> Exhibit | None:
-    findings, methods = _findings(evidence), [arm.method for arm in evidence.ranked]
+    findings = _findings(evidence)
+    methods = [arm.method for arm in evidence.ranked]
     if not findings or not methods:
         return None
     regions = defaultdict(list)
@@ -108,23 +114,28 @@ def ranks(evidence: Evidence) -> Exhibit | None:
     ]
     return Exhibit(
         title=_("Where each ranking puts the findings"),
-        summary=_reach(findings, methods, evidence.population),
+        summary=_first_to_reach_all(evidence),
         charts=[_rank_chart(findings, *pair, evidence) for pair in combinations(methods, 2)],
         table=Table(columns, rows),
         note=_("Rank 1 is the most suspicious item. Percentages are of the population."),
     )
 
 
-def _reach(findings: list[Finding], methods: list[Method], population: int) -> str:
-    ranked = [finding.ranks for finding in findings if any(method.ranking for method in finding.holders)]
-    if not ranked or len(methods) < 2:
+def _first_to_reach_all(evidence: Evidence) -> str:
+    """Name the ranking that holds every finding of the ranked samples in its shortest top, if one alone does."""
+    ranked = [
+        finding.ranks for finding in _findings(evidence.exact) if any(method.ranking for method in finding.holders)
+    ]
+    if not ranked or len(evidence.ranked) < 2:
         return ""
-    depths = {method.label: max(each[method] for each in ranked) for method in methods}
-    best = min(depths, key=depths.__getitem__)
+    depths = {arm.method: max(ranks[arm.method] for ranks in ranked) for arm in evidence.ranked}
+    first, second, *_others = sorted(depths, key=depths.__getitem__)
+    if depths[first] == depths[second]:
+        return ""
     return _("%(method)s is the first to reach every finding of the ranked samples, at rank %(rank)s of %(total)s.") % {
-        "method": best,
-        "rank": whole(depths[best]),
-        "total": whole(population),
+        "method": first.label,
+        "rank": whole(evidence.shown_rank(depths[first])),
+        "total": evidence.size_text(evidence.population),
     }
 
 
@@ -168,24 +179,15 @@ def _rank_chart(findings: list[Finding], first: Method, second: Method, evidence
 
 
 def diversity(evidence: Evidence) -> Exhibit | None:
-    if not evidence.variables_by_variety or not any(arm.precision.count for arm in evidence.arms):
+    if not evidence.value_counts or not any(arm.precision.count for arm in evidence.arms):
         return None
     sites = {"": _("All sites"), **(evidence.sites if len(evidence.sites) > 1 else {})}
-    rows, widest = [], {arm.method.label: 0 for arm in evidence.arms}
-    hidden = {arm: evidence.hidden_sites(arm) for arm in evidence.arms}
-    for variable in evidence.variables_by_variety:
-        values = {arm: evidence.values(arm, variable) for arm in evidence.arms}
-        counts = {site: [_variety(arm, values[arm], site) for arm in evidence.arms] for site in sites}
-        cells = ((site, *cell) for site in sites for cell in zip(evidence.arms, counts[site], strict=True))
-        rows.append([variable, *(MASKED if site in hidden[arm] else count for site, arm, count in cells)])
-        if counts[""].count(max(counts[""])) == 1:
-            widest[evidence.arms[counts[""].index(max(counts[""]))].method.label] += 1
-    best = max(widest, key=widest.__getitem__)
-    summary = _("The findings of %(sample)s have the most distinct values in %(count)s of %(total)s variables.") % {
-        "sample": best,
-        "count": whole(widest[best]),
-        "total": whole(len(rows)),
-    }
+    drawn = {arm: {"": arm.sample, **evidence.by_site(arm)} for arm in evidence.arms}
+    samples = [drawn[arm].get(site) for site in sites for arm in evidence.arms]
+    rows = [
+        [variable, *(MASKED if sample is None else _variety(evidence, sample, variable) for sample in samples)]
+        for variable in evidence.variables_by_variety
+    ]
     columns = [
         Number(f"{site or 'all'}_{arm.method.key}", arm.method.label, name)
         for site, name in sites.items()
@@ -193,11 +195,32 @@ def diversity(evidence: Evidence) -> Exhibit | None:
     ]
     return Exhibit(
         title=_("Diversity of the findings"),
-        summary=summary if widest[best] else "",
+        summary=_most_diverse(evidence.exact),
         table=Table([Column("variable", _("Variable")), *columns], rows),
         note=_("The number of distinct values among each sample’s findings. More findings tend to have more values."),
     )
 
 
-def _variety(arm: Arm, values: Any, site: str) -> int:
-    return distinct_values(values[arm.sample.findings & (arm.sample.sites == site if site else True)])
+def _most_diverse(evidence: Evidence) -> str:
+    """Name the sample whose findings alone have the most distinct values in the most variables."""
+    arms = [arm for arm in evidence.arms if arm.precision.total]
+    if len(arms) < 2:
+        return ""
+    wins = dict.fromkeys(arms, 0)
+    for variable in evidence.value_counts:
+        counts = [_variety(evidence, arm.sample, variable) for arm in arms]
+        if counts.count(max(counts)) == 1:
+            wins[arms[counts.index(max(counts))]] += 1
+    best = max(wins, key=wins.__getitem__)
+    if not wins[best]:
+        return ""
+    return _("The findings of %(sample)s have the most distinct values in %(count)s of %(total)s variables.") % {
+        "sample": best.method.label,
+        "count": whole(wins[best]),
+        "total": whole(len(evidence.value_counts)),
+    }
+
+
+def _variety(evidence: Evidence, sample: Sample, variable: str) -> int:
+    """The number of distinct values among the sample's findings."""
+    return distinct_values(evidence.values(sample.items[sample.findings], variable))

@@ -4,23 +4,25 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from reviewapp.dashboard.phrases import count_of, interval, percent, tenths, whole, with_interval
-from reviewapp.dashboard.study.evidence import Evidence
+from reviewapp.dashboard.study.evidence import Arm, Evidence
 from scoring.evaluation.intervals import ratio
 from scoring.evaluation.sample import FINDING, UNJUDGED, UNSURE
 
 
 def headline(evidence: Evidence) -> str:
     chance = evidence.random.precision
-    best = max(
-        (arm for arm in evidence.ranked if arm.precision.total), key=lambda arm: arm.precision.value or 0, default=None
-    )
+    best = _most_precise(evidence)
+    if best is None and not chance.total and evidence.study.is_closed:
+        return _("The study closed with no item decided.")
     if best is None and not chance.total:
         return _("No item has been decided yet. Figures appear with the first verdicts.")
     if best is None:
         return _("Findings make up %(share)s of the random sample.") % {"share": with_interval(chance)}
     lift = ratio(best.precision, chance)
     values = {"method": best.method.label, "found": count_of(best.precision), "chance": count_of(chance)}
-    if not chance.total:
+    if not evidence.has_random_sample:
+        sentence = _("Findings make up %(share)s of the top items of %(method)s; the study has no random sample.")
+    elif not chance.total:
         sentence = _("Findings make up %(share)s of the top items of %(method)s; no random item has been decided.")
     elif not chance.count and not best.precision.count:
         sentence = _("No sample has a finding: %(found)s items of %(method)s and %(chance)s random ones.")
@@ -38,7 +40,13 @@ def headline(evidence: Evidence) -> str:
     return sentence % (values | figures)
 
 
+def _most_precise(evidence: Evidence) -> Arm | None:
+    decided = [arm for arm in evidence.exact.ranked if evidence.arm_of(arm.method).precision.total]
+    return evidence.arm_of(max(decided, key=lambda arm: arm.precision.value or 0).method) if decided else None
+
+
 def definition(evidence: Evidence) -> str:
+    """Say what counts as a finding."""
     kind = evidence.study.extract.kind
     answers = " / ".join(str(answer.label) for answer in kind.answers if answer.outcome == FINDING)
     finding = kind.finding_is or _("A finding is an item judged “%(answers)s”.") % {"answers": answers}
@@ -46,20 +54,20 @@ def definition(evidence: Evidence) -> str:
 
 
 def caveats(evidence: Evidence) -> list[str]:
-    said = []
+    sentences = []
     counts = {"count": whole(evidence.outcomes[UNJUDGED]), "total": whole(evidence.outcomes.total())}
     if evidence.simulated:
-        said.append(_("This study holds simulated verdicts. Its figures say nothing about real records."))
+        sentences.append(_("This study holds simulated verdicts. Its figures say nothing about real records."))
     if not evidence.study.is_closed and not evidence.outcomes[UNJUDGED]:
-        said.append(
+        sentences.append(
             _("These figures are partial: every item has a verdict, but they can change until the study closes.")
         )
     elif not evidence.study.is_closed:
-        said.append(
+        sentences.append(
             _("These figures are partial: the study is open, with %(count)s of %(total)s items unjudged.") % counts
         )
     elif evidence.outcomes[UNJUDGED]:
-        said.append(
+        sentences.append(
             _("These figures are partial: the study closed with %(count)s of %(total)s items unjudged.") % counts
         )
     if unsure := evidence.outcomes[UNSURE]:
@@ -68,22 +76,36 @@ def caveats(evidence: Evidence) -> list[str]:
             "%(count)s items are unsure. They count neither as findings nor as clear.",
             unsure,
         )
-        said.append(sentence % {"count": whole(unsure)})
-    return said
+        sentences.append(sentence % {"count": whole(unsure)})
+    if evidence.is_trimmed:
+        sentences.append(
+            _("The samples would show the exact size of the population or of a site, so a few draws are left out.")
+        )
+    return sentences
+
+
+def rounding_note(evidence: Evidence, arms: list[Arm]) -> str:
+    """Say so if masking has left some of these samples' draws out of the figures by site."""
+    shown = ((arm, site, drawn) for arm in arms for site, drawn in evidence.by_site(arm).items())
+    if all(len(drawn) == (arm.sample.sites == site).sum() for arm, site, drawn in shown):
+        return ""
+    return _("Where a total would reveal a masked or rounded count, a few items of each site are left out.")
 
 
 def weighting(evidence: Evidence) -> str:
-    said = []
-    if evidence.study.stratified:
-        said.append(_("The random sample was drawn site by site, and is weighted to the population."))
-    if evidence.outcomes[UNJUDGED]:
-        said.append(_("While items are unjudged, sites are weighted to their share of the sample."))
-    if said:
-        said.append(_("A percentage can therefore differ from its counts."))
-    return " ".join(said)
+    """Say how the draws are weighted, if they are."""
+    sentences = []
+    if evidence.stratified:
+        sentences.append(_("The random sample was drawn site by site, and is weighted to the population."))
+    if evidence.outcomes[UNJUDGED] and len(evidence.sites) > 1:
+        sentences.append(_("While items are unjudged, sites are weighted to their share of the sample."))
+    if sentences:
+        sentences.append(_("A percentage can therefore differ from its counts."))
+    return " ".join(sentences)
 
 
 def overview(evidence: Evidence) -> dict[str, object]:
+    """The template context for the top of the results page and the report."""
     return {
         "headline": headline(evidence),
         "definition": definition(evidence),

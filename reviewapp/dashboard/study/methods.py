@@ -1,78 +1,122 @@
 """What somebody needs to cite the study, or to draw it again."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from importlib.metadata import version
 
 from django.utils.formats import date_format
 from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from reviewapp.dashboard.exhibit import Exhibit
 from reviewapp.dashboard.phrases import percent, value_name, whole
+from reviewapp.dashboard.study.agreement import expert_answers
 from reviewapp.dashboard.study.evidence import Evidence
 from reviewapp.dashboard.study.headline import definition, weighting
 from reviewapp.dashboard.tables import Column, Table
 from reviewapp.extracts.population import Population
+from reviewapp.review.models import Study
 
 _LIBRARIES = ("plausibly", "numpy", "scipy", "pandas", "torch")
 
 
 def paragraphs(evidence: Evidence) -> list[str]:
-    analysis = [
-        definition(evidence),
-        _(
-            "Intervals for shares are exact (Clopper–Pearson), or follow Korn and Graubard where items are weighted or "
-            "belong to one patient. Those for lift and differences are recovered from them (MOVER). Prevalence, "
-            "sensitivity and specificity rest on the random sample alone."
-        ),
-        weighting(evidence),
-    ]
-    return [" ".join(filter(None, sentences)) for sentences in (_sampling(evidence), _review(evidence), analysis)]
+    """The Methods section: sampling, review and analysis. It tells what was done, not what was planned."""
+    sections = (_sampling(evidence), _review(evidence), _analysis(evidence))
+    return [" ".join(filter(None, sentences)) for sentences in sections]
 
 
 def _population(evidence: Evidence) -> Iterator[str]:
-    population = Population.from_json(evidence.study.population)
-    sizes = {"population": whole(evidence.population), "items": whole(evidence.study.extract.item_count)}
-    if evidence.population == evidence.study.extract.item_count:
-        yield _("The population was all %(items)s items of the extract.") % sizes
+    study = evidence.study
+    population = Population.from_json(study.population)
+    sizes = {
+        "population": evidence.size_text(evidence.population),
+        "items": evidence.size_text(study.extract.item_count),
+    }
+    # Not by comparing the sizes, which would tell whether a filter took away a few items or none.
+    if population == Population() and not study.left_out:
+        yield _("The population was the whole extract, of %(items)s items.") % sizes
     else:
-        yield _("The population was %(population)s of the extract’s %(items)s items.") % sizes
+        yield _("The population was %(population)s items, from an extract of %(items)s.") % sizes
     if population.distinct:
         yield _("Of items that are equal in every variable, one was kept.")
-    if evidence.study.left_out:
+    if study.left_out:
         yield _("Items whose verdicts had shaped a ranking were left out (%(count)s).") % {
-            "count": whole(evidence.study.left_out)
+            "count": evidence.size_text(study.left_out)
         }
 
 
 def _sampling(evidence: Evidence) -> Iterator[str]:
     yield from _population(evidence)
+    size_text = evidence.size_text if evidence.is_trimmed else whole
     for arm in evidence.ranked:
-        yield _("The top %(size)s of %(method)s were drawn.") % {
-            "size": whole(len(arm.sample)),
+        yield _("From the top of %(method)s, %(size)s items were drawn.") % {
+            "size": size_text(len(arm.sample)),
             "method": arm.method.label,
         }
-    if size := len(evidence.random.sample):
-        yield _("A seeded random sample of %(size)s was drawn.") % {"size": whole(size)}
-    yield _("The samples were merged and twins judged once, which left %(items)s items to judge.") % {
-        "items": whole(evidence.outcomes.total())
+    if evidence.has_random_sample:
+        yield _("A seeded random sample of %(size)s was drawn.") % {"size": size_text(len(evidence.random.sample))}
+    else:
+        yield _("No random sample was drawn.")
+    yield _("Each item was to be judged once for all its twins and samples, which left %(items)s items to judge.") % {
+        "items": size_text(evidence.outcomes.total())
     }
 
 
 def _review(evidence: Evidence) -> Iterator[str]:
     study = evidence.study
+    if not study.verdicts.exists():
+        yield _("No item has a verdict.")
+        return
     yield _(
         "Items were routed by site and shown in shuffled order, without their sample, score or rank, "
         "under the question “%(question)s”"
     ) % {"question": study.extract.kind.question}
+    yield from _second_opinions(evidence)
+    yield from _blinding(study)
+
+
+def _second_opinions(evidence: Evidence) -> Iterator[str]:
+    """Say how many experts judged each item, and what became of their disagreements."""
+    study = evidence.study
+    answers = expert_answers(evidence)
     if study.overlap_share:
-        yield _("A random %(share)s of items went to %(experts)s experts each.") % {
-            "share": percent(study.overlap_share),
-            "experts": study.overlap_experts,
+        yield _("A random %(share)s of items were chosen for several experts.") % {
+            "share": percent(study.overlap_share)
         }
-    yield _("The adjudicator’s verdict counted, else the unanimous one, else the item was unsure.")
-    seen = list(study.reviewers.values_list("had_seen_scores", flat=True))
+    items_by_experts = Counter(len(given) for given in answers.values() if len(given) > 1)
+    for experts, count in sorted(items_by_experts.items()):
+        sentence = ngettext(
+            "%(count)s item was judged by %(experts)s experts.",
+            "%(count)s items were judged by %(experts)s experts.",
+            count,
+        )
+        yield sentence % {"count": whole(count), "experts": experts}
+    if not items_by_experts:
+        yield _("No item had independent verdicts from two experts.")
+    adjudicated = answers.keys() & study.verdicts.filter(current=True, adjudicating=True).values_list("item", flat=True)
+    if adjudicated:
+        sentence = ngettext(
+            "An adjudicator’s verdict counted for %(count)s item.",
+            "An adjudicator’s verdict counted for %(count)s items.",
+            len(adjudicated),
+        )
+        yield sentence % {"count": whole(len(adjudicated))}
+    if disputed := sum(len(set(given)) > 1 and item not in adjudicated for item, given in answers.items()):
+        sentence = ngettext(
+            "%(count)s item with differing verdicts was not adjudicated, and counts as unsure.",
+            "%(count)s items with differing verdicts were not adjudicated, and count as unsure.",
+            disputed,
+        )
+        yield sentence % {"count": whole(disputed)}
+
+
+def _blinding(study: Study) -> Iterator[str]:
+    """Say whether any reviewer who gave a verdict had seen scores."""
+    active = study.reviewers.filter(user__in=study.verdicts.values("expert"))
+    seen = list(active.values_list("had_seen_scores", flat=True))
     counts = {"count": whole(sum(seen)), "total": whole(len(seen))}
     if any(seen):
         yield (
@@ -84,6 +128,19 @@ def _review(evidence: Evidence) -> Iterator[str]:
         )
     elif seen:
         yield _("No reviewer had seen rankings or results of this source in Plausibly before.")
+
+
+def _analysis(evidence: Evidence) -> Iterator[str]:
+    yield definition(evidence)
+    yield _(
+        "Intervals for shares are exact (Clopper–Pearson), or follow Korn and Graubard where items are weighted or "
+        "belong to one patient."
+    )
+    if len(evidence.ranked) + evidence.has_random_sample > 1:
+        yield _("Those that compare two samples are recovered from them (MOVER).")
+    if evidence.has_random_sample and evidence.ranked:
+        yield _("Prevalence, sensitivity and specificity rest on the random sample alone.")
+    yield weighting(evidence)
 
 
 def provenance(evidence: Evidence) -> Exhibit:

@@ -9,10 +9,10 @@ from django.utils.translation import get_language
 from reviewapp.dashboard import masking
 from reviewapp.dashboard.exhibit import Exhibit, built
 from reviewapp.dashboard.models import Report
-from reviewapp.dashboard.study.evidence import Evidence
 from reviewapp.dashboard.study.headline import overview
 from reviewapp.dashboard.study.methods import paragraphs
 from reviewapp.dashboard.study.pages import study_builders
+from reviewapp.dashboard.study.published import PublishedEvidence
 from reviewapp.jobs.models import Job
 from reviewapp.review.models import Study
 from reviewapp.web.errors import StateError
@@ -20,7 +20,7 @@ from scoring.progress import Progress, no_progress
 
 
 def render_report(study: Study, progress: Progress = no_progress) -> str:
-    evidence = Evidence(study, masked=True)
+    evidence = PublishedEvidence(study)
     exhibits = built(study_builders(evidence)).values()
     shown = []
     for done, exhibit in enumerate(exhibits):

@@ -18,6 +18,7 @@ from reviewapp.dashboard.study.headline import caveats, headline
 from reviewapp.dashboard.study.later import add_ranking
 from reviewapp.dashboard.study.methods import paragraphs
 from reviewapp.dashboard.study.pages import study_builders
+from reviewapp.dashboard.study.published import PublishedEvidence
 from reviewapp.dashboard.study.report import report_of
 from reviewapp.dashboard.study.verdicts import drawn_items, given_verdicts
 from reviewapp.review.models import Study
@@ -68,12 +69,14 @@ def _records_in(study: Study, name: str) -> list[str]:
 
 
 def _workbook(study: Study) -> HttpResponseBase:
-    evidence = Evidence(study, masked=True)
-    about = pd.DataFrame(
-        {study.name: [headline(evidence), *caveats(evidence), *paragraphs(evidence), str(masking.EXPLANATION)]}
-    )
-    tables = {exhibit.title: exhibit.table.frame(labelled=True) for exhibit in built(study_builders(evidence)).values()}
-    return xlsx_download("tables", {gettext("Summary"): about, **tables})
+    evidence = PublishedEvidence(study)
+    exhibits = built(study_builders(evidence)).values()
+    conclusions = [exhibit.summary for exhibit in exhibits if exhibit.summary]
+    methods = [*paragraphs(evidence), str(masking.EXPLANATION)]
+    about = pd.DataFrame({study.name: [headline(evidence), *caveats(evidence), *conclusions, *methods]})
+    sheets = {exhibit.title: exhibit.table.sheet() for exhibit in exhibits}
+    formats = {exhibit.title: exhibit.table.number_formats() for exhibit in exhibits}
+    return xlsx_download("tables", {gettext("Summary"): about, **sheets}, formats)
 
 
 _FILES = {

@@ -5,70 +5,65 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-import numpy as np
-from django.utils.translation import gettext as _
-
-from reviewapp.dashboard.masking import SMALLEST_ROUNDED, rounded
+from reviewapp.dashboard.masking import SMALLEST_ROUNDED, SMALLEST_SHOWN, rounded_down, rounded_share
 from reviewapp.dashboard.study.evidence import Arm, Evidence
-from reviewapp.dashboard.tables import MASKED, census
-from scoring.evaluation.distribution import Shift, pooled, shift, weighted_counts
+from reviewapp.dashboard.tables import MASKED, Hidden, census
+from scoring.evaluation.distribution import pooled, shift, weighted_counts
 from scoring.evaluation.intervals import Share
+
+_MEAN_ROUNDING_LOSS = (SMALLEST_SHOWN - 1) / 2
+"""What rounding down takes from a count, on average."""
 
 
 class Spread(NamedTuple):
     amounts: Mapping[str, float]
-    """Of each value that may be named, in proportion to its share. Under masking, the rounded share itself."""
+    """A number in proportion to the share of each value that may be named. Under masking, the rounded share itself."""
     portion: Callable[[str], Any]
     """A value's `Share`, or `MASKED`."""
 
 
-def counted(counts: Mapping[str, int]) -> Spread:
-    total = sum(counts.values())
-    return Spread(counts, lambda value: census(counts.get(value, 0), total))
+def in_population(evidence: Evidence, name: str) -> Spread:
+    counts, total = pooled(evidence.value_counts[name].values()), evidence.population
+    if evidence.masked:
+        return _masked(counts, lambda value: census(rounded_down(counts[value]), total))
+    return Spread(counts, lambda value: census(counts[value], total))
 
 
-def estimated(arm: Arm, values: np.ndarray) -> Spread:
+def in_sample(evidence: Evidence, arm: Arm, name: str) -> Spread:
+    values = evidence.values(arm.sample.items, name)
+    if evidence.masked:
+        return _masked(Counter(values.tolist()), lambda value: rounded_share(arm.sample.portion(values == value)))
     amounts = weighted_counts(values, arm.sample.weights)
     portion = cache(lambda value: arm.sample.portion(values == value))
     # The many values that were not drawn all have the same figures.
     return Spread(amounts, lambda value: portion(value if value in amounts else None))
 
 
-def in_population(evidence: Evidence, name: str) -> Spread:
-    counts = pooled(evidence.value_counts[name].values())
-    return _masked(evidence, name, counted(counts), counts, evidence.study.site_counts)
-
-
-def in_sample(evidence: Evidence, arm: Arm, name: str) -> Spread:
-    values = evidence.values(arm, name)
-    return _masked(evidence, name, estimated(arm, values), Counter(values.tolist()), Counter(arm.sample.sites.tolist()))
-
-
-def shift_between(evidence: Evidence, population: Spread, sample: Spread) -> Shift:
-    """Under masking it rests on the published figures alone, so it tells nothing more."""
-    if not evidence.masked:
-        return shift(population.amounts, sample.amounts)
-    if not (shown := sorted(population.amounts.keys() & sample.amounts.keys())):
-        return Shift()
-    sides = ({value: side.amounts[value] for value in shown} for side in (population, sample))
-    return shift(*({**shares, rarer_values(): max(1 - sum(shares.values()), 0)} for shares in sides))
-
-
-def rarer_values() -> str:
-    return _("Rarer values")
-
-
-def _masked(
-    evidence: Evidence, name: str, whole: Spread, counts: Mapping[str, int], sites: Mapping[str, int]
-) -> Spread:
-    if not evidence.masked:
-        return whole
-    by_site, hidden = evidence.value_counts[name], evidence.hidden(sites)
-    # A value that belongs to a masked site, as a diagnosis does, would give that site's count away.
-    inside, anywhere = pooled(by_site.get(site, {}) for site in hidden), pooled(by_site.values())
-    shown: dict[str, Share] = {
-        value: rounded(whole.portion(value))
-        for value, count in counts.items()
-        if count >= SMALLEST_ROUNDED and 2 * inside[value] <= anywhere[value]
-    }
+def _masked(counts: Mapping[str, int], share_of: Callable[[str], Share]) -> Spread:
+    shown = {value: share_of(value) for value, count in counts.items() if count >= SMALLEST_ROUNDED}
     return Spread({value: share.value or 0 for value, share in shown.items()}, lambda value: shown.get(value, MASKED))
+
+
+def published_divergence(exact: float, value_count: int, population: Spread, sample: Spread) -> float | Hidden:
+    """The divergence of a variable with `value_count` values, in a form that no masked count can be solved from.
+
+    With many masked counts, the exact one is safe to three decimals. Otherwise it is estimated from the rounded counts.
+    """
+    if not exact or value_count - len(sample.amounts) >= SMALLEST_SHOWN:
+        return round(exact, 3)
+    if not population.amounts or sum(sample.amounts.values()) < 1 / 2:
+        return MASKED
+    before, after = (_estimated_shares(spread, list(population.amounts)) for spread in (population, sample))
+    return round(shift(before, after).divergence or 0, 3)
+
+
+def _estimated_shares(spread: Spread, values: list[str]) -> dict[str, float]:
+    """Take each shown count at the middle of its range, and split the rest equally among the masked values."""
+    portions = {value: spread.portion(value) for value in values}
+    shown = {
+        value: share.value * (1 + _MEAN_ROUNDING_LOSS / share.count)
+        for value, share in portions.items()
+        if share is not MASKED
+    }
+    masked = [value for value in values if value not in shown]
+    return shown | {value: max(1 - sum(shown.values()), 0) / len(masked) for value in masked}

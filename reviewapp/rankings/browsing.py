@@ -57,6 +57,13 @@ class RankedItem(NamedTuple):
     values: list[Presented]
 
 
+def filter_columns(ranking: Ranking) -> list[str]:
+    """The ranking's attributes, without the columns that were hidden since and their parts, such as “born (year)”."""
+    withheld = ranking.extract.kind.withheld(ranking.settings)
+    columns = StoredIndex(ranking.extract, ranking.settings).columns
+    return [name for name in columns if withheld.isdisjoint({name, name.rpartition(" (")[0]})]
+
+
 class Selection:
     """The items of a ranking that a filter keeps. Ranks are unique, so paging shows each item once."""
 
@@ -145,10 +152,9 @@ class Selection:
                 yield max(start, first), part.slice(max(first - start, 0))
 
     def _holders(self, column: str, value: str) -> np.ndarray:
-        index = StoredIndex(self.ranking.extract, self.ranking.settings)
-        if column not in index.columns:
+        if column not in filter_columns(self.ranking):
             raise InputError("The extract has no column “%(column)s” to filter by.", column=column)
-        cleaned = index.attributes([column])[column]
+        cleaned = StoredIndex(self.ranking.extract, self.ranking.settings).attributes([column])[column]
         data = ExtractData.of(self.ranking.extract, self.ranking.settings)
         return cleaned.isin(cleaned_spellings(data, cleaned, [value])).to_numpy()
 

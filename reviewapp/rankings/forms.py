@@ -6,8 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from msgspec import inspect
 
 from reviewapp.accounts.models import Site
-from reviewapp.extracts.index import StoredIndex
-from reviewapp.rankings.browsing import Filter
+from reviewapp.rankings.browsing import Filter, filter_columns
 from reviewapp.rankings.models import MAX_SEED, Ranking
 from scoring.detector import Detector
 
@@ -75,7 +74,7 @@ class FilterForm(forms.Form):
         self.site_names = {
             slug: named.get(slug, slug) for slug in [*ranking.settings.sites, *ranking.extract.site_counts]
         }
-        columns = StoredIndex(ranking.extract, ranking.settings).columns if ranking.ready else []
+        columns = filter_columns(ranking) if ranking.ready else []
         for name, choices in (
             ("site", self.site_names),
             ("field", {field: field for field in ranking.suspect_fields}),

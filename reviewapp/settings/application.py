@@ -25,6 +25,7 @@ INSTALLED_APPS = [
     "reviewapp.review",
     "reviewapp.findings",
     "reviewapp.dashboard",
+    "reviewapp.reporting",
     *KIND_APPS,
     "reviewapp.kinds.common",
     "reviewapp.demo",

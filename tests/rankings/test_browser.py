@@ -18,7 +18,7 @@ with transaction.atomic():
 
 
 @pytest.mark.browser
-def test_an_analyst_cancels_ranks_filters_pages_and_downloads(product, browser):
+def test_an_analyst_cancels_ranks_filters_pages_downloads_and_deletes(product, browser):
     extract_id, session = product.python(IMPORT).split()
     page, errors = browser.new_page(), []
     page.set_default_timeout(PATIENCE * 1000)
@@ -51,3 +51,10 @@ def test_an_analyst_cancels_ranks_filters_pages_and_downloads(product, browser):
         page.get_by_role("button", name="Download CSV").click()
     assert {line.rpartition(",")[2] for line in download.value.path().read_text().splitlines()} == {"site", "breast"}
     assert (page.url, errors, Axe().run(page).violations_count) == (address, [], 0)
+
+    page.get_by_text("About this ranking").click()
+    page.get_by_role("link", name="Delete this ranking").click()
+    page.get_by_role("heading", name="Delete the ranking “FindFPOF”").wait_for()
+    assert not Axe().run(page).violations_count
+    page.get_by_role("button", name="Delete for good").click()
+    page.get_by_text("The ranking has been deleted.").wait_for()

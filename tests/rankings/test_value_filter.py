@@ -8,6 +8,7 @@ from reviewapp.extracts import summary
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.population import Population
 from scoring.messages import InputError
+from tests.findings.registry import hide_column
 
 COLUMNS = {
     "icd10": ["C509", "C50.9", "c61", "C18.7"],
@@ -62,6 +63,13 @@ def test_a_column_of_too_many_values_to_tick_can_be_chosen(pages_of, analyst, up
     address = reverse("rankings:ranking", args=[ranked(upload(records)).public_id])
     page = pages_of(analyst).post(address, {"column": "date_of_diagnosis", "value": "24.03.2021"})
     assert page.context["match_count"] == 5
+
+
+def test_a_column_hidden_since_cannot_be_searched(api_of, admin, analyst, ranking):
+    hide_column(admin, ranking.extract, "date_of_diagnosis")
+    for column in ("date_of_diagnosis", "date_of_diagnosis (year)"):
+        wanted = {"column": column, "value": "2020"}
+        assert api_of(analyst).post(reverse("rankings:api-items", args=[ranking.public_id]), wanted).status_code == 400
 
 
 def test_a_population_is_filtered_by_any_spelling(extract):

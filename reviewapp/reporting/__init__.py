@@ -1,0 +1,1 @@
+"""Read-only SQL views for analysts and their reporting tools, as docs/sql.md describes them."""

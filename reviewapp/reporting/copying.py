@@ -1,0 +1,70 @@
+"""Keeps a copy of each extract's findings in the database, made by the selector that the pages use."""
+
+from collections import defaultdict
+from contextlib import suppress
+from hashlib import sha256
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Count, Max
+
+from reviewapp.extracts.models import Extract
+from reviewapp.extracts.selectors import listed_extracts
+from reviewapp.findings.index import Index
+from reviewapp.findings.models import FollowUp
+from reviewapp.findings.selectors import findings_of
+from reviewapp.reporting.models import CopiedFinding, FindingsCopy
+from reviewapp.review.models import Item, Verdict
+from reviewapp.web.bulk import insert_rows
+
+COLUMNS = ["extract_id", "row", "item_id", "source_id", "fields", "note", "status", "simulated"]
+DELETED_AT_ONCE = 10_000
+
+
+def copy_findings() -> None:
+    """Renew the copies that are out of date. If none is, no file is read."""
+    copied = dict(FindingsCopy.objects.values_list("extract", "digest"))
+    for extract, digest in _digests().items():
+        if digest != copied.get(extract.pk):
+            with suppress(FileNotFoundError):  # The extract has just been deleted.
+                _renew(extract, copied.get(extract.pk, ""), digest)
+
+
+def _digests() -> dict[Extract, str]:
+    """For each extract, a hash of what its findings follow from: its index, and its source's work up to it."""
+    work = defaultdict[int, list[Any]](list)
+    for tally in (
+        Verdict.objects.values_list("review__extract", "review", "review__state").annotate(Count("pk")),
+        Item.objects.values_list("review__extract", "review").annotate(Max("settled_at")),
+        FollowUp.objects.values_list("extract", "status").annotate(Count("pk"), Max("changed_at")),
+    ):
+        for line in sorted(tally):
+            work[line[0]].append(line)
+    so_far, digests = defaultdict[int, list[Any]](list), {}
+    for extract in listed_extracts().order_by("pk"):
+        so_far[extract.source_id] += work[extract.pk]
+        state = (extract.settings_id, extract.indexes, so_far[extract.source_id])
+        digests[extract] = sha256(repr(state).encode()).hexdigest()
+    return digests
+
+
+def _renew(extract: Extract, old_digest: str, digest: str) -> None:
+    """Only the differences are written, so that SQLite's write lock is held briefly."""
+    stored = CopiedFinding.objects.filter(extract=extract)
+    wanted = {
+        (extract.pk, f.row, f.item.pk, f.source_id, "|".join(f.fields), f.note, f.status.value, f.simulated)
+        for f in findings_of(Index(extract))
+    }
+    present = set(stored.values_list(*COLUMNS))
+    outdated, new = [row for _, row, *_ in present - wanted], sorted(wanted - present)
+    with transaction.atomic():
+        if not Extract.objects.select_for_update(no_key=True).filter(pk=extract.pk).values_list("pk"):
+            return
+        copy, _ = FindingsCopy.objects.get_or_create(extract=extract)
+        if copy.digest != old_digest:  # Another worker was quicker.
+            return
+        for start in range(0, len(outdated), DELETED_AT_ONCE):
+            stored.filter(row__in=outdated[start : start + DELETED_AT_ONCE]).delete()
+        insert_rows(CopiedFinding, COLUMNS, new)
+        copy.digest = digest
+        copy.save()

@@ -1,10 +1,15 @@
 """The review page under the slips of real use."""
 
+from unittest.mock import Mock
+
 import pytest
 from django.conf import settings
+from django.db import OperationalError
 from playwright.sync_api import expect
 
 from reviewapp.accounts.models import User
+from reviewapp.extracts.models import Extract
+from reviewapp.extracts.services import delete_extract
 from reviewapp.review.models import Verdict
 from tests.browser import people
 from tests.pipeline import make_extract, make_study, make_worklist, simulated
@@ -134,6 +139,21 @@ def test_a_refusal_gives_its_reason_and_keeps_the_note(desk, expert):
     expect(desk.get_by_text("Nothing was saved.")).to_be_in_viewport()
     expect(desk.locator("#refusal")).to_contain_text("role")
     expect(desk.get_by_label("Note")).to_have_value("keep me")
+
+
+def test_a_busy_database_loses_no_input_and_a_deletion_is_told(desk, admin, monkeypatch):
+    write_note(desk, "keep me")
+    with monkeypatch.context() as outage:
+        outage.setattr(Verdict, "save", Mock(side_effect=OperationalError))
+        with desk.expect_response(lambda response: response.status == 503):
+            desk.keyboard.press("2")
+        expect(desk.get_by_text("Your input is still here: try again.")).to_be_in_viewport()
+    people.answer(desk, "2")
+    assert verdicts() == [("implausible", "keep me")]
+
+    delete_extract(actor=admin, extract=Extract.objects.get())
+    desk.keyboard.press("1")
+    expect(desk.get_by_text("An admin has deleted this extract")).to_be_in_viewport()
 
 
 def test_all_like_this_takes_the_note_along_and_keeps_its_input(desk, live_server, admin, analyst):

@@ -85,7 +85,7 @@ def waiting_for(expert: User, *reviews: Review) -> QuerySet[Assignment]:
         rounds |= Q(review=review) & (dispute if review.pk in adjudicated else ~dispute)
     return _UNDONE.filter(
         rounds,
-        Q(reserved_for=expert) | Q(reserved_for=None, site__in=list(_SITES.filter(user=expert))),
+        Q(reserved_for=expert) | Q(reserved_for=None, site__in=_SITES.filter(user=expert)),
         ~Q(item__in=_JUDGED_ITEMS.filter(review__in=reviews, expert=expert)),
     )
 

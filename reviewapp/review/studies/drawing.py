@@ -22,6 +22,9 @@ from scoring.order import item_keys
 CHECKED_AT_ONCE = 20_000
 """Up to this many items, filtering an extract is quick enough to be done while the analyst waits."""
 
+ROWS_AT_ONCE = 2_000
+"""Building one statement for a large study would leave its transaction silent for longer than PostgreSQL allows."""
+
 
 def check_design(extract: Extract, population: Population, stratified_size: int) -> None:
     """Refuse a draw that is bound to fail, where that is quick to tell. Any other says so when its job fails."""
@@ -62,9 +65,9 @@ def draw(run: Run, study: Study) -> None:
         lock(study)
         if study.is_closed:
             return
-        Item.objects.bulk_create(items.values())
-        Draw.objects.bulk_create(_draws(draws, items, ranks))
-        Assignment.objects.bulk_create(_assignments(study, items))
+        Item.objects.bulk_create(items.values(), ROWS_AT_ONCE)
+        Draw.objects.bulk_create(_draws(draws, items, ranks), ROWS_AT_ONCE)
+        Assignment.objects.bulk_create(_assignments(study, items), ROWS_AT_ONCE)
         study.state = Review.State.OPEN
         study.save(update_fields=["state", "left_out", "site_counts", "value_counts"])
         enrol_experts(study)

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,10 +10,12 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.extracts.models import Extract
+from reviewapp.jobs.models import Job
 from reviewapp.jobs.services import cancel_job
 from reviewapp.kinds.observations.models import Experiment
 from reviewapp.kinds.observations.ranges.selectors import experiment_of, last_experiment, profiled_measures
 from reviewapp.kinds.observations.tasks import run_part
+from reviewapp.web.errors import StateError
 from scoring.messages import InputError
 from scoring.observations.ranges import RANGE_LIMITS, Range, Ranges, read_ranges
 
@@ -44,11 +47,13 @@ def start_experiment(*, actor: User, extract: Extract, file: File | None = None,
 @transaction.atomic
 def delete_experiment(*, actor: User, extract: Extract) -> None:
     if experiment := experiment_of(extract):
-        for part in experiment.parts.all():
-            if part.job and part.job.unfinished:
-                cancel_job(actor=actor, job=part.job)
+        jobs = Job.objects.filter(pk__in=list(experiment.parts.values_list("job", flat=True)), state__in=Job.UNFINISHED)
         DELETED.record(actor, experiment, source=extract.source)
         experiment.delete()
+        # Jobs are locked last, and one may end until then.
+        for job in jobs.order_by("pk"):
+            with suppress(StateError):
+                cancel_job(actor=actor, job=job)
 
 
 def _ranges(extract: Extract, file: File | None) -> tuple[str, list[Range]]:

@@ -4,7 +4,6 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from reviewapp.dashboard.charts import Chart
 from reviewapp.review.studies.services import close_study
 from tests.access.registry import OTHER_KINDS, Registry, signed_in_pages
 from tests.pipeline import judge, make_ranking, make_study
@@ -13,12 +12,6 @@ from tests.working import run_jobs
 MOST_QUERIES = 25
 WITHOUT_DATA = ("account_", "mfa_", "home", "observations:api-experiment")
 """They lead elsewhere, or need a password, a second factor or an experiment."""
-
-
-@pytest.fixture(autouse=True)
-def undrawn_charts(monkeypatch):
-    """Drawing is slow, and asks the database nothing."""
-    monkeypatch.setattr(Chart, "svg", lambda chart, theme="": "")
 
 
 def query_counts(pages):

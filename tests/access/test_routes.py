@@ -11,7 +11,6 @@ from reviewapp.accounts.middleware import OPEN_WITHOUT_TOTP
 from reviewapp.accounts.models import SignInPolicy, User
 from reviewapp.accounts.selectors import tokens_of
 from reviewapp.accounts.services.tokens import make_token
-from reviewapp.dashboard.charts import Chart
 from reviewapp.kinds.observations.ranges.services import start_experiment
 from tests.access.registry import OTHER_KINDS, Registry, path_to
 from tests.access.table import METHODS, ROLES, TABLE, all_routes, allowed_roles, path_to_nothing
@@ -81,9 +80,8 @@ def test_every_method_of_an_endpoint_has_an_entry():
             assert {method for method in METHODS if hasattr(view.cls, method.lower())} == set(TABLE[name]), name
 
 
-def test_a_role_reaches_what_the_table_says_and_nothing_else(make_user, monkeypatch):
+def test_a_role_reaches_what_the_table_says_and_nothing_else(make_user):
     """Every path names rows that exist, so a 404 is no sign of getting in, and a 403 is not for want of a row."""
-    monkeypatch.setattr(Chart, "svg", lambda chart, theme="": "")
     registry = Registry()
     registry.grow(records=60, verdicts=3)
     extracts = {app: upload(registry.manager) for app, (upload, _detector) in OTHER_KINDS.items()}

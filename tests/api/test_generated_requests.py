@@ -19,7 +19,6 @@ from schemathesis.specs.openapi import checks
 
 from reviewapp.accounts.selectors import tokens_of
 from reviewapp.accounts.services.tokens import make_token
-from reviewapp.dashboard.charts import Chart
 from reviewapp.jobs.services import cancel_job
 from reviewapp.rankings.services import start_ranking
 from tests.access.registry import Registry
@@ -41,8 +40,7 @@ CHECKS = [
 
 
 @pytest.fixture
-def operations(db, monkeypatch):
-    monkeypatch.setattr(Chart, "svg", lambda chart, theme="": "")
+def operations(db):
     schema = schemathesis.openapi.from_dict(SchemaGenerator().get_schema(public=True))
     # As Django's test client does: the test's transaction must outlast each request.
     for signal in (signals.request_started, signals.request_finished):

@@ -9,7 +9,6 @@ from rest_framework.test import APIClient
 
 from reviewapp.accounts.models import User
 from reviewapp.accounts.services.tokens import make_token
-from reviewapp.dashboard.charts import Chart
 from tests.pipeline import simulated
 from tests.working import run_jobs
 
@@ -48,8 +47,7 @@ def imported(admin):
     return upload
 
 
-def test_three_experts_and_an_adjudicator_take_a_study_to_its_report(admin, monkeypatch):
-    monkeypatch.setattr(Chart, "svg", lambda chart, theme="": "")
+def test_three_experts_and_an_adjudicator_take_a_study_to_its_report(admin):
     admin = Person(admin)
     analyst, adjudicator = admin.invite("analyst", "analyst"), admin.invite("adjudicator", "expert", SITES)
     first, second, third = (admin.invite(f"expert-{number}", "expert", SITES) for number in (1, 2, 3))

@@ -8,7 +8,6 @@ from django.urls import reverse
 
 from reviewapp.accounts.services.links import issue_link
 from reviewapp.accounts.views.demo import COOKIE
-from reviewapp.dashboard.charts import Chart
 from tests.access.registry import Registry
 from tests.access.table import TABLE, all_routes, allowed_roles
 from tests.accounts.signing_in import sign_in, with_password, with_totp
@@ -68,13 +67,6 @@ class Inspector:
             found += [(scheme, *violation) for violation in page.evaluate(VIOLATIONS, RULES[scheme])]
         self.faults += [(name, fault) for fault in found]
         found.clear()
-
-
-@pytest.fixture(autouse=True)
-def blank_charts(monkeypatch):
-    """Drawing is slow, and axe does not look into a picture."""
-    blank = '<svg xmlns="http://www.w3.org/2000/svg" width="{0.width}" height="{0.height}"/>'
-    monkeypatch.setattr(Chart, "svg", lambda chart, theme="": blank.format(chart))
 
 
 @pytest.fixture

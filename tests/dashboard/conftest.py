@@ -47,7 +47,7 @@ def tables(api):
 
 @pytest.fixture
 def undrawn(monkeypatch):
-    """Drawing is most of a report's cost. A picture holds all that its chart was given instead."""
+    """A picture holds all that its chart was given, in place of the drawing."""
     monkeypatch.setattr(Chart, "svg", lambda chart, theme="light": repr(chart))
 
 

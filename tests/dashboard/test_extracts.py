@@ -1,3 +1,5 @@
+from xml.etree.ElementTree import fromstring
+
 import pytest
 from scipy.spatial.distance import jensenshannon
 
@@ -20,6 +22,12 @@ def test_missing_values_are_counted_by_any_column(analyst, records, tables, page
     ]
     assert next(row for row in found["missing_values"] if row["fault"] == "grade")["highest"] == "south"
     assert "“south” stands out" in page("quality", extract, by="hospital", fault="missing-grade").text
+
+
+def test_a_hospital_whose_name_holds_control_characters_is_charted(analyst, records, page):
+    records["hospital"] = records["hospital"].replace("south", "so\x1auth\x1b[0m")
+    picture = page("quality", make_extract(analyst, records), by="hospital", file="by_group.intervals.svg")
+    assert "so\ufffduth\ufffd[0m" in fromstring(picture.content).itertext()
 
 
 def test_rule_failures_are_counted_by_any_column(analyst, records, tables):

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from scoring.dataset import UPLOADED, ColumnsDataset, ColumnSettings, Frames, Tables
+from scoring.dataset import UPLOADED, Choices, ColumnsDataset, ColumnSettings, Frames, Tables
 from scoring.detector import Detector, with_plugins
 from scoring.hashing import hash_texts
 from scoring.messages import InputError, Message, translatable
@@ -18,6 +19,7 @@ from scoring.reports.columns import ROLES
 from scoring.reports.detector import ReportDetector
 from scoring.reports.files import read_reports
 from scoring.reports.patterns import Patterns
+from scoring.reports.statuses import MARKERS
 from scoring.reports.table import detector_items, item_table, loaded, per_item
 from scoring.reports.trained import BiGru, Cnn, Svm
 from scoring.values.roles import Columns
@@ -34,6 +36,10 @@ class ReportDataset(ColumnsDataset[ColumnSettings]):
     default_detector = Patterns.name
     output = ("reason", "marker", "status", "confidence", "coded")
     assessed_at_once = 30_000
+    """Reading takes most of the time, so the batches are small enough to show its progress."""
+
+    named_by_files = False
+    """Whether each report came as a text file. Its `id` is then the file's name, and not its number."""
 
     @classmethod
     def read_file(cls, name: str, path: Path, options: ReadOptions, progress: Progress) -> Table:
@@ -43,6 +49,12 @@ class ReportDataset(ColumnsDataset[ColumnSettings]):
     def parse(cls, tables: Tables, columns: Columns) -> tuple[Frames, list[Message]]:
         reports, notes = loaded(tables[UPLOADED], columns)
         return {REPORTS_TABLE: reports}, notes
+
+    @classmethod
+    def load(cls, files: Tables, choices: Choices) -> Self:
+        dataset = super().load(files, choices)
+        dataset.named_by_files = all(table.known.id_column for table in files.values())
+        return dataset
 
     @cached_property
     def markers(self) -> pd.DataFrame:
@@ -81,7 +93,8 @@ class ReportDataset(ColumnsDataset[ColumnSettings]):
         return self.markers["label"]
 
     def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
-        return results.assign(id=self._report_ids(), **self.markers[["marker", "coded"]])
+        ids = self._report_ids() if self.named_by_files else results.index // len(MARKERS) + 1
+        return results.assign(id=ids, source_id=self._report_ids(), **self.markers[["marker", "coded"]])
 
     def describe_results(self, output: pd.DataFrame, detector: Detector) -> Iterator[Message]:
         if isinstance(detector, ReportDetector):

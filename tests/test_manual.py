@@ -8,7 +8,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SOURCE_FILE = r"`(?:python )?((?:scoring|reviewapp|tests|benchmarks)/[\w/]+\.py)"
-ADDED_BY_THE_READER = {"scoring/records/plugins/rarest.py"}
+ADDED_BY_THE_READER = {"scoring/records/plugins/rarest.py", "scoring/doses/kind.py"}
 
 
 def anchors(page):

@@ -73,7 +73,7 @@ class Cart(TreeDetector):
 
     def votes(self, data: pd.DataFrame) -> Iterator[tuple[np.ndarray, Votes]]:
         parts = np.where(data["key"].isin(self.labelled_), self.folds(data), FOLDS)
-        for part in np.unique(parts):
+        for part in np.union1d(parts, [FOLDS]):
             rows = np.flatnonzero(parts == part)
             yield rows, self._votes(self.trees_[part], data.iloc[rows])
 

@@ -49,6 +49,7 @@ class PublishedTree(TreeDetector):
         known = data[(data["known"] >= 0) & ~data["excluded"]]
         validity = validity_of({self.name: self.tree_.answers(known)[0]}, known["known"].to_numpy() == 1)
         self.account_ = Account(trees={self.name: Tuned(self.tree_)}, validity=validity, labelled=len(known))
+        progress(1)
         return self
 
     @property

@@ -51,6 +51,7 @@ class ReportDetector(OnePassDetector):
         self.read_: dict[str, np.ndarray] = {}
         unused = self._train(labelled[labelled["label"] != ""], part_of(progress, 0, 0.9))
         self.scalings_ = self._calibration(unused)
+        progress(1)
         return self
 
     def extract(self, data: pd.DataFrame, progress: Progress = no_progress) -> pd.DataFrame:

@@ -30,6 +30,8 @@ class Reasons:
 
     def of(self, placed: Placed) -> tuple[np.ndarray, list[Message]]:
         """Items of one code that lack the same companions share their reason."""
+        if not len(placed.nodes):
+            return placed.nodes, []
         keys = placed.nodes.astype(np.int64) << COMPANIONS
         for place, companions in enumerate(self.companions.T):
             others = companions[placed.nodes]

@@ -1,4 +1,4 @@
-"""What holds for every detector of records."""
+"""What holds for every detector of records, beyond the contract of all kinds."""
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 
-from scoring.messages import InputError, Message
+from scoring.messages import InputError
 from scoring.reading import Report, Table
 from scoring.records.kind import RecordDataset
 from scoring.simulate.registry import simulate_registry
@@ -24,22 +24,6 @@ def example(name):
     detector = dataset.build_detector(name, {}, dataset.settings, seed=3)
     data = dataset.detector_data(detector)
     return detector.fit(data), data, detector.anomaly_score(data)
-
-
-def test_a_clone_has_the_parameters_and_nothing_learned(name):
-    detector, _, _ = example(name)
-    assert vars(clone(detector)) == detector.get_params()
-    assert all(attribute.endswith("_") for attribute in vars(detector).keys() - detector.get_params().keys())
-    assert clone(detector).set_params(random_state=9).random_state == 9
-    with pytest.raises(ValueError, match="no parameter"):
-        clone(detector).set_params(random_stat=9)
-
-
-def test_every_record_gets_a_finite_score(name):
-    _, data, scores = example(name)
-    assert scores.shape == (len(data),)
-    assert np.isfinite(scores).all()
-    assert np.ptp(scores) > 0
 
 
 def test_fits_agree_whatever_the_row_order_the_type_of_text_or_the_other_threads(name):
@@ -69,11 +53,6 @@ def test_a_stored_detector_scores_and_explains_as_before(name):
     assert loaded.explain(data) == detector.explain(data)
 
 
-def test_an_empty_batch_has_no_scores(name):
-    detector, data, _ = example(name)
-    assert (len(detector.anomaly_score(data[:0])), detector.explain(data[:0])) == (0, [])
-
-
 def test_unseen_values_get_a_score_and_a_reason(name):
     detector, data, _ = example(name)
     strange = pd.concat([data[:1].assign(morphology="9999/9", age_at_diagnosis="140"), data[:1].astype(str) + "?"])
@@ -98,25 +77,9 @@ def test_an_empty_table_or_a_lost_column_is_refused(name):
         detector.anomaly_score(data.drop(columns="morphology"))
 
 
-def test_reasons_name_columns_and_can_be_stored(name):
+def test_reasons_name_columns(name):
     detector, data, scores = example(name)
     explanations = detector.explain(data)
     assert explanations[scores.argmax()].fields
-    for fields, reason in explanations:
-        assert len(set(fields)) == len(fields)
+    for fields, _ in explanations:
         assert set(fields) <= set(data)
-        assert str(Message.from_json(reason.to_json())) == str(reason)
-
-
-def test_progress_rises_and_can_stop_the_fit(name):
-    detector, data, _ = example(name)
-    reported = []
-    clone(detector).fit(data[:30], progress=reported.append)
-    assert reported == sorted(reported)
-    assert 0 <= reported[0] <= reported[-1] <= 1
-
-    def cancel(done):
-        raise InterruptedError
-
-    with pytest.raises(InterruptedError):
-        clone(detector).fit(data[:30], progress=cancel)

@@ -37,15 +37,6 @@ def test_planted_faults_come_first(name):
 
 
 @pytest.mark.parametrize("name", DETECTORS)
-def test_a_score_depends_only_on_the_patient(name):
-    some = np.array([700, 3, 41, 4])
-
-    assert fitted(name).anomaly_score(DATA.take(some)) == pytest.approx(
-        fitted(name).anomaly_score(DATA)[some], abs=2e-5
-    )
-
-
-@pytest.mark.parametrize("name", DETECTORS)
 def test_an_unseen_code_gets_a_score_and_a_reason(name):
     new = visits_of("NEW new", "I10")
 

@@ -161,7 +161,7 @@ class Dataset(ABC, Generic[SettingsT]):
 
     @abstractmethod
     def detector_data(self, detector: Detector) -> Any:
-        """What the detector fits and scores, for all items."""
+        """What the detector fits and scores, for all items. Its length is their number."""
 
     def take(self, detector_data: Any, rows: np.ndarray) -> Any:
         """Select these items from `detector_data`, in this order."""

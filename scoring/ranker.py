@@ -1,7 +1,6 @@
 """Takes a data set and a detector to scores, reasons and an order, for the command, a job and a replay alike."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -26,28 +25,24 @@ class Ranker:
     def __init__(self, dataset: Dataset, detector: Detector, rows: np.ndarray | None = None) -> None:
         self.dataset = dataset
         self.detector = detector
-        self._tie_keys = dataset.tie_keys()
-        self.rows = np.arange(len(self._tie_keys)) if rows is None else rows
+        self._all_inputs = dataset.detector_data(detector)
+        self.rows = np.arange(len(self._all_inputs)) if rows is None else rows
 
     def fit(self, labels: pd.Series | None = None, progress: Progress = no_progress) -> None:
         self.detector.fit(self.inputs(np.arange(len(self.rows))), labels, progress=progress)
 
     def inputs(self, positions: np.ndarray) -> Any:
         """The detector's data for the items at these rising positions."""
-        if len(positions) == len(self._tie_keys):
+        if len(positions) == len(self._all_inputs):
             return self._all_inputs
         return self.dataset.take(self._all_inputs, self.rows[positions])
 
     def batches(self, size: int, progress: Progress, positions: np.ndarray | None = None) -> Iterator[np.ndarray]:
         """Split the rising positions, by default all, into batches of about `size`."""
         positions = np.arange(len(self.rows)) if positions is None else positions
-        batches = [positions]
-        if len(positions) > size:
-            by_group = positions[np.argsort(self._groups[positions], kind="stable")]
-            groups = self._groups[by_group]
-            batches = np.split(by_group, np.unique(np.searchsorted(groups, groups[::size]))[1:])
+        batches = [positions] if len(positions) <= size else _split_between_groups(positions, self._groups, size)
         for done, batch in enumerate(batches, 1):
-            yield np.sort(batch)
+            yield batch
             progress(done / len(batches))
 
     def assessments(self, progress: Progress = no_progress) -> Iterator[tuple[np.ndarray, Assessment]]:
@@ -64,7 +59,8 @@ class Ranker:
 
     def explanations(self, positions: np.ndarray, progress: Progress = no_progress) -> list[Explanation]:
         """Explain the items at these positions, each with the rest of its group as context."""
-        with_their_groups = np.flatnonzero(pd.Index(self._groups).isin(self._groups[positions]))
+        groups = pd.Index(self._groups)
+        with_their_groups = np.flatnonzero(groups.isin(groups[positions]))
         explained: dict[int, Explanation] = {}
         for batch in self.batches(EXPLAINED_AT_ONCE, progress, with_their_groups):
             explained.update(zip(batch.tolist(), self.detector.explain(self.inputs(batch)), strict=True))
@@ -72,12 +68,14 @@ class Ranker:
 
     def order(self, scores: np.ndarray) -> np.ndarray:
         """The positions, most suspicious first."""
-        return most_suspicious_first(scores, self._tie_keys[self.rows], self.detector.random_state)
+        return most_suspicious_first(scores, self.dataset.tie_keys()[self.rows], self.detector.random_state)
 
-    @cached_property
-    def _all_inputs(self) -> Any:
-        return self.dataset.detector_data(self.detector)
-
-    @cached_property
+    @property
     def _groups(self) -> np.ndarray:
         return self.dataset.items["group"].to_numpy()[self.rows]
+
+
+def _split_between_groups(positions: np.ndarray, groups: np.ndarray, size: int) -> list[np.ndarray]:
+    by_group = positions[np.argsort(groups[positions], kind="stable")]
+    keys = groups[by_group]
+    return [np.sort(batch) for batch in np.split(by_group, np.unique(np.searchsorted(keys, keys[::size]))[1:])]

@@ -28,7 +28,7 @@ def score_files(
     method: str = "",
     id_column: str = "",
     seed: int = 0,
-    train: Sequence[File] = (),
+    train: File | Sequence[File] = (),
     parameters: Mapping[str, Any] | None = None,
     options: ReadOptions | None = None,
     progress: Progress = no_progress,
@@ -50,6 +50,7 @@ def score_files(
     training = None
     reading = part_of(progress, 0.1 if train else 0, 0.2)
     if train:
+        train = [train] if isinstance(train, str | PathLike) else train
         training = _load_training(declared, train, choices, id_column, options, part_of(progress, 0, 0.1), tell)
     choices |= {"id": id_column} if id_column else {}
     load = training.load_new if training else declared.load
@@ -120,9 +121,7 @@ def _described(dataset: Dataset, tell: Tell) -> Dataset:
 
 
 def _ranked_table(ranker: Ranker, progress: Progress, *, by_id: bool) -> pd.DataFrame:
-    batches = [_as_text(assessment).assign(position=batch) for batch, assessment in ranker.assessments(progress)]
-    results = stack(batches).set_index("position").sort_index().reset_index(drop=True)
-    del batches
+    results = _results(ranker, progress)
     order = ranker.order(results["score"].to_numpy())
     numbers = np.arange(1, len(order) + 1)
     ranks = np.empty_like(numbers)
@@ -131,6 +130,12 @@ def _ranked_table(ranker: Ranker, progress: Progress, *, by_id: bool) -> pd.Data
     if by_id and "source_id" in results:
         results["id"] = results.pop("source_id")
     return results.filter(["id", "rank", "score", *ranker.dataset.output]).take(order).reset_index(drop=True)
+
+
+def _results(ranker: Ranker, progress: Progress) -> pd.DataFrame:
+    """Each item's score, explanation and details, in the order of the items."""
+    batches = [_as_text(assessment).assign(position=batch) for batch, assessment in ranker.assessments(progress)]
+    return stack(batches).set_index("position").sort_index().reset_index(drop=True)
 
 
 def _as_text(assessment: Assessment) -> pd.DataFrame:

@@ -92,8 +92,8 @@ class CareEventDataset(Dataset[CareSettings]):
         if new := {code: event for code, event in fresh.codes.items() if not previous.event_of(code)}:
             named = list(new)[:_NEW_CODES_NAMED]
             changes.append(Message("Check the events proposed for these codes: %(codes)s.", codes=named))
-        counting = {name: getattr(previous, name) for name in _COUNTING_SETTINGS}
-        return structs.replace(fresh, codes=previous.codes | new, **counting), changes
+        reading = {"columns": columns, "day_order": fresh.day_order, "version": fresh.version}
+        return structs.replace(previous, codes=previous.codes | new, **reading), changes
 
     @classmethod
     def check_change(cls, new: CareSettings, current: CareSettings, *, imported: bool) -> None:

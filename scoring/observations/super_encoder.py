@@ -23,8 +23,10 @@ INPUTS = {"value": 1, "age": 1, "sex": 2, "race": 8}
 """How many inputs each feature takes. Sex and race have one for each of their commonest values."""
 
 SMALLEST_SAMPLE = 100
+"""The default share of a rare code would be too few values to span it."""
 _MOST_TRAINING_ROWS = 2_000
-_FARTHEST = 1e6
+_LARGEST_INPUT = 1e6
+"""Inputs are clipped to this, so that the square of an absurd value does not overflow."""
 
 
 def input_count(features: str) -> int:
@@ -42,9 +44,11 @@ class Encoder(NamedTuple):
 
 @dataclass(kw_only=True, eq=False)
 class SuperEncoder(ObservationDetector):
-    """The score is the reconstruction error ‖x − x̂‖ of inputs that are scaled so that the sample spans ±0.5.
+    """Scores a value by how badly an autoencoder of its measure reconstructs it.
 
-    Estiri H, Murphy SN (2019). Semi-supervised encoding for outlier detection in clinical observation data.
+        score = ‖x − x̂‖,    with the inputs x scaled so that the training sample spans ±0.5
+
+    Estiri and Murphy (2019), “Semi-supervised encoding for outlier detection in clinical observation data”.
 
     Unlike the paper's, the sample is spread evenly through the sorted values and loses its tails, and the network's
     start is not random. That keeps the flags the same from seed to seed.
@@ -84,42 +88,45 @@ class SuperEncoder(ObservationDetector):
             raise InputError("The table has no column for: %(features)s. Choose other features.", features=absent)
         return names
 
-    def _inputs(self, own: pd.DataFrame) -> np.ndarray:
+    def _inputs(self, observations: pd.DataFrame) -> np.ndarray:
         columns = []
-        for name in self._features_of(own):
+        for name in self._features_of(observations):
             if name not in self.levels_:
-                columns.append(numbers_in(own, name)[:, None])
+                columns.append(numbers_in(observations, name)[:, None])
                 continue
-            codes, values = distinct_values(own[name])
-            places = pd.Index(self.levels_[name], dtype="str").get_indexer(pd.Index(values, dtype="str"))
-            columns.append(places[codes, None] == np.arange(INPUTS[name]))
+            codes, values = distinct_values(observations[name])
+            positions = pd.Index(self.levels_[name], dtype="str").get_indexer(pd.Index(values, dtype="str"))
+            columns.append(positions[codes, None] == np.arange(INPUTS[name]))
         return np.hstack(columns, dtype=float)
 
-    def _fit_measure(self, own: pd.DataFrame) -> Encoder:
-        sample = self._sample(self._inputs(own))
+    def _fit_measure(self, observations: pd.DataFrame) -> Encoder:
+        sample = self._sample(self._inputs(observations))
         cut = int(np.ceil(self.trim * len(sample)))
         sample = sample[cut : len(sample) - cut]
-        low, high = np.nan_to_num(np.fmin.reduce(sample)), np.nan_to_num(np.fmax.reduce(sample))
-        centre, span = (low + high) / 2, np.where(high > low, high - low, np.maximum(np.abs(high), 1))
+        low = np.nan_to_num(np.fmin.reduce(sample))
+        high = np.nan_to_num(np.fmax.reduce(sample))
+        centre = (low + high) / 2
+        span = np.where(high > low, high - low, np.maximum(np.abs(high), 1))
         # A level that the sample happens to lack is still 0 or 1.
         numeric = 1 + ("age" in self.features)
-        centre[numeric:], span[numeric:] = 0.5, 1
+        centre[numeric:] = 0.5
+        span[numeric:] = 1
         return Encoder(centre, span, Network.fit(*_pooled(_scaled(sample, centre, span)), self.depth))
 
     def _sample(self, inputs: np.ndarray) -> np.ndarray:
-        """Every so many rows in the order of their values, from a random start."""
+        """A systematic sample: every so many rows in the order of their values, from a random start."""
         size = min(len(inputs), max(round(self.sample * len(inputs)), SMALLEST_SAMPLE))
         start = np.random.default_rng(self.random_state).random()
-        places = np.minimum((np.arange(size) + start) * (len(inputs) / size), len(inputs) - 1).astype(int)
+        positions = np.minimum((np.arange(size) + start) * (len(inputs) / size), len(inputs) - 1).astype(int)
         if inputs.shape[1] == 1:
-            return np.sort(inputs, axis=0)[places]
-        return inputs[np.lexsort(inputs.T[::-1])[places]]
+            return np.sort(inputs, axis=0)[positions]
+        return inputs[np.lexsort(inputs.T[::-1])[positions]]
 
-    def _score_measure(self, model: Encoder, own: pd.DataFrame) -> np.ndarray:
-        return model.errors(self._inputs(own))
+    def _score_measure(self, model: Encoder, observations: pd.DataFrame) -> np.ndarray:
+        return model.errors(self._inputs(observations))
 
-    def _judge_measure(self, model: Encoder, own: pd.DataFrame) -> Judgement:
-        scores = self._score_measure(model, own)
+    def _judge_measure(self, model: Encoder, observations: pd.DataFrame) -> Judgement:
+        scores = self._score_measure(model, observations)
         low, high = (rounded(model.centre[0] + side * model.span[0]) for side in (-0.5, 0.5))
         passed = Message(
             "The encoder reconstructs this value within its margin. It learned from %(low)s to %(high)s.",
@@ -135,8 +142,8 @@ class SuperEncoder(ObservationDetector):
 
 
 def _scaled(inputs: np.ndarray, centre: np.ndarray, span: np.ndarray) -> np.ndarray:
-    """A missing age lies in the middle."""
-    return np.nan_to_num(np.clip((inputs - centre) / span, -_FARTHEST, _FARTHEST), copy=False)
+    """Scale the inputs to the sample's span. A missing age lies in the middle."""
+    return np.nan_to_num(np.clip((inputs - centre) / span, -_LARGEST_INPUT, _LARGEST_INPUT), copy=False)
 
 
 def _commonest(column: pd.Series, count: int) -> list[str]:
@@ -146,7 +153,7 @@ def _commonest(column: pd.Series, count: int) -> list[str]:
 
 
 def _pooled(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Rows that nearly agree become their mean with a weight, so a large sample trains as fast as a small one."""
+    """Pool rows that nearly agree into their mean and count, so a large sample trains as fast as a small one."""
     for cells in (1_000, 200, 40, 8):
         distinct, positions = distinct_rows(np.round((rows + 0.5) * cells).astype(np.int32))
         if len(distinct) <= _MOST_TRAINING_ROWS:

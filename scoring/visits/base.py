@@ -13,23 +13,29 @@ from scoring.messages import translatable
 from scoring.order import seeded_hash
 from scoring.progress import Progress, no_progress, part_of
 from scoring.visits.classifier import EdgeClassifier
-from scoring.visits.evidence import Witness, parts, whole_patients
+from scoring.visits.evidence import EvidenceModel, patient_batches, split_edges
 from scoring.visits.graph import Graph, Nodes, incidence
 from scoring.visits.planting import plant
 from scoring.visits.reasons import Reasons
 from scoring.visits.table import JUDGED, Visits
 
 PLANTED_SHARE = 0.1
-PRACTICE_EDGES = 450_000
+"""The share of the edges that are replaced in a training copy. The rest must still make a believable visit."""
+TRAINING_EDGES = 450_000
 MOST_PLANTINGS = 12
+"""A small table is copied up to this often to reach `TRAINING_EDGES`; a large one is sampled down to them."""
 RIGHT_EDGES = 80_000
+"""Of each type, at most so many edges that were not planted are examples too. Evidence for all would take long."""
 EDGES_AT_ONCE = 400_000
 UNIQUE_CODE_SCORE = 1.5
+"""The models never see a code that only one patient has while they score that patient, so it gets this floor."""
 
 
 @dataclass(kw_only=True, eq=False)
 class VisitDetector(Detector):
-    """A score is the log of how much likelier the evidence is for a wrong code than for a right one.
+    """Scores each diagnosis and medication by a likelihood ratio, which a classifier learns from planted faults.
+
+        score = log P(evidence | the code is wrong) − log P(evidence | it is right)
 
     A wrong code is taken to be drawn with a weight of count^(1 − rarity). At 0 a code's rarity therefore says nothing;
     at 1 the score also holds how rare the code is. A code that no other patient has scores at least 1.5 × rarity.
@@ -41,7 +47,7 @@ class VisitDetector(Detector):
     contamination: Annotated[float, Meta(ge=0, le=1)] = parameter(0.005, translatable("Share of the entries to flag"))
 
     @abstractmethod
-    def _witnesses(self, graph: Graph, types: np.ndarray, progress: Progress) -> list[Witness]: ...
+    def _fit_evidence_models(self, graph: Graph, types: np.ndarray, progress: Progress) -> list[EvidenceModel]: ...
 
     def fit(self, data: Visits, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
         self.check_parameters()
@@ -50,14 +56,14 @@ class VisitDetector(Detector):
         graph = self.nodes_.place(data).graph
         self.reasons_ = Reasons(self.nodes_, graph)
         self.unique_ = (graph.by_patient() > 0).sum(axis=0) <= 1
-        self.witnesses_ = self._witnesses(graph, self.nodes_.types, part_of(progress, 0.05, 0.7))
-        self.classifier_ = self._practise(graph, part_of(progress, 0.7, 1))
+        self.evidence_models_ = self._fit_evidence_models(graph, self.nodes_.types, part_of(progress, 0.05, 0.7))
+        self.classifier_ = self._fit_classifier(graph, part_of(progress, 0.7, 1))
         return self
 
     def anomaly_score(self, data: Visits) -> np.ndarray:
         graph, visits, nodes = self.nodes_.place(data)
-        scores, batches = np.zeros(len(nodes)), whole_patients(graph, EDGES_AT_ONCE)
-        for _, edges, part, within in parts(graph, batches, visits):
+        scores = np.zeros(len(nodes))
+        for _, edges, part, within in split_edges(graph, patient_batches(graph, EDGES_AT_ONCE), visits):
             evidence = self._evidence(part, within, nodes[edges])
             scores[edges] = self.classifier_.log_ratio(evidence, self.nodes_.types[nodes[edges]])
         return np.where(self.unique_[nodes], np.maximum(scores, UNIQUE_CODE_SCORE * self.rarity), scores).round(5)
@@ -69,27 +75,30 @@ class VisitDetector(Detector):
         return [distinct[position] for position in positions.tolist()]
 
     def _evidence(self, graph: Graph, visits: np.ndarray, nodes: np.ndarray) -> np.ndarray:
-        return np.hstack([witness.evidence(graph, visits, nodes) for witness in self.witnesses_])
+        return np.hstack([model.evidence(graph, visits, nodes) for model in self.evidence_models_])
 
-    def _practise(self, graph: Graph, progress: Progress) -> EdgeClassifier:
+    def _fit_classifier(self, graph: Graph, progress: Progress) -> EdgeClassifier:
         """Learn to weigh the evidence, from copies of a sample of the patients with faults planted in them."""
-        random, types, counts = np.random.default_rng(self.random_state), self.nodes_.types, graph.edges.sum(axis=0)
+        random = np.random.default_rng(self.random_state)
+        types = self.nodes_.types
+        counts = graph.edges.sum(axis=0)
         weights = np.where(counts > 0, counts.astype(float) ** (1 - self.rarity), 0)
-        sample = _sample(graph, PRACTICE_EDGES / counts[types < len(JUDGED)].sum(), self.random_state)
+        sample = _sample_patients(graph, TRAINING_EDGES / counts[types < len(JUDGED)].sum(), self.random_state)
         visits, real = sample.edges.nonzero()
         judged = types[real] < len(JUDGED)
-        plantings = int(np.clip(PRACTICE_EDGES // max(judged.sum(), 1), 1, MOST_PLANTINGS))
-        kept = RIGHT_EDGES / plantings / np.bincount(types[real], minlength=3).clip(1)
-        kept, rounds = kept.clip(max=0.5), []
+        plantings = int(np.clip(TRAINING_EDGES // max(judged.sum(), 1), 1, MOST_PLANTINGS))
+        kept_share = (RIGHT_EDGES / plantings / np.bincount(types[real], minlength=3).clip(1)).clip(max=0.5)
+        examples = []
         for done in range(plantings):
             nodes, planted = plant(visits, real, types, weights, PLANTED_SHARE, random)
-            asked = planted | (judged & (random.random(len(real)) < kept[types[real]]))
+            asked = planted | (judged & (random.random(len(real)) < kept_share[types[real]]))
             asked[judged.argmax()] = True
             copy = replace(sample, edges=incidence(visits, nodes, sample.edges.shape))
-            rounds.append((self._evidence(copy, visits[asked], nodes[asked]), planted[asked], types[nodes[asked]]))
+            evidence = self._evidence(copy, visits[asked], nodes[asked])
+            examples.append((evidence, planted[asked], types[nodes[asked]]))
             progress(0.9 * (done + 1) / plantings)
-        evidence, planted, kinds = map(np.concatenate, zip(*rounds, strict=True))
-        return EdgeClassifier.fit(evidence, kinds, planted, random)
+        evidence, planted, edge_types = map(np.concatenate, zip(*examples, strict=True))
+        return EdgeClassifier.fit(evidence, edge_types, planted, random)
 
 
 def flagged_count(items: int, contamination: float) -> int:
@@ -97,6 +106,6 @@ def flagged_count(items: int, contamination: float) -> int:
     return int(np.ceil(round(items * contamination, 6)))
 
 
-def _sample(graph: Graph, share: float, seed: int) -> Graph:
+def _sample_patients(graph: Graph, share: float, seed: int) -> Graph:
     keys = seeded_hash(graph.patients, seed + 1)
     return graph.take(np.flatnonzero(keys <= np.quantile(keys, min(share, 1), method="higher")))

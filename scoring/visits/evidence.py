@@ -8,42 +8,46 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from scoring.exact import rowwise_product
 from scoring.progress import Progress, part_of
 from scoring.visits.graph import Graph
+from scoring.visits.table import JUDGED
 
 VISITS_AT_ONCE = 256
 
 
-class Witness(Protocol):
+class EvidenceModel(Protocol):
     def evidence(self, graph: Graph, visits: np.ndarray, nodes: np.ndarray) -> np.ndarray:
         """A row of numbers for each of these edges of the graph."""
 
 
 @dataclass(frozen=True)
 class CrossFitted:
-    witnesses: list[Witness]
+    models: list[EvidenceModel]
     seed: int
 
     @classmethod
     def fit(
-        cls, fit: Callable[[Graph, Progress], Witness], graph: Graph, folds: int, seed: int, progress: Progress
+        cls, fit: Callable[[Graph, Progress], EvidenceModel], graph: Graph, folds: int, seed: int, progress: Progress
     ) -> Self:
-        fold_of, witnesses = graph.folds(folds, seed), []
+        fold_of = graph.folds(folds, seed)
+        models = []
         for fold in range(folds):
             others = np.flatnonzero(fold_of != fold)
-            witnesses.append(fit(graph.take(others), part_of(progress, fold / folds, (fold + 1) / folds)))
+            models.append(fit(graph.take(others), part_of(progress, fold / folds, (fold + 1) / folds)))
             progress((fold + 1) / folds)
-        return cls(witnesses, seed)
+        return cls(models, seed)
 
     def evidence(self, graph: Graph, visits: np.ndarray, nodes: np.ndarray) -> np.ndarray:
-        places, rows = [], []
-        for fold, edges, part, within in parts(graph, graph.folds(len(self.witnesses), self.seed), visits):
-            places.append(edges)
-            rows.append(self.witnesses[fold].evidence(part, within, nodes[edges]).astype(np.float32))
-        return np.concatenate(rows)[np.argsort(np.concatenate(places))]
+        positions = []
+        rows = []
+        for fold, edges, part, within in split_edges(graph, graph.folds(len(self.models), self.seed), visits):
+            positions.append(edges)
+            rows.append(self.models[fold].evidence(part, within, nodes[edges]).astype(np.float32))
+        return np.concatenate(rows)[np.argsort(np.concatenate(positions))]
 
 
-def parts(
+def split_edges(
     graph: Graph, part_of_visit: np.ndarray, visits: np.ndarray
 ) -> Iterator[tuple[int, np.ndarray, Graph, np.ndarray]]:
     """For each part that has any of these edges: its number, their positions, its graph and their visits in that."""
@@ -58,18 +62,24 @@ def in_blocks(
     visits: np.ndarray,
     nodes: np.ndarray,
 ) -> np.ndarray:
-    """For evidence that needs a dense matrix of visits by codes: `work` gets the edges of a few visits at a time."""
-    blocks = list(parts(graph, np.arange(len(graph)) // VISITS_AT_ONCE, visits))
+    """Gather evidence that needs a dense matrix of visits by codes. `work` gets a few visits at a time."""
+    blocks = list(split_edges(graph, np.arange(len(graph)) // VISITS_AT_ONCE, visits))
     rows = [work(part.edges, within, nodes[edges]) for _, edges, part, within in blocks]
     return np.concatenate(rows)[np.argsort(np.concatenate([edges for _, edges, *_ in blocks]))]
 
 
-def whole_patients(graph: Graph, edges_at_once: int) -> np.ndarray:
-    """A batch's number for each visit."""
+def patient_batches(graph: Graph, edges_at_once: int) -> np.ndarray:
+    """Each visit's batch. A batch never splits a patient."""
     begins = np.r_[True, graph.patients[1:] != graph.patients[:-1]]
     return np.maximum.accumulate(np.where(begins, graph.edges.indptr[:-1], 0)) // edges_at_once
 
 
-def runs(costs: np.ndarray, budget: int) -> list[np.ndarray]:
+def split_by_cost(costs: np.ndarray, budget: int) -> list[np.ndarray]:
     """All positions in order, cut into runs that each cost about the budget."""
     return np.split(np.arange(len(costs)), np.flatnonzero(np.diff((np.cumsum(costs) - costs) // budget)) + 1)
+
+
+def sums_by_type(cells: np.ndarray | sparse.csr_array, types: np.ndarray) -> np.ndarray:
+    """Add up a matrix of visits by nodes to one of visits by types of node."""
+    has_type = np.eye(len(JUDGED) + 1, dtype=np.float32)[types]
+    return rowwise_product(cells, has_type) if isinstance(cells, np.ndarray) else cells @ has_type

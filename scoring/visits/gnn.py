@@ -9,21 +9,29 @@ from scoring.detector import parameter
 from scoring.messages import translatable
 from scoring.progress import Progress, no_progress, part_of
 from scoring.visits.base import VisitDetector
-from scoring.visits.cooccurrence import Counts, counted
-from scoring.visits.evidence import CrossFitted, Witness
+from scoring.visits.cooccurrence import Counts, cross_fit_counts
+from scoring.visits.evidence import CrossFitted, EvidenceModel
 from scoring.visits.graph import Graph
 from scoring.visits.neighbours import Neighbours
 
 HistoryVariant = Literal["none", "plain", "scalar-bias", "vector-bias", "scalar-encoding", "vector-encoding"]
 
-FEWEST_FOLDS, MOST_FOLDS = 2, 4
+FEWEST_FOLDS = 2
+MOST_FOLDS = 4
+"""Each fold trains a network, so there are fewer than for counts."""
 
 
 @dataclass(kw_only=True, eq=False)
 class GraphNetwork(VisitDetector):
-    """Its evidence is how likely a graph network finds an edge that it is not shown, and how similar visits vote.
+    """The likelihood ratio of `VisitDetector`, on how likely a graph network finds an edge that it is not shown.
 
-    After the report “Diagnosis and Medication Anomaly Detection in EHR Data via GNNs”.
+        visit = attention over the visit and the patient's earlier ones, each gelu(Σ input_embedding[node] / √n + bias)
+        logit(code) = visit · output_embedding[code] + bias[code] + a term for earlier visits that had the code
+
+    The votes of `Neighbours` are further evidence.
+
+    After the report “Diagnosis and Medication Anomaly Detection in EHR Data via GNNs”, which ranks by the network's
+    likelihood alone.
     """
 
     name = "gnn"
@@ -36,14 +44,14 @@ class GraphNetwork(VisitDetector):
     gate: bool = parameter(True, translatable("Gate between the present visit and the history"))
     epochs: Annotated[int, Meta(ge=1, le=200)] = parameter(6, translatable("Passes over the visits, at least"))
 
-    def _witnesses(self, graph: Graph, types: np.ndarray, progress: Progress) -> list[Witness]:
-        votes = counted(partial(Neighbours, types=types, gaps=False), graph, self.random_state, no_progress)
-        return [votes, self._network(graph, types, progress)]
+    def _fit_evidence_models(self, graph: Graph, types: np.ndarray, progress: Progress) -> list[EvidenceModel]:
+        votes = cross_fit_counts(partial(Neighbours, types=types, gaps=False), graph, self.random_state, no_progress)
+        return [votes, self._fit_network(graph, types, progress)]
 
-    def _network(self, graph: Graph, types: np.ndarray, progress: Progress) -> Witness:
+    def _fit_network(self, graph: Graph, types: np.ndarray, progress: Progress) -> EvidenceModel:
         from scoring.visits.training import TrainedNetwork
 
-        def train(others: Graph, progress: Progress) -> Witness:
+        def train(others: Graph, progress: Progress) -> EvidenceModel:
             return TrainedNetwork(
                 others,
                 types,
@@ -60,10 +68,12 @@ class GraphNetwork(VisitDetector):
 
 @dataclass(kw_only=True, eq=False)
 class Blend(GraphNetwork):
+    """The likelihood ratio of `VisitDetector`, on the evidence of both `Cooccurrence` and `GraphNetwork`."""
+
     name = "blend"
     label = translatable("Blend")
     description = translatable("Weighs the evidence of co-occurrence and of the graph network together.")
 
-    def _witnesses(self, graph: Graph, types: np.ndarray, progress: Progress) -> list[Witness]:
-        counts = counted(partial(Counts, types=types), graph, self.random_state, part_of(progress, 0, 0.1))
-        return [counts, self._network(graph, types, part_of(progress, 0.1, 1))]
+    def _fit_evidence_models(self, graph: Graph, types: np.ndarray, progress: Progress) -> list[EvidenceModel]:
+        counts = cross_fit_counts(partial(Counts, types=types), graph, self.random_state, part_of(progress, 0, 0.1))
+        return [counts, self._fit_network(graph, types, part_of(progress, 0.1, 1))]

@@ -3,13 +3,16 @@
 import numpy as np
 from scipy import sparse
 
-from scoring.visits.evidence import in_blocks
+from scoring.visits.evidence import in_blocks, sums_by_type
 from scoring.visits.graph import Graph
 from scoring.visits.table import JUDGED
 
 MOST_NEIGHBOURS = 2048
+"""Only so many evenly spaced visits vote, which keeps the time linear in the visits."""
 SHARPNESS = (7, 16)
+"""One vote is of a wide circle of visits, and one of the nearest few."""
 SIZE_PENALTY = 0.07
+"""A large visit shares nodes with every other, so its similarity is lowered by this times the log of its size."""
 
 
 class Neighbours:
@@ -22,7 +25,8 @@ class Neighbours:
     def __init__(self, graph: Graph, types: np.ndarray, *, gaps: bool) -> None:
         edges = graph.edges[:: len(graph) // MOST_NEIGHBOURS + 1].astype(float)
         counts = edges.sum(axis=0)
-        self.types, self.gaps = types[types < len(JUDGED)], gaps
+        self.types = types[types < len(JUDGED)]
+        self.gaps = gaps
         self.shares = (counts + 0.5) / (edges.shape[0] + 1)
         weights = np.log((edges.shape[0] + 1) / (counts + 3)).clip(0.1)
         self.weights = weights * (counts.sum() + 1) / (counts @ weights + 1)
@@ -35,13 +39,16 @@ class Neighbours:
     def _votes(self, edges: sparse.csr_array, visits: np.ndarray, nodes: np.ndarray) -> np.ndarray:
         sizes = np.diff(edges.indptr) + 3
         similarity = ((edges * self.weights).tocsr() @ self.holders).toarray() / sizes[:, None] - self.penalties
-        closest, own_part = similarity.max(axis=1, initial=-1), self.weights[nodes] / sizes[visits]
-        lacking, fair, gaps = edges[:, : len(self.types)].toarray() == 0, [], [closest[visits]]
+        closest = similarity.max(axis=1, initial=-1)
+        own_part = self.weights[nodes] / sizes[visits]
+        lacking = edges[:, : len(self.types)].toarray() == 0
+        support = []
+        gaps = [closest[visits]]
         for sharpness in SHARPNESS:
             weights = np.exp(sharpness * (similarity - closest[:, None]))
             votes = (self.holders[: len(self.types)] @ weights.T).T / weights.sum(axis=1).clip(1e-30)[:, None]
             in_favour = votes[visits, nodes] * np.exp(-sharpness * own_part)
             share = in_favour / (in_favour + (1 - votes[visits, nodes]).clip(1e-13))
-            fair.append(np.log((share / self.shares[nodes] + 0.01) / (1.01 - share)))
-            gaps.append(np.log(((votes * lacking) @ np.eye(len(JUDGED))[self.types])[visits, self.types[nodes]] + 0.01))
-        return np.stack(fair + gaps if self.gaps else fair, axis=1)
+            support.append(np.log((share / self.shares[nodes] + 0.01) / (1.01 - share)))
+            gaps.append(np.log(sums_by_type(votes * lacking, self.types)[visits, self.types[nodes]] + 0.01))
+        return np.stack(support + gaps if self.gaps else support, axis=1)

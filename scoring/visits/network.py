@@ -12,6 +12,7 @@ from torch.nn import functional
 WIDTH = 96
 DROPOUT = 0.3
 GAP_LIMITS = (3, 7, 14, 30, 60, 120, 240, 480, 960)
+"""The edges of the buckets of days since an earlier visit. They double, since a recent gap matters more."""
 FREQUENCIES = 8
 
 
@@ -20,19 +21,19 @@ class Bags(NamedTuple):
 
     nodes: Tensor
     starts: Tensor
-    """Where each visit's begin, and where the last ends."""
+    """The position of each visit's first node, and then the number of nodes."""
 
 
 class Past(NamedTuple):
-    """For each present visit and each place in its history."""
+    """The earlier visits, by present visit and place in its history."""
 
     embeddings: Tensor
     exists: Tensor
     gaps: Tensor
-    """In days, or NaN."""
+    """The days since each, or NaN."""
 
 
-class Elapsed(nn.Module):
+class TimeEncoding(nn.Module):
     """The time since a visit as `size` numbers: learned for each bucket of gaps, or encoded from the gap itself."""
 
     def __init__(self, size: int, *, encoded: bool) -> None:
@@ -41,7 +42,8 @@ class Elapsed(nn.Module):
         self.weight = nn.Parameter(torch.zeros(2 * FREQUENCIES + 1 if encoded else len(GAP_LIMITS) + 2, size))
 
     def forward(self, gaps: Tensor) -> Tensor:
-        unknown, days = gaps.isnan(), gaps.nan_to_num(0)
+        unknown = gaps.isnan()
+        days = gaps.nan_to_num(0)
         if not self.encoded:
             return self.weight[torch.bucketize(days, days.new_tensor(GAP_LIMITS)).masked_fill(unknown, -1)]
         angles = days.log1p()[..., None] * torch.linspace(0.2, 1.6, FREQUENCIES).to(days)
@@ -49,24 +51,25 @@ class Elapsed(nn.Module):
         return torch.cat([waves, unknown[..., None]], -1) @ self.weight
 
 
-class History(nn.Module):
+class HistoryAttention(nn.Module):
     """Dot-product attention over the present visit and the earlier ones."""
 
     def __init__(self, variant: str, *, gate: bool) -> None:
         super().__init__()
         shape, _, form = variant.partition("-")
         self.scalar = shape == "scalar"
-        self.elapsed = Elapsed(1 if self.scalar else WIDTH, encoded=form == "encoding") if form else None
+        self.time_encoding = TimeEncoding(1 if self.scalar else WIDTH, encoded=form == "encoding") if form else None
         self.query = nn.Linear(WIDTH, WIDTH)
         self.gate = nn.Linear(2 * WIDTH, WIDTH) if gate else None
 
     def forward(self, present: Tensor, past: Past) -> tuple[Tensor, Tensor]:
         """The new embedding, and the attention paid to each earlier visit."""
-        earlier, bias = past.embeddings, present.new_zeros(())
-        if self.elapsed and self.scalar:
-            bias = functional.pad(self.elapsed(past.gaps)[..., 0], (1, 0))
-        elif self.elapsed:
-            earlier = earlier + self.elapsed(past.gaps)
+        earlier = past.embeddings
+        bias = present.new_zeros(())
+        if self.time_encoding and self.scalar:
+            bias = functional.pad(self.time_encoding(past.gaps)[..., 0], (1, 0))
+        elif self.time_encoding:
+            earlier = earlier + self.time_encoding(past.gaps)
         visits = torch.cat([present[:, None], earlier], 1)
         affinity = (visits * self.query(present)[:, None]).sum(-1) / WIDTH**0.5 + bias
         attention = affinity.masked_fill(functional.pad(~past.exists, (1, 0)), -torch.inf).softmax(1)
@@ -79,17 +82,19 @@ class History(nn.Module):
 class Network(nn.Module):
     def __init__(self, nodes: int, log_shares: Tensor, variant: str, *, gate: bool) -> None:
         super().__init__()
-        self.reading = nn.Parameter(0.05 * torch.randn(nodes, WIDTH))
-        self.writing = nn.Parameter(0.05 * torch.randn(len(log_shares), WIDTH))
+        self.input_embedding = nn.Parameter(0.05 * torch.randn(nodes, WIDTH))
+        self.output_embedding = nn.Parameter(0.05 * torch.randn(len(log_shares), WIDTH))
         self.visit_bias = nn.Parameter(torch.zeros(WIDTH))
         self.code_bias = nn.Parameter(torch.zeros(len(log_shares)))
         self.log_shares = nn.Buffer(log_shares)
-        self.history = None if variant == "none" else History(variant, gate=gate)
+        self.history = None if variant == "none" else HistoryAttention(variant, gate=gate)
         self.recurrence = nn.Parameter(torch.zeros(len(log_shares)))
 
     def messages(self, bags: Bags) -> tuple[Tensor, Tensor]:
         """The sum of what each visit's nodes send it, and their number."""
-        total = functional.embedding_bag(bags.nodes, self.reading, bags.starts, mode="sum", include_last_offset=True)
+        total = functional.embedding_bag(
+            bags.nodes, self.input_embedding, bags.starts, mode="sum", include_last_offset=True
+        )
         return total, bags.starts.diff()
 
     def embed(self, total: Tensor, count: Tensor) -> Tensor:
@@ -101,14 +106,16 @@ class Network(nn.Module):
         return self.history(present, past)
 
     def all_logits(self, visits: Tensor, recalled: Tensor) -> Tensor:
-        """Visits by codes. `recalled` is the attention paid to the earlier visits that had the code."""
+        """The logits as visits by codes. `recalled` is the attention paid to the earlier visits that had the code."""
         visits = functional.dropout(visits, DROPOUT, self.training)
-        return torch.addmm(self.log_shares + self.code_bias, visits, self.writing.T) + recalled * self._recall()
+        logits = torch.addmm(self.log_shares + self.code_bias, visits, self.output_embedding.T)
+        return logits + recalled * self._recurrence_weights()
 
     def lifts(self, visits: Tensor, recalled: Tensor, codes: Tensor) -> Tensor:
         """The logit of one code for each visit, less that of the code's overall share."""
-        return (visits * self.writing[codes]).sum(1) + self.code_bias[codes] + recalled * self._recall()[codes]
+        affinity = (visits * self.output_embedding[codes]).sum(1)
+        return affinity + self.code_bias[codes] + recalled * self._recurrence_weights()[codes]
 
-    def _recall(self) -> Tensor:
+    def _recurrence_weights(self) -> Tensor:
         # The rarer a code, the more it says that the patient has had it before.
         return self.recurrence - self.log_shares

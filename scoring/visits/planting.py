@@ -7,6 +7,7 @@ import numpy as np
 from scoring.visits.table import JUDGED
 
 ATTEMPTS = 20
+"""An edge is left alone if its visit already has the node of so many draws."""
 
 
 class Planting(NamedTuple):
@@ -23,11 +24,14 @@ def plant(
     random: np.random.Generator,
 ) -> Planting:
     """`share` of each type's edges get a node of that type that their visit lacks, drawn by the nodes' `weights`."""
-    result, planted = nodes.copy(), np.zeros(len(nodes), bool)
+    result = nodes.copy()
+    planted = np.zeros(len(nodes), bool)
     starts = visits.astype(np.int64) * len(types)
-    for kind in range(len(JUDGED)):
-        edges, chances = np.flatnonzero(types[nodes] == kind), np.where(types == kind, weights, 0)
-        waiting, taken = random.choice(edges, round(share * len(edges)), replace=False), starts[edges] + nodes[edges]
+    for node_type in range(len(JUDGED)):
+        edges = np.flatnonzero(types[nodes] == node_type)
+        chances = np.where(types == node_type, weights, 0)
+        waiting = random.choice(edges, round(share * len(edges)), replace=False)
+        taken = starts[edges] + nodes[edges]
         for _ in range(ATTEMPTS):
             if not len(waiting):
                 break
@@ -35,6 +39,8 @@ def plant(
             keys, first = np.unique(starts[waiting] + drawn, return_index=True)
             free = ~np.isin(keys, taken, kind="sort")
             done = first[free]
-            result[waiting[done]], planted[waiting[done]] = drawn[done], True
-            waiting, taken = np.delete(waiting, done), np.r_[taken, keys[free]]
+            result[waiting[done]] = drawn[done]
+            planted[waiting[done]] = True
+            waiting = np.delete(waiting, done)
+            taken = np.r_[taken, keys[free]]
     return Planting(result, planted)

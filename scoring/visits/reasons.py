@@ -7,26 +7,30 @@ import pandas as pd
 
 from scoring.messages import Message
 from scoring.visits.graph import NOBODY, Graph, Node, Nodes, Placed
-from scoring.visits.pairs import Pairs, Ties
+from scoring.visits.pairs import Associations, Pairs
 
 COMPANIONS = 6
+"""So many nodes that usually go with a code are kept for it, and a reason lists up to `NAMED` of them."""
 NAMED = 3
 FEWEST_VISITS = 3
 LEAST_SHARE = 0.2
 LEAST_LIFT = np.log(1.25)
+"""A companion is in enough of the code's visits to be called usual, and in clearly more than by chance."""
 BUCKET_SIGNS = ("↓↓", "↓", "↔", "↑", "↑↑")
 
 
 class Reasons:
     def __init__(self, nodes: Nodes, graph: Graph) -> None:
         pairs = Pairs(graph, nodes.types)
-        found = pd.concat(starmap(_usual, pairs.all_ties()), ignore_index=True)
-        found = found.sort_values(["telling", "other"], ascending=[False, True]).groupby("node").head(COMPANIONS)
+        found = pd.concat(starmap(_usual_companions, pairs.all_associations()), ignore_index=True)
+        found = found.sort_values(["strength", "other"], ascending=[False, True]).groupby("node").head(COMPANIONS)
         places = found["node"], found.groupby("node").cumcount()
-        self.nodes, self.counts = nodes, pairs.counts
+        self.nodes = nodes
+        self.counts = pairs.counts
         self.companions = np.full((len(nodes.all), COMPANIONS), NOBODY)
         self.shares = np.zeros(self.companions.shape)
-        self.companions[places], self.shares[places] = found["other"], found["together"] / pairs.counts[found["node"]]
+        self.companions[places] = found["other"]
+        self.shares[places] = found["together"] / pairs.counts[found["node"]]
 
     def of(self, placed: Placed) -> tuple[np.ndarray, list[Message]]:
         """Items of one code that lack the same companions share their reason."""
@@ -42,7 +46,8 @@ class Reasons:
     def _reason(self, node: int, absent: int) -> Message:
         if not self.counts[node]:
             return Message("This code was not among those that the detector was fitted on.")
-        code, count = self._name(self.nodes.all[node]), int(self.counts[node])
+        code = self._name(self.nodes.all[node])
+        count = int(self.counts[node])
         places = np.flatnonzero(self.companions[node] != NOBODY).tolist()
         if lacking := [place for place in places if absent >> place & 1]:
             return Message(
@@ -70,7 +75,11 @@ class Reasons:
         return f"{name} {node.result if node.bucket == NOBODY else BUCKET_SIGNS[node.bucket]}".strip()
 
 
-def _usual(nodes: np.ndarray, others: np.ndarray, together: np.ndarray, ties: Ties) -> pd.DataFrame:
+def _usual_companions(
+    nodes: np.ndarray, others: np.ndarray, together: np.ndarray, associations: Associations
+) -> pd.DataFrame:
     pairs = pd.DataFrame({"node": nodes, "other": others, "together": together})
-    pairs["telling"] = ties.needs * np.sqrt(ties.lift.clip(0))
-    return pairs[(ties.needs >= LEAST_SHARE) & (ties.lift >= LEAST_LIFT) & (together >= FEWEST_VISITS)]
+    pairs["strength"] = associations.confidence * np.sqrt(associations.lift.clip(0))
+    return pairs[
+        (associations.confidence >= LEAST_SHARE) & (associations.lift >= LEAST_LIFT) & (together >= FEWEST_VISITS)
+    ]

@@ -7,15 +7,18 @@ from scoring.messages import translatable
 from scoring.observations.detector import Judgement, ObservationDetector
 from scoring.observations.robust.model import Model
 from scoring.observations.robust.neighbours import Runs
-from scoring.observations.robust.reasons import WORTH_A_WORD, reason_for, unremarkable
+from scoring.observations.robust.reasons import WORTH_EXPLAINING, reason_for, unremarkable
 
 
 @dataclass(kw_only=True, eq=False)
 class RobustDetector(ObservationDetector):
     """Tells the implausible from the merely sick, with no built-in ranges.
 
-    A score is a value's way from its measure's median to the limit that was learned for it, or from the patient's
-    neighbouring values to the largest believable jump, whichever is more. So 1 is a flag in every code.
+        excess = distance(value, median) / distance(limit, median),    on the measure's observations scale (`Limits`)
+        spike = change from the patient's nearest values / the largest believable change (`Model`)
+        score = max(excess, spike),    each compressed above 1
+
+    So 1 is a flag in every code. The method is this project's observations: see docs/observations.md.
     """
 
     name = "robust"
@@ -29,17 +32,17 @@ class RobustDetector(ObservationDetector):
     def threshold(self) -> float:
         return 1
 
-    def _fit_measure(self, own: pd.DataFrame) -> Model:
-        return Model.of(own)
+    def _fit_measure(self, observations: pd.DataFrame) -> Model:
+        return Model.of(observations)
 
-    def _score_measure(self, model: Model, own: pd.DataFrame) -> np.ndarray:
-        runs = Runs.of(own)
-        return model.assess(runs).scores[runs.run_of]
+    def _score_measure(self, model: Model, observations: pd.DataFrame) -> np.ndarray:
+        runs = Runs.of(observations)
+        return model.evidence(runs).scores[runs.run_of]
 
-    def _judge_measure(self, model: Model, own: pd.DataFrame) -> Judgement:
-        runs = Runs.of(own)
-        scores, *evidence = model.assess(runs)
-        notable = np.flatnonzero(scores >= WORTH_A_WORD)
+    def _judge_measure(self, model: Model, observations: pd.DataFrame) -> Judgement:
+        runs = Runs.of(observations)
+        scores, *evidence = model.evidence(runs)
+        notable = np.flatnonzero(scores >= WORTH_EXPLAINING)
         cases = zip(*(column[notable].tolist() for column in (runs.values, *evidence)), strict=True)
         reason_of = np.zeros(len(scores), np.intp)
         reason_of[notable] = np.arange(1, len(notable) + 1)

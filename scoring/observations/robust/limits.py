@@ -13,8 +13,11 @@ import numpy as np
 
 REACH = 4.5
 _TAIL = 0.99
-_LEAST_INSIDE, _NEARLY_ALL = 0.75, 0.98
+_LEAST_INSIDE = 0.75
+_NEARLY_ALL = 0.98
+"""A limit leaves this share of the values inside, or `_LEAST_INSIDE` where those beyond it are clearly apart."""
 _MOST_LEVELS = 15
+"""A measure with no more different values is a scale of levels, such as a score or a dipstick."""
 _PLACEHOLDERS = np.array(
     [0, -1, -9]
     + [sign * float(f"{'9' * whole}.{'9' * part}") for sign in (1, -1) for whole in range(2, 10) for part in range(4)]
@@ -55,7 +58,7 @@ class Limits:
     """The distances from the median at which values are flagged."""
     placeholders: tuple[float, ...] = ()
     usual: tuple[float, float] = (0, 0)
-    """Holds 98% of the values inside the limits."""
+    """The range that holds 98% of the values inside the limits."""
     ends: tuple[float, float] = (0, 0)
     """The least and the greatest value inside the limits."""
 
@@ -79,6 +82,7 @@ class Limits:
 
     @classmethod
     def _scale(cls, sample: Sample, everything: Sample) -> tuple[Self, bool]:
+        """The measure's scale, as yet without limits, and whether 0 is a real result."""
         step = _step(sample)
         first, median, third = sample.quantiles(0.25, 0.5, 0.75)
         if median <= 0 or _runs_through_zero(sample, step):
@@ -94,14 +98,14 @@ class Limits:
         return np.arcsinh(values / self.soft)
 
     def distance(self, values: np.ndarray) -> np.ndarray:
-        """From the median, with a sign."""
+        """The signed distance of each value from the median, on the measure's scale."""
         logs = self.logs(values) - np.arcsinh(self.median / self.soft)
         return (
             np.where(logs > 0, np.expm1(self.power * np.minimum(logs, 99)) / self.power, logs) if self.power else logs
         )
 
     def excess(self, values: np.ndarray) -> np.ndarray:
-        """0 at the median and 1 at a limit."""
+        """Each value's distance as a share of its limit's: 0 at the median and 1 at a limit."""
         distance = self.distance(values)
         excess = np.where(distance > 0, distance / self.above, -distance / self.below)
         return excess if self.signed else np.where(values < 0, np.maximum(excess, 2), excess)
@@ -110,8 +114,10 @@ class Limits:
         return np.isin(values, self.placeholders) | (np.isin(values, _PLACEHOLDERS) & (self.excess(values) >= 1))
 
     def _limit(self, sample: Sample, side: int) -> float:
-        values, weights = sample.values[::side], sample.weights[::side]
-        distances, inside = side * self.distance(values), np.cumsum(weights)
+        """The distance at which values are flagged, above the median for a `side` of 1 and below it for −1."""
+        values = sample.values[::side]
+        distances = side * self.distance(values)
+        inside = np.cumsum(sample.weights[::side])
         spreads = np.maximum(distances[np.searchsorted(inside, _TAIL * inside)], self._least_spread(sample, side))
         # A gap says more when several values lie beyond it.
         gap_weights = 1 + np.log(np.clip(inside[-1] - inside, 1, 4))
@@ -132,8 +138,8 @@ class Limits:
         common = (sample.weights >= max(3, 0.01 * sample.weights.sum())) & (len(sample.values) <= _MOST_LEVELS)
         furthest_level = np.max(side * self.distance(sample.values[common]), initial=0)
         # Few values say little about a tail.
-        doubt = 1 + 2 / np.sqrt(sample.weights.sum())
-        return max(1.5 * doubt * (third - first), two_steps, furthest_level)
+        inflation = 1 + 2 / np.sqrt(sample.weights.sum())
+        return max(1.5 * inflation * (third - first), two_steps, furthest_level)
 
 
 def _step(sample: Sample) -> float:
@@ -149,7 +155,7 @@ def _step(sample: Sample) -> float:
 
 
 def _runs_through_zero(sample: Sample, step: float) -> bool:
-    """As a base excess does, unlike a temperature with some values of −17.8 or a volume with a stray minus sign."""
+    """Whether negative values are real, as for a base excess, and no errors, as a temperature of −17.8 is."""
     first, third = sample.quantiles(0.25, 0.75)
     negative = sample.values < 0
     if not negative.any() or first > 3 * max(third - first, step):
@@ -169,6 +175,6 @@ def _reaches_zero(positive: Sample, step: float, zeros: float) -> bool:
 def _is_heap(value: float, everything: Sample, inside: Sample) -> bool:
     """Whether a value in a tail, such as 999 among real high values, is far commoner than those around it."""
     low, high = inside.quantiles(0.1, 0.9)
-    place = int(np.searchsorted(everything.values, value))
-    around = np.delete(everything.weights[max(place - 5, 0) : place + 6], min(place, 5))
-    return not low <= value <= high and everything.weights[place] >= 5 * np.max(around, initial=1)
+    position = int(np.searchsorted(everything.values, value))
+    around = np.delete(everything.weights[max(position - 5, 0) : position + 6], min(position, 5))
+    return not low <= value <= high and everything.weights[position] >= 5 * np.max(around, initial=1)

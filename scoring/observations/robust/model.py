@@ -11,20 +11,27 @@ from scoring.observations.robust.limits import Limits, Sample
 from scoring.observations.robust.neighbours import NONE, Runs
 from scoring.observations.robust.slips import Slip, likely_slips
 
-# In a measure's ordinary changes, which are what nine in ten changes stay below.
 SPIKE = 7.0
+"""A jump of this many ordinary changes is a flag. Nine in ten of a measure's changes stay below its ordinary one."""
 SPIKE_WITH_A_SLIP = 4.0
+"""A smaller jump is enough where a slip of the unit or the decimal point explains it."""
 GRADUAL = 2.0
+"""A value past a limit is believed if the patient has another within this many ordinary changes."""
 
-_PLACEHOLDER_EXCESS = 3
 _FURTHEST_FOR_THE_SICK = 1.5
+"""From this excess on, a value is flagged however gradually it came."""
+_GRADUAL_EXCESS = 0.8
+"""A value that is believed stays near the top of the ranking, but is no flag."""
+_PLACEHOLDER_EXCESS = 3
+"""A placeholder is a flag even where it lies inside the limits."""
 _NEAR_ZERO = 1 / 8
-"""Of the median. Beside a believable value as small as this, 0 is a result, as for neutrophils in aplasia."""
+"""Beside a believable value below this share of the median, 0 is a result, as for neutrophils in aplasia."""
 _SHARED_BOUND = 3
+"""A bound such as "<0.5" that this many patients have is the limit of an assay."""
 
 
-class Assessment(NamedTuple):
-    """For each run."""
+class Evidence(NamedTuple):
+    """What a measure's model finds in each run."""
 
     scores: np.ndarray
     excess: np.ndarray
@@ -43,50 +50,51 @@ class Assessment(NamedTuple):
 class Model:
     limits: Limits
     change: float
-    """On the scale of logarithms. Infinite where too few patients have a series."""
+    """The ordinary change, on the scale of logarithms. It is infinite where too few patients have a series."""
     slips: list[Slip]
     assay_limits: np.ndarray
     """The numbers in results such as "<0.5" that several patients have."""
 
     @classmethod
-    def of(cls, own: pd.DataFrame) -> Self:
-        runs = Runs.of(own)
+    def of(cls, observations: pd.DataFrame) -> Self:
+        runs = Runs.of(observations)
         exact = runs.bounds == 0
         limits = Limits.of(_sample(runs, exact if exact.sum() >= FEWEST_VALUES / 2 else np.ones_like(exact)))
         bounded = _sample(runs, ~exact)
-        words = " ".join(text_at(own, column, 0) for column in ("code", "name", "unit"))
+        words = " ".join(text_at(observations, column, 0) for column in ("code", "name", "unit"))
         assay_limits = bounded.values[bounded.weights >= _SHARED_BOUND]
         slips = likely_slips(words, limits.usual)
         return cls(limits, _ordinary_change(runs, limits, slips), slips, assay_limits)
 
-    def assess(self, runs: Runs) -> Assessment:
-        limits, exact = self.limits, runs.bounds == 0
+    def evidence(self, runs: Runs) -> Evidence:
+        limits = self.limits
+        exact = runs.bounds == 0
         placeholder = limits.is_placeholder(runs.values) & exact
         excess = np.maximum(limits.excess(runs.values), _PLACEHOLDER_EXCESS * placeholder)
         # "<5" can be too low but never too high, and many patients have the limit of an assay.
         points_outwards = runs.bounds * (runs.values - limits.median) > 0
         excess[~exact & (~points_outwards | np.isin(runs.values, self.assay_limits))] = 0
 
-        places = runs.neighbours(trusted=exact & (excess < 1))
-        first, second = (np.where(place == NONE, np.nan, runs.values[place]) for place in places)
+        neighbours = runs.neighbours(trusted=exact & (excess < 1))
+        first, second = (np.where(neighbour == NONE, np.nan, runs.values[neighbour]) for neighbour in neighbours)
         nearest = np.fmin(self.changes(runs.values, first), self.changes(runs.values, second))
         gradual = (excess >= 1) & (excess < _FURTHEST_FOR_THE_SICK) & (nearest <= GRADUAL) & np.isfinite(self.change)
         gradual |= (excess >= 1) & (runs.values == 0) & (np.fmin(first, second) < _NEAR_ZERO * limits.median)
-        excess = np.where(gradual, 0.8, excess)
+        excess = np.where(gradual, _GRADUAL_EXCESS, excess)
 
-        support = sum(np.where(place == NONE, 0, runs.lengths[place]) for place in places)
+        support = sum(np.where(neighbour == NONE, 0, runs.lengths[neighbour]) for neighbour in neighbours)
         # Of two values that disagree, only the rarer one is suspect.
-        outnumbered = (support > runs.lengths) | ((support == runs.lengths) & (excess > 2 * excess[places[0]]))
+        outnumbered = (support > runs.lengths) | ((support == runs.lengths) & (excess > 2 * excess[neighbours[0]]))
         between = (runs.values - first) * (runs.values - second) < 0
         spike = self._spikes(runs.values, first, second, np.where(exact & outnumbered & ~between, nearest, 0))
         scores = np.maximum(
             np.where(excess < 1, excess, 1 + np.log(np.clip(excess, 1, 1e4))),
             np.where(spike < 1, spike, 1.5 - 0.5 / np.maximum(spike, 1)),
         )
-        return Assessment(scores, excess, placeholder, spike, gradual, first, second)
+        return Evidence(scores, excess, placeholder, spike, gradual, first, second)
 
     def changes(self, values: np.ndarray, others: np.ndarray) -> np.ndarray:
-        """In ordinary changes, less what rounding can explain."""
+        """The distance between values, in ordinary changes, less what rounding can explain."""
         closer = values + np.clip(others - values, -self.limits.step, self.limits.step)
         return np.abs(self.limits.logs(closer) - self.limits.logs(others)) / self.change
 
@@ -101,13 +109,13 @@ class Model:
         large = np.flatnonzero(jumps >= SPIKE_WITH_A_SLIP / 2)
         slipped = large[self.best_slips(values[large], first[large], second[large]) != NONE]
         spikes[slipped] = jumps[slipped] / SPIKE_WITH_A_SLIP
-        # A single neighbour, or two that disagree, are weaker witnesses.
+        # A single neighbour, or two that disagree, are weaker evidence.
         disagreement = np.nan_to_num(self.changes(first, second), nan=2)
         return spikes / (1 + 0.25 * np.maximum(disagreement - 1, 0))
 
 
 def _sample(runs: Runs, kept: np.ndarray) -> Sample:
-    """A patient's repeated value counts once."""
+    """The sample of the kept runs, in which a patient's repeated value counts once."""
     codes, values = pd.factorize(runs.values[kept] + 0.0, sort=True)
     pairs = pd.unique(runs.patients[kept].astype(np.int64) * len(values) + codes)
     return Sample(values, np.bincount(pairs % max(len(values), 1), minlength=len(values)))

@@ -23,21 +23,25 @@ class Runs:
     """Each row's run."""
 
     @classmethod
-    def of(cls, own: pd.DataFrame) -> Self:
-        values, patients, bounds = numbers_in(own, "value"), patient_numbers(own), numbers_in(own, "bound", 0)
-        order = in_time_order(patients, numbers_in(own, "time"), values + bounds * 1e-9)
-        values, patients, bounds = values[order], patients[order], bounds[order]
+    def of(cls, observations: pd.DataFrame) -> Self:
+        values = numbers_in(observations, "value")
+        patients = patient_numbers(observations)
+        bounds = numbers_in(observations, "bound", 0)
+        order = in_time_order(patients, numbers_in(observations, "time"), values + bounds * 1e-9)
+        values, patients, bounds = (column[order] for column in (values, patients, bounds))
         starts = np.append(True, (np.diff(patients) != 0) | (np.diff(values) != 0) | (np.diff(bounds) != 0))
-        run_of = np.empty(len(own), np.intp)
+        run_of = np.empty(len(observations), np.intp)
         run_of[order] = np.cumsum(starts) - 1
         return cls(values[starts], patients[starts], np.bincount(run_of), bounds[starts], run_of)
 
     def neighbours(self, trusted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each run two trusted ones of its patient, or `NONE`: one on each side, or at an end the nearest two."""
-        places = np.arange(len(trusted))
-        before = np.append(NONE, np.maximum.accumulate(np.where(trusted, places, NONE))[:-1])
-        after = np.append(np.minimum.accumulate(np.where(trusted, places, len(places))[::-1])[-2::-1], len(places))
-        before, after = self._of_same_patient(before), self._of_same_patient(np.where(after < len(places), after, NONE))
+        positions = np.arange(len(trusted))
+        before = np.append(NONE, np.maximum.accumulate(np.where(trusted, positions, NONE))[:-1])
+        end = len(positions)
+        after = np.append(np.minimum.accumulate(np.where(trusted, positions, end)[::-1])[-2::-1], end)
+        before = self._of_same_patient(before)
+        after = self._of_same_patient(np.where(after < end, after, NONE))
         first = np.where(before != NONE, before, after)
         further = np.where(before != NONE, before[first], after[first])
         return first, np.where((before != NONE) & (after != NONE), after, np.where(first != NONE, further, NONE))

@@ -9,11 +9,12 @@ from scoring.observations.robust.neighbours import NONE
 from scoring.observations.robust.slips import Slip
 from scoring.values.numbers import rounded
 
-WORTH_A_WORD = 0.5
+WORTH_EXPLAINING = 0.5
+"""Values that are less than half way to a flag share one reason, which saves wording millions."""
 
 
 def unremarkable(model: Model) -> Reason:
-    return Reason(Message("Nothing speaks against this value. %(usual)s", usual=_usual(model)))
+    return Reason(Message("Nothing speaks against this value. %(usual)s", usual=_usual_range(model)))
 
 
 def reason_for(
@@ -26,46 +27,49 @@ def reason_for(
     first: float,
     second: float,
 ) -> Reason:
-    shown, usual = rounded(value, 10), _usual(model)
+    shown = rounded(value, 10)
+    usual = _usual_range(model)
     if gradual:
-        key = Message("%(value)s is extreme, but the patient’s other values lead up to it.", value=shown)
-        return _said("", key, usual)
+        extreme = Message("%(value)s is extreme, but the patient’s other values lead up to it.", value=shown)
+        return _reason("", extreme, usual)
     if excess >= 1 and placeholder:
-        return _said(
+        return _reason(
             "placeholder", Message("%(value)s looks like a placeholder for a missing value.", value=shown), usual
         )
     if excess >= 1:
-        return _said("distribution", _far_out(model, value), *_slip(model, value, first, second), usual)
+        return _reason("distribution", _far_out(model, value), *_slip_sentences(model, value, first, second), usual)
     if spike > excess:
         around = [rounded(other, 10) for other in (first, second) if not np.isnan(other)]
         jump = Message("%(value)s is unlike the patient’s nearest values (%(others)s).", value=shown, others=around)
-        return _said("neighbours" if spike >= 1 else "", jump, *_slip(model, value, first, second))
-    return _said("", Message("%(value)s is rare, but not set apart from the other values.", value=shown), usual)
+        return _reason("neighbours" if spike >= 1 else "", jump, *_slip_sentences(model, value, first, second))
+    return _reason("", Message("%(value)s is rare, but not set apart from the other values.", value=shown), usual)
 
 
-def _said(basis: str, *sentences: Message) -> Reason:
+def _reason(basis: str, *sentences: Message) -> Reason:
     return Reason(Message("%(sentences)s", sentences=list(sentences)), basis)
 
 
-def _usual(model: Model) -> Message:
+def _usual_range(model: Model) -> Message:
     low, high = map(rounded, model.limits.usual)
     return Message("Most values of this code lie between %(low)s and %(high)s.", low=low, high=high)
 
 
 def _far_out(model: Model, value: float) -> Message:
-    shown, (least, greatest) = rounded(value, 10), map(rounded, model.limits.ends)
+    shown = rounded(value, 10)
+    least, greatest = map(rounded, model.limits.ends)
     if value > model.limits.median:
         return Message("%(value)s lies beyond the other values, which end at %(end)s.", value=shown, end=greatest)
     return Message("%(value)s lies below the other values, which begin at %(end)s.", value=shown, end=least)
 
 
-def _slip(model: Model, value: float, first: float, second: float) -> list[Message]:
+def _slip_sentences(model: Model, value: float, first: float, second: float) -> list[Message]:
     """The slip that fits the patient's values or, for a value that is far out, the code's."""
     if not (slip := _fitting_neighbours(model, value, first, second) or _fitting_code(model, value)):
         return []
-    shown, meant = rounded(value, 10), rounded(slip.factor * value + slip.shift, 3)
     if not slip.unit:
         return [Message("With the decimal point moved it would be %(meant)s.", meant=rounded(slip.factor * value, 10))]
+    shown = rounded(value, 10)
+    meant = rounded(slip.undone(value), 3)
     return [Message("%(value)s would be usual in %(unit)s, for %(meant)s.", value=shown, unit=slip.unit, meant=meant)]
 
 
@@ -78,7 +82,7 @@ def _fitting_neighbours(model: Model, value: float, first: float, second: float)
 
 def _fitting_code(model: Model, value: float) -> Slip | None:
     limits = model.limits
-    undone = np.array([slip.factor * value + slip.shift for slip in model.slips])
+    undone = np.array([slip.undone(value) for slip in model.slips])
     best = int(np.argmin(limits.excess(undone)))
     fits = limits.excess(np.array([value]))[0] >= 1 and limits.usual[0] <= undone[best] <= limits.usual[1]
     return model.slips[best] if fits else None

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+
+Values = TypeVar("Values", float, np.ndarray)
 
 
 class Slip(NamedTuple):
@@ -15,7 +17,7 @@ class Slip(NamedTuple):
     unit: str = ""
     """The unit that the value seems to be written in. Empty for a slip of the decimal point."""
 
-    def undone(self, values: np.ndarray) -> np.ndarray:
+    def undone(self, values: Values) -> Values:
         return self.factor * values + self.shift
 
 
@@ -32,18 +34,19 @@ _CONVERSIONS = [
     (r"chol|ldl|hdl", "mmol/L", "mg/dL", 38.67, 0),
     (r"pa?c?o2|kpa", "kPa", "mmHg", 7.50062, 0),
 ]
-_SAYS_NOTHING = re.compile(r"(\w+:)?[\d-]+")
+_BARE_CODE = re.compile(r"(\w+:)?[\d-]+")
 _NARROW = 1.2
+"""A measure is narrow, as a temperature is, if its highest usual value is less than this times its lowest."""
 
 
 def likely_slips(words: str, usual: tuple[float, float]) -> list[Slip]:
-    """For a measure with this name and unit. A bare number such as 3020891 could stand for anything."""
+    """The slips that suit a measure's name and unit. A bare code such as 3020891 could stand for anything."""
     return [*_conversions(words.strip(), narrow=0 < usual[1] < _NARROW * usual[0]), *DECIMAL]
 
 
 def _conversions(words: str, *, narrow: bool) -> Iterator[Slip]:
-    for telling, first, second, factor, shift in _CONVERSIONS:
+    for hint, first, second, factor, shift in _CONVERSIONS:
         # Only in a narrow measure is it no coincidence that a conversion hits the usual values.
-        if re.search(telling, words, re.IGNORECASE) or (narrow and shift and _SAYS_NOTHING.match(words)):
+        if re.search(hint, words, re.IGNORECASE) or (narrow and shift and _BARE_CODE.match(words)):
             yield Slip(factor, shift, first)
             yield Slip(1 / factor, -shift / factor, second)

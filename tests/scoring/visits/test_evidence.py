@@ -54,11 +54,11 @@ def test_a_planted_code_has_the_same_type_and_is_new_to_its_visit(seed, share):
     assert len(set(zip(visits, new, strict=True))) == len(new)
 
 
-def test_ties_are_the_plain_counts():
+def test_associations_are_the_plain_counts():
     chance = (CELLS.sum(axis=1) ** 2).sum() / CELLS.sum() ** 2
-    ((nodes, others, _, ties),) = Pairs(graph_of(CELLS), TYPES).all_ties()
+    ((nodes, others, _, associations),) = Pairs(graph_of(CELLS), TYPES).all_associations()
 
-    for node, other, *found in zip(nodes, others, *ties, strict=True):
+    for node, other, *found in zip(nodes, others, *associations, strict=True):
         own, theirs, both = CELLS[:, node].sum(), CELLS[:, other].sum(), (CELLS[:, node] & CELLS[:, other]).sum()
         plain = [np.log((both + 1) / (own * theirs * chance + 1)), both / (own + 2), both / (theirs + 5)]
         assert found == pytest.approx(plain if node != other else [0, 0, 0], abs=1e-5)
@@ -109,6 +109,6 @@ def test_an_edge_does_not_help_to_predict_itself(monkeypatch):
     cells[0, [0, 5, 10]] = cells[1, [5, 10]] = True
     total, count = network.network.messages(network._bags(graph_of(cells).edges))
     without_it = network.network.embed(total, count)[1]
-    expected = without_it @ network.network.writing[0] + network.network.code_bias[0]
+    expected = without_it @ network.network.output_embedding[0] + network.network.code_bias[0]
 
     assert network.evidence(graph_of(cells[:1]), np.array([0]), np.array([0]))[0, 0] == pytest.approx(float(expected))

@@ -30,7 +30,7 @@ def describe_trees(detector: TreeDetector, output: pd.DataFrame) -> Iterator[Mes
     if isinstance(detector, Cart):
         for leaf, path in account.trees[detector.aim].tree.leaves():
             if leaf.flags:
-                yield Message("A rule that flags: %(steps)s", steps=[step.said for step in path])
+                yield Message("A rule that flags: %(steps)s", steps=[step.sentence for step in path])
         yield Message("Patients for chart review: %(count)s.", count=int((output["combined"] == CHART_REVIEW).sum()))
     for name, counts in account.validity.items():
         shares = [_describe_share(measure, share) for measure, share in counts.shares().items() if share.total]

@@ -19,10 +19,12 @@ from scoring.messages import InputError, translatable
 from scoring.order import seeded_hash
 from scoring.progress import Progress, no_progress
 
-FOLDS, TRAINING_FOLDS = 5, 3
+FOLDS = 5
+TRAINING_FOLDS = 3
 """The first three of five make the paper's 60%."""
 FEWEST_OF_EACH = 10
 MOST_GROWN_ON = 10_000
+"""Tuning grows hundreds of trees, so each sees at most this many patients."""
 COMBINED = "combined"
 
 Trees = dict[str, Tuned]
@@ -30,8 +32,11 @@ Trees = dict[str, Tuned]
 
 @dataclass(kw_only=True, eq=False)
 class Cart(TreeDetector):
-    """The trees of `account_` are grown on 60% of the labelled patients and score all unlabelled ones.
+    """Xu et al.'s classification trees, scored as in `TreeDetector`. Each is the pruned tree that minimises
 
+        cost · missed recurrences + false alarms + penalty · leaves
+
+    The trees of `account_` are grown on 60% of the labelled patients and score all unlabelled ones.
     A labelled patient is scored by trees that were grown and tuned on the four folds that do not hold them.
     """
 
@@ -61,14 +66,16 @@ class Cart(TreeDetector):
             )
         rows = np.flatnonzero(outcomes != UNKNOWN)
         rows = rows[np.argsort(seeded_hash(data["key"].to_numpy()[rows], self.random_state))]
-        known, recurred = data.iloc[rows], outcomes[rows] == 1
-        self.labelled_, folds = known["key"].to_numpy(), self.folds(known)
+        known = data.iloc[rows]
+        recurred = outcomes[rows] == 1
+        self.labelled_ = known["key"].to_numpy()
+        folds = self.folds(known)
         grown = []
         for part in [*(folds != fold for fold in range(FOLDS)), folds < TRAINING_FOLDS]:
             grown.append(self._grow(known, recurred, np.flatnonzero(part)[:MOST_GROWN_ON]))
             progress(len(grown) / (FOLDS + 1))
         self.trees_ = grown
-        self.account_ = self._account(known, recurred, folds >= TRAINING_FOLDS, _differ(data, outcomes))
+        self.account_ = self._account(known, recurred, folds >= TRAINING_FOLDS, _labelled_differ(data, outcomes))
         return self
 
     def votes(self, data: pd.DataFrame) -> Iterator[tuple[np.ndarray, Votes]]:
@@ -92,7 +99,8 @@ class Cart(TreeDetector):
         return Votes(trees[self.aim].tree, np.mean([risk for _, risk in answers.values()], axis=0), combined, disputed)
 
     def _account(self, known: pd.DataFrame, recurred: np.ndarray, held: np.ndarray, unlike: bool) -> Account:
-        trees, tested = self.trees_[FOLDS], known[held]
+        trees = self.trees_[FOLDS]
+        tested = known[held]
         votes = self._votes(trees, tested)
         flags = {aim: tuned.tree.answers(tested)[0] for aim, tuned in trees.items()}
         flags[COMBINED] = after_review(votes.combined, votes.disputed, recurred[held])
@@ -111,7 +119,7 @@ class Cart(TreeDetector):
 
 
 def known_outcomes(data: pd.DataFrame, labels: pd.Series | None = None) -> np.ndarray:
-    """1, 0 or `UNKNOWN`. A verdict outranks the label column, and an excluded patient teaches nothing."""
+    """Each patient's outcome: 1, 0 or `UNKNOWN`. A verdict outranks the label column; the excluded teach nothing."""
     outcomes = data["known"].to_numpy()
     if labels is not None:
         outcomes = np.select([labels == RECURRENCE, labels == NO_RECURRENCE], [1, 0], outcomes)
@@ -122,10 +130,11 @@ def can_learn(outcomes: np.ndarray) -> bool:
     return min((outcomes == 1).sum(), (outcomes == 0).sum()) >= FEWEST_OF_EACH
 
 
-def _differ(data: pd.DataFrame, outcomes: np.ndarray) -> bool:
+def _labelled_differ(data: pd.DataFrame, outcomes: np.ndarray) -> bool:
     """Whether the published tree flags the labelled more or less often than a random sample allows, at the 1% level."""
     included = ~data["excluded"].to_numpy()
-    flagged, labelled = figure_1().answers(data)[0][included], (outcomes != UNKNOWN)[included]
+    flagged = figure_1().answers(data)[0][included]
+    labelled = (outcomes != UNKNOWN)[included]
     if labelled.all():
         return False
     variance = flagged.var() * (1 / labelled.sum() + 1 / (~labelled).sum())

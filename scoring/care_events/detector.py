@@ -36,7 +36,9 @@ _OPENINGS = {
 }
 # Routine imaging says little, so it does not order the patients of one leaf.
 _SIGNS = [name for name, each in INDICATORS.items() if not each.is_count and each.event != "imaging"]
-_RISK_WEIGHT, _SIGN_WEIGHT = 0.98, 0.02 / len(_SIGNS)
+_RISK_WEIGHT = 0.98
+_SIGN_WEIGHT = 0.02 / len(_SIGNS)
+"""Signs of recurrence weigh little, since they are there to order the patients of one leaf."""
 
 
 class Account(Struct, frozen=True, kw_only=True):
@@ -46,7 +48,7 @@ class Account(Struct, frozen=True, kw_only=True):
     validity: dict[str, Counts] = {}
     labelled: int = 0
     disputed: int = 0
-    """Of the patients behind `validity`."""
+    """How many of the patients behind `validity` the trees disagree on."""
     unlike_the_rest: bool = False
     """The labelled patients differ from the others by more than chance would have them."""
     curve: list[tuple[int, int]] = []
@@ -58,7 +60,7 @@ class Votes:
     """What a set of trees says of some patients."""
 
     tree: Tree
-    """The one that flags."""
+    """The tree that flags."""
     risk: np.ndarray
     combined: np.ndarray
     """The answer of the combined method before any chart is read: the high-accuracy tree settles a dispute."""
@@ -67,7 +69,13 @@ class Votes:
 
 @dataclass(kw_only=True, eq=False)
 class TreeDetector(OnePassDetector):
-    """Takes an `indicator_table`."""
+    """Scores each patient of an `indicator_table` by the leaves that they end in.
+
+        score = (flagged + 0.98 · the leaves' share of recurrences + 0.02 · the share of the signs present) / 2
+
+    Xu et al. (2019), “Development and validation of case-finding algorithms for recurrence of breast cancer using
+    routinely collected administrative data”. The paper only flags; the score orders its answers for review.
+    """
 
     counts_sentence: ClassVar[str]
     recorded_last: bool = parameter(True, translatable("Rank recurrences that are already recorded last"))
@@ -90,29 +98,38 @@ class TreeDetector(OnePassDetector):
         Flagged patients score above one half, and excluded ones 0.
         """
         explanations: list[Explanation] = []
-        parts = [self._part(_rows(data, rows), votes, explanations).set_axis(rows) for rows, votes in self.votes(data)]
+        parts = [
+            self._assess_part(_rows(data, rows), votes, explanations).set_axis(rows) for rows, votes in self.votes(data)
+        ]
         results = pd.concat(parts).sort_index()
         details = {name: results[name].array for name in ("status", "combined", "day")}
         return Assessment(results["score"].to_numpy(), explanations, results["explanation"].to_numpy(), details)
 
-    def _part(self, data: pd.DataFrame, votes: Votes, explanations: list[Explanation]) -> pd.DataFrame:
+    def _assess_part(self, data: pd.DataFrame, votes: Votes, explanations: list[Explanation]) -> pd.DataFrame:
         flagged = votes.tree.answers(data)[0]
         status = self._status(data, flagged)
         disputed = votes.disputed & (status != EXCLUDED)
         combined = self._status(data, votes.combined)
         combined[disputed] = CHART_REVIEW
-        day, place = np.full(len(data), np.nan, np.float32), np.zeros(len(data), np.int32)
+        day = np.full(len(data), np.nan, np.float32)
+        explanation_of = np.zeros(len(data), np.int32)
         variant = 2 * status.codes + disputed
-        for (leaf, path), rows in zip(votes.tree.leaves(), votes.tree.sort(data), strict=True):
+        for (leaf, path), rows in zip(votes.tree.leaves(), votes.tree.rows_by_leaf(data), strict=True):
             day[rows] = reduce(np.fmin, (onset(data, step.indicator)[rows] for step in path if step.met), day[rows])
             for code in np.unique(variant[rows]).tolist():
-                place[rows[variant[rows] == code]] = len(explanations)
+                explanation_of[rows[variant[rows] == code]] = len(explanations)
                 explanations.append(self._explanation(leaf, path, status.categories[code // 2], bool(code % 2)))
         signs = sum(data[name].notna().to_numpy() for name in _SIGNS)
         settled = (status == EXCLUDED) | (self.recorded_last & (data["known"].to_numpy() == 1))
         score = np.where(settled, 0, (flagged + _RISK_WEIGHT * votes.risk + _SIGN_WEIGHT * signs) / 2)
         return pd.DataFrame(
-            {"score": score, "status": status, "combined": combined, "day": _dated(data, day), "explanation": place}
+            {
+                "score": score,
+                "status": status,
+                "combined": combined,
+                "day": _recurrence_day(data, day),
+                "explanation": explanation_of,
+            }
         )
 
     def _status(self, data: pd.DataFrame, flagged: np.ndarray) -> pd.Categorical:
@@ -127,7 +144,7 @@ class TreeDetector(OnePassDetector):
         if status == EXCLUDED:
             return Explanation((), opening)
         counts = Message(self.counts_sentence, patients=leaf.patients, recurrences=leaf.recurrences)
-        sentences = [opening, *(step.said for step in sorted(path, key=lambda step: not step.met)), counts]
+        sentences = [opening, *(step.sentence for step in sorted(path, key=lambda step: not step.met)), counts]
         fields = list(dict.fromkeys(filter(None, (INDICATORS[step.indicator].event for step in path if step.met))))
         if disputed:
             sentences.insert(0, Message("The high-sensitivity and high-PPV trees disagree: read the chart."))
@@ -143,7 +160,7 @@ def _rows(data: pd.DataFrame, rows: np.ndarray) -> pd.DataFrame:
     return data if len(rows) == len(data) else data.iloc[rows]
 
 
-def _dated(data: pd.DataFrame, day: np.ndarray) -> np.ndarray:
+def _recurrence_day(data: pd.DataFrame, day: np.ndarray) -> np.ndarray:
     """The day of the first event that led to the leaf, or of an earlier sign within the year before it.
 
     A death is only an upper bound, and treatment follows a biopsy. No recurrence is earlier than day 180.

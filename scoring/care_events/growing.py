@@ -16,19 +16,20 @@ from scoring.messages import translatable
 from scoring.order import seeded_hash
 
 SMALLEST_SPLIT = 10
+"""The paper stops splitting where fewer patients than this are left."""
 INNER_FOLDS = 5
 COSTS = (0.25, 0.5, 1.0, 1.5, 2.5, 4.0, 7.0, 12.0, 20.0)
-"""Of a missed recurrence, where a false alarm costs 1."""
+"""The costs of a missed recurrence that are tried, where a false alarm costs 1."""
 
 PENALTIES = np.geomspace(1e-4, 1, 40)
-"""For each leaf, as a share of the cost of the tree that asks nothing."""
+"""The complexity penalties that are tried: the cost of a leaf, as a share of that of a tree with no split."""
 
 
 class Aim(NamedTuple):
     label: str
     merit: Callable[[Counts], float]
     costs: tuple[float, float] = (COSTS[0], COSTS[-1])
-    """The lowest and highest that it may choose."""
+    """The lowest and highest cost that the aim may choose."""
 
 
 AIMS = {
@@ -43,7 +44,7 @@ AIMS = {
 }
 
 
-class Grown:
+class FullTree:
     """A full tree, pruned at each of the `PENALTIES` at once."""
 
     def __init__(self, features: np.ndarray, recurred: np.ndarray, cost: float, seed: int) -> None:
@@ -51,15 +52,17 @@ class Grown:
 
         model = DecisionTreeClassifier(criterion="gini", min_samples_split=SMALLEST_SPLIT, random_state=seed)
         self.nodes = model.fit(features, recurred, np.where(recurred, cost, 1.0), check_input=False).tree_
-        self.yes, self.no = self.nodes.children_right, self.nodes.children_left
+        self.yes = self.nodes.children_right
+        self.no = self.nodes.children_left
         self.patients = self.nodes.n_node_samples
         self.recurrences = np.bincount(self.nodes.apply(features), recurred, self.nodes.node_count)
         self.forks = np.flatnonzero(self.yes >= 0).tolist()
         for node in reversed(self.forks):
             self.recurrences[node] = self.recurrences[self.yes[node]] + self.recurrences[self.no[node]]
-        missing, alarming = cost * self.recurrences, self.patients - self.recurrences
-        self.flags = missing > alarming
-        self.splits = self._splits_worth_keeping(np.minimum(missing, alarming))
+        cost_of_misses = cost * self.recurrences
+        cost_of_alarms = self.patients - self.recurrences
+        self.flags = cost_of_misses > cost_of_alarms
+        self.splits = self._splits_worth_keeping(np.minimum(cost_of_misses, cost_of_alarms))
 
     def _splits_worth_keeping(self, loss: np.ndarray) -> np.ndarray:
         as_leaf = loss[:, None] + PENALTIES * loss[0]
@@ -69,7 +72,7 @@ class Grown:
         return best < as_leaf
 
     def flagged(self, features: np.ndarray) -> np.ndarray:
-        """For each patient and penalty."""
+        """Whether the tree flags each patient, when pruned at each penalty."""
         flags = np.repeat(self.flags[:, None], len(PENALTIES), axis=1)
         open_below = self.splits.copy()
         for node in self.forks:
@@ -83,20 +86,22 @@ class Grown:
         if not self.splits[node, penalty]:
             return Tree(*counts, flags=bool(self.flags[node]))
         branches = self.pruned(penalty, self.yes[node]), self.pruned(penalty, self.no[node])
-        name, above = list(INDICATORS)[self.nodes.feature[node]], float(np.floor(self.nodes.threshold[node]))
+        name = list(INDICATORS)[self.nodes.feature[node]]
+        above = float(np.floor(self.nodes.threshold[node]))
         return Tree(*counts, indicator=name, above=above, branches=branches)
 
 
 def grow_trees(features: np.ndarray, recurred: np.ndarray, keys: np.ndarray, seed: int) -> dict[str, Tuned]:
     """A tree for each aim. Its pruning and its cost are chosen by cross-validation on these patients alone."""
     folds = _stratified_folds(keys, recurred, seed)
-    trees, counts = {}, {}
+    trees = {}
+    counts = {}
     for cost in COSTS:
         flagged = np.zeros((len(recurred), len(PENALTIES)), bool)
         for held in (folds == fold for fold in range(INNER_FOLDS)):
-            flagged[held] = Grown(features[~held], recurred[~held], cost, seed).flagged(features[held])
+            flagged[held] = FullTree(features[~held], recurred[~held], cost, seed).flagged(features[held])
         penalty = within_one_standard_error((flagged != recurred[:, None]) * np.where(recurred, cost, 1)[:, None])
-        trees[cost] = Grown(features, recurred, cost, seed).pruned(penalty)
+        trees[cost] = FullTree(features, recurred, cost, seed).pruned(penalty)
         counts[cost] = Counts.of(flagged[:, penalty], recurred)
     chosen = {name: _best_cost(aim, counts) for name, aim in AIMS.items()}
     return {name: Tuned(trees[cost], cost) for name, cost in chosen.items()}

@@ -15,7 +15,7 @@ from scoring.progress import Progress, no_progress
 
 
 def figure_1(window: int = 365, mastectomy_from: int = 0) -> Tree:
-    """With the counts of the paper's 598 patients."""
+    """The paper's tree, with the counts of its 598 patients."""
     questions = [
         (f"chemotherapy_{window}", 79, 70),
         (f"radiation_{window}", 32, 23),
@@ -31,6 +31,11 @@ def figure_1(window: int = 365, mastectomy_from: int = 0) -> Tree:
 
 @dataclass(kw_only=True, eq=False)
 class PublishedTree(TreeDetector):
+    """Xu et al.'s Figure 1, scored as in `TreeDetector`.
+
+    flagged = late chemotherapy or late radiation or death from cancer or a further mastectomy
+    """
+
     name = "published"
     label = translatable("Published tree")
     description = translatable(

@@ -18,7 +18,7 @@ class Step(Struct, frozen=True):
     met: bool
 
     @property
-    def said(self) -> Message:
+    def sentence(self) -> Message:
         indicator = INDICATORS[self.indicator]
         if self.met or indicator.opposite:
             return Message("With %(condition)s.", condition=indicator.condition(self.above, opposite=not self.met))
@@ -34,7 +34,7 @@ class Tree(Struct, frozen=True, omit_defaults=True):
     indicator: str = ""
     above: float = 0
     branches: tuple["Tree", ...] = ()
-    """Yes, then no. A leaf has none."""
+    """The subtrees for yes and for no. A leaf has none."""
 
     @property
     def question(self) -> Message:
@@ -51,25 +51,28 @@ class Tree(Struct, frozen=True, omit_defaults=True):
         for branch, met in zip(self.branches, (True, False), strict=False):
             yield from branch.leaves((*path, Step(self.indicator, self.above, met)))
 
-    def sort(self, data: pd.DataFrame) -> list[np.ndarray]:
+    def rows_by_leaf(self, data: pd.DataFrame) -> list[np.ndarray]:
         """The rows that end in each of the `leaves`."""
-        return self._sort(data, np.arange(len(data)))
+        return self._split(data, np.arange(len(data)))
 
     def answers(self, data: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """For each patient, whether the tree flags them, and their leaf's risk."""
-        flagged, risk = np.zeros(len(data), bool), np.zeros(len(data))
-        for (leaf, _), rows in zip(self.leaves(), self.sort(data), strict=True):
-            flagged[rows], risk[rows] = leaf.flags, leaf.risk
+        flagged = np.zeros(len(data), bool)
+        risk = np.zeros(len(data))
+        for (leaf, _), rows in zip(self.leaves(), self.rows_by_leaf(data), strict=True):
+            flagged[rows] = leaf.flags
+            risk[rows] = leaf.risk
         return flagged, risk
 
-    def _sort(self, data: pd.DataFrame, rows: np.ndarray) -> list[np.ndarray]:
+    def _split(self, data: pd.DataFrame, rows: np.ndarray) -> list[np.ndarray]:
         if not self.branches:
             return [rows]
         met = feature(data, self.indicator)[rows] > self.above
-        return self.branches[0]._sort(data, rows[met]) + self.branches[1]._sort(data, rows[~met])
+        yes, no = self.branches
+        return yes._split(data, rows[met]) + no._split(data, rows[~met])
 
 
 class Tuned(Struct, frozen=True):
     tree: Tree
     cost: float | None = None
-    """Of a missed recurrence, where a false alarm costs 1."""
+    """The cost of a missed recurrence, where a false alarm costs 1."""

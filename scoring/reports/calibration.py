@@ -6,8 +6,9 @@ import numpy as np
 from scipy.special import expit, logit
 
 MOST_CONFIDENT = 0.995
+"""No reading is called certain."""
 PRIOR_WEIGHT = 2.0
-"""Pulls towards changing nothing, so that a few answers, all right, prove no certainty."""
+"""The prior pulls towards changing nothing, so that a few answers, all right, prove no certainty."""
 _UNCHANGED = np.array([1.0, 0.0])
 
 
@@ -16,13 +17,14 @@ class Scaling(NamedTuple):
     offset: float
 
     @classmethod
-    def learn(cls, confidence: np.ndarray, right: np.ndarray, weights: np.ndarray) -> Self:
+    def fit(cls, confidence: np.ndarray, right: np.ndarray, weights: np.ndarray) -> Self:
         from scipy.optimize import minimize
 
         inputs = np.column_stack([_log_odds(confidence), np.ones(len(confidence))])
 
         def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
-            odds, pull = inputs @ line, line - _UNCHANGED
+            odds = inputs @ line
+            pull = line - _UNCHANGED
             value = weights @ (np.logaddexp(0, odds) - right * odds) + PRIOR_WEIGHT * pull @ pull / 2
             return value, inputs.T @ (weights * (expit(odds) - right)) + PRIOR_WEIGHT * pull
 

@@ -8,15 +8,20 @@ from scoring.reports.mentions import Report
 from scoring.reports.statuses import EQUIVOCAL, HER2, MARKERS, STATUSES
 
 UNMENTIONED = 0.99
+"""The probability of “not stated” for a marker without a mention. A name can be misspelt, so it is not 1."""
 VAGUE_WEIGHT = 0.3
+"""The vote of a name such as “hormone receptors”, which may mean either marker."""
 EQUIVOCAL_WEIGHT = 2.5
+"""An equivocal HER2 outvotes a positive or negative one, unless ISH settles it."""
 LATER_WEIGHT = 0.1
+"""The most that a mention's vote gains by coming later: enough to break a tie."""
 OVERRULED = 0.7
+"""The share of their vote that other positive or negative mentions of HER2 lose to a result of ISH."""
 CLARITY = 6
 """The power by which a clear mention outvotes a murky one."""
 
 
-def combined(reports: Sequence[Report], said: np.ndarray) -> np.ndarray:
+def combined(reports: Sequence[Report], readings: np.ndarray) -> np.ndarray:
     """Probabilities by report, marker and status, from those of the reports' mentions in order.
 
     The clearest mention decides whether a status is stated, and all vote on which, so that disagreement lowers the
@@ -31,11 +36,12 @@ def combined(reports: Sequence[Report], said: np.ndarray) -> np.ndarray:
     result = np.empty((len(reports), len(MARKERS), len(STATUSES)))
     for column, marker in enumerate(MARKERS):
         own = np.array([marker in mention.markers for mention in mentions], bool)
-        stated = 1 - said[own, -1]
-        votes = said[own, :-1] * (weights[own] * said[own, :-1].max(axis=1) ** CLARITY)[:, None]
+        stated = 1 - readings[own, -1]
+        votes = readings[own, :-1] * (weights[own] * readings[own, :-1].max(axis=1) ** CLARITY)[:, None]
         if marker == HER2:
-            _let_ish_settle(votes, said[own], ish[own], owners[own], len(reports))
-        totals, clearest = np.full((len(reports), 3), 1e-30), np.full(len(reports), 1 - UNMENTIONED)
+            _let_ish_settle(votes, readings[own], ish[own], owners[own], len(reports))
+        totals = np.full((len(reports), 3), 1e-30)
+        clearest = np.full(len(reports), 1 - UNMENTIONED)
         np.add.at(totals, owners[own], votes)
         np.maximum.at(clearest, owners[own], stated)
         result[:, column, :-1] = totals / totals.sum(axis=1, keepdims=True) * clearest[:, None]
@@ -43,9 +49,10 @@ def combined(reports: Sequence[Report], said: np.ndarray) -> np.ndarray:
     return result
 
 
-def _let_ish_settle(votes: np.ndarray, said: np.ndarray, ish: np.ndarray, owners: np.ndarray, count: int) -> None:
-    settled, equivocal = np.zeros(count), STATUSES.index(EQUIVOCAL)
-    np.maximum.at(settled, owners[ish], said[ish, :equivocal].sum(axis=1))
+def _let_ish_settle(votes: np.ndarray, readings: np.ndarray, ish: np.ndarray, owners: np.ndarray, count: int) -> None:
+    settled = np.zeros(count)
+    equivocal = STATUSES.index(EQUIVOCAL)
+    np.maximum.at(settled, owners[ish], readings[ish, :equivocal].sum(axis=1))
     overruled = settled[owners[~ish]]
     votes[~ish, :equivocal] *= (1 - OVERRULED * overruled)[:, None]
-    votes[~ish, equivocal] *= (1 - overruled) * (1 + (EQUIVOCAL_WEIGHT - 1) * said[~ish, equivocal])
+    votes[~ish, equivocal] *= (1 - overruled) * (1 + (EQUIVOCAL_WEIGHT - 1) * readings[~ish, equivocal])

@@ -21,28 +21,35 @@ from scoring.reports.statuses import EQUIVOCAL, MARKERS, NOT_STATED, STATUSES, W
 
 READ_AT_ONCE = 2_000
 CALIBRATION_REPORTS = 400
+"""So many generated reports calibrate the confidence, which therefore needs no labels."""
 LABEL_WEIGHT = 10.0
 """A label on a real report counts as much as this many on generated ones."""
+MIXED_FROM = 0.2
+"""A report is mixed if a second status has more than this probability."""
 HELD_OUT = 4
 """One labelled report in so many calibrates a trained model, and does not train it."""
 
 
 @dataclass(kw_only=True, eq=False)
 class ReportDetector(OnePassDetector):
-    """Data is a row for each marker of a report: `text`, `marker` and `coded`, which is a status or "".
+    """Scores a report's marker by how firmly the text contradicts its coded status.
 
-    The status and its confidence come from the text alone. An item that contradicts its coded status scores
-    1 + confidence, or half the confidence more than 1 if either status is equivocal. Any other scores 1 − confidence.
+        score = 1 + confidence        if the statuses contradict each other
+        score = 1 + confidence / 2    if they do, and either is equivocal
+        score = 1 − confidence        otherwise
+
+    The status and its confidence come from the text alone. The data has a row for each marker of a report: `text`,
+    `marker` and `coded`, which is a status or "".
     """
 
     learns = True
 
     @abstractmethod
-    def _said(self, reports: Sequence[Report]) -> np.ndarray:
+    def _mention_probabilities(self, reports: Sequence[Report]) -> np.ndarray:
         """For each mention of these reports, the probability of each status."""
 
     def _train(self, labelled: pd.DataFrame, progress: Progress) -> pd.DataFrame:
-        """Returns the labelled items that it left for calibration."""
+        """Train on some of the labelled items, and return the others for calibration."""
         return labelled
 
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
@@ -57,10 +64,11 @@ class ReportDetector(OnePassDetector):
     def extract(self, data: pd.DataFrame, progress: Progress = no_progress) -> pd.DataFrame:
         """Each item's `status`, the `confidence` in it, the probability that it is `positive`, and if it is `mixed`."""
         raw = self._probabilities(data, progress)
-        best, confidence = raw.argmax(axis=1), raw.max(axis=1, initial=0)
+        best = raw.argmax(axis=1)
+        confidence = raw.max(axis=1, initial=0)
         silent = best == STATUSES.index(NOT_STATED)
         scaled = np.where(silent, self.scalings_[True].applied(confidence), self.scalings_[False].applied(confidence))
-        mixed = ~silent & (np.sort(raw[:, :-1], axis=1)[:, -2] > 0.2)
+        mixed = ~silent & (np.sort(raw[:, :-1], axis=1)[:, -2] > MIXED_FROM)
         # Generated reports never contradict themselves, so calibration is too kind to those that do.
         scaled = np.where(mixed, np.minimum(scaled, confidence), scaled)
         positive = np.where(best == 0, scaled, (1 - scaled) * raw[:, 0] / (1 - confidence).clip(1e-9))
@@ -77,20 +85,21 @@ class ReportDetector(OnePassDetector):
         positions: dict[tuple[Any, ...], int] = {}
         cases = zip(*(column.tolist() for column in columns), strict=True)
         case_of = np.array([positions.setdefault(case, len(positions)) for case in cases], np.intp)
-        force = np.array([_force(status, coded) for _, status, coded, *_ in positions])[case_of]
-        scores = np.where(force > 0, 1 + force * read["confidence"], 1 - read["confidence"]).round(5)
+        contradiction = np.array([_contradiction(status, coded) for _, status, coded, *_ in positions])[case_of]
+        confidence = read["confidence"]
+        scores = np.where(contradiction > 0, 1 + contradiction * confidence, 1 - confidence).round(5)
         explanations = [Explanation((), _reason(*case)) for case in positions]
         details = {name: read[name].array for name in ("status", "confidence", "positive")}
         return Assessment(scores, explanations, case_of, details)
 
     def _probabilities(self, data: pd.DataFrame, progress: Progress = no_progress) -> np.ndarray:
-        """Before calibration. A text is read once, however often it is asked about."""
+        """Each item's probabilities before calibration. A text is read once, however often it is asked about."""
         texts = data["text"].tolist()
         new = [text for text in dict.fromkeys(texts) if text not in self.read_]
         for start in range(0, len(new), READ_AT_ONCE):
             part = new[start : start + READ_AT_ONCE]
             reports = list(map(scanned, part))
-            self.read_.update(zip(part, combined(reports, self._said(reports)), strict=True))
+            self.read_.update(zip(part, combined(reports, self._mention_probabilities(reports)), strict=True))
             progress((start + len(part)) / len(new))
         markers = map(MARKERS.index, data["marker"].tolist())
         rows = [self.read_[text][marker] for text, marker in zip(texts, markers, strict=True)]
@@ -105,15 +114,16 @@ class ReportDetector(OnePassDetector):
         weights = np.where(known.index < len(generated), 1, LABEL_WEIGHT)
         raw = self._probabilities(known)
         statuses = np.array(STATUSES)[raw.argmax(axis=1)]
-        right, confidence = statuses == known["label"].to_numpy(), raw.max(axis=1)
+        right = statuses == known["label"].to_numpy()
+        confidence = raw.max(axis=1)
         groups = {silent: (statuses == NOT_STATED) == silent for silent in (False, True)}
-        return {silent: Scaling.learn(confidence[own], right[own], weights[own]) for silent, own in groups.items()}
+        return {silent: Scaling.fit(confidence[own], right[own], weights[own]) for silent, own in groups.items()}
 
     def _held_out(self, labelled: pd.DataFrame) -> np.ndarray:
         return seeded_hash(hash_texts(labelled["text"]), self.random_state) % np.uint64(HELD_OUT) == 0
 
 
-def _force(status: str, coded: str) -> float:
+def _contradiction(status: str, coded: str) -> float:
     """How strongly a status contradicts the coded one: 0, 1, or a half if either is equivocal."""
     return contradicts(status, coded) * (0.5 if EQUIVOCAL in (status, coded) else 1)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from scoring.exact import rowwise_product
 from scoring.messages import InputError
 from scoring.reports.spelling import folded, unfolded
 
@@ -31,7 +32,8 @@ class VectorFile:
     """fastText's text format, commonest word first. A vector is read only when it is wanted."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.offsets = path, dict[str, int]()
+        self.path = path
+        self.offsets: dict[str, int] = {}
         try:
             with path.open("rb") as file:
                 _count, self.width = map(int, (header := file.readline(100)).split())
@@ -67,12 +69,12 @@ class AlignedVectors:
         self.rotations = [np.eye(self.files[0].width), *map(self._rotation, self.files[1:])]
 
     def __call__(self, words: Sequence[str]) -> np.ndarray:
-        """From the language in which the word is commonest. An unknown word gets zeros."""
+        """Each word's vector, from the language in which it is commonest. An unknown word gets zeros."""
         rows = np.zeros((len(words), self.files[0].width), np.float32)
         offsets = np.array([[file.offsets.get(word, np.inf) for word in words] for file in self.files])
         for number, (file, rotation) in enumerate(zip(self.files, self.rotations, strict=True)):
             own = np.flatnonzero((offsets.argmin(axis=0) == number) & np.isfinite(offsets[number]))
-            rows[own] = file.vectors([words[place] for place in own.tolist()]) @ rotation
+            rows[own] = rowwise_product(file.vectors([words[place] for place in own.tolist()]), rotation)
         return rows
 
     def _rotation(self, file: VectorFile) -> np.ndarray:
@@ -98,4 +100,5 @@ def _model_vectors(name: str) -> Vectors:
         model = SentenceTransformer(name, device="cpu")
     except (OSError, ValueError):
         raise InputError("The model “%(name)s” can’t be loaded. Check its name or folder.", name=name) from None
-    return lambda words: model.encode(list(map(unfolded, words)), normalize_embeddings=True, batch_size=256)
+    # One at a time, since a batch's padding changes the last digits. The encoder asks for each word only once.
+    return lambda words: model.encode(list(map(unfolded, words)), normalize_embeddings=True, batch_size=1)

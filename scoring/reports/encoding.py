@@ -11,7 +11,9 @@ from scoring.reports.embeddings import Vectors
 from scoring.reports.polarity import polarity
 from scoring.reports.regions import NAMES, Region
 
-WORDS_BEFORE, WORDS_AFTER = 8, 15
+WORDS_BEFORE = 8
+WORDS_AFTER = 15
+"""A result more often follows its marker than leads it."""
 LENGTH = WORDS_BEFORE + 1 + WORDS_AFTER
 MOST_PIECES = 16
 PLACE_FEATURES = 4
@@ -33,11 +35,13 @@ class Encoder:
         counts = Counter(word for region in regions for word in region.words)
         known = dict.fromkeys(piece for word, count in counts.items() if count > 1 for piece in _pieces(word))
         self.pieces = {piece: number for number, piece in enumerate(known, 1)}
-        self.vectors, self.with_polarity = vectors, with_polarity
+        self.vectors = vectors
+        self.with_polarity = with_polarity
         self._fixed: dict[str, np.ndarray] = {}
 
     def encode(self, regions: Sequence[Region]) -> Encoded:
-        numbers, words = {"": 0}, np.zeros((len(regions), LENGTH), np.int64)
+        numbers = {"": 0}
+        words = np.zeros((len(regions), LENGTH), np.int64)
         for row, region in zip(words, regions, strict=True):
             before = region.before[-WORDS_BEFORE:]
             kept = (*before, region.name, *region.after[:WORDS_AFTER])
@@ -49,9 +53,9 @@ class Encoder:
             row[: len(known)] = known
         if new := [word for word in numbers if word not in self._fixed]:
             self._fixed.update(zip(new, self.vectors(new), strict=True))
-        leaning = np.array([polarity(word) * self.with_polarity for word in numbers], np.float32)
+        polarities = np.array([polarity(word) * self.with_polarity for word in numbers], np.float32)
         places = _places(np.array([word in NAMES for word in numbers])[words])
-        return Encoded(words, places, pieces, np.stack([self._fixed[word] for word in numbers]), leaning)
+        return Encoded(words, places, pieces, np.stack([self._fixed[word] for word in numbers]), polarities)
 
 
 def _pieces(word: str) -> list[str]:

@@ -33,7 +33,7 @@ def generated_examples(written: Iterable[Written]) -> Iterator[Example]:
 
 
 def labelled_examples(report: Report, marker: str, status: str) -> list[Example]:
-    """A label is the report's. The paper trains only on a marker's sole mention; of several, the rules pick here."""
+    """The mentions that a report's label is about. The paper takes only a sole one; of several, the rules pick."""
     own = [index for index, mention in enumerate(report.mentions) if marker in mention.markers]
     if len(own) > 1 and status != NOT_STATED:
         values = read_mentions(report)
@@ -43,8 +43,9 @@ def labelled_examples(report: Report, marker: str, status: str) -> list[Example]
 
 def augmented(examples: Sequence[Example], random: Random) -> list[Example]:
     """The paper's balancing: new examples of the rarer statuses, each a result between other examples' text."""
-    cut = [pieces for pieces in map(_pieces, examples) if pieces]
-    counts, made = Counter(pieces.status for pieces in cut), []
+    cut = [pieces for pieces in map(_cut_around_result, examples) if pieces]
+    counts = Counter(pieces.status for pieces in cut)
+    recombined = []
     for status, count in counts.items():
         own = [pieces for pieces in cut if pieces.status == status]
         for pieces in random.choices(own, k=min(max(counts.values()) - count, 3 * count)):
@@ -52,8 +53,8 @@ def augmented(examples: Sequence[Example], random: Random) -> list[Example]:
             report = scanned(before + pieces.result + random.choice(cut).after)
             starts = [mention.start - len(before) for mention in report.mentions]
             if pieces.name_at in starts:
-                made.append(Example(report, starts.index(pieces.name_at), status))
-    return made
+                recombined.append(Example(report, starts.index(pieces.name_at), status))
+    return recombined
 
 
 class _Pieces(NamedTuple):
@@ -64,11 +65,12 @@ class _Pieces(NamedTuple):
     status: str
 
 
-def _pieces(example: Example) -> _Pieces | None:
-    """Only where the rules find the result, and cut at breaks so that no part of a value strays."""
+def _cut_around_result(example: Example) -> _Pieces | None:
+    """Cut an example at the breaks around its result, if the rules find that, so that no part of a value strays."""
     if example.status == NOT_STATED:
         return None
-    text, value = example.report.text, read_mentions(example.report)[example.mention]
+    text = example.report.text
+    value = read_mentions(example.report)[example.mention]
     if value.status != example.status:
         return None
     before = text[max(0, value.start - 2 * BEFORE) : value.start]

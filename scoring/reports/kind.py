@@ -18,7 +18,7 @@ from scoring.reading import ReadOptions, Table
 from scoring.reports.columns import ROLES
 from scoring.reports.detector import ReportDetector
 from scoring.reports.files import read_reports
-from scoring.reports.patterns import Patterns
+from scoring.reports.rule_reader import RuleReader
 from scoring.reports.statuses import MARKERS
 from scoring.reports.table import detector_items, item_table, loaded, per_item
 from scoring.reports.trained import BiGru, Cnn, Svm
@@ -32,8 +32,8 @@ class ReportDataset(ColumnsDataset[ColumnSettings]):
     name = "reports"
     label = translatable("Breast pathology reports")
     roles = ROLES
-    detectors = with_plugins("scoring.reports.plugins", Patterns, Cnn, BiGru, Svm)
-    default_detector = Patterns.name
+    detectors = with_plugins("scoring.reports.plugins", RuleReader, Cnn, BiGru, Svm)
+    default_detector = RuleReader.name
     output = ("reason", "marker", "status", "confidence", "coded")
     assessed_at_once = 30_000
     """Reading takes most of the time, so the batches are small enough to show its progress."""

@@ -9,14 +9,19 @@ from scoring.progress import Progress
 from scoring.reports.encoding import PLACE_FEATURES, WORDS_BEFORE, Encoded
 from scoring.reports.statuses import STATUSES
 
-WORD_WIDTH, UNITS, KERNELS = 24, 32, (3, 5, 7)
-DROPOUT, ACTIVITY_PENALTY = 0.5, 0.001
+WORD_WIDTH = 24
+UNITS = 32
+KERNELS = (3, 5, 7)
+DROPOUT = 0.5
+"""The units, kernels and dropout are the paper's."""
+ACTIVITY_PENALTY = 0.001
 WORD_DROPOUT = 0.08
-"""Hides a word but not its polarity, which teaches the network to read words that it has never met."""
-BATCH, LEARNING_RATE = 64, 0.01
+"""Dropout hides a word but not its polarity, which teaches the network to read words that it has never met."""
+BATCH_SIZE = 64
+LEARNING_RATE = 0.01
 
 
-class Words(nn.Module):
+class WordEmbedding(nn.Module):
     def __init__(self, piece_count: int, fixed_width: int) -> None:
         super().__init__()
         self.pieces = nn.EmbeddingBag(piece_count + 1, WORD_WIDTH, mode="mean", padding_idx=0)
@@ -24,9 +29,10 @@ class Words(nn.Module):
         self.projection = nn.Parameter(torch.randn(fixed_width, WORD_WIDTH) * 0.1)
 
     def forward(self, data: Encoded, rows: np.ndarray) -> Tensor:
-        """By region, position and feature, with zeros for padding."""
+        """The words' vectors by region, position and feature, with zeros for padding."""
         distinct, inverse = np.unique(data.words[rows], return_inverse=True)
-        words, present = torch.from_numpy(inverse), torch.from_numpy(data.words[rows] > 0)
+        words = torch.from_numpy(inverse)
+        present = torch.from_numpy(data.words[rows] > 0)
         fixed = torch.from_numpy(data.fixed[distinct]).to(self.projection.dtype)
         table = self.pieces(torch.from_numpy(data.pieces[distinct])) + fixed @ self.projection
         vectors = functional.embedding(words, table)
@@ -49,7 +55,7 @@ class Convolutions(nn.Module):
 
 
 class Recurrence(nn.Module):
-    """Its two directions read from the ends of the region, and their states are taken where they reach the marker."""
+    """Two GRUs that read from the ends of the region. Their states are taken where they reach the marker."""
 
     width = 2 * UNITS
 
@@ -59,14 +65,15 @@ class Recurrence(nn.Module):
         self.backwards = nn.GRU(inputs, UNITS, batch_first=True)
 
     def forward(self, words: Tensor) -> Tensor:
-        before, after = words[:, : WORDS_BEFORE + 1], words[:, WORDS_BEFORE:].flip(1)
+        before = words[:, : WORDS_BEFORE + 1]
+        after = words[:, WORDS_BEFORE:].flip(1)
         return torch.cat([self.forwards(before)[1][0], self.backwards(after)[1][0]], dim=1)
 
 
 class Network(nn.Module):
     def __init__(self, architecture: str, piece_count: int, fixed_width: int) -> None:
         super().__init__()
-        self.words = Words(piece_count, fixed_width)
+        self.words = WordEmbedding(piece_count, fixed_width)
         self.body = (Convolutions if architecture == "cnn" else Recurrence)(WORD_WIDTH + 1 + PLACE_FEATURES)
         self.hidden = nn.Sequential(nn.Dropout(DROPOUT), nn.Linear(self.body.width, UNITS), nn.ReLU())
         self.output = nn.Sequential(nn.Dropout(DROPOUT), nn.Linear(UNITS, len(STATUSES)))
@@ -80,10 +87,13 @@ class Network(nn.Module):
         return self(data, np.arange(len(data.words)))[0].softmax(dim=1).numpy()
 
 
-def trained(
+def train_network(
     architecture: str, data: Encoded, targets: np.ndarray, piece_count: int, steps: int, seed: int, progress: Progress
 ) -> Network:
-    """In double precision afterwards, so that a region's answer owes nothing to its batch."""
+    """Train by Adam, and return the network in double precision.
+
+    The batch changes torch's last digits, which then lie twelve places below the four that a confidence keeps.
+    """
     random = np.random.default_rng(seed)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
@@ -92,7 +102,7 @@ def trained(
         weights = torch.from_numpy(np.bincount(targets, minlength=len(STATUSES)).clip(1) ** -0.5).float()
         for step in range(steps):
             optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(1, 2 - 2 * step / steps)
-            rows = random.integers(len(targets), size=BATCH)
+            rows = random.integers(len(targets), size=BATCH_SIZE)
             logits, hidden = network(data, rows)
             loss = functional.cross_entropy(logits, torch.from_numpy(targets[rows]), weights)
             optimiser.zero_grad()

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from scoring.reports.mentions import Mention, Report
 from scoring.reports.statuses import HER2
 
-BEFORE, AFTER = 30, 55
+BEFORE = 30
+AFTER = 55
+"""A region has so many characters on either side of its mention."""
 NAMES = frozenset({"ER", "PR", "ER/PR", "HER2", "ISH", "ALL"})
 
 _DELIMITING_DASH = re.compile(r"-\s*(?=/[^/]{1,12}/)|(?<=[\w.+]/)\s*-(?=\s*\w)")
@@ -25,7 +27,8 @@ class Region(NamedTuple):
 
 
 def region_of(report: Report, index: int) -> Region:
-    mention, near = report.mentions[index], report.mentions[max(0, index - BEFORE // 2) : index + AFTER // 2]
+    mention = report.mentions[index]
+    near = report.mentions[max(0, index - BEFORE // 2) : index + AFTER // 2]
     before = _words(report.text, max(0, mention.start - BEFORE), mention.start, near)
     return Region(before, _name(mention), _words(report.text, mention.end, mention.end + AFTER, near))
 

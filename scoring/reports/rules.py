@@ -20,9 +20,13 @@ from scoring.reports.values import (
     verdicts,
 )
 
-LOOK_BACK, LOOK_AHEAD = 70, 180
+LOOK_BACK = 70
+LOOK_AHEAD = 180
+"""The rules see so many characters before and after a mention."""
 FROM_AFAR = 0.96
+"""A value that is not `NEAR` its marker keeps this share of its trust, since it may be another's."""
 UNREAD = 0.85
+"""The trust in “not stated” where no rule finds a value, which may only be worded in an unknown way."""
 
 _OWN_VALUE = regex(rf"[-\s:=(/]{{0,4}}(?:{words.VERDICT}|[\d+<>])|\s?[:-]|{words.NO_RESULT}")
 _NEXT_TOPIC = regex(rf"""\b(?:{words.VERDICT}~and~{words.VERDICT}~{words.CONTROL}
@@ -54,17 +58,18 @@ def read_mentions(report: Report) -> list[Value]:
     for index, mention in enumerate(mentions):
         floor = mentions[index - 1].end if index else 0
         awaited = index > 0 and not leads[-1] and mention.start - floor < NEAR // 2
-        leads.append(_lead(text, mention, floor, awaited))
+        leads.append(_find_lead(text, mention, floor, awaited))
     starts = [(lead or mention).start for lead, mention in zip(leads, mentions, strict=True)]
-    ceilings, floors = [*starts[1:], len(text)], [0]
+    ceilings = [*starts[1:], len(text)]
+    floors = [0]
     for earlier, later in pairwise(mentions):
         # What makes an aside of a list's first name does so of the rest.
         floors.append(floors[-1] if _JOINT.fullmatch(text, earlier.end, later.start) else earlier.end)
-    return [_read(text, *each) for each in zip(mentions, leads, floors, ceilings, strict=False)]
+    return [_read_mention(text, *each) for each in zip(mentions, leads, floors, ceilings, strict=False)]
 
 
-def _lead(text: str, mention: Mention, floor: int, awaited: bool) -> Value | None:
-    """Such as “negative for”. A bare “negative” may be `awaited` by the marker before."""
+def _find_lead(text: str, mention: Mention, floor: int, awaited: bool) -> Value | None:
+    """The value before a name, such as “negative for”. A bare “negative” may be `awaited` by the marker before."""
     lead = LEAD.search(text, max(floor, mention.start - LOOK_BACK), mention.start)
     if not lead:
         return None
@@ -72,23 +77,21 @@ def _lead(text: str, mention: Mention, floor: int, awaited: bool) -> Value | Non
     if (is_one_word and _OWN_VALUE.match(text, mention.end)) or (lead["bare"] and awaited):
         return None
     if lead["verdict"] or lead["bare"]:
-        said = verdicts(lead[0])
-        return Value(lead.start(), mention.end, said[0].status, WORD if lead["verdict"] else HINT) if said else None
+        found = verdicts(lead[0])
+        return Value(lead.start(), mention.end, found[0].status, WORD if lead["verdict"] else HINT) if found else None
     return Value(lead.start(), mention.end, *((NEGATIVE, NUMBER) if lead["negative"] else (POSITIVE, HINT)))
 
 
-def _read(text: str, mention: Mention, lead: Value | None, floor: int, ceiling: int) -> Value:
+def _read_mention(text: str, mention: Mention, lead: Value | None, floor: int, ceiling: int) -> Value:
     start = (lead or mention).start
-    before, after = (
-        text[max(floor, start - LOOK_BACK) : start],
-        text[mention.end : min(ceiling, mention.end + LOOK_AHEAD)],
-    )
+    before = text[max(floor, start - LOOK_BACK) : start]
+    after = text[mention.end : min(ceiling, mention.end + LOOK_AHEAD)]
     after = _BRACKETED_ASIDE.sub(lambda aside: " " * len(aside[0]), after)
     topic = _NEXT_TOPIC.search(after)
     scope = after[: topic.start()] + "|" if topic else after
     if _is_aside(before, after, scope):
         return Value(start, mention.end, NOT_STATED, WORD)
-    value = _led(mention, lead, scope) if lead else _following(mention, scope)
+    value = _leading_value(mention, lead, scope) if lead else _following_value(mention, scope)
     if value is None:
         return Value(start, mention.end, NOT_STATED, WORD if _NO_RESULT.search(before[-30:] + after) else UNREAD)
     if _is_general(before, after, value.end - mention.end):
@@ -96,32 +99,32 @@ def _read(text: str, mention: Mention, lead: Value | None, floor: int, ceiling: 
     return value
 
 
-def _led(mention: Mention, lead: Value, scope: str) -> Value:
+def _leading_value(mention: Mention, lead: Value, scope: str) -> Value:
     score = her2_score(scope[:32]) if mention.markers == (HER2,) and not mention.ish else None
     return lead._replace(status=EQUIVOCAL) if score and score.status == EQUIVOCAL else lead
 
 
-def _following(mention: Mention, scope: str) -> Value | None:
+def _following_value(mention: Mention, scope: str) -> Value | None:
     value = her2_value(scope, ish=mention.ish) if mention.markers == (HER2,) else receptor_value(scope)
     if value is None:
         return None
     if (mention.ish or len(mention.markers) > 1) and value.start > NEAR * 2 // 3 and ":" not in scope[: value.start]:
         return None
-    if len(mention.markers) > 1 and _differ(scope):
+    if len(mention.markers) > 1 and _verdicts_differ(scope):
         return Value(mention.start, mention.end + value.end, value.status, TOSS_UP)
     trust = HINT if _GENE_SCORE.match(scope) else value.trust * (FROM_AFAR if value.start > NEAR else 1)
     return Value(mention.start, mention.end + value.end, value.status, trust)
 
 
-def _differ(scope: str) -> bool:
-    """As in “ER and PR: positive and negative”, or a table's row of results below a row of names."""
-    said = verdicts(scope)
-    runs = takewhile(lambda pair: _JOINT.fullmatch(scope, pair[0].end, pair[1].start), pairwise(said))
+def _verdicts_differ(scope: str) -> bool:
+    """Whether different results follow in a row, as in “ER and PR: positive and negative”, or in a table."""
+    found = verdicts(scope)
+    runs = takewhile(lambda pair: _JOINT.fullmatch(scope, pair[0].end, pair[1].start), pairwise(found))
     return any(first.status != second.status for first, second in runs)
 
 
 def _is_general(before: str, after: str, value_end: int) -> bool:
-    """A sentence about patients or tests at large. A name with a colon after it opens a result."""
+    """Whether the sentence is about patients or tests at large. A name with a colon after it opens a result."""
     if ":" in after[: min(value_end, NEAR // 3)]:
         return False
     earlier = _SENTENCE_START.match(before)
@@ -130,13 +133,13 @@ def _is_general(before: str, after: str, value_end: int) -> bool:
 
 
 def _is_aside(before: str, after: str, scope: str) -> bool:
-    """A control, a definition or a reference range."""
+    """Whether the mention is of a control, a definition or a reference range."""
     if (_ASIDE_BEFORE.search(before) and not _CONTROL_DONE.search(before)) or _ASIDE_AFTER.match(after):
         return True
-    said = verdicts(scope)
-    if said and "defined" in after[said[0].end : said[0].end + 14]:
+    found = verdicts(scope)
+    if found and "defined" in after[found[0].end : found[0].end + 14]:
         return True
-    if len(said) < 2 or said[0].status == said[1].status or any(map(str.isdigit, scope[: said[0].start])):
+    if len(found) < 2 or found[0].status == found[1].status or any(map(str.isdigit, scope[: found[0].start])):
         return False
-    between = scope[said[0].end : said[1].start]
-    return "(" not in between and len(between) < 24 and all(_WITH_LIMIT.match(scope, word.end) for word in said[:2])
+    between = scope[found[0].end : found[1].start]
+    return "(" not in between and len(between) < 24 and all(_WITH_LIMIT.match(scope, word.end) for word in found[:2])

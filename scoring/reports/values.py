@@ -7,9 +7,15 @@ from scoring.reports import vocabulary as words
 from scoring.reports.spelling import regex
 from scoring.reports.statuses import EQUIVOCAL, NEGATIVE, POSITIVE
 
-WORD, NUMBER, SIGN, HINT = 0.99, 0.97, 0.94, 0.85
+WORD = 0.99
+NUMBER = 0.97
+SIGN = 0.94
+HINT = 0.85
 """How far each form of a value is trusted before calibration."""
-CLASH, TOSS_UP = 0.7, 0.5
+CLASH = 0.7
+"""The trust in a value that another beside it contradicts, or that lies on a cut-off."""
+TOSS_UP = 0.5
+"""The trust in a value that may as well be another marker's."""
 NEAR = 60
 """Further from the marker than this, only a verdict or a named score still counts."""
 
@@ -64,9 +70,9 @@ def verdicts(text: str) -> list[Value]:
 
 
 def receptor_value(text: str) -> Value | None:
-    """The pathologist's word counts before a number, since cut-offs differ, and a number before a sign."""
+    """The value of ER or PR. A word counts before a number, since cut-offs differ, and a number before a sign."""
     measured = _first(_share(text), _receptor_score(text))
-    described = _near(_first(_found(_ABSENT, text, NEGATIVE, NUMBER), _found(_PRESENT, text, POSITIVE, HINT)))
+    described = _near(_first(_search(_ABSENT, text, NEGATIVE, NUMBER), _search(_PRESENT, text, POSITIVE, HINT)))
     sign = _sign(text)
     first = _first(measured, described, sign)
     if word := _verdict_after(first, text):
@@ -77,23 +83,24 @@ def receptor_value(text: str) -> Value | None:
 
 
 def her2_value(text: str, *, ish: bool) -> Value | None:
-    """A score counts before a word, so that “weakly positive (2+)” is equivocal."""
-    present = _found(_PRESENT, text, POSITIVE, HINT)
+    """The value of HER2. A score counts before a word, so that “weakly positive (2+)” is equivocal."""
+    present = _search(_PRESENT, text, POSITIVE, HINT)
     described = _first(
-        _found(_ABSENT, text, NEGATIVE, WORD if ish else NUMBER),
-        _found(_AMPLIFIED, text, POSITIVE, WORD),
+        _search(_ABSENT, text, NEGATIVE, WORD if ish else NUMBER),
+        _search(_AMPLIFIED, text, POSITIVE, WORD),
         present if present and present.start < NEAR // 3 else None,
     )
-    score, sign = _ratio(text) if ish else her2_score(text), _sign(text, counts_pluses=not ish)
+    score = _ratio(text) if ish else her2_score(text)
+    sign = _sign(text, counts_pluses=not ish)
     first = _first(_near(described), score, sign)
     word = _verdict_after(first, text)
     if ish:
         return _first(word, _near(described)) or first
-    said = word or first
-    if said and score and score.start < said.end + NEAR:
+    stated = word or first
+    if stated and score and score.start < stated.end + NEAR:
         clashes = word and score.status not in (word.status, EQUIVOCAL)
-        return score._replace(end=max(score.end, said.end), trust=CLASH if clashes else WORD if word else NUMBER)
-    return said
+        return score._replace(end=max(score.end, stated.end), trust=CLASH if clashes else WORD if word else NUMBER)
+    return stated
 
 
 def her2_score(text: str) -> Value | None:
@@ -111,7 +118,7 @@ def _verdict_after(first: Value | None, text: str) -> Value | None:
 
 
 def _share(text: str) -> Value | None:
-    """Positive from 1% of nuclei. “Less than 10%” lies on both sides of that."""
+    """A share of stained nuclei, which is positive from 1%. “Less than 10%” lies on both sides of that."""
     if not (share := _SHARE.search(text)):
         return None
     value = _number(share)
@@ -145,7 +152,7 @@ def _sign(text: str, *, counts_pluses: bool = False) -> Value | None:
     return _value(sign, POSITIVE if sign["plus"] else NEGATIVE, SIGN)
 
 
-def _found(wanted: re.Pattern[str], text: str, status: str, trust: float) -> Value | None:
+def _search(wanted: re.Pattern[str], text: str, status: str, trust: float) -> Value | None:
     match = wanted.search(text)
     return _value(match, status, trust) if match else None
 

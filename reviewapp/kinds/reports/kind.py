@@ -13,7 +13,7 @@ from reviewapp.kinds.common.importer import ColumnsImporter
 from scoring.detector import Detector
 from scoring.reports.detector import ReportDetector
 from scoring.reports.kind import REPORTS_TABLE, ReportDataset
-from scoring.reports.patterns import Patterns
+from scoring.reports.rule_reader import RuleReader
 from scoring.reports.statuses import EQUIVOCAL, MARKERS, NEGATIVE, NOT_STATED, POSITIVE, contradicts
 from scoring.reports.trained import NetworkDetector
 from scoring.simulate.reports import simulate_reports
@@ -47,7 +47,7 @@ class ReportsKind(Kind):
             return [{"coded": status} for status in data.variables["coded"].iloc[rows]]
         reports, markers = np.divmod(rows, len(MARKERS))
         distinct, places = np.unique(reports, return_inverse=True)
-        read = Patterns().statuses(data.tables[REPORTS_TABLE]["text"].iloc[distinct].tolist())
+        read = RuleReader().statuses(data.tables[REPORTS_TABLE]["text"].iloc[distinct].tolist())
         return [{"read": read[place][MARKERS[marker]]} for place, marker in zip(places, markers, strict=True)]
 
     def outcome(self, answer: Answer, concealed: Any) -> str:

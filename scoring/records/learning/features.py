@@ -14,7 +14,11 @@ from scoring.values.distinct import distinct_rows
 MAX_COLUMNS = 40
 MAX_PAIRS = 20_000
 MAX_PAIRS_PER_RECORD = 30
+"""These bound the size of a stored learner and the time of a refill. The last is a mean over the records."""
 PAIRS_AT_ONCE = 500
+FIELD_EFFECT = 0.7
+VALUE_EFFECT = 1.0
+"""Prior standard deviations. A verdict says more about records with its values than about those with its fields."""
 NONE = -1
 
 
@@ -22,18 +26,18 @@ class Features(NamedTuple):
     values: sparse.csr_array
     """Records by features. A value is the prior standard deviation of the feature's effect on the log-odds."""
     places: np.ndarray
-    """Features by two: the positions of the columns that each is about."""
+    """For each feature, the positions of the two columns that it is about."""
 
 
 def layout_of(variables: pd.DataFrame, fields: Sequence[tuple[str, ...]]) -> Layout:
-    """Of a wide table, only the columns that the ranking names most often."""
+    """The layout of the pool. Of a wide table it keeps only the columns that the ranking names most often."""
     named = Counter(name for names in fields for name in names)
     kept = set(sorted(variables.columns, key=lambda name: -named[name])[:MAX_COLUMNS])
     return Layout.of(variables[[name for name in variables.columns if name in kept]]) if kept else Layout({})
 
 
 def named_places(layout: Layout, fields: Sequence[tuple[str, ...]]) -> np.ndarray:
-    """Records by three: the positions of the first columns that the ranking names."""
+    """For each record, the positions of the first three columns that the ranking names."""
     position = {name: place for place, name in enumerate(layout.names)}
     codes, distinct = pd.factorize(pd.Series(list(fields), dtype=object))
     places = [[*(position[name] for name in names if name in position), NONE, NONE, NONE][:3] for names in distinct]
@@ -47,12 +51,14 @@ def named_levels(levels: np.ndarray, places: np.ndarray) -> np.ndarray:
 
 def named_features(levels: np.ndarray, places: np.ndarray) -> list[Features]:
     """The ranking's own account of each record: its suspect field and value, and the fields and values that clash."""
-    values, first, clash = named_levels(levels, places), places[:, [0, 0]], places[:, :2]
+    values = named_levels(levels, places)
+    first = places[:, [0, 0]]
+    clash = places[:, :2]
     return [
-        _indicators(places[:, :1], first, 0.7),
-        _indicators(values[:, :1], first, 1.0),
-        _indicators(np.sort(clash), clash, 0.7),
-        _indicators(np.sort(values), clash, 1.0),
+        _indicators(places[:, :1], first, FIELD_EFFECT),
+        _indicators(values[:, :1], first, VALUE_EFFECT),
+        _indicators(np.sort(clash), clash, FIELD_EFFECT),
+        _indicators(np.sort(values), clash, VALUE_EFFECT),
     ]
 
 
@@ -71,7 +77,9 @@ def pair_features(layout: Layout, levels: np.ndarray, suspicion: np.ndarray) -> 
 
 def _rare_pairs(layout: Layout, holds: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
     together = (layout.true_of @ (holds.T @ holds) @ layout.has_trait).tocoo()
-    pairs, seen, counts = np.column_stack(together.coords), together.data, together.diagonal().astype(float)
+    pairs = np.column_stack(together.coords)
+    seen = together.data
+    counts = together.diagonal().astype(float)
     expected = counts[pairs].prod(axis=1) / holds.shape[0]
     rarity = np.log((expected + 1) / (seen + 1))
     ordered = layout.trait_fields[pairs[:, 0]] < layout.trait_fields[pairs[:, 1]]
@@ -82,9 +90,10 @@ def _rare_pairs(layout: Layout, holds: sparse.csr_array) -> tuple[np.ndarray, np
 
 
 def _holders(layout: Layout, levels: np.ndarray, pairs: np.ndarray) -> sparse.csc_array:
-    """Records by pairs, from a set of bits for each trait."""
+    """Which records hold which pairs, found from a set of bits for each trait."""
     traits, positions = np.unique(pairs, return_inverse=True)
-    bits, columns = np.zeros((len(traits), len(levels) // 64 + 1), np.uint64), levels.T.astype(np.intp, order="C")
+    bits = np.zeros((len(traits), len(levels) // 64 + 1), np.uint64)
+    columns = levels.T.astype(np.intp, order="C")
     for own, trait in zip(bits.view(np.uint8), traits, strict=True):
         packed = np.packbits(layout.levels_with(trait)[columns[layout.trait_fields[trait]]], bitorder="little")
         own[: len(packed)] = packed

@@ -16,12 +16,16 @@ from scoring.records.learning import features
 from scoring.records.learning.features import NONE, Features
 
 WRONG_ANSWERS = 0.04
+"""The probability that any answer is wrong, so that one slip does not outweigh many verdicts."""
 UNMARKED_WEIGHT = 0.3
 """Where an expert marks the faulty fields, this much of the finding still goes to clashes among other fields."""
 OPTIMISM = 0.7
+"""A record's priority is its log-odds plus this many standard deviations: an upper confidence bound."""
 VARIETY = 0.3
+"""The penalty on each further record with one suspect value, for as long as that value's worth is uncertain."""
 EXPLORE_EVERY = 16
 EXPLORERS = 12
+"""Every sixteenth place goes to a suspect value that has hardly been asked about, so many times in one order."""
 
 _SPARSE_PARTS = ("data", "indices", "indptr")
 _PLAIN_ARRAYS = ("places", "prior", "suspect_field", "suspect_value", "at_stake", "first_alike", "tie_break")
@@ -61,17 +65,19 @@ class Learner:
         cls, variables: pd.DataFrame, scores: np.ndarray, fields: Sequence[tuple[str, ...]], random_state: int
     ) -> Self:
         """The learner of a pool of records and their suspect `fields`. Only the order of `scores` matters."""
-        size, layout = len(scores), features.layout_of(variables, fields)
-        levels, places = layout.encode(variables), features.named_places(layout, fields)
+        size = len(scores)
+        layout = features.layout_of(variables, fields)
+        levels = layout.encode(variables)
+        places = features.named_places(layout, fields)
         # Before any verdict, a record at 2% of the way down the ranking is as likely to be a finding as not.
         standing = np.log((0.02 * size + 5) / (pd.Series(-scores).rank().to_numpy() + 0.003 * size + 1))
         prior = 1.2 * standing
         calibration = sparse.csr_array(np.column_stack([np.full(size, 0.7), 0.3 * standing]))
         parts = [Features(calibration, np.full((2, 2), NONE)), *features.named_features(levels, places)]
         if layout.names:
-            parts.append(features.pair_features(layout, levels, _chance(prior + 1.5)))
+            parts.append(features.pair_features(layout, levels, _sigmoid(prior + 1.5)))
         suspect_value = features.named_levels(levels, places)[:, 0] - NONE
-        likely_findings = np.bincount(suspect_value, _chance(prior) * (places[:, 0] != NONE))
+        likely_findings = np.bincount(suspect_value, _sigmoid(prior) * (places[:, 0] != NONE))
         keys = record_keys(levels, random_state)
         _, first, alike = np.unique(keys, return_index=True, return_inverse=True)
         return cls(
@@ -112,30 +118,32 @@ class Learner:
         `labels` has `position` in the pool, `finding`, and the `fields` that the expert marked, if any.
         """
         asked = labels["position"].to_numpy(int)
-        log_odds, doubt = self._posterior(asked, labels)
+        log_odds, deviation = self._posterior(asked, labels)
         # The first items keep close to the ranking.
-        optimism, variety = OPTIMISM * min(len(asked) / 20, 1), VARIETY * min((len(asked) + 8) / 28, 1)
-        priority = log_odds + optimism * doubt + self.tie_break
-        # Copies of a record, asked or not, would use up its pattern's turns.
+        optimism = OPTIMISM * min(len(asked) / 20, 1)
+        variety = VARIETY * min((len(asked) + 8) / 28, 1)
+        priority = log_odds + optimism * deviation + self.tie_break
+        # Copies of a record, asked or not, would use up its suspect value's turns.
         is_waiting = self.first_alike == np.arange(len(priority))
         is_waiting[self.first_alike[asked]] = False
         waiting = _highest_first(np.flatnonzero(is_waiting), priority)
         turn = pd.Series(waiting).groupby(self.suspect_value[waiting]).cumcount().to_numpy()
         change = np.zeros(len(priority))
-        change[waiting] = -variety * doubt[waiting] * np.log1p(turn)
+        change[waiting] = -variety * deviation[waiting] * np.log1p(turn)
         priority += change[self.first_alike]
-        return self._exploring(priority, _highest_first(waiting, priority), log_odds, asked)
+        return self._with_exploration(priority, _highest_first(waiting, priority), log_odds, asked)
 
     def _posterior(self, asked: np.ndarray, labels: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """Each record's log-odds of being a finding, and roughly their standard deviation."""
-        judged = self._as_marked(self.values[asked], labels)
-        effects, taught = np.zeros(judged.shape[1]), np.unique(judged.indices)
+        judged = self._weighted_by_marks(self.values[asked], labels)
+        effects = np.zeros(judged.shape[1])
+        taught = np.unique(judged.indices)
         if len(asked):
             effects[taught] = fitted_effects(judged[:, taught], self.prior[asked], labels["finding"].to_numpy(bool))
         variances = 1 / (1 + 0.2 * judged.power(2).sum(axis=0))
         return self.prior + self.values @ effects, np.sqrt(self.squares @ variances)
 
-    def _as_marked(self, judged: sparse.csr_array, labels: pd.DataFrame) -> sparse.csr_array:
+    def _weighted_by_marks(self, judged: sparse.csr_array, labels: pd.DataFrame) -> sparse.csr_array:
         for row, (finding, names) in enumerate(zip(labels["finding"], labels["fields"], strict=True)):
             if finding and (marked := [self.names.index(name) for name in names if name in self.names]):
                 cells = slice(*judged.indptr[row : row + 2])
@@ -143,7 +151,9 @@ class Learner:
                 judged.data[cells] *= np.where(about_marked, 1, UNMARKED_WEIGHT)
         return judged
 
-    def _exploring(self, priority: np.ndarray, waiting: np.ndarray, odds: np.ndarray, asked: np.ndarray) -> np.ndarray:
+    def _with_exploration(
+        self, priority: np.ndarray, waiting: np.ndarray, odds: np.ndarray, asked: np.ndarray
+    ) -> np.ndarray:
         """Give every sixteenth place to a suspect value that has hardly been asked about and has many records."""
         promise = (
             odds
@@ -166,19 +176,20 @@ def fitted_effects(values: sparse.csr_array, prior: np.ndarray, findings: np.nda
     """The most probable effects under standard normal priors, where any answer may simply be wrong."""
     from scipy.optimize import minimize
 
-    signs, transposed = np.where(findings, 1, -1), values.T
+    signs = np.where(findings, 1, -1)
+    transposed = values.T
 
     def loss(effects: np.ndarray) -> tuple[float, np.ndarray]:
-        right = _chance(signs * (prior + values @ effects))
+        right = _sigmoid(signs * (prior + values @ effects))
         answered = WRONG_ANSWERS + (1 - 2 * WRONG_ANSWERS) * right
-        slopes = signs * (1 - 2 * WRONG_ANSWERS) * right * (1 - right) / answered
-        return effects @ effects / 2 - np.log(answered).sum(), effects - transposed @ slopes
+        logit_gradient = signs * (1 - 2 * WRONG_ANSWERS) * right * (1 - right) / answered
+        return effects @ effects / 2 - np.log(answered).sum(), effects - transposed @ logit_gradient
 
     options = {"maxiter": 50, "ftol": 1e-6}
     return minimize(loss, np.zeros(values.shape[1]), jac=True, method="L-BFGS-B", options=options).x
 
 
-def _chance(log_odds: np.ndarray) -> np.ndarray:
+def _sigmoid(log_odds: np.ndarray) -> np.ndarray:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from scoring.care_events.cart import FOLDS, TRAINING_FOLDS, Cart
 from scoring.care_events.detector import Account
-from scoring.care_events.growing import PENALTIES, Grown, within_one_standard_error
+from scoring.care_events.growing import PENALTIES, FullTree, within_one_standard_error
 from scoring.care_events.indicators import INDICATORS, feature, indicator_table
 from scoring.care_events.validity import Counts, reading_curve
 from scoring.messages import InputError
@@ -94,7 +94,7 @@ def test_too_few_labels_are_refused(simulated):
 def test_pruning_equals_a_slow_search(simulated):
     data, recurred = simulated
     features = np.column_stack([feature(data, name) for name in INDICATORS]).astype(np.float32)
-    grown = Grown(features, recurred, cost=4, seed=0)
+    grown = FullTree(features, recurred, cost=4, seed=0)
 
     def loss(node):
         return min(4 * node.recurrences, node.patients - node.recurrences)
@@ -110,7 +110,7 @@ def test_pruning_equals_a_slow_search(simulated):
     for step in range(0, len(PENALTIES), 4):
         tree, price = grown.pruned(step), PENALTIES[step] * loss(whole)
         assert sum(loss(leaf) + price for leaf, _ in tree.leaves()) == pytest.approx(least(whole, price))
-        assert [len(rows) for rows in tree.sort(data)] == [leaf.patients for leaf, _ in tree.leaves()]
+        assert [len(rows) for rows in tree.rows_by_leaf(data)] == [leaf.patients for leaf, _ in tree.leaves()]
         np.testing.assert_array_equal(tree.answers(data)[0], flags[:, step])
 
 

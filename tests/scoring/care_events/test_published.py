@@ -23,7 +23,7 @@ def test_a_cohort_built_to_figure_1_gives_the_papers_validity():
     detector = PublishedTree().fit(data)
 
     shares = detector.account_.validity["published"].shares()
-    assert [len(rows) for rows in detector.tree_.sort(data)] == [79, 32, 24, 9, 454]
+    assert [len(rows) for rows in detector.tree_.rows_by_leaf(data)] == [79, 32, 24, 9, 454]
     counts = [(shares[name].count, shares[name].total) for name in ("sensitivity", "specificity", "ppv")]
     assert counts == [(114, 121), (447, 477), (114, 144)]
     assert (round(shares["sensitivity"].low, 3), round(shares["sensitivity"].high, 3)) == (0.884, 0.976)

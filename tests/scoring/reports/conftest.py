@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from scoring.reports.patterns import Patterns
+from scoring.reports.rule_reader import RuleReader
 from scoring.reports.statuses import MARKERS
 
 
@@ -17,4 +17,4 @@ def items_of():
 
 @pytest.fixture(scope="session")
 def patterns(items_of):
-    return Patterns().fit(items_of(""))
+    return RuleReader().fit(items_of(""))

@@ -6,7 +6,7 @@ from scoring.hashing import hash_texts
 from scoring.messages import InputError
 from scoring.reports.calibration import Scaling
 from scoring.reports.embeddings import pretrained
-from scoring.reports.patterns import Patterns
+from scoring.reports.rule_reader import RuleReader
 from scoring.reports.table import detector_items
 from scoring.reports.trained import BiGru, Cnn, Svm
 from scoring.simulate.reports import simulate_reports
@@ -20,7 +20,7 @@ def labelled_items(count, seed):
 @pytest.mark.parametrize(
     ("detector", "least"),
     [
-        (Patterns(), 0.93),
+        (RuleReader(), 0.93),
         (Cnn(generated=400, steps=150), 0.75),
         (BiGru(generated=400, steps=150), 0.75),
         (Svm(generated=300), 0.6),
@@ -51,14 +51,14 @@ def test_labels_that_contradict_the_rules_lower_their_confidence(patterns, items
     labels = pd.Series(["positive", "", "", "negative", "", ""] * 30)
 
     assert (
-        Patterns().fit(items, labels).extract(items)["confidence"][0] < patterns.extract(items)["confidence"][0] - 0.1
+        RuleReader().fit(items, labels).extract(items)["confidence"][0] < patterns.extract(items)["confidence"][0] - 0.1
     )
 
 
 def test_calibration_brings_confidence_to_the_accuracy():
     confidence, right = np.repeat([0.99, 0.8], 1000), np.concatenate([np.arange(1000) < 900, np.arange(1000) < 600])
 
-    scaled = Scaling.learn(confidence, right, np.ones(2000)).applied(np.array([0.99, 0.8]))
+    scaled = Scaling.fit(confidence, right, np.ones(2000)).applied(np.array([0.99, 0.8]))
 
     assert scaled == pytest.approx([0.9, 0.6], abs=0.02)
 

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from scoring.progress import no_progress
 from scoring.visits import training
+from scoring.visits.cooccurrence import Counts
 from scoring.visits.gnn import HistoryVariant
 from scoring.visits.graph import NOBODY, Graph, earlier_visits
 from scoring.visits.neighbours import SHARPNESS, Neighbours
@@ -83,6 +84,20 @@ def test_neighbours_vote_by_their_similarity_without_the_edge():
         similarity = (CELLS & rest) @ neighbours.weights / (rest.sum() + 4) - neighbours.penalties
         share = np.average(CELLS[:, node], weights=np.exp(SHARPNESS[0] * similarity))
         assert found[0] == pytest.approx(np.log((share / neighbours.shares[node] + 0.01) / (1.01 - share)))
+
+
+@pytest.mark.parametrize("visits_each", [1, 3])
+def test_counted_evidence_is_the_same_to_the_last_bit_for_a_patient_alone(visits_each):
+    types = np.repeat([0, 1, 2], [40, 50, 10])
+    graph = graph_of(np.random.default_rng(0).random((60, len(types))) < 0.2, visits_each)
+    counts = Counts(graph, types)
+    visits, nodes = graph.edges[:, types < 2].nonzero()
+    together = counts.evidence(graph, visits, nodes)
+
+    for first in range(0, 12, visits_each):
+        own = (visits >= first) & (visits < first + visits_each)
+        alone = counts.evidence(graph.take(first + np.arange(visits_each)), visits[own] - first, nodes[own])
+        assert np.array_equal(alone, together[own])
 
 
 def trained(monkeypatch, history, gate):

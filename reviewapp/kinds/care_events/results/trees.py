@@ -30,7 +30,7 @@ def builders(evidence: Evidence) -> Builders:
 def _rules(name: str, tuned: Tuned) -> Exhibit:
     rows = [
         (
-            " ".join(step.said.render(_) for step in path) or _("Every patient."),
+            " ".join(step.sentence.render(_) for step in path) or _("Every patient."),
             _("Recurrence") if leaf.flags else _("No recurrence"),
             leaf.patients,
             leaf.recurrences,

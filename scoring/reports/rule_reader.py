@@ -14,12 +14,17 @@ from scoring.reports.values import TOSS_UP
 DOUBT = np.array([0.2, 0.2, 0.1, 0.5])
 """Where the probability goes that a rule's answer does not get."""
 RIVALS = np.array([1, 1, 0.1, 0])
-"""The same where a result is stated, but may be another marker's."""
+"""Where it goes if a result is stated, but may be another marker's."""
 
 
 @dataclass(kw_only=True, eq=False)
-class Patterns(ReportDetector):
-    """Labels calibrate its confidence, and change no rule."""
+class RuleReader(ReportDetector):
+    """Reads each mention by the rules of `rules.py`, and scores as in `ReportDetector`. The rules are this project's.
+
+        P(the status that a rule reads) = the trust in that rule
+
+    Labels calibrate its confidence, and change no rule.
+    """
 
     name = "patterns"
     label = translatable("Patterns")
@@ -28,10 +33,10 @@ class Patterns(ReportDetector):
     def statuses(self, texts: Sequence[str]) -> list[dict[str, str]]:
         """What each text says of each marker. It needs no `fit`, which only calibrates."""
         reports = list(map(scanned, texts))
-        read = np.array(STATUSES)[combined(reports, self._said(reports)).argmax(axis=2)]
+        read = np.array(STATUSES)[combined(reports, self._mention_probabilities(reports)).argmax(axis=2)]
         return [dict(zip(MARKERS, row, strict=True)) for row in read.tolist()]
 
-    def _said(self, reports: Sequence[Report]) -> np.ndarray:
+    def _mention_probabilities(self, reports: Sequence[Report]) -> np.ndarray:
         values = [value for report in reports for value in read_mentions(report)]
         answered = np.eye(len(STATUSES))[[STATUSES.index(value.status) for value in values]]
         trust = np.array([value.trust for value in values])[:, None]

@@ -23,9 +23,8 @@ def exact_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
 
 def rowwise_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """`left @ right`, in which each row's terms are added from first to last, as a sparse product adds them."""
-    rows, terms = left.shape
-    cells = left.ravel(), np.tile(np.arange(terms, dtype=np.int32), rows), np.arange(rows + 1, dtype=np.int32) * terms
-    return sparse.csr_array(cells, shape=left.shape) @ right
+    product = sparse.csr_array(np.atleast_2d(right.T)) @ left.T
+    return product.T.reshape(len(left), *right.shape[1:])
 
 
 def row_sums(matrix: np.ndarray) -> np.ndarray:

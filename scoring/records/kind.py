@@ -22,7 +22,7 @@ from scoring.records.items import record_items
 from scoring.records.learning import Learner
 from scoring.records.new_records import like_training
 from scoring.records.next_file import carried_over, shape_changes, with_omitted_columns
-from scoring.records.proposal import propose
+from scoring.records.proposal import check_id_column, propose
 from scoring.records.rules import RuleBook, RuleDetector
 from scoring.records.settings import RecordSettings
 
@@ -85,6 +85,7 @@ class RecordDataset(Dataset[RecordSettings]):
 
     def load_new(self, files: Tables, choices: Choices) -> Self:
         table = joined(files)
+        check_id_column(table, choices.get("id", ""))
         if not table.known.coding:
             check_same_columns(self.settings.in_file, list(table.frame), next(iter(files)))
         table = replace(table, frame=table.frame.reindex(columns=self.settings.in_file, fill_value=""))

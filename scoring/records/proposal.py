@@ -26,10 +26,7 @@ _AGES = {"age_at_diagnosis": "diagnosis_date", "age_at_death": "death_date"}
 
 def propose(table: Table, *, id_column: str = "") -> RecordSettings:
     """`id_column` is the user's own choice, where there is one."""
-    if id_column and id_column not in table.frame:
-        raise InputError(
-            "The file has no column “%(name)s”. It has: %(columns)s.", name=id_column, columns=list(table.frame)[:50]
-        )
+    check_id_column(table, id_column)
     known, found = table.known, {profile.name: profile for profile in profiles(table.frame)}
     meanings, coding = (known.meanings, known.coding) if known.coding else propose_meanings(_tidied(table.frame, found))
     id_column = id_column or known.id_column
@@ -47,6 +44,13 @@ def propose(table: Table, *, id_column: str = "") -> RecordSettings:
         derived_ages=ages,
     )
     return _with_conventions(_with_a_variable(settings), found, table)
+
+
+def check_id_column(table: Table, name: str) -> None:
+    if name and name not in table.frame:
+        raise InputError(
+            "The file has no column “%(name)s”. It has: %(columns)s.", name=name, columns=list(table.frame)[:50]
+        )
 
 
 def _tidied(frame: pd.DataFrame, found: dict[str, Profile]) -> pd.DataFrame:

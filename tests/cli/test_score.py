@@ -113,6 +113,7 @@ def test_with_train_an_unseen_age_falls_in_the_nearest_bin(records):
         (["records.csv", "other.csv"], "those of other.csv differ"),
         (["other.csv", "--train", "records.csv"], "those of other.csv differ"),
         (["records.csv", "--id", "number"], "no column “number”"),
+        (["records.csv", "--train", "records.csv", "--id", "number"], "no column “number”"),
         (["records.csv", "--method", "magic"], "Choose from: fpof"),
         (["records.csv", "--method", "fpof", "--set", "depth=3"], "It has: min_support, max_length"),
         (["records.csv", "--method", "fpof", "--set", "min_support=much"], "“min_support” is not valid"),

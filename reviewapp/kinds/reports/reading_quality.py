@@ -16,6 +16,8 @@ from reviewapp.kinds.reports.kind import REPORTS
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.models import Study
 from scoring.evaluation.intervals import Share, survey_share
+from scoring.reports.detector import ReportDetector
+from scoring.reports.kind import ReportDataset
 from scoring.reports.measures import class_f1, confusion, review_curve, roc, weighted_f1
 from scoring.reports.statuses import MARKERS, NEGATIVE, POSITIVE
 
@@ -46,6 +48,8 @@ class ReadingQuality:
         readings = {}
         for method in (arm.method for arm in self.evidence.ranked if len(draws)):
             assert method.ranking
+            if not issubclass(ReportDataset.detectors[method.ranking.detector], ReportDetector):
+                continue
             scores = read_scores(method.ranking, ["row", "marker", "status", "confidence", "positive"])
             read = draws.merge(scores.astype({"status": "str"}), on="row")
             readings[method.label] = read.assign(right=read["status"] == read["true"])

@@ -40,16 +40,18 @@ class Evidence:
     @cached_property
     def verdicts(self) -> pd.DataFrame:
         """The latest decided one on each patient, by fingerprint."""
-        said = _said(judged_items(self.source))
-        keys = pd.Index([fingerprint_key(text) for text in said["fingerprint"]], dtype=np.uint64)
-        return said.set_axis(keys)[~keys.duplicated(keep="last")]
+        verdicts = _decided_verdicts(judged_items(self.source))
+        keys = pd.Index([fingerprint_key(text) for text in verdicts["fingerprint"]], dtype=np.uint64)
+        return verdicts.set_axis(keys)[~keys.duplicated(keep="last")]
 
     @cached_property
     def sample(self) -> pd.DataFrame:
         """The decided patients of the closed studies' random samples, but for those whose verdicts shaped the trees."""
         studies = [study for study in self._studies_of_all if study.extract_id == self.ranking.extract_id]
-        said = _said(self._drawn_at_random(studies)).drop_duplicates("row", keep="last")
-        return said[~said["fingerprint"].isin(self.ranking.shaped_by)].merge(self.scores.drop(columns="fingerprint"))
+        verdicts = _decided_verdicts(self._drawn_at_random(studies)).drop_duplicates("row", keep="last")
+        return verdicts[~verdicts["fingerprint"].isin(self.ranking.shaped_by)].merge(
+            self.scores.drop(columns="fingerprint")
+        )
 
     @property
     def sample_is_incomplete(self) -> bool:
@@ -87,7 +89,7 @@ def _is_everyone(population: Population) -> bool:
     return not population.distinct and population.filters in ({}, {"exclusion": [""]})
 
 
-def _said(items: QuerySet[Item]) -> pd.DataFrame:
+def _decided_verdicts(items: QuerySet[Item]) -> pd.DataFrame:
     decided = items.exclude(outcome__in=[Outcome.UNSURE, Outcome.UNJUDGED]).only("fingerprint", "row", "answer")
     columns = {"fingerprint": str, "row": int, "answer": str, "when": str, "answered_from": str, "simulated": bool}
     rows = [_row(item) for item in with_verdicts(decided).iterator(chunk_size=2000)]

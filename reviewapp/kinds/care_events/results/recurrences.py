@@ -45,11 +45,11 @@ def builders(evidence: Evidence) -> Builders:
 def patient_list(evidence: Evidence) -> pd.DataFrame:
     """Most suspicious first. An expert's verdict outranks the trees, and an expert's date their estimate."""
     scores = evidence.scores
-    said = evidence.verdicts.reindex(scores["fingerprint"]).reset_index(drop=True)
-    judged = said["answer"].notna() & (scores["combined"] != EXCLUDED)
-    status = scores["combined"].astype(str).mask(judged, said["answer"])
-    stated_day = pd.Series(cells.each(said["when"], cells.days))
-    stated_date = pd.Series(cells.each(said["when"], calendar_days))
+    verdicts = evidence.verdicts.reindex(scores["fingerprint"]).reset_index(drop=True)
+    judged = verdicts["answer"].notna() & (scores["combined"] != EXCLUDED)
+    status = scores["combined"].astype(str).mask(judged, verdicts["answer"])
+    stated_day = pd.Series(cells.each(verdicts["when"], cells.days))
+    stated_date = pd.Series(cells.each(verdicts["when"], calendar_days))
     estimate = scores["day"].where(stated_date.isna())
     day = stated_day.fillna(stated_date - scores["anchor"]).fillna(estimate).where(status == RECURRENCE)
     date = stated_date.fillna(day + scores["anchor"]).where(status == RECURRENCE)
@@ -58,7 +58,7 @@ def patient_list(evidence: Evidence) -> pd.DataFrame:
             "id": scores["source_id"],
             "status": status,
             "source": np.select([judged, status.isin([CHART_REVIEW, EXCLUDED])], [EXPERT, ""], TREES),
-            "answered_from": said["answered_from"].where(judged, ""),
+            "answered_from": verdicts["answered_from"].where(judged, ""),
             "estimated_day": day.astype("Int32"),
             "estimated_date": cells.iso_dates(date.to_numpy()),
         }

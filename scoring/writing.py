@@ -35,8 +35,8 @@ def _csv_cells(cells: pd.Series) -> pa.Array:
         return pa.array(cells).cast(pa.string()).fill_null("")
     codes, distinct = pd.factorize(cells, use_na_sentinel=False)
     text = pa.array(distinct.astype("str")).cast(pa.string()).fill_null("")
-    runs = pc.and_not(pc.match_substring_regex(text, _FORMULA), pc.match_substring_regex(text, _HARMLESS))
-    text = pc.if_else(runs, pc.binary_join_element_wise("'", text, ""), text)
+    is_formula = pc.and_not(pc.match_substring_regex(text, _FORMULA), pc.match_substring_regex(text, _HARMLESS))
+    text = pc.if_else(is_formula, pc.binary_join_element_wise("'", text, ""), text)
     # Semicolons and tabs are quoted too, since a spreadsheet may be set to split on them.
     quoted = pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
     return pc.if_else(pc.match_substring_regex(text, r'[",;\t\r\n]'), quoted, text).take(codes)
@@ -78,7 +78,7 @@ def _write_text(sheet: Worksheet, row: int, column: int, text: str, *style: obje
 
 
 def _sheet_names(wanted: list[str]) -> list[str]:
-    """Names that a workbook allows: short, without certain signs, and different in more than case."""
+    """Sheet names that a workbook allows: short, without certain signs, and different in more than case."""
     names: dict[str, str] = {}
     for text in wanted:
         name = stem = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", text)[:31].strip("' ") or "Sheet"

@@ -48,7 +48,7 @@ def publishable_counts(drawn: Mapping[str, int], site_sizes: Mapping[str, int]) 
         if _sum_hides_each(list(small.values())):
             return {site: count for site, count in drawn.items() if site not in small}
     rounded = {site: rounded_down(count) for site, count in shown.items()}
-    if rounded and len(shown) < len(drawn) and sum(drawn.values()) - sum(rounded.values()) < SMALLEST_SHOWN - 1:
+    if rounded and len(shown) < len(drawn) and sum(drawn.values()) - sum(rounded.values()) < SMALLEST_SHOWN:
         # So little is unaccounted for that it would give the masked count away.
         largest = max(rounded, key=rounded.__getitem__)
         rounded[largest] -= SMALLEST_SHOWN

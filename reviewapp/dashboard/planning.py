@@ -54,7 +54,8 @@ class Planning:
         return not self._extract or 2 * len(self._sites) <= size <= self._extract.item_count
 
     def _sizes(self) -> Exhibit:
-        chosen, needed = self._planner.plan(self.size), self._planner.size_for(self.width / 100)
+        chosen = self._planner.plan(self.size)
+        needed = self._planner.size_for(self.width / 100)
         summary = _(
             "Samples of %(size)s give an interval at most %(width)s points wide, "
             "for up to %(verdicts)s verdicts and %(hours)s expert hours."
@@ -96,7 +97,8 @@ class Planning:
     def _chart(self, largest: int, summary: str) -> Chart:
         sizes = {self.size, *(largest * step // _CHART_STEPS for step in range(3, _CHART_STEPS + 1))}
         plans = [self._planner.plan(size) for size in sorted(sizes) if self._possible(size)]
-        worst, expected = _("At worst"), _("At the expected prevalence")
+        worst = _("At worst")
+        expected = _("At the expected prevalence")
         return Chart(
             key="lines",
             form="lines",

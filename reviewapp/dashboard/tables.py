@@ -95,7 +95,7 @@ class Column:
 
 
 class Value(Column):
-    """One of a variable's values."""
+    """A column of a variable's values, in which a missing one looks missing."""
 
     def show(self, value: str) -> Cell:
         return Cell(value_name(value), style="" if value else "missing")
@@ -116,7 +116,7 @@ class Number(Column):
 
 @dataclass(frozen=True)
 class Interval(Number):
-    """An `Estimate`."""
+    """A column of `Estimate`s, each with its interval."""
 
     format: Format = percent
 
@@ -149,7 +149,7 @@ class PointsInterval(Points, Interval):
 
 
 class Counted(Interval):
-    """A `Share`, shown with its counts."""
+    """A column of `Share`s, each shown with its counts."""
 
     def show(self, value: Any) -> Cell:
         cell = super().show(value)
@@ -160,7 +160,7 @@ class Counted(Interval):
 
 
 class Portion(Interval):
-    """A `Share` of a column's total. It has no interval when the whole population was counted."""
+    """A column of `Share`s of one total. They have no interval when the whole population was counted."""
 
     def show(self, value: Any) -> Cell:
         cell = super().show(value)
@@ -176,7 +176,7 @@ def census(count: int, total: int) -> Share:
 
 
 class Span(Number):
-    """An `Estimate` that has only limits."""
+    """A column of `Estimate`s that have only limits."""
 
     def show(self, value: Any) -> Cell:
         return Cell(percent(value.low) if value.low == value.high else interval(value))

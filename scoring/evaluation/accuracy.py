@@ -17,7 +17,10 @@ class Accuracy:
 
 @dataclass(frozen=True)
 class Curves:
-    """Entry i is for k = i + 1. Sensitivity is None without a finding, and specificity without a clear draw."""
+    """Accuracy at every k: entry i is for k = i + 1.
+
+    Sensitivity is None without a finding, and specificity without a clear draw.
+    """
 
     sensitivity: np.ndarray | None
     specificity: np.ndarray | None
@@ -25,6 +28,7 @@ class Curves:
 
 
 def accuracy_at(random: Sample, ranks: np.ndarray, k: int) -> Accuracy:
+    """Sensitivity, specificity and precision with their intervals, when the top k are flagged."""
     flagged = np.zeros(len(random), dtype=bool)
     flagged[_decided_by_rank(random, ranks)[:k]] = True
     weights = random.decided_weights
@@ -55,5 +59,6 @@ def accuracy_curves(random: Sample, ranks: np.ndarray) -> Curves:
 
 
 def _decided_by_rank(random: Sample, ranks: np.ndarray) -> np.ndarray:
+    """The positions of the decided draws, most suspicious first."""
     order = np.argsort(ranks, kind="stable")
     return order[random.decided[order]]

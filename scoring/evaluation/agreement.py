@@ -9,7 +9,9 @@ from scoring.evaluation.intervals import TAIL, Estimate, survey_share
 from scoring.evaluation.sample import codes
 
 _RESAMPLES = 4000
+"""Puts 100 resamples beyond each limit of an interval."""
 Chance = Callable[[np.ndarray], np.ndarray]
+"""Gives the agreement expected by chance from the shares of the answers."""
 
 
 @dataclass(frozen=True)
@@ -19,23 +21,28 @@ class Agreement:
     raw: Estimate = field(default_factory=Estimate)
     """The share of pairs of answers that agree, averaged over items."""
     kappa: Estimate = field(default_factory=Estimate)
-    """Fleiss's. It has no value when all answers are the same."""
+    """Fleiss's kappa. It has no value when all answers are the same."""
     ac1: Estimate = field(default_factory=Estimate)
+    """Gwet's AC1, which stays high when one answer is rare."""
 
 
 def agreement(answers: Sequence[Sequence[str]], groups: Sequence[Hashable], choices: Sequence[str]) -> Agreement:
-    """`answers` and `groups` have an entry for each item. Items with fewer than two answers are left out."""
+    """Raw agreement, kappa and AC1 over the items with two or more answers.
+
+    `answers` and `groups` have an entry for each item.
+    """
     tally = np.array([[given.count(choice) for choice in choices] for given in answers]).reshape(-1, len(choices))
     compared = tally.sum(axis=1) > 1
     if not compared.any():
         return Agreement()
-    tally, units = tally[compared], codes(np.asarray(groups)[compared])
+    tally = tally[compared]
+    units = codes(np.asarray(groups)[compared])
     raters = tally.sum(axis=1)
     agreeing = (tally * (tally - 1)).sum(axis=1) / (raters * (raters - 1))
     raw = survey_share(agreeing, np.ones(len(units)), units, np.zeros_like(units))
     sums = np.zeros((units.max() + 1, 1 + len(choices)))
     np.add.at(sums, units, np.column_stack([agreeing, tally / raters[:, None]]))
-    resampled = _resampled(sums)
+    resampled = _bootstrap_sums(sums)
     return Agreement(
         items=len(units),
         unanimous=int((agreeing == 1).sum()),
@@ -54,12 +61,15 @@ def _gwet_chance(shares: np.ndarray) -> np.ndarray:
 
 
 def _coefficient(sums: np.ndarray, chance: Chance) -> np.ndarray:
-    """The last axis holds the sum of the items' agreement, then the sum of their shares of each answer."""
+    """The chance-corrected agreement, (observed − chance) / (1 − chance).
+
+    The last axis of `sums` holds the sum of the items' agreement, then the sum of their shares of each answer.
+    """
     means = sums / sums[..., 1:].sum(axis=-1, keepdims=True)
     return 1 - (1 - means[..., 0]) / np.maximum(1 - chance(means[..., 1:]), 1e-12)
 
 
-def _resampled(sums: np.ndarray) -> np.ndarray:
+def _bootstrap_sums(sums: np.ndarray) -> np.ndarray:
     """A Bayesian bootstrap of patients, once for each pair of answers that one more item could get.
 
     Taking the widest limits over that extra item is what makes Clopper and Pearson's interval exact. Without it, and
@@ -75,6 +85,7 @@ def _resampled(sums: np.ndarray) -> np.ndarray:
 
 
 def _estimate(sums: np.ndarray, resampled: np.ndarray, chance: Chance) -> Estimate:
+    """A coefficient with its bootstrap interval. It has no value where chance alone gives full agreement."""
     if chance(sums[1:] / sums[1:].sum()) == 1:
         return Estimate()
     value = float(_coefficient(sums, chance))

@@ -9,6 +9,7 @@ from scipy.special import rel_entr
 
 Counts = Mapping[str, float]
 _RESHUFFLES = 499
+"""Gives a level of 1 in 500, so that a false alarm is rare even in a table of many columns."""
 
 
 @dataclass(frozen=True)
@@ -18,16 +19,19 @@ class Shift:
     most_over: str | None = None
     """The value whose share rose by the most points."""
     most_under: str | None = None
+    """The value whose share fell by the most points."""
 
 
 def shift(before: Counts, after: Counts) -> Shift:
+    """How the shares of a variable's values changed. It is empty if either side has no item."""
     values, old, new = _aligned(before, after)
     if not old.sum() or not new.sum():
         return Shift()
-    old, new = old / old.sum(), new / new.sum()
+    old = old / old.sum()
+    new = new / new.sum()
     if np.allclose(old, new, rtol=0, atol=1e-12):
         return Shift(0.0)
-    return Shift(float(_divergence(old, new)), values[np.argmax(new - old)], values[np.argmin(new - old)])
+    return Shift(float(_jensen_shannon(old, new)), values[np.argmax(new - old)], values[np.argmin(new - old)])
 
 
 def chance_divergence(before: Mapping[str, int], after: Mapping[str, int]) -> float:
@@ -36,19 +40,20 @@ def chance_divergence(before: Mapping[str, int], after: Mapping[str, int]) -> fl
     if not old.sum() or not new.sum():
         return 0.0
     both = (old + new).astype(np.int64)
-    dealt = np.random.default_rng(0).multivariate_hypergeometric(both, int(new.sum()), size=_RESHUFFLES)
-    return float(_divergence((both - dealt) / old.sum(), dealt / new.sum()).max())
+    reshuffled = np.random.default_rng(0).multivariate_hypergeometric(both, int(new.sum()), size=_RESHUFFLES)
+    return float(_jensen_shannon((both - reshuffled) / old.sum(), reshuffled / new.sum()).max())
 
 
 def _aligned(before: Counts, after: Counts) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The values of both sides, and each side's counts in that order."""
     values = sorted(before.keys() | after.keys())
     old, new = (np.array([counts.get(value, 0) for value in values], dtype=float) for counts in (before, after))
     return values, old, new
 
 
-def _divergence(old: np.ndarray, new: np.ndarray) -> np.ndarray:
-    middle = (old + new) / 2
-    return np.clip((rel_entr(old, middle) + rel_entr(new, middle)).sum(axis=-1) / (2 * np.log(2)), 0, 1)
+def _jensen_shannon(old: np.ndarray, new: np.ndarray) -> np.ndarray:
+    mixture = (old + new) / 2
+    return np.clip((rel_entr(old, mixture) + rel_entr(new, mixture)).sum(axis=-1) / (2 * np.log(2)), 0, 1)
 
 
 def shifts(before: Mapping[str, Counts], after: Mapping[str, Counts]) -> dict[str, Shift]:
@@ -65,6 +70,7 @@ def weighted_counts(values: Iterable[str], weights: Iterable[float]) -> dict[str
 
 
 def pooled(parts: Iterable[Mapping[str, int]]) -> Counter[str]:
+    """The sum of several tables of counts, such as those of each site."""
     total: Counter[str] = Counter()
     for counts in parts:
         total.update(counts)

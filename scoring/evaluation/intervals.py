@@ -7,11 +7,14 @@ import numpy as np
 from scipy.special import betaincinv, stdtrit
 
 TAIL = 0.025
+"""The probability beyond each limit of a 95% interval."""
+NO_VARIANCE = 1e-18
+"""A variance below this is the rounding error of zero."""
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A figure that the data can't give is None: a ratio over no findings has only `low`."""
+    """A value with its interval. What the data can't give is None: a ratio over no findings has only `low`."""
 
     value: float | None = None
     low: float | None = None
@@ -20,7 +23,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Share(Estimate):
-    """The counts are as observed, so a weighted value differs from `count / total`."""
+    """A proportion with its counts. They are as observed, so a weighted value differs from `count / total`."""
 
     count: int = 0
     total: int = 0
@@ -34,6 +37,7 @@ def exact_limits(count: float, total: float) -> tuple[float, float]:
 
 
 def exact_share(count: int, total: int) -> Share:
+    """A share of independent draws, with the Clopper–Pearson interval."""
     return Share(count / total, *exact_limits(count, total), count, total) if total else Share()
 
 
@@ -59,54 +63,63 @@ def influence(hits: np.ndarray, weights: np.ndarray) -> np.ndarray:
 def _effective_size(
     value: float, hits: np.ndarray, weights: np.ndarray, units: np.ndarray, strata: np.ndarray
 ) -> float:
+    """The size of a simple random sample with the same variance, adjusted for the degrees of freedom."""
     counted = weights > 0
     draws = int(counted.sum())
     _, unit_of = np.unique(units[counted], return_inverse=True)
     if unit_of.max() + 1 == draws and np.allclose(weights[counted], weights.max()):
         return draws
     unit_weights = np.bincount(unit_of, weights[counted])
-    by_weights_alone = float(unit_weights.sum() ** 2 / (unit_weights**2).sum())
-    variance, freedom = _design_variance(influence(hits, weights), units, strata)
-    if freedom < 1 or variance < 1e-18:
-        return by_weights_alone
-    size = value * (1 - value) / variance * min(stdtrit(draws - 1, TAIL) / stdtrit(freedom, TAIL), 1) ** 2
+    kish_size = float(unit_weights.sum() ** 2 / (unit_weights**2).sum())
+    variance, degrees_of_freedom = _design_variance(influence(hits, weights), units, strata)
+    if degrees_of_freedom < 1 or variance < NO_VARIANCE:
+        return kish_size
+    size = value * (1 - value) / variance * min(stdtrit(draws - 1, TAIL) / stdtrit(degrees_of_freedom, TAIL), 1) ** 2
     # A stratum whose draws are all alike adds nothing to the variance, however much it weighs. Kish's size knows that.
-    blind = any(np.ptp(hits[counted & (strata == stratum)].astype(float)) == 0 for stratum in set(strata[counted]))
-    return float(min(size, by_weights_alone if blind else draws))
+    has_uniform_stratum = any(
+        np.ptp(hits[counted & (strata == stratum)].astype(float)) == 0 for stratum in set(strata[counted])
+    )
+    return float(min(size, kish_size if has_uniform_stratum else draws))
 
 
-def _design_variance(parts: np.ndarray, units: np.ndarray, strata: np.ndarray) -> tuple[float, int]:
-    variance, freedom = 0.0, 0
+def _design_variance(influences: np.ndarray, units: np.ndarray, strata: np.ndarray) -> tuple[float, int]:
+    """The variance between units within strata, and its degrees of freedom."""
+    variance = 0.0
+    degrees_of_freedom = 0
     for stratum in np.unique(strata):
         inside = strata == stratum
-        totals = np.bincount(np.unique(units[inside], return_inverse=True)[1], parts[inside])
+        totals = np.bincount(np.unique(units[inside], return_inverse=True)[1], influences[inside])
         variance += len(totals) * totals.var(ddof=1) if len(totals) > 1 else totals[0] ** 2
-        freedom += len(totals) - 1
-    return variance, freedom
+        degrees_of_freedom += len(totals) - 1
+    return variance, degrees_of_freedom
 
 
-def ratio(top: Estimate, bottom: Estimate) -> Estimate:
+def ratio(numerator: Estimate, denominator: Estimate) -> Estimate:
     """The ratio of two independent shares, with limits recovered from their own (Donner and Zou's MOVER)."""
-    if not (above := _known(top)) or not (below := _known(bottom)):
+    if not (above := _value_and_limits(numerator)) or not (below := _value_and_limits(denominator)):
         return Estimate()
-    (a, a_low, a_high), (b, b_low, b_high) = above, below
-    low = _lower_ratio(a, a_low, b, b_high)
+    a, a_low, a_high = above
+    b, b_low, b_high = below
+    low = _lower_limit_of_ratio(a, a_low, b, b_high)
     if b == 0:
         return Estimate(low=low)
-    return Estimate(a / b, low, 1 / _lower_ratio(b, b_low, a, a_high))
+    return Estimate(a / b, low, 1 / _lower_limit_of_ratio(b, b_low, a, a_high))
 
 
-def _lower_ratio(a: float, a_low: float, b: float, b_high: float) -> float:
-    # The usual root of the quadratic, rewritten so that it holds where b_high is 2b.
-    spare = a_low * (2 * a - a_low)
-    return spare / (a * b + sqrt(max((a * b) ** 2 - spare * b_high * (2 * b - b_high), 0))) if spare else 0.0
+def _lower_limit_of_ratio(a: float, a_low: float, b: float, b_high: float) -> float:
+    """The lower MOVER limit of a / b: the usual root of the quadratic, rewritten to hold where b_high is 2b."""
+    constant_term = a_low * (2 * a - a_low)
+    if not constant_term:
+        return 0.0
+    return constant_term / (a * b + sqrt(max((a * b) ** 2 - constant_term * b_high * (2 * b - b_high), 0)))
 
 
 def difference(first: Estimate, second: Estimate, correlation: float) -> Estimate:
     """The first share less the second, with limits recovered from their own (Newcombe's method)."""
-    if not (left := _known(first)) or not (right := _known(second)):
+    if not (left := _value_and_limits(first)) or not (right := _value_and_limits(second)):
         return Estimate()
-    (a, a_low, a_high), (b, b_low, b_high) = left, right
+    a, a_low, a_high = left
+    b, b_low, b_high = right
 
     def margin(one: float, other: float) -> float:
         return sqrt(max(one**2 + other**2 - 2 * correlation * one * other, 0))
@@ -116,7 +129,7 @@ def difference(first: Estimate, second: Estimate, correlation: float) -> Estimat
     )
 
 
-def _known(estimate: Estimate) -> tuple[float, float, float] | None:
+def _value_and_limits(estimate: Estimate) -> tuple[float, float, float] | None:
     if estimate.value is None or estimate.low is None or estimate.high is None:
         return None
     return estimate.value, estimate.low, estimate.high

@@ -12,6 +12,8 @@ LARGEST_SAMPLE = 100_000
 
 @dataclass(frozen=True)
 class Plan:
+    """What samples of one size give, and what they cost."""
+
     size: int
     widest: float
     """The width of the prevalence's interval at worst, which is at a prevalence of one half."""
@@ -19,7 +21,7 @@ class Plan:
     """The interval if the sample shows the expected prevalence."""
     chance_of_no_finding: float
     verdicts: int
-    """At most: items that samples share are judged once."""
+    """The most verdicts that the study can take: items that samples share are judged once."""
     hours: float
 
     @property
@@ -29,9 +31,12 @@ class Plan:
 
 @dataclass(frozen=True, kw_only=True)
 class Planner:
+    """A study's design and assumptions, for trying out sample sizes."""
+
     prevalence: float = 0.08
+    """The expected share of findings. Röchner and Rothlauf (2023) found 23 in 300."""
     rankings: int = 2
-    """Each gives a sample as large as the random one."""
+    """The number of rankings. Each gives a sample as large as the random one."""
     overlap: float = 0.0
     """The share of items that get a second verdict."""
     seconds_per_verdict: float = 60
@@ -43,7 +48,7 @@ class Planner:
         verdicts = round(size * (1 + self.rankings) * (1 + self.overlap))
         return Plan(
             size=size,
-            widest=self._widest(size),
+            widest=self._widest_interval(size),
             expected=Estimate(self.prevalence, *exact_limits(self.prevalence * effective, effective)),
             chance_of_no_finding=(1 - self.prevalence) ** size,
             verdicts=verdicts,
@@ -53,16 +58,16 @@ class Planner:
     def size_for(self, width: float) -> int | None:
         """The smallest sample whose interval is never wider than this, or None if no allowed one is enough."""
         largest = min(sum(self.strata.values()), LARGEST_SAMPLE) if self.strata else LARGEST_SAMPLE
-        size = 1 + bisect_left(range(1, largest + 1), True, key=lambda size: self._widest(size) <= width)
+        size = 1 + bisect_left(range(1, largest + 1), True, key=lambda size: self._widest_interval(size) <= width)
         return size if size <= largest else None
 
-    def _widest(self, size: int) -> float:
+    def _widest_interval(self, size: int) -> float:
         effective = self._effective_size(size)
         low, high = exact_limits(effective / 2, effective)
         return high - low
 
     def _effective_size(self, size: int) -> float:
-        """Kish's: what unequal weights leave of the sample, if all sites have the same prevalence."""
+        """Kish's effective size: what unequal weights leave of the sample, if all sites have the same prevalence."""
         if not self.strata:
             return size
         drawn = {site: count for site, count in allocate(size, dict(self.strata)).items() if count}

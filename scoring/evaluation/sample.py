@@ -16,7 +16,10 @@ _COLUMNS = ("rows", "items", "sites", "groups", "weights", "outcomes")
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """One entry in each array for each drawn record, in the order drawn. Twins share an item, patients a group."""
+    """A sample's draws, with one entry in each array for each, in the order drawn.
+
+    Twins share an item, and a patient's records share a group.
+    """
 
     rows: np.ndarray
     items: np.ndarray
@@ -52,15 +55,18 @@ class Sample:
 
     @cached_property
     def units(self) -> np.ndarray:
-        """Draws that are not independent: a patient's, and in a ranked sample also twins, which rank together."""
-        return linked(self.groups, self.items) if self.ranked else codes(self.groups)
+        """Each draw's cluster: its patient, joined in a ranked sample with its twins, which rank together."""
+        return cluster_codes(self.groups, self.items) if self.ranked else codes(self.groups)
 
     @cached_property
     def decided_weights(self) -> np.ndarray:
-        """A site's judged draws stand in for its unjudged ones, so a quick expert does not tilt the figures."""
+        """Each draw's weight after adjusting for nonresponse, or zero if it is not decided.
+
+        A site's judged draws stand in for its unjudged ones, so a quick expert does not tilt the figures.
+        """
         drawn = np.bincount(self.site_codes, self.weights)
         judged = np.bincount(self.site_codes, self.weights * self.judged)
-        return self.weights * self.decided * quotient(drawn, judged)[self.site_codes]
+        return self.weights * self.decided * divide_or_zero(drawn, judged)[self.site_codes]
 
     def share(self, hits: np.ndarray, weights: np.ndarray) -> Share:
         """A share that rests on verdicts. `weights` are `decided_weights`, set to zero outside the denominator."""
@@ -72,16 +78,17 @@ class Sample:
 
 
 def codes(values: np.ndarray) -> np.ndarray:
+    """An integer from 0 for each distinct value."""
     return np.unique(values, return_inverse=True)[1]
 
 
-def quotient(top: np.ndarray, bottom: np.ndarray | float) -> np.ndarray:
-    """Zero where there is nothing to divide by."""
-    return np.divide(top, bottom, out=np.zeros(np.shape(top)), where=np.greater(bottom, 0))
+def divide_or_zero(numerator: np.ndarray, denominator: np.ndarray | float) -> np.ndarray:
+    return np.divide(numerator, denominator, out=np.zeros(np.shape(numerator)), where=np.greater(denominator, 0))
 
 
-def linked(groups: np.ndarray, items: np.ndarray) -> np.ndarray:
+def cluster_codes(groups: np.ndarray, items: np.ndarray) -> np.ndarray:
     """One code for all draws that are joined through shared groups or items."""
-    size, group_codes = len(groups), codes(groups)
+    size = len(groups)
+    group_codes = codes(groups)
     links = coo_array((np.ones(size), (group_codes, size + codes(items))), shape=(2 * size, 2 * size))
     return connected_components(links, directed=False)[1][group_codes]

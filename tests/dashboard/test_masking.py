@@ -116,7 +116,7 @@ def test_two_reports_do_not_give_away_the_few_items_between_them(two_populations
         evidence, tables = PublishedEvidence(study), published_tables(study)
         random = evidence.random.sample
         return {
-            "methods": paragraphs(evidence)[0].partition(" Each item")[0],
+            "methods": paragraphs(evidence)[0].partition(" With twins")[0],
             "population": [row["items"] for row in tables["prevalence"]],
             "sites": [(row["population_count"], row["population"]) for row in tables["sites"]],
             "samples": [row["drawn"] for row in tables["precision"]],
@@ -152,12 +152,14 @@ def test_a_tiny_population_is_published_without_its_size(analyst, expert, size):
 
 
 def test_a_small_site_is_masked_and_the_others_are_shown(analyst, expert):
-    codes = [BREAST] * 47 + [BOWEL] * 11 + [PROSTATE] * 2
+    codes = [BREAST] * 48 + [BOWEL] * 10 + [PROSTATE] * 2
     study = make_study(analyst, make_extract(analyst, simulated()[0].head(60).assign(icd10=codes)), [], random_size=60)
     judge_at_once(expert, study, lambda item: "plausible")
     tables = published_tables(study)
     for key, column in (("sites", "population_count"), ("sites", "random_count"), ("precision_by_site", "drawn")):
         assert [row[column] for row in tables[key]] == [45, 10, "masked"]
+    # An interval beside only some sites would tell which counts are exact.
+    assert [row["random_low"] for row in tables["sites"]] == [None, None, "masked"]
     counts = {row["value"]: row["population_count"] for row in tables["values"] if row["variable"] == "icd10"}
     assert counts == {BREAST: 45, BOWEL: 10, "Rarer values": "masked"}
     assert {row["site_prostate"] for row in tables["distinct_values"]} <= {"masked"}
@@ -202,7 +204,7 @@ def test_only_small_counts_are_masked_and_the_total_does_not_tell_them(drawn):
     if not any(0 < count < 5 for count in drawn.values()):
         assert shown == drawn
     elif any(shown.values()):
-        assert sum(drawn.values()) - sum(shown.values()) >= 4
+        assert sum(drawn.values()) - sum(shown.values()) >= 5
 
 
 def test_the_shown_counts_and_the_total_leave_several_small_counts_possible():

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pandas as pd
 import pytest
 from django.db import connection
@@ -235,3 +239,10 @@ def test_of_two_equal_rankings_neither_is_first(analyst, expert, extract, api):
     study = make_study(analyst, extract, [make_ranking(analyst, extract) for _ in range(2)])
     judge_at_once(expert, study, lambda item: "implausible")
     assert [table["summary"] for table in api("results", study).json()["tables"] if table["key"] == "ranks"] == [""]
+
+
+def test_the_first_page_does_not_wait_for_scikit_learn():
+    load_pages = "import sys, django; django.setup(); import reviewapp.urls; sys.exit('sklearn' in sys.modules)"
+    subprocess.run(
+        [sys.executable, "-c", load_pages], env=os.environ | {"DJANGO_SETTINGS_MODULE": "tests.settings"}, check=True
+    )

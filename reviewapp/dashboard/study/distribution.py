@@ -60,13 +60,11 @@ def _sites_in_population(evidence: Evidence) -> dict[str, Share]:
 
 
 def _sites_in_sample(evidence: Evidence, arm: Arm) -> dict[str, Share]:
-    shares = {}
-    for site, drawn in evidence.by_site(arm).items():
-        at_site = arm.sample.sites == site
-        # Strata fix each site's share by design, and an interval would give a rounded count away.
-        has_interval = not arm.sample.stratified and len(drawn) == at_site.sum()
-        shares[site] = arm.sample.portion(at_site) if has_interval else census(len(drawn), len(arm.sample))
-    return shares
+    by_site = evidence.by_site(arm)
+    # Strata fix each site's share by design, and an interval would tell which of the rounded counts are exact.
+    if arm.sample.stratified or evidence.rounds_sites_of(arm):
+        return {site: census(len(drawn), len(arm.sample)) for site, drawn in by_site.items()}
+    return {site: arm.sample.portion(arm.sample.sites == site) for site in by_site}
 
 
 def _favoured_site(evidence: Evidence) -> str:

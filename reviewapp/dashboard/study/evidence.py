@@ -203,6 +203,10 @@ class Evidence:
         counts = self.shown_counts(Counter(sites.tolist()))
         return {site: arm.sample.part(np.flatnonzero(sites == site)[:count]) for site, count in counts.items()}
 
+    def rounds_sites_of(self, arm: Arm) -> bool:
+        """Whether `by_site` leaves out draws of a site that it shows."""
+        return any(len(drawn) < (arm.sample.sites == site).sum() for site, drawn in self.by_site(arm).items())
+
 
 def _methods(rankings: Collection[Ranking]) -> Iterator[Method]:
     """A method for each ranking. Further rankings of one detector are numbered."""

@@ -86,8 +86,7 @@ def caveats(evidence: Evidence) -> list[str]:
 
 def rounding_note(evidence: Evidence, arms: list[Arm]) -> str:
     """Say so if masking has left some of these samples' draws out of the figures by site."""
-    shown = ((arm, site, drawn) for arm in arms for site, drawn in evidence.by_site(arm).items())
-    if all(len(drawn) == (arm.sample.sites == site).sum() for arm, site, drawn in shown):
+    if not any(map(evidence.rounds_sites_of, arms)):
         return ""
     return _("Where a total would reveal a masked or rounded count, a few items of each site are left out.")
 

@@ -60,7 +60,7 @@ def _sampling(evidence: Evidence) -> Iterator[str]:
         yield _("A seeded random sample of %(size)s was drawn.") % {"size": size_text(len(evidence.random.sample))}
     else:
         yield _("No random sample was drawn.")
-    yield _("Each item was to be judged once for all its twins and samples, which left %(items)s items to judge.") % {
+    yield _("With twins and shared items counted once, there were %(items)s items to judge.") % {
         "items": size_text(evidence.outcomes.total())
     }
 

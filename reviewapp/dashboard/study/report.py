@@ -20,6 +20,7 @@ from scoring.progress import Progress, no_progress
 
 
 def render_report(study: Study, progress: Progress = no_progress) -> str:
+    """The masked report as HTML, in the active language."""
     evidence = PublishedEvidence(study)
     exhibits = built(study_builders(evidence)).values()
     shown = []
@@ -51,4 +52,5 @@ def report_of(study: Study) -> str:
 
 
 def awaited_job(study: Study) -> Job | None:
+    """The job that has yet to write the closed study's report, if there is one."""
     return Job.objects.filter(pk__in=Report.objects.filter(study=study, pages={}).values("job")).first()

@@ -69,6 +69,7 @@ def _records_in(study: Study, name: str) -> list[str]:
 
 
 def _workbook(study: Study) -> HttpResponseBase:
+    """The report's sentences and masked tables as a spreadsheet."""
     evidence = PublishedEvidence(study)
     exhibits = built(study_builders(evidence)).values()
     conclusions = [exhibit.summary for exhibit in exhibits if exhibit.summary]

@@ -42,11 +42,11 @@ def add_byte_order_marks(get_response: View) -> View:
         response = get_response(request)
         if request.path_info.startswith("/api/") or not isinstance(response, StreamingHttpResponse):
             return response
-        if isinstance(response, FileResponse) and response.filename.endswith(".zip"):
+        if isinstance(response, FileResponse) and response.file_to_stream and response.filename.endswith(".zip"):
             with response.file_to_stream as archive:
                 return download(response.filename, lambda file: _copy_with_marks(archive, file))
         if response.get("Content-Disposition", "").rstrip('"').endswith(".csv"):
-            response.streaming_content = chain([BOM_UTF8], response.streaming_content)
+            response.streaming_content = chain([BOM_UTF8], iter(response))
             if "Content-Length" in response:
                 response["Content-Length"] = int(response["Content-Length"]) + len(BOM_UTF8)
         return response

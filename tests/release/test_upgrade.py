@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import subprocess
 import sys
 import tarfile
@@ -13,6 +14,8 @@ import pytest
 from tests.running import ON_SERVER, PATIENCE, PLAUSIBLY, fresh_database, plain_environment
 
 HERE = Path(__file__).parent
+WORDING = re.compile(r"/results/ tables\[\d+\] (summary|note|columns\[\d+\] heading)$")
+"""What a study's results say around their figures is not stored, and may be reworded."""
 pytestmark = [
     pytest.mark.database,
     pytest.mark.parametrize("frozen", sorted(HERE.glob("format-*")), ids=lambda p: p.name),
@@ -83,5 +86,5 @@ def differences(before, after, path=""):
     elif isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
         for position, pair in enumerate(zip(before, after, strict=True)):
             yield from differences(*pair, f"{path}[{position}]")
-    elif after != (pytest.approx(before) if isinstance(before, float) else before):
+    elif not WORDING.search(path) and after != (pytest.approx(before) if isinstance(before, float) else before):
         yield f"{path}: {str(before)[:300]} became {str(after)[:300]}"

@@ -13,7 +13,7 @@ from reviewapp.findings.selectors import findings_of
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.studies.services import close_study
 from reviewapp.review.studies.team import set_reviewer
-from scoring.messages import InputError
+from scoring.messages import InputError, Message
 from scoring.simulate.care_events import simulate_care_events
 from tests.pipeline import judge, make_extract, make_ranking, make_study, make_worklist
 from tests.working import run_jobs
@@ -86,7 +86,7 @@ def test_a_worklist_has_the_disputed_patients_whom_the_ranking_does_not_list(ana
     asked = judge(expert, worklist, truthfully, count=5)
     assert disputed.index[4] >= 3
     assert [item.source_ids[0] for item in asked] == disputed[:5].tolist()
-    assert "trees disagree" in str(asked[-1].reason)
+    assert "trees disagree" in str(Message.from_json(asked[-1].reason))
 
 
 def test_a_study_is_blind_and_keeps_validity_apart_from_agreement(

@@ -9,8 +9,10 @@ MEANINGS = {
     "birth_date": translatable("Date of birth"),
     "diagnosis_date": translatable("Date of diagnosis"),
     "death_date": translatable("Date of death"),
+    "last_contact_date": translatable("Date of last contact"),
     "days_to_death": translatable("Days from diagnosis to death"),
     "vital_status": translatable("Vital status"),
+    "cause_of_death": translatable("Cause of death"),
     "icd10": translatable("Diagnosis (ICD-10)"),
     "topography": translatable("Topography (ICD-O-3)"),
     "morphology": translatable("Morphology (ICD-O-3)"),
@@ -19,6 +21,7 @@ MEANINGS = {
     "laterality": translatable("Laterality"),
     "basis": translatable("Basis of diagnosis"),
     "tnm_edition": translatable("TNM edition"),
+    "tnm": translatable("TNM in one cell"),
     "y_symbol": translatable("TNM symbol y"),
     "t_prefix": translatable("Prefix of T"),
     "t": translatable("T category"),
@@ -30,7 +33,39 @@ MEANINGS = {
     "metastasis_site": translatable("Site of distant metastasis"),
     "nodes_examined": translatable("Lymph nodes examined"),
     "nodes_positive": translatable("Positive lymph nodes"),
+    "tumour_size": translatable("Tumour size"),
+    "hospital": translatable("Hospital"),
+    "area": translatable("Area of residence"),
 }
+
+STANDARD_WORDS = {
+    "sex": {"male": translatable("Male"), "female": translatable("Female")},
+    "vital_status": {"alive": translatable("Alive"), "dead": translatable("Dead")},
+    "laterality": {
+        "one_side": translatable("One side"),
+        "both": translatable("Both sides"),
+        "midline": translatable("Midline"),
+        "no_side": translatable("Not a paired organ"),
+    },
+    "basis": {
+        "certificate": translatable("Death certificate only"),
+        "clinical": translatable("Clinical, without microscopy"),
+        "microscopic": translatable("Microscopic"),
+    },
+    "behaviour": {
+        "0": translatable("Benign"),
+        "1": translatable("Uncertain whether benign or malignant"),
+        "2": translatable("In situ"),
+        "3": translatable("Malignant"),
+    },
+    "precision": {
+        "exact": translatable("The date is exact"),
+        "month": translatable("The day is estimated"),
+        "year": translatable("Day and month are estimated"),
+        "estimated": translatable("The whole date is estimated"),
+    },
+}
+"""What a column's own codes can stand for, by the column's meaning. `precision` is for that part of any date."""
 
 CODINGS = {
     "obds": translatable("oBDS or ADT-GEKID (Germany)"),

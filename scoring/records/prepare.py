@@ -35,11 +35,8 @@ def check_settings(frame_columns: Iterable[str], settings: RecordSettings) -> No
         raise InputError("No column is scored. Make at least one a variable or a number.")
     if scored := [name for name in needed[:2] if name in settings.named("variable", "number")]:
         raise InputError("The column “%(name)s” identifies records or patients, so it can’t be scored.", name=scored[0])
-    meanings = Counter(column.meaning for column in settings.columns if column.meaning and column.use != "dropped")
-    if unknown := sorted(meanings.keys() - MEANINGS.keys()):
+    if unknown := sorted(settings.meanings.keys() - MEANINGS.keys()):
         raise InputError("There is no meaning called “%(name)s”.", name=unknown[0])
-    if repeated := [c.name for c in settings.columns if meanings[c.meaning] > 1]:
-        raise InputError("Only one column can have each meaning. Check these: %(columns)s.", columns=repeated)
     if settings.coding and settings.coding not in CODINGS:
         raise InputError("There is no coding system called “%(name)s”.", name=settings.coding)
 

@@ -10,23 +10,43 @@ Use = Literal["variable", "number", "unscored", "dropped"]
 Why = Literal["", "identifier", "date", "free_text", "constant", "personal"]
 """Why a column is not scored. Experts see unscored columns too, but never identifiers."""
 
+Staging = Literal["", "clinical", "pathological"]
+"""The TNM classification that a column belongs to. Where it is "", each value's own prefix tells, if it has one."""
+
+DatePart = Literal["", "year", "month", "day", "precision"]
+"""`precision` is a flag that marks the date, or a part of it, as estimated."""
+
 
 class Column(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     use: Use = "variable"
     why: Why = ""
     meaning: str = ""
-    """A key of `scoring.oncology.meanings.MEANINGS`, or empty."""
+    """A key of `scoring.oncology.meanings.MEANINGS`, or empty. Several columns may have the same."""
     code_list: str = ""
     """The name of the list that labels this column's codes, or empty."""
+    staging: Staging = ""
+    part: DatePart = ""
+    """Which part the column is of the date that its meaning names."""
+    codes: dict[str, str] = {}
+    """The column's own coding, which comes before the source's: a word of `STANDARD_WORDS` for each code.
+
+    A code is a value as written, in any letter case. The word "" marks a code that is known, and says nothing.
+    """
+    unknown: tuple[str, ...] = ()
+    """The column's own codes for unknown, which are read as missing."""
 
     @property
     def holds_dates(self) -> bool:
-        return self.why == "date" or self.meaning.endswith("_date")
+        """Whether each cell is a whole date."""
+        return not self.part and (self.why == "date" or self.meaning.endswith("_date"))
 
 
 class DerivedAge(Struct, frozen=True, forbid_unknown_fields=True):
-    """A number column of whole years between two date columns. It also has its entry in `columns`."""
+    """A number column of whole years between two date columns. It also has its entry in `columns`.
+
+    A date that is split over columns is named by the column of its year.
+    """
 
     name: str
     born: str
@@ -47,6 +67,8 @@ class RecordSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """Used only for a column whose own dates leave the order open."""
     decimal_mark: Literal["", "point", "comma"] = ""
     """Used only for a column whose own numbers leave the mark open."""
+    layout: str = ""
+    """The name of the layout that was recognised, or empty."""
 
     def named(self, *uses: Use) -> list[str]:
         return [column.name for column in self.columns if column.use in uses]
@@ -69,5 +91,13 @@ class RecordSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def meanings(self) -> dict[str, str]:
-        """The column of each meaning."""
-        return {column.meaning: column.name for column in self.columns if column.meaning and column.use != "dropped"}
+        """The first column of each meaning. A date that is split over columns is named by that of its year."""
+        return {
+            column.meaning: column.name
+            for column in reversed(self.columns)
+            if column.meaning and column.use != "dropped" and column.part in ("", "year")
+        }
+
+    def with_meaning(self, meaning: str) -> list[Column]:
+        """Every column of a meaning that is kept."""
+        return [column for column in self.columns if column.meaning == meaning and column.use != "dropped"]

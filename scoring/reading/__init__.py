@@ -8,12 +8,13 @@ from scoring.reading.options import Ambiguous, Misread, ReadOptions, Unusable
 
 if TYPE_CHECKING:
     from scoring.reading.formats import read_table
-    from scoring.reading.table import Doubt, Known, Report, Table
+    from scoring.reading.table import Doubt, Known, KnownColumn, Report, Table
 
 __all__ = [
     "Ambiguous",
     "Doubt",
     "Known",
+    "KnownColumn",
     "Limits",
     "Misread",
     "ReadOptions",

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from scoring.messages import Message, translatable
 from scoring.reading.builder import TableBuilder
 from scoring.reading.limits import Limits
-from scoring.reading.table import Known, Report, Table
+from scoring.reading.table import Known, KnownColumn, Report, Table
 from scoring.reading.xml_parts import line_of
 
 _PERSONAL = re.compile(
@@ -56,7 +56,7 @@ def read_naaccr(elements: Iterator[Element], report: Report, limits: Limits) -> 
     present = {meaning: [name for name in names if name in filled] for meaning, names in _MEANINGS.items()}
     found = {meaning: max(names, key=filled.__getitem__) for meaning, names in present.items() if names}
     table.known = Known(
-        meanings=found,
+        columns={name: KnownColumn(meaning) for meaning, name in found.items()},
         coding="naaccr",
         id_column="record_id",
         patient_column="patientIdNumber" if "patientIdNumber" in columns else "",

@@ -12,7 +12,7 @@ from scoring.messages import Message, translatable
 from scoring.reading.builder import TableBuilder
 from scoring.reading.limits import Limits
 from scoring.reading.obds_fields import DATES, LISTS, MEANINGS, PATIENT_GROUP, TUMOUR_GROUPS, Group
-from scoring.reading.table import Known, Report, Table
+from scoring.reading.table import Known, KnownColumn, Report, Table
 from scoring.reading.xml_parts import line_of
 
 _IDS = ["record_id", "Patient_ID", "Tumor_ID"]
@@ -50,7 +50,7 @@ def known_columns(columns: Collection[str]) -> Known:
 
 
 def _known(columns: Collection[str], record: str, patient: str, *identifiers: str) -> Known:
-    meanings = {meaning: name for meaning, name in MEANINGS.items() if name in columns}
+    meanings = {name: KnownColumn(meaning) for meaning, name in MEANINGS.items() if name in columns}
     return Known(meanings, "obds", record, patient, MEANINGS["icd10"], identifiers)
 
 

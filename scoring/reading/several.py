@@ -46,12 +46,12 @@ def joined(files: Mapping[str, Table]) -> Table:
     for name, table in files.items():
         if not (first.known.coding and table.report.format == first.report.format):
             check_same_columns(list(first.frame), list(table.frame), name)
-    meanings = {meaning: name for table in reversed(tables) for meaning, name in table.known.meanings.items()}
+    columns = {name: known for table in tables for name, known in table.known.columns.items()}
     return replace(
         first,
         frame=pd.concat([table.frame.astype(str) for table in tables], ignore_index=True).fillna(""),
         lines=np.concatenate([table.lines for table in tables]),
-        known=replace(first.known, meanings=meanings),
+        known=replace(first.known, columns=columns),
     )
 
 

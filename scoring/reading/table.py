@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -59,18 +59,40 @@ class Report:
 
 
 @dataclass(frozen=True)
-class Known:
-    """What a registry format says about its own columns."""
+class KnownColumn:
+    """What a file says about one column. Each field is proposed for the field of that name in the column's settings."""
 
-    meanings: dict[str, str] = field(default_factory=dict)
-    """The column of each meaning."""
+    meaning: str = ""
+    staging: Literal["", "clinical", "pathological"] = ""
+    part: Literal["", "year", "month", "day", "precision"] = ""
+    codes: dict[str, str] = field(default_factory=dict)
+    unknown: tuple[str, ...] = ()
+    label: str = ""
+    """The variable's label in SPSS, Stata or SAS, which can tell its meaning as a header does."""
+    value_labels: dict[str, str] = field(default_factory=dict)
+    """The label of each code as it is read, such as "1": "Male", which can tell the column's coding."""
+
+
+@dataclass(frozen=True)
+class Known:
+    """What a file says about its own columns."""
+
+    columns: dict[str, KnownColumn] = field(default_factory=dict)
     coding: str = ""
+    """Set by a registry format alone, whose `columns` then hold every meaning that there is."""
     id_column: str = ""
     patient_column: str = ""
     site_column: str = ""
     identifiers: tuple[str, ...] = ()
     omits_empty_columns: bool = False
     """A column that no record fills is absent, which is no change of shape."""
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        """The first column of each meaning."""
+        return {
+            known.meaning: name for name, known in reversed(self.columns.items()) if known.meaning and not known.part
+        }
 
 
 @dataclass

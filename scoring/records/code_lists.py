@@ -58,6 +58,8 @@ def list_of(column: Column, coding: str, uploaded: Mapping[str, CodeList]) -> Co
     """The list that an admin chose for the column, or else the built-in one of its meaning."""
     if column.code_list in uploaded:
         return uploaded[column.code_list]
+    if column.value_labels:
+        return CodeList(column.value_labels)
     labels = BUILT_IN_LISTS.get(coding, {}).get(column.meaning)
     return CodeList(labels, built_in=True) if labels else None
 

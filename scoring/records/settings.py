@@ -35,6 +35,10 @@ class Column(Struct, frozen=True, forbid_unknown_fields=True):
     """
     unknown: tuple[str, ...] = ()
     """The column's own codes for unknown, which are read as missing."""
+    label: str = ""
+    """The variable's label in a file of SPSS, Stata or SAS."""
+    value_labels: dict[str, str] = {}
+    """The labels that such a file has for the codes. Experts see them, unless a `code_list` is chosen."""
 
     @property
     def holds_dates(self) -> bool:

@@ -1,6 +1,7 @@
 """TNM categories and stage groups, as registries write them. Each function takes text in lower case."""
 
 import re
+from typing import NamedTuple
 
 STAGE_GROUPS = ("0", "i", "ii", "iii", "iv")
 
@@ -8,6 +9,40 @@ _CATEGORY = re.compile(r"(?P<prefix>[yra]{0,2}[cpu]?)[tnm]?(?P<category>x|is|[0-
 _STAGE = re.compile(
     r"(?:(?:stage|stadium|uicc|ajcc) ?)*(?P<prefix>y?[cp]?)(?P<group>iv|i{1,3}|[0-4])(?:[a-d]\d?|is|[.,]0)?"
 )
+_PREFIX = r"(?:[yra] ?){0,2}[cpu]?"
+_SUFFIX = r"(?: ?\([^()]*\))*"
+_IN_CELL = re.compile(
+    rf"(?P<prefix>{_PREFIX}) ?(?:\(m\))?(?P<letter>[tnm])[ :=]{{0,2}}"
+    rf"(?P<category>x|is|[0-4](?:mic?(?![a-z])|mi|[a-e]\d?)?){_SUFFIX}"
+)
+
+
+class Tnm(NamedTuple):
+    """T, N and M, each with its prefix and letter, such as ypt1a, or ""."""
+
+    t: str = ""
+    n: str = ""
+    m: str = ""
+
+
+def split(cell: str) -> Tnm:
+    """T, N and M of one cell, however spaced: “pT2 pN0 M0”, “ypT1cN0(sn)M0”, “T2, N0, M0, G2”.
+
+    Of two classifications in a cell, the first is read. Text that begins otherwise has none.
+    """
+    found: dict[str, str] = {}
+    for match in _IN_CELL.finditer(cell):
+        letter, written = match["letter"], match["category"]
+        if not found and any(map(str.isalnum, cell[: match.start()].removeprefix("tnm"))):
+            break
+        if found and "tnm".index(letter) <= max(map("tnm".index, found)):
+            break
+        prefix = match["prefix"].replace(" ", "")
+        # In pT1cN0 the c may belong to T1c or to cN0. Both readings are T1.
+        if prefix and cell[match.end("category") :].startswith(("n", "m")):
+            written = written.removesuffix("c")
+        found[letter] = f"{prefix}{letter}{written}"
+    return Tnm(**found)
 
 
 def category(value: str) -> str:

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from scoring.values.numbers import without_exponent
+
 CODE_SHARE = 0.8
 """A column holds a system's codes if this share of its cells have their shape. The rest may be the faults."""
 
@@ -38,7 +40,8 @@ def morphology(value: str) -> str:
 
 
 def plain_code(value: str) -> str:
-    """A code that a spreadsheet took for a number: 2.0 is 2, and 7,1 is 7.1."""
+    """A code that a spreadsheet took for a number: 2.0 is 2, 7,1 is 7.1, and 8.5E+03 is 8500."""
+    value = without_exponent(value)
     if match := _WHOLE.fullmatch(value):
         return match[1]
     return f"{match[1]}.{match[2]}" if (match := _DECIMAL_COMMA.fullmatch(value)) else value

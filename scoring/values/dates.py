@@ -127,6 +127,13 @@ def day_range(iso: str) -> tuple[str, str]:
     return iso + "-01-01"[len(iso) - 4 :], iso + "-12-31"[len(iso) - 4 :]
 
 
+def month_number(month: str) -> int:
+    """The number of a month that is written as one, or by its English or German name, or else 0."""
+    if month.isdecimal():
+        return int(month[:3])
+    return next((number for number, names in enumerate(_MONTHS, 1) if month[:3].lower() in names.split("|")), 0)
+
+
 def _iso(value: str, order: str) -> str:
     if match := _YEAR_FIRST.fullmatch(value) or _COMPACT.fullmatch(value):
         month, day = int(match["month"]), int(match["day"])
@@ -137,8 +144,7 @@ def _iso(value: str, order: str) -> str:
         if order == "day-first":
             month, day = day, month
     elif match := _NAMED[0].fullmatch(value) or _NAMED[1].fullmatch(value):
-        name = match["name"].lower()
-        month, day = next((n for n, names in enumerate(_MONTHS, 1) if name in names), 0), int(match["day"])
+        month, day = month_number(match["name"]), int(match["day"])
     elif match := _YEAR_MONTH.fullmatch(value) or _COMPACT_MONTH.fullmatch(value):
         month, day = int(match["month"]), 0
     else:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 _MARKER = re.compile(
-    r"\[(?:not [a-z ]+|unknown|discrepancy|completed|pending)\]|#?n/a|na|<na>|nan|null|\\n|k\. ?a\."
+    r"\[(?:not [a-z ]+|unknown|discrepancy|completed|pending)\]|#?n/a|na|<na>|nan|null|blank\(s\)|\\n|k\. ?a\."
     r"|#(?:nv|value!|wert!|div/0!|ref!|bezug!|num!|zahl!|null!|name\?)|[.?]|'--|--+",
     re.IGNORECASE,
 )

@@ -28,12 +28,18 @@ _TO_PLAIN = {
 _ALREADY_PLAIN = re.compile(r"[1-9]\d{0,14}", re.ASCII)
 _FLOAT_DIGITS = Context(prec=15)
 """Makes 79.1 of 79.09999999999999."""
+_EXPONENT = re.compile(r"[-+]?\d(?:[.,]\d{1,20})?[eE][-+]\d\d?", re.ASCII)
 _WITH_UNIT = re.compile(r"(.*\d)( [^\W\d][^\s\d]{0,7}| ?%)")
 _BOUND = re.compile(r"(?:(?P<below><=?|≤|less than)|(?P<above>>=?|≥|greater than)|=) ?", re.IGNORECASE)
 
 
 def is_number(value: str) -> bool:
     return bool(_NUMBER["point"].fullmatch(value) or _NUMBER["comma"].fullmatch(value))
+
+
+def without_exponent(value: str) -> str:
+    """A code or a date that a program wrote as a float: 4.8E+01 is 48. Without its sign, 4E1 may be a code."""
+    return _read([value.replace(",", ".")], "point")[0] if _EXPONENT.fullmatch(value) else value
 
 
 def without_unit(values: Sequence[str]) -> Sequence[str]:

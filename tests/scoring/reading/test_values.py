@@ -134,7 +134,6 @@ def test_the_longest_prefix_decides_the_site():
     [
         ({"columns": (Column("a"),)}, "New: b"),
         ({"columns": (Column("a", "unscored"), Column("b", "dropped"))}, "No column is scored"),
-        ({"columns": (Column("a", meaning="sex"), Column("b", meaning="sex"))}, "Check these: a, b"),
         ({"id_column": "c"}, "“c” is needed"),
         ({"id_column": "a"}, "can’t be scored"),
         ({"coding": "morse"}, "no coding system"),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from reviewapp.extracts.kinds import Kind
-from reviewapp.review.models import Item, Outcome, Verdict
+from reviewapp.review.models import Assignment, Item, Outcome, Verdict
 
 
 def settle(item: Item, verdicts: Sequence[Verdict], kind: Kind) -> None:
@@ -21,3 +21,14 @@ def settle(item: Item, verdicts: Sequence[Verdict], kind: Kind) -> None:
 
 
 SETTLED_FIELDS = ["answer", "outcome", "settled_at"]
+
+
+def update_dispute(item: Item) -> None:
+    """An item goes to adjudication once all its wanted verdicts are in, and for as long as they leave it unsure."""
+    awaited = item.assignments.filter(done=False).exclude(round=Assignment.ADJUDICATION)
+    if item.outcome == Outcome.UNSURE and not awaited.exists():
+        position = item.assignments.exclude(round=Assignment.ADJUDICATION).earliest("round").position
+        defaults = {"review": item.review, "site": item.site, "position": position}
+        item.assignments.get_or_create(round=Assignment.ADJUDICATION, defaults=defaults)
+    else:
+        item.assignments.filter(round=Assignment.ADJUDICATION).delete()

@@ -29,6 +29,7 @@ def real_parts(extract, expert, finding_id):
             "seen": st.just(settings),
         },
         "POST /api/studies/{study_id}/reassign/": {"site": st.just("breast"), "to": expert_id | st.none()},
+        "POST /api/studies/{study_id}/waive/": {"site": st.just("breast")},
         "POST /api/studies/{study_id}/reviewers/": {"person": expert_id},
     }
     return {label: st.fixed_dictionaries(parts) for label, parts in fields.items()}

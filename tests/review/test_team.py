@@ -9,7 +9,7 @@ from reviewapp.review.desk.serving import serve_desk
 from reviewapp.review.desk.verdicts import give_verdict
 from reviewapp.review.models import Assignment
 from reviewapp.review.studies.progress import progress_of
-from reviewapp.review.studies.team import reassign, set_reviewer
+from reviewapp.review.studies.team import reassign, set_reviewer, waive_verdicts
 from reviewapp.web.errors import StateError
 from tests.pipeline import judge, make_study
 from tests.review.conftest import item_url
@@ -112,6 +112,34 @@ def test_an_overlap_for_more_experts_than_a_site_has_is_warned_of(
     helper = make_user("prostate-expert", "expert", sites=["prostate"])
     reassign(actor=analyst, study=study, site=Site.objects.get(slug="breast"), to=helper)
     assert (site()["lacks_second_expert"], site()["stuck_verdicts"]) == (False, 0)
+
+
+def test_a_study_is_finished_with_fewer_experts_than_its_overlap_wants(
+    analyst, extract, expert, colleague, adjudicator, pages_of, api_of
+):
+    design = {"overlap_share": 1, "overlap_experts": 3, "adjudicators": [adjudicator]}
+    study = make_study(analyst, extract, [], random_size=4, sites=["breast"], **design)
+    judge(expert, study, "plausible")
+    [early] = judge(colleague, study, "implausible", count=1)
+    held = next_offer(expert=colleague, review=study)
+    assert judge(adjudicator, study) == []
+
+    page = pages_of(analyst).post(f"/studies/{study.public_id}/waive/", {"site": "breast"}, follow=True).text
+    assert ("4 verdicts are no longer waited for." in page, "nobody can give" in page) == (True, False)
+    again = api_of(analyst).post(f"/api/studies/{study.public_id}/waive/", {"site": "breast"}).json()
+    assert (again["done"], again["wanted"], again["to_adjudicate"]) == (5, 8, 1)
+    assert held.item.assignments.filter(expert=colleague, done=False).exists()
+
+    later = judge(colleague, study, "implausible")
+    assert set(judge(adjudicator, study)) == {early, *later}
+    assert "The study is ready to close." in pages_of(analyst).get(f"/studies/{study.public_id}/").text
+
+
+def test_waiving_leaves_every_item_one_verdict(analyst, extract, expert):
+    study = make_study(analyst, extract, [], random_size=4, sites=["breast"], overlap_share=1, overlap_experts=3)
+    expert.sites.clear()
+    assert waive_verdicts(actor=analyst, study=study, site=Site.objects.get(slug="breast")) == 8
+    assert sorted(study.assignments.values_list("item", flat=True)) == sorted(study.items.values_list("pk", flat=True))
 
 
 def test_an_adjudicator_who_is_a_party_to_the_dispute_is_warned_of(analyst, extract, expert, colleague, pages_of):

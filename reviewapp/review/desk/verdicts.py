@@ -14,7 +14,7 @@ from reviewapp.review.desk.details import checked_details
 from reviewapp.review.desk.selectors import current_verdicts
 from reviewapp.review.locking import lock_open
 from reviewapp.review.models import Assignment, Item, Offer, Outcome, Review, Reviewer, Verdict, Worklist
-from reviewapp.review.settling import SETTLED_FIELDS, settle
+from reviewapp.review.settling import SETTLED_FIELDS, settle, update_dispute
 from reviewapp.review.tasks import request_refill
 from reviewapp.web.errors import StateError
 from scoring.messages import InputError
@@ -76,7 +76,7 @@ def give_verdict(
     if not review.blind:
         learn_from(review, verdicts=1)
     elif (earlier or item.outcome == Outcome.UNSURE) and not any(given.adjudicating for given in verdicts):
-        _update_dispute(item)
+        update_dispute(item)
     JUDGED.record(expert, item, source=review.extract.source, revision=verdict.revision, origin=origin)
     return verdict
 
@@ -120,14 +120,3 @@ def _complete_assignment(expert: User, offer: Offer) -> None:
     if late := rounds.filter(reserved_for=expert).first() or longest_free.first():
         rounds.filter(pk=late.pk).update(done=True, expert=expert)
     waiting.filter(reserved_for=expert).update(reserved_for=None)
-
-
-def _update_dispute(item: Item) -> None:
-    """An item goes to adjudication once all its wanted verdicts are in, and for as long as they leave it unsure."""
-    awaited = item.assignments.filter(done=False).exclude(round=Assignment.ADJUDICATION)
-    if item.outcome == Outcome.UNSURE and not awaited.exists():
-        position = item.assignments.get(round=1).position
-        defaults = {"review": item.review, "site": item.site, "position": position}
-        item.assignments.get_or_create(round=Assignment.ADJUDICATION, defaults=defaults)
-    else:
-        item.assignments.filter(round=Assignment.ADJUDICATION).delete()

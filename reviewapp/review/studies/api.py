@@ -21,6 +21,7 @@ from reviewapp.review.studies.serializers import (
     ReassignSerializer,
     ReviewerSerializer,
     StudySerializer,
+    WaiverSerializer,
 )
 from reviewapp.web.api import validated
 
@@ -99,6 +100,20 @@ class StudyReassign(APIView):
     def post(self, request: Request, study_id: UUID) -> Response:
         study = get_study(study_id)
         team.reassign(actor=caller(request), study=study, **validated(ReassignSerializer, request.data))
+        return Response(ProgressSerializer(progress_of(study)).data)
+
+
+class StudyWaive(APIView):
+    roles = (Role.ANALYST,)
+
+    @extend_schema(
+        summary="Do without a site’s verdicts that nobody can give",
+        request=WaiverSerializer,
+        responses=ProgressSerializer,
+    )
+    def post(self, request: Request, study_id: UUID) -> Response:
+        study = get_study(study_id)
+        team.waive_verdicts(actor=caller(request), study=study, **validated(WaiverSerializer, request.data))
         return Response(ProgressSerializer(progress_of(study)).data)
 
 

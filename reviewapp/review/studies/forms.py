@@ -176,8 +176,16 @@ class ReviewerForm(forms.Form):
     adjudicates = forms.BooleanField(label=_("As adjudicator"), required=False)
 
 
-class ReassignForm(forms.Form):
+class SiteForm(forms.Form):
     site = forms.ModelChoiceField(Site.objects.none(), label=_("Site"), to_field_name="slug", empty_label=None)
+
+    def __init__(self, data: Any, study: Study) -> None:
+        super().__init__(data)
+        site: Any = self.fields["site"]
+        site.queryset = Site.objects.filter(slug__in=list(study.site_counts))
+
+
+class ReassignForm(SiteForm):
     to = forms.ModelChoiceField(
         active_experts(),
         label=_("To"),
@@ -186,8 +194,3 @@ class ReassignForm(forms.Form):
         required=False,
     )
     count = forms.IntegerField(label=_("At most"), min_value=1, max_value=1_000_000, required=False)
-
-    def __init__(self, data: Any, study: Study) -> None:
-        super().__init__(data)
-        site: Any = self.fields["site"]
-        site.queryset = Site.objects.filter(slug__in=list(study.site_counts))

@@ -79,10 +79,11 @@ class Progress:
 
 
 def progress_of(study: Study) -> Progress:
-    reviewers = list(study.reviewers.select_related("user").prefetch_related("user__sites").order_by("user__username"))
-    active = [reviewer for reviewer in reviewers if reviewer.user.is_active and reviewer.user.is_expert]
-    teams = _teams(active)
-    stuck = _stuck_assignments(study, teams)
+    reviewers = _reviewers(study)
+    teams = _teams(reviewers)
+    stuck = Counter[Post]()
+    for (_item, post), count in _stuck_assignments(study, teams).items():
+        stuck[post] += count
     first_answers = study.verdicts.filter(revision=1)
     pace = first_answers.aggregate(seconds=_MEAN_SECONDS)["seconds"] or USUAL_SECONDS
     counts = _site_counts(study)
@@ -96,11 +97,25 @@ def progress_of(study: Study) -> Progress:
     for reviewer in reviewers:
         (verdicts, seconds), kept = given.get(reviewer.user_id, (0, None)), reserved.get(reviewer.user_id, 0)
         open_key = "open_disputes" if reviewer.adjudicates else "open"
-        served = [site.pk for site in reviewer.user.sites.all() if site.pk in counts and reviewer in active]
+        served = [site.pk for site in reviewer.user.sites.all() if site.pk in counts and _is_active(reviewer)]
         left = kept + sum(counts[site][open_key] / len(teams[site, reviewer.adjudicates]) for site in served)
         minutes = left * (seconds or pace) / 60
         experts.append(ExpertProgress(reviewer.user, reviewer.adjudicates, verdicts, seconds, kept, minutes))
     return Progress(sites, experts)
+
+
+def stuck_verdicts_by_item(study: Study, site: Site) -> dict[int, int]:
+    """For each of the site's items, by its id, how many of its wanted verdicts nobody in the team can give."""
+    stuck = _stuck_assignments(study, _teams(_reviewers(study)))
+    return {item: count for (item, post), count in stuck.items() if post == (site.pk, False)}
+
+
+def _reviewers(study: Study) -> list[Reviewer]:
+    return list(study.reviewers.select_related("user").prefetch_related("user__sites").order_by("user__username"))
+
+
+def _is_active(reviewer: Reviewer) -> bool:
+    return reviewer.user.is_active and reviewer.user.is_expert
 
 
 def _site_counts(study: Study) -> dict[int, Mapping[str, Any]]:
@@ -117,13 +132,13 @@ def _site_counts(study: Study) -> dict[int, Mapping[str, Any]]:
 
 def _teams(reviewers: Iterable[Reviewer]) -> defaultdict[Post, set[int]]:
     teams = defaultdict[Post, set[int]](set)
-    for reviewer in reviewers:
+    for reviewer in filter(_is_active, reviewers):
         for site in reviewer.user.sites.all():
             teams[site.pk, reviewer.adjudicates].add(reviewer.user_id)
     return teams
 
 
-def _stuck_assignments(study: Study, teams: defaultdict[Post, set[int]]) -> Counter[Post]:
+def _stuck_assignments(study: Study, teams: defaultdict[Post, set[int]]) -> Counter[tuple[int, Post]]:
     """How many waiting assignments are left over when everyone has taken all they can: one of each item."""
     waiting = study.assignments.filter(done=False)
     answered = study.verdicts.filter(revision=1, item__in=waiting.values("item")).values_list("item", "expert")
@@ -133,10 +148,7 @@ def _stuck_assignments(study: Study, teams: defaultdict[Post, set[int]]) -> Coun
         involved[item].add(expert)
     free = waiting.filter(reserved_for=None).values_list("item", "site", "round")
     wanted = Counter((item, (site, number == Assignment.ADJUDICATION)) for item, site, number in free)
-    stuck = Counter[Post]()
-    for (item, post), count in wanted.items():
-        stuck[post] += max(0, count - len(teams[post] - involved[item]))
-    return stuck
+    return wanted - Counter({(item, post): len(teams[post] - involved[item]) for item, post in wanted})
 
 
 def _site(

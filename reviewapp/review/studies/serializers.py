@@ -105,6 +105,10 @@ class ReviewerSerializer(serializers.Serializer):
     adjudicates = serializers.BooleanField(default=False)
 
 
+class WaiverSerializer(serializers.Serializer):
+    site = SiteField()
+
+
 class ReassignSerializer(serializers.Serializer):
     site = SiteField()
     to = PublicIdField(active_experts(), allow_null=True, help_text="With null, any expert of the site.")

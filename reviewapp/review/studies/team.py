@@ -1,10 +1,11 @@
 """Who reviews a study. Becoming a reviewer is what blinds a person."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import product
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import Site, User
@@ -12,12 +13,15 @@ from reviewapp.audit.services import Action, has_seen_scores
 from reviewapp.extracts.models import BlindingLock, Extract, Source
 from reviewapp.extracts.overlap import sources_holding
 from reviewapp.review.locking import lock, lock_all, lock_open
-from reviewapp.review.models import Assignment, Review, Reviewer, Study, Verdict
+from reviewapp.review.models import Assignment, Outcome, Review, Reviewer, Study, Verdict
+from reviewapp.review.settling import update_dispute
+from reviewapp.review.studies.progress import stuck_verdicts_by_item
 from reviewapp.web.errors import StateError
 from scoring.messages import InputError
 
 REVIEWER_SET = Action("study.reviewer_set", _("Named a reviewer or adjudicator"))
 REASSIGNED = Action("study.reassigned", _("Reassigned items"))
+WAIVED = Action("study.verdicts_waived", _("Did without verdicts that nobody could give"))
 
 
 def active_experts() -> QuerySet[User]:
@@ -108,6 +112,29 @@ def reassign(*, actor: User, study: Study, site: Site, to: User | None, count: i
         actor, study, source=study.extract.source, site=site.slug, to=to.username if to else None, items=moved
     )
     return moved
+
+
+@transaction.atomic
+def waive_verdicts(*, actor: User, study: Study, site: Site) -> int:
+    """Stop waiting for a site's verdicts that nobody in the team can give, so that its disputes can be adjudicated.
+
+    Every item still wants one verdict. Returns how many were waived.
+    """
+    lock_open(study)
+    wanted = study.assignments.filter(site=site).exclude(round=Assignment.ADJUDICATION)
+    untaken_first = wanted.order_by("done", *(F(name).asc(nulls_first=True) for name in ("reserved_for", "expert")))
+    assignments = defaultdict[int, list[int]](list)
+    for item, assignment in untaken_first.values_list("item", "pk"):
+        assignments[item].append(assignment)
+    stuck = stuck_verdicts_by_item(study, site)
+    waived = [pk for item, count in stuck.items() for pk in assignments[item][:-1][:count]]
+    if not waived:
+        return 0
+    study.assignments.filter(pk__in=waived).delete()
+    for item in study.items.filter(pk__in=stuck, outcome=Outcome.UNSURE).select_related("review", "site"):
+        update_dispute(item)
+    WAIVED.record(actor, study, source=study.extract.source, site=site.slug, verdicts=len(waived))
+    return len(waived)
 
 
 def _enrol(study: Study, person: User) -> Reviewer:

@@ -90,6 +90,16 @@ def reassign(request: SignedInRequest, study_id: UUID) -> HttpResponse:
 
 @requires(Role.ANALYST)
 @require_POST
+def waive(request: SignedInRequest, study_id: UUID) -> HttpResponse:
+    study = get_study(study_id)
+    form = forms.SiteForm(request.POST, study)
+    waived = team.waive_verdicts(actor=request.user, study=study, **form.cleaned_data) if form.is_valid() else 0
+    text = ngettext("%s verdict is no longer waited for.", "%s verdicts are no longer waited for.", waived)
+    return _done(request, study, text % waived)
+
+
+@requires(Role.ANALYST)
+@require_POST
 def close(request: SignedInRequest, study_id: UUID) -> HttpResponse:
     study = get_study(study_id)
     services.close_study(actor=request.user, study=study)

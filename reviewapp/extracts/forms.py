@@ -83,7 +83,7 @@ def _guarded(form: type[SettingsForm]) -> type[SettingsForm]:
     return type(form.__name__, (EditForm, form), {})
 
 
-class SourceForm(forms.Form):
+class SourceForm(EditForm):
     name = forms.CharField(label=_("Name of the source"), max_length=200)
 
 

@@ -13,6 +13,7 @@ from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.importer import Proposal, Values
 from reviewapp.extracts.index import write_index
 from reviewapp.extracts.models import Extract, Source, SourceSettings, Upload
+from reviewapp.extracts.options import with_conventions
 from reviewapp.extracts.upload_reading import Reading, import_report, new_doubts, read_upload
 from reviewapp.extracts.versions import current_sites, last_settings, settings_version
 from reviewapp.extracts.withholding import record_uses, upload_values
@@ -91,7 +92,7 @@ def _preview_or_import(run: Run, upload: Upload, reading: Reading) -> None:
 
 def _proposal(upload: Upload, tables: Mapping[str, Table], doubts: list[Message]) -> Proposal:
     importer, previous = upload.kind.importer, last_settings(upload.source)
-    values, changes = importer.propose(tables, previous.values if previous else None)
+    values, changes = importer.propose(tables, with_conventions(previous.values, upload.options) if previous else None)
     if upload.draft:
         values = importer.propose(tables, upload.draft).values
     return Proposal(upload_values(upload, values), (*doubts, *changes))

@@ -1,6 +1,6 @@
 """The reader's options, for the form and the API."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
@@ -44,3 +44,12 @@ def options_described() -> Iterator[Option]:
         kind = field.type.type.types[0]
         bounds = (kind.ge, kind.le) if isinstance(kind, inspect.IntType) else None
         yield Option(field.name, field.type.extra_json_schema["description"], getattr(kind, "values", ()), bounds)  # type: ignore[arg-type]
+
+
+def with_conventions(target: Mapping[str, Any], chosen: Mapping[str, Any]) -> dict[str, Any]:
+    """Options or settings, with the day order and decimal mark that `chosen` names in place of their own.
+
+    These two are both options and settings, and the newer answer counts on either side.
+    """
+    shared = [name for name in ("day_order", "decimal_mark") if name in target and chosen.get(name)]
+    return {**target, **{name: chosen[name] for name in shared}}

@@ -19,6 +19,7 @@ from reviewapp.extracts.deleting import DELETED, DISCARDED, delete_wholly, locke
 from reviewapp.extracts.importer import Values
 from reviewapp.extracts.kinds import KINDS
 from reviewapp.extracts.models import Extract, Source, Upload
+from reviewapp.extracts.options import with_conventions
 from reviewapp.extracts.signals import extract_deleting
 from reviewapp.extracts.upload_reading import FILE_DELETED
 from reviewapp.extracts.versions import last_settings
@@ -56,7 +57,7 @@ def start_upload(
     size = sum(file.size for file in files)
     Limits().check("file_bytes", size)
     previous = last_settings(source)
-    remembered = previous.read_options if previous else {}
+    remembered = with_conventions(previous.read_options, previous.values) if previous else {}
     options = options or {}
     # The row comes first, so that the files of an upload that breaks off are discarded with it.
     upload = Upload.objects.create(
@@ -99,6 +100,9 @@ def reread_upload(
     upload.remembered = {
         name: value for name, value in upload.remembered.items() if before.get(name) == upload.options.get(name)
     }
+    if upload.draft:
+        answered = {name: value for name, value in upload.options.items() if before.get(name) != value}
+        upload.draft = with_conventions(upload.draft, answered)
     upload.accepted, upload.preview = None, ""
     _read(upload)
     REREAD.record(actor, upload, source=upload.source, options=sorted(upload.options))

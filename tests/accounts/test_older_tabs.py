@@ -68,3 +68,19 @@ def test_a_studys_instructions_are_guarded_too(admin, analyst, pages_of):
     assert study.instructions == "Newer"
     assert "changed after you opened the page" in refused
     assert "Typed in the older tab" in refused
+
+
+def test_an_older_tab_does_not_rename_a_source_unsaid(client, admin):
+    source = make_extract(admin, simulated(30)[0]).source
+    older = shown_in(client.get(reverse("extracts:source", args=[source.public_id])))
+    path = reverse("extracts:rename", args=[source.public_id])
+    client.post(path, older | {"name": "Newer"})
+
+    refused = client.post(path, older | {"name": "Older"})
+    assert "changed after you opened the page: Name of the source." in refused.text
+    source.refresh_from_db()
+    assert source.name == "Newer"
+
+    client.post(path, shown_in(refused))
+    source.refresh_from_db()
+    assert source.name == "Older"

@@ -168,3 +168,27 @@ def test_a_refused_file_that_is_gone_is_not_offered_another_reading(pages, uploa
     assert "so it is deleted" in page
     assert "Read again" not in page
     assert pages.post(reverse("extracts:reread", args=[refused.public_id]), {"encoding": "cp850"}).status_code == 409
+
+
+@pytest.mark.parametrize(
+    ("option", "first", "second"), [("day_order", "day-first", "month-first"), ("decimal_mark", "point", "comma")]
+)
+def test_the_newest_answer_on_a_convention_counts(
+    api_of, admin, source_read_with, upload, submit, option, first, second
+):
+    def next_file(count, **options):
+        file = SimpleUploadedFile("next.csv", (HEADER + rows(count)).encode())
+        api_of(admin).post("/api/uploads/", {"file": file, "source_id": source.public_id, **options}, "multipart")
+        run_jobs()
+        return Upload.objects.latest("pk").extract
+
+    source = source_read_with(HEADER + rows(), **{option: first})
+    assert next_file(11, **{option: second}).settings.values[option] == second
+    submit("extracts:settings", next_file(12), **{option: first})
+    assert next_file(13).settings.values[option] == first
+
+    waiting = upload(HEADER + rows(14), source, preview="on")
+    submit("extracts:upload", waiting, reread="", bins=7, **{f"read-{option}": first})
+    reread_upload(actor=admin, upload=waiting, options={option: second})
+    run_jobs()
+    assert submit("extracts:upload", waiting).context["extract"].settings.values[option] == second

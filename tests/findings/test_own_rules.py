@@ -199,3 +199,19 @@ def test_what_shaped_a_rule_is_left_out_of_a_study_after_a_column_is_hidden(admi
     study = make_study(analyst, judged, [make_ranking(analyst, judged, "rules")], random_size=1000)
     assert study.left_out == 1
     assert "A5" not in {source_id for item in study.items.all() for source_id in item.source_ids}
+
+
+def test_an_older_reading_of_a_rule_does_not_overwrite_a_newer_one(api, pages, url):
+    older = api.post(url("records:api-rules"), RULE, format="json").json()
+    detail, edit = url("records:api-rule", older["id"]), url("records:rules-edit", older["id"])
+    assert pages.get(edit).context["form"]["seen"].value() == older["version"]
+    newer = RULE | {"conditions": [HIGH_GRADE | {"values": ["56"]}], "seen": older["version"]}
+    assert [api.put(detail, newer, format="json").status_code for _ in range(2)] == [200, 200]
+    assert api.put(detail, newer | {"message": "Mine"}, format="json").status_code == 409
+
+    mine = form(("grade", "greater_than", "4"), message="Mine", severity="error")
+    refused = pages.post(edit, mine | {"seen": older["version"]})
+    assert ("changed after you read it" in refused.text, "56</li>" in refused.text) == (True, True)
+    assert OwnRule.objects.get().message == RULE["message"]
+    pages.post(edit, mine | {"seen": refused.context["form"]["seen"].value()})
+    assert OwnRule.objects.get().message == "Mine"

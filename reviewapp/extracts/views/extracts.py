@@ -33,20 +33,23 @@ def sources(request: SignedInRequest) -> HttpResponse:
 @require_safe
 def source(request: SignedInRequest, source_id: UUID) -> HttpResponse:
     source = get_object_or_404(Source, public_id=source_id)
-    page = Paginator(selectors.listed_extracts().filter(source=source), PAGE_SIZE).get_page(request.GET.get("page"))
-    form = SourceForm(initial={"name": source.name})
-    return render(request, "extracts/source.html", {"source": source, "page": page, "form": form})
+    return _source_page(request, source, SourceForm(initial={"name": source.name}))
 
 
 @requires(Role.ADMIN)
 @require_http_methods(["POST"])
 def rename(request: SignedInRequest, source_id: UUID) -> HttpResponse:
-    source, form = get_object_or_404(Source, public_id=source_id), SourceForm(request.POST)
-    if form.is_valid():
-        services.rename_source(actor=request.user, source=source, name=form.cleaned_data["name"])
-    else:
-        messages.error(request, str(form.errors["name"][0]))
+    source = get_object_or_404(Source, public_id=source_id)
+    form = SourceForm(request.POST, initial={"name": source.name})
+    if not form.is_valid():
+        return _source_page(request, source, form)
+    services.rename_source(actor=request.user, source=source, name=form.cleaned_data["name"])
     return redirect("extracts:source", source.public_id)
+
+
+def _source_page(request: SignedInRequest, source: Source, form: SourceForm) -> HttpResponse:
+    page = Paginator(selectors.listed_extracts().filter(source=source), PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "extracts/source.html", {"source": source, "page": page, "form": form})
 
 
 @requires(Role.ADMIN, Role.ANALYST)

@@ -48,14 +48,11 @@ def upload(request: SignedInRequest, upload_id: UUID) -> HttpResponse:
     if preview is None:
         context: dict[str, Any] = {"upload": upload, "options": ReadOptionsForm(initial=upload.options)}
         return render(request, "extracts/upload.html", context)
-    posted = request.POST.copy() if request.method == "POST" else None
+    posted = request.POST if request.method == "POST" else None
     has_options = any(name.startswith("read-") for name in request.POST)
     options = ReadOptionsForm(posted if has_options else None, initial=upload.options, prefix="read")
     # Enter in an option's field presses "Import", which must not import the file as it was read before.
     rereading = has_options and ("reread" in request.POST or options.has_changed())
-    if posted is not None and options.is_valid():
-        # The day order and the decimal mark are settings too, and the newer answer counts.
-        posted.update({name: options.cleaned_data[name] for name in options.changed_data if name in posted})
     form = settings_form(upload.kind, posted, values=preview["values"], profile=preview["profile"], imported=False)
     if form.is_valid() and not options.errors:
         values, seen = form.chosen_values(), seen_values(form, request.POST)

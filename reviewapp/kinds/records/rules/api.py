@@ -34,8 +34,17 @@ class NewRuleSerializer(DraftRuleSerializer):
     severity = serializers.ChoiceField(list(SEVERITIES))
 
 
+class ChangedRuleSerializer(NewRuleSerializer):
+    seen = serializers.CharField(
+        max_length=16,
+        required=False,
+        help_text="The `version` that you read. If there is a newer one, the answer is 409.",
+    )
+
+
 class OwnRuleSerializer(serializers.Serializer):
     id = serializers.UUIDField(source="public_id")
+    version = serializers.CharField()
     message = serializers.CharField()
     severity = serializers.ChoiceField(list(SEVERITIES))
     conditions = ConditionSerializer(many=True, source="rule.conditions")
@@ -70,7 +79,7 @@ class RuleView(IndexView):
         return selectors.own_rule(self.index(extract_id).extract, rule_id)
 
     def save(self, extract_id: UUID, rule: OwnRule | None = None) -> dict[str, Any]:
-        index, given = self.index(extract_id), validated(NewRuleSerializer, self.request.data)
+        index, given = self.index(extract_id), validated(ChangedRuleSerializer, self.request.data)
         return OwnRuleSerializer(services.save_rule(actor=caller(self.request), index=index, rule=rule, **given)).data
 
 
@@ -115,7 +124,7 @@ class RuleDetail(RuleView):
     def get(self, request: Request, extract_id: UUID, rule_id: UUID) -> Response:
         return Response(OwnRuleSerializer(self.own_rule(extract_id, rule_id)).data)
 
-    @extend_schema(summary="Change a rule", request=NewRuleSerializer, responses=OwnRuleSerializer)
+    @extend_schema(summary="Change a rule", request=ChangedRuleSerializer, responses=OwnRuleSerializer)
     def put(self, request: Request, extract_id: UUID, rule_id: UUID) -> Response:
         return Response(self.save(extract_id, self.own_rule(extract_id, rule_id)))
 

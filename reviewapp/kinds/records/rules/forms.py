@@ -26,6 +26,7 @@ class RuleForm(forms.Form):
         initial="warning",
         widget=forms.RadioSelect,
     )
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
 class ConditionForm(forms.Form):

@@ -1,3 +1,4 @@
+from hashlib import sha256
 from typing import Any
 
 import msgspec
@@ -32,6 +33,11 @@ class OwnRule(PublicModel):
     def rule(self) -> Rule:
         stored = {"message": self.message, "severity": self.severity, "conditions": self.conditions}
         return msgspec.convert({"key": str(self.public_id), **stored}, Rule)
+
+    @property
+    def version(self) -> str:
+        """A digest of what the rule says, by which a change from an older reading is noticed."""
+        return sha256(msgspec.json.encode(self.rule)).hexdigest()[:16]
 
     @property
     def worded(self) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from reviewapp.findings.selectors import findings_of, group_with, groups_of
 from reviewapp.kinds.records.rules.hits import all_hits, hits_of, shown_settings
 from reviewapp.kinds.records.rules.models import BUILT_IN_BY_KEY, LONGEST_MESSAGE, OwnRule, SeenVerdicts, SwitchedOff
 from reviewapp.kinds.records.rules.selectors import own_rules
-from reviewapp.web.errors import StateError
+from reviewapp.web.errors import DeletedError, StateError
 from scoring.messages import InputError
 from scoring.records.rules import Condition, RuleBook
 
@@ -50,9 +50,13 @@ def save_rule(
     severity: str,
     conditions: Sequence[Condition],
     rule: OwnRule | None = None,
+    seen: str = "",
     copied: bool = False,
 ) -> OwnRule:
-    """Changes `rule`, or makes a new one. `copied` says that its values were taken from a record."""
+    """Changes `rule`, or makes a new one.
+
+    `seen` is the rule's version as the analyst read it. `copied` says that its values were taken from a record.
+    """
     source = index.extract.source
     if not rule and own_rules(source).count() >= MOST_RULES:
         raise StateError("A source can have %(most)s rules of its own. Delete or merge some.", most=MOST_RULES)
@@ -65,6 +69,8 @@ def save_rule(
         rule.quotes = index.extract
     rule.message, rule.severity, rule.conditions = message, severity, msgspec.to_builtins(conditions)
     with transaction.atomic():
+        if rule.pk:
+            _require_unchanged(rule, seen)
         drafts = SeenVerdicts.objects.filter(extract=index.extract, user=actor)
         rule.shaped_by = sorted(judged.union(rule.shaped_by, *drafts.values_list("fingerprints", flat=True)))
         rule.save()
@@ -117,6 +123,15 @@ def switch_rule(*, actor: User, index: Index, key: str, on: bool) -> None:
         else:
             SwitchedOff.objects.get_or_create(source=source, key=key, defaults={"shaped_by": judged})
         SWITCHED.record(actor, source, source=source, rule=key, on=on)
+
+
+def _require_unchanged(changed: OwnRule, seen: str) -> None:
+    """Saving what is stored already is no conflict, so that a request can be repeated."""
+    stored = OwnRule.objects.select_for_update(no_key=True).filter(pk=changed.pk).first()
+    if stored is None:
+        raise DeletedError("“%(name)s” has been deleted.", name=changed.message)
+    if seen and stored.version not in (seen, changed.version):
+        raise StateError("Nothing is saved yet, since the rule was changed after you read it.")
 
 
 def _names_personal_values(index: Index, conditions: Sequence[Condition]) -> bool:

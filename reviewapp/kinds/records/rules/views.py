@@ -53,7 +53,8 @@ def edit(request: SignedInRequest, index: Index, rule_id: UUID | None = None) ->
         form = RuleForm(initial=request.POST.dict())
         rows = condition_forms(columns, (), with_another_row(request.POST, rows))
     else:
-        form = RuleForm(data, initial={"message": rule.message, "severity": rule.severity} if rule else None)
+        stored = {"message": rule.message, "severity": rule.severity, "seen": rule.version} if rule else None
+        form = RuleForm(data, initial=stored)
     if form.is_valid() and rows.is_valid():
         with refusals_on(form):
             conditions = conditions_in(rows)
@@ -61,6 +62,12 @@ def edit(request: SignedInRequest, index: Index, rule_id: UUID | None = None) ->
             messages.success(request, _("The rule is saved. Rankings that you start from now on apply it."))
             return redirect("records:rules", index.extract.public_id)
     context = {"extract": index.extract, "rule": rule, "form": form, "rows": rows}
+    if rule and form.errors:
+        rule.refresh_from_db()
+        if form.data.get("seen") not in (None, rule.version):
+            context["newer"] = rule.worded
+            form.data = request.POST.copy()
+            form.data["seen"] = rule.version
     return render(request, "kinds/records/rules/edit.html", context)
 
 

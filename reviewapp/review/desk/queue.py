@@ -1,56 +1,64 @@
 """Hands items to experts."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
-from reviewapp.review.desk.selectors import waiting_for
+from reviewapp.review.desk.conditions import assignment_is_waiting
+from reviewapp.review.desk.selectors import item_of
 from reviewapp.review.locking import lock, lock_all, lock_open
 from reviewapp.review.models import Assignment, Offer, Review
+from reviewapp.web.sql import change, select
 
 LEASE = timedelta(minutes=15)
 SKIPPED_FOR = timedelta(minutes=30)
 
 SKIPPED = Action("item.skipped", _("Skipped an item"))
 
+_FREE = f"""
+    SELECT id FROM review_assignment assignment
+    WHERE {assignment_is_waiting("%(review)s")} AND (expert_id IS NULL OR lease_ends_at < %(now)s)
+"""
+_NEXT = f"""
+    SELECT id, item_id, round FROM review_assignment WHERE id = COALESCE(
+        (SELECT id FROM review_assignment WHERE review_id = %(review)s AND expert_id = %(expert)s AND NOT done),
+        ({_FREE} AND (skipped_at IS NULL OR skipped_at < %(since)s) ORDER BY position LIMIT 1),
+        ({_FREE} ORDER BY skipped_at, position LIMIT 1)
+    )
+"""
+"""The assignment that the expert holds, else the first free one, else the one that was skipped longest ago."""
+_LEASE = "UPDATE review_assignment SET expert_id = %(expert)s, lease_ends_at = %(until)s WHERE id = %(assignment)s"
+_OFFER = """
+    INSERT INTO review_offer (item_id, expert_id, adjudicating, at)
+    VALUES (%(item)s, %(expert)s, %(adjudicating)s, %(now)s)
+    ON CONFLICT (item_id, expert_id) DO UPDATE SET adjudicating = excluded.adjudicating, at = excluded.at
+"""
+
 
 @transaction.atomic(savepoint=False)
 def next_offer(*, expert: User, review: Review) -> Offer | None:
     """The item that the expert holds, else the first that is free. Asking again gives the same one."""
     lock(review)
-    return take_next(expert, review, waiting_for(expert, review))
+    return take_next(expert, review)
 
 
-def take_next(expert: User, review: Review, waiting: QuerySet[Assignment]) -> Offer | None:
-    """`next_offer`, for a caller who has locked the review and has a further use for `waiting_for` its expert."""
+def take_next(expert: User, review: Review) -> Offer | None:
+    """`next_offer`, for a caller who has locked the review."""
     if not review.is_open:
         return None
     now = timezone.now()
-    held = Assignment.objects.filter(review=review, expert=expert, done=False)
-    if held.update(lease_ends_at=now + LEASE):
-        assignment = held.select_related("item__site").get()
-    elif free := _first_free(waiting, now):
-        [assignment] = free
-        Assignment.objects.filter(pk=assignment.pk).update(expert=expert, lease_ends_at=now + LEASE)
-    else:
+    if not (found := select(_NEXT, expert=expert, review=review, now=now, since=now - SKIPPED_FOR)):
         return None
-    assignment.item.review = review
-    offer = Offer(item=assignment.item, expert=expert, adjudicating=assignment.round == Assignment.ADJUDICATION, at=now)
-    Offer.objects.bulk_create(
-        [offer], update_conflicts=True, unique_fields=["item", "expert"], update_fields=["adjudicating", "at"]
-    )
-    return offer
-
-
-def _first_free(waiting: QuerySet[Assignment], now: datetime) -> QuerySet[Assignment]:
-    free = waiting.filter(Q(expert=None) | Q(lease_ends_at__lt=now)).select_related("item__site")
-    unskipped = free.filter(Q(skipped_at=None) | Q(skipped_at__lt=now - SKIPPED_FOR))
-    return unskipped.order_by("position")[:1] or free.order_by("skipped_at", "position")[:1]
+    [(assignment_id, item_id, round_number)] = found
+    adjudicating = round_number == Assignment.ADJUDICATION
+    change(_LEASE, assignment=assignment_id, expert=expert, until=now + LEASE)
+    change(_OFFER, item=item_id, expert=expert, adjudicating=adjudicating, now=now)
+    return Offer(item=item_of(review, item_id), expert=expert, adjudicating=adjudicating, at=now)
 
 
 @transaction.atomic

@@ -1,65 +1,84 @@
 """The reviews and items that are an expert's. Any other answers 404, as if it did not exist."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
 from django.http import Http404
 
-from reviewapp.accounts.models import User
-from reviewapp.extracts.models import BlindingLock
+from reviewapp.accounts.models import Site, User
+from reviewapp.extracts.models import Extract, Source, SourceSettings
 from reviewapp.extracts.selectors import LARGE_FIELDS
-from reviewapp.review.models import Assignment, Item, Offer, Review, Reviewer, Study, Verdict
+from reviewapp.review.desk.conditions import ITEM_IS_PERMITTED, REVIEW_IS_PERMITTED, assignment_is_waiting
+from reviewapp.review.models import Item, Offer, Review, Study, Verdict
+from reviewapp.web.sql import Columns, select
 
-# An expert waits for these after every key, and Django takes longer to build a query than the database to run it.
-_REVIEWS = Review.objects.select_related("extract__source", "settings").defer(
-    *(f"extract__{name}" for name in LARGE_FIELDS)
-)
-_OFFERS = Offer.objects.select_related("item__review__extract__source", "item__review__settings").defer(
-    *(f"item__review__extract__{name}" for name in LARGE_FIELDS)
-)
-_ADJUDICATED_STUDIES = Reviewer.objects.filter(adjudicates=True).values_list("study_id", flat=True)
-_SITES = User.sites.through.objects.values_list("site_id", flat=True)
-_JUDGED_ITEMS = Verdict.objects.values("item_id")
-_ASSIGNED_ITEMS = Assignment.objects.values("item_id")
-_UNDONE = Assignment.objects.filter(done=False)
+_REVIEW = Columns(Review, "review")
+_EXTRACT = Columns(Extract, "extract_", deferred=(*LARGE_FIELDS, "tables", "indexes", "site_counts"))
+_SOURCE = Columns(Source, "source")
+_SETTINGS = Columns(SourceSettings, "settings")
+_OFFER = Columns(Offer, "offer")
+_ITEM = Columns(Item, "item")
+_SITE = Columns(Site, "site")
+_VERDICT = Columns(Verdict, "verdict")
+
+_REVIEW_COLUMNS = f"{_REVIEW}, {_EXTRACT}, {_SOURCE}, {_SETTINGS}"
+_PERMITTED_REVIEWS = f"""
+    review_review review
+    JOIN extracts_extract extract_ ON extract_.id = review.extract_id
+    JOIN extracts_source source ON source.id = extract_.source_id
+    JOIN extracts_sourcesettings settings ON settings.id = review.settings_id
+    WHERE {REVIEW_IS_PERMITTED}
+"""
+_OFFERED = f"""
+    SELECT {_OFFER}, {_ITEM}, {_REVIEW_COLUMNS} FROM review_offer offer, review_item item, {_PERMITTED_REVIEWS}
+    AND offer.expert_id = %(expert)s AND offer.item_id = item.id AND item.review_id = review.id
+    AND item.public_id = %(item)s AND review.public_id = %(review)s AND {ITEM_IS_PERMITTED}
+"""
 
 
 def open_reviews_of(expert: User) -> list[Review]:
-    return _permitted(expert, list(_REVIEWS.filter(state=Review.State.OPEN).order_by("-blind", "pk")))
+    sql = f"SELECT {_REVIEW_COLUMNS} FROM {_PERMITTED_REVIEWS} AND review.state = %(state)s"
+    rows = select(f"{sql} ORDER BY review.blind DESC, review.id", expert=expert, state=Review.State.OPEN.value)
+    return [_read_review(iter(row)) for row in rows]
 
 
 def review_for(expert: User, public_id: UUID) -> Review:
-    for review in _permitted(expert, list(_REVIEWS.filter(public_id=public_id))):
-        return review
-    raise Http404
+    sql = f"SELECT {_REVIEW_COLUMNS} FROM {_PERMITTED_REVIEWS} AND review.public_id = %(review)s"
+    return _read_review(_only_row(sql, expert=expert, review=public_id))
 
 
 def offer_for(expert: User, review_id: UUID, item_id: UUID) -> Offer:
-    for offer in _OFFERS.filter(item_is_open_to(expert), expert=expert, item__public_id=item_id):
-        if offer.item.review.public_id == review_id and _permitted(expert, [offer.item.review]):
-            return offer
-    raise Http404
+    row = _only_row(_OFFERED, expert=expert, review=review_id, item=item_id)
+    offer = _OFFER.read(row)
+    offer.item = _ITEM.read(row)
+    offer.item.review = _read_review(row)
+    return offer
 
 
-def item_is_open_to(expert: User) -> Q:
-    """The condition on an offer or a verdict that its item is of the expert's present sites, or reassigned to them."""
-    return Q(item__site__in=_SITES.filter(user=expert)) | Q(item__in=_ASSIGNED_ITEMS.filter(reserved_for=expert))
+def _only_row(sql: str, **parameters: Any) -> Iterator[Any]:
+    if not (rows := select(sql, **parameters)):
+        raise Http404
+    return iter(rows[0])
 
 
-def _permitted(expert: User, reviews: Sequence[Review]) -> list[Review]:
-    """The studies that the expert has joined, and the worklists that no open study locks them out of."""
-    joined, blinded = set[int](), set[int]()
-    if any(review.blind for review in reviews):
-        joined.update(Reviewer.objects.filter(user=expert).values_list("study_id", flat=True))
-    if not all(review.blind for review in reviews):
-        blinded.update(BlindingLock.objects.filter(user=expert).values_list("source_id", flat=True))
-    return [
-        review
-        for review in reviews
-        if review.state != Review.State.PREPARING
-        and (review.pk in joined if review.blind else review.extract.source_id not in blinded)
-    ]
+def _read_review(row: Iterator[Any]) -> Review:
+    review = _REVIEW.read(row)
+    review.extract = _EXTRACT.read(row)
+    review.extract.source = _SOURCE.read(row)
+    review.settings = _SETTINGS.read(row)
+    return review
+
+
+def item_of(review: Review, item_id: int) -> Item:
+    sql = f"SELECT {_ITEM}, {_SITE} FROM review_item item JOIN accounts_site site ON site.id = item.site_id"
+    row = _only_row(f"{sql} WHERE item.id = %(item)s", item=item_id)
+    item = _ITEM.read(row)
+    item.site = _SITE.read(row)
+    item.review = review
+    return item
 
 
 def joinable_studies(expert: User) -> list[Study]:
@@ -74,26 +93,18 @@ def paused_worklists(expert: User) -> QuerySet[Review]:
     return Review.objects.filter(blind=False, state=Review.State.OPEN, extract__source__in=sources)
 
 
-def waiting_for(expert: User, *reviews: Review) -> QuerySet[Assignment]:
-    """The assignments that this expert could take, whether or not a colleague holds them just now."""
-    adjudicated = set[int]()
-    if any(review.blind for review in reviews):
-        adjudicated.update(_ADJUDICATED_STUDIES.filter(user=expert))
-    rounds = Q(pk__in=[])
-    for review in reviews:
-        dispute = Q(round=Assignment.ADJUDICATION)
-        rounds |= Q(review=review) & (dispute if review.pk in adjudicated else ~dispute)
-    return _UNDONE.filter(
-        rounds,
-        Q(reserved_for=expert) | Q(reserved_for=None, site__in=_SITES.filter(user=expert)),
-        ~Q(item__in=_JUDGED_ITEMS.filter(review__in=reviews, expert=expert)),
-    )
+def has_waiting_items(expert: User, review: Review) -> bool:
+    sql = f"SELECT 1 FROM review_assignment assignment WHERE {assignment_is_waiting('%(review)s')} LIMIT 1"
+    return bool(select(sql, expert=expert, review=review))
 
 
 def own_verdicts(expert: User, review: Review) -> QuerySet[Verdict]:
-    verdicts = Verdict.objects.filter(item_is_open_to(expert), review=review, expert=expert, current=True)
+    items = f"SELECT item.id FROM review_item item WHERE item.id = review_verdict.item_id AND {ITEM_IS_PERMITTED}"
+    permitted = RawSQL(items % {"expert": f"{expert.pk:d}"}, ())
+    verdicts = Verdict.objects.filter(item__in=permitted, review=review, expert=expert, current=True)
     return verdicts.select_related("item").order_by("-pk")
 
 
 def current_verdicts(item: Item) -> list[Verdict]:
-    return list(Verdict.objects.filter(item=item, current=True).order_by("pk"))
+    sql = f"SELECT {_VERDICT} FROM review_verdict verdict WHERE item_id = %(item)s AND verdict.current ORDER BY id"
+    return [_VERDICT.read(iter(row)) for row in select(sql, item=item)]

@@ -6,7 +6,6 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.review.desk.queue import take_next
-from reviewapp.review.desk.selectors import waiting_for
 from reviewapp.review.desk.visibility import Desk, visible_desk
 from reviewapp.review.locking import lock
 from reviewapp.review.models import Offer, Review
@@ -23,9 +22,8 @@ def serve_desk(expert: User, review: Review, offer: Offer | None = None) -> Desk
     """The desk with the offered item, or else with the expert's next."""
     if not offer:
         lock(review)
-    waiting = waiting_for(expert, review)
-    offer = offer or take_next(expert, review, waiting)
-    desk = visible_desk(expert, review, offer, waiting)
+        offer = take_next(expert, review)
+    desk = visible_desk(expert, review, offer)
     if offer:
         seen = STUDY_ITEM_SEEN if review.blind else WORKLIST_ITEM_SEEN
         seen.record(expert, offer.item, source=review.extract.source, record_ids=offer.item.source_ids)

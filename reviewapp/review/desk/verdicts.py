@@ -17,6 +17,7 @@ from reviewapp.review.models import Assignment, Item, Offer, Outcome, Review, Re
 from reviewapp.review.settling import SETTLED_FIELDS, settle, update_dispute
 from reviewapp.review.tasks import request_refill
 from reviewapp.web.errors import StateError
+from reviewapp.web.sql import change, select
 from scoring.messages import InputError
 
 LONGEST_NOTE = 4_000
@@ -25,6 +26,13 @@ LONGEST_TIMED_SECONDS = 300
 VERDICTS_BETWEEN_REFILLS = 10
 
 JUDGED = Action("verdict.given", _("Gave a verdict"))
+
+_COUNT_VERDICTS = """
+    UPDATE review_worklist SET verdicts_since_refill = verdicts_since_refill + %(verdicts)s
+    WHERE review_ptr_id = %(review)s
+"""
+_COUNTED = "SELECT verdicts_since_refill FROM review_worklist WHERE review_ptr_id = %(review)s"
+_COMPLETE = "UPDATE review_assignment SET done = TRUE WHERE item_id = %(item)s AND expert_id = %(expert)s AND NOT done"
 
 
 @transaction.atomic
@@ -101,18 +109,16 @@ def _check_adjudication(expert: User, item: Item) -> None:
 
 
 def learn_from(review: Review, *, verdicts: int) -> None:
-    worklists = Worklist.objects.filter(pk=review.pk)
-    counted = F("verdicts_since_refill") + verdicts
-    early = worklists.filter(verdicts_since_refill__lt=VERDICTS_BETWEEN_REFILLS - verdicts)
-    if not early.update(verdicts_since_refill=counted):
-        worklists.update(verdicts_since_refill=counted)
-        request_refill(worklists.get())
+    change(_COUNT_VERDICTS, review=review, verdicts=verdicts)
+    [(counted,)] = select(_COUNTED, review=review)
+    if counted >= VERDICTS_BETWEEN_REFILLS:
+        request_refill(Worklist.objects.get(pk=review.pk))
 
 
 def _complete_assignment(expert: User, offer: Offer) -> None:
-    waiting = Assignment.objects.filter(item=offer.item, done=False)
-    if waiting.filter(expert=expert).update(done=True):
+    if change(_COMPLETE, item=offer.item, expert=expert):
         return
+    waiting = Assignment.objects.filter(item=offer.item, done=False)
     dispute = Q(round=Assignment.ADJUDICATION)
     rounds = waiting.filter(dispute if offer.adjudicating else ~dispute)
     # A late answer counts for a round that is still open. Whoever holds that round now can answer too.

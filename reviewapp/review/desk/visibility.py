@@ -9,15 +9,14 @@ from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from reviewapp.accounts.models import User
 from reviewapp.extracts.kinds import Answer, Kind, Presented, Text, listable
-from reviewapp.review.desk import trail
 from reviewapp.review.desk.reasons import speaks_of
-from reviewapp.review.desk.selectors import current_verdicts, open_reviews_of
-from reviewapp.review.models import Assignment, Item, Offer, Outcome, Review, Verdict
+from reviewapp.review.desk.selectors import current_verdicts, has_waiting_items, open_reviews_of
+from reviewapp.review.desk.trail import trails_in
+from reviewapp.review.models import Item, Offer, Outcome, Review, Verdict
 from reviewapp.review.worklists.tally import Yield, recent_yield
 from reviewapp.web.text import said
 
@@ -115,8 +114,8 @@ def heading_of(review: Review) -> OwnReview:
 def open_reviews(expert: User) -> list[OwnReview]:
     reviews = open_reviews_of(expert)
     return [
-        replace(heading_of(review), judged=judged, left=left)
-        for review, (judged, left) in zip(reviews, trail.counts_in(expert, reviews), strict=True)
+        replace(heading_of(review), judged=trail.judged, left=trail.left)
+        for review, trail in zip(reviews, trails_in(expert, reviews), strict=True)
     ]
 
 
@@ -124,18 +123,16 @@ def past_verdicts(verdicts: Iterable[Verdict], kind: Kind) -> list[PastVerdict]:
     return [PastVerdict(verdict.item.public_id, verdict.created_at, _said(verdict, kind)) for verdict in verdicts]
 
 
-def visible_desk(expert: User, review: Review, offer: Offer | None, waiting: QuerySet[Assignment]) -> Desk:
-    """The offered item, or why there is none. `waiting` is what the expert could still take."""
+def visible_desk(expert: User, review: Review, offer: Offer | None) -> Desk:
+    """The offered item, or why there is none."""
     item = _item(expert, review, offer) if offer else None
-    judged, previous = trail.judged_and_previous(
-        expert, review, offer.item if offer and item and item.verdict else None
-    )
+    [trail] = trails_in(expert, [review], before=offer.item if offer and item and item.verdict else None)
     return Desk(
-        state="item" if item else _why_none(expert, review, waiting),
+        state="item" if item else _why_none(expert, review),
         item=item,
-        previous=previous,
-        judged=judged,
-        left=trail.items_left(waiting) if review.blind else None,
+        previous=trail.previous,
+        judged=trail.judged,
+        left=trail.left,
         recent_yield=None if review.blind else recent_yield(review),
     )
 
@@ -172,11 +169,9 @@ def _item(expert: User, review: Review, offer: Offer) -> VisibleItem:
     )
 
 
-def _why_none(
-    expert: User, review: Review, waiting: QuerySet[Assignment]
-) -> Literal["held", "refilling", "finished", "closed"]:
+def _why_none(expert: User, review: Review) -> Literal["held", "refilling", "finished", "closed"]:
     if review.is_closed:
         return "closed"
     if not review.blind and any(review.worklist.unqueued.get(site.slug) for site in expert.sites.all()):
         return "refilling"
-    return "held" if waiting.exists() else "finished"
+    return "held" if has_waiting_items(expert, review) else "finished"

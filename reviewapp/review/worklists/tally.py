@@ -2,12 +2,20 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 
+from reviewapp.review.desk.conditions import VERDICT_IS_FIRST_ANSWER
 from reviewapp.review.models import Outcome, Review, Verdict
+from reviewapp.web.sql import select
 
 RECENT = 50
 BLOCKS_SHOWN = 20
+
+_ONE_BY_ONE = f"""
+    review_verdict verdict JOIN review_item item ON item.id = verdict.item_id
+    WHERE verdict.review_id = %(review)s AND verdict.expert_id IS NOT NULL AND {VERDICT_IS_FIRST_ANSWER}
+"""
+"""Verdicts given in bulk or carried over cost no time of their own, and would flatter the yield."""
 
 
 @dataclass(frozen=True)
@@ -21,14 +29,13 @@ class Yield:
 
 
 def recent_yield(worklist: Review) -> Yield:
-    return _yield(list(_outcomes_one_by_one(worklist)[:RECENT]))
+    return _yield(_latest_outcomes(worklist, RECENT))
 
 
 def yield_by_block(worklist: Review) -> list[tuple[int, int, Yield]]:
     """The first and last verdict's number and the yield of each run of verdicts, the latest first."""
-    outcomes = _outcomes_one_by_one(worklist)
-    total = outcomes.count()
-    latest = list(outcomes[: RECENT * BLOCKS_SHOWN])
+    [(total,)] = select(f"SELECT COUNT(*) FROM {_ONE_BY_ONE}", review=worklist)
+    latest = _latest_outcomes(worklist, RECENT * BLOCKS_SHOWN)
     firsts = range(1, total + 1, RECENT)[::-1][:BLOCKS_SHOWN]
     spans = [(first, min(first + RECENT - 1, total)) for first in firsts]
     return [(first, last, _yield(latest[total - last : total - first + 1])) for first, last in spans]
@@ -44,10 +51,9 @@ def origin_counts(worklist: Review) -> list[tuple[str, int]]:
     return [(str(Verdict.Origin(origin).label), count) for origin, count in counts]
 
 
-def _outcomes_one_by_one(worklist: Review) -> QuerySet[Verdict, str]:
-    """Verdicts given in bulk or carried over cost no time of their own, and would flatter the yield."""
-    asked = worklist.verdicts.filter(revision=1, expert__isnull=False).exclude(origin=Verdict.Origin.BULK)
-    return asked.order_by("-pk").values_list("item__outcome", flat=True)
+def _latest_outcomes(worklist: Review, most: int) -> list[str]:
+    sql = f"SELECT item.outcome FROM {_ONE_BY_ONE} ORDER BY verdict.id DESC LIMIT %(most)s"
+    return [outcome for (outcome,) in select(sql, review=worklist, most=most)]
 
 
 def _yield(outcomes: list[str]) -> Yield:

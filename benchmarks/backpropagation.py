@@ -1,4 +1,4 @@
-"""The three networks that are trained in NumPy, each beside a twin in torch, on one thread.
+"""The two networks that are trained in NumPy, each beside a twin in torch, on one thread.
 
 A network stays in NumPy only while its training, at the detector's defaults, is at least twice as fast there. A twin
 gets the same start, batches and optimiser. It must reach the same weights in a short training; in a long one,
@@ -15,44 +15,16 @@ import numpy as np
 import torch
 from common import LABELLED, labelled, print_table, timed
 from threadpoolctl import threadpool_limits
-from torch.nn import functional
 
-from scoring import adam
 from scoring.observations import network as encoder
+from scoring.records.conflict import adam
 from scoring.records.conflict import training as conflict
 from scoring.records.conflict.layout import Layout
 from scoring.records.conflict.network import Parametrisation
-from scoring.visits import classifier
+from scoring.torch_adam import Adam
 
-REPEATS = 5
+REPEATS = 9
 Training = Callable[[], np.ndarray]
-
-
-class FusedAdam:
-    """torch's fused kernel without `torch.optim`, whose bookkeeping would slow the twins, set to `scoring.adam`'s."""
-
-    def __init__(self, weights: list[torch.Tensor], epsilon: float) -> None:
-        self.weights = weights
-        self.epsilon = epsilon
-        self.moments = [[torch.zeros_like(weight) for weight in weights] for _ in range(2)]
-        self.steps = torch.zeros(())
-
-    def step(self, gradients: tuple[torch.Tensor, ...], rate: float, decay: float = 0) -> None:
-        self.steps += 1
-        torch._fused_adam_(
-            [weight.detach() for weight in self.weights],
-            [gradient.contiguous() for gradient in gradients],
-            *self.moments,
-            [],
-            [self.steps] * len(gradients),
-            lr=rate,
-            beta1=adam.BETA_1,
-            beta2=adam.BETA_2,
-            weight_decay=decay,
-            eps=self.epsilon * ((1 - adam.BETA_2) / (1 - adam.BETA_2 ** int(self.steps))) ** 0.5,
-            amsgrad=False,
-            maximize=False,
-        )
 
 
 def conflict_in_torch(levels: np.ndarray, layout: Layout, log_shares: np.ndarray, random: np.random.Generator):
@@ -60,14 +32,14 @@ def conflict_in_torch(levels: np.ndarray, layout: Layout, log_shares: np.ndarray
     traits = len(layout.traits)
     start = torch.from_numpy(conflict.initial_weights(layout, random))
     weights = [part.clone().requires_grad_() for part in start.split([traits, traits, len(layout.blocks)])]
-    optimiser = FusedAdam(weights, conflict.ADAM_EPSILON)
+    optimiser = Adam(weights, adam.BETA_2)
     has_trait = torch.from_numpy(layout.has_trait.toarray()).to_sparse()
     sizes = np.diff(layout.starts).tolist()
     priors = torch.from_numpy(log_shares)[:, None].split(sizes)
     rates = conflict.learning_rates(len(levels))
     unweighted = int(conflict.UNWEIGHTED_SHARE * len(rates))
     soundness = conflict.Soundness(layout, np.exp(log_shares), np.ones(len(log_shares)), unweighted)
-    for rate, batch in zip(rates, conflict.batches(levels, layout, len(rates), random), strict=True):
+    for step, batch in enumerate(conflict.batches(levels, layout, len(rates), random), 1):
         input_embedding = torch.sparse.mm(has_trait, weights[0]) / (1 - conflict.FIELD_DROPOUT)
         output_embedding = torch.sparse.mm(has_trait, weights[1]) / (1 - conflict.UNIT_DROPOUT)
         embedded = input_embedding.index_select(0, torch.from_numpy(batch.inputs.ravel()))
@@ -82,7 +54,9 @@ def conflict_in_torch(levels: np.ndarray, layout: Layout, log_shares: np.ndarray
         gradients = torch.autograd.grad(loss, weights)
         for gradient, embedding in zip(gradients, weights[:2], strict=False):
             gradient.add_(embedding.detach(), alpha=conflict.WEIGHT_DECAY / len(levels))
-        optimiser.step(gradients, rate)
+        # The NumPy optimiser adds its epsilon before the correction of the bias, and to a sum.
+        optimiser.epsilon = adam.EPSILON * ((1 - adam.BETA_2) / (1 - adam.BETA_2**step)) ** 0.5
+        optimiser.step(gradients, rates[step - 1])
     return Parametrisation(layout, log_shares).network(torch.cat(weights).detach().numpy())
 
 
@@ -94,31 +68,6 @@ def conflict_case(table: str, size: int | None = None) -> list[Training]:
     return [
         lambda train=train: train(levels, layout, log_shares, np.random.default_rng(0)).output_embedding
         for train in (conflict.train, conflict_in_torch)
-    ]
-
-
-def classifier_in_torch(inputs: np.ndarray, planted: np.ndarray, offsets: np.ndarray, random: np.random.Generator):
-    start = torch.from_numpy(random.normal(0, 0.1, (inputs.shape[1] + 1, classifier.HIDDEN_UNITS))).float()
-    weights = [start[:-1].clone().requires_grad_(), start[-1].clone().requires_grad_()]
-    optimiser = FusedAdam(weights, classifier.ADAM_EPSILON)
-    decay = classifier.WEIGHT_DECAY / float(planted.sum()) ** 0.5
-    steps = min(classifier.MOST_STEPS, 100 + len(inputs) // 25)
-    for step, rows in enumerate(random.integers(len(inputs), size=(steps, classifier.BATCH_SIZE))):
-        hidden = (torch.from_numpy(inputs.take(rows, axis=0)) @ weights[0]).relu_()
-        logits = torch.addmv(torch.from_numpy(offsets[rows]), hidden, weights[1])
-        loss = functional.binary_cross_entropy_with_logits(logits, torch.from_numpy(planted[rows]).float())
-        optimiser.step(torch.autograd.grad(loss, weights), classifier.LEARNING_RATE * (1 - step / steps), decay)
-    return torch.vstack(weights).detach().numpy()
-
-
-def classifier_case(edges: int, columns: int) -> list[Training]:
-    random = np.random.default_rng(1)
-    inputs = random.normal(size=(edges, columns)).astype(np.float32)
-    planted = inputs[:, 0] * inputs[:, 1] + random.normal(size=edges) > 1
-    offsets = np.zeros(edges, np.float32)
-    return [
-        lambda train=train: train(inputs, planted, offsets, np.random.default_rng(0))
-        for train in (classifier.train, classifier_in_torch)
     ]
 
 
@@ -144,7 +93,7 @@ def encoder_case(size: int, inputs: int, depth: int) -> list[Training]:
 
 
 def check_twins() -> None:
-    for trainings in (conflict_case("simulated-registry", 200), classifier_case(500, 54), encoder_case(200, 2, 2)):
+    for trainings in (conflict_case("simulated-registry", 200), encoder_case(200, 2, 2)):
         ours, theirs = (train() for train in trainings)
         assert np.linalg.norm(ours - theirs) < 0.001 * np.linalg.norm(ours)
 
@@ -152,13 +101,12 @@ def check_twins() -> None:
 def rows() -> Iterator[list[object]]:
     cases = {
         **{f"`conflict`, on `{table}`": conflict_case(table) for table in LABELLED},
-        "Visits' classifier, 60,000 random rows of 54 inputs": classifier_case(60_000, 54),
         "`super-encoder`, its defaults, 200 random values": encoder_case(200, 1, 1),
         "`super-encoder`, depth 3, 2,000 random rows of 4 inputs": encoder_case(2_000, 4, 3),
     }
     for name, trainings in cases.items():
         seconds = np.median([[timed(train)[1] for train in trainings] for _ in range(REPEATS)], axis=0)
-        yield [name, *(f"{each:.4f}" for each in seconds), f"{seconds[1] / seconds[0]:.1f}×"]
+        yield [name, *(f"{each:.4f}" for each in seconds), f"{seconds[1] / seconds[0]:.2f}×"]
 
 
 def import_seconds(modules: str) -> float:

@@ -16,7 +16,10 @@ from scoring.care_events.validity import Counts
 from scoring.detector import Assessment, Explanation, OnePassDetector, parameter
 from scoring.messages import Message, translatable
 
-RECURRENCE, NO_RECURRENCE, TOO_SHORT, EXCLUDED = "recurrence", "no_recurrence", "too_short", "excluded"
+RECURRENCE = "recurrence"
+NO_RECURRENCE = "no_recurrence"
+TOO_SHORT = "too_short"
+EXCLUDED = "excluded"
 CHART_REVIEW = "chart_review"
 STATUSES = {
     RECURRENCE: translatable("Recurrence"),

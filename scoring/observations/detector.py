@@ -87,13 +87,15 @@ class ObservationDetector(OnePassDetector):
                 Message("Not scored: this code has fewer than %(fewest)s values in this unit.", fewest=FEWEST_VALUES)
             ),
         ]
-        scores, reason_of = np.zeros(len(data)), np.zeros(len(data), np.intp)
+        scores = np.zeros(len(data))
+        reason_of = np.zeros(len(data), np.intp)
         for measure, rows, own in _apart(data):
             if measure not in self.models_:
                 reason_of[rows] = 1
                 continue
             judged = self._judge_measure(self.models_[measure], own)
-            scores[rows], reason_of[rows] = judged.scores, judged.reason_of + len(reasons)
+            scores[rows] = judged.scores
+            reason_of[rows] = judged.reason_of + len(reasons)
             for message, basis in judged.reasons:
                 reasons.append(
                     Reason(Message(message.key, **message.values, histogram=self.histograms_[measure]), basis)

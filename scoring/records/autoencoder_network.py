@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 import torch
-from torch.optim.adam import adam
+
+from scoring.torch_adam import Adam
 
 HIDDEN_UNITS = (16, 8, 16)
 
@@ -30,43 +31,14 @@ def train(
     if shares is not None:
         initial[-1][:] = np.log(shares / (1 - shares))
     weights = [_tensor(weight).requires_grad_() for weight in initial]
-    optimiser = _Adam(weights, learning_rate)
+    optimiser = Adam(weights)
     for codes in batches:
         records = _one_hot(_tensor(codes + starts), width)
         logits = _logits(weights, records, _dropout_masks(len(codes), dropout, random) if dropout else ())
         # The gradient of the mean binary cross-entropy. Training never needs the loss itself, which costs more.
         logit_gradient = logits.detach().sigmoid().sub_(records).div_(records.numel())
-        optimiser.step(torch.autograd.grad(logits, weights, logit_gradient))
+        optimiser.step(torch.autograd.grad(logits, weights, logit_gradient), learning_rate)
     return [weight.detach().cpu().numpy() for weight in weights]
-
-
-class _Adam:
-    """torch's own Adam without `torch.optim.Optimizer`, which takes seconds to load torch's compiler."""
-
-    def __init__(self, weights: list[torch.Tensor], learning_rate: float) -> None:
-        self.weights = [weight.detach() for weight in weights]
-        self.learning_rate = learning_rate
-        self.means = [torch.zeros_like(weight) for weight in weights]
-        self.squares = [torch.zeros_like(weight) for weight in weights]
-        self.steps = [weight.new_zeros(()) for weight in weights]
-
-    def step(self, gradients: Iterable[torch.Tensor]) -> None:
-        adam(
-            self.weights,
-            list(gradients),
-            self.means,
-            self.squares,
-            [],
-            self.steps,
-            fused=True,
-            amsgrad=False,
-            beta1=0.9,
-            beta2=0.999,
-            lr=self.learning_rate,
-            weight_decay=0,
-            eps=1e-8,
-            maximize=False,
-        )
 
 
 def _initial_weights(width: int, random: np.random.Generator) -> Iterator[np.ndarray]:

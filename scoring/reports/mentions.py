@@ -71,7 +71,8 @@ class Report(NamedTuple):
 
 
 def scanned(original: str) -> Report:
-    text, mentions = folded(original), list[Mention]()
+    text = folded(original)
+    mentions: list[Mention] = []
     names = list(_names(original, text))
     for place, name in enumerate(names):
         if mentions and _belongs_to(mentions[-1], name, text) and not _starts_anew(mentions[-1], names, place, text):
@@ -84,7 +85,8 @@ def scanned(original: str) -> Report:
 def _names(original: str, text: str) -> Iterator[Mention]:
     last_her2 = -ISH_REACH
     for name in _NAME.finditer(text):
-        start, end, kind = name.start(), name.end(), str(name.lastgroup)
+        start, end = name.span()
+        kind = str(name.lastgroup)
         # “er” is also a German pronoun, and “пр.” a Bulgarian abbreviation.
         short = name["short_er"] or name["short_pr"]
         if short and not original[start : start + 2].isupper() and not _LOOKS_NAMED.match(text, start + 2):
@@ -126,7 +128,8 @@ def _starts_anew(earlier: Mention, names: list[Mention], place: int, text: str) 
 
 def _clause_after(names: list[Mention], place: int, text: str) -> str:
     """What follows a name, past its other spellings and any names that a slash ties to it."""
-    name, ceiling = names[place], len(text)
+    name = names[place]
+    ceiling = len(text)
     for other in names[place + 1 : place + 5]:
         link = text[name.end : other.start]
         if not (link == "/" or (other.markers == name.markers and _NAMED_AGAIN.fullmatch(link))):

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from scoring.adam import Adam
 from scoring.exact import rowwise_product
+from scoring.threads import one_torch_thread
 from scoring.visits.table import JUDGED
 
 NETWORKS = 2
@@ -14,7 +14,6 @@ HIDDEN_UNITS = 64
 BATCH_SIZE = 256
 MOST_STEPS = 2500
 LEARNING_RATE = 0.01
-ADAM_EPSILON = 1e-5
 WEIGHT_DECAY = 0.2
 """Divided by the root of the number of planted edges, since more examples need less restraint."""
 SMALLEST_WEIGHT = 1e-9
@@ -36,7 +35,7 @@ class Classifier:
             return cls(np.zeros(evidence.shape[1]), np.ones(evidence.shape[1]), [])
         classifier = cls(evidence.mean(axis=0), evidence.std(axis=0) + 1e-3, [])
         inputs = classifier._inputs(evidence).astype(np.float32)
-        classifier.networks.extend(train(inputs, planted, offsets, random) for _ in range(NETWORKS))
+        classifier.networks.extend(_train(inputs, planted, offsets, random))
         return classifier
 
     def log_ratio(self, evidence: np.ndarray) -> np.ndarray:
@@ -77,20 +76,26 @@ def _prior_log_odds(planted: np.ndarray, types: np.ndarray) -> np.ndarray:
     return np.log((np.bincount(types, planted) + 1) / (np.bincount(types, ~planted) + 1)).astype(np.float32)[types]
 
 
-def train(inputs: np.ndarray, planted: np.ndarray, offsets: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """Minimise the logistic loss by Adam. The prior log-odds are an offset, so the network learns the ratio alone."""
-    weights = random.normal(0, 0.1, (inputs.shape[1] + 1, HIDDEN_UNITS)).astype(np.float32)
-    optimiser = Adam(weights, ADAM_EPSILON)
+@one_torch_thread()
+def _train(inputs: np.ndarray, planted: np.ndarray, offsets: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Train the networks side by side. The prior log-odds are an offset, so they learn the ratio alone."""
+    import torch
+    from torch.nn.functional import binary_cross_entropy_with_logits
+
+    from scoring.torch_adam import Adam
+
+    shapes = (NETWORKS, inputs.shape[1], HIDDEN_UNITS), (NETWORKS, 1, HIDDEN_UNITS)
+    weights = [torch.from_numpy(random.normal(0, 0.1, shape)).float().requires_grad_() for shape in shapes]
+    optimiser = Adam(weights, beta_2=0.99, epsilon=1e-6)
     decay = WEIGHT_DECAY / float(planted.sum()) ** 0.5
     steps = min(MOST_STEPS, 100 + len(inputs) // 25)
-    for step, rows in enumerate(random.integers(len(inputs), size=(steps, BATCH_SIZE))):
-        batch = inputs.take(rows, axis=0)
-        hidden = np.maximum(batch @ weights[:-1], 0)
-        probabilities = 0.5 + 0.5 * np.tanh((hidden @ weights[-1] + offsets[rows]) / 2)
-        logit_gradient = (probabilities - planted[rows]) / BATCH_SIZE
-        gradient = decay * weights
-        gradient[:-1] += (batch.T * logit_gradient) @ (hidden > 0).astype(np.float32) * weights[-1]
-        gradient[-1] += logit_gradient @ hidden
-        optimiser.step(gradient, LEARNING_RATE * (1 - step / steps))
-        weights[abs(weights) < SMALLEST_WEIGHT] = SMALLEST_WEIGHT
-    return weights
+    examples = inputs, offsets, planted.astype(np.float32)
+    for step, rows in enumerate(random.integers(len(inputs), size=(steps, NETWORKS, BATCH_SIZE))):
+        batch, offset, target = (torch.from_numpy(each.take(rows, axis=0)) for each in examples)
+        logits = (batch.bmm(weights[0]).relu_() * weights[1]).sum(2) + offset
+        loss = binary_cross_entropy_with_logits(logits, target, reduction="sum") / BATCH_SIZE
+        optimiser.step(torch.autograd.grad(loss, weights), LEARNING_RATE * (1 - step / steps), decay)
+        for layer in weights:
+            values = layer.detach().numpy()
+            values[abs(values) < SMALLEST_WEIGHT] = SMALLEST_WEIGHT
+    return torch.cat(weights, dim=1).detach().numpy()

@@ -79,7 +79,8 @@ def timeline(rows: pd.DataFrame) -> Timeline:
     """A patient none of whose visits has a time has them in the order of their ids, shorter ids first."""
     by_visit = rows.groupby(["patient", "visit"], observed=True)
     visits = by_visit["day"].min().reset_index()
-    visits["key"], visits["visit"] = hashed(visits["patient"]), visits["visit"].astype("str")
+    visits["key"] = hashed(visits["patient"])
+    visits["visit"] = visits["visit"].astype("str")
     visits["length"] = visits["visit"].str.len()
     visits["timed"] = visits.groupby("key")["day"].transform("count") > 0
     visits = visits.sort_values(["key", "day", "length", "visit"])
@@ -144,7 +145,8 @@ def _nodes_of(rows: pd.DataFrame, limits: pd.DataFrame) -> tuple[np.ndarray, lis
     """Each row's position among the distinct nodes."""
     lab = limits.index.get_indexer(rows["code"].cat.categories)[rows["code"].cat.codes]
     measured = np.flatnonzero((lab != NOBODY) & (rows["type"] == LAB) & rows["value"].notna())
-    buckets, values = np.full(len(rows), NOBODY, np.int8), rows["value"].to_numpy()[measured]
+    buckets = np.full(len(rows), NOBODY, np.int8)
+    values = rows["value"].to_numpy()[measured]
     buckets[measured] = sum(
         (values >= limit if share < 0.5 else values > limit)
         for share, limit in ((share, column.to_numpy()[lab[measured]]) for share, column in limits.items())

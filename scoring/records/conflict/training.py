@@ -1,12 +1,12 @@
-"""Trains one network of the conflict detector."""
+"""Trains one network of the conflict detector. benchmarks/backpropagation.py shows why it does without torch."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from scoring.adam import Adam
 from scoring.exact import on_grid
+from scoring.records.conflict.adam import Adam
 from scoring.records.conflict.layout import Layout
 from scoring.records.conflict.network import Batch, Network, Parametrisation
 
@@ -14,8 +14,6 @@ HIDDEN_UNITS = 64
 BATCH_SIZE = 128
 LEARNING_RATE = 0.012
 WARM_UP_STEPS = 10
-ADAM_EPSILON = 0.003
-"""Larger than is usual, so that a trait with tiny gradients takes small steps."""
 WEIGHT_DECAY = 3.0
 """Divided by the number of records, so it acts as a prior that a large table outweighs."""
 FIELD_DROPOUT = 0.05
@@ -32,7 +30,7 @@ def train(levels: np.ndarray, layout: Layout, log_shares: np.ndarray, random: np
     """Maximise the likelihood of every field by Adam, with a rate that warms up and then falls to nothing."""
     embedding_rows = 2 * len(layout.traits)
     weights = initial_weights(layout, random)
-    optimiser = Adam(weights, ADAM_EPSILON)
+    optimiser = Adam(weights)
     rates = learning_rates(len(levels))
     soundness = Soundness(layout, np.exp(log_shares), np.ones(len(log_shares)), int(UNWEIGHTED_SHARE * len(rates)))
     with_dropout = Parametrisation(layout, log_shares, FIELD_DROPOUT, UNIT_DROPOUT)

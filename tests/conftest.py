@@ -5,6 +5,7 @@ from django.test import Client
 from rest_framework.test import APIClient
 
 from reviewapp.accounts.models import Site, User
+from scoring.oncology.sites import USUAL_SITES
 from tests.running import browser, product
 
 __all__ = ["browser", "product"]
@@ -38,7 +39,7 @@ def analyst(make_user):
 
 @pytest.fixture
 def expert(make_user):
-    return make_user("expert", "expert", sites=["breast", "colorectal", "prostate", "other"])
+    return make_user("expert", "expert", sites=list(USUAL_SITES))
 
 
 @pytest.fixture

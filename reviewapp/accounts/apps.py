@@ -6,12 +6,12 @@ from django.db.models.signals import post_migrate
 
 
 def create_default_sites(**_: Any) -> None:
-    from reviewapp.accounts.models import DEFAULT_SITES, Site
-    from scoring.oncology.sites import PAPER_SITES
+    from reviewapp.accounts.models import Site
+    from scoring.oncology.sites import USUAL_SITES
 
     if not Site.objects.exists():
         Site.objects.bulk_create(
-            Site(slug=slug, name=name, codes=list(PAPER_SITES.get(slug, ()))) for slug, name in DEFAULT_SITES.items()
+            Site(slug=slug, name=name, codes=sorted(codes)) for slug, (name, codes) in USUAL_SITES.items()
         )
 
 

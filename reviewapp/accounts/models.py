@@ -8,16 +8,8 @@ from django.utils.translation import gettext_lazy as _
 from knox.models import AbstractAuthToken
 
 from reviewapp.web.models import PublicModel
-from scoring.messages import translatable
 
 OTHER_SITE = "other"
-
-DEFAULT_SITES = {
-    "breast": translatable("Breast"),
-    "colorectal": translatable("Colorectal"),
-    "prostate": translatable("Prostate"),
-    OTHER_SITE: translatable("Other"),
-}
 
 
 class Role(models.TextChoices):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Protocol, Self, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, NotRequired, Protocol, Self, TypedDict, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -56,6 +56,10 @@ class Presented(Shown):
     """What the value means, where a code list says."""
     missing: bool
     group: str
+    title: NotRequired[str]
+    """What the field holds, where its name does not say."""
+    line: NotRequired[dict[str, str] | None]
+    """The `title` and `text` of what it forms with its neighbours, such as a TNM."""
 
 
 def listable(fields: Sequence[ShownT]) -> list[ShownT]:

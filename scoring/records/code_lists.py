@@ -23,9 +23,8 @@ FITTING_SHARE = 0.8
 class CodeList:
     """Finds a code in any of its spellings."""
 
-    def __init__(self, labels: Mapping[str, str], *, built_in: bool = False) -> None:
+    def __init__(self, labels: Mapping[str, str]) -> None:
         self.labels = labels
-        self.built_in = built_in
 
     def label(self, value: str, behaviour: str = "") -> str:
         """`behaviour` completes a morphology that is kept as four digits."""
@@ -55,13 +54,13 @@ def _key(code: str) -> str:
 
 
 def list_of(column: Column, coding: str, uploaded: Mapping[str, CodeList]) -> CodeList | None:
-    """The list that an admin chose for the column, or else the built-in one of its meaning."""
+    """The list that an admin chose for the column, or else the built-in one, if the column has no coding of its own."""
     if column.code_list in uploaded:
         return uploaded[column.code_list]
     if column.value_labels:
         return CodeList(column.value_labels)
     labels = BUILT_IN_LISTS.get(coding, {}).get(column.meaning)
-    return CodeList(labels, built_in=True) if labels else None
+    return CodeList(labels) if labels and not (column.codes or column.value_labels) else None
 
 
 def with_fitting_lists(
@@ -90,7 +89,7 @@ def unlisted_codes(table: Table, settings: RecordSettings, uploaded: Mapping[str
     for column in settings.shown:
         if column.name in table.frame and (listed := list_of(column, settings.coding, uploaded)) is not None:
             codes, written = distinct_values(table.frame[column.name])
-            values = trimmed(written, settings.missing_markers)
+            values = trimmed(written, (*settings.missing_markers, *column.unknown))
             notes += noted(
                 translatable("Codes in the column “%(name)s” that its code list lacks: %(count)s (line %(lines)s)."),
                 table.lines[np.array([bool(value) and value not in listed for value in values])[codes]],

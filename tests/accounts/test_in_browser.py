@@ -76,7 +76,7 @@ def become_first_admin(admin, link):
 
 def add_site_and_invite(admin):
     admin.page.goto("/sites/")
-    admin.fill(name="Lung", codes="C33-C34")
+    admin.fill(name="Metastases", codes="C78-C79")
     admin.press("Add the site")
     admin.sees("People and sites")
     admin.page.goto("/people/new/")
@@ -84,6 +84,7 @@ def add_site_and_invite(admin):
     admin.fill(username="lung-expert")
     admin.page.get_by_label("Expert:").check()
     admin.page.get_by_label("Lung").check()
+    admin.page.get_by_label("Metastases").check()
     admin.press("Make the invitation link")
     admin.sees("Link for lung-expert")
     return admin.page.inner_text("#link")

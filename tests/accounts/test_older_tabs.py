@@ -35,14 +35,14 @@ def test_an_older_tab_does_not_give_a_site_back(client, expert):
 def test_where_both_changed_a_field_the_input_is_kept_and_a_second_save_decides(client):
     path = reverse("accounts:site", args=["prostate"])
     older = shown_in(client.get(path))
-    client.post(path, older | {"name": "Urology", "codes": "C61, C67"})
+    client.post(path, older | {"name": "Andrology", "codes": "C61, D29"})
 
-    refused = client.post(path, older | {"codes": "C60, C61"})
+    refused = client.post(path, older | {"codes": "C61, D29.1"})
     assert "changed after you opened the page: Name, ICD-10 codes." in refused.text
-    assert Site.objects.get(slug="prostate").codes == ["C61", "C67"]
+    assert Site.objects.get(slug="prostate").codes == ["C61", "D29"]
 
     client.post(path, shown_in(refused))
-    assert Site.objects.values_list("name", "codes").get(slug="prostate") == ("Urology", ["C60", "C61"])
+    assert Site.objects.values_list("name", "codes").get(slug="prostate") == ("Andrology", ["C61", "D29.1"])
 
 
 def test_the_same_save_twice_is_no_conflict(client, expert):

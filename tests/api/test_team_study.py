@@ -9,10 +9,11 @@ from rest_framework.test import APIClient
 
 from reviewapp.accounts.models import User
 from reviewapp.accounts.services.tokens import make_token
+from scoring.oncology.sites import USUAL_SITES
 from tests.pipeline import simulated
 from tests.working import run_jobs
 
-SITES = ["breast", "colorectal", "prostate", "other"]
+SITES = list(USUAL_SITES)
 
 
 class Person:

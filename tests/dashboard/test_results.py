@@ -15,6 +15,7 @@ from reviewapp.dashboard.study.methods import paragraphs
 from reviewapp.dashboard.study.pages import PAGES
 from reviewapp.review.studies.services import close_study, draw_study
 from reviewapp.review.studies.team import set_reviewer
+from scoring.oncology.sites import USUAL_SITES
 from tests.dashboard.paper import judge_at_once
 from tests.pipeline import judge, make_extract, make_ranking, make_study, simulated
 
@@ -136,7 +137,7 @@ def test_a_ranking_that_the_random_samples_verdicts_shaped_is_refused(analyst, j
 
 
 def test_a_reviewer_is_locked_out_until_the_study_closes(make_user, extract, pages_of, api_of):
-    alone = make_user("alone", "analyst", "expert", sites=["breast", "colorectal", "prostate", "other"])
+    alone = make_user("alone", "analyst", "expert", sites=list(USUAL_SITES))
     study = make_study(alone, extract)
     assert pages_of(alone).get(reverse("dashboard:results", args=[study.public_id])).status_code == 200
     set_reviewer(actor=alone, study=study, person=alone)

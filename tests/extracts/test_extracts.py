@@ -43,9 +43,9 @@ def test_a_dropped_column_cannot_be_brought_back(admin, imported):
 
 def test_a_new_site_is_pointed_out_and_takes_its_items_once_the_settings_are_saved(pages, imported, submit):
     extract = imported(MARCH)
-    Site.objects.create(slug="lung", name="Lung", codes=["C34"])
+    Site.objects.create(slug="upper-lobe", name="Upper lobe", codes=["C34.1"])
     assert "sites have changed" in pages.get(reverse("extracts:extract", args=[extract.public_id])).text
-    assert submit("extracts:settings", extract).context["extract"].site_counts["lung"] == 1
+    assert submit("extracts:settings", extract).context["extract"].site_counts["upper-lobe"] == 1
 
 
 def test_the_start_page_takes_as_many_queries_for_many_sources_as_for_one(pages, imported, django_assert_num_queries):

@@ -30,7 +30,7 @@ def test_accepting_the_proposal_keeps_every_cell_as_written(imported, files):
     records = ExtractData.of(extract).tables["records"]
     assert list(records["record_id"]) == ["007", "7", "8"]
     assert list(records["grading"]) == ["1", "", "[Not Available]"]
-    assert extract.site_counts == {"breast": 1, "prostate": 1, "other": 1}
+    assert extract.site_counts == {"breast": 1, "prostate": 1, "lung": 1}
     assert [extract.report["files"][0][count] for count in ("read", "kept", "reported")] == [3, 3, 0]
     assert all(extract.prefix in path.as_posix() for path in files())
     assert {"upload.received", "upload.viewed", "extract.imported"} <= {row.action for row in AuditEntry.objects.all()}

@@ -22,6 +22,7 @@ from reviewapp.reporting.queries import view_queries
 from reviewapp.review.desk.verdicts import give_verdict
 from reviewapp.review.models import Offer
 from reviewapp.review.studies.services import close_study
+from scoring.oncology.sites import USUAL_SITES
 from tests.findings.registry import hide_column, records, review_all_but_h3
 from tests.pipeline import judge, make_extract, make_ranking, make_study, make_worklist
 
@@ -29,7 +30,7 @@ pytestmark = pytest.mark.database
 
 VIEWS = list(view_queries("sqlite"))
 MANUAL = (Path(__file__).parents[2] / "docs/sql.md").read_text()
-ALL_SITES = ["breast", "colorectal", "prostate", "other"]
+ALL_SITES = list(USUAL_SITES)
 
 
 def select(query):

@@ -1,8 +1,9 @@
 import pytest
 
+from scoring.oncology.sites import USUAL_SITES
 from tests.pipeline import make_extract, make_study
 
-ALL_SITES = ["breast", "colorectal", "prostate", "other"]
+ALL_SITES = list(USUAL_SITES)
 
 
 def item_url(review, item_id):

@@ -1,26 +1,31 @@
 """A record as an expert sees it: fields in groups, each code with its label."""
 
 import re
+from collections.abc import Mapping
+from itertools import chain
 
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from msgspec.structs import replace
 
 from reviewapp.extracts.importer import DROPPED, HIDDEN
 from reviewapp.extracts.kinds import Presented, Shown
 from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.records.code_lists.selectors import code_lists
+from reviewapp.kinds.records.importing.words import meaning_title
+from reviewapp.kinds.records.lines import lines_of
 from reviewapp.kinds.records.stored import record_settings
-from scoring.records.code_lists import CodeList, list_of
+from reviewapp.web.text import said
 from scoring.records.settings import Column
+from scoring.records.value_labels import value_label, word_of
+from scoring.values.codes import standard_spellings
 from scoring.values.missing import trimmed
 
 _GROUPS = (
     (
         _("Patient"),
-        r"sex|gender|geschlecht|(?<![a-z])age|alter|birth|geburt|death|tod|sterbe|verstorben|vital|race|ethnic",
+        r"sex|gender|geschlecht|(?<![a-z])age|alter|birth|geburt|death|tod|sterbe|verstorben|vital|race|ethnic"
+        r"|last_contact|^area$",
     ),
-    (_("Tumour"), r"icd|topo|morph|histolog|behavio|grad|later|seite|basis|diagnos|site|anatomic|gleason"),
+    (_("Tumour"), r"icd|topo|morph|histolog|behavio|grad|later|seite|basis|diagnos|site|anatomic|gleason|tumour_size"),
     (
         _("Stage"),
         r"tnm|ajcc|uicc|stag|stadium|symbol|pr(?:e|ae)fix|metasta|node|^lk_|(?:^|_)(?:[cp]?[tnm]|[lvs]|pn)(?:_|$)",
@@ -54,29 +59,63 @@ class _Presenter:
         newest = record_settings(latest)
         chosen = {column.name: column.code_list for column in (*own.columns, *newest.columns)}
         uploaded = code_lists(set(chosen.values())) if any(chosen.values()) else {}
-        self.lists = {c.name: list_of(replace(c, code_list=chosen[c.name]), own.coding, uploaded) for c in own.columns}
+        self.lists = {name: uploaded[listed] for name, listed in chosen.items() if listed in uploaded}
         self.withheld = {c.name for c in own.shown if latest.source.column_uses.get(c.name) in (HIDDEN, DROPPED)}
-        self.groups = {column.name: _group_of(column) for column in own.columns}
+        self.columns = {column.name: column for column in own.shown if column.name not in self.withheld}
+        self.lines = {name: line for line in lines_of(list(self.columns.values())) for name in line.columns.values()}
+        self.groups = {name: _group_of(column) for name, column in self.columns.items()}
+        # A line's columns stand together, where the first of them is.
+        together = (self.lines[name].columns.values() if name in self.lines else [name] for name in self.columns)
+        self.order = sorted(dict.fromkeys(chain.from_iterable(together)), key=self.groups.__getitem__)
 
     def present(self, shown: list[Shown]) -> list[Presented]:
-        tidy = trimmed([entry["value"] for entry in shown], self.settings.missing_markers)
-        values = {entry["name"]: value for entry, value in zip(shown, tidy, strict=True)}
-        behaviour = values.get(self.settings.meanings.get("behaviour", ""), "")
+        written = {entry["name"]: entry["value"] for entry in shown}
+        names = [name for name in self.order if name in written]
+        codes = {name: self._cleaned(self.columns[name], written[name]) for name in names}
+        behaviour = self._behaviour(codes)
         return [
             Presented(
-                **entry,
-                label=_label(self.lists[entry["name"]], values[entry["name"]], behaviour),
-                missing=not values[entry["name"]],
-                group=str(_GROUPS[self.groups[entry["name"]]][0]),
+                name=name,
+                value=written[name],
+                label=self._label(self.columns[name], written[name], codes[name], behaviour),
+                missing=not codes[name],
+                group=str(_GROUPS[self.groups[name]][0]),
+                title=_title(self.columns[name]),
+                line={"title": line.title, "text": line.text(codes)} if (line := self.lines.get(name)) else None,
             )
-            for entry in sorted(shown, key=lambda entry: self.groups[entry["name"]])
-            if entry["name"] not in self.withheld
+            for name in names
         ]
 
+    def _cleaned(self, column: Column, value: str) -> str:
+        [value] = trimmed([value], (*self.settings.missing_markers, *column.unknown))
+        return standard_spellings([value], [1], column.meaning)[0] if column.meaning else value
 
-def _label(listed: CodeList | None, value: str, behaviour: str) -> str:
-    label = listed.label(value, behaviour) if listed and value else ""
-    return gettext(label) if label and listed and listed.built_in else label
+    def _behaviour(self, codes: Mapping[str, str]) -> str:
+        column = self.columns.get(self.settings.meanings.get("behaviour", ""))
+        if column is None:
+            return ""
+        code = codes.get(column.name, "")
+        return word_of(column, self.settings.coding, code) or code.lstrip("/")
+
+    def _label(self, column: Column, written: str, code: str, behaviour: str) -> str:
+        if not code:
+            return ""
+        listed = self.lists.get(column.name)
+        if listed and (label := listed.label(written.strip(), behaviour) or listed.label(code, behaviour)):
+            return label
+        words = value_label(column, self.settings.coding, code, behaviour)
+        label = said(words) if words else ""
+        return "" if label.casefold() in written.casefold() else label
+
+
+def _title(column: Column) -> str:
+    """What the column holds, unless its name says so. The classification, such as “(ICD-O-3)”, is left out."""
+    title = re.sub(r" \(.*?\)", "", meaning_title(column)) if column.meaning else column.label
+    return "" if _letters(title) in _letters(column.name) else title
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text)).casefold()
 
 
 def _group_of(column: Column) -> int:

@@ -45,12 +45,19 @@ class OwnReviewSerializer(serializers.Serializer):
     left = serializers.IntegerField(allow_null=True)
 
 
+class LineSerializer(serializers.Serializer):
+    title = serializers.CharField()
+    text = serializers.CharField(help_text="Such as “pT2 pN0 cM0”.")
+
+
 class ShownSerializer(serializers.Serializer):
     name = serializers.CharField()
     value = serializers.JSONField()
     label: Any = serializers.CharField()
     missing = serializers.BooleanField()
     group = serializers.CharField()
+    title = serializers.CharField(default="", help_text="What the field holds, where its name does not say.")
+    line = LineSerializer(allow_null=True, help_text="What it forms with its neighbours, such as a TNM.")
 
 
 class HintsSerializer(serializers.Serializer):

@@ -10,6 +10,7 @@ from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.studies.services import close_study
 from reviewapp.review.studies.team import set_reviewer
 from scoring.messages import InputError
+from scoring.oncology.sites import USUAL_SITES
 from scoring.simulate.visits import simulate_visits
 from tests.pipeline import by_truth, judge, make_extract, make_ranking, make_study, make_worklist
 from tests.shared_data import shared_file
@@ -68,7 +69,7 @@ def test_a_ranking_of_diagnoses_keeps_their_context_and_flags_the_share_that_was
 
 
 def test_a_reviewer_of_an_open_study_sees_no_flags(make_user, extract, pages_of):
-    both = make_user("both", "analyst", "expert", sites=["breast", "colorectal", "prostate", "other"])
+    both = make_user("both", "analyst", "expert", sites=list(USUAL_SITES))
     study = make_study(both, extract, [make_ranking(both, extract, "cooccurrence")])
     set_reviewer(actor=both, study=study, person=both)
 

@@ -63,7 +63,8 @@ class StudyOptionsSerializer(serializers.Serializer):
     file = serializers.CharField(
         required=False,
         max_length=200,
-        help_text="Send this instead: report.html, tables.xlsx, items.csv, verdicts.csv, or one of a table’s `files`.",
+        help_text="Send this instead: report.html, report-revised.html, tables.xlsx, items.csv, verdicts.csv, "
+        "or one of a table’s `files`.",
     )
 
 

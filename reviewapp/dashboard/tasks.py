@@ -25,7 +25,7 @@ def write_report(run: Run, study_id: int) -> None:
         with translation.override(language):
             pages[language] = render_report(study, part_of(run.progress, done * share, (done + 1) * share))
     with run.finishing():
-        Report.objects.filter(study=study).update(pages=pages)
+        Report.objects.filter(study=study).update(pages=pages, edition=Report.EDITION)
 
 
 @receiver(study_closed)

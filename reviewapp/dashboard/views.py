@@ -25,7 +25,7 @@ from reviewapp.dashboard.study.headline import overview
 from reviewapp.dashboard.study.later import other_rankings
 from reviewapp.dashboard.study.methods import paragraphs
 from reviewapp.dashboard.study.pages import PAGES, study_builders
-from reviewapp.dashboard.study.report import awaited_job
+from reviewapp.dashboard.study.report import awaited_job, needs_revision
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import get_extract, unblinded_extract
 from reviewapp.web.forms import refusals_on
@@ -65,7 +65,10 @@ def _particular_to(page: str, evidence: Evidence, form: forms.StudyOptions) -> d
     if page == "variables":
         form.offer("variable", [(name, name) for name in evidence.value_counts])
         form.show(variable=evidence.variable)
-    return {"methods": paragraphs(evidence), "job": awaited_job(evidence.study)} if page == "report" else {}
+    if page == "report":
+        study = evidence.study
+        return {"methods": paragraphs(evidence), "job": awaited_job(study), "revised": needs_revision(study)}
+    return {}
 
 
 @requires(Role.ANALYST)

@@ -123,6 +123,22 @@ def test_the_report_is_stored_at_closing_and_never_changes(analyst, judged, page
     assert not Report.objects.exists()
 
 
+def test_a_report_of_an_earlier_edition_stays_and_a_revised_one_is_offered(analyst, judged, page, undrawn):
+    def offered():
+        return re.findall(r'class="button[^"]*" href="\?file=(report[^"]*)"', page("report", judged).text)
+
+    close_study(actor=analyst, study=judged)
+    run_jobs()
+    assert offered() == ["report.html"] * 2
+    current = page("report", judged, file="report.html").text
+
+    Report.objects.update(edition=1, pages={"en-gb": "As 0.1.0 stored it"})
+    assert offered() == ["report-revised.html"] * 2
+    assert page("report", judged, file="report.html").text == "As 0.1.0 stored it"
+    revised = page("report", judged, file="report-revised.html").text
+    assert revised == current.replace("Study report", "Revised study report") != current
+
+
 def test_a_chart_follows_the_verdicts_and_the_theme(study, expert, page):
     def picture(theme):
         return page("results", study, file="precision.intervals.svg", theme=theme).text

@@ -19,7 +19,7 @@ from reviewapp.web.errors import StateError
 from scoring.progress import Progress, no_progress
 
 
-def render_report(study: Study, progress: Progress = no_progress) -> str:
+def render_report(study: Study, progress: Progress = no_progress, *, revised: bool = False) -> str:
     """The masked report as HTML, in the active language."""
     evidence = PublishedEvidence(study)
     exhibits = built(study_builders(evidence)).values()
@@ -30,6 +30,7 @@ def render_report(study: Study, progress: Progress = no_progress) -> str:
             shown.append((exhibit, _pictures(exhibit)))
     context = {
         "study": study,
+        "revised": revised,
         **overview(evidence),
         "methods": paragraphs(evidence),
         "masking": masking.EXPLANATION,
@@ -49,6 +50,11 @@ def report_of(study: Study) -> str:
     if not (pages := Report.objects.get(study=study).pages):
         raise StateError("The report is still being written. Ask again in a moment.")
     return pages.get(get_language()) or pages[settings.LANGUAGE_CODE]
+
+
+def needs_revision(study: Study) -> bool:
+    """Whether the study's stored report is of an earlier edition, so that a revised one is published in its place."""
+    return Report.objects.filter(study=study, edition__lt=Report.EDITION).exclude(pages={}).exists()
 
 
 def awaited_job(study: Study) -> Job | None:

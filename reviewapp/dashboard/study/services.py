@@ -19,7 +19,7 @@ from reviewapp.dashboard.study.later import add_ranking
 from reviewapp.dashboard.study.methods import paragraphs
 from reviewapp.dashboard.study.pages import study_builders
 from reviewapp.dashboard.study.published import PublishedEvidence
-from reviewapp.dashboard.study.report import report_of
+from reviewapp.dashboard.study.report import render_report, report_of
 from reviewapp.dashboard.study.verdicts import drawn_items, given_verdicts
 from reviewapp.review.models import Study
 from reviewapp.review.selectors import study_for
@@ -32,6 +32,7 @@ EXPORTED = Action("results.exported", _("Downloaded a study’s results"), shows
 
 # The report carries its own styles and pictures, and may load nothing.
 _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
+_REPORT_HEADERS = {"Content-Security-Policy": _REPORT_POLICY}
 
 
 def evidence_for(actor: User, study_id: UUID) -> Evidence:
@@ -84,5 +85,6 @@ _FILES = {
     "items.csv": lambda study: csv_download("items", drawn_items(study)),
     "verdicts.csv": lambda study: csv_download("verdicts", given_verdicts(study)),
     "tables.xlsx": _workbook,
-    "report.html": lambda study: HttpResponse(report_of(study), headers={"Content-Security-Policy": _REPORT_POLICY}),
+    "report.html": lambda study: HttpResponse(report_of(study), headers=_REPORT_HEADERS),
+    "report-revised.html": lambda study: HttpResponse(render_report(study, revised=True), headers=_REPORT_HEADERS),
 }

@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+from django.db import connection
 
 from reviewapp.extracts.data import ExtractData, fingerprint_text
 from reviewapp.jobs.services import cancel_job
@@ -74,6 +75,19 @@ def test_a_draw_that_cannot_work_is_refused_and_leaves_nothing(analyst, extract,
     assert not (Study.objects.exists())
     assert not (extract.rankings.exists())
     assert make_study(analyst, extract, [], stratified=True, random_size=2, filters={"icd10": ["C61"]}).is_open
+
+
+def test_no_verdict_waits_while_a_filter_is_checked(analyst, extract, monkeypatch):
+    """On SQLite, a transaction holds up every other write for as long as the extract is read."""
+    read_extract, depths = ExtractData.of, []
+
+    def noting_depth(*arguments):
+        depths.append(len(connection.atomic_blocks))
+        return read_extract(*arguments)
+
+    monkeypatch.setattr(ExtractData, "of", noting_depth)
+    draw_study(actor=analyst, extract=extract, name="Prostate", filters={"icd10": ["C61"]})
+    assert depths == [len(connection.atomic_blocks)]
 
 
 def test_a_draw_that_fails_later_says_so_and_its_design_can_be_changed(

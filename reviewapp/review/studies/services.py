@@ -33,7 +33,6 @@ CLOSED = Action("study.closed", _("Closed a study"))
 DISCARDED = Action("study.discarded", _("Discarded a study"))
 
 
-@transaction.atomic
 def draw_study(
     *,
     actor: User,
@@ -61,43 +60,52 @@ def draw_study(
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     population = Population(sites=sorted(sites), filters=filters or {}, distinct=bool(preset))
     if preset:
-        if rankings:
-            raise InputError("A preset makes its own rankings. Choose either a preset or rankings.")
-        rankings = _preset_rankings(actor, extract, preset, population, seed)
+        _check_preset(preset, extract, rankings)
         top_size = random_size = extract.kind.presets[preset].size
-    _check_rankings(rankings, extract, population)
-    if not rankings and not random_size:
+    elif not rankings and not random_size:
         raise InputError("A study needs a ranking or a random sample.")
+    # Before the transaction, since it may read the whole extract.
     check_design(extract, population, stratified_size=random_size if stratified else 0)
-    study = Study.objects.create(
-        extract=extract,
-        settings=extract.settings,
-        name=name,
-        instructions=instructions,
-        blind=True,
-        seed=seed,
-        created_by=actor,
-        preset=preset,
-        population=population.to_json(),
-        stratified=stratified,
-        overlap_share=overlap_share,
-        overlap_experts=overlap_experts,
-    )
-    samples = [Sample(study=study, ranking=ranking, size=top_size) for ranking in dict.fromkeys(rankings)]
-    Sample.objects.bulk_create([*samples, Sample(study=study, size=random_size)] if random_size else samples)
-    DRAWN.record(actor, study, source=extract.source, seed=seed, detectors=[ranking.detector for ranking in rankings])
-    for adjudicator in adjudicators:
-        set_reviewer(actor=actor, study=study, person=adjudicator, adjudicates=True)
-    if instead_of:
-        discard_study(actor=actor, study=instead_of)
-    start_waiting_reviews()
+    with transaction.atomic():
+        if preset:
+            rankings = _preset_rankings(actor, extract, preset, population, seed)
+        _check_rankings(rankings, extract, population)
+        study = Study.objects.create(
+            extract=extract,
+            settings=extract.settings,
+            name=name,
+            instructions=instructions,
+            blind=True,
+            seed=seed,
+            created_by=actor,
+            preset=preset,
+            population=population.to_json(),
+            stratified=stratified,
+            overlap_share=overlap_share,
+            overlap_experts=overlap_experts,
+        )
+        samples = [Sample(study=study, ranking=ranking, size=top_size) for ranking in dict.fromkeys(rankings)]
+        Sample.objects.bulk_create([*samples, Sample(study=study, size=random_size)] if random_size else samples)
+        DRAWN.record(
+            actor, study, source=extract.source, seed=seed, detectors=[ranking.detector for ranking in rankings]
+        )
+        for adjudicator in adjudicators:
+            set_reviewer(actor=actor, study=study, person=adjudicator, adjudicates=True)
+        if instead_of:
+            discard_study(actor=actor, study=instead_of)
+        start_waiting_reviews()
     study.refresh_from_db()
     return study
 
 
-def _preset_rankings(actor: User, extract: Extract, preset: str, population: Population, seed: int) -> list[Ranking]:
+def _check_preset(preset: str, extract: Extract, rankings: Sequence[Ranking]) -> None:
+    if rankings:
+        raise InputError("A preset makes its own rankings. Choose either a preset or rankings.")
     if preset not in extract.kind.presets:
         raise InputError("There is no preset “%(name)s” for this extract.", name=preset)
+
+
+def _preset_rankings(actor: User, extract: Extract, preset: str, population: Population, seed: int) -> list[Ranking]:
     return [
         start_ranking(actor=actor, extract=extract, detector=name, parameters=values, seed=seed, population=population)
         for name, values in extract.kind.presets[preset].detectors.items()

@@ -34,5 +34,8 @@ def showing_record(entries: QuerySet[AuditEntry], record_id: str) -> QuerySet[Au
 
 
 def _key(record_id: str) -> str:
-    """Without the installation's secret key, since a restored backup has another."""
+    """Hash an id, which keeps it from being read, but not from being guessed.
+
+    A key would not help: an admin's search tries any id, and a key that survives a restore lies in the same backup.
+    """
     return sha256(record_id.strip().encode()).hexdigest()[:16]

@@ -58,6 +58,12 @@ class SearchSerializer(serializers.Serializer):
         help_text="Of a source or subject: its id, 8 or more first digits, or part of its name.",
     )
 
+    def validate(self, search: dict[str, Any]) -> dict[str, Any]:
+        """Passing over the id would answer with the whole log, as if everyone had seen the record."""
+        if "record" in self.initial_data and "record" not in search:
+            raise serializers.ValidationError({"record": _("Send a record’s id with POST, never in an address.")})
+        return search
+
 
 class RecordSearchSerializer(SearchSerializer):
     record = serializers.CharField(max_length=1000, help_text="The record’s id in its source.")

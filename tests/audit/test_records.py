@@ -158,6 +158,12 @@ def test_a_records_id_stays_out_of_addresses(admin, analyst, pages_of, ranking, 
     assert client.post("/audit/", {"action": "exports", "record": ""}).url == "/audit/?action=exports"
 
 
+@pytest.mark.parametrize("route", ["audit:api-log", "audit:api-download"])
+def test_a_record_in_the_address_is_refused_and_not_answered_with_the_whole_log(admin, api_of, route):
+    refusal = api_of(admin).get(reverse(route), {"record": "PAT-001"})
+    assert (refusal.status_code, "POST" in refusal.text) == (400, True)
+
+
 @pytest.mark.database
 def test_the_upgrade_describes_earlier_entries_as_new_ones_are(analyst, expert, extract, api_of, ranking):
     for review in (make_study(analyst, extract, [ranking]), make_worklist(analyst, extract)):

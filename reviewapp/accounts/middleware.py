@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from reviewapp.accounts.access import TOTP_NEEDED
 from reviewapp.accounts.models import User
 from reviewapp.accounts.selectors import lacks_required_totp
+from reviewapp.web.views import is_api_call
 
 ACTIVE_AT = "active_at"
 SAVES_IN_A_TIME_OUT = 30
@@ -50,7 +51,7 @@ class SignInMiddleware(LoginRequiredMiddleware):
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         """A refused form is shown at the address that it was posted to, and a sign-in from there returns to it."""
-        if response.status_code == 405 and request.method == "GET" and not request.path.startswith("/api/"):
+        if response.status_code == 405 and request.method == "GET" and not is_api_call(request):
             explained = render(request, "405.html", status=405)
             explained["Allow"] = response["Allow"]
             return explained

@@ -33,8 +33,7 @@ def last_settings(source: Source | None) -> SourceSettings | None:
 def settings_version(
     source: Source, values: Values, sites: dict[str, list[str]], read_options: dict[str, Any]
 ) -> SourceSettings:
-    """The newest version if it says the same, or else a new one. Call it in a transaction."""
-    Source.objects.select_for_update(no_key=True).get(pk=source.pk)
+    """The newest version if it says the same, or else a new one. Call it with the source locked."""
     newest = source.settings_versions.order_by("version").last()
     if newest and (newest.values, newest.sites, newest.read_options) == (values, sites, read_options):
         return newest

@@ -17,7 +17,7 @@ from reviewapp.jobs.models import Job
 from reviewapp.jobs.parts import SPLIT_AT, follow_parts
 from reviewapp.jobs.registry import JOB_TYPES, JobType
 from reviewapp.jobs.sweep import sweep
-from reviewapp.web.database import is_passing
+from reviewapp.web.database import is_transient
 from scoring.messages import InputError, Message
 
 log = logging.getLogger(__name__)
@@ -133,7 +133,7 @@ def _attempt(run: Run) -> None:
     except Exception as error:
         log.exception("Job %s stopped.", run.job.public_id)
         # After a lost connection or a time-out the heartbeat stops, and the sweep starts another attempt.
-        if not is_passing(error):
+        if not is_transient(error):
             run.end(Job.State.FAILED, error=_explained(error).to_json())
     else:
         run.end(Job.State.DONE, progress=1)

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from reviewapp.audit.models import AuditEntry
 from reviewapp.extracts.deleting import DELETED
 from reviewapp.review.locking import DELETED_WITH_EXTRACT
-from reviewapp.web.database import is_passing
+from reviewapp.web.database import is_transient
 from reviewapp.web.errors import DeletedError
 from reviewapp.web.views import refusal
 
@@ -25,7 +25,7 @@ class DeletionMiddleware:
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         lost_its_data = isinstance(error, ObjectDoesNotExist | FileNotFoundError | DatabaseError)
-        return _told_of_deletion(request) if lost_its_data and not is_passing(error) else None
+        return _told_of_deletion(request) if lost_its_data and not is_transient(error) else None
 
 
 def _told_of_deletion(request: HttpRequest) -> HttpResponse | None:

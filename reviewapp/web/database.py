@@ -1,4 +1,4 @@
-"""How long the servers wait for the database, and which of its errors pass by themselves.
+"""How long the servers wait for the database, and which of its errors are transient.
 
 Only web processes and workers set these limits. A backup, a restore or a migration takes the time that it needs.
 """
@@ -21,11 +21,14 @@ WEB_LOCK_SECONDS = {"postgresql": 3, "sqlite": 10}
 WORKER_LOCK_SECONDS = {"postgresql": 2 * IDLE_SECONDS, "sqlite": 2 * IDLE_SECONDS}
 """Outlasts a frozen process that holds the lock."""
 LONG_IDLE_SECONDS = 600
+"""`IDLE_SECONDS` for a `long_transaction`, which may read a large extract between two queries."""
 LONG_TRANSACTION_TRIES = 3
 
-_DEADLOCK, _LOCK_TIMEOUT, _IDLE_TIMEOUT = "40P01", "55P03", "25P03"
-_OVER_A_FIXED_LIMIT = "54"
-"""PostgreSQL's error codes, and a class of them."""
+# PostgreSQL's SQLSTATE codes. Two characters stand for a whole class.
+_DEADLOCK = "40P01"
+_LOCK_TIMEOUT = "55P03"
+_IDLE_TIMEOUT = "25P03"
+_PROGRAM_LIMIT_EXCEEDED = "54"
 
 
 def limit_waiting(lock_seconds: dict[str, int]) -> None:
@@ -70,10 +73,10 @@ def long_transaction(work: Callable[Arguments, Result]) -> Callable[Arguments, R
     return repeated
 
 
-def is_passing(error: BaseException | None) -> bool:
+def is_transient(error: BaseException | None) -> bool:
     """Whether the database was busy, down or full, so that the same work may succeed later."""
     if isinstance(error, OperationalError):
-        return _sqlite_code(error) != sqlite3.SQLITE_ERROR and not _sqlstate(error).startswith(_OVER_A_FIXED_LIMIT)
+        return _sqlite_code(error) != sqlite3.SQLITE_ERROR and not _sqlstate(error).startswith(_PROGRAM_LIMIT_EXCEEDED)
     return isinstance(error, InterfaceError) or (isinstance(error, InternalError) and _sqlstate(error) == _IDLE_TIMEOUT)
 
 

@@ -12,6 +12,7 @@ from django.conf import settings
 from django.http import FileResponse, HttpRequest, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 
+from reviewapp.web.views import is_api_call
 from scoring.writing import NumberFormats, write_csv, write_xlsx
 
 View = Callable[[HttpRequest], HttpResponseBase]
@@ -40,7 +41,7 @@ def add_byte_order_marks(get_response: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
-        if request.path_info.startswith("/api/") or not isinstance(response, StreamingHttpResponse):
+        if is_api_call(request) or not isinstance(response, StreamingHttpResponse):
             return response
         if isinstance(response, FileResponse) and response.file_to_stream and response.filename.endswith(".zip"):
             with response.file_to_stream as archive:

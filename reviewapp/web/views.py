@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 
-from reviewapp.web.database import is_lock_conflict, is_passing
+from reviewapp.web.database import is_lock_conflict, is_transient
 from reviewapp.web.errors import status_of
 from reviewapp.web.text import said
 from scoring.messages import InputError
@@ -32,7 +32,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 def is_api_call(request: HttpRequest) -> bool:
-    return request.path.startswith("/api/")
+    return request.path_info.startswith("/api/")
 
 
 def refusal(request: HttpRequest, error: InputError) -> HttpResponse:
@@ -45,7 +45,7 @@ def refusal(request: HttpRequest, error: InputError) -> HttpResponse:
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django calls this while it handles an exception of any view or middleware. It must not need the database."""
     error = sys.exception()
-    if error is None or not is_passing(error):
+    if error is None or not is_transient(error):
         status, reason = 500, _("Try again. If it happens again, ask an admin to look at the server’s log.")
     elif is_lock_conflict(error):
         status, reason = 503, _("Other work is holding this up, so it was not done. Try again in a moment.")

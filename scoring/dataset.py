@@ -163,6 +163,10 @@ class Dataset(ABC, Generic[SettingsT]):
     def detector_data(self, detector: Detector) -> Any:
         """What the detector fits and scores, for all items. Its length is their number."""
 
+    def columns_of_inputs(self) -> Mapping[str, str]:
+        """The user's column for each field of `detector_data` that is only a part of one."""
+        return {}
+
     def take(self, detector_data: Any, rows: np.ndarray) -> Any:
         """Select these items from `detector_data`, in this order."""
         return detector_data.iloc[rows].reset_index(drop=True)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import Field, dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields, replace
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any, ClassVar, NamedTuple, Self, get_type_hints
@@ -19,6 +19,11 @@ class Explanation(NamedTuple):
     fields: tuple[str, ...]
     """The suspect columns, worst first."""
     reason: Message
+
+    def with_fields_renamed(self, names: Mapping[str, str]) -> Self:
+        if names.keys().isdisjoint(self.fields):
+            return self
+        return self._replace(fields=tuple(dict.fromkeys(names.get(name, name) for name in self.fields)))
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,9 @@ class Assessment:
         identities = np.fromiter(map(id, explanations), np.int64, len(explanations))
         _, examples, explanation_of = np.unique(identities, return_index=True, return_inverse=True)
         return cls(scores, [explanations[position] for position in examples.tolist()], explanation_of)
+
+    def with_fields_renamed(self, names: Mapping[str, str]) -> Self:
+        return replace(self, explanations=[e.with_fields_renamed(names) for e in self.explanations]) if names else self
 
     def item_explanations(self) -> list[Explanation]:
         return [self.explanations[position] for position in self.explanation_of.tolist()]

@@ -48,7 +48,7 @@ class Ranker:
     def assessments(self, progress: Progress = no_progress) -> Iterator[tuple[np.ndarray, Assessment]]:
         """Score and explain every item. Yields the positions and the assessment of each batch."""
         for batch in self.batches(self.dataset.assessed_at_once or len(self.rows), progress):
-            yield batch, self.detector.assess(self.inputs(batch))
+            yield batch, self.detector.assess(self.inputs(batch)).with_fields_renamed(self.dataset.columns_of_inputs())
 
     def scores(self, progress: Progress = no_progress) -> np.ndarray:
         """Score every item, for a ranking that explains only its first ones."""
@@ -64,7 +64,8 @@ class Ranker:
         explained: dict[int, Explanation] = {}
         for batch in self.batches(EXPLAINED_AT_ONCE, progress, with_their_groups):
             explained.update(zip(batch.tolist(), self.detector.explain(self.inputs(batch)), strict=True))
-        return [explained[position] for position in positions.tolist()]
+        columns = self.dataset.columns_of_inputs()
+        return [explained[position].with_fields_renamed(columns) for position in positions.tolist()]
 
     def order(self, scores: np.ndarray) -> np.ndarray:
         """The positions, most suspicious first."""

@@ -20,6 +20,7 @@ MEANINGS = {
     "grade": translatable("Grade"),
     "laterality": translatable("Laterality"),
     "basis": translatable("Basis of diagnosis"),
+    "reporting_source": translatable("Type of reporting source"),
     "tnm_edition": translatable("TNM edition"),
     "tnm": translatable("TNM in one cell"),
     "y_symbol": translatable("TNM symbol y"),
@@ -58,6 +59,8 @@ STANDARD_WORDS = {
         "2": translatable("In situ"),
         "3": translatable("Malignant"),
     },
+    "reporting_source": {"certificate": translatable("Death certificate only")},
+    "y_symbol": {"y": translatable("After neoadjuvant therapy")},
     "precision": {
         "exact": translatable("The date is exact"),
         "month": translatable("The day is estimated"),

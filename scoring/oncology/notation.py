@@ -28,13 +28,14 @@ _AGE = re.compile(
 
 _UNKNOWN_WORDS = re.compile(r"blank\(s\)|unknown(?: age)?|unk|not (?:known|stated)|unbekannt", re.IGNORECASE)
 _UNKNOWN_AGES = {"-1", "999", "9999"}
-_UNKNOWN_COUNTS = {"-1", "95", "96", "97", "98", "99", "999", "9999"}
+_UNKNOWN_COUNTS = {"-1", "95", "96", "97", "98", "99", "888", "999", "9999"}
 _UNKNOWN_NUMBERS = {
     **dict.fromkeys(("age_at_diagnosis", "age_at_death"), _UNKNOWN_AGES),
     **dict.fromkeys(("nodes_examined", "nodes_positive"), _UNKNOWN_COUNTS),
     "days_to_death": {"99999"},
     "tumour_size": {"999", "9999"},
 }
+MEANINGS_OF_NUMBERS = frozenset(_UNKNOWN_NUMBERS)
 
 
 def without_label(value: str) -> str:

@@ -45,6 +45,11 @@ def split(cell: str) -> Tnm:
     return Tnm(**found)
 
 
+def as_printed(part: str) -> str:
+    """A part of `split` in its usual letter case: ypt1a is ypT1a."""
+    return re.sub(r"[tnm]x?", lambda found: found[0].upper(), part, count=1)
+
+
 def category(value: str) -> str:
     """A T, N or M without its prefix, letter and suffix, or "": ypT1a(m) is 1a."""
     return found["category"] if (found := _CATEGORY.fullmatch(value)) else ""

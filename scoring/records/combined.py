@@ -6,9 +6,10 @@ import pandas as pd
 from scoring.detector import Assessment, Explanation, OnePassDetector
 from scoring.messages import Message, translatable
 from scoring.progress import Progress, no_progress, part_of
+from scoring.records.cleaning import as_scored, tnm_variables, with_tnm_apart
 from scoring.records.conflict import ConflictDetector
 from scoring.records.rules import Hits, RuleDetector
-from scoring.records.rules.detector import DetectorWithRules, joined, suspect_fields
+from scoring.records.rules.detector import DetectorWithRules, joined, reasons_of, suspect_fields
 
 WORTH_SAYING = 1.0
 """A rule of less weight is the registry's practice, and no reason to show a record."""
@@ -23,7 +24,7 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
     name = "combined"
     label = translatable("Rules and conflict")
     description = translatable("Applies the rules that can run, and finds contradictions that no rule foresees.")
-    version = 2
+    version = 3
 
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
         book = self.rule_book()
@@ -40,7 +41,7 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
         return scores + self.rules_.anomaly_score(data) if self.rules_ else scores
 
     def assess(self, data: pd.DataFrame) -> Assessment:
-        conflict = self.conflict_.assess(self._variables(data))
+        conflict = self.conflict_.assess(self._variables(data)).with_fields_renamed(tnm_variables(self.settings))
         if not self.rules_:
             return conflict
         explanations = list(conflict.explanations)
@@ -51,13 +52,13 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
         return Assessment(conflict.scores + self.rules_.anomaly_score(data), explanations, explanation_of)
 
     def _variables(self, data: pd.DataFrame) -> pd.DataFrame:
-        return data.filter(items=self.settings.named("variable", "number"))
+        return with_tnm_apart(as_scored(data, self.settings), self.settings)
 
 
 def _merge_explanations(failed: list[Hits], conflict: Explanation) -> Explanation:
     """A rule says which fields clash; the rest of the record says which of them is the wrong one."""
     fields = suspect_fields(failed)
-    reasons = [hits.reason for hits in failed]
+    reasons = reasons_of(failed)
     if conflict.fields and conflict.fields[0] in fields:
         fields = tuple(dict.fromkeys([conflict.fields[0], *fields]))
         if len(conflict.fields) > 1:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from scoring.oncology.sites import PAPER_SITES, site_of_codes
+from scoring.records.cleaning import cleaned
 from scoring.records.settings import RecordSettings
 from scoring.values.codes import plain_ids
 from scoring.values.distinct import distinct_values
@@ -30,7 +31,9 @@ def site_of(
     frame: pd.DataFrame, settings: RecordSettings, sites: Mapping[str, Sequence[str]] = PAPER_SITES
 ) -> pd.Categorical:
     no_codes = pd.Series(pd.Categorical.from_codes(np.zeros(len(frame), np.int8), [""]))
-    return site_of_codes(frame[settings.site_column] if settings.site_column else no_codes, sites)
+    if not (name := settings.site_column):
+        return site_of_codes(no_codes, sites)
+    return site_of_codes((cleaned(frame, settings, [name]) if settings.column(name).meaning else frame)[name], sites)
 
 
 def _groups(frame: pd.DataFrame, settings: RecordSettings) -> np.ndarray:

@@ -15,6 +15,7 @@ from scoring.reading import Report, Table
 from scoring.reading.several import check_same_columns, first_names, joined
 from scoring.records import prepare
 from scoring.records.autoencoder import Autoencoder
+from scoring.records.cleaning import tnm_variables, with_tnm_apart
 from scoring.records.combined import CombinedDetector
 from scoring.records.conflict import ConflictDetector
 from scoring.records.fpof import FindFPOF
@@ -133,16 +134,22 @@ class RecordDataset(Dataset[RecordSettings]):
         return super().build_detector(name, parameters, settings.for_rules(), seed, **context)
 
     def detector_data(self, detector: Detector) -> pd.DataFrame:
+        data = self._columns_for(detector)
+        return data if detector.takes == "record" else with_tnm_apart(data, self.settings)
+
+    def columns_of_inputs(self) -> Mapping[str, str]:
+        return tnm_variables(self.settings)
+
+    def _columns_for(self, detector: Detector) -> pd.DataFrame:
         records, settings = self.frames[TABLE], self.settings
-        binned = detector.takes == "bins"
         if self.training:
-            learned = self.training.detector_data(detector)
-            return like_training(records, self.training.frames[TABLE], learned, settings, binned=binned)
+            learned = self.training._columns_for(detector)
+            return like_training(records, self.training.frames[TABLE], learned, settings, takes=detector.takes)
         if detector.takes != "record":
-            return self.variables(binned=binned)
+            return self.variables(binned=detector.takes == "bins")
         # Cleaning a column of ids or free text that no rule reads would cost more than all the others.
         own_rules = getattr(detector, "rules", ())
-        read = {*settings.meanings.values(), *(name for rule in own_rules for name in rule.columns)}
+        read = {*settings.with_any_meaning, *(name for rule in own_rules for name in rule.columns)}
         unread = set(settings.named("unscored")) - read
         names = [name for name in settings.named("variable", "number", "unscored") if name not in unread]
         return prepare.cleaned(records, settings, names)

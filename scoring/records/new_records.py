@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from scoring.records import prepare
+from scoring.records.cleaning import as_scored, cleaned, companions
 from scoring.records.settings import RecordSettings
 from scoring.values.distinct import distinct_values
 
@@ -14,7 +14,7 @@ def like_training(
     training_data: pd.DataFrame,
     settings: RecordSettings,
     *,
-    binned: bool,
+    takes: str,
 ) -> pd.DataFrame:
     """Each value of the stored `frame` with the spelling and the bin that it has in `training_data`.
 
@@ -22,12 +22,14 @@ def like_training(
     """
     columns = {}
     for name, learned in training_data.items():
-        both = pd.concat([training_frame[name].astype(str), frame[name].astype(str)], ignore_index=True)
-        codes, values = distinct_values(prepare.cleaned(both.to_frame(), settings, [name])[name])
+        read = [str(name), *companions(settings.column(str(name)), settings)]
+        both = pd.concat([training_frame[read].astype(str), frame[read].astype(str)], ignore_index=True)
+        data = cleaned(both, settings, read[:1])
+        codes, values = distinct_values((data if takes == "record" else as_scored(data, settings))[name])
         labels, known = np.array(values, object), np.zeros(len(values), bool)
         seen, examples = np.unique(codes[: len(learned)], return_index=True)
         labels[seen], known[seen] = learned.iloc[examples].to_numpy(object), True
-        if binned and name in settings.named("number"):
+        if takes == "bins" and name in settings.named("number"):
             _fill_from_nearest_below(labels, known, pd.to_numeric(np.array(values, object), errors="coerce"))
         columns[name] = pd.Categorical(labels).take(codes[len(learned) :])
     return pd.DataFrame(columns)

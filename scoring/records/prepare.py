@@ -1,23 +1,21 @@
 """From a table as written to the values that are stored, compared and scored."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from scoring.messages import InputError
-from scoring.oncology.meanings import CODINGS, MEANINGS
+from scoring.oncology.meanings import CODINGS, MEANINGS, STANDARD_WORDS
 from scoring.records import binning
 from scoring.records.ages import derived_ages
+from scoring.records.cleaning import as_scored, cleaned
 from scoring.records.settings import Column, RecordSettings
 from scoring.records.value_notes import value_notes
 from scoring.values import dates
 from scoring.values.cells import as_text, categories
-from scoring.values.codes import standard_spellings
 from scoring.values.distinct import distinct_values
-from scoring.values.missing import trimmed
-from scoring.values.numbers import plain_numbers
 
 __all__ = ["attributes", "check_distinct_values", "check_settings", "cleaned", "stored", "value_notes", "variables"]
 
@@ -35,10 +33,20 @@ def check_settings(frame_columns: Iterable[str], settings: RecordSettings) -> No
         raise InputError("No column is scored. Make at least one a variable or a number.")
     if scored := [name for name in needed[:2] if name in settings.named("variable", "number")]:
         raise InputError("The column “%(name)s” identifies records or patients, so it can’t be scored.", name=scored[0])
-    if unknown := sorted(settings.meanings.keys() - MEANINGS.keys()):
+    if unknown := sorted({settings.column(name).meaning for name in settings.with_any_meaning} - MEANINGS.keys()):
         raise InputError("There is no meaning called “%(name)s”.", name=unknown[0])
     if settings.coding and settings.coding not in CODINGS:
         raise InputError("There is no coding system called “%(name)s”.", name=settings.coding)
+    for column in settings.columns:
+        _check_codes(column)
+
+
+def _check_codes(column: Column) -> None:
+    words = STANDARD_WORDS.get("precision" if column.is_date_part and column.part == "precision" else column.meaning)
+    if words and set(column.codes.values()) - {"", *words}:
+        raise InputError(
+            "A code of the column “%(name)s” can only stand for one of: %(words)s.", name=column.name, words=list(words)
+        )
 
 
 def _check_shape(given: list[str], settings: RecordSettings) -> None:
@@ -76,18 +84,10 @@ def stored(frame: pd.DataFrame, settings: RecordSettings) -> pd.DataFrame:
     )
 
 
-def cleaned(frame: pd.DataFrame, settings: RecordSettings, columns: Sequence[str]) -> pd.DataFrame:
-    """Each value in one spelling, as categorical text. Missing is ""."""
-    described = {column.name: column for column in settings.columns}
-    return pd.DataFrame(
-        {name: _cleaned(frame[name], described[name], settings) for name in columns}, index=frame.index, copy=False
-    )
-
-
 def variables(frame: pd.DataFrame, settings: RecordSettings, *, binned: bool) -> pd.DataFrame:
     """What the detectors score. `frame` is what `stored` gives."""
     check_distinct_values(frame, settings)
-    result = cleaned(frame, settings, settings.named("variable", "number"))
+    result = as_scored(cleaned(frame, settings, settings.named("variable", "number")), settings)
     for name in settings.named("number") if binned else []:
         codes, values = distinct_values(result[name])
         result[name] = categories(codes, binning.binned(values, np.bincount(codes), settings.bins))
@@ -102,15 +102,3 @@ def attributes(frame: pd.DataFrame, settings: RecordSettings) -> pd.DataFrame:
             codes, values = distinct_values(result[column.name])
             result[name] = categories(codes, ["" if np.isnan(dates.as_number(day)) else day[:4] for day in values])
     return result
-
-
-def _cleaned(cells: pd.Series, column: Column, settings: RecordSettings) -> pd.Categorical:
-    codes, written = distinct_values(cells)
-    values = trimmed(written, settings.missing_markers)
-    if column.use == "number":
-        values = plain_numbers(values, settings.decimal_mark)
-    elif column.holds_dates:
-        values = dates.iso_dates(values, settings.day_order)
-    elif column.why not in ("identifier", "free_text"):
-        values = standard_spellings(values, np.bincount(codes).tolist(), column.meaning)
-    return categories(codes, values)

@@ -41,9 +41,13 @@ class Column(Struct, frozen=True, forbid_unknown_fields=True):
     """The labels that such a file has for the codes. Experts see them, unless a `code_list` is chosen."""
 
     @property
+    def is_date_part(self) -> bool:
+        return bool(self.part) and self.meaning.endswith("_date")
+
+    @property
     def holds_dates(self) -> bool:
         """Whether each cell is a whole date."""
-        return not self.part and (self.why == "date" or self.meaning.endswith("_date"))
+        return not self.is_date_part and (self.why == "date" or self.meaning.endswith("_date"))
 
 
 class DerivedAge(Struct, frozen=True, forbid_unknown_fields=True):
@@ -55,6 +59,11 @@ class DerivedAge(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     born: str
     at: str
+    from_any_notation: bool = False
+    """Whether dates such as 19709999 and 12.06.19 give an age too.
+
+    The age is part of a record's fingerprint, so a source that began without this stays without.
+    """
 
 
 class RecordSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -73,6 +82,9 @@ class RecordSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """Used only for a column whose own numbers leave the mark open."""
     layout: str = ""
     """The name of the layout that was recognised, or empty."""
+
+    def column(self, name: str) -> Column:
+        return next(column for column in self.columns if column.name == name)
 
     def named(self, *uses: Use) -> list[str]:
         return [column.name for column in self.columns if column.use in uses]
@@ -99,8 +111,12 @@ class RecordSettings(Struct, frozen=True, forbid_unknown_fields=True):
         return {
             column.meaning: column.name
             for column in reversed(self.columns)
-            if column.meaning and column.use != "dropped" and column.part in ("", "year")
+            if column.meaning and column.use != "dropped" and (column.part == "year" or not column.is_date_part)
         }
+
+    @property
+    def with_any_meaning(self) -> list[str]:
+        return [column.name for column in self.columns if column.meaning and column.use != "dropped"]
 
     def with_meaning(self, meaning: str) -> list[Column]:
         """Every column of a meaning that is kept."""

@@ -7,13 +7,14 @@ import pandas as pd
 
 from scoring.messages import Message, translatable
 from scoring.reading import Table
+from scoring.records.column_values import known_values, scored_value, standard_values
 from scoring.records.settings import Column, RecordSettings
-from scoring.values import dates
+from scoring.values import dates, registry_dates
 from scoring.values.cells import noted
 from scoring.values.conventions import day_order_question
 from scoring.values.distinct import distinct_values
 from scoring.values.missing import trimmed
-from scoring.values.numbers import is_number, without_unit
+from scoring.values.numbers import is_number
 
 
 def value_notes(table: Table, settings: RecordSettings) -> list[Message]:
@@ -47,7 +48,7 @@ def _id_notes(table: Table, name: str) -> Iterator[Message]:
 
 def _column_notes(table: Table, column: Column, settings: RecordSettings) -> Iterator[Message]:
     codes, written = distinct_values(table.frame[column.name])
-    values = trimmed(written, settings.missing_markers)
+    values = known_values(written, column, settings)
 
     def note(key: str, affected: list[bool]) -> Iterator[Message]:
         return noted(
@@ -60,16 +61,16 @@ def _column_notes(table: Table, column: Column, settings: RecordSettings) -> Ite
                 "The numbers in the column “%(name)s” are read as a spreadsheet’s dates: 43831 is 1 January 2020.",
                 name=column.name,
             )
-        if not settings.day_order and dates.leaves_order_open(values):
+        if not settings.day_order and dates.leaves_order_open(registry_dates.spelled_out(values)):
             yield day_order_question(column.name).message
         else:
-            numbers = map(dates.as_number, dates.iso_dates(values, settings.day_order))
+            days = registry_dates.read_dates(values, settings.day_order)
             yield from note(
                 translatable(
-                    "Cells in the column “%(name)s” that are no date with a four-digit year in the column’s day order: "
+                    "Cells in the column “%(name)s” that are no date in the column’s day order: "
                     "%(count)s (line %(lines)s)."
                 ),
-                [bool(value) and pd.isna(number) for value, number in zip(values, numbers, strict=True)],
+                [bool(day) and not dates.day_range(day)[0] for day in days],
             )
         return
     yield from note(
@@ -80,10 +81,14 @@ def _column_notes(table: Table, column: Column, settings: RecordSettings) -> Ite
         [dates.is_spreadsheet_date(value) for value in values],
     )
     if column.use == "number":
+        scored = [
+            scored_value(value, column)
+            for value in standard_values(written, np.bincount(codes).tolist(), column, settings)
+        ]
         yield from note(
             translatable(
                 "Cells in the column “%(name)s” that are no number: %(count)s (line %(lines)s). "
                 "Each is scored as a value of its own."
             ),
-            [bool(value) and not is_number(value) for value in without_unit(values)],
+            [bool(value) and not is_number(value) for value in scored],
         )

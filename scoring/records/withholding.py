@@ -32,8 +32,6 @@ def with_column_uses(settings: RecordSettings, uses: Mapping[str, str], *, impor
             wanted = "hidden"
         if wanted == current or (wanted not in _WITHHELD and current not in _WITHHELD):
             return column
-        if current == "dropped" and column.meaning in settings.meanings:
-            column = replace(column, meaning="")
         if wanted == "hidden":
             return replace(column, use="unscored", why="identifier")
         return replace(column, use=wanted, why="")

@@ -1,21 +1,20 @@
 """Applies the built-in rules and a source's own to its columns."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
-from scoring.messages import InputError, Message
-from scoring.oncology.codings import WORDS, code_table
-from scoring.oncology.meanings import CODINGS, MEANINGS
+from scoring.messages import Message
+from scoring.records.column_values import standard_values
+from scoring.records.rules.bindings import Binding, Bindings
 from scoring.records.rules.built_in import BUILT_IN
-from scoring.records.rules.engine import Coded, Columns, failing_rows
-from scoring.records.rules.facts import FACTS, Fact
-from scoring.records.rules.rule import Rule
+from scoring.records.rules.engine import failing_rows
+from scoring.records.rules.rule import Condition, Rule
 from scoring.records.settings import RecordSettings
-from scoring.values.distinct import distinct_rows, distinct_values
+from scoring.records.understood import Understood
 
 
 class Hits(NamedTuple):
@@ -26,6 +25,8 @@ class Hits(NamedTuple):
     """How many records meet all conditions but the last."""
     fields: tuple[str, ...]
     reason: Message
+    parts: tuple["Hits", ...] = ()
+    """Where a rule is applied to several sets of columns, the hits in each."""
 
 
 class RuleBook:
@@ -33,12 +34,12 @@ class RuleBook:
         for rule in own:
             rule.check()
         self.settings = settings
-        obstacles = {rule: self._built_in_obstacle(rule) for rule in built_in} | {
-            rule: self._own_obstacle(rule) for rule in own
-        }
-        self.blocked = {rule: why for rule, why in obstacles.items() if why}
+        bindings = Bindings(settings)
+        found = {rule: bindings.of(rule) for rule in built_in}
+        self.blocked = {rule: bindings.obstacle(rule) for rule in built_in if not found[rule]}
         """The rules that cannot run, each with the reason."""
-        self.built_in = [rule for rule in built_in if rule not in self.blocked]
+        self.blocked |= {rule: why for rule in own if (why := self._own_obstacle(rule))}
+        self.built_in = [rule for rule in built_in if found[rule]]
         self.own = [rule for rule in own if rule not in self.blocked]
 
     @classmethod
@@ -46,25 +47,21 @@ class RuleBook:
         """Leaves out the built-in rules with these keys."""
         return cls(settings, own, [rule for rule in BUILT_IN if rule.key not in switched_off])
 
+    @property
+    def columns(self) -> list[str]:
+        """The columns that the rules may read."""
+        built_in = self.settings.with_any_meaning if self.built_in else []
+        return list(dict.fromkeys([*built_in, *(name for rule in self.own for name in rule.columns)]))
+
     def apply(self, data: pd.DataFrame) -> Iterator[Hits]:
         """The hits of each rule that can run, on records from `prepare.cleaned`."""
-
-        @cache
-        def column(name: str) -> Coded:
-            if name not in data:
-                raise InputError("The table lacks the column “%(name)s”, which a rule needs.", name=name)
-            return _narrow(*distinct_values(data[name]))
-
-        @cache
-        def fact(name: str) -> Coded:
-            return self._read(FACTS[name], column, len(data))
-
+        understood, bindings = Understood(data), Bindings(self.settings)
         for rule in self.built_in:
-            fields = dict.fromkeys(name for fact_name in rule.columns for name in self._sources(FACTS[fact_name])[:1])
-            yield Hits(rule, *failing_rows(rule, fact, len(data)), tuple(fields), Message(rule.message))
+            yield _built_in_hits(rule, bindings.of(rule), understood)
         for rule in self.own:
-            reason = Message("%(text)s", text=rule.message)
-            yield Hits(rule, *failing_rows(rule, column, len(data)), tuple(rule.columns), reason)
+            spelled = replace(rule, conditions=tuple(map(self._in_standard_spelling, rule.conditions)))
+            rows, about = failing_rows(spelled, understood.values, len(data))
+            yield Hits(rule, rows, len(about), tuple(rule.columns), Message("%(text)s", text=rule.message))
 
     def _own_obstacle(self, rule: Rule) -> Message | None:
         kept = self.settings.named("variable", "number", "unscored")
@@ -72,41 +69,28 @@ class RuleBook:
             return Message("The source has no column “%(name)s”.", name=absent[0])
         return None
 
-    def _built_in_obstacle(self, rule: Rule) -> Message | None:
-        unknown = [fact for name in rule.columns if (fact := FACTS[name]).meanings and not self._sources(fact)]
-        if not unknown:
-            return None
-        meaning, coding = unknown[0].meanings[0], self.settings.coding
-        label = Message(MEANINGS[meaning])
-        if meaning not in self.settings.meanings:
-            return Message("No column has the meaning “%(meaning)s”.", meaning=label)
-        if coding not in CODINGS:
-            return Message("The codes of “%(meaning)s” cannot be read until a coding system is chosen.", meaning=label)
-        return Message("The chosen coding system has no codes for “%(meaning)s”.", meaning=label)
-
-    def _column_of(self, meaning: str) -> str | None:
-        readable = meaning not in WORDS or code_table(meaning, self.settings.coding) is not None
-        return self.settings.meanings.get(meaning) if readable else None
-
-    def _sources(self, fact: Fact) -> list[str]:
-        return [name for meaning in fact.meanings if (name := self._column_of(meaning))]
-
-    def _read(self, fact: Fact, column: Columns, size: int) -> Coded:
-        parts = [self._in_words(meaning, column, size) for meaning in (*fact.meanings, *fact.extras)]
-        combinations, codes = distinct_rows(np.column_stack([part.codes for part in parts]))
-        texts = [
-            [part.values[code] for code in found] for part, found in zip(parts, combinations.T.tolist(), strict=True)
-        ]
-        return _narrow(codes, list(map(fact.read, *texts)))
-
-    def _in_words(self, meaning: str, column: Columns, size: int) -> Coded:
-        if not (name := self._column_of(meaning)):
-            return Coded(np.zeros(size, np.uint8), [""])
-        codes, values = column(name)
-        values = [value.strip().lower() for value in values]
-        table = code_table(meaning, self.settings.coding)
-        return Coded(codes, values if table is None else [table.get(value, "") for value in values])
+    def _in_standard_spelling(self, condition: Condition) -> Condition:
+        """An analyst may list values as the file has them, such as 504 for C50.4."""
+        column = self.settings.column(condition.column)
+        if not column.meaning or condition.test not in ("is_one_of", "is_not_one_of"):
+            return condition
+        standard = standard_values(condition.values, [1] * len(condition.values), column, self.settings)
+        return replace(condition, values=(*condition.values, *filter(None, standard)))
 
 
-def _narrow(codes: np.ndarray, values: list[str]) -> Coded:
-    return Coded(codes.astype(np.min_scalar_type(-len(values) - 1)), values)
+def _built_in_hits(rule: Rule, bindings: list[Binding], understood: Understood) -> Hits:
+    size = len(understood.data)
+    failing, concerned = np.zeros(size, bool), np.zeros(size, bool)
+
+    def hits_in(binding: Binding) -> Hits:
+        rows, about = failing_rows(rule, lambda fact: understood.values(binding[fact]), size)
+        failing[rows] = concerned[about] = True
+        fields = dict.fromkeys(name for source in binding.values() for name in source.fields)
+        return Hits(rule, rows, len(about), tuple(fields), Message(rule.message))
+
+    parts = tuple(map(hits_in, bindings))
+    if len(parts) == 1:
+        return parts[0]
+    at_fault = [part for part in parts if len(part.rows)] or parts
+    fields = tuple(dict.fromkeys(name for part in at_fault for name in part.fields))
+    return Hits(rule, np.flatnonzero(failing), int(concerned.sum()), fields, Message(rule.message), parts)

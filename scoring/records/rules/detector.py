@@ -67,6 +67,7 @@ class RuleDetector(DetectorWithRules):
     name = "rules"
     label = translatable("Rules")
     description = translatable("Applies the built-in coding checks and this source's own rules.")
+    version = 2
 
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
         self.book_ = book = self.rule_book()
@@ -90,22 +91,28 @@ class RuleDetector(DetectorWithRules):
     def explain(self, data: pd.DataFrame) -> list[Explanation]:
         explanations = [Explanation((), Message("The record fails no rule."))] * len(data)
         for row, failed in self.failures(data).items():
-            explanations[row] = Explanation(suspect_fields(failed), joined([hits.reason for hits in failed]))
+            explanations[row] = Explanation(suspect_fields(failed), joined(reasons_of(failed)))
         return explanations
 
     def failures(self, data: pd.DataFrame, least_weight: float = 0) -> dict[int, list[Hits]]:
-        """For each record that fails any, its rules, weightiest first."""
+        """For each record that fails any, its rules, weightiest first, each with the columns at fault."""
         failed = defaultdict(list)
         for hits in sorted(self.book_.apply(data), key=lambda hits: -self.weights_[hits.rule]):
             if self.weights_[hits.rule] >= least_weight:
-                for row in hits.rows.tolist():
-                    failed[row].append(hits)
+                for part in hits.parts or (hits,):
+                    for row in part.rows.tolist():
+                        failed[row].append(part)
         return failed
 
 
 def suspect_fields(failed: list[Hits]) -> tuple[str, ...]:
     """The failed rules' fields. One that several share comes first, since one wrong value would explain them all."""
     return tuple(name for name, _ in Counter(name for hits in failed for name in hits.fields).most_common())
+
+
+def reasons_of(failed: list[Hits]) -> list[Message]:
+    """A rule that fails in two sets of columns is said once."""
+    return list({hits.rule: hits.reason for hits in failed}.values())
 
 
 def joined(sentences: list[Message]) -> Message:

@@ -1,30 +1,21 @@
 """Finds the records that meet a rule's conditions. Each test runs once for each distinct value."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from scoring.records.rules.rule import Condition, Rule, quantity
-
-
-class Coded(NamedTuple):
-    """A column as each record's position in a list of values."""
-
-    codes: np.ndarray
-    values: list[str]
-
+from scoring.values.coded import Coded
 
 Columns = Callable[[str], Coded]
 
 
-def failing_rows(rule: Rule, columns: Columns, size: int) -> tuple[np.ndarray, int]:
-    """The positions of the records that fail the rule, and the number of records that it is about."""
-    rows = np.arange(size)
-    about = size
+def failing_rows(rule: Rule, columns: Columns, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """The positions of the records that fail the rule, and of those that it is about."""
+    rows = about = np.arange(size)
     for condition in rule.conditions:
-        about = len(rows)
+        about = rows
         rows = rows[_holds(condition, columns, rows)]
     return rows, about
 

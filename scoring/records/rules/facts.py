@@ -1,6 +1,6 @@
 """What the built-in rules know of a record, whatever its columns are called and however they are coded.
 
-A fact is read from lower-case text, and is "" when the value is missing or not understood.
+A fact is read from the values of `understood`, and is "" when they are missing or not understood.
 """
 
 import re
@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from scoring.oncology import tnm, tumour_codes
+from scoring.records.classifications import RESECTED_T
 from scoring.records.rules.rule import quantity
 from scoring.values.dates import day_range
 
@@ -16,17 +17,33 @@ class Fact(NamedTuple):
     meanings: tuple[str, ...]
     """Any one of them will do. The first that the source has is named as the suspect field."""
     read: Callable[..., str] = str
-    """Takes the value of each meaning, then of each extra, after `codings` has put codes into words."""
+    """Takes the value of each meaning, then of each extra."""
     extras: tuple[str, ...] = ()
     """Used where the source has them. A fact with extras alone is always known."""
+    is_stated: bool = False
+    """Whether only what a column states counts, and not what another meaning implies."""
 
 
-def _number(value: str, unknown_from: float) -> str:
-    return value if quantity(value) < unknown_from else ""
+def _least(ages: str) -> str:
+    return ages.partition("/")[0]
 
 
-def _is_there(*values: str) -> bool:
-    return any(quantity(value) >= 0 or day_range(value)[0] for value in values)
+def _most(ages: str) -> str:
+    return ages.partition("/")[2]
+
+
+def _uncorrected(t: str, resected_t: str) -> str:
+    """A resection often shows that a clinical Tis is invasive, or that a clinical T1 to T3 is in situ."""
+    clinical, resected = tnm.category(t), tnm.category(resected_t)
+    if clinical == "is":
+        is_corrected = resected.startswith(("1", "2", "3", "4"))
+    else:
+        is_corrected = resected == "is" and not clinical.startswith("4")
+    return "" if is_corrected else clinical
+
+
+def _is_there(date: str, days: str, ages: str) -> bool:
+    return bool(date) or any(quantity(value) >= 0 for value in (days, _most(ages)))
 
 
 def _life(status: str, *of_death: str) -> str:
@@ -42,9 +59,12 @@ FACTS = {
     # A date may be known only to the month or the year.
     **{f"first_{name}": Fact((name,), lambda date: day_range(date)[0]) for name in ("birth_date", "diagnosis_date")},
     **{f"last_{name}": Fact((name,), lambda date: day_range(date)[1]) for name in ("diagnosis_date", "death_date")},
-    **{name: Fact((name,), lambda age: _number(age, 999)) for name in ("age_at_diagnosis", "age_at_death")},
-    # From 90 on, NAACCR's node counts are codes.
-    **{name: Fact((name,), lambda count: _number(count, 90)) for name in ("nodes_examined", "nodes_positive")},
+    "least_age_at_diagnosis": Fact(("age_at_diagnosis",), _least),
+    **{f"most_{name}": Fact((name,), _most) for name in ("age_at_diagnosis", "age_at_death")},
+    "nodes_positive": Fact(("nodes_positive",)),
+    # 90 stands for 90 or more.
+    "nodes_examined": Fact(("nodes_examined",), lambda count: "" if quantity(count) == 90 else count),
+    "uncorrected_t": Fact(("t",), _uncorrected, (RESECTED_T,)),
     **{name: Fact((name,), tnm.category) for name in "tnm"},
     **{f"{name}_prefix": Fact((name,), tnm.category_prefix, (f"{name}_prefix", "y_symbol")) for name in "tm"},
     "organ": Fact(_PLACE, tumour_codes.organ),
@@ -66,5 +86,5 @@ FACTS = {
     "metastasis_site": Fact(("metastasis_site",), lambda sites: sites if re.match("[a-z]{3}", sites) else ""),
     "edition": Fact((), lambda edition: "early" if re.match(r"0?[1-4](\D|$)", edition) else "later", ("tnm_edition",)),
     "life": Fact(("vital_status", *_DEATH), _life),
-    "death": Fact(_DEATH, lambda *values: "recorded" if _is_there(*values) else ""),
+    "death": Fact(_DEATH, lambda *values: "recorded" if _is_there(*values) else "", is_stated=True),
 }

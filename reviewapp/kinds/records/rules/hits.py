@@ -33,7 +33,9 @@ def failures_table(data: ExtractData) -> pd.DataFrame:
     rules, rows, start = {}, [np.empty(0, np.int32)], 0
     for key, found in parts.items():
         rows.append(np.concatenate([hits.rows for hits in found]))
-        rules[key] = [start, start := start + len(rows[-1]), sum(hits.about for hits in found), found[0].fields]
+        at_fault = [hits for hits in found if len(hits.rows)] or found
+        fields = list(dict.fromkeys(name for hits in at_fault for name in hits.fields))
+        rules[key] = [start, start := start + len(rows[-1]), sum(hits.about for hits in found), fields]
     table = pd.DataFrame({"row": np.concatenate(rows)})
     table.attrs = {"version": version("plausibly"), "rules": rules}
     return table
@@ -66,5 +68,4 @@ def _built_in_hits(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
 
 
 def _found(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
-    needed = [name for rule in book.own for name in rule.columns]
-    return book.apply(index.attributes([*needed, *(book.settings.meanings.values() if book.built_in else ())]))
+    return book.apply(index.attributes(book.columns))

@@ -16,7 +16,8 @@ from scoring.values.distinct import distinct_values
 HOUR, DAY = 1, 24
 """Units of time, in hours."""
 
-_DAY_AND_CLOCK = r"(?s)^(?P<day>.*?),? ?(?P<clock>\b\d+:\d\d.*|T\d\d:?\d\d.*)?$"
+_DAY_AND_CLOCK = r"(?s)^(?P<day>(?:\pL+|.)*?),? ?(?P<clock>\b\d+:\d\d.*|T\d\d:?\d\d.*)?$"
+"""The day takes each word whole, so that the T of 31OCT2024 starts no clock."""
 _CLOCK = re.compile(
     r"T?(?P<hour>\d{1,6}(?=:)|\d\d):?(?P<minute>\d\d)(?::?(?P<second>\d\d))?(?:[.,]\d+)? ?(?P<half>[ap]m)? ?"
     r"(?:(?P<sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?|[a-z]{1,4})?",

@@ -11,7 +11,7 @@ OLDEST = 120
 
 _LABELLED = re.compile(
     r"(?P<code>[a-z]\d\d(?:[.,]?\d{1,2})?|(?:m-?)?[89]\d{3}(?: ?/? ?\d)?|\d\d?\.\d|\d{1,3})[+*†!]?"
-    r"(?: ?[-–—:=|,;(] ?| )(?![cd]\d\d)\W?[^\W\d].*",
+    r"(?: ?[-–—:=|,;(] ?| )(?!\W*[cd]\d\d)\W?[^\W\d].*",
     re.IGNORECASE,
 )
 _CODE_AFTER_LABEL = re.compile(r"[^\W\d].* [(\[](?P<code>[a-z]\d\d(?:\.?\d{1,2})?|[89]\d{3}(?:/\d)?)[)\]]", re.I)

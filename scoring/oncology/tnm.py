@@ -39,7 +39,8 @@ def split(cell: str) -> Tnm:
             break
         prefix = match["prefix"].replace(" ", "")
         # In pT1cN0 the c may belong to T1c or to cN0. Both readings are T1.
-        if prefix and cell[match.end("category") :].startswith(("n", "m")):
+        has_prefixes = bool(prefix) or not cell.startswith(("t", "n"))
+        if has_prefixes and cell[match.end("category") :].startswith(("n", "m")):
             written = written.removesuffix("c")
         found[letter] = f"{prefix}{letter}{written}"
     return Tnm(**found)

@@ -29,8 +29,8 @@ class UploadForm(forms.Form):
     files = FilesField(  # type: ignore[assignment]
         label=_("File"),
         help_text=_(
-            "As your system exports it: CSV, Excel, ODS, Parquet, NAACCR XML, oBDS or ADT-GEKID, "
-            "also as zip or gzip. Several files make one extract."
+            "As your system exports it: CSV, Excel, ODS, Parquet, SPSS, Stata, SAS, NAACCR XML, oBDS or ADT-GEKID, "
+            "also as zip or gzip. Several files make one extract, and a table of patients is joined to their tumours."
         ),
     )
     source_name = forms.CharField(

@@ -17,6 +17,7 @@ from scoring.reading.obds import known_columns
 from scoring.reading.options import Ambiguous, ReadOptions, mendable_by
 from scoring.reading.parquet import read_parquet
 from scoring.reading.registry import read_registry_xml
+from scoring.reading.statistics_files import read_statistics_file, statistics_format
 from scoring.reading.table import Doubt, Report, Table
 from scoring.reading.text import NOT_A_TABLE, utf8_blocks
 from scoring.reading.workbook import read_workbook
@@ -26,6 +27,8 @@ BLOCK_BYTES = 4 * 2**20
 _WORKBOOK_PARTS = {"xl/workbook.xml": "XLSX", "xl/workbook.bin": "XLSB", "content.xml": "ODS"}
 _XML = re.compile(rb"\s*<(?:\?xml|!--|!DOCTYPE|(?:\w+:)?(?:NaaccrData|oBDS|ADT_GEKID|html))", re.IGNORECASE)
 _OTHER_DOCUMENT = re.compile(rb'%PDF-|\s*\[?\s*\{\s*"|\{\\rtf')
+_NAACCR_FIXED_WIDTH = re.compile(rb"(?:\xef\xbb\xbf)?[ICAMLU][\d ][ \w]{14}(1[2-8])\d[^\r\n,;\t|]{21}[^\r\n]{900}")
+"""The record's type, its version in columns 17 to 19, and a line far longer than that."""
 DAMAGED_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, UnicodeError)
 
 
@@ -49,8 +52,8 @@ def read_table(
             raise InputError("“%(name)s” is a stream. Save it as a file first.", name=path.name)
         table = _Reading(options, limits, lambda: progress(file.tell() / max(size, 1))).table(file, depth=0)
     table.options = options
-    if not table.known.coding:
-        table.known = known_columns(table.frame.columns)
+    if not table.known.coding and (known := known_columns(table.frame.columns)).coding:
+        table.known = known
     return table
 
 
@@ -70,6 +73,14 @@ class _Reading:
             return read_workbook(file, self.options, Report("XLS"), self.limits, self.tick)
         if start.startswith(b"PAR1") and b"\0" in start:
             return read_parquet(file, self.limits, self.tick)
+        if kind := statistics_format(start):
+            return read_statistics_file(file, kind, self.options, self.limits, self.tick)
+        if version := _NAACCR_FIXED_WIDTH.match(start):
+            raise InputError(
+                "This is NAACCR’s fixed-width format, version %(version)s, which is not read. "
+                "Export NAACCR XML, or convert the file to it with File*Pro or Northcon.",
+                version=version[1].decode(),
+            )
         if _XML.match(start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")):
             return read_registry_xml(self._blocks(file), self.limits)
         if _OTHER_DOCUMENT.match(start):

@@ -16,7 +16,13 @@ HEAD_ROWS = 200
 TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt(?:summe|ergebnis)?|insgesamt):?", re.IGNORECASE)
 
 _VALUE = re.compile(r"[-+]?\d[\d.,/:-]*|[A-Z]\d\d\.\d\d?")
-_UNIT = re.compile(r"-+|\[.{1,8}\]|\(.{1,8}\)|%|years?|days|jahre|tage|[mc]m|k?g", re.IGNORECASE)
+_UNIT = re.compile(
+    r"\[.{1,20}\]|\(.{1,20}\)|[%$€£#]|°[CF]?|(?:in )?(?:years?|yrs?|months?|weeks?|days?|jahren?|monaten?|wochen|tagen?"
+    r"|años|anos|ans|anni|jaar|år|[mc]m|[kmµ]?g|ml|gy|count|anzahl|number|date|datum)"
+    r"|[a-zµ]{1,5}/(?:[dmµ]?l|m[2²])|(?:y{2,4}|j{2,4}|a{4}|mm|dd|tt)(?:[-./]?(?:y{2,4}|j{2,4}|a{4}|mm|dd|tt))*",
+    re.IGNORECASE,
+)
+_NO_UNIT = re.compile(r"[-–—]+")
 _LABEL_PREFIX = re.compile(r"[A-Za-z_]{2,}:")
 
 
@@ -54,7 +60,13 @@ def find_layout(head: Sequence[Row], options: ReadOptions, report: Report) -> La
         )
     start = max(header + 1, _position_of(options.first_row, head)) if options.first_row else _data_start(head, header)
     report.leave_out(translatable("Rows above the table: %(count)s (line %(lines)s)."), _lines(head[:header]))
-    report.leave_out(translatable("Further header rows: %(count)s (line %(lines)s)."), _lines(head[header + 1 : start]))
+    further = range(header + 1, min(start, len(head)))
+    units = [head[position].line for position in further if _is_units(head[position], head[position + 1 :])]
+    report.leave_out(translatable("Rows of units below the header: %(count)s (line %(lines)s)."), units)
+    report.leave_out(
+        translatable("Further header rows: %(count)s (line %(lines)s)."),
+        [head[position].line for position in further if head[position].line not in units],
+    )
     if options.header_row:
         _doubt_header(head, header, report)
     if options.first_row:
@@ -167,15 +179,31 @@ def _data_start(head: Sequence[Row], header: int) -> int:
 
 def _is_further_header(row: Row, header: Row, below: Sequence[Row]) -> bool:
     """A second row of names or units. A record with odd values must never pass for one, so the signs are strict."""
+    if _is_units(row, below):
+        return True
     if row.filled < 2 or _value_count(row):
         return False
     cells = [cell.strip() for cell in row.cells]
     if sum(1 for a, b in zip(cells, header.cells, strict=False) if a and a == b.strip()) >= max(2, row.filled / 4):
         return True
-    if not cells[0] and all(_UNIT.fullmatch(cell) for cell in cells if cell):
-        return len(_column(below, 0)) > len(below) / 2
     if (prefix := _LABEL_PREFIX.match(cells[0])) and all(cell.startswith(prefix[0]) for cell in cells):
         return not all(cell.startswith(prefix[0]) for cell in below[-1].cells)
     pairs = [(cell, _column(below[2:], position)) for position, cell in enumerate(cells) if cell]
     over_numbers = {cell for cell, column in pairs if len(column) >= 5 and all(map(_VALUE.fullmatch, column))}
     return len(over_numbers) >= 2 and not any(cell in column for cell, column in pairs)
+
+
+def _is_units(row: Row, below: Sequence[Row]) -> bool:
+    """Whether the row has a unit over numbers and no cell of a record, or only units and dashes and no first cell."""
+    pairs = [(cell.strip(), _column(below, position)) for position, cell in enumerate(row.cells) if cell.strip()]
+    if not pairs or _value_count(row):
+        return False
+    if not row.cells[0].strip() and all(_UNIT.fullmatch(cell) or _NO_UNIT.fullmatch(cell) for cell, _ in pairs):
+        return len(_column(below, 0)) > len(below) / 2
+    words = [(cell, column) for cell, column in pairs if not _NO_UNIT.fullmatch(cell)]
+    if any(cell in column for cell, column in words):
+        return False
+    over_numbers = [cell for cell, column in pairs if 2 * sum(map(bool, map(_VALUE.fullmatch, column))) > len(column)]
+    # Dashes alone are a record without values, unless they stand where no record has one.
+    only_dashes = not words and not any(cell in column for cell, column in pairs)
+    return any(map(_UNIT.fullmatch, over_numbers)) or (only_dashes and bool(over_numbers))

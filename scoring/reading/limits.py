@@ -11,6 +11,7 @@ _REFUSALS = {
     "file_bytes": translatable("The file is larger than %(limit)s bytes. Compress it, or export fewer records."),
     "unpacked_bytes": translatable("The file unpacks to more than %(limit)s bytes. Export fewer records."),
     "workbook_bytes": translatable("The workbook is larger than %(limit)s bytes. Save it as CSV."),
+    "statistics_bytes": translatable("The file of SPSS, Stata or SAS is larger than %(limit)s bytes. Save it as CSV."),
     "rows": translatable("The file has more than %(limit)s rows. Export fewer records."),
     "columns": translatable("The file has more than %(limit)s columns. Export fewer columns."),
     "cells": translatable("The file has more than %(limit)s cells. Export fewer records or columns."),
@@ -28,7 +29,12 @@ class Limits:
     file_bytes: int = 20 * GIB
     unpacked_bytes: int = 50 * GIB
     workbook_bytes: int = 256 * MIB
+    statistics_bytes: int = 8 * GIB
     workbook_memory: int = 4 * GIB
+    """For the process that reads a workbook, or a file of SPSS, Stata or SAS."""
+    seconds_apart: int = 60
+    seconds_apart_per_mib: int = 10
+    """That process's computing time, which ends a library that a damaged file has sent into a loop."""
     rows: int = 20_000_000
     columns: int = 5_000
     cells: int = 10_000_000_000

@@ -86,6 +86,8 @@ class Known:
     identifiers: tuple[str, ...] = ()
     omits_empty_columns: bool = False
     """A column that no record fills is absent, which is no change of shape."""
+    display_formats: dict[str, str] = field(default_factory=dict)
+    """By column, the name under which a SAS catalogue has its value labels."""
 
     @property
     def meanings(self) -> dict[str, str]:

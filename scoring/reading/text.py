@@ -9,11 +9,11 @@ from itertools import chain
 import charset_normalizer
 
 from scoring.messages import InputError, Message, translatable
+from scoring.reading.code_pages import code_page_of
 from scoring.reading.options import Misread
 from scoring.reading.table import Doubt, Report
 
-ENCODINGS = {"utf_8": "UTF-8", "cp1252": "Windows-1252", "utf_16": "UTF-16"}
-
+_SINGLE_BYTE = ("cp1252", "cp1250", "cp1251")
 
 NOT_A_TABLE = translatable(
     "The file is binary, or another kind of document. Use CSV, Excel, ODS, Parquet or registry XML."
@@ -68,12 +68,14 @@ def _encoding_of(block: bytes) -> str:
     # Codes are no prose: the library's measure of mess is switched off, and the strictest encoding that fits is taken.
     sample = block[: len(block) // 2 * 2] if b"\0" in block else block
     matches = charset_normalizer.from_bytes(
-        sample, cp_isolation=list(ENCODINGS), threshold=99, preemptive_behaviour=False
+        sample, cp_isolation=["utf_8", *_SINGLE_BYTE, "utf_16"], threshold=99, preemptive_behaviour=False
     )
     fitting = {name for match in matches for name in match.could_be_from_charset}
     if not fitting:
         raise _refusal_of(block)
-    return next(label for name, label in ENCODINGS.items() if name in fitting)
+    if "utf_8" in fitting:
+        return "UTF-8"
+    return code_page_of(block) if fitting.intersection(_SINGLE_BYTE) else "UTF-16"
 
 
 def _decoded(blocks: Iterator[bytes], encoding: str) -> Iterator[bytes]:

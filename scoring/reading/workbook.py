@@ -1,15 +1,12 @@
 """XLSX, XLS and ODS."""
 
-import json
-import subprocess
-import sys
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from itertools import chain, islice, pairwise
-from pathlib import Path
 from typing import IO, Any
 
-from scoring.messages import InputError, Message
+from scoring.messages import InputError, Message, translatable
+from scoring.reading.apart import answers_of
 from scoring.reading.builder import TableBuilder
 from scoring.reading.layout import HEAD_ROWS, Row, find_layout, mendable_by_rows, without_footer
 from scoring.reading.limits import Limits
@@ -18,13 +15,17 @@ from scoring.reading.table import Doubt, Report, Table
 
 ROWS_AT_ONCE = 10_000
 
+_DAMAGED = translatable("The file is no workbook, is damaged, or has a sheet too large to read. Save the table as CSV.")
+
 
 def read_workbook(
     file: IO[bytes], options: ReadOptions, report: Report, limits: Limits, tick: Callable[[], None]
 ) -> Table:
-    content = file.read(limits.workbook_bytes + 1)
-    limits.check("workbook_bytes", len(content))
-    with closing(_answers(content, options.sheet, limits)) as answers:
+    request = {"sheet": options.sheet}
+    answers = answers_of(
+        "print_workbook.py", file, request, size_limit="workbook_bytes", limits=limits, refusal=_DAMAGED
+    )
+    with closing(answers):
         answer = next(answers)
         report.details["sheet"] = name = _sheet(answer, options.sheet)
         count = answer["count"]
@@ -68,23 +69,3 @@ def _rows(answers: Iterator[dict[str, Any]], limits: Limits, tick: Callable[[], 
             line += 1
             limits.check("columns", len(cells))
             yield Row(line, cells)
-
-
-def _answers(content: bytes, sheet: str | None, limits: Limits) -> Generator[dict[str, Any], None, None]:
-    command = [sys.executable, "-P", str(Path(__file__).with_name("workbook_process.py"))]
-    request = json.dumps({"sheet": sheet, "memory": limits.workbook_memory}).encode() + b"\n"
-    # What calamine says about a damaged file can quote its cells, so it is not kept.
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
-        assert child.stdin is not None
-        assert child.stdout is not None
-        try:
-            with suppress(BrokenPipeError), child.stdin:
-                child.stdin.writelines([request, content])
-            yield from (json.loads(line) for line in child.stdout if line.endswith(b"\n"))
-            failed = child.wait()
-        finally:
-            child.kill()
-    if failed:
-        raise InputError(
-            "The file is no workbook, is damaged, or has a sheet too large to read. Save the table as CSV."
-        )

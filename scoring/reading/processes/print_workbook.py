@@ -1,4 +1,4 @@
-"""Prints a workbook's sheet as lines of JSON. Run as a script, so it imports nothing of this package.
+"""Prints a workbook's sheet as lines of JSON.
 
 calamine holds a sheet as one dense grid, and aborts the whole process when a damaged or sparse workbook asks for
 more memory than there is. So it runs here, in a process of its own with a cap.
@@ -6,7 +6,6 @@ more memory than there is. So it runs here, in a process of its own with a cap.
 
 import datetime
 import io
-import json
 import re
 import sys
 import zipfile
@@ -18,6 +17,7 @@ from xml.etree import ElementTree
 
 import python_calamine as calamine
 import xlrd
+from conversation import accept_request, say
 
 CELLS_AT_ONCE = 200_000
 ZEROS = re.compile(r"(?:\[[^]]*\])*(0{2,40})(?:;.*)?")
@@ -118,20 +118,6 @@ def rows_of(sheet: calamine.CalamineSheet, padded: dict[int, list[tuple[int, int
         yield row
 
 
-def cap_memory(limit: int) -> None:
-    if sys.platform != "win32":
-        import resource
-
-        # It fails where a lower cap is in force already.
-        with suppress(ValueError):
-            resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-
-
-def say(**message: Any) -> None:
-    print(json.dumps(message))
-
-
 def print_sheet(content: io.BytesIO, wanted: str | None) -> None:
     book = calamine.CalamineWorkbook.from_filelike(content)
     tables = [sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
@@ -148,8 +134,7 @@ def print_sheet(content: io.BytesIO, wanted: str | None) -> None:
 
 
 def main() -> None:
-    request = json.loads(sys.stdin.buffer.readline())
-    cap_memory(request["memory"])
+    request = accept_request()
     try:
         print_sheet(io.BytesIO(sys.stdin.buffer.read()), request["sheet"])
     except calamine.PasswordError:

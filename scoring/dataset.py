@@ -70,6 +70,11 @@ class Dataset(ABC, Generic[SettingsT]):
         return read_table(path, options, progress=progress, limits=cls.limits)
 
     @classmethod
+    def combine_files(cls, files: Tables) -> dict[str, Table]:
+        """Make one table, with one report, of files that can be accounted for only together."""
+        return dict(files)
+
+    @classmethod
     def arrange(cls, files: Tables) -> dict[str, Table]:
         """Give the files' tables the kind's own names, and join those that are parts of one."""
         return {PurePath(name).stem: table for name, table in files.items()}

@@ -107,6 +107,7 @@ def _read(
     # Numbered, since files in different folders may have one name.
     paths = {f"{number}/{path.absolute().name}": path for number, path in enumerate(map(Path, files))}
     tables = read_files(paths, declared.read_file, options or ReadOptions(), progress, name_in_errors=True)
+    tables = declared.combine_files(tables)
     for name, table in tables.items():
         tell(Message("Records read from %(file)s: %(count)s.", file=Path(name).name, count=len(table.frame)))
         for note in table.report.notes:

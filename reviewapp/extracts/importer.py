@@ -66,7 +66,8 @@ class Importer:
 
     def read(self, files: Mapping[str, Path], options: ReadOptions, progress: Progress) -> dict[str, Table]:
         """Each file's table, by the name that it was uploaded under. The import report lists each."""
-        return read_files(files, self.dataset_type.read_file, options, progress, name_in_errors=len(files) > 1)
+        tables = read_files(files, self.dataset_type.read_file, options, progress, name_in_errors=len(files) > 1)
+        return self.dataset_type.combine_files(tables)
 
     def propose(self, tables: Tables, previous: Values | None) -> Proposal:
         """Settings that work as they are. `previous` are those of the source's last extract."""

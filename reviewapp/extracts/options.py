@@ -18,6 +18,7 @@ OPTION_LABELS = {
     "ragged": _("Rows of another length"),
     "day_order": _("Day order"),
     "decimal_mark": _("Decimal mark"),
+    "join_column": _("Column that joins patients"),
     "comma": _("Comma"),
     "semicolon": _("Semicolon"),
     "tab": _("Tab"),

@@ -15,11 +15,12 @@ _CHOICES = {
     "Windows-1251": translatable("Cyrillic (Windows-1251): %(letters)s"),
 }
 
-# Chosen on samples of 1 to 40 words in 22 languages. Italian and Catalan can lead chardet to favour Windows-1250 by half.
+# Chosen on samples of 1 to 40 words in 22 languages. For Italian, chardet often favours Windows-1250 a little.
 _LEAD_TO_ASK, _LEAST_CONFIDENCE_TO_ASK = 1.8, 0.02
 _LEAD_TO_TAKE, _LEAST_CONFIDENCE_TO_TAKE = 2.5, 0.04
 
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
+_LONG_WORD = re.compile(rb"[^ ]{3}")
 _WORDS_WEIGHED = 2_000
 _LETTERS_SHOWN = 8
 
@@ -35,14 +36,16 @@ def code_page_of(text: bytes) -> str:
     leading, western = confidence.get(best, 0), confidence.get(WESTERN, 0)
     if sample.decode(best, "replace") == sample.decode(WESTERN, "replace"):
         return WESTERN
-    if leading >= max(_LEAD_TO_TAKE * western, _LEAST_CONFIDENCE_TO_TAKE):
+    # Single letters, such as ß and ä, can pass for Cyrillic words.
+    has_words = bool(_LONG_WORD.search(sample))
+    if has_words and leading >= max(_LEAD_TO_TAKE * western, _LEAST_CONFIDENCE_TO_TAKE):
         return best
     if leading < max(_LEAD_TO_ASK * western, _LEAST_CONFIDENCE_TO_ASK):
         return WESTERN
     # Single letters are shown, since a word may be a patient's name.
     letters = bytes(byte for byte in dict.fromkeys(sample) if byte > 0x7F)[:_LETTERS_SHOWN]
     raise Ambiguous(
-        "The file does not say its encoding, and has too few words to tell it by. Which letters does it have?",
+        "The file has too few words to tell its encoding by. Name the encoding, or save the file as UTF-8.",
         option="encoding",
         choices={
             name.lower(): Message(label, letters=" ".join(letters.decode(name, "replace")))

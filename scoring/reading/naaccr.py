@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Literal
 from xml.etree.ElementTree import Element
 
 from scoring.messages import Message, translatable
@@ -19,26 +20,42 @@ _PERSONAL = re.compile(
 """Names, addresses, personal numbers and the free text that can hold them, also in a registry's own dictionary."""
 
 _MEANINGS = {
-    "sex": ("sexAssignedAtBirth", "sex"),
-    "age_at_diagnosis": ("ageAtDiagnosis",),
-    "birth_date": ("dateOfBirth",),
-    "diagnosis_date": ("dateOfDiagnosis",),
-    "vital_status": ("vitalStatus",),
-    "topography": ("primarySite",),
-    "morphology": ("histologicTypeIcdO3",),
-    "behaviour": ("behaviorCodeIcdO3",),
-    "grade": ("grade",),
-    "laterality": ("laterality",),
-    "basis": ("diagnosticConfirmation",),
-    "tnm_edition": ("tnmEditionNumber",),
-    "t": ("ajccTnmPathT", "tnmPathT"),
-    "n": ("ajccTnmPathN", "tnmPathN"),
-    "m": ("ajccTnmPathM", "tnmPathM"),
-    "stage": ("ajccTnmPathStageGroup", "tnmPathStageGroup"),
-    "nodes_examined": ("regionalNodesExamined",),
-    "nodes_positive": ("regionalNodesPositive",),
+    "sexAssignedAtBirth": "sex",
+    "sex": "sex",
+    "ageAtDiagnosis": "age_at_diagnosis",
+    "dateOfBirth": "birth_date",
+    "dateOfDiagnosis": "diagnosis_date",
+    "dateOfLastContact": "last_contact_date",
+    "vitalStatus": "vital_status",
+    "primarySite": "topography",
+    "histologicTypeIcdO3": "morphology",
+    "behaviorCodeIcdO3": "behaviour",
+    "grade": "grade",
+    "laterality": "laterality",
+    "diagnosticConfirmation": "basis",
+    "tnmEditionNumber": "tnm_edition",
+    "regionalNodesExamined": "nodes_examined",
+    "regionalNodesPositive": "nodes_positive",
 }
-"""Where an item has replaced an older one, the one that more tumours fill is taken."""
+
+
+def _staged(word: str, staging: Literal["clinical", "pathological"]) -> dict[str, KnownColumn]:
+    """AJCC's items, which are used from 2018 on, and the older ones."""
+    meanings = {"T": "t", "N": "n", "M": "m", "StageGroup": "stage"}
+    return {
+        f"{prefix}{word}{item}": KnownColumn(meaning, staging)
+        for prefix in ("ajccTnm", "tnm")
+        for item, meaning in meanings.items()
+    }
+
+
+_KNOWN = {
+    **{name: KnownColumn(meaning) for name, meaning in _MEANINGS.items()},
+    "typeOfReportingSource": KnownColumn("basis", codes=dict.fromkeys("1234568", "") | {"7": "certificate"}),
+    **_staged("Path", "pathological"),
+    "tnmPathDescriptor": KnownColumn("y_symbol", "pathological"),
+    **_staged("Clin", "clinical"),
+}
 
 
 def read_naaccr(elements: Iterator[Element], report: Report, limits: Limits) -> Table:
@@ -50,17 +67,12 @@ def read_naaccr(elements: Iterator[Element], report: Report, limits: Limits) -> 
         report.remarks.append(Message("Personal items that were not read: %(items)s.", items=sorted(items.personal)))
     table = builder.finish(list(items.positions))
     columns = table.frame.columns
-    filled = {
-        name: (table.frame[name] != "").sum() for names in _MEANINGS.values() for name in names if name in columns
-    }
-    present = {meaning: [name for name in names if name in filled] for meaning, names in _MEANINGS.items()}
-    found = {meaning: max(names, key=filled.__getitem__) for meaning, names in present.items() if names}
     table.known = Known(
-        columns={name: KnownColumn(meaning) for meaning, name in found.items()},
+        columns={name: known for name, known in _KNOWN.items() if name in columns},
         coding="naaccr",
         id_column="record_id",
         patient_column="patientIdNumber" if "patientIdNumber" in columns else "",
-        site_column=found.get("topography", ""),
+        site_column="primarySite" if "primarySite" in columns else "",
         omits_empty_columns=True,
     )
     return table

@@ -4,14 +4,19 @@ Columns are named as in the Robert Koch Institute's tumour table. A field is nam
 element, joined by underscores and without the `Menge_` wrappers, which makes most names the same in all three formats.
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from scoring.reading.table import KnownColumn
+
+EVENT, ASSIGNMENT = "", "Tumorzuordnung"
+"""Two parts that are no path below an event: the event's own element, and its report's assignment to a tumour."""
 
 
 class Group(NamedTuple):
-    """Fields that belong together, and so are all taken from one report."""
+    """Fields that belong together, and so are all taken from one event."""
 
-    places: tuple[str, ...]
-    """Where the group's element can be, best first. In one place the latest is taken."""
+    parts: tuple[str, ...]
+    """Where below an event the group's element can be. The first that has values is read."""
     fields: dict[str, tuple[str, ...]]
 
 
@@ -27,72 +32,75 @@ def _tnm(suffix: str) -> dict[str, tuple[str, ...]]:
     }
 
 
-def _at_diagnosis(part: str) -> tuple[str, ...]:
-    return f"Diagnose/{part}", f"Primaerdiagnose/{part}"
+HISTOLOGY_PARTS = ("Menge_Histologie/Histologie", "Histologie")
+TNM_PARTS = ("cTNM", "pTNM", "TNM", "Menge_TNM/TNM")
+_MORPHOLOGY = ("Morphologie_ICD_O_Code", "Morphologie_Code")
 
-
-def _first_treatment(part: str) -> tuple[str, ...]:
-    """Follow-up reports are passed over: they describe a recurrence, not the tumour as it was diagnosed."""
-    return *_at_diagnosis(part), f"OP/{part}", f"Menge_OP/OP/{part}", f"Pathologie/{part}"
-
-
-_DIAGNOSIS = ("Diagnose", "Primaerdiagnose")
-_HISTOLOGY = (*_at_diagnosis("Menge_Histologie/Histologie"), *_first_treatment("Histologie"))
-_ASSIGNMENT = (*_DIAGNOSIS, "Tumorzuordnung")
-
-PATIENT_GROUP = Group(
+PATIENT = Group(
     ("Patienten_Stammdaten",),
     {
         "Geschlecht": ("Geschlecht", "Patienten_Geschlecht"),
         "Geburtsdatum": ("Geburtsdatum", "Patienten_Geburtsdatum"),
+        "Geburtsdatum_Genauigkeit": ("Geburtsdatum_Genauigkeit",),
         "Verstorben": ("Vitalstatus_Verstorben",),
     },
 )
 
-TUMOUR_GROUPS = (
-    Group(_ASSIGNMENT, {"Diagnose_ICD10_Code": ("Primaertumor_ICD_Code",)}),
-    Group(_ASSIGNMENT, _same("Diagnosedatum", "Diagnosedatum_Genauigkeit")),
-    Group(_ASSIGNMENT, _same("Seitenlokalisation")),
+ICD10 = Group((EVENT, ASSIGNMENT), {"Diagnose_ICD10_Code": ("Primaertumor_ICD_Code",)})
+DIAGNOSIS_DATE = Group((EVENT, ASSIGNMENT), _same("Diagnosedatum", "Diagnosedatum_Genauigkeit"))
+SIDE = Group((EVENT, ASSIGNMENT), _same("Seitenlokalisation"))
+ASSIGNED_MORPHOLOGY = Group((ASSIGNMENT,), {"assigned morphology": _MORPHOLOGY})
+OF_EVERY_REPORT = (ICD10, DIAGNOSIS_DATE, SIDE, ASSIGNED_MORPHOLOGY)
+
+BASIS = Group((EVENT,), _same("Diagnosesicherung"))
+HISTOLOGY = Group(HISTOLOGY_PARTS, {"Morphologie_Code": _MORPHOLOGY} | _same("Grading"))
+NODES = Group(HISTOLOGY_PARTS, _same("LK_untersucht", "LK_befallen"))
+CLINICAL_TNM = Group(("cTNM",), _tnm("c"))
+PATHOLOGICAL_TNM = Group(("pTNM", "TNM"), _tnm("p"))
+METASTASES = Group(
+    ("Menge_FM/Fernmetastase",),
+    {"Fernmetastasen": ("Lokalisation", "FM_Lokalisation"), "metastasis date": ("Diagnosedatum", "FM_Diagnosedatum")},
+)
+RESIDUAL_STATUS = Group(
+    (EVENT,),
+    {"Residualstatus": ("Residualstatus_Lokale_Beurteilung_Residualstatus", "Lokale_Beurteilung_Residualstatus")},
+)
+
+OF_THE_PRIMARY_TUMOUR = (
+    Group((EVENT,), {"Topographie_Code": ("Primaertumor_Topographie_ICD_O_Code", "Primaertumor_Topographie_ICD_O")}),
+    BASIS,
+    Group((EVENT,), _same("DCN", "Anzahl_Tage_Diagnose_Tod", "Allgemeiner_Leistungszustand")),
+    HISTOLOGY,
+    NODES,
+    Group(HISTOLOGY_PARTS, _same("Sentinel_LK_untersucht", "Sentinel_LK_befallen")),
+    CLINICAL_TNM,
+    PATHOLOGICAL_TNM,
+    METASTASES,
     Group(
-        (*_DIAGNOSIS, "Pathologie"),
-        {"Topographie_Code": ("Primaertumor_Topographie_ICD_O_Code", "Primaertumor_Topographie_ICD_O")}
-        | _same("Diagnosesicherung", "DCN", "Anzahl_Tage_Diagnose_Tod", "Allgemeiner_Leistungszustand"),
+        ("Modul_Mamma",), _same("HormonrezeptorStatus_Oestrogen", "HormonrezeptorStatus_Progesteron", "Her2neuStatus")
     ),
+    Group(("Modul_Mamma",), _same("TumorgroesseInvasiv", "TumorgroesseDCIS")),
+    Group(("Modul_Mamma",), _same("Praetherapeutischer_Menopausenstatus")),
+    Group(("Modul_Darm",), _same("RektumAbstandAnokutanlinie")),
+    Group(("Modul_Darm",), _same("RASMutation")),
+    Group(("Modul_Malignes_Melanom",), _same("Tumordicke", "Ulzeration", "LDH")),
     Group(
-        (*_HISTOLOGY, "Tumorzuordnung"),
-        {"Morphologie_Code": ("Morphologie_ICD_O_Code", "Morphologie_Code")} | _same("Grading"),
-    ),
-    Group(_HISTOLOGY, _same("LK_untersucht", "LK_befallen")),
-    Group(_HISTOLOGY, _same("Sentinel_LK_untersucht", "Sentinel_LK_befallen")),
-    Group(_first_treatment("cTNM"), _tnm("c")),
-    Group((*_first_treatment("pTNM"), "OP/TNM", "Menge_OP/OP/TNM"), _tnm("p")),
-    Group(
-        _at_diagnosis("Menge_FM"), {"Fernmetastasen": ("Fernmetastase_Lokalisation", "Fernmetastase_FM_Lokalisation")}
-    ),
-    Group(
-        _first_treatment("Modul_Mamma"),
-        _same("HormonrezeptorStatus_Oestrogen", "HormonrezeptorStatus_Progesteron", "Her2neuStatus"),
-    ),
-    Group(_first_treatment("Modul_Mamma"), _same("TumorgroesseInvasiv", "TumorgroesseDCIS")),
-    Group(_first_treatment("Modul_Mamma"), _same("Praetherapeutischer_Menopausenstatus")),
-    Group(_first_treatment("Modul_Darm"), _same("RektumAbstandAnokutanlinie")),
-    Group(_first_treatment("Modul_Darm"), _same("RASMutation")),
-    Group(_first_treatment("Modul_Malignes_Melanom"), _same("Tumordicke", "Ulzeration", "LDH")),
-    Group(
-        _first_treatment("Modul_Prostata"),
+        ("Modul_Prostata",),
         {
             "Gleason_Primaer": ("GleasonScore_GradPrimaer", "GleasonScore_GleasonGradPrimaer"),
             "Gleason_Sekundaer": ("GleasonScore_GradSekundaer", "GleasonScore_GleasonGradSekundaer"),
             "Gleason_Score": ("GleasonScore_ScoreErgebnis", "GleasonScore_GleasonScoreErgebnis"),
         },
     ),
-    Group(_first_treatment("Modul_Prostata"), _same("PSA")),
-    Group(
-        ("OP", "Menge_OP/OP"),
-        {"Residualstatus": ("Residualstatus_Lokale_Beurteilung_Residualstatus", "Lokale_Beurteilung_Residualstatus")},
-    ),
-    Group(("Tod", "Menge_Verlauf/Verlauf/Tod"), _same("Sterbedatum", "Tod_tumorbedingt")),
+    Group(("Modul_Prostata",), _same("PSA")),
+    RESIDUAL_STATUS,
 )
+"""Read from diagnoses, operations and pathology reports, unless their TNM is a recurrence's."""
+
+DEATH_DATE = Group((EVENT,), _same("Sterbedatum", "Sterbedatum_Genauigkeit"))
+OF_A_DEATH = (DEATH_DATE, Group((EVENT,), _same("Tod_tumorbedingt")))
+
+GROUPS = (*OF_EVERY_REPORT, *OF_THE_PRIMARY_TUMOUR, *OF_A_DEATH)
 
 PASSED_OVER = {
     *("ST", "SYST", "Tumorkonferenz", "Menge_ST", "Menge_SYST", "Menge_Tumorkonferenz", "Menge_Folgeereignis"),
@@ -100,35 +108,40 @@ PASSED_OVER = {
 }
 """Large parts that hold none of these fields. Not building them halves the time."""
 
-LISTS = {"Fernmetastasen"}
-"""Columns that hold every value of a repeated field. The others hold the first."""
 
-DATES = ("Datum", "TNM_Datum", "Tumor_Histologiedatum")
+def _staged(suffix: str, staging: Literal["clinical", "pathological"]) -> dict[str, KnownColumn]:
+    meanings = {"TNM_Auflage": "tnm_edition", "y_Symbol": "y_symbol", "UICC_Stadium": "stage"}
+    for letter in "TNM":
+        meanings |= {f"c_p_u_Praefix_{letter}": f"{letter.lower()}_prefix", letter: letter.lower()}
+    return {f"{name}_{suffix}": KnownColumn(meaning, staging) for name, meaning in meanings.items()}
 
-MEANINGS = {
-    "sex": "Geschlecht",
-    "birth_date": "Geburtsdatum",
-    "diagnosis_date": "Diagnosedatum",
-    "death_date": "Sterbedatum",
-    "age_at_diagnosis": "Diagnosealter",
-    "days_to_death": "Anzahl_Tage_Diagnose_Tod",
-    "vital_status": "Verstorben",
-    "icd10": "Diagnose_ICD10_Code",
-    "topography": "Topographie_Code",
-    "morphology": "Morphologie_Code",
-    "grade": "Grading",
-    "laterality": "Seitenlokalisation",
-    "basis": "Diagnosesicherung",
-    "tnm_edition": "TNM_Auflage_p",
-    "y_symbol": "y_Symbol_p",
-    "t_prefix": "c_p_u_Praefix_T_p",
-    "t": "T_p",
-    "n_prefix": "c_p_u_Praefix_N_p",
-    "n": "N_p",
-    "m_prefix": "c_p_u_Praefix_M_p",
-    "m": "M_p",
-    "stage": "UICC_Stadium_p",
-    "metastasis_site": "Fernmetastasen",
-    "nodes_examined": "LK_untersucht",
-    "nodes_positive": "LK_befallen",
+
+ALWAYS_KEPT = {
+    "Geschlecht": KnownColumn("sex"),
+    "Geburtsdatum": KnownColumn("birth_date"),
+    "Diagnosedatum": KnownColumn("diagnosis_date"),
+    "Sterbedatum": KnownColumn("death_date"),
+    "Diagnosealter": KnownColumn("age_at_diagnosis"),
+    "Anzahl_Tage_Diagnose_Tod": KnownColumn("days_to_death"),
+    "Verstorben": KnownColumn("vital_status"),
+    "Diagnose_ICD10_Code": KnownColumn("icd10"),
+    "Topographie_Code": KnownColumn("topography"),
+    "Morphologie_Code": KnownColumn("morphology"),
+    "Grading": KnownColumn("grade"),
+    "Seitenlokalisation": KnownColumn("laterality"),
+    "Diagnosesicherung": KnownColumn("basis"),
+    **_staged("p", "pathological"),
+    "Fernmetastasen": KnownColumn("metastasis_site"),
+    "LK_untersucht": KnownColumn("nodes_examined"),
+    "LK_befallen": KnownColumn("nodes_positive"),
+}
+"""The columns that a table has even if no tumour fills them."""
+
+_PRECISION = {"E": "exact", "T": "month", "M": "year", "V": "estimated"}
+_DATES = {"Geburtsdatum": "birth_date", "Diagnosedatum": "diagnosis_date", "Sterbedatum": "death_date"}
+
+KNOWN_COLUMNS = {
+    **ALWAYS_KEPT,
+    **_staged("c", "clinical"),
+    **{f"{name}_Genauigkeit": KnownColumn(date, part="precision", codes=_PRECISION) for name, date in _DATES.items()},
 }

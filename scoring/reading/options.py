@@ -46,6 +46,26 @@ class ReadOptions(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     decimal_mark: Annotated[
         DecimalMark | None, Meta(description=translatable("The decimal mark in numbers such as 1,234."))
     ] = None
+    join_column: Annotated[
+        str | None,
+        Meta(description=translatable("The tumours' column with the patient's id, if patients have their own table.")),
+    ] = None
+
+
+def about_file(name: str, text: Message) -> Message:
+    return Message("%(file)s: %(text)s", file=name, text=text)
+
+
+@contextmanager
+def naming_file(name: str, *, applies: bool = True) -> Iterator[None]:
+    """Put the file's name before any refusal or question."""
+    try:
+        yield
+    except InputError as error:
+        if applies:
+            error.message = about_file(name, error.message)
+            error.args = (error.message.render(),)
+        raise
 
 
 @contextmanager

@@ -7,9 +7,11 @@ from pathlib import Path, PurePath
 import numpy as np
 import pandas as pd
 
-from scoring.messages import InputError, Message
+from scoring.messages import InputError
 from scoring.progress import Progress, part_of
-from scoring.reading import ReadOptions, Table
+from scoring.reading import KnownColumn, ReadOptions, Table
+from scoring.reading.obds import merged_files
+from scoring.reading.options import naming_file
 
 _COLUMNS_NAMED = 30
 
@@ -26,14 +28,9 @@ def read_files(
     tables = {}
     for done, (name, path) in enumerate(files.items()):
         shown_name = PurePath(name).name
-        try:
-            share = part_of(progress, done / len(files), (done + 1) / len(files))
+        share = part_of(progress, done / len(files), (done + 1) / len(files))
+        with naming_file(shown_name, applies=name_in_errors):
             tables[name] = read(shown_name, path, options, share)
-        except InputError as error:
-            if name_in_errors:
-                error.message = Message("%(file)s: %(text)s", file=shown_name, text=error.message)
-                error.args = (error.message.render(),)
-            raise
     return tables
 
 
@@ -43,15 +40,45 @@ def joined(files: Mapping[str, Table]) -> Table:
     first, *others = tables
     if not others:
         return first
-    for name, table in files.items():
-        if not (first.known.coding and table.report.format == first.report.format):
-            check_same_columns(list(first.frame), list(table.frame), name)
-    columns = {name: known for table in tables for name, known in table.known.columns.items()}
+    events = [(PurePath(name).name, table.events) for name, table in files.items() if table.events]
+    if len(events) == len(tables):
+        return replace(merged_files(events), options=first.options)
+    columns: dict[str, KnownColumn] = {}
+    for file, table in files.items():
+        if not are_parts_of_one(first, table):
+            check_same_columns(list(first.frame), list(table.frame), file)
+        for name, known in table.known.columns.items():
+            columns[name] = _with_codes_of(columns.get(name, known), known, name, file)
     return replace(
         first,
         frame=pd.concat([table.frame.astype(str) for table in tables], ignore_index=True).fillna(""),
         lines=np.concatenate([table.lines for table in tables]),
         known=replace(first.known, columns=columns),
+    )
+
+
+def are_parts_of_one(first: Table, other: Table) -> bool:
+    is_same_format = first.report.format == other.report.format or bool(first.events and other.events)
+    return (bool(first.known.coding) and is_same_format) or set(first.frame) == set(other.frame)
+
+
+def _with_codes_of(known: KnownColumn, other: KnownColumn, name: str, file: str) -> KnownColumn:
+    if are_recoded(known.value_labels, other.value_labels):
+        raise InputError(
+            "In %(file)s the labels of “%(name)s” stand for other codes than in the files before it. Code them alike.",
+            file=PurePath(file).name,
+            name=name,
+        )
+    unknown = tuple(sorted({*known.unknown, *other.unknown}))
+    return replace(known, unknown=unknown, value_labels=other.value_labels | known.value_labels)
+
+
+def are_recoded(labels: Mapping[str, str], others: Mapping[str, str]) -> bool:
+    """Whether a code's label has gone to another code. A label that is only reworded changes nothing."""
+    before = {label.casefold() for label in labels.values()}
+    return any(
+        code in labels and label.casefold() != labels[code].casefold() and label.casefold() in before
+        for code, label in others.items()
     )
 
 

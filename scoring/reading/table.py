@@ -1,14 +1,14 @@
 """What every reader returns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from scoring.messages import Message
-from scoring.reading.options import ReadOptions
+from scoring.reading.options import ReadOptions, about_file
 
 LINES_NAMED = 10
 
@@ -56,6 +56,15 @@ class Report:
     def leave_out(self, key: str, lines: Sequence[int] | np.ndarray) -> None:
         if len(lines):
             self.left_out.append((len(lines), Message(key, count=len(lines), lines=named_lines(lines))))
+
+    def copy(self) -> "Report":
+        return replace(self, left_out=[*self.left_out], remarks=[*self.remarks], doubts=[*self.doubts])
+
+    def take_in(self, other: "Report", file: str) -> None:
+        """Add the notes and doubts about another file, whose rows have become part of this table."""
+        self.left_out += [(count, about_file(file, note)) for count, note in other.left_out]
+        self.remarks += [about_file(file, note) for note in other.remarks]
+        self.doubts += other.doubts
 
 
 @dataclass(frozen=True)
@@ -106,3 +115,5 @@ class Table:
     report: Report
     known: Known = field(default_factory=Known)
     options: ReadOptions = field(default_factory=ReadOptions)
+    events: "Table | None" = None
+    """What oBDS tumours were merged from, which is merged anew with the reports of other files."""

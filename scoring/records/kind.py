@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -11,12 +12,14 @@ from msgspec import structs
 from scoring.dataset import Choices, Dataset, Tables
 from scoring.detector import Detector, with_plugins
 from scoring.messages import InputError, Message, translatable
-from scoring.reading import Report, Table
+from scoring.progress import Progress
+from scoring.reading import ReadOptions, Report, Table, read_table
 from scoring.reading.several import check_same_columns, first_names, joined
 from scoring.records import prepare
 from scoring.records.autoencoder import Autoencoder
 from scoring.records.cleaning import tnm_variables, with_tnm_apart
 from scoring.records.combined import CombinedDetector
+from scoring.records.combining import combined_bundle, combined_files
 from scoring.records.conflict import ConflictDetector
 from scoring.records.fpof import FindFPOF
 from scoring.records.items import record_items
@@ -55,6 +58,14 @@ class RecordDataset(Dataset[RecordSettings]):
 
     training: "RecordDataset | None" = None
     """The records that the detector is fitted on, if they are others. Theirs are the spellings and the bins."""
+
+    @classmethod
+    def read_file(cls, name: str, path: Path, options: ReadOptions, progress: Progress) -> Table:
+        return read_table(path, options, progress=progress, limits=cls.limits, combine=combined_bundle)
+
+    @classmethod
+    def combine_files(cls, files: Tables) -> dict[str, Table]:
+        return combined_files(files)
 
     @classmethod
     def arrange(cls, files: Tables) -> dict[str, Table]:

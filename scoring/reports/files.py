@@ -9,7 +9,7 @@ from typing import IO
 import numpy as np
 import pandas as pd
 
-from scoring.messages import InputError, translatable
+from scoring.messages import InputError, Message, translatable
 from scoring.progress import Progress, no_progress
 from scoring.reading import Known, Limits, ReadOptions, Report, Table, read_table
 from scoring.reading.formats import DAMAGED_ARCHIVE, damaged_archive, is_content, open_member
@@ -107,5 +107,8 @@ def _text(file: IO[bytes], number: int, options: ReadOptions, report: Report) ->
         if len(content) > most_bytes or len(text) > LIMITS.cell_length:
             raise InputError("A report holds more than %(limit)s characters. Split it.", limit=LIMITS.cell_length)
     except InputError as error:
-        raise InputError("Text file number %(number)s: %(text)s", number=str(number), text=error.message) from None
+        # The error itself goes on, since it may be a question about the encoding.
+        error.message = Message("Text file number %(number)s: %(text)s", number=str(number), text=error.message)
+        error.args = (error.message.render(),)
+        raise
     return text.removeprefix("\ufeff").replace("\r\n", "\n")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from scoring.hashing import hash_texts, hash_tuples, scramble
 from scoring.messages import InputError, Message, translatable
-from scoring.reading import Ambiguous, Table
+from scoring.reading import Table
 from scoring.reports.spelling import folded, regex
 from scoring.reports.statuses import HER2, MARKERS, NEGATIVE, NOT_STATED, POSITIVE
 from scoring.reports.values import her2_value, receptor_value
@@ -37,7 +37,6 @@ def loaded(table: Table, columns: Columns) -> Loaded:
     if frame.empty:
         raise InputError("The file holds no reports.")
     reports = pd.DataFrame({"text": frame[columns["text"]].astype("str").str.normalize("NFC")})
-    _check_alphabet(reports["text"], table)
     reports["id"] = (frame[columns["id"]] if "id" in columns else pd.Series(range(1, len(frame) + 1))).astype("str")
     reports["key"] = hash_texts(reports["text"])
     reports["patient"] = pd.Series(ids(frame[columns["patient"]])).astype("str") if "patient" in columns else ""
@@ -65,20 +64,6 @@ def item_table(reports: pd.DataFrame) -> pd.DataFrame:
 
 def detector_items(reports: pd.DataFrame) -> pd.DataFrame:
     return item_table(reports).assign(text=pd.Series(per_item(reports["text"]), dtype=object))
-
-
-def _check_alphabet(texts: pd.Series, table: Table) -> None:
-    """Cyrillic in Windows-1251 passes for Windows-1252, as words made of accented letters alone."""
-    assumed = not table.options.encoding and table.report.details.get("encoding") == "Windows-1252"
-    if assumed and texts.str.contains("[À-ÿ]{5}").any():
-        raise Ambiguous(
-            "The reports seem to be in Cyrillic letters, but the file does not say its encoding.",
-            option="encoding",
-            choices={
-                "windows-1251": Message("Cyrillic (Windows-1251)"),
-                "windows-1252": Message("Western European (Windows-1252)"),
-            },
-        )
 
 
 def _coded(table: Table, column: str, marker: str) -> tuple[pd.Series, list[Message]]:

@@ -37,11 +37,6 @@ def test_an_item_of_an_extension_is_not_read():
     assert rows_of(read(extended)) == rows_of(read(NAACCR))
 
 
-def test_the_tnm_items_that_more_tumours_fill_are_checked():
-    older = NAACCR.replace("<Tumor>", '<Tumor><Item naaccrId="tnmPathT">p1C</Item>')
-    assert read(older.replace('"laterality">0', '"ajccTnmPathT">pT2')).known.meanings["t"] == "tnmPathT"
-
-
 def obds(report):
     return f'<o:oBDS xmlns:o="urn:obds"><o:Menge_Patient>{obds_patient(4, report)}</o:Menge_Patient></o:oBDS>'
 

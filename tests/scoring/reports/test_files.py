@@ -5,11 +5,10 @@ import pytest
 
 from reviewapp.cli import main
 from scoring.messages import InputError
-from scoring.reading import Ambiguous, ReadOptions, read_table
+from scoring.reading import ReadOptions, read_table
 from scoring.reports.files import read_reports
 from scoring.reports.kind import REPORTS_TABLE, ReportDataset
 from scoring.reports.measures import weighted_f1
-from scoring.reports.table import loaded
 from tests.shared_data import shared_file
 
 TEXTS = {"a": "ER positive,\nPR negative", "more/b": "ЕР негативен, HER2 3+"}
@@ -75,13 +74,10 @@ def test_an_umlaut_in_two_parts_is_one_letter(tmp_path):
     assert load(tmp_path, id=["1"], text=["O\u0308strogen positiv"])[0]["text"][0] == "Östrogen positiv"
 
 
-def test_cyrillic_in_an_old_encoding_is_asked_about_and_not_read_as_silent(tmp_path):
+def test_cyrillic_in_an_old_encoding_is_read(tmp_path):
     (tmp_path / "old.csv").write_text("id,text\n1,Естроген позитивен\n", "windows-1251")
-    table = read_table(tmp_path / "old.csv")
 
-    with pytest.raises(Ambiguous, match="Cyrillic"):
-        loaded(table, {"text": "text"})
-    assert "positive" in score(tmp_path, tmp_path / "old.csv", "--encoding", "windows-1251")["status"].tolist()
+    assert "positive" in score(tmp_path, tmp_path / "old.csv")["status"].tolist()
 
 
 def test_a_table_without_text_is_refused(tmp_path):

@@ -215,3 +215,15 @@ def test_an_older_reading_of_a_rule_does_not_overwrite_a_newer_one(api, pages, u
     assert OwnRule.objects.get().message == RULE["message"]
     pages.post(edit, mine | {"seen": refused.context["form"]["seen"].value()})
     assert OwnRule.objects.get().message == "Mine"
+
+
+def test_a_condition_on_a_column_that_was_hidden_since_is_not_lost_unsaid(admin, extract, api, pages, url):
+    rule = RULE | {"conditions": [HIGH_GRADE, {"column": "hospital", "test": "is_present"}]}
+    edit = url("records:rules-edit", api.post(url("records:api-rules"), rule, format="json").json()["id"])
+    hide_column(admin, extract, "hospital")
+    assert '<option value="hospital" selected>' in pages.get(edit).text
+
+    posted = form(("grade", "greater_than", "4"), ("hospital", "is_present"), message="Reworded", severity="error")
+    assert "“hospital”" in pages.post(url("records:rules-preview"), posted).text
+    assert "“hospital”" in pages.post(edit, posted).context["form"].non_field_errors()[0]
+    assert len(OwnRule.objects.get().conditions) == 2

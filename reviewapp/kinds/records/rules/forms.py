@@ -40,7 +40,9 @@ class ConditionForm(forms.Form):
     def __init__(self, *, columns: list[str], **options: Any) -> None:
         super().__init__(**options)
         for name in ("column", "other"):
-            self.fields[name].choices = [("", "–"), *zip(columns, columns, strict=True)]  # type: ignore[attr-defined]
+            # A column that the extract lacks or hides stays chosen. Losing its condition would widen the rule.
+            offered = dict.fromkeys(filter(None, [*columns, self[name].value()]))
+            self.fields[name].choices = [("", "–"), *zip(offered, offered, strict=True)]  # type: ignore[attr-defined]
 
     def clean_values(self) -> str:
         return " ".join(self.cleaned_data["values"].split())

@@ -205,6 +205,9 @@ def test_nothing_is_said_of_a_random_sample_that_was_not_drawn(analyst, expert, 
         "No random sample was drawn",
     }
     assert "band for the random" not in page("report", study, file="report.html").text
+    tables = {table["key"]: table["rows"] for table in api("results", study).json()["tables"]}
+    assert not [key for key, rows in tables.items() for row in rows if "Random" in row.values()]
+    assert {key for rows in tables.values() for row in rows for key in row if "random" in key} == {"random_divergence"}
 
 
 def test_rankings_are_not_compared_with_a_random_sample_that_has_no_verdict(study, expert, api):

@@ -19,7 +19,7 @@ _CHARTED = 8
 
 
 def _portion_columns(evidence: Evidence) -> list[Column]:
-    samples = (Portion(arm.method.key, arm.method.label) for arm in evidence.arms)
+    samples = (Portion(arm.method.key, arm.method.label) for arm in evidence.drawn_arms)
     return [Portion("population", _("Population")), *samples]
 
 
@@ -42,7 +42,7 @@ def _share_chart(evidence: Evidence, title: str, rows: list[list[Any]]) -> Chart
 
 
 def sites(evidence: Evidence) -> Exhibit:
-    portions = [_sites_in_population(evidence), *(_sites_in_sample(evidence, arm) for arm in evidence.arms)]
+    portions = [_sites_in_population(evidence), *(_sites_in_sample(evidence, arm) for arm in evidence.drawn_arms)]
     rows = [[name, *(shares.get(site, MASKED) for shares in portions)] for site, name in evidence.sites.items()]
     design = _("The random sample was drawn site by site, in parts as equal as the sites’ sizes allow.")
     return Exhibit(
@@ -191,7 +191,7 @@ def _shift_columns() -> list[Column]:
 def values(evidence: Evidence) -> Exhibit:
     rows = []
     for name in [evidence.variable] if evidence.variable else evidence.value_counts:
-        spreads = [in_population(evidence, name), *(in_sample(evidence, arm, name) for arm in evidence.arms)]
+        spreads = [in_population(evidence, name), *(in_sample(evidence, arm, name) for arm in evidence.drawn_arms)]
         named = [*commonest_first(spreads[0].amounts), *([_("Rarer values")] if evidence.masked else [])]
         rows += [[name, value, *(spread.portion(value) for spread in spreads)] for value in named]
     title = _("Commonest values of %(variable)s") % {"variable": evidence.variable}

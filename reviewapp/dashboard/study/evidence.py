@@ -113,6 +113,11 @@ class Evidence:
         return len(self.exact.random.sample) > 0
 
     @property
+    def drawn_arms(self) -> list[Arm]:
+        """The samples that the study has, which are those that its tables and charts list."""
+        return self.arms if self.has_random_sample else self.ranked
+
+    @property
     def stratified(self) -> bool:
         return self.study.stratified and self.has_random_sample
 
@@ -126,7 +131,7 @@ class Evidence:
 
     @property
     def colours(self) -> dict[str, str]:
-        return {arm.method.label: arm.method.colour for arm in self.arms}
+        return {arm.method.label: arm.method.colour for arm in self.drawn_arms}
 
     @cached_property
     def random_ranks(self) -> dict[Method, np.ndarray]:

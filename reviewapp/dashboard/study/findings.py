@@ -183,7 +183,7 @@ def diversity(evidence: Evidence) -> Exhibit | None:
         return None
     sites = {"": _("All sites"), **(evidence.sites if len(evidence.sites) > 1 else {})}
     drawn = {arm: {"": arm.sample, **evidence.by_site(arm)} for arm in evidence.arms}
-    samples = [drawn[arm].get(site) for site in sites for arm in evidence.arms]
+    samples = [drawn[arm].get(site) for site in sites for arm in evidence.drawn_arms]
     rows = [
         [variable, *(MASKED if sample is None else _variety(evidence, sample, variable) for sample in samples)]
         for variable in evidence.variables_by_variety
@@ -191,7 +191,7 @@ def diversity(evidence: Evidence) -> Exhibit | None:
     columns = [
         Number(f"{site or 'all'}_{arm.method.key}", arm.method.label, name)
         for site, name in sites.items()
-        for arm in evidence.arms
+        for arm in evidence.drawn_arms
     ]
     return Exhibit(
         title=_("Diversity of the findings"),

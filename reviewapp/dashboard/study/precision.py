@@ -42,16 +42,14 @@ def by_sample(evidence: Evidence) -> Exhibit:
             *_cells(arm.precision, evidence.random.precision if arm.sample.ranked else None),
             statistics.verdicts_per_finding(arm.sample),
         ]
-        for arm in evidence.arms
+        for arm in evidence.drawn_arms
     ]
     effort = Interval("verdicts_per_finding", _("Verdicts per finding"), format=tenths)
     chart = Chart(
         key="intervals",
         form="intervals",
         title=_("Precision of each sample"),
-        alternative="; ".join(
-            f"{arm.method.label}: {with_interval(arm.precision)}" for arm in evidence.arms if len(arm.sample)
-        ),
+        alternative="; ".join(f"{arm.method.label}: {with_interval(arm.precision)}" for arm in evidence.drawn_arms),
         series=evidence.colours,
         marks=[
             estimate_mark(arm.method.label, arm.method.label, arm.precision)
@@ -80,7 +78,7 @@ def by_site(evidence: Evidence) -> Exhibit:
     rows, marks = [], []
     found = {arm: _precision_at_sites(evidence, arm) for arm in evidence.arms}
     for site, name in evidence.sites.items():
-        for arm in evidence.arms:
+        for arm in evidence.drawn_arms:
             if site not in found[arm]:
                 rows.append([name, arm.method.label, *[MASKED] * len(_columns())])
                 continue

@@ -44,11 +44,6 @@ _OFFER = """
 def next_offer(*, expert: User, review: Review) -> Offer | None:
     """The item that the expert holds, else the first that is free. Asking again gives the same one."""
     lock(review)
-    return take_next(expert, review)
-
-
-def take_next(expert: User, review: Review) -> Offer | None:
-    """`next_offer`, for a caller who has locked the review."""
     if not review.is_open:
         return None
     now = timezone.now()

@@ -5,9 +5,8 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
-from reviewapp.review.desk.queue import take_next
+from reviewapp.review.desk.queue import next_offer
 from reviewapp.review.desk.visibility import Desk, visible_desk
-from reviewapp.review.locking import lock
 from reviewapp.review.models import Offer, Review
 from reviewapp.review.tasks import request_refill
 
@@ -20,9 +19,7 @@ WORKLIST_ITEM_SEEN = Action(
 @transaction.atomic(savepoint=False)
 def serve_desk(expert: User, review: Review, offer: Offer | None = None) -> Desk:
     """The desk with the offered item, or else with the expert's next."""
-    if not offer:
-        lock(review)
-        offer = take_next(expert, review)
+    offer = offer or next_offer(expert=expert, review=review)
     desk = visible_desk(expert, review, offer)
     if offer:
         seen = STUDY_ITEM_SEEN if review.blind else WORKLIST_ITEM_SEEN

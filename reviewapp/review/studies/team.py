@@ -124,10 +124,10 @@ def waive_verdicts(*, actor: User, study: Study, site: Site) -> int:
     wanted = study.assignments.filter(site=site).exclude(round=Assignment.ADJUDICATION)
     untaken_first = wanted.order_by("done", *(F(name).asc(nulls_first=True) for name in ("reserved_for", "expert")))
     assignments = defaultdict[int, list[int]](list)
-    for item, assignment in untaken_first.values_list("item", "pk"):
-        assignments[item].append(assignment)
+    for item_id, assignment_id in untaken_first.values_list("item", "pk"):
+        assignments[item_id].append(assignment_id)
     stuck = stuck_verdicts_by_item(study, site)
-    waived = [pk for item, count in stuck.items() for pk in assignments[item][:-1][:count]]
+    waived = [pk for item_id, count in stuck.items() for pk in assignments[item_id][:-1][:count]]
     if not waived:
         return 0
     study.assignments.filter(pk__in=waived).delete()

@@ -61,7 +61,7 @@ def edit(request: SignedInRequest, index: Index, rule_id: UUID | None = None) ->
             services.save_rule(actor=request.user, index=index, conditions=conditions, rule=rule, **form.cleaned_data)
             messages.success(request, _("The rule is saved. Rankings that you start from now on apply it."))
             return redirect("records:rules", index.extract.public_id)
-    context = {"extract": index.extract, "rule": rule, "form": form, "rows": rows}
+    context: dict[str, Any] = {"extract": index.extract, "rule": rule, "form": form, "rows": rows}
     if rule and form.errors:
         rule.refresh_from_db()
         if form.data.get("seen") not in (None, rule.version):

@@ -12,43 +12,44 @@ from common import print_table
 from reviewapp.startup import start_django
 
 ENTRIES = 1_000_000
-INSERT = """
-    INSERT INTO audit_auditentry
-        (at, actor_id, action, source_id, subject_id, actor_name, source_name, hints_at_scores, details)
-    VALUES (%s, %s, %s, %s, %s, 'expert', 'Registry', false, '{}')
-"""
+INSERTED_AT_ONCE = 10_000
 
 
-def fill(person: UUID) -> None:
+def fill(person: UUID, count: int) -> None:
     from django.db import connection, transaction
     from django.utils import timezone
 
+    from reviewapp.audit.models import AuditEntry
+
     chance, now = random.Random(0), timezone.now()
-    people = [person.hex, *(f"{number:032x}" for number in range(100, 150))]
-    rows = (
-        (
-            connection.ops.adapt_datetimefield_value(now - timedelta(minutes=ENTRIES - number)),
-            chance.choice(people),
-            "site.added" if number % 100_000 == 0 else "sign-in.done",
-            f"{1 + number % 2:032x}",
-            f"{1_000 + number:032x}",
+    people = [person, *(UUID(int=number) for number in range(100, 150))]
+
+    def entry(number: int) -> AuditEntry:
+        return AuditEntry(
+            at=now - timedelta(minutes=count - number),
+            actor_id=chance.choice(people),
+            actor_name="expert",
+            action="site.added" if number % 100_000 == 0 else "sign-in.done",
+            source_id=UUID(int=1 + number % 2),
+            source_name="Registry",
+            subject_id=UUID(int=1_000 + number),
         )
-        for number in range(ENTRIES)
-    )
+
     with transaction.atomic(), connection.cursor() as cursor:
-        cursor.executemany(INSERT, rows)
+        for start in range(0, count, INSERTED_AT_ONCE):
+            AuditEntry.objects.bulk_create(map(entry, range(count)[start : start + INSERTED_AT_ONCE]))
         if connection.vendor == "postgresql":
             cursor.execute("ANALYZE")
 
 
-def measure() -> list[list[str]]:
+def measure(count: int) -> list[list[str]]:
     from django.test import Client
     from django.utils import timezone
 
     from reviewapp.accounts.services.people import add_person
 
     admin = add_person(actor=None, username="admin", roles=["admin"])
-    fill(admin.public_id)
+    fill(admin.public_id, count)
     client = Client(headers={"Host": "localhost"})
     client.force_login(admin)
     searches = {
@@ -82,7 +83,7 @@ def main() -> None:
         real_name = connection.settings_dict["NAME"]
         connection.creation.create_test_db(verbosity=0, serialize=False)
         try:
-            print_table(["Page", connection.display_name], measure())
+            print_table(["Page", connection.display_name], measure(ENTRIES))
         finally:
             connection.creation.destroy_test_db(real_name, verbosity=0)
 

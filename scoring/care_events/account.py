@@ -40,6 +40,12 @@ def describe_trees(detector: TreeDetector, output: pd.DataFrame) -> Iterator[Mes
     if account.unlike_the_rest:
         yield Message(NOT_RANDOM)
     yield Message("Patients flagged: %(count)s.", count=int(output["flagged"].sum()))
+    if recorded := int(output["flagged"][output["score"] == 0].sum()):
+        yield Message(
+            "Of those, already recorded, and so last with the score 0: %(count)s. "
+            "To compare scores with recorded outcomes, add --set recorded_last=false.",
+            count=recorded,
+        )
 
 
 def _describe_share(measure: str, share: Share) -> Message:

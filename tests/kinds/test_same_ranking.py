@@ -64,10 +64,11 @@ def test_a_recorded_recurrence_ranks_last_unless_the_scores_are_to_be_compared_w
     paths, patients = write_sample("care-events", tmp_path), sample_tables("care-events")[0]
     recorded = set(patients["patient_id"][patients["recurrence"] == "1"])
 
-    table = score_files(*paths, kind="care-events")
+    table = score_files(*paths, kind="care-events", tell=(told := []).append)
     in_place = score_files(*paths, kind="care-events", parameters={"recorded_last": "false"})
 
     assert set(table["id"][-len(recorded) :]) == recorded
+    assert f"last with the score 0: {table['flagged'][-len(recorded) :].sum()}." in str(told[-1])
     assert (in_place["score"] > 0.5).tolist() == (in_place["flagged"] == 1).tolist()
 
 

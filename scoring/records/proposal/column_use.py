@@ -2,8 +2,10 @@
 
 import re
 
+import numpy as np
+
 from scoring.records.profile import Profile
-from scoring.records.settings import Use, Why
+from scoring.records.settings import Column, Use, Why
 from scoring.values import dates
 from scoring.values.codes import are_icd
 from scoring.values.headers import PATIENT, names_a_date
@@ -15,7 +17,7 @@ MOST_LEVELS = 12
 """Whole numbers with no more values than this are grades, scores or codes."""
 
 NUMBER_MEANINGS = {"age_at_diagnosis", "age_at_death", "days_to_death"}
-COUNT_MEANINGS = {"nodes_examined", "nodes_positive"}
+COUNT_MEANINGS = {"nodes_examined", "nodes_positive", "tumour_size"}
 
 _PERSONAL_HEADER = re.compile(
     r"^(?:(?:patient|patienten|patients|pat|s|first|last|middle|given|family|full|maiden|birth|spouse|of|name) ?)*"
@@ -47,10 +49,15 @@ _MEASURE_HEADER = re.compile(
 )
 
 
-def use_of(profile: Profile, meaning: str) -> tuple[Use, Why]:
+def use_of(profile: Profile, column: Column, *, is_date: bool) -> tuple[Use, Why]:
+    """`column` has the meaning that was found, and `is_date` says whether the values were read as dates."""
+    meaning = column.meaning
     if is_personal(profile):
         return "dropped", "personal"
-    if meaning.endswith("_date") or holds_dates(profile):
+    if column.part == "year" and meaning == "diagnosis_date" and profile.distinct > 1:
+        # Editions and treatments change with the years, so the year explains much. A month explains nothing.
+        return "number" if profile.distinct > MOST_LEVELS else "variable", ""
+    if meaning.endswith("_date") or (not meaning and (is_date or holds_dates(profile))):
         # One date in all rows is that of the export. Shown, it would make every record of the next file look changed.
         stamps_the_file = not meaning and profile.distinct == 1 and profile.filled == profile.rows >= TELLING_ROWS
         return "unscored", "identifier" if stamps_the_file else "date"
@@ -123,7 +130,9 @@ def _is_measure(profile: Profile, meaning: str) -> bool:
         return False
     if any("." in number for number in numbers):
         return len(numbers) > MOST_LEVELS or len(numbers) > max(5, profile.filled / 3)
-    return len(numbers) > MOST_LEVELS and not _are_codes([int(number) for number in numbers], profile.filled)
+    return len(numbers) > MOST_LEVELS and not (
+        _are_codes([int(number) for number in numbers], profile.filled) or _are_unordered(profile, plain)
+    )
 
 
 def _are_codes(numbers: list[int], rows: int) -> bool:
@@ -134,6 +143,20 @@ def _are_codes(numbers: list[int], rows: int) -> bool:
     one_width = low >= 100 and len(str(low)) == len(str(high))
     sparse = len(numbers) < (high - low) / 5 and len(numbers) < rows / 10
     return one_width and sparse and any(number % 5 for number in numbers)
+
+
+def _are_unordered(profile: Profile, plain: dict[str, str]) -> bool:
+    """Whether whole numbers are common and rare by turns, as numbered areas are. Neighbouring amounts are alike."""
+    pairs = zip(map(plain.__getitem__, profile.values), profile.counts, strict=True)
+    # Amounts heap on multiples of five.
+    tally = sorted((int(number), count) for number, count in pairs if number.isdecimal() and int(number) % 5)
+    roots = np.sqrt([count for _, count in tally])
+    if len(roots) < MOST_LEVELS - 2:
+        return False
+    before, middle, after = roots[:-2], roots[1:-1], roots[2:]
+    # The root of a count has a standard error of one half.
+    step = np.maximum(np.minimum(middle - before, middle - after), np.minimum(before - middle, after - middle))
+    return bool((step > 1 + 0.05 * middle).mean() > 0.25)
 
 
 def _is_free_text(profile: Profile) -> bool:

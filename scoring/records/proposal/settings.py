@@ -1,25 +1,22 @@
-"""Proposes a source's settings from its first file. Accepting them always works."""
+"""Puts the proposed settings together. Accepting them always works."""
 
 import re
 from collections.abc import Sequence
 
-import numpy as np
-import pandas as pd
 from msgspec.structs import replace
 
 from scoring.messages import InputError
 from scoring.oncology.sites import PAPER_SITES
-from scoring.reading import Table, Unusable
-from scoring.records.column_use import has_id_header, has_patient_header, holds_dates, use_of
-from scoring.records.meanings import SAMPLE_ROWS, propose_meanings
+from scoring.reading import KnownColumn, Table, Unusable
 from scoring.records.profile import Profile, profiles
+from scoring.records.proposal import identifiers
+from scoring.records.proposal.column_use import has_id_header, use_of
+from scoring.records.proposal.layouts import among
+from scoring.records.proposal.meanings import Understanding, understand
+from scoring.records.proposal.unknown import unknown_codes
 from scoring.records.settings import Column, DerivedAge, RecordSettings
-from scoring.values import dates
 from scoring.values.codes import CODE_SHARE
 from scoring.values.conventions import proven_day_order, settle_day_order, settle_decimal_mark
-from scoring.values.distinct import distinct_values
-from scoring.values.missing import trimmed
-from scoring.values.numbers import without_unit
 
 _AGES = {"age_at_diagnosis": "diagnosis_date", "age_at_death": "death_date"}
 
@@ -28,20 +25,28 @@ def propose(table: Table, *, id_column: str = "") -> RecordSettings:
     """`id_column` is the user's own choice, where there is one."""
     check_id_column(table, id_column)
     known, found = table.known, {profile.name: profile for profile in profiles(table.frame)}
-    meanings, coding = (known.meanings, known.coding) if known.coding else propose_meanings(_tidied(table.frame, found))
+    understood = understand(table)
+    layout = understood.layout
     id_column = id_column or known.id_column
-    columns = _columns(found, meanings, {id_column, known.patient_column, *known.identifiers})
-    identifiers = [found[column.name] for column in columns if column.why == "identifier"]
+    given = {id_column, known.patient_column, *known.identifiers, *among(list(found), layout.record + layout.patient)}
+    columns = [
+        _column(profile, understood, known.columns.get(name, KnownColumn()), is_identifier=name in given)
+        for name, profile in found.items()
+    ]
+    ids = [found[column.name] for column in columns if column.why == "identifier"]
+    patient = known.patient_column or identifiers.patient_column(ids, layout, table.frame, understood.columns)
+    meanings = RecordSettings(tuple(columns)).meanings
     ages = _derived_ages(meanings, found)
     settings = RecordSettings(
         columns=(*columns, *(Column(age.name, "number", meaning=age.name) for age in ages)),
-        id_column=id_column or _id_column(identifiers),
-        patient_column=known.patient_column or next((p.name for p in identifiers if has_patient_header(p)), ""),
+        id_column=id_column or identifiers.id_column(ids, layout, patient),
+        patient_column=patient,
         site_column=known.site_column
-        or _site_column(meanings, [found[c.name] for c in columns if c.why != "personal"]),
+        or _site_column(meanings, [found[c.name] for c in columns if c.why != "personal" and not c.meaning]),
         missing_markers=tuple(sorted({marker for profile in found.values() for marker in profile.markers})),
-        coding=coding,
+        coding=understood.coding,
         derived_ages=ages,
+        layout=layout.name,
     )
     return _with_conventions(_with_a_variable(settings), found, table)
 
@@ -53,41 +58,18 @@ def check_id_column(table: Table, name: str) -> None:
         )
 
 
-def _tidied(frame: pd.DataFrame, found: dict[str, Profile]) -> pd.DataFrame:
-    """A sample without markers or units and with dates as ISO, so that how a value is written hides no meaning."""
-    sample = {}
-    for name, cells in frame.iloc[:: max(1, len(frame) // SAMPLE_ROWS)].items():
-        codes, written = distinct_values(cells)
-        values = without_unit(trimmed(written, found[str(name)].markers))
-        if found[str(name)].share(dates.is_date) > 0.5 or holds_dates(found[str(name)]):
-            values = dates.iso_dates(values, "day-first")
-        sample[name] = np.array(values, object)[codes]
-    return pd.DataFrame(sample, dtype="str")
-
-
-def _columns(found: dict[str, Profile], meanings: dict[str, str], identifiers: set[str]) -> list[Column]:
-    meaning_of = {name: meaning for meaning, name in meanings.items()}
-    return [
-        Column(name, "unscored", "identifier")
-        if name in identifiers
-        else Column(name, *use_of(profile, meaning_of.get(name, "")), meaning_of.get(name, ""))
-        for name, profile in found.items()
-    ]
-
-
-def _id_column(identifiers: Sequence[Profile]) -> str:
-    """The identifier that best tells rows apart. A few repeats are faults to report, not a reason to pass it over."""
-    fitting = [
-        p
-        for p in identifiers
-        if p.distinct >= (0.5 if has_id_header(p) and not has_patient_header(p) else 0.9) * p.rows
-    ]
-    best = max(
-        fitting,
-        key=lambda p: (has_id_header(p), not has_patient_header(p), p.distinct, "uuid" not in p.words),
-        default=None,
-    )
-    return best.name if best else ""
+def _column(profile: Profile, understood: Understanding, known: KnownColumn, *, is_identifier: bool) -> Column:
+    name = profile.name
+    if is_identifier:
+        return Column(name, "unscored", "identifier", label=known.label)
+    column = understood.columns.get(name, Column(name))
+    use, why = use_of(profile, column, is_date=name in understood.other_dates)
+    if use == "number" and known.value_labels and not column.meaning and profile.share(known.value_labels.get) > 0.5:
+        use = "variable"
+    column = replace(column, use=use, why=why, label=known.label, value_labels=known.value_labels)
+    claimed = understood.layout.claim(name) or known
+    column = replace(column, unknown=(*known.unknown, *claimed.unknown))
+    return replace(column, unknown=unknown_codes(column, profile))
 
 
 def _site_column(meanings: dict[str, str], kept: Sequence[Profile]) -> str:

@@ -1,0 +1,134 @@
+"""Finds each column's meaning and coding. Each step builds on what the steps before it have found."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from scoring.oncology.codings import SYSTEMS, code_table
+from scoring.reading import KnownColumn, Table
+from scoring.records.proposal import pathology, staging
+from scoring.records.proposal.dates import holds_whole_dates
+from scoring.records.proposal.follow_up import find_follow_up
+from scoring.records.proposal.layouts import Layout, recognise
+from scoring.records.proposal.sample import Sample
+from scoring.records.proposal.sex import find_sex
+from scoring.records.proposal.timeline import find_timeline
+from scoring.records.proposal.tumour import find_tumour_codes
+from scoring.records.proposal.vocabulary import Hint, read_header
+from scoring.records.settings import Column
+
+_CODED = ("sex", "laterality", "vital_status", "basis")
+
+
+class Understanding(NamedTuple):
+    columns: dict[str, Column]
+    """The settings of each column that has a meaning, but for its use."""
+    coding: str
+    layout: Layout
+    other_dates: frozenset[str] = frozenset()
+    """The columns of dates that have no meaning."""
+
+
+def understand(table: Table) -> Understanding:
+    known = table.known
+    if known.coding:
+        given = {name: _as_given(name, column) for name, column in known.columns.items() if column.meaning}
+        return Understanding(given, known.coding, Layout())
+    names = [str(name) for name in table.frame]
+    layout = recognise(names)
+    claims = {name: claim for name in names if (claim := layout.claim(name))}
+    described = {name: _described(known.columns.get(name, KnownColumn()), claims.get(name), layout) for name in names}
+    hints = {name: _hint(name, described[name], name in claims) for name in names}
+    sample = Sample(table.frame, hints, described)
+    _find_meanings(sample)
+    if not _bears_out(sample, claims):
+        layout = Layout()
+    coding = _coding(sample, layout.coding)
+    columns = {name: _without_codes_of(coding, column) for name, column in sample.found.items()}
+    dated = frozenset(c.name for c in sample.columns if c.name not in columns and holds_whole_dates(c))
+    return Understanding(columns, coding, layout, dated)
+
+
+def _find_meanings(sample: Sample) -> None:
+    find_tumour_codes(sample)
+    staging.find_staging(sample)
+    find_sex(sample)
+    pathology.find_basis(sample)
+    pathology.find_laterality(sample)
+    timeline = find_timeline(sample)
+    staging.find_node_counts(sample)
+    pathology.find_grade(sample)
+    find_follow_up(sample, timeline)
+    pathology.find_by_header(sample)
+
+
+def _as_given(name: str, known: KnownColumn) -> Column:
+    return Column(
+        name, meaning=known.meaning, staging=known.staging, part=known.part, codes=known.codes, unknown=known.unknown
+    )
+
+
+def _described(known: KnownColumn, claim: KnownColumn | None, layout: Layout) -> KnownColumn:
+    """What the file says of a column, with what its layout claims."""
+    if claim is None:
+        return known
+    codes = claim.codes or SYSTEMS.get(layout.coding, {}).get(claim.meaning, {})
+    return KnownColumn(claim.meaning, claim.staging, claim.part, codes, claim.unknown, known.label, known.value_labels)
+
+
+def _hint(name: str, known: KnownColumn, is_claimed: bool) -> Hint:
+    if known.meaning:
+        return Hint(frozenset({known.meaning}), known.staging, known.part)
+    if is_claimed:
+        return Hint(topics=frozenset({"other"}))
+    hint = read_header(name)
+    return read_header(known.label) if known.label and not hint.meanings else hint
+
+
+def _bears_out(sample: Sample, claims: Mapping[str, KnownColumn]) -> bool:
+    """Whether most of the filled columns are what the layout claims."""
+    claimed = [column for column in sample.columns if column.name in claims and column.known.meaning and column.shares]
+    confirmed = [column for column in claimed if column in sample.having(column.known.meaning)]
+    return len(confirmed) > len(claimed) / 2
+
+
+def _coding(sample: Sample, claimed: str) -> str:
+    """The coding system that reads most of the codes as the data do, and none otherwise."""
+    coded = [(sample.found[column.name].meaning, column) for column in sample.having(*_CODED)]
+    settled = [
+        (meaning, value, word)
+        for meaning, column in coded
+        for value, word in sample.words[column.name].items()
+        if value in column.shares
+    ]
+    in_digits = {meaning for meaning, column in coded if column.share(r"\d.*") > 0.5}
+
+    def read_alike(system: str) -> int:
+        readings = [((code_table(meaning, system) or {}).get(value), word) for meaning, value, word in settled]
+        is_contradicted = any(reading not in (None, word) for reading, word in readings)
+        return -1 if is_contradicted else sum(reading == word for reading, word in readings)
+
+    if claimed and read_alike(claimed) >= 0:
+        return claimed
+    # A system would also give a reading to digits that the data leave open, so its own basis or status must show.
+    telling = {meaning for meaning, _, _ in settled} & in_digits & {"basis", "vital_status"}
+    systems = ("encr", "naaccr") if in_digits - {"basis"} else ("obds", "naaccr")
+    best = max(systems, key=read_alike)
+    if telling and read_alike(best) > 0 and _reads(best, telling, settled):
+        return best
+    if in_digits or not coded:
+        return ""
+    in_letters = any(meaning != "vital_status" and column.share("[mwflrt]") > 0.5 for meaning, column in coded)
+    return "obds" if in_letters and read_alike("obds") >= 0 else "words"
+
+
+def _reads(system: str, meanings: set[str], settled: list[tuple[str, str, str]]) -> bool:
+    return all(value in (code_table(meaning, system) or {}) for meaning, value, _ in settled if meaning in meanings)
+
+
+def _without_codes_of(coding: str, column: Column) -> Column:
+    """A column needs no codes of its own where the source's coding system reads it alike."""
+    table = code_table(column.meaning, coding) or {}
+    is_read_alike = all(table.get(code.casefold()) == word for code, word in column.codes.items())
+    return replace(column, codes={}) if is_read_alike else column

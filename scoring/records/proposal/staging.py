@@ -1,0 +1,235 @@
+"""Finds T, N, M, their prefixes, the stage group and the counts of lymph nodes."""
+
+import re
+
+import numpy as np
+
+from scoring.oncology import tnm
+from scoring.records.proposal.sample import WELL_FILLED, Sample, SampledColumn, share_of, sole
+
+_NOT_STAGED = r"88|99?|888|999|x{3}|y|u"
+_MAIN_CATEGORIES = {"t": "x01234ia", "n": "x0123", "m": "x01"}
+_PREFIX = "[yra]{0,2}[cpu]|y"
+_ROMAN = r"(?:(?:stage|stadium|uicc|ajcc) ?)*y?[cp]?(?:iv|i{1,3})"
+_FIRST_NODE_CODE = 90
+"""From here on, a count of nodes is a code, such as NAACCR's 98 for “none examined”."""
+
+
+def find_staging(sample: Sample) -> None:
+    for column in sample.open_columns():
+        if meaning := _spelled_meaning(column):
+            _give(sample, column, meaning)
+    sample.is_registry |= bool(sample.having("tnm", "t", "stage"))
+    for letter in "tnm":
+        for column in sample.named(letter):
+            if _holds_categories(column, letter) and (sample.is_registry or len(sample.named("t")) == 1):
+                _give(sample, column, letter)
+    _find_stages(sample)
+    for column in sample.unnamed():
+        if letter := _bare_letter(column, sample):
+            _give(sample, column, letter)
+    _find_stages(sample)
+    _find_prefixes(sample)
+    _find_editions(sample)
+
+
+def has_metastases(sample: Sample) -> np.ndarray:
+    return (_main_categories(sample, "m") == "1") | (sample.first_read(["stage"], tnm.stage_group) == "iv")
+
+
+def _give(sample: Sample, column: SampledColumn, meaning: str) -> None:
+    sample.give(column, meaning, staging=column.hint.staging)
+
+
+def _category(value: str) -> str:
+    return tnm.category(value) or ("a" if re.fullmatch("[cp]?t?a", value) else "")
+
+
+def _main_categories(sample: Sample, letter: str) -> np.ndarray:
+    """Each row's category without its subdivision, or "" where it is X or missing."""
+
+    def read(value: str) -> str:
+        return _category(getattr(tnm.split(value), letter) or value)[:1].replace("x", "")
+
+    return sample.first_read([letter, "tnm"], read)
+
+
+def _staged_share(column: SampledColumn, test: str) -> float:
+    return column.share(test) / max(1 - column.share(_NOT_STAGED), 1e-9)
+
+
+def _holds_categories(column: SampledColumn, letter: str) -> bool:
+    def is_category(value: str) -> bool:
+        has_other_letter = re.match(rf"[yra]{{0,2}}[cpu]?(?!{letter})[tnm]", value)
+        return (_category(value) or "-")[0] in _MAIN_CATEGORIES[letter] and not has_other_letter
+
+    share = column.share(is_category)
+    return share > 0 and share + column.share(_NOT_STAGED) >= 0.9
+
+
+def _spelled_meaning(column: SampledColumn) -> str:
+    """The meaning of values that spell it out, as pT2 and “Stage IIA” do."""
+    if column.share(lambda value: sum(map(bool, tnm.split(value))) > 1) >= 0.6:
+        return "tnm"
+    for letter in "tnm":
+        if _staged_share(column, rf"[yra]{{0,2}}[cpu]?{letter}.+") >= WELL_FILLED and _holds_categories(column, letter):
+            # Time points and models are also called T1, T2 and M0, M1.
+            is_telling = column.share(r"[yra]*[cp].+|.(?:x|is|\d[a-d]).*") > 0
+            is_perineural = any(written.startswith("Pn") for written in column.written)
+            if (is_telling or column.hints_at(letter)) and not is_perineural:
+                return letter
+    is_roman = _staged_share(column, rf"{_ROMAN}.*|(?:stage )?0.*") >= WELL_FILLED and _holds_stages(column)
+    if is_roman and column.share(rf"{_ROMAN}[a-c]\d?") > 0.05 and "other_staging" not in column.hint.topics:
+        return "stage"
+    return ""
+
+
+def _holds_stages(column: SampledColumn) -> bool:
+    share = column.share(tnm.stage_group)
+    return share > 0 and share + column.share(rf"{_NOT_STAGED}|(?:stage )?(?:x|okk|oc|\?)") >= 0.9
+
+
+def _find_stages(sample: Sample) -> None:
+    """Stages that could be grades or T categories are told by their header, or by being IV where M is 1."""
+    m = _main_categories(sample, "m")
+    for column in sample.open_columns():
+        if not _holds_stages(column) or column.hint.topics & {"other_staging", "grade"}:
+            continue
+        group = column.each(tnm.stage_group)
+        agreement = share_of(group == "iv", (m == "1") & (group != ""), fewest=3)
+        is_rare_without = share_of(group == "iv", (m == "0") & (group != "")) < 0.15
+        other = sample.first_read(["stage"], tnm.stage_group)
+        is_coarser = share_of(group == other, (group != "") & (other != ""), fewest=10) >= 0.98
+        is_roman = column.share(rf"{_ROMAN}.*") > 0.5
+        if column.hints_at("stage"):
+            is_stage = is_roman or (sample.is_registry and not agreement < 0.4)
+        else:
+            is_plain_roman = is_roman and np.isnan(agreement) and column.share("(?:stage )?iv") > 0.08
+            is_stage = sample.is_registry and ((agreement >= 0.8 and is_rare_without) or is_coarser or is_plain_roman)
+        if is_stage:
+            _give(sample, column, "stage")
+
+
+def _neighbour(sample: Sample, column: SampledColumn, step: int) -> SampledColumn | None:
+    """The next column to the right (step 1) or the left (-1) that is no prefix."""
+    further = sample.columns[column.position + 1 :] if step > 0 else reversed(sample.columns[: column.position])
+    return next((other for other in further if not other.fits(_PREFIX)), None)
+
+
+def _bare_shape(column: SampledColumn | None) -> str:
+    """The letter whose categories the values are spread like."""
+    if column is None or len(column.shares) < 2 or column.share("[a-z]?[tnm].*") > 0.5:
+        return next((letter for letter in "tnm" if column and column.fits(rf"[cp]?{letter}.+")), "")
+    zero, one, two, three = (column.share(rf"[cp]?{digit}.*") for digit in "0123")
+    if _holds_categories(column, "m") and zero > one > 0 and two < 0.01:
+        return "m"
+    if _holds_categories(column, "n") and zero > max(two, three) and one > 0 and two > 0:
+        return "n"
+    return "t" if _holds_categories(column, "t") and zero < 0.15 and min(one, two, three) > 0 else ""
+
+
+def _bare_letter(column: SampledColumn, sample: Sample) -> str:
+    """Categories without their letter are told by subdivisions that no other code has, or by standing as T, N, M."""
+    letter = _bare_shape(column)
+    if not letter or column.hint.meanings - {"tnm", letter}:
+        return ""
+    subdivisions = {"t": r"[cp]?(?:is|1mi|4[a-d]).*", "n": r"[cp]?(?:[12][a-c]|1mi|0 ?\().*", "m": "[cp]?1[a-c]"}
+    is_stage = letter == "t" and column.share("[cp]?(?:is|x).*") == 0 and column.share("3c") > 0
+    if column.share(subdivisions[letter]) > 0.005 and not is_stage:
+        return letter
+    row = [column]
+    for _ in range("tnm".index(letter)):
+        row = [before, *row] if (before := _neighbour(sample, row[0], -1)) else row
+    for _ in range(3 - len(row)):
+        row = [*row, after] if (after := _neighbour(sample, row[-1], 1)) else row
+    if list(map(_bare_shape, row)) == list("tnm") and _rise_together(row[0], row[1]):
+        return letter
+    if letter == "m" and not sample.having("m"):
+        stage = sample.first_read(["stage"], tnm.stage_group)
+        is_one = column.each(lambda value: _category(value)[:1] == "1")
+        if min(share_of(is_one, stage == "iv", fewest=5), share_of(stage == "iv", is_one)) >= 0.7:
+            return letter
+    return ""
+
+
+def _rise_together(t: SampledColumn, n: SampledColumn) -> bool:
+    """Whether two columns are tied as T and N are: larger tumours have more nodes, and X goes with X."""
+    if t.share("[cp]?t?x") and n.share("[cp]?n?x"):
+        return True
+    is_large, has_nodes = t.each(lambda v: _category(v)[:1] in ("3", "4")), n.each(lambda v: "1" <= _category(v) < "4")
+    return share_of(has_nodes, is_large) > share_of(has_nodes, ~is_large & t.is_filled)
+
+
+def _find_prefixes(sample: Sample) -> None:
+    for column in sample.open_columns():
+        following = sample.columns[column.position + 1 : column.position + 2]
+        after = next((sample.found[other.name] for other in following if other.name in sample.found), None)
+        named = [letter for letter in "tnm" if column.hints_at(f"{letter}_prefix")]
+        if column.hints_at("y_symbol") and column.fits("y"):
+            _give(sample, column, "y_symbol")
+        elif named and column.fits(_PREFIX):
+            _give(sample, column, f"{named[0]}_prefix")
+        elif after and after.meaning in ("t", "n", "m") and column.fits(_PREFIX) and column.share("y") < 0.5:
+            sample.give(column, f"{after.meaning}_prefix", staging=after.staging)
+
+
+def _find_editions(sample: Sample) -> None:
+    categories = sample.having("tnm", "t", "t_prefix", "m", "stage")
+    for column in sample.open_columns():
+        is_ordinal = column.share("[1-9](?:st|nd|rd|th)") >= WELL_FILLED and column.share("[5-9]th") > 0.5
+        is_named = column.hints_at("tnm_edition") and column.fits(r"0?[1-9](?:st|nd|rd|th|\.)?|88|99")
+        is_beside = column.share("0?[678]") > 0.98 and column.share("0?8") > 0.1 and column.adjoins(categories)
+        if is_named or (categories and (is_ordinal or (is_beside and not column.hint.meanings))):
+            _give(sample, column, "tnm_edition")
+
+
+def find_node_counts(sample: Sample) -> None:
+    """Nodes are positive where N says so, and never more than were examined."""
+    counts = [column for column in sample.open_columns() if column.fits(r"\d{1,3}")]
+    n = _main_categories(sample, "n")
+    unnamed = [column for column in counts if column in sample.unnamed() and _is_spread_like_positive(column)]
+    positive = (
+        sole([column for column in counts if column.hints_at("nodes_positive")])
+        or sole([column for column in unnamed if _agrees_with_n(column, n)])
+        or sole([c for c in unnamed if any(_is_examined(e, c) and _are_counted_together(e, c) for e in counts)])
+    )
+    others = [column for column in counts if column not in positive]
+    examined = sole([column for column in others if column.hints_at("nodes_examined")], beside=positive)
+    for column in positive:
+        fitting = [other for other in others if other in sample.unnamed() and _is_examined(other, column)]
+        examined = examined or sole([other for other in fitting if other.adjoins(positive)] or fitting)
+        sample.give(column, "nodes_positive")
+    for column in examined:
+        sample.give(column, "nodes_examined")
+
+
+def _counted(column: SampledColumn) -> np.ndarray:
+    return np.where(column.numbers < _FIRST_NODE_CODE, column.numbers, np.nan)
+
+
+def _is_spread_like_positive(column: SampledColumn) -> bool:
+    count = _counted(column)
+    return share_of(count == 0, count >= 0, fewest=10) >= 0.3 and np.nanmax(count) >= 5 and column.share("0?1") > 0
+
+
+def _agrees_with_n(column: SampledColumn, n: np.ndarray) -> bool:
+    count = _counted(column)
+    with_nodes = share_of(count > 0, (count >= 0) & (n > "0"), fewest=5)
+    return with_nodes >= 0.8 and share_of(count == 0, (count >= 0) & (n == "0"), fewest=5) >= 0.9
+
+
+def _is_examined(column: SampledColumn, positive: SampledColumn) -> bool:
+    examined, found = _counted(column), _counted(positive)
+    return (
+        column is not positive
+        and share_of(examined >= found, found > 0, fewest=3) >= 0.9
+        and len(column.shares) >= 8
+        and 2 <= np.median(examined[examined > 0]) <= 35
+    )
+
+
+def _are_counted_together(examined: SampledColumn, positive: SampledColumn) -> bool:
+    """Whether the positive nodes are missing, or a code, just where none were examined."""
+    none_examined, has_no_count = ~(_counted(examined) > 0), np.isnan(_counted(positive))
+    is_tied = min(share_of(has_no_count, none_examined, fewest=5), share_of(none_examined, has_no_count)) >= 0.9
+    return is_tied and (examined.adjoins([positive]) or positive.share("98") > 0)

@@ -94,8 +94,15 @@ def _last_contact(sample: Sample, timeline: Timeline, death: SampledDate | None)
         if date is not death and share_of(date.is_filled, living) >= WELL_FILLED
         if not (death and date.share_not_after(death) < WELL_FILLED)
         if timeline.diagnosis and np.std(date.years_since(timeline.diagnosis)) > 0.45
+        if timeline.diagnosis and not _ignores_deaths(date, timeline.diagnosis, _dead(sample))
     ]
     return max(candidates, key=lambda date: (-date.vagueness, date.median), default=None)
+
+
+def _ignores_deaths(date: SampledDate, diagnosis: SampledDate, dead: np.ndarray) -> bool:
+    """Deaths are spread over the years as diagnoses are, while forms are filled in at much the same time."""
+    rows = dead & date.is_filled & diagnosis.is_filled
+    return bool(rows.sum() >= 5 and date.years[rows].std() < diagnosis.years[rows].std() / 2)
 
 
 def _find_counts_to_death(sample: Sample, timeline: Timeline) -> None:

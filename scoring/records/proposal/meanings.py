@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from scoring.oncology.codings import SYSTEMS, code_table
+from scoring.oncology.codings import SYSTEMS, code_key, code_table, word_of
 from scoring.reading import KnownColumn, Table
 from scoring.records.proposal import pathology, staging
 from scoring.records.proposal.dates import holds_whole_dates
@@ -105,7 +105,9 @@ def _coding(sample: Sample, claimed: str) -> str:
     in_digits = {meaning for meaning, column in coded if column.share(r"\d.*") > 0.5}
 
     def read_alike(system: str) -> int:
-        readings = [((code_table(meaning, system) or {}).get(value), word) for meaning, value, word in settled]
+        readings = [
+            ((code_table(meaning, system) or {}).get(code_key(value)), word) for meaning, value, word in settled
+        ]
         is_contradicted = any(reading not in (None, word) for reading, word in readings)
         return -1 if is_contradicted else sum(reading == word for reading, word in readings)
 
@@ -124,11 +126,13 @@ def _coding(sample: Sample, claimed: str) -> str:
 
 
 def _reads(system: str, meanings: set[str], settled: list[tuple[str, str, str]]) -> bool:
-    return all(value in (code_table(meaning, system) or {}) for meaning, value, _ in settled if meaning in meanings)
+    return all(
+        code_key(value) in (code_table(meaning, system) or {}) for meaning, value, _ in settled if meaning in meanings
+    )
 
 
 def _without_codes_of(coding: str, column: Column) -> Column:
     """A column needs no codes of its own where the source's coding system reads it alike."""
     table = code_table(column.meaning, coding) or {}
-    is_read_alike = all(table.get(code.casefold()) == word for code, word in column.codes.items())
+    is_read_alike = all(word_of(code, table) == word for code, word in column.codes.items())
     return replace(column, codes={}) if is_read_alike else column

@@ -146,6 +146,8 @@ def find_by_header(sample: Sample) -> None:
             sample.give(column, "metastasis_site")
         elif sample.is_registry and column.hints_at("tumour_size") and column.fits(r"[\d.]+(?: ?[cm]m)?"):
             sample.give(column, "tumour_size")
+        elif column.hints_at("reporting_source") and column.is_coded:
+            sample.give(column, "reporting_source", column.known.codes)
     for meaning in ("hospital", "area") if sample.is_registry else ():
         for column in sole([column for column in sample.named(meaning) if _may_be_place(column)]):
             sample.give(column, meaning)

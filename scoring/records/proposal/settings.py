@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from scoring.messages import InputError
 from scoring.oncology.sites import PAPER_SITES
 from scoring.reading import KnownColumn, Table, Unusable
+from scoring.records.ages import derivable_ages
 from scoring.records.profile import Profile, profiles
 from scoring.records.proposal import identifiers
 from scoring.records.proposal.column_use import has_id_header, use_of
@@ -15,10 +16,9 @@ from scoring.records.proposal.layouts import among
 from scoring.records.proposal.meanings import Understanding, understand
 from scoring.records.proposal.unknown import unknown_codes
 from scoring.records.settings import Column, DerivedAge, RecordSettings
+from scoring.values import registry_dates
 from scoring.values.codes import CODE_SHARE
 from scoring.values.conventions import proven_day_order, settle_day_order, settle_decimal_mark
-
-_AGES = {"age_at_diagnosis": "diagnosis_date", "age_at_death": "death_date"}
 
 
 def propose(table: Table, *, id_column: str = "") -> RecordSettings:
@@ -35,14 +35,14 @@ def propose(table: Table, *, id_column: str = "") -> RecordSettings:
     ]
     ids = [found[column.name] for column in columns if column.why == "identifier"]
     patient = known.patient_column or identifiers.patient_column(ids, layout, table.frame, understood.columns)
-    meanings = RecordSettings(tuple(columns)).meanings
-    ages = _derived_ages(meanings, found)
+    in_file = RecordSettings(tuple(columns))
+    ages = _derived_ages(in_file, found)
     settings = RecordSettings(
         columns=(*columns, *(Column(age.name, "number", meaning=age.name) for age in ages)),
         id_column=id_column or identifiers.id_column(ids, layout, patient),
         patient_column=patient,
         site_column=known.site_column
-        or _site_column(meanings, [found[c.name] for c in columns if c.why != "personal" and not c.meaning]),
+        or _site_column(in_file.meanings, [found[c.name] for c in columns if c.why != "personal" and not c.meaning]),
         missing_markers=tuple(sorted({marker for profile in found.values() for marker in profile.markers})),
         coding=understood.coding,
         derived_ages=ages,
@@ -79,13 +79,8 @@ def _site_column(meanings: dict[str, str], kept: Sequence[Profile]) -> str:
     return meanings.get("icd10") or meanings.get("topography") or next(coded, "") or next(named, "")
 
 
-def _derived_ages(meanings: dict[str, str], found: dict[str, Profile]) -> tuple[DerivedAge, ...]:
-    return tuple(
-        DerivedAge(age, meanings["birth_date"], meanings[event])
-        for age, event in _AGES.items()
-        if {"birth_date", event} <= meanings.keys() and age not in meanings and age not in found
-        if found[meanings[event]].filled and found[meanings["birth_date"]].filled
-    )
+def _derived_ages(settings: RecordSettings, found: dict[str, Profile]) -> tuple[DerivedAge, ...]:
+    return tuple(age for age in derivable_ages(settings) if found[age.born].filled and found[age.at].filled)
 
 
 def _with_a_variable(settings: RecordSettings) -> RecordSettings:
@@ -103,10 +98,10 @@ def _with_a_variable(settings: RecordSettings) -> RecordSettings:
 
 def _with_conventions(settings: RecordSettings, found: dict[str, Profile], table: Table) -> RecordSettings:
     """Settle the day order and the decimal mark for the columns that leave them open, from those that do not."""
-    dated = {column.name: found[column.name].values for column in settings.columns if column.why == "date"}
+    dated = {c.name: registry_dates.spelled_out(found[c.name].values) for c in settings.columns if c.holds_dates}
     numeric = {name: found[name].values for name in settings.named("number") if name in found}
     # Other dates are only shown, so an open order is worth no more than a note.
-    of_ages = {name: found[name].values for age in settings.derived_ages for name in (age.born, age.at)}
+    of_ages = {name: dated[name] for age in settings.derived_ages for name in (age.born, age.at) if name in dated}
     order = settle_day_order(of_ages, table.options.day_order or proven_day_order(dated))
     mark = settle_decimal_mark(numeric, table)
     return replace(settings, day_order=order, decimal_mark=mark)

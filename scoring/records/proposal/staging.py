@@ -165,7 +165,7 @@ def _find_prefixes(sample: Sample) -> None:
         following = sample.columns[column.position + 1 : column.position + 2]
         after = next((sample.found[other.name] for other in following if other.name in sample.found), None)
         named = [letter for letter in "tnm" if column.hints_at(f"{letter}_prefix")]
-        if column.hints_at("y_symbol") and column.fits("y"):
+        if column.hints_at("y_symbol") and column.fits(r"y|\d" if column.known.codes else "y"):
             _give(sample, column, "y_symbol")
         elif named and column.fits(_PREFIX):
             _give(sample, column, f"{named[0]}_prefix")
@@ -222,7 +222,8 @@ def _is_examined(column: SampledColumn, positive: SampledColumn) -> bool:
     examined, found = _counted(column), _counted(positive)
     return (
         column is not positive
-        and share_of(examined >= found, found > 0, fewest=3) >= 0.9
+        and share_of(examined >= 0, found > 0) >= 0.6
+        and share_of(examined >= found, (found > 0) & (examined >= 0), fewest=3) >= 0.9
         and len(column.shares) >= 8
         and 2 <= np.median(examined[examined > 0]) <= 35
     )

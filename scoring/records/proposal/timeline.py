@@ -43,7 +43,7 @@ def may_hold_ages(column: SampledColumn) -> bool:
         least, most = age_range(value) or (-1, -1)
         return 0 <= least <= OLDEST and (least == most or most == OLDEST or least == 0)
 
-    is_varied = len(column.shares) > 8 or "age" in column.hint.topics
+    is_varied = len(column.shares) > 8 or column.hints_at("age_at_diagnosis") or column.hints_at("age_at_death")
     return is_varied and column.share(is_age) > 0 and column.fits(lambda value: is_age(value) or value == "999")
 
 
@@ -132,7 +132,7 @@ def _age_at_diagnosis(
         # An age that is rounded, or is the difference of the years, agrees in half of the rows.
         if fitting := [c for c, share in agreement.items() if share >= 0.4 and "death" not in c.hint.topics]:
             return [max(fitting, key=lambda column: agreement[column] * column.is_filled.mean())]
-    at_diagnosis = [column for column in named if "diagnosis" in column.hint.topics]
+    at_diagnosis = [column for column in named if "diagnosis" in column.hint.topics or column.known.meaning]
     if at_diagnosis or (named and sample.is_registry):
         return [max(at_diagnosis or named, key=lambda column: len(column.shares))]
     if birth and diagnosis:

@@ -22,13 +22,17 @@ def unknown_codes(column: Column, profile: Profile) -> tuple[str, ...]:
     elif column.holds_dates:
         codes = [value for value in profile.values if registry_dates.is_unknown(value)] + _stand_in_days(profile)
     elif column.use == "number" or column.meaning.startswith("nodes_"):
-        known = (
-            [value for value in profile.values if notation.is_unknown(value, column.meaning)] if column.meaning else []
-        )
-        codes = known + _stand_in_numbers(profile, column.meaning)
+        codes = _usual_codes(profile, column.meaning) + _stand_in_numbers(profile, column.meaning)
     else:
         codes = []
     return tuple(sorted({*column.unknown, *codes}))
+
+
+def _usual_codes(profile: Profile, meaning: str) -> list[str]:
+    """Where counts of nodes pass 100, 96 and 97 are counts too."""
+    codes = [value for value in profile.values if notation.is_unknown(value, meaning)]
+    are_counts = meaning.startswith("nodes_") and profile.share(re.compile(r"1[0-4]\d|9[1-4]").fullmatch) > 0
+    return [code for code in codes if not (are_counts and re.fullmatch(r"9\d", code))]
 
 
 def _stand_in_days(profile: Profile) -> list[str]:

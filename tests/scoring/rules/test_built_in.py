@@ -3,9 +3,9 @@ import pytest
 
 from scoring.oncology.codings import SYSTEMS
 from scoring.oncology.meanings import CODINGS
-from scoring.records.meanings import propose_meanings
 from scoring.records.rules import BUILT_IN, RuleBook
 from scoring.records.settings import Column, RecordSettings
+from tests.scoring.records.proposal.tables import proposed
 from tests.shared_data import shared_file
 
 BREAST = "icd10=C50.4 morphology=8500/3"
@@ -157,6 +157,6 @@ def test_a_rule_that_cannot_run_says_why(meanings, coding, why):
 
 def test_real_records_of_all_cancers_raise_few_alarms():
     frame = pd.read_csv(shared_file("tcga/pancancer.csv"), dtype=str, keep_default_na=False)
-    counts = {hits.rule.key: len(hits.rows) for hits in book_for(*propose_meanings(frame)).apply(frame)}
+    counts = {hits.rule.key: len(hits.rows) for hits in RuleBook(proposed(frame)).apply(frame)}
     assert counts.pop("prostate-side") == 492  # TCGA records which lobes hold the tumour.
     assert sum(counts.values()) < 20

@@ -1,14 +1,15 @@
 import numpy as np
 import pandas as pd
 import pytest
+from msgspec.structs import replace
 
 from scoring.messages import InputError, Message
 from scoring.records.combined import CombinedDetector
 from scoring.records.conflict import ConflictDetector
-from scoring.records.meanings import propose_meanings
 from scoring.records.rules import Condition, Rule, RuleDetector
 from scoring.records.settings import Column, RecordSettings
 from scoring.simulate.registry import simulate_registry
+from tests.scoring.records.proposal.tables import proposed
 
 
 def with_meanings(*names):
@@ -23,10 +24,8 @@ def prostates(with_side, total=1000):
 def registry():
     records, truth = simulate_registry(2000, seed=3)
     records = records.drop(columns="record_id")
-    meanings, coding = propose_meanings(records)
-    meaning_of = {name: key for key, name in meanings.items()}
-    settings = RecordSettings(tuple(Column(name, meaning=meaning_of.get(name, "")) for name in records), coding=coding)
-    return records, truth, settings
+    settings = proposed(records)
+    return records, truth, replace(settings, columns=tuple(replace(c, use="variable") for c in settings.columns))
 
 
 def test_an_error_outranks_a_warning_and_both_are_explained():

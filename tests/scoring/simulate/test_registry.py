@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 
-from scoring.records.meanings import propose_meanings
 from scoring.records.rules import RuleBook
-from scoring.records.settings import Column, RecordSettings
 from scoring.simulate.registry import simulate_registry
 from scoring.simulate.registry.patients import draw_records
+from tests.scoring.records.proposal.tables import proposed
 
 
 @pytest.fixture(scope="module")
@@ -38,9 +37,7 @@ def test_the_truth_names_exactly_the_cells_that_were_changed(simulated):
 
 def test_rules_fail_only_faulty_records_and_miss_a_good_part(simulated):
     records, truth = simulated
-    meanings, coding = propose_meanings(records)
-    settings = RecordSettings(tuple(Column(name, meaning=key) for key, name in meanings.items()), coding=coding)
-    failing = set(np.concatenate([hits.rows for hits in RuleBook(settings).apply(records)]))
+    failing = set(np.concatenate([hits.rows for hits in RuleBook(proposed(records)).apply(records)]))
     faulty = set(np.flatnonzero(truth["implausible"] == "1"))
     assert failing < faulty
     assert 0.5 < len(failing) / len(faulty) < 0.8

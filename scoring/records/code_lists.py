@@ -60,7 +60,7 @@ def list_of(column: Column, coding: str, uploaded: Mapping[str, CodeList]) -> Co
     if column.value_labels:
         return CodeList(column.value_labels)
     labels = BUILT_IN_LISTS.get(coding, {}).get(column.meaning)
-    return CodeList(labels) if labels and not (column.codes or column.value_labels) else None
+    return CodeList(labels) if labels and not column.codes else None
 
 
 def with_fitting_lists(
@@ -86,7 +86,8 @@ def with_fitting_lists(
 
 def unlisted_codes(table: Table, settings: RecordSettings, uploaded: Mapping[str, CodeList]) -> list[Message]:
     notes: list[Message] = []
-    for column in settings.shown:
+    # A file may label only a few of a column's values, such as the code for an unknown age.
+    for column in (column for column in settings.shown if column.code_list or not column.value_labels):
         if column.name in table.frame and (listed := list_of(column, settings.coding, uploaded)) is not None:
             codes, written = distinct_values(table.frame[column.name])
             values = trimmed(written, (*settings.missing_markers, *column.unknown))

@@ -28,6 +28,7 @@ from scoring.records.new_records import like_training
 from scoring.records.next_file import carried_over, shape_changes, with_omitted_columns
 from scoring.records.proposal import check_id_column, propose
 from scoring.records.rules import RuleBook, RuleDetector
+from scoring.records.self_description import with_self_description
 from scoring.records.settings import RecordSettings
 
 TABLE = "records"
@@ -78,7 +79,8 @@ class RecordDataset(Dataset[RecordSettings]):
     @classmethod
     def carry_over(cls, tables: Tables, previous: RecordSettings) -> tuple[RecordSettings, list[Message]]:
         table = with_omitted_columns(tables[TABLE], previous)
-        return carried_over(table, previous), shape_changes(table, previous)
+        previous, recoded = with_self_description(table, previous)
+        return carried_over(table, previous), [*shape_changes(table, previous), *recoded]
 
     @classmethod
     def check_change(cls, new: RecordSettings, current: RecordSettings, *, imported: bool) -> None:

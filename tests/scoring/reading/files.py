@@ -9,6 +9,7 @@ from xml.sax.saxutils import escape
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pyreadstat
 import xlsxwriter
 
 from scoring.reading import Limits, ReadOptions, read_table
@@ -86,3 +87,10 @@ def as_parquet(rows):
     content = io.BytesIO()
     pq.write_table(pa.table([list(cells) for cells in zip(*rows[1:], strict=True)], names=rows[0]), content)
     return content.getvalue()
+
+
+def as_statistics_file(frame, writer, **options):
+    """`writer` is sav, dta or xport."""
+    with tempfile.TemporaryDirectory() as folder:
+        getattr(pyreadstat, f"write_{writer}")(frame, path := Path(folder, "file"), **options)
+        return path.read_bytes()

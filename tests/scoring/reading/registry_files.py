@@ -53,3 +53,31 @@ ADT_GEKID = """<ADT_GEKID xmlns="http://www.gekid.de/namespace" Schema_Version="
     </OP></Menge_OP></Meldung>
   </Menge_Meldung>
 </Patient></Menge_Patient></ADT_GEKID>"""
+
+
+def obds_file(*reports, patient="1", born="1950-01-01", sender="1", sent="2024-01-01"):
+    return f"""<oBDS><Absender Absender_ID="{sender}"/><Meldedatum>{sent}</Meldedatum><Menge_Patient>
+      <Patient Patient_ID="{patient}">
+        <Patienten_Stammdaten><Geschlecht>W</Geschlecht><Geburtsdatum>{born}</Geburtsdatum></Patienten_Stammdaten>
+        <Menge_Meldung>{"".join(reports)}</Menge_Meldung>
+      </Patient></Menge_Patient></oBDS>""".encode()
+
+
+def report(event, *parts, icd10="C50.4", tumour="1", precision="E"):
+    return f"""<Meldung><Tumorzuordnung Tumor_ID="{tumour}">
+        <Primaertumor_ICD><Code>{icd10}</Code></Primaertumor_ICD>
+        <Diagnosedatum Datumsgenauigkeit="{precision}">2018-07-01</Diagnosedatum>
+      </Tumorzuordnung><{event}>{"".join(parts)}</{event}></Meldung>"""
+
+
+def element(tag, *children, **leaves):
+    return f"<{tag}>{''.join(children)}{''.join(f'<{name}>{text}</{name}>' for name, text in leaves.items())}</{tag}>"
+
+
+def histology(date, *codes, **leaves):
+    morphologies = (element("Morphologie_ICD_O", Code=code) for code in codes)
+    return element("Histologie", *morphologies, Tumor_Histologiedatum=date, **leaves)
+
+
+def metastasis(site):
+    return element("Menge_FM", element("Fernmetastase", Lokalisation=site))

@@ -160,3 +160,47 @@ def test_a_file_that_is_no_table_is_refused_with_the_cause(content, options, cau
 def test_the_cancer_genome_atlas_is_read_as_published(name, rows, column, first):
     frame = read(shared_file(f"tcga/{name}").read_bytes()).frame
     assert (len(frame), frame[column][0]) == (rows, first)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("Windows-1250", "muž žena Plzeň Středočeský střevo"),
+        ("Windows-1250", "mężczyzna płeć Łódź pierś"),
+        ("Windows-1250", "férfi nő Győr emlő tüdő"),
+        ("Windows-1251", "мужской женский Москва"),
+        ("Windows-1252", "Genève"),
+        ("Windows-1252", "kjønn død Tromsø Bodø"),
+        ("Windows-1252", "età città Forlì sì più Lunedì"),
+        ("Windows-1252", "São Paulo não óbito pulmão"),
+        ("Windows-1252", "µg/l m² °C ½ €"),
+    ],
+)
+def test_the_code_page_is_told_from_the_words(encoding, words):
+    rows = [["id", "word"], *([str(number), word] for number, word in enumerate(words.split() * 3))]
+    table = read(as_csv(rows, encoding=encoding))
+    assert (rows_of(table), table.report.details["encoding"]) == (rows, encoding)
+
+
+def test_single_letters_leave_the_code_page_to_a_question():
+    with pytest.raises(Ambiguous) as question:
+        read("id,sex\n1,м\n2,ж\n".encode("cp1251"))
+    assert str(question.value.choices["windows-1251"]) == "Cyrillic (Windows-1251): м ж"
+
+
+MEASURED = [["age", "sex", "size"], *([str(50 + n), "FM"[n % 2], f"{n}.5"] for n in range(4))]
+
+
+@pytest.mark.parametrize(
+    "units",
+    [["years", "", ""], ["Jahre", "code", "mm"], ["-", "", "-"], ["", "", "ng/ml"], ["[a]", "-", "(cm)"], ["yrs"]],
+)
+def test_a_row_of_units_is_left_out_and_said(units):
+    table = read(as_csv([MEASURED[0], units, *MEASURED[1:]]))
+    assert (rows_of(table), notes_of(table)) == (MEASURED, ["Rows of units below the header: 1 (line 2)."])
+
+
+@pytest.mark.parametrize("first", [["unknown", "F", "-"], ["-", "M", "-"], ["", "F", ""], ["(none)", "F", ""]])
+def test_a_record_without_numbers_is_no_row_of_units(first):
+    rows = [MEASURED[0], first, *MEASURED[1:]]
+    assert rows_of(read(as_csv(rows))) == rows

@@ -1,7 +1,10 @@
 """What holds for every detector of every kind."""
 
+import re
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -15,7 +18,16 @@ from scoring.reading import Report, Table
 from tests.kinds.samples import sample_tables
 
 QUICK_TRAINING = {"epochs": 1, "generated": 100, "steps": 10}
-CASES = {f"{kind}-{name}": (kind, name) for kind in KINDS for name in dataset_type(kind).detectors}
+MANUAL = Path(__file__).parents[2] / "docs" / "extending.md"
+
+
+def manuals_detector():
+    exec(re.search(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1], module := {})
+    return module["DETECTOR"]
+
+
+CASES = {f"{kind}-{name}": (kind, each) for kind in KINDS for name, each in dataset_type(kind).detectors.items()}
+CASES["the manual's example"] = ("records", manuals_detector())
 
 
 class Fitted(NamedTuple):
@@ -35,11 +47,12 @@ def short_training(monkeypatch):
 
 
 @cache
-def fit(kind, name):
+def fit(kind, detector_type):
     tables = [Table(frame.astype(str), np.arange(len(frame)), Report("CSV")) for frame in sample_tables(kind)]
     dataset = dataset_type(kind).load({f"{number}.csv": table for number, table in enumerate(tables)}, {})
-    parameters = {key: value for key, value in QUICK_TRAINING.items() if key in dataset.detectors[name].parameters()}
-    detector = dataset.build_detector(name, parameters, dataset.settings, seed=3)
+    parameters = {key: value for key, value in QUICK_TRAINING.items() if key in detector_type.parameters()}
+    with patch.dict(dataset.detectors, {detector_type.name: detector_type}):
+        detector = dataset.build_detector(detector_type.name, parameters, dataset.settings, seed=3)
     data, progress = dataset.detector_data(detector), []
     assert detector.fit(data, progress=progress.append) is detector
     return Fitted(dataset, detector, data, detector.assess(data), progress)

@@ -104,15 +104,39 @@ class Dataset(ABC, Generic[SettingsT]):
         return {name: table.frame for name, table in tables.items()}
 
     @classmethod
-    def load(cls, files: Tables, choices: Choices) -> Self:
-        """Make the data set that an upload of these files makes when its proposed settings are accepted."""
+    def fit_given(cls, tables: Tables, given: SettingsT) -> tuple[SettingsT, Message | None]:
+        """Carry over settings that were made for other files, and name the cause if they don't fit as they are."""
+        cls.check_change(given, given, imported=False)
+        settings, changes = cls.carry_over(tables, given)
+        if OTHER_COLUMNS in changes:
+            try:
+                cls.keep(tables, given)
+            except InputError as error:
+                changes = [error.message if change == OTHER_COLUMNS else change for change in changes]
+        return settings, Message("The given settings do not fit the file. %(why)s", why=changes) if changes else None
+
+    @classmethod
+    def with_id_column(cls, settings: SettingsT, name: str) -> SettingsT:
+        """Given settings, with the column of `--id` in place of their own."""
+        return settings
+
+    @classmethod
+    def load(cls, files: Tables, choices: Choices, given: SettingsT | None = None) -> Self:
+        """Make the data set that an upload of these files makes, with its proposed settings or the `given` ones."""
         tables = cls.arrange(files)
-        settings = cls.propose(tables, choices)
+        if given is None:
+            settings = cls.propose(tables, choices)
+        else:
+            given = cls.with_id_column(given, choices["id"]) if choices.get("id") else given
+            settings, misfit = cls.fit_given(tables, given)
+            if misfit:
+                raise InputError("%(text)s", text=misfit)
         return cls(cls.keep(tables, settings), settings)
 
-    def load_new(self, files: Tables, choices: Choices) -> Self:
-        """Make a data set for a detector that is fitted on this one."""
-        return self.load(files, choices)
+    def load_new(self, files: Tables, choices: Choices, *, same_settings: bool = False) -> Self:
+        """Make a data set for a detector that is fitted on this one. Its files may lack the columns of the labels."""
+        carried = self.carry_over(self.arrange(files), self.settings)[0] if same_settings else None
+        return self.load(files, choices, carried)
 
     def describe_reading(self) -> Iterable[Message]:
         """Say how the columns were read. The command prints this, where the pages show a form."""
@@ -228,6 +252,10 @@ class ColumnsDataset(Dataset[ColumnSettingsT]):
     @classmethod
     def propose(cls, tables: Tables, choices: Choices) -> ColumnSettingsT:
         return cls.settings_type(cls.propose_columns(tables, dict(choices)))
+
+    @classmethod
+    def with_id_column(cls, settings: ColumnSettingsT, name: str) -> ColumnSettingsT:
+        return msgspec.structs.replace(settings, columns={**settings.columns, "id": name})
 
     @classmethod
     def carry_over(cls, tables: Tables, previous: ColumnSettingsT) -> tuple[ColumnSettingsT, list[Message]]:

@@ -1,9 +1,10 @@
 """From files of any kind to a ranked table, with no database."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
@@ -16,8 +17,10 @@ from scoring.progress import Progress, Tell, no_progress, part_of, tell_nobody
 from scoring.ranker import Ranker
 from scoring.reading import ReadOptions, Table
 from scoring.reading.several import read_files
+from scoring.settings_file import read_settings, settings_json
 from scoring.values.cells import categories
 from scoring.values.frames import stack
+from scoring.values.roles import settings_from
 
 File = str | PathLike[str]
 
@@ -30,6 +33,8 @@ def score_files(
     seed: int = 0,
     train: File | Sequence[File] = (),
     parameters: Mapping[str, Any] | None = None,
+    settings: File | Mapping[str, Any] | None = None,
+    write_settings: File | IO[bytes] | None = None,
     options: ReadOptions | None = None,
     progress: Progress = no_progress,
     tell: Tell = tell_nobody,
@@ -37,12 +42,14 @@ def score_files(
     """Rank the items of these files. Returns the table that `plausibly score` writes, most suspicious first.
 
     The arguments are the command's options, with `parameters` for `--set` and `options` for how files are read.
+    `settings` may also be what such a file holds.
     `tell` receives the sentences that the command prints. Bad input raises an `InputError`.
     """
     declared = dataset_type(kind)
     given = parameters or {}
     choices = {name: value for name, value in given.items() if declared.is_setting(name)}
     parameters = {name: value for name, value in given.items() if name not in choices}
+    given_settings = None if settings is None else _given_settings(declared, settings, choices)
     if known_method := method or declared.default_detector:
         # Reading may take minutes, so a wrong name is refused before it.
         detector_named(declared.detectors, known_method).checked_parameters(parameters, local=True)
@@ -51,9 +58,16 @@ def score_files(
     reading = part_of(progress, 0.1 if train else 0, 0.2)
     if train:
         train = [train] if isinstance(train, str | PathLike) else train
-        training = _load_training(declared, train, choices, id_column, options, part_of(progress, 0, 0.1), tell)
+        tables = _read(declared, train, options, part_of(progress, 0, 0.1), tell)
+        # These files need no id column, since their items are not written.
+        own_id = {"id": id_column} if any(id_column in table.frame for table in tables.values()) else {}
+        training = _described(declared.load(tables, choices | own_id, given_settings), tell)
+        del tables
     choices |= {"id": id_column} if id_column else {}
-    load = training.load_new if training else declared.load
+    if training:
+        load = partial(training.load_new, same_settings=settings is not None)
+    else:
+        load = partial(declared.load, given=given_settings)
     dataset = _described(load(_read(declared, files, options, reading, tell), choices), tell)
 
     fitted_on = training or dataset
@@ -68,6 +82,10 @@ def score_files(
     output = _ranked_table(ranker, part_of(progress, 0.65, 1), by_id=bool(id_column))
     for sentence in dataset.describe_results(output, detector):
         tell(sentence)
+    if isinstance(write_settings, str | PathLike):
+        Path(write_settings).write_bytes(settings_json(fitted_on.settings))
+    elif write_settings is not None:
+        write_settings.write(settings_json(fitted_on.settings))
     return output
 
 
@@ -84,19 +102,18 @@ def load_files(
     return _described(declared.load(_read(declared, files, options, progress, tell), choices or {}), tell)
 
 
-def _load_training(
-    declared: type[Dataset],
-    files: Sequence[File],
-    choices: Mapping[str, Any],
-    id_column: str,
-    options: ReadOptions | None,
-    progress: Progress,
-    tell: Tell,
-) -> Dataset:
-    """Load the files to fit on. They need no id column, since their items are not written."""
-    tables = _read(declared, files, options, progress, tell)
-    has_id = any(id_column in table.frame for table in tables.values())
-    return _described(declared.load(tables, {**choices, "id": id_column} if has_id else choices), tell)
+def _given_settings(declared: type[Dataset], settings: File | Mapping[str, Any], choices: Mapping[str, Any]) -> Any:
+    if choices:
+        raise InputError(
+            "“%(name)s” is one of the settings. Change it in their file, not with --set.", name=min(choices)
+        )
+    if not isinstance(settings, Mapping):
+        try:
+            with Path(settings).open("rb") as file:
+                settings = read_settings(file)
+        except (FileNotFoundError, IsADirectoryError):
+            raise InputError("There is no file %(path)s.", path=str(settings)) from None
+    return settings_from(settings, declared.settings_type)
 
 
 def _read(

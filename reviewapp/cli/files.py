@@ -57,13 +57,15 @@ def read_options(args: argparse.Namespace) -> Iterator[ReadOptions]:
 
 
 @contextmanager
-def whole_file(path: Path, *, inputs: Sequence[Path]) -> Iterator[IO[bytes]]:
+def whole_file(path: Path, *, inputs: Sequence[Path], option: str = "--out") -> Iterator[IO[bytes]]:
     """Open it before the work: a wrong path is refused at once, and the file appears only if the block succeeds."""
     for source in inputs:
         if not (source.is_file() or source.is_dir()):
             raise InputError("There is no file %(path)s.", path=str(source))
         if path.exists() and path.samefile(source):
-            raise InputError("The output would overwrite %(path)s. Choose another --out.", path=str(source))
+            raise InputError(
+                "%(option)s would overwrite %(path)s. Choose another file.", option=option, path=str(source)
+            )
     if path.exists() and not path.is_file():
         # A pipe or a device, such as /dev/stdout, must not be replaced.
         with path.open("wb") as file:

@@ -1,12 +1,14 @@
 """`plausibly score`: files in, a ranked CSV out."""
 
 import argparse
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import IO
 
 from reviewapp.cli import files
 from reviewapp.cli.console import progress_bar, tell
 from scoring.kinds import DEFAULT_KIND, KINDS
-from scoring.messages import Message
+from scoring.messages import InputError, Message
 from scoring.progress import part_of
 
 
@@ -31,6 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--train", nargs="+", action="extend", type=Path, default=[], metavar="FILE", help="Fit on these files instead."
     )
     add("--set", action="append", type=_pair, default=[], metavar="NAME=VALUE", help="A parameter of the detector.")
+    add("--settings", type=Path, metavar="FILE", help="A source's settings as JSON, in place of the proposed ones.")
+    add("--write-settings", type=Path, metavar="FILE", help="Where to write the settings that were used.")
     files.add_read_options(parser)
 
 
@@ -38,9 +42,16 @@ def run(args: argparse.Namespace) -> None:
     from scoring.runner import score_files
     from scoring.writing import write_csv
 
+    inputs = [*args.files, *args.train]
+    settings_output: AbstractContextManager[IO[bytes] | None] = nullcontext()
+    if args.write_settings:
+        if args.write_settings.resolve() == args.out.resolve():
+            raise InputError("--out and --write-settings name the same file. Choose two.")
+        settings_output = files.whole_file(args.write_settings, inputs=inputs, option="--write-settings")
     with (
         files.read_options(args) as options,
-        files.whole_file(args.out, inputs=[*args.files, *args.train]) as out,
+        files.whole_file(args.out, inputs=[*inputs, *filter(None, [args.settings])]) as out,
+        settings_output as settings_out,
         progress_bar("Scoring") as progress,
     ):
         ranking = score_files(
@@ -51,6 +62,8 @@ def run(args: argparse.Namespace) -> None:
             seed=args.seed,
             train=args.train,
             parameters=dict(args.set),
+            settings=args.settings,
+            write_settings=settings_out,
             options=options,
             progress=part_of(progress, 0, 0.95),
             tell=tell,

@@ -79,7 +79,7 @@ def quality(request: SignedInRequest, extract_id: UUID) -> HttpResponseBase:
     form.offer("by", [(name, name) for name in sorted(splits(extract), key=str.casefold)])
     form.offer("fault", [(fault.key, fault.label) for fault in found.faults])
     form.show(by=found.by)
-    return _extract_page(request, "dashboard/quality.html", extract, form, found.builders())
+    return _extract_page(request, "dashboard/quality.html", extract, form, found.builders(), quality=found)
 
 
 @requires(Role.ANALYST)
@@ -94,12 +94,17 @@ def drift(request: SignedInRequest, extract_id: UUID) -> HttpResponseBase:
 
 
 def _extract_page(
-    request: SignedInRequest, template: str, extract: Extract, form: forms.OptionsForm, builders: Builders
+    request: SignedInRequest,
+    template: str,
+    extract: Extract,
+    form: forms.OptionsForm,
+    builders: Builders,
+    **context: Any,
 ) -> HttpResponseBase:
     if form.wanted_file:
         return extract_file(request.user, extract, builders, *form.wanted_file)
     exhibits = extract_exhibits(request.user, extract, builders)
-    return render(request, template, {"extract": extract, "form": form, "exhibits": exhibits})
+    return render(request, template, {"extract": extract, "form": form, "exhibits": exhibits, **context})
 
 
 def _extract_choices(extracts: QuerySet[Extract]) -> list[tuple[Any, str]]:

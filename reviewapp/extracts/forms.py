@@ -11,6 +11,9 @@ from reviewapp.extracts.kinds import KINDS, Kind
 from reviewapp.extracts.models import Source
 from reviewapp.extracts.options import OPTION_LABELS, options_described
 from reviewapp.web.editing import OPENED_WITH, EditForm
+from reviewapp.web.text import said
+from scoring.messages import InputError
+from scoring.settings_file import read_settings
 
 
 class _FilesInput(forms.FileInput):
@@ -23,6 +26,26 @@ class FilesField(forms.FileField):
     def clean(self, data: Any, initial: Any = None) -> list[Any]:
         clean_one = super().clean
         return [clean_one(file, initial) for file in data or [None]]
+
+
+class SettingsFileField(forms.FileField):
+    """Gives what the file holds."""
+
+    widget = forms.FileInput({"accept": ".json,application/json"})
+
+    def clean(self, data: Any, initial: Any = None) -> Values | None:
+        file = super().clean(data, initial)
+        try:
+            return read_settings(file) if file else None
+        except InputError as error:
+            raise forms.ValidationError(said(error.message)) from None
+
+
+class GivenSettingsForm(forms.Form):
+    settings = SettingsFileField(
+        label=_("Settings of another source"),
+        help_text=_("They apply to the newest extract and to later files. What this source hides or drops stays so."),
+    )
 
 
 class UploadForm(forms.Form):
@@ -40,6 +63,11 @@ class UploadForm(forms.Form):
         help_text=_("Such as “Monthly export”. Later files of this source reuse its settings."),
     )
     kind = forms.ChoiceField(label=_("Kind"), required=False)
+    settings = SettingsFileField(
+        label=_("Settings of another source"),
+        required=False,
+        help_text=_("Optional. Download them on that source’s page."),
+    )
     preview = forms.BooleanField(label=_("Show the preview even if nothing has changed"), required=False)
 
     def __init__(self, *data: Any, source: Source | None) -> None:

@@ -76,6 +76,11 @@ class Importer:
         settings, changes = self.dataset_type.carry_over(tables, self.parse(previous))
         return Proposal(as_values(settings), tuple(changes))
 
+    def propose_given(self, tables: Tables, given: Values) -> Proposal:
+        """Settings from another source, fitted to the files."""
+        settings, misfit = self.dataset_type.fit_given(tables, self.parse(given))
+        return Proposal(self.propose(tables, as_values(settings)).values, (misfit,) if misfit else ())
+
     def checked(self, values: Values, current: Values, *, imported: bool) -> Values:
         """Refuse settings that can't take the place of `current`."""
         settings = self.parse(values)

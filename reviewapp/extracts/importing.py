@@ -10,13 +10,14 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.audit.services import Action
 from reviewapp.extracts import storage, summary
 from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.given_settings import difference
 from reviewapp.extracts.importer import Proposal, Values
 from reviewapp.extracts.index import write_index
 from reviewapp.extracts.models import Extract, Source, SourceSettings, Upload
 from reviewapp.extracts.options import with_conventions
 from reviewapp.extracts.upload_reading import Reading, import_report, new_doubts, read_upload
 from reviewapp.extracts.versions import current_sites, last_settings, settings_version
-from reviewapp.extracts.withholding import record_uses, upload_values
+from reviewapp.extracts.withholding import record_uses, source_uses, upload_values
 from reviewapp.jobs.running import Run
 from scoring.messages import InputError, Message
 from scoring.progress import part_of
@@ -92,7 +93,16 @@ def _preview_or_import(run: Run, upload: Upload, reading: Reading) -> None:
 
 def _proposal(upload: Upload, tables: Mapping[str, Table], doubts: list[Message]) -> Proposal:
     importer, previous = upload.kind.importer, last_settings(upload.source)
-    values, changes = importer.propose(tables, with_conventions(previous.values, upload.options) if previous else None)
+    carried = with_conventions(previous.values, upload.options) if previous else None
+    if upload.given is None:
+        values, changes = importer.propose(tables, carried)
+    else:
+        answered = {name: value for name, value in upload.options.items() if name not in upload.remembered}
+        values, changes = importer.propose_given(tables, with_conventions(upload.given, answered))
+        changes += tuple(difference(importer, upload.given, source_uses(upload) | upload.changed_uses).notes)
+        # A column that the source withholds may have come back under another name.
+        if carried and importer.column_uses(carried):
+            changes += importer.propose(tables, carried).changes
     if upload.draft:
         values = importer.propose(tables, upload.draft).values
     return Proposal(upload_values(upload, values), (*doubts, *changes))
@@ -152,7 +162,7 @@ def _save_extract(run: Run, upload: Upload, data: ExtractData, report: dict[str,
         extract.indexes = {str(extract.settings.version): index}
         extract.save()
         upload.extract, upload.files, upload.preview, upload.accepted = extract, [], "", None
-        upload.draft = None
+        upload.draft = upload.given = None
         upload.save()
         IMPORTED.record(upload.created_by, extract, source=extract.source, items=extract.item_count, hash=upload.sha256)
     storage.delete_below(upload.prefix)

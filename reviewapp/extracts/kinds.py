@@ -15,6 +15,7 @@ from reviewapp.extracts.importer import Importer
 from scoring.dataset import Dataset
 from scoring.detector import Detector
 from scoring.order import FixedOrder
+from scoring.rule_count import RuleCount
 
 if TYPE_CHECKING:
     from reviewapp.extracts.data import ExtractData
@@ -75,6 +76,8 @@ class Prepared(NamedTuple):
     """The source's rules that it runs: each one's `message`, `severity`, and `conditions` as stored Messages."""
     recorded: Mapping[str, str] = {}
     """What the server's own settings gave the detector. The ranking keeps it with its parameters."""
+    rule_count: RuleCount | None = None
+    """For a kind that has rules, how many of them the detector runs."""
 
 
 class Learner(Protocol):
@@ -199,6 +202,10 @@ class Kind:
 
     def prepare(self, name: str, parameters: Mapping[str, Any], settings: "SourceSettings", seed: int) -> Prepared:
         return Prepared(self.dataset_type.build_detector(name, parameters, self.importer.parse(settings.values), seed))
+
+    def rule_count(self, extract: "Extract") -> RuleCount | None:
+        """How many rules `rule_failures` runs. None for a kind that has no rules."""
+        return None
 
     def rule_failures(self, extract: "Extract") -> dict[str, np.ndarray]:
         """The rows that fail each rule, by its message in the reader's language."""

@@ -105,6 +105,7 @@ class Upload(PublicModel):
     at_once = models.BooleanField(help_text="Import without a preview, if nothing speaks against it.")
     question = models.JSONField(null=True)
     preview = models.CharField(max_length=200, blank=True, help_text="Its storage path.")
+    given = models.JSONField(null=True, help_text="Settings that came with the files, in place of the source's.")
     draft = models.JSONField(null=True, help_text="The settings that the admin chose before it was read again.")
     accepted = models.JSONField(null=True, help_text="The settings to import with.")
     changed_uses = models.JSONField(default=dict, help_text="The columns that those hide, drop or show again.")

@@ -16,25 +16,36 @@ from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.extracts import storage, tasks
 from reviewapp.extracts.deleting import DELETED, DISCARDED, delete_wholly, locked_for_deletion
-from reviewapp.extracts.importer import Values
+from reviewapp.extracts.given_settings import difference, source_values
+from reviewapp.extracts.importer import DROPPED, HIDDEN, Values
 from reviewapp.extracts.kinds import KINDS
 from reviewapp.extracts.models import Extract, Source, Upload
 from reviewapp.extracts.options import with_conventions
 from reviewapp.extracts.signals import extract_deleting
 from reviewapp.extracts.upload_reading import FILE_DELETED
 from reviewapp.extracts.versions import last_settings
-from reviewapp.extracts.withholding import Request, changed_uses, extract_values, require_still_dropped, upload_values
+from reviewapp.extracts.withholding import (
+    Request,
+    changed_uses,
+    extract_values,
+    require_still_dropped,
+    strictness,
+    upload_values,
+)
 from reviewapp.jobs.models import Queue
 from reviewapp.jobs.running import run_now
 from reviewapp.web.database import long_transaction
 from reviewapp.web.errors import StateError
-from scoring.messages import InputError, Message
+from scoring.messages import InputError, Message, translatable
 from scoring.reading import Limits, ReadOptions
 
 UPLOADED = Action("upload.received", _("Uploaded a file"))
 REREAD = Action("upload.reread", _("Changed how an upload is read"))
 ACCEPTED = Action("upload.accepted", _("Accepted an upload’s settings"))
 RENAMED = Action("source.renamed", _("Renamed a source"))
+SETTINGS_EXPORTED = Action("source.settings_exported", _("Downloaded a source’s settings"))
+
+NO_EXTRACT = translatable("The source has no extract, and so no settings.")
 
 SHORT_JOB_BYTES = 20 * 2**20
 SHORT_JOB_ITEMS = 500_000
@@ -48,9 +59,13 @@ def start_upload(
     source_name: str = "",
     kind: str = "",
     options: Mapping[str, Any] | None = None,
+    settings: Values | None = None,
     at_once: bool = False,
 ) -> Upload:
-    """`at_once` skips the preview, unless the file was imported before or its shape has changed."""
+    """`at_once` skips the preview, unless the file was imported before or its shape has changed.
+
+    `settings` are those of another source, to be used in place of this one's or of a proposal.
+    """
     names = [PurePath(file.name or "").name for file in files]
     if len(set(names)) < len(names):
         raise InputError("Two of the files have the same name. Rename one.")
@@ -59,13 +74,20 @@ def start_upload(
     previous = last_settings(source)
     remembered = with_conventions(previous.read_options, previous.values) if previous else {}
     options = options or {}
+    kind = source.kind_name if source else kind or next(iter(KINDS))
+    importer, stricter = KINDS[kind].importer, {}
+    if settings is not None:
+        settings = importer.checked(_storable(settings), settings, imported=False)
+        stricter = difference(importer, settings, source.column_uses if source else {}).stricter
     # The row comes first, so that the files of an upload that breaks off are discarded with it.
     upload = Upload.objects.create(
         name=names[0][:240] + (f" (+{len(names) - 1})" if names[1:] else ""),
         size=size,
         source=source,
         source_name=(source.name if source else source_name or PurePath(names[0].removesuffix(".gz")).stem)[:200],
-        kind_name=source.kind_name if source else kind or next(iter(KINDS)),
+        kind_name=kind,
+        given=settings,
+        changed_uses=stricter,
         options=_checked_options({**remembered, **options}),
         remembered={name: value for name, value in remembered.items() if name not in options},
         at_once=at_once,
@@ -151,19 +173,41 @@ def change_settings(*, actor: User, extract: Extract, values: Values, seen: Valu
 
     Rankings and studies keep the version that they were made with.
     """
-    extract.refresh_from_db(from_queryset=Extract.objects.select_for_update(no_key=True))
-    extract.source.refresh_from_db()
-    if extract.job and extract.job.unfinished:
-        raise StateError("The last change of settings is still being applied. Wait until it is done.")
+    _lock_for_change(extract)
     importer, current = extract.kind.importer, extract_values(extract)
     _require_unchanged(seen, current)
     values = importer.checked(_storable(values), current, imported=True)
     changed = changed_uses(importer, chosen=values, current=current, seen=seen or extract.settings.values)
     require_still_dropped(extract.source, changed)
-    extract.requested = Request(values=values, changed_uses=changed)
-    queue = Queue.SHORT if extract.item_count <= SHORT_JOB_ITEMS else Queue.LONG
-    extract.job = tasks.apply_settings.start(queue=queue, extract_id=extract.pk, actor_id=actor.pk)
-    extract.save(update_fields=["job", "requested"])
+    _apply(actor, extract, Request(values=values, changed_uses=changed))
+
+
+def export_settings(*, actor: User, source: Source) -> Values:
+    if (values := source_values(source)) is None:
+        raise StateError(NO_EXTRACT)
+    SETTINGS_EXPORTED.record(actor, source, source=source)
+    return values
+
+
+@transaction.atomic
+def give_settings(*, actor: User, source: Source, given: Values) -> tuple[Extract, list[Message]]:
+    """Apply another source's settings to this one's newest extract. Returns it, and notes on what stays withheld."""
+    if (extract := source.extracts.order_by("pk").last()) is None:
+        raise StateError(NO_EXTRACT)
+    _lock_for_change(extract)
+    importer, current = extract.kind.importer, extract_values(extract)
+    given = importer.checked(_storable(given), given, imported=False)
+    gone = {name: use for name, use in importer.column_uses(current).items() if use == DROPPED}
+    uses = extract.source.column_uses | gone
+    stricter, notes = difference(importer, given, uses)
+    # The extract's values never change: it hides what it can no longer drop.
+    withheld = {name: HIDDEN for name, use in (uses | stricter).items() if strictness(use)} | gone
+    try:
+        values = importer.checked(importer.with_column_uses(given, withheld, imported=False), current, imported=True)
+    except InputError as error:
+        raise InputError("The given settings do not fit the file. %(why)s", why=error.message) from None
+    _apply(actor, extract, Request(values=values, changed_uses=stricter))
+    return extract, notes
 
 
 @transaction.atomic
@@ -184,6 +228,20 @@ def delete_extract(*, actor: User, extract: Extract) -> None:
     for upload in Upload.objects.filter(source=source, extract=None) if is_last else ():
         DISCARDED.record(actor, upload, source=source)
     delete_wholly(source if is_last else extract)
+
+
+def _lock_for_change(extract: Extract) -> None:
+    extract.refresh_from_db(from_queryset=Extract.objects.select_for_update(no_key=True))
+    extract.source.refresh_from_db()
+    if extract.job and extract.job.unfinished:
+        raise StateError("The last change of settings is still being applied. Wait until it is done.")
+
+
+def _apply(actor: User, extract: Extract, request: Request) -> None:
+    extract.requested = request
+    queue = Queue.SHORT if extract.item_count <= SHORT_JOB_ITEMS else Queue.LONG
+    extract.job = tasks.apply_settings.start(queue=queue, extract_id=extract.pk, actor_id=actor.pk)
+    extract.save(update_fields=["job", "requested"])
 
 
 def _waiting_values(upload: Upload) -> Values:

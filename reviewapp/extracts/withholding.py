@@ -44,9 +44,9 @@ def changed_uses(importer: Importer, *, chosen: Values, current: Values, seen: V
     wanted, now, then = map(importer.column_uses, (chosen, current, seen))
     changed = {}
     for name, use in wanted.items():
-        strictness, strictness_now = _strictness(use), _strictness(now.get(name))
-        knows_state = _strictness(then.get(name)) >= strictness_now
-        if strictness > strictness_now or (strictness < strictness_now and knows_state):
+        level, level_now = strictness(use), strictness(now.get(name))
+        knows_state = strictness(then.get(name)) >= level_now
+        if level > level_now or (level < level_now and knows_state):
             changed[name] = use
     return changed
 
@@ -66,5 +66,5 @@ def record_uses(source: Source, values: Values, changed: ColumnUses) -> None:
     source.save(update_fields=["column_uses"])
 
 
-def _strictness(use: str | None) -> int:
+def strictness(use: str | None) -> int:
     return _STRICTNESS.get(use or "", 0)

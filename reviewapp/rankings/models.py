@@ -8,6 +8,7 @@ from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.jobs.models import Job
 from reviewapp.web.models import PublicModel
 from scoring.detector import Detector
+from scoring.rule_count import RuleCount
 
 STORED_ROWS = 100_000
 """So many of a ranking's first items are stored with their reasons, and can be browsed."""
@@ -57,6 +58,9 @@ class Ranking(PublicModel):
     population = models.JSONField(null=True, help_text="Set where only these items were fitted and ranked.")
     shaped_by = models.JSONField(default=list, help_text="Fingerprints of the items whose verdicts shaped it.")
     own_rules = models.JSONField(default=list, help_text="The source's rules as they were when it ran.")
+    rules_run = models.JSONField(
+        null=True, help_text="A `RuleCount`. None if its kind has no rules, or it is of 0.1.0."
+    )
     labels_path = models.CharField(max_length=255, blank=True, help_text="The verdicts that it may learn from.")
     job = models.ForeignKey(Job, models.PROTECT, related_name="+")
     scores_path = models.CharField(max_length=255, blank=True, help_text="Empty until the result is whole.")
@@ -74,6 +78,10 @@ class Ranking(PublicModel):
     @property
     def ready(self) -> bool:
         return bool(self.scores_path)
+
+    @property
+    def rule_count(self) -> RuleCount | None:
+        return RuleCount(**self.rules_run) if self.rules_run else None
 
     @property
     def prefix(self) -> str:

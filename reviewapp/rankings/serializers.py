@@ -37,6 +37,12 @@ class RuleOfRankingSerializer(serializers.Serializer):
     conditions = serializers.ListField(child=MessageField())
 
 
+class RuleCountSerializer(serializers.Serializer):
+    built_in = serializers.IntegerField()
+    all_built_in = serializers.IntegerField()
+    own = serializers.IntegerField()
+
+
 class RankingSerializer(serializers.Serializer):
     id = serializers.UUIDField(source="public_id")
     extract = serializers.UUIDField(source="extract.public_id")
@@ -46,6 +52,7 @@ class RankingSerializer(serializers.Serializer):
     version = serializers.IntegerField(help_text="Of the detector.")
     settings_version = serializers.IntegerField(source="settings.version")
     own_rules = RuleOfRankingSerializer(many=True, help_text="The source’s rules as they were when it ran.")
+    rules_run = RuleCountSerializer(allow_null=True, help_text="Null for a kind without rules, or if not recorded.")
     population = serializers.DictField(allow_null=True, help_text="Set where only some items were fitted and ranked.")
     ready = serializers.BooleanField()
     item_count = serializers.IntegerField()

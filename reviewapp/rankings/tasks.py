@@ -53,14 +53,15 @@ def score_part(run: Run, model: str, inputs: str, positions: str) -> None:
 def _fitted(run: Run, ranking: Ranking, progress: Progress) -> ExtractRanker:
     kind = ranking.extract.kind
     prepared = kind.prepare(ranking.detector, ranking.parameters, ranking.settings, ranking.seed)
-    detector, shaped_by, own_rules, recorded = prepared
+    detector, shaped_by, own_rules, recorded, rule_count = prepared
     ranker = ExtractRanker(ranking, detector)
     labels, learnt_from = read_labels(ranking, ranker.data, ranker.rows)
     ranker.fit(labels, progress)
     ranking.shaped_by, ranking.version = under_every_version(ranking, [*shaped_by, *learnt_from]), detector.version
     ranking.own_rules, ranking.parameters = own_rules, ranking.parameters | dict(recorded)
+    ranking.rules_run = rule_count._asdict() if rule_count else None
     with run.writing():
-        ranking.save(update_fields=["shaped_by", "version", "own_rules", "parameters"])
+        ranking.save(update_fields=["shaped_by", "version", "own_rules", "rules_run", "parameters"])
     return ranker
 
 

@@ -57,7 +57,15 @@ class CareEventDataset(Dataset[CareSettings]):
         return cls._with_proposed_settings(tables, choices).settings
 
     @classmethod
-    def load(cls, files: Tables, choices: Choices) -> Self:
+    def with_id_column(cls, settings: CareSettings, name: str) -> CareSettings:
+        """The events keep their own column, since they may call the patients' id otherwise."""
+        patients = {table: {**roles, "id": name} for table, roles in settings.columns.items() if table != EVENTS_TABLE}
+        return structs.replace(settings, columns=settings.columns | patients)
+
+    @classmethod
+    def load(cls, files: Tables, choices: Choices, given: CareSettings | None = None) -> Self:
+        if given is not None:
+            return super().load(files, choices, given)
         return cls._with_proposed_settings(cls.arrange(files), choices)
 
     @classmethod
@@ -79,8 +87,8 @@ class CareEventDataset(Dataset[CareSettings]):
         dataset.settings = dataset.cohort.settings = settings
         return dataset
 
-    def load_new(self, files: Tables, choices: Choices) -> Self:
-        return self.load(files, {"rows": self.settings.rows, **choices})
+    def load_new(self, files: Tables, choices: Choices, *, same_settings: bool = False) -> Self:
+        return super().load_new(files, {"rows": self.settings.rows, **choices}, same_settings=same_settings)
 
     @classmethod
     def carry_over(cls, tables: Tables, previous: CareSettings) -> tuple[CareSettings, list[Message]]:

@@ -30,6 +30,7 @@ from scoring.records.proposal import check_id_column, propose
 from scoring.records.rules import RuleBook, RuleDetector
 from scoring.records.self_description import with_self_description
 from scoring.records.settings import RecordSettings
+from scoring.records.withholding import with_column_uses
 
 TABLE = "records"
 LINES = "lines"
@@ -77,6 +78,10 @@ class RecordDataset(Dataset[RecordSettings]):
         return propose(tables[TABLE], id_column=choices.get("id", ""))
 
     @classmethod
+    def with_id_column(cls, settings: RecordSettings, name: str) -> RecordSettings:
+        return with_column_uses(structs.replace(settings, id_column=name), {name: "hidden"}, imported=False)
+
+    @classmethod
     def carry_over(cls, tables: Tables, previous: RecordSettings) -> tuple[RecordSettings, list[Message]]:
         table = with_omitted_columns(tables[TABLE], previous)
         previous, recoded = with_self_description(table, previous)
@@ -97,7 +102,7 @@ class RecordDataset(Dataset[RecordSettings]):
         prepare.check_distinct_values(records, settings)
         return {TABLE: records, LINES: pd.DataFrame({"line": table.lines.astype("int32")})}
 
-    def load_new(self, files: Tables, choices: Choices) -> Self:
+    def load_new(self, files: Tables, choices: Choices, *, same_settings: bool = False) -> Self:
         table = joined(files)
         check_id_column(table, choices.get("id", ""))
         if not table.known.coding:

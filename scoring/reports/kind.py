@@ -51,8 +51,8 @@ class ReportDataset(ColumnsDataset[ColumnSettings]):
         return {REPORTS_TABLE: reports}, notes
 
     @classmethod
-    def load(cls, files: Tables, choices: Choices) -> Self:
-        dataset = super().load(files, choices)
+    def load(cls, files: Tables, choices: Choices, given: ColumnSettings | None = None) -> Self:
+        dataset = super().load(files, choices, given)
         dataset.named_by_files = all(table.known.id_column for table in files.values())
         return dataset
 

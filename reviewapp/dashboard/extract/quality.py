@@ -12,11 +12,13 @@ from django.utils.translation import gettext as _
 from reviewapp.dashboard.charts import COLOURS, Chart, Guide, estimate_mark, percent_axis
 from reviewapp.dashboard.exhibit import Builders, Exhibit
 from reviewapp.dashboard.phrases import percent, value_name, with_interval
-from reviewapp.dashboard.tables import Column, Counted, Table, Value
+from reviewapp.dashboard.tables import Column, Counted, Number, Table, Value
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract
+from reviewapp.web.text import said
 from scoring.evaluation.intervals import Share, exact_share
 from scoring.messages import InputError
+from scoring.rule_count import RuleCount
 
 _CHARTED = 20
 
@@ -59,7 +61,19 @@ class Quality:
             "rule_failures": lambda: self._overview(self._failures, _("Rule failures"), _("Rule")),
             "missing_values": lambda: self._overview(self._missing, _("Missing values"), _("Column")),
             "all_groups": self._all_groups,
+            "rules_run": self._rules_run,
         }
+
+    @cached_property
+    def rule_count(self) -> RuleCount | None:
+        return self.extract.kind.rule_count(self.extract)
+
+    def _rules_run(self) -> Exhibit | None:
+        if (count := self.rule_count) is None:
+            return None
+        rows = [[_("Built-in rules"), count.built_in], [_("This source’s own rules"), count.own]]
+        table = Table([Column("rules", _("Rules")), Number("run", _("Rules run"))], rows)
+        return Exhibit(title=_("Rules run"), summary=said(count.sentence), table=table)
 
     @property
     def faults(self) -> list[Fault]:

@@ -32,6 +32,9 @@ class NewUploadSerializer(ReadOptionsSerializer):
     file = serializers.ListField(child=serializers.FileField(), min_length=1, max_length=100)
     source_id = serializers.UUIDField(required=False, help_text="Adds the extract to this source, with its settings.")
     source_name = serializers.CharField(required=False, max_length=200, help_text="For a new source.")
+    settings = serializers.FileField(
+        required=False, help_text="A source’s settings as JSON, in place of this source’s or of a proposal."
+    )
     preview = serializers.BooleanField(
         required=False,
         allow_null=True,
@@ -105,6 +108,16 @@ class AcceptanceSerializer(SettingsChangeSerializer):
 
 class NewSettingsSerializer(SettingsChangeSerializer):
     settings = serializers.DictField(help_text="The extract’s, changed.")
+
+
+class GivenSettingsSerializer(serializers.Serializer):
+    settings = serializers.DictField(help_text="As downloaded. What this source hides or drops stays so.")
+
+
+class TakenSettingsSerializer(serializers.Serializer):
+    extract = serializers.UUIDField()
+    job = JobSerializer()
+    notes = serializers.ListField(child=MessageField(), help_text="The columns that stay hidden or dropped.")
 
 
 class ExtractSummarySerializer(serializers.Serializer):

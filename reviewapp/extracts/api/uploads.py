@@ -21,6 +21,7 @@ from reviewapp.extracts.api.serializers import (
 )
 from reviewapp.extracts.models import Source, Upload
 from reviewapp.web.api import validated
+from scoring.settings_file import read_settings
 
 
 @extend_schema_view(get=extend_schema(summary="List the uploads that are not yet imported"))
@@ -43,6 +44,7 @@ class Uploads(ListAPIView):
             source=source,
             source_name=given.pop("source_name", ""),
             kind=given.pop("kind", ""),
+            settings=read_settings(given.pop("settings")) if "settings" in given else None,
             at_once=bool(source) if preview is None else not preview,
             options=given,
         )

@@ -3,19 +3,24 @@ from uuid import UUID
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from reviewapp.accounts.access import SignedInRequest, requires
 from reviewapp.accounts.models import Role
 from reviewapp.extracts import selectors, services
-from reviewapp.extracts.forms import DeleteForm, SourceForm, UploadForm, seen_values, settings_form
+from reviewapp.extracts.forms import DeleteForm, GivenSettingsForm, SourceForm, UploadForm, seen_values, settings_form
 from reviewapp.extracts.kinds import KINDS
 from reviewapp.extracts.models import Source
 from reviewapp.extracts.versions import current_sites
 from reviewapp.extracts.withholding import extract_values, lags_behind_source
+from reviewapp.web.downloads import download
 from reviewapp.web.forms import refusals_on
+from reviewapp.web.text import said
+from scoring.settings_file import settings_json
 
 PAGE_SIZE = 50
 
@@ -47,9 +52,32 @@ def rename(request: SignedInRequest, source_id: UUID) -> HttpResponse:
     return redirect("extracts:source", source.public_id)
 
 
-def _source_page(request: SignedInRequest, source: Source, form: SourceForm) -> HttpResponse:
+def _source_page(
+    request: SignedInRequest, source: Source, form: SourceForm, given: GivenSettingsForm | None = None
+) -> HttpResponse:
     page = Paginator(selectors.listed_extracts().filter(source=source), PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "extracts/source.html", {"source": source, "page": page, "form": form})
+    context = {"source": source, "page": page, "form": form, "settings_form": given or GivenSettingsForm()}
+    return render(request, "extracts/source.html", context)
+
+
+@requires(Role.ADMIN)
+@require_http_methods(["GET", "POST"])
+def source_settings(request: SignedInRequest, source_id: UUID) -> HttpResponseBase:
+    """Download the source's settings, or give it those of another."""
+    source = get_object_or_404(Source, public_id=source_id)
+    if request.method == "GET":
+        content = settings_json(services.export_settings(actor=request.user, source=source))
+        return download(f"{slugify(source.name) or 'source'}-settings.json", lambda file: file.write(content))
+    form = GivenSettingsForm(request.POST, request.FILES)
+    if form.is_valid():
+        with refusals_on(form):
+            extract, notes = services.give_settings(
+                actor=request.user, source=source, given=form.cleaned_data["settings"]
+            )
+            for note in notes:
+                messages.warning(request, said(note))
+            return redirect("extracts:extract", extract.public_id)
+    return _source_page(request, source, SourceForm(initial={"name": source.name}), form)
 
 
 @requires(Role.ADMIN, Role.ANALYST)

@@ -31,6 +31,7 @@ def new_upload(request: SignedInRequest, source_id: UUID | None = None) -> HttpR
                 source=source,
                 source_name=given.get("source_name", ""),
                 kind=given.get("kind", ""),
+                settings=given["settings"],
                 at_once=bool(source) and not given["preview"],
             )
             address = reverse("extracts:upload", args=[upload.public_id])

@@ -17,6 +17,8 @@ from reviewapp.kinds.records.stored import record_settings
 from scoring.records.autoencoder import Autoencoder
 from scoring.records.kind import TABLE, RecordDataset
 from scoring.records.learning import Learner
+from scoring.records.rules.counting import count_of, rule_count
+from scoring.rule_count import RuleCount
 
 
 class RecordsKind(Kind):
@@ -42,10 +44,13 @@ class RecordsKind(Kind):
         context = {"rules": tuple(row.rule for row in own), "switched_off": tuple(row.key for row in off)}
         detector = RecordDataset.build_detector(name, parameters, record_settings(settings), seed, **context)
         if "rules" not in detector.get_params():
-            return Prepared(detector)
+            return Prepared(detector, rule_count=rule_count(detector))
         changes: list[OwnRule | SwitchedOff] = [*own, *off]
         shaped_by = sorted({key for row in changes for key in row.shaped_by})
-        return Prepared(detector, shaped_by, [row.worded for row in changes])
+        return Prepared(detector, shaped_by, [row.worded for row in changes], rule_count=rule_count(detector))
+
+    def rule_count(self, extract: Extract) -> RuleCount:
+        return count_of(rules.running_rules(extract))
 
     def rule_failures(self, extract: Extract) -> dict[str, np.ndarray]:
         return rules.rule_failures(extract)

@@ -81,11 +81,14 @@ def rule_lines(index: Index) -> list[Line]:
     return list(lines.values())
 
 
-def rule_failures(extract: Extract) -> dict[str, np.ndarray]:
+def running_rules(extract: Extract) -> RuleBook:
     own = [row.rule for row in own_rules(extract.source).defer("shaped_by")]
-    book = RuleBook.without(switched_off(extract.source), shown_settings(extract.settings), own)
+    return RuleBook.without(switched_off(extract.source), shown_settings(extract.settings), own)
+
+
+def rule_failures(extract: Extract) -> dict[str, np.ndarray]:
     failures: dict[str, np.ndarray] = {}
-    for hits in all_hits(StoredIndex(extract), book):
+    for hits in all_hits(StoredIndex(extract), running_rules(extract)):
         name = said(hits.reason)
         failures[name] = np.union1d(failures[name], hits.rows) if name in failures else hits.rows
     return failures

@@ -1,0 +1,19 @@
+"""How many rules ran. Without this, “no rule fails” says nothing."""
+
+from typing import NamedTuple
+
+from scoring.messages import Message
+
+
+class RuleCount(NamedTuple):
+    built_in: int
+    """Those that the settings let run, and that are not switched off."""
+    all_built_in: int
+    own: int = 0
+
+    @property
+    def sentence(self) -> Message:
+        built_in = Message("Built-in rules run: %(run)s of %(all)s.", run=self.built_in, all=self.all_built_in)
+        if not self.own:
+            return built_in
+        return Message("%(text)s", text=[built_in, Message("The source’s own rules run: %(count)s.", count=self.own)])

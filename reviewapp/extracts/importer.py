@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 import pandas as pd
 from django import forms
+from django.http import QueryDict
 
 from scoring.dataset import Dataset, Tables
 from scoring.messages import Message
@@ -36,11 +37,19 @@ class Proposal(NamedTuple):
 class SettingsForm(forms.Form):
     """Confirms an upload's settings, or changes those of an `imported` extract."""
 
+    summary_template = ""
+    """Opens the page with what was understood. Its button `update` posts the form to be shown again, not saved."""
+
     def __init__(self, data: Any = None, *, values: Values, profile: Any, imported: bool) -> None:
         super().__init__(data)
         self.values = values
         self.profile = profile
         self.imported = imported
+
+    @classmethod
+    def tidied(cls, data: QueryDict) -> QueryDict:
+        """What was posted, as the form's fields take it."""
+        return data
 
     def chosen_values(self) -> Values:
         return self.values
@@ -106,6 +115,10 @@ class Importer:
     def preview_profile(self, tables: Tables, data: "ExtractData") -> Any:
         """What the form shows of an upload, as JSON. It may hold columns of `tables` that the extract won't keep."""
         return self.profile(data)
+
+    def understood(self, values: Values, profile: Any) -> dict[str, Any] | None:
+        """What the settings say of the data, for the API, where a kind has more to tell than they do."""
+        return None
 
     def notes(self, data: "ExtractData") -> list[Message]:
         """What an admin should know about the values under these settings."""

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from scoring.messages import Message, translatable
 from scoring.oncology.built_in_lists import BUILT_IN_LISTS
 from scoring.reading import Table
+from scoring.records.column_values import bare_codes, known_values
 from scoring.records.profile import Profile
 from scoring.records.settings import Column, RecordSettings
 from scoring.values.cells import noted
 from scoring.values.codes import are_icd, are_morphologies, icd, morphology, plain_code
 from scoring.values.distinct import distinct_values
-from scoring.values.missing import trimmed
 
 FITTING_SHARE = 0.8
 
@@ -90,7 +90,7 @@ def unlisted_codes(table: Table, settings: RecordSettings, uploaded: Mapping[str
     for column in (column for column in settings.shown if column.code_list or not column.value_labels):
         if column.name in table.frame and (listed := list_of(column, settings.coding, uploaded)) is not None:
             codes, written = distinct_values(table.frame[column.name])
-            values = trimmed(written, (*settings.missing_markers, *column.unknown))
+            values = bare_codes(known_values(written, column, settings), column.meaning)
             notes += noted(
                 translatable("Codes in the column “%(name)s” that its code list lacks: %(count)s (line %(lines)s)."),
                 table.lines[np.array([bool(value) and value not in listed for value in values])[codes]],

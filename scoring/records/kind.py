@@ -16,6 +16,7 @@ from scoring.progress import Progress
 from scoring.reading import ReadOptions, Report, Table, read_table
 from scoring.reading.several import check_same_columns, first_names, joined
 from scoring.records import prepare
+from scoring.records.account import codes_in, describe_settings, describe_unlock, meant_columns
 from scoring.records.autoencoder import Autoencoder
 from scoring.records.cleaning import tnm_variables, with_tnm_apart
 from scoring.records.combined import CombinedDetector
@@ -26,15 +27,21 @@ from scoring.records.items import record_items
 from scoring.records.learning import Learner
 from scoring.records.new_records import like_training
 from scoring.records.next_file import carried_over, shape_changes, with_omitted_columns
+from scoring.records.profile import Profile
 from scoring.records.proposal import check_id_column, propose
-from scoring.records.rules import RuleBook, RuleDetector
+from scoring.records.rules import RuleDetector, coverage
+from scoring.records.rules.counting import rule_count
+from scoring.records.rules.detector import DetectorWithRules
 from scoring.records.self_description import with_self_description
 from scoring.records.settings import RecordSettings
+from scoring.records.value_labels import standard_words
 from scoring.records.withholding import with_column_uses
 
 TABLE = "records"
 LINES = "lines"
 """The frame that keeps each record's line in its file, for the notes."""
+
+_UNLOCKS_TOLD = 3
 
 _NOT_SCORED = {
     "identifier": translatable("Not scored, as identifiers: %(columns)s."),
@@ -116,6 +123,9 @@ class RecordDataset(Dataset[RecordSettings]):
     def describe_reading(self) -> Iterator[Message]:
         if self.training:
             return
+        coded = [column.name for column in meant_columns(self.settings) if standard_words(column)]
+        codes = {name: codes_in(Profile.of(self.frames[TABLE][name], self.settings.missing_markers)) for name in coded}
+        yield from describe_settings(self.settings, codes)
         if variables := self.settings.named("variable"):
             yield Message("Scored as categories: %(columns)s.", columns=first_names(variables))
         if numbers := self.settings.named("number"):
@@ -180,16 +190,9 @@ class RecordDataset(Dataset[RecordSettings]):
         return super().complete_output(results, detector) if self.settings.id_column else results
 
     def describe_results(self, output: pd.DataFrame, detector: Detector) -> Iterator[Message]:
-        if isinstance(detector, RuleDetector | CombinedDetector):
-            book = RuleBook(detector.settings)
-            meanings = book.settings.meanings.items()
-            yield Message(
-                "Built-in rules run: %(run)s of %(all)s. Columns read as: %(meanings)s. Coding system: %(coding)s.",
-                run=len(book.built_in),
-                all=len(book.built_in) + len(book.blocked),
-                meanings=[name if name == meaning else f"{name} ({meaning})" for meaning, name in meanings] or "–",
-                coding=book.settings.coding or "–",
-            )
+        yield rule_count(detector).sentence
+        if isinstance(detector, DetectorWithRules):
+            yield from map(describe_unlock, coverage(self.settings).unlocks[:_UNLOCKS_TOLD])
 
 
 DATASET = RecordDataset

@@ -43,7 +43,7 @@ def test_a_dropped_column_under_another_name_waits_and_is_named(pages, upload, s
     waiting = upload(APRIL.replace("grading", "grade"), settings=as_file(strict))
     page = page_of(pages, waiting)
     assert waiting.extract is None
-    assert "do not fit" in page and "lacks: grading." in page and "new in this file: grade." in page
+    assert all(cause in page for cause in ("do not fit", "lacks: grading.", "new in this file: grade."))
 
 
 def test_an_existing_source_withholds_what_they_withhold(pages, imported, upload, strict):

@@ -75,8 +75,36 @@ class UploadSerializer(serializers.Serializer):
     created_at = serializers.DateTimeField()
 
 
+class MeantColumnSerializer(serializers.Serializer):
+    column = serializers.CharField()
+    meaning = serializers.CharField()
+    staging = serializers.CharField()
+    part = serializers.CharField()
+    codes = serializers.DictField(child=serializers.CharField(), help_text="What each code that occurs stands for.")
+    unknown = serializers.ListField(child=serializers.CharField())
+
+
+class UnlockSerializer(serializers.Serializer):
+    meaning = serializers.CharField()
+    column = serializers.CharField(help_text="The column whose codes are not known. Empty if none has the meaning.")
+    rules = serializers.IntegerField(help_text="How many more would run.")
+    text = serializers.CharField()
+
+
+class UnderstoodSerializer(serializers.Serializer):
+    """What the settings say of a table of records. To change it, change them."""
+
+    layout = serializers.CharField()
+    sentences = serializers.ListField(child=serializers.CharField())
+    meanings = MeantColumnSerializer(many=True)
+    rules_running = serializers.IntegerField(help_text="The built-in rules that can run.")
+    rules_total = serializers.IntegerField()
+    unlocks = UnlockSerializer(many=True, help_text="What one more answer would give, the best first.")
+
+
 class PreviewSerializer(serializers.Serializer):
     settings = serializers.DictField(source="values", help_text="As proposed. Their shape depends on the kind.")
+    understood = UnderstoodSerializer(allow_null=True)
     changes = serializers.ListField(child=MessageField(), help_text="Against the source’s last extract.")
     same_file_as = serializers.UUIDField(allow_null=True, help_text="An extract made from the very same bytes.")
     item_count = serializers.IntegerField()
@@ -133,6 +161,7 @@ class ExtractSerializer(ExtractSummarySerializer):
     sha256 = serializers.CharField()
     site_counts = serializers.DictField(child=serializers.IntegerField())
     settings = serializers.SerializerMethodField(help_text="With the columns hidden as its source has them now.")
+    understood = serializers.SerializerMethodField()
     settings_version = serializers.IntegerField(source="settings.version")
     settings_job = JobSerializer(source="job", allow_null=True, help_text="Applies the last change of settings.")
     files = FileReportSerializer(source="report.files", many=True)
@@ -141,6 +170,10 @@ class ExtractSerializer(ExtractSummarySerializer):
 
     def get_settings(self, extract: Extract) -> dict[str, Any]:
         return extract_values(extract)
+
+    @extend_schema_field(UnderstoodSerializer(allow_null=True))
+    def get_understood(self, extract: Extract) -> dict[str, Any] | None:
+        return extract.kind.importer.understood(extract_values(extract), extract.profile)
 
 
 class SourceSerializer(serializers.Serializer):

@@ -60,6 +60,7 @@ class UploadDetail(APIView):
         if preview := selectors.viewed_preview(caller(request), upload):
             same_file = upload.same_file()
             preview["same_file_as"] = same_file.public_id if same_file else None
+            preview["understood"] = upload.kind.importer.understood(preview["values"], preview["profile"])
         return Response(UploadDetailSerializer(upload, context={"preview": preview}).data)
 
     @extend_schema(summary="Discard an upload", responses={204: None})

@@ -99,7 +99,7 @@ def settings(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
     extract = selectors.viewed_extract(request.user, extract_id)
     posted = request.POST if request.method == "POST" else None
     form = settings_form(extract.kind, posted, values=extract_values(extract), profile=extract.profile, imported=True)
-    if form.is_valid():
+    if form.is_valid() and "update" not in request.POST:
         with refusals_on(form):
             services.change_settings(
                 actor=request.user, extract=extract, values=form.chosen_values(), seen=seen_values(form, request.POST)

@@ -55,7 +55,7 @@ def upload(request: SignedInRequest, upload_id: UUID) -> HttpResponse:
     # Enter in an option's field presses "Import", which must not import the file as it was read before.
     rereading = has_options and ("reread" in request.POST or options.has_changed())
     form = settings_form(upload.kind, posted, values=preview["values"], profile=preview["profile"], imported=False)
-    if form.is_valid() and not options.errors:
+    if form.is_valid() and not options.errors and "update" not in request.POST:
         values, seen = form.chosen_values(), seen_values(form, request.POST)
         with refusals_on(form):
             if rereading:

@@ -38,7 +38,7 @@ def lines_of(columns: Sequence[Column]) -> list[Line]:
     """Where two columns hold the same part, nothing tells which belong together, so they make no line."""
     members: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
     for column in columns:
-        if column.part:
+        if column.is_date_part:
             members[column.meaning, ""].append((column.part, column.name))
         elif column.meaning in _TNM_ORDER:
             members["tnm", column.staging].append((column.meaning, column.name))

@@ -10,14 +10,14 @@ from reviewapp.extracts.importer import DROPPED, HIDDEN
 from reviewapp.extracts.kinds import Presented, Shown
 from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.records.code_lists.selectors import code_lists
-from reviewapp.kinds.records.importing.words import meaning_title
 from reviewapp.kinds.records.lines import lines_of
 from reviewapp.kinds.records.stored import record_settings
 from reviewapp.web.text import said
+from scoring.oncology.notation import is_unknown, topography_codes
+from scoring.records.account import meaning_title, qualifier_of
+from scoring.records.column_values import known_values, standard_values
 from scoring.records.settings import Column
-from scoring.records.value_labels import value_label, word_of
-from scoring.values.codes import standard_spellings
-from scoring.values.missing import trimmed
+from scoring.records.value_labels import label_in, standard_word, value_label
 
 _GROUPS = (
     (
@@ -35,6 +35,8 @@ _GROUPS = (
 """Told by a column's meaning, or else by its name."""
 _ASKED_IN_ORDER = (0, 2, 1, 3)
 """“Site of metastasis” is staging, though it has a word of the tumour group."""
+_COMPANY = ([], ["504"])
+"""Other values of a column of topographies: none with a subsite, or one."""
 
 
 def present_record(shown: list[Shown], settings: SourceSettings) -> list[Presented]:
@@ -87,30 +89,38 @@ class _Presenter:
         ]
 
     def _cleaned(self, column: Column, value: str) -> str:
-        [value] = trimmed([value], (*self.settings.missing_markers, *column.unknown))
-        return standard_spellings([value], [1], column.meaning)[0] if column.meaning else value
+        if not column.meaning or column.holds_dates:
+            return known_values([value], column, self.settings)[0]
+        [code] = standard_values([value], [1], column, self.settings)
+        if column.meaning == "topography" and len({topography_codes([value, *other])[0] for other in _COMPANY}) > 1:
+            # Only the whole column tells whether 50 is C05.0 or C50, and a wrong label is worse than none.
+            return code and value
+        return "" if is_unknown(code, column.meaning) else code
 
     def _behaviour(self, codes: Mapping[str, str]) -> str:
         column = self.columns.get(self.settings.meanings.get("behaviour", ""))
         if column is None:
             return ""
         code = codes.get(column.name, "")
-        return word_of(column, self.settings.coding, code) or code.lstrip("/")
+        return standard_word(code, column, self.settings) or code.lstrip("/")
 
     def _label(self, column: Column, written: str, code: str, behaviour: str) -> str:
-        if not code:
-            return ""
-        listed = self.lists.get(column.name)
+        listed = self.lists.get(column.name) if code else None
         if listed and (label := listed.label(written.strip(), behaviour) or listed.label(code, behaviour)):
             return label
-        words = value_label(column, self.settings.coding, code, behaviour)
-        label = said(words) if words else ""
+        label = label_in(column.value_labels, written)
+        if code and not label:
+            label = said(value_label(code, column, self.settings, behaviour))
         return "" if label.casefold() in written.casefold() else label
 
 
 def _title(column: Column) -> str:
     """What the column holds, unless its name says so. The classification, such as “(ICD-O-3)”, is left out."""
-    title = re.sub(r" \(.*?\)", "", meaning_title(column)) if column.meaning else column.label
+    title = (
+        re.sub(r" \(.*?\)", "", said(meaning_title(column.meaning, qualifier_of(column))))
+        if column.meaning
+        else column.label
+    )
     return "" if _letters(title) in _letters(column.name) else title
 
 

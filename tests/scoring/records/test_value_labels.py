@@ -4,7 +4,7 @@ from scoring.oncology.diagnoses import ORGAN_OF_D_CODE
 from scoring.oncology.labels import icd10_label, morphology_label, topography_label
 from scoring.oncology.morphologies import FAMILIES
 from scoring.oncology.organs import ORGANS
-from scoring.records.settings import Column
+from scoring.records.settings import Column, RecordSettings
 from scoring.records.value_labels import value_label
 
 
@@ -51,11 +51,10 @@ def test_the_tables_agree_with_each_other():
         (Column("x", meaning="sex", codes={"1": ""}), "encr", "1", None),
         (Column("x", meaning="laterality", codes={"2": "one_side"}), "naaccr", "2", "Left"),
         (Column("x", meaning="behaviour"), "", "2", "In situ"),
-        (Column("x", value_labels={"1": "100% sure"}), "", "1", "100% sure"),
         (Column("x", meaning="morphology"), "", "8500", "Ductal carcinoma, in situ"),
         (Column("x"), "encr", "1", None),
     ],
 )
 def test_a_columns_own_coding_comes_before_the_sources(column, coding, code, words):
-    label = value_label(column, coding, code, behaviour="2")
+    label = value_label(code, column, RecordSettings((column,), coding=coding), behaviour="2")
     assert (label and str(label)) == words

@@ -1,10 +1,11 @@
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 import msgspec
 from django import forms
-from django.forms.utils import flatatt
-from django.utils.html import format_html, format_html_join
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.http import QueryDict
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -12,30 +13,37 @@ from msgspec.structs import replace
 
 from reviewapp.extracts.importer import SettingsForm, Values
 from reviewapp.kinds.records.code_lists.models import UploadedList
+from reviewapp.kinds.records.importing.meaning_fields import CodingFields, meaning_choice, meaning_choices, with_meaning
+from reviewapp.kinds.records.importing.understanding import profiled_codes
+from reviewapp.kinds.records.importing.widgets import QuickSelect
 from reviewapp.kinds.records.importing.words import REASONS, USES, use_choice
+from reviewapp.web.text import said
 from scoring.oncology.meanings import CODINGS, MEANINGS
+from scoring.records.account import describe_layout, describe_unlock, meaning_title, qualifier_of
+from scoring.records.rules import coverage
 from scoring.records.settings import Column, DerivedAge, RecordSettings
 
 _NONE = ("", "–")
 _CHOSEN_AS_THEY_ARE = ("id_column", "patient_column", "site_column", "coding", "bins", "day_order", "decimal_mark")
 _AGE_FIELDS = ("age_name", "age_born", "age_at")
+_COLUMN_FOR = "column_for_"
+UNLOCKS_SHOWN = 5
+EXAMPLES_SHOWN = 3
 
 
 def _translated(labels: Mapping[str, str]) -> list[tuple[str, str]]:
     return [_NONE, *((key, gettext(label)) for key, label in labels.items())]
 
 
-class _QuickSelect(forms.Select):
-    """Django renders a template for each option, which takes seconds for a table of a few hundred columns."""
-
-    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
-        marked = ((key, " selected" if key == (value or "") else "", label) for key, label in self.choices)
-        options = format_html_join("", '<option value="{}"{}>{}</option>', marked)
-        return format_html('<select name="{}"{}>{}</select>', name, flatatt(self.attrs | (attrs or {})), options)
+def _column_select(meaning: str, columns: list[tuple[str, str]]) -> SafeString:
+    label = gettext("Column of %(meaning)s") % {"meaning": said(meaning_title(meaning))}
+    select = QuickSelect({"aria-label": label}, [("", gettext("Choose a column")), *columns])
+    return select.render(_COLUMN_FOR + meaning, "")
 
 
 class RecordSettingsForm(SettingsForm):
     template_name = "records/_settings_form.html"
+    summary_template = "records/_understood.html"
 
     id_column = forms.ChoiceField(
         label=_("Record id"), required=False, help_text=_("Every export carries it. Without one, rows are numbered.")
@@ -44,7 +52,9 @@ class RecordSettingsForm(SettingsForm):
         label=_("Patient id"), required=False, help_text=_("Keeps a patient’s records together in estimates.")
     )
     site_column = forms.ChoiceField(
-        label=_("Site column"), required=False, help_text=_("Its ICD-10 code routes each record to the right experts.")
+        label=_("Site column"),
+        required=False,
+        help_text=_("Its ICD-10 code or topography routes each record to the right experts."),
     )
     coding = forms.ChoiceField(
         label=_("Coding system"), required=False, help_text=_("Says what codes mean, for the rules and the labels.")
@@ -85,8 +95,41 @@ class RecordSettingsForm(SettingsForm):
         self.fields["coding"].choices = _translated(CODINGS)  # type: ignore[attr-defined]
         used = {column.code_list for column in settings.columns} - {""}
         self.list_names = sorted(used.union(UploadedList.objects.values_list("name", flat=True)))
+        self.described = {entry["name"]: entry for entry in self.profile or ()}
+        self.meanings = meaning_choices(settings.columns)
+        self.codings: dict[int, CodingFields] = {}
+        """By the position of each column that has a meaning, as it is stored or as it was posted."""
+        codes = profiled_codes(self.profile)
         for position, column in enumerate(settings.columns):
             self._add_column(position, column)
+            self._add_coding(position, column, codes.get(column.name, []))
+
+    @classmethod
+    def tidied(cls, data: QueryDict) -> QueryDict:
+        """A column that is chosen for a missing meaning gets that meaning in its own field."""
+        data = data.copy()
+        for meaning in MEANINGS:
+            if position := data.get(_COLUMN_FOR + meaning):
+                data[f"meaning_{position}"] = meaning
+        return data
+
+    def full_clean(self) -> None:
+        # A column that has only now been given its meaning had no such fields on the page.
+        if self.is_bound:
+            self.data = data = self.data.copy()  # type: ignore[attr-defined]
+            for coding in self.codings.values():
+                for name, initial in coding.initial.items():
+                    data.setdefault(name, initial)
+        super().full_clean()
+
+    def _add_coding(self, position: int, column: Column, codes: list[str]) -> None:
+        posted = self.data.get(f"meaning_{position}")
+        if posted and any(posted == choice for choice, _label in self.meanings):
+            column = with_meaning(column, posted)
+        if column.meaning and not self._is_gone(column):
+            self.codings[position] = coding = CodingFields(position, column, codes, self.settings)
+            self.fields.update(coding.fields())
+            self.initial.update(coding.initial)
 
     def _is_gone(self, column: Column) -> bool:
         return self.imported and column.use == "dropped"
@@ -99,7 +142,7 @@ class RecordSettingsForm(SettingsForm):
         ]
         parts: dict[str, tuple[str, list[Any], str]] = {
             "use": (gettext("Use of %(name)s"), uses, use_choice(column.use, column.why)),
-            "meaning": (gettext("Meaning of %(name)s"), _translated(MEANINGS), column.meaning),
+            "meaning": (gettext("Meaning of %(name)s"), self.meanings, meaning_choice(column)),
             "list": (gettext("Code list of %(name)s"), [_NONE, *((n, n) for n in self.list_names)], column.code_list),
         }
         for part, (label, choices, initial) in parts.items():
@@ -109,41 +152,105 @@ class RecordSettingsForm(SettingsForm):
                 initial=initial,
                 required=part == "use",
                 disabled=self._is_gone(column),
-                widget=_QuickSelect({"aria-label": label % {"name": column.name}}),
+                widget=QuickSelect({"aria-label": label % {"name": column.name}}),
             )
 
     def rows(self) -> Iterator[dict[str, Any]]:
-        described = {entry["name"]: entry for entry in self.profile or ()}
         for position, column in enumerate(self.settings.columns):
-            fields = {part: self[f"{part}_{position}"] for part in ("use", "meaning", "list")}
+            fields: dict[str, Any] = {part: self[f"{part}_{position}"] for part in ("use", "meaning", "list")}
+            if position in self._summarised:
+                meant = self.codings[position].column
+                fields["meaning"] = None
+                fields["title"] = said(meaning_title(meant.meaning, qualifier_of(meant)))
             about = {"reason": REASONS.get(column.why), "derived": self.derived.get(column.name)}
-            yield {"column": described.get(column.name, {"name": column.name}), **about, **fields}
+            yield {"column": self.described.get(column.name, {"name": column.name}), **about, **fields}
+
+    def understood(self) -> dict[str, Any]:
+        """What the `summary_template` shows: the settings as they are posted, or else as they are stored."""
+        settings = self._draft
+        covered = coverage(settings)
+        shown = {column.name for column in settings.shown if not column.meaning}
+        free = [(str(n), column.name) for n, column in enumerate(self.settings.columns) if column.name in shown]
+        of_codes = [unlock for unlock in covered.unlocks if unlock.column]
+        of_columns = [unlock for unlock in covered.unlocks if not unlock.column]
+        return {
+            "layout": list(describe_layout(settings)),
+            "coverage": covered,
+            "rows": [self._summary_row(position, settings) for position in self._summarised],
+            "unlocks": [
+                (describe_unlock(unlock), "" if unlock.column else _column_select(unlock.meaning, free))
+                for unlock in (*of_codes, *of_columns[: UNLOCKS_SHOWN if free else 0])
+            ],
+        }
+
+    @cached_property
+    def _draft(self) -> RecordSettings:
+        is_whole = self.is_bound and self.errors.keys() <= {NON_FIELD_ERRORS} and not self._lacks_part_of_age()
+        return self._chosen_settings() if is_whole else self.settings
+
+    @cached_property
+    def _summarised(self) -> list[int]:
+        """The positions of the columns that the summary lists, in the order of their meanings."""
+        meant, order = {column.name for column in self._draft.shown if column.meaning}, list(MEANINGS)
+        columns = {position: coding.column for position, coding in self.codings.items() if coding.column.name in meant}
+        return sorted(columns, key=lambda position: order.index(columns[position].meaning))
+
+    def _summary_row(self, position: int, settings: RecordSettings) -> dict[str, Any]:
+        coding = self.codings[position]
+        column = settings.column(coding.column.name)
+        for code, name in coding.names.items():
+            self.fields[name].widget.choices = coding.offered(code, self[name].value(), column, settings)
+        commonest = self.described.get(column.name, {}).get("commonest", [])
+        return {
+            "name": column.name,
+            "meaning": self[f"meaning_{position}"],
+            "codes": [(code, self[name]) for code, name in coding.names.items()],
+            "examples": [value for value, _count in commonest[:EXAMPLES_SHOWN]],
+            "unknown": self[coding.unknown],
+        }
+
+    def _lacks_part_of_age(self) -> bool:
+        given = [bool(self.cleaned_data.get(name)) for name in _AGE_FIELDS]
+        return any(given) and not all(given)
 
     def clean(self) -> None:
-        given = [bool(self.cleaned_data.get(name)) for name in _AGE_FIELDS]
-        if any(given) and not all(given):
+        if self._lacks_part_of_age():
             raise forms.ValidationError(_("To derive an age, give it a name and choose both dates."))
 
     def chosen_values(self) -> Values:
+        return msgspec.to_builtins(self._chosen_settings())
+
+    def _chosen_settings(self) -> RecordSettings:
         chosen = self.cleaned_data
         columns = [self._column(position, column) for position, column in enumerate(self.settings.columns)]
         unwanted = {column.name for column in columns if column.use == "dropped"} & self.derived.keys()
         ages = [age for age in self.settings.derived_ages if age.name not in unwanted]
         if chosen["age_name"]:
-            ages.append(DerivedAge(*(chosen[name] for name in _AGE_FIELDS)))
+            ages.append(DerivedAge(chosen["age_name"], chosen["age_born"], chosen["age_at"], from_any_notation=True))
             columns.append(Column(chosen["age_name"], "number"))
-        settings = RecordSettings(
+        plain = {name: chosen[name] for name in _CHOSEN_AS_THEY_ARE}
+        if not (self.settings.site_column or plain["site_column"]):
+            plain["site_column"] = self._new_place_column(columns)
+        return replace(
+            self.settings,
             columns=tuple(column for column in columns if column.name not in unwanted),
             missing_markers=tuple(filter(None, map(str.strip, chosen["missing_markers"].splitlines()))),
             derived_ages=tuple(ages),
-            **{name: chosen[name] for name in _CHOSEN_AS_THEY_ARE},
+            **plain,
         )
-        return msgspec.to_builtins(settings)
+
+    def _new_place_column(self, columns: list[Column]) -> str:
+        """The first column that has only now been said to hold the tumour's place, or ""."""
+        pairs = zip(columns, self.settings.columns, strict=False)
+        changed = (new for new, old in pairs if new.meaning != old.meaning and new.use != "dropped")
+        return next((column.name for column in changed if column.meaning in ("icd10", "topography")), "")
 
     def _column(self, position: int, column: Column) -> Column:
         chosen = self.cleaned_data
         use = chosen[f"use_{position}"]
-        column = replace(column, meaning=chosen[f"meaning_{position}"], code_list=chosen[f"list_{position}"])
+        column = replace(with_meaning(column, chosen[f"meaning_{position}"]), code_list=chosen[f"list_{position}"])
+        if position in self.codings:
+            column = self.codings[position].applied(column, chosen)
         if use == "identifier" or (use != "dropped" and column.name in (chosen["id_column"], chosen["patient_column"])):
             return replace(column, use="unscored", why="identifier")
         return column if use == use_choice(column.use, column.why) else replace(column, use=use, why="")

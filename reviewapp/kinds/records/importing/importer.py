@@ -9,10 +9,12 @@ from reviewapp.extracts.index import EARLIER
 from reviewapp.kinds.records.code_lists.models import UploadedList
 from reviewapp.kinds.records.code_lists.selectors import code_lists
 from reviewapp.kinds.records.importing.forms import RecordSettingsForm
+from reviewapp.kinds.records.importing.understanding import understood
 from reviewapp.kinds.records.rules.hits import FAILURES, failures_table
 from reviewapp.kinds.records.stored import record_settings
 from scoring.dataset import Tables
 from scoring.messages import InputError, Message
+from scoring.records.account import codes_in
 from scoring.records.code_lists import unlisted_codes, with_fitting_lists
 from scoring.records.kind import TABLE
 from scoring.records.profile import Profile
@@ -53,6 +55,9 @@ class RecordsImporter(Importer):
     def preview_profile(self, tables: Tables, data: ExtractData) -> list[dict[str, Any]]:
         return _described_columns(tables[TABLE].frame, data.dataset.settings)
 
+    def understood(self, values: Values, profile: Any) -> dict[str, Any]:
+        return understood(self.parse(values), profile)
+
     def indexed(self, data: ExtractData) -> dict[str, pd.DataFrame]:
         earlier = _earlier_fingerprints(data)
         return {FAILURES: failures_table(data)} | ({} if earlier.empty else {EARLIER: earlier})
@@ -78,6 +83,7 @@ def _described_columns(frame: pd.DataFrame, settings: RecordSettings) -> list[di
 
 def _described(column: Column, frame: pd.DataFrame, settings: RecordSettings) -> dict[str, Any]:
     described = msgspec.to_builtins(column)
+    del described["codes"], described["value_labels"]
     if column.name not in frame:
         return described
     profile = Profile.of(frame[column.name], settings.missing_markers)
@@ -88,4 +94,5 @@ def _described(column: Column, frame: pd.DataFrame, settings: RecordSettings) ->
         shown = 2 if profile.distinct == profile.filled > VALUES_SHOWN else VALUES_SHOWN
         pairs = zip(profile.values[:shown], profile.counts, strict=False)
         described["commonest"] = [[value[:VALUE_LENGTH_SHOWN], count] for value, count in pairs]
+        described["codes"] = codes_in(profile) if column.why != "identifier" else []
     return described

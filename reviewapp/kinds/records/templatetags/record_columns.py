@@ -4,11 +4,12 @@ from django import template
 from django.utils.translation import gettext
 
 from reviewapp.kinds.records.importing.words import REASONS, USES, use_choice
-from scoring.oncology.meanings import CODINGS, MEANINGS
+from reviewapp.web.text import said
+from scoring.oncology.meanings import CODINGS
+from scoring.records.account import meaning_title
 
 register = template.Library()
 register.filter("reason", lambda why: REASONS.get(why, ""))
-register.filter("meaning", lambda key: gettext(MEANINGS[key]) if key else "")
 register.filter("coding", lambda key: gettext(CODINGS[key]) if key else "")
 
 
@@ -20,3 +21,9 @@ def use(column: dict[str, Any]) -> str:
 @register.filter
 def missing_share(column: dict[str, Any]) -> float:
     return column["missing"] / column["rows"]
+
+
+@register.filter
+def meaning(column: dict[str, Any]) -> str:
+    qualifier = column.get("part") or column.get("staging", "")
+    return said(meaning_title(column["meaning"], qualifier)) if column["meaning"] else ""

@@ -1,0 +1,37 @@
+"""What was understood of a table, from its settings and its stored profile."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from reviewapp.web.text import said
+from scoring.records.account import coding_of, describe_settings, describe_unlock, meant_columns
+from scoring.records.rules import coverage
+from scoring.records.settings import RecordSettings
+
+
+def profiled_codes(profile: Sequence[Mapping[str, Any]] | None) -> dict[str, list[str]]:
+    """The codes that each column holds. A profile of 0.1.0 has only the commonest."""
+    return {
+        entry["name"]: entry.get("codes", sorted({value for value, _count in entry.get("commonest", ())}))
+        for entry in profile or ()
+    }
+
+
+def understood(settings: RecordSettings, profile: Sequence[Mapping[str, Any]] | None) -> dict[str, Any]:
+    codes, covered = profiled_codes(profile), coverage(settings)
+    return {
+        "layout": settings.layout,
+        "sentences": list(map(said, describe_settings(settings, codes))),
+        "meanings": [
+            {
+                "column": column.name,
+                **{name: getattr(column, name) for name in ("meaning", "staging", "part")},
+                "codes": coding_of(column, codes.get(column.name, ()), settings),
+                "unknown": list(column.unknown),
+            }
+            for column in meant_columns(settings)
+        ],
+        "rules_running": covered.running,
+        "rules_total": covered.total,
+        "unlocks": [unlock._asdict() | {"text": said(describe_unlock(unlock))} for unlock in covered.unlocks],
+    }

@@ -1,0 +1,87 @@
+"""The preview says what was understood, and takes each answer in place."""
+
+import pytest
+from django.urls import reverse
+
+from reviewapp.extracts.kinds import Shown
+from tests.extracts.samples import page_of
+from tests.pipeline import make_ranking
+
+ROWS = ["1,504,8500,2,p,2,0,6,2019,48", "2,619,8140,3,c,3,1,99,2020,999", "2,187,8140,3,p,1,0,11,2018,61"]
+FILE = "\n".join(["a,b,c,d,e,f,g,h,i,j", *ROWS])
+NOTHING = {f"meaning_{position}": "" for position in range(10)} | {"coding": ""}
+MEANT = "sex topography morphology behaviour t_prefix:clinical t:clinical n:clinical diagnosis_date:month"
+ANSWERS = {f"meaning_{n}": each for n, each in enumerate([*MEANT.split(), "diagnosis_date:year", "age_at_diagnosis"])}
+SEX_CODES = {"code_0_sex_0": "female", "code_0_sex_1": "male"}
+
+
+@pytest.fixture
+def extract(imported):
+    return imported(FILE, **ANSWERS, **SEX_CODES, coding="", unknown_9="999; 998")
+
+
+def test_an_answer_shows_what_it_unlocks_before_anything_is_saved(pages, upload, submit):
+    waiting = upload(FILE)
+    assert page_of(pages, waiting).index("What was understood") < page_of(pages, waiting).index("Import report")
+
+    def updated(**answers):
+        return submit("extracts:upload", waiting, **NOTHING | answers, update="")
+
+    assert "Built-in rules that can run: 0 of" in updated().text
+    asking = updated(column_for_topography="1", meaning_0="sex")
+    assert "what the codes of “a” stand for" in asking.text
+    answered = updated(meaning_1="topography", meaning_0="sex", **SEX_CODES)
+    before, after = (each.context["form"].understood()["coverage"] for each in (asking, answered))
+    promised = next(unlock.rules for unlock in before.unlocks if unlock.column == "a")
+    assert after.running == before.running + promised
+    waiting.refresh_from_db()
+    assert (waiting.extract, waiting.accepted) == (None, None)
+
+
+def test_the_answers_are_stored_told_by_the_api_and_survive_a_second_save(admin, api_of, extract, submit):
+    stored = extract.settings.values
+    assert extract.site_counts == {"breast": 1, "colorectal": 1, "prostate": 1}
+    assert submit("extracts:settings", extract).context["extract"].settings.values == stored
+
+    understood = api_of(admin).get(f"/api/extracts/{extract.public_id}/").json()["understood"]
+    assert "Sex is in “a”. 1 is “Female”. 2 is “Male”." in understood["sentences"]
+    assert "Age at diagnosis is in “j”. Codes for unknown: 999, 998." in understood["sentences"]
+    assert {"column": "f", "meaning": "t", "staging": "clinical"}.items() <= next(
+        entry for entry in understood["meanings"] if entry["column"] == "f"
+    ).items()
+    assert 0 < understood["rules_running"] < understood["rules_total"]
+
+    changed = submit("extracts:settings", extract, meaning_0="vital_status").context["extract"]
+    assert changed.settings.values["columns"][0]["codes"] == {}
+
+
+def test_an_expert_reads_meanings_labels_and_lines(extract):
+    def presented(row):
+        shown = [Shown(name=name, value=value) for name, value in zip("abcdefghij", row.split(","), strict=True)]
+        return {field["name"]: field for field in extract.kind.present(shown, extract.settings)}
+
+    first, second = presented(ROWS[0]), presented(ROWS[1])
+    assert [(first[name]["title"], first[name]["label"]) for name in "abc"] == [
+        ("Sex", "Female"),
+        ("Topography", "Breast, upper outer"),
+        ("Morphology", "Ductal carcinoma, in situ"),
+    ]
+    assert first["e"]["line"] == first["g"]["line"] == {"title": "Clinical TNM", "text": "pT2 N0"}
+    assert [each["h"]["line"]["text"] for each in (first, second)] == ["2019-06", "2020"]
+    assert second["j"]["missing"]
+    assert presented(ROWS[0].replace("504", "50"))["b"]["label"] == ""
+
+
+def test_no_all_clear_comes_without_the_count_of_rules(pages_of, api_of, analyst, imported, extract, submit):
+    pages = pages_of(analyst)
+    blank = imported(FILE.replace("99", "12"), **NOTHING)
+    assert "No rule ran" in pages.get(reverse("dashboard:quality", args=[blank.public_id])).text
+
+    ranking = make_ranking(analyst, extract, "rules")
+    sentence = str(ranking.rule_count.sentence)
+    assert ranking.rule_count.built_in > 0
+    assert sentence in pages.get(reverse("dashboard:quality", args=[extract.public_id])).text
+    submit("extracts:settings", extract, **NOTHING)
+    assert sentence in pages.get(reverse("rankings:ranking", args=[ranking.public_id])).text
+    assert api_of(analyst).get(f"/api/rankings/{ranking.public_id}/").json()["rules_run"] == ranking.rules_run
+    assert make_ranking(analyst, blank, "fpof").rule_count.built_in == 0

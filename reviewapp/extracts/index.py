@@ -1,6 +1,6 @@
 """What is worked out of each item at import, so that pages read only the columns and rows that they need."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -29,6 +29,11 @@ def _tables(data: ExtractData) -> Iterator[tuple[str, pd.DataFrame]]:
     lacking = [name for name, values in attributes.items() if "" in values.cat.categories]
     yield "missing", pd.DataFrame({name: attributes[name] == "" for name in lacking}, copy=False)
     yield from data.kind.importer.indexed(data).items()
+
+
+def is_from(name: str, columns: Collection[str]) -> bool:
+    """Whether the name is one of these columns or a part of one, such as “born (year)” or “tnm (T)”."""
+    return name in columns or name.rpartition(" (")[0] in columns
 
 
 class StoredIndex:

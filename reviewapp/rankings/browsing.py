@@ -20,7 +20,7 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.extracts.data import ExtractData
-from reviewapp.extracts.index import StoredIndex
+from reviewapp.extracts.index import StoredIndex, is_from
 from reviewapp.extracts.kinds import Presented
 from reviewapp.extracts.population import cleaned_spellings
 from reviewapp.extracts.storage import read_in_parts
@@ -58,10 +58,10 @@ class RankedItem(NamedTuple):
 
 
 def filter_columns(ranking: Ranking) -> list[str]:
-    """The ranking's attributes, without the columns that were hidden since and their parts, such as “born (year)”."""
+    """The ranking's attributes, without the columns that were hidden since and their parts."""
     withheld = ranking.extract.kind.withheld(ranking.settings)
     columns = StoredIndex(ranking.extract, ranking.settings).columns
-    return [name for name in columns if withheld.isdisjoint({name, name.rpartition(" (")[0]})]
+    return [name for name in columns if not is_from(name, withheld)]
 
 
 class Selection:

@@ -39,3 +39,12 @@ def test_a_detectors_reasons_speak_of_each_column_that_they_show(admin, analyst,
     shown = [(item, name) for item in items for name in re.findall(r"<\w+>", said(item.reason))]
     assert shown
     assert all(speaks_of(Item(reason=item.reason), {name}) for item, name in shown)
+
+
+def test_a_reason_that_quotes_a_part_of_a_tnm_cell_is_hidden_with_the_cell(admin, analyst):
+    records = simulated(400)[0].copy()
+    records["tnm"] = ("T" + records.pop("t") + " N" + records.pop("n") + " M" + records.pop("m")).replace("T N M", "")
+    items = make_worklist(analyst, make_extract(admin, records), "combined").items.all()
+    quoting = [item for item in items if re.search(r"tnm \([TNM]\)", said(item.reason))]
+    assert quoting
+    assert all(speaks_of(Item(reason=item.reason), {"tnm"}) for item in quoting)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from reviewapp.extracts.index import is_from
 from reviewapp.review.models import Item
 
 QUOTING_PLACES = frozenset({"value", "part", "low", "high"})
@@ -10,11 +11,12 @@ QUOTING_PLACES = frozenset({"value", "part", "low", "high"})
 
 
 def speaks_of(item: Item, fields: set[str]) -> bool:
-    """Whether the item's reason names one of the fields, or rests on it.
+    """Whether the item's reason names one of the fields or a part of one, or rests on it.
 
     A rule's sentence names no column, yet tells what the suspect fields hold.
     """
-    return item.reason is not None and not fields.isdisjoint([*item.suspect_fields, *_named_fields(item.reason)])
+    names = [*item.suspect_fields, *_named_fields(item.reason)] if item.reason else []
+    return any(is_from(name, fields) for name in names)
 
 
 def _named_fields(reason: Mapping[str, Any]) -> Iterator[str]:

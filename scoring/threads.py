@@ -1,9 +1,12 @@
-"""Further threads gain small networks nothing, and on a busy machine make them tens of times slower."""
+"""Networks and threads. Further ones gain a small network nothing, and on a busy machine slow it tens of times."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from threading import Lock
 
 from threadpoolctl import threadpool_limits
+
+_TORCH_GENERATOR = Lock()
 
 
 def one_blas_thread() -> AbstractContextManager[object]:
@@ -20,3 +23,13 @@ def one_torch_thread() -> Iterator[None]:
         yield
     finally:
         torch.set_num_threads(before)
+
+
+@contextmanager
+def seeded_torch(seed: int) -> Iterator[None]:
+    """Seed torch's generator for a training. A worker's jobs are threads that share it, so they take turns."""
+    import torch
+
+    with _TORCH_GENERATOR, torch.random.fork_rng():
+        torch.manual_seed(seed)
+        yield

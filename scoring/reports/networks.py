@@ -8,6 +8,7 @@ from torch.nn import functional
 from scoring.progress import Progress
 from scoring.reports.encoding import PLACE_FEATURES, WORDS_BEFORE, Encoded
 from scoring.reports.statuses import STATUSES
+from scoring.threads import seeded_torch
 
 WORD_WIDTH = 24
 UNITS = 32
@@ -95,8 +96,7 @@ def train_network(
     The batch changes torch's last digits, which then lie twelve places below the four that a confidence keeps.
     """
     random = np.random.default_rng(seed)
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(seed)
+    with seeded_torch(seed):
         network = Network(architecture, piece_count, data.fixed.shape[1])
         optimiser = torch.optim.Adam(network.parameters(), LEARNING_RATE, fused=True)
         weights = torch.from_numpy(np.bincount(targets, minlength=len(STATUSES)).clip(1) ** -0.5).float()

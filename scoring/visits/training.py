@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from scoring.progress import Progress
-from scoring.threads import one_torch_thread
+from scoring.threads import one_torch_thread, seeded_torch
 from scoring.visits.evidence import sums_by_type
 from scoring.visits.graph import NOBODY, Graph, incidence
 from scoring.visits.network import Bags, Network, Past
@@ -35,8 +35,7 @@ class TrainedNetwork:
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.counts = graph.edges.sum(axis=0)[: self.codes]
         log_shares = np.log(MASKED_SHARE * (self.counts + 0.5) / (len(graph) + 1))
-        with torch.random.fork_rng():
-            torch.manual_seed(seed)
+        with seeded_torch(seed):
             self.network = Network(len(types), torch.from_numpy(log_shares), history, gate=gate).to(self.device)
             self._train(graph, epochs, np.random.default_rng(seed), progress)
         # The batch changes torch's last digits. In double precision they lie far below the evidence's single one.

@@ -1,6 +1,7 @@
 """What holds for every detector of every kind."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -131,3 +132,11 @@ def test_progress_rises_and_can_stop_the_fit(fitted):
 
     with pytest.raises(InterruptedError):
         clone(fitted.detector).fit(fitted.data, progress=cancel)
+
+
+@pytest.mark.parametrize("case", ["visits-gnn", "reports-cnn"])
+def test_jobs_that_train_side_by_side_give_the_scores_of_one_alone(case):
+    alone = fit(*CASES[case])
+    with ThreadPoolExecutor(2) as threads:
+        for detector in threads.map(lambda _: clone(alone.detector).fit(alone.data), range(2)):
+            assert np.array_equal(detector.anomaly_score(alone.data), alone.assessment.scores)

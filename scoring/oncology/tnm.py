@@ -46,9 +46,10 @@ def split(cell: str) -> Tnm:
     return Tnm(**found)
 
 
-def as_printed(part: str) -> str:
-    """A part of `split` in its usual letter case: ypt1a is ypT1a."""
-    return re.sub(r"[tnm]x?", lambda found: found[0].upper(), part, count=1)
+def as_variables(cell: str) -> Tnm:
+    """`split` in the usual letter case. Only T keeps its prefix, since a pT beside a cN contradicts nothing."""
+    t, n, m = (re.sub(r"[tnm]x?", lambda found: found[0].upper(), part, count=1) for part in split(cell))
+    return Tnm(t, n.lstrip("yracpu"), m.lstrip("yracpu"))
 
 
 def category(value: str) -> str:

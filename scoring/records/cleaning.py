@@ -94,5 +94,5 @@ def with_tnm_apart(variables: pd.DataFrame, settings: RecordSettings) -> pd.Data
     for position, (name, cell) in enumerate(cells.items()):
         if cell in variables:
             codes, values = distinct_values(variables[cell])
-            parts[name] = categories(codes, [tnm.as_printed(tnm.split(v.lower())[position % 3]) for v in values])
+            parts[name] = categories(codes, [tnm.as_variables(value.lower())[position % 3] for value in values])
     return variables.drop(columns=list(cells.values()), errors="ignore").assign(**parts) if parts else variables

@@ -104,7 +104,7 @@ BUILT_IN = (
     _error("m1-stage", translatable("There are distant metastases, but the stage is below IV."),
            _KNOWN_SITE, _METASTASES, _is("stage", "0 i ii iii")),
     _error("stage-iv-m0", translatable("The stage is IV, but M is 0."),
-           _is("site", "breast colorectal"), _is("stage", "iv"), _is("m", "0")),
+           _is("site", "breast colorectal"), _is("staging_scheme", "site"), _is("stage", "iv"), _is("m", "0")),
     _error("nodes-counted", translatable("More lymph nodes are positive than were examined."),
            Condition("nodes_positive", "greater_than", other="nodes_examined")),
 

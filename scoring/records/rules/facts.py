@@ -77,6 +77,10 @@ FACTS = {
     "topography_organ": Fact(("topography",), tumour_codes.topography_organ),
     "topography_subsite": Fact(("topography",), tumour_codes.subsite),
     "histology": Fact(("morphology",), tumour_codes.histology),
+    # A gastrointestinal stromal tumour has stages of its own: with positive nodes it is stage IV.
+    "staging_scheme": Fact(
+        (), lambda code: "gist" if tumour_codes.histology(code) == "8936" else "site", ("morphology",)
+    ),
     "behaviour": Fact(
         ("behaviour", "morphology"), lambda digit, code: digit.lstrip("/") or tumour_codes.behaviour(code)
     ),

@@ -78,6 +78,7 @@ RARE_BUT_RIGHT = [
     "icd10=C50.9 morphology=8000/3 basis=0 age_at_death=88",
     "icd10=C34.1 topography=C34.1 morphology=8520/3 t=2b n=3 laterality=L basis=2",
     f"{BOWEL} t=88 n=? laterality=Z basis=3 sex=2",
+    "icd10=C20 morphology=8936/3 n=1 m=0 stage=IV",
     "nodes_positive=98 nodes_examined=0",
     "diagnosis_date=2020-02-01 death_date=2020-02",
     "diagnosis_date=2020-02-15 death_date=2020",

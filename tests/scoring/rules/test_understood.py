@@ -185,9 +185,9 @@ def test_the_statistics_get_understood_values_and_name_the_columns_as_written():
         assert {field for each in assessment.explanations for field in each.fields} <= {"top", "age", "tnm"}
     scored = dataset.detector_data(RecordDataset.build_detector("conflict", {}, dataset.settings, 0))
     assert scored.head(3).to_numpy().tolist() == [
-        ["C50.4", "65", "pT1c", "pN0", "M0"],
-        ["C61.9", "90", "cT3", "cN1", "M1"],
-        ["C50.4", "", "pT1c", "pN0", "M0"],
+        ["C50.4", "65", "pT1c", "N0", "M0"],
+        ["C61.9", "90", "cT3", "N1", "M1"],
+        ["C50.4", "", "pT1c", "N0", "M0"],
     ]
     assert list(dataset.frames[TABLE]["top"][:2]) == ["504", "C61.9-Prostate"]
     assert list(dataset.items["site"][:2]) == ["breast", "prostate"]
@@ -251,3 +251,11 @@ def test_codes_that_were_confirmed_stop_no_third_file(sexes):
     confirmed, causes = next_file(sex=sexes)
     assert causes
     assert next_file(confirmed, sex=sexes) == (confirmed, "")
+
+
+def test_a_further_column_joins_a_meaning_without_mixing_classifications():
+    previous = RecordSettings((*settings_of(*FIRST_FILE).columns, Column("pT", meaning="t")))
+    settings, causes = next_file(previous, pT=["pT1", "pT2", "pT3", "pT4"] * 10, cT=["cT2", "cT1", "cT3", "cT4"] * 10)
+    assert "new in this file: cT" in causes
+    assert [(c.name, c.staging) for c in settings.with_meaning("t")] == [("pT", "pathological"), ("cT", "clinical")]
+    assert settings.column("sex") == COLUMNS["sex"]

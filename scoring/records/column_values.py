@@ -38,6 +38,14 @@ def standard_values(
     return standard_spellings(bare_codes(values, column.meaning), counts, column.meaning)
 
 
+def listed_spellings(value: str, column: Column, settings: RecordSettings) -> set[str]:
+    """The standard values that a rule means by a listed one. An analyst may list 504 for C50.4, as the file has it."""
+    is_respelled = column.meaning or column.holds_dates or column.unknown
+    if not is_respelled or trimmed([value], settings.missing_markers) == [""]:
+        return {value}
+    return {value, *standard_values([value], [1], column, settings)}
+
+
 def bare_codes(values: list[str], meaning: str) -> list[str]:
     """The codes of a tumour's place or morphology, without their labels."""
     if meaning == "topography":
@@ -53,7 +61,7 @@ def scored_value(value: str, column: Column) -> str:
         return ""
     if column.meaning in AGES and column.use == "number" and (ages := notation.age_range(value)):
         return value if is_number(value) else f"{ages[0]:g}"
-    return value
+    return value.lstrip("0") or "0" if value.isdecimal() else value
 
 
 def words_of_codes(column: Column, settings: RecordSettings) -> dict[str, str] | None:

@@ -8,7 +8,7 @@ import pandas as pd
 from msgspec.structs import replace
 
 from scoring.messages import Message
-from scoring.records.column_values import standard_values
+from scoring.records.column_values import listed_spellings
 from scoring.records.rules.bindings import Binding, Bindings
 from scoring.records.rules.built_in import BUILT_IN
 from scoring.records.rules.engine import failing_rows
@@ -70,12 +70,11 @@ class RuleBook:
         return None
 
     def _in_standard_spelling(self, condition: Condition) -> Condition:
-        """An analyst may list values as the file has them, such as 504 for C50.4."""
-        column = self.settings.column(condition.column)
-        if not column.meaning or condition.test not in ("is_one_of", "is_not_one_of"):
+        if condition.test not in ("is_one_of", "is_not_one_of"):
             return condition
-        standard = standard_values(condition.values, [1] * len(condition.values), column, self.settings)
-        return replace(condition, values=(*condition.values, *filter(None, standard)))
+        column = self.settings.column(condition.column)
+        spellings = (listed_spellings(value, column, self.settings) for value in condition.values)
+        return replace(condition, values=tuple(set().union(*spellings)))
 
 
 def _built_in_hits(rule: Rule, bindings: list[Binding], understood: Understood) -> Hits:

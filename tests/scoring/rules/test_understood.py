@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from scoring.messages import InputError
 from scoring.ranker import Ranker
+from scoring.reading import read_table
 from scoring.records import prepare
 from scoring.records.ages import derivable_ages
 from scoring.records.kind import TABLE, RecordDataset
 from scoring.records.rules import BUILT_IN, Condition, Rule, RuleBook, RuleDetector, Unlock, coverage
 from scoring.records.settings import Column, DerivedAge, RecordSettings
 from tests.scoring.reading.files import as_csv, read
+from tests.shared_data import shared_file
 
 COLUMNS = {
     column.name: column
@@ -128,10 +130,11 @@ def test_each_record_names_its_own_column_and_counts_a_rule_once():
     assert len({str(each.reason) for each in explanations}) == 1
 
 
-def test_an_own_rule_may_list_values_as_the_file_has_them():
-    frame, settings = frame_of("top=504", "top=619"), settings_of("top")
-    book = RuleBook(settings, [Rule("own", "error", "No.", (Condition("top", "is_one_of", ("619",)),))], ())
-    assert next(book.apply(cleaned(frame, settings))).rows.tolist() == [1]
+@pytest.mark.parametrize(("name", "value"), [("top", "619"), ("death", "99999999"), ("age", "888")])
+def test_an_own_rule_may_list_values_as_the_file_has_them(name, value):
+    frame = frame_of("top=504;death=20200101;age=70", "top=619;death=99999999;age=888")
+    book = RuleBook(settings_of(*frame), [Rule("own", "error", "No.", (Condition(name, "is_one_of", (value,)),))], ())
+    assert next(book.apply(cleaned(frame, book.settings))).rows.tolist() == [1]
 
 
 def test_the_century_of_a_birth_follows_the_diagnosis_and_the_age():
@@ -259,3 +262,15 @@ def test_a_further_column_joins_a_meaning_without_mixing_classifications():
     assert "new in this file: cT" in causes
     assert [(c.name, c.staging) for c in settings.with_meaning("t")] == [("pT", "pathological"), ("cT", "clinical")]
     assert settings.column("sex") == COLUMNS["sex"]
+
+
+@pytest.mark.parametrize("layout", ["canreg", "encr", "german", "naaccr", "seerstat"])
+def test_in_each_layout_only_wrong_records_fail_a_rule(layout):
+    tables = {TABLE: read_table(shared_file(f"layouts/{layout}.csv"))}
+    settings = RecordDataset.propose(tables, {})
+    found = RuleBook(settings).apply(cleaned(tables[TABLE].frame, settings))
+    failing = {str(row + 1) for hits in found for row in hits.rows}
+    errors = pd.read_csv(shared_file("layouts/errors.csv"), index_col=["layout", "error"]).loc[layout, "rows"]
+    assert {errors["woman with prostate cancer"], errors["death before diagnosis"]} <= failing
+    assert failing <= {row for rows in errors for row in rows.split("|")}
+    assert RecordDataset.carry_over(tables, settings) == (settings, [])

@@ -13,8 +13,10 @@ from reviewapp.extracts.models import Extract, Source
 from reviewapp.findings.index import Index
 from reviewapp.kinds.records.rules.hits import all_hits, shown_settings
 from reviewapp.kinds.records.rules.models import BUILT_IN_BY_KEY, OwnRule, SwitchedOff
+from reviewapp.kinds.records.stored import record_settings
 from reviewapp.web.text import said
 from scoring.messages import Message
+from scoring.records.column_values import listed_spellings
 from scoring.records.rules import BUILT_IN, SEVERITIES, Condition, Rule, RuleBook
 from scoring.records.rules.detector import trust
 
@@ -96,10 +98,16 @@ def rule_failures(extract: Extract) -> dict[str, np.ndarray]:
 
 def column_hints(index: Index, conditions: Sequence[Condition]) -> list[ColumnHint]:
     hints = []
+    settings = record_settings(index.extract.settings)
     for name, column in index.attributes(condition.column for condition in conditions).items():
         counts = column.value_counts()
         present = {value.casefold() for value in counts.index}
         listed = [each for each in conditions if each.column == name and each.test in ("is_one_of", "is_not_one_of")]
-        absent = [value for each in listed for value in each.values if value.casefold() not in present]
+        absent = [
+            value
+            for each in listed
+            for value in each.values
+            if present.isdisjoint(map(str.casefold, listed_spellings(value, settings.column(each.column), settings)))
+        ]
         hints.append(ColumnHint(str(name), list(counts.head(COMMONEST_VALUES).items()), absent))
     return hints

@@ -51,7 +51,7 @@ def _staged(word: str, staging: Literal["clinical", "pathological"]) -> dict[str
 
 _KNOWN = {
     **{name: KnownColumn(meaning) for name, meaning in _MEANINGS.items()},
-    "typeOfReportingSource": KnownColumn("basis", codes=dict.fromkeys("1234568", "") | {"7": "certificate"}),
+    "typeOfReportingSource": KnownColumn("reporting_source"),
     **_staged("Path", "pathological"),
     "tnmPathDescriptor": KnownColumn("y_symbol", "pathological"),
     **_staged("Clin", "clinical"),

@@ -8,10 +8,10 @@ from scoring.oncology import notation
 from scoring.records.cleaning import cleaned, lacks_century
 from scoring.records.column_values import AGES, known_values
 from scoring.records.settings import DerivedAge, RecordSettings
-from scoring.records.understood import Understood, date_in
+from scoring.records.understood import ESTIMATED, Understood, date_in
 from scoring.values import dates, numbers, registry_dates
 from scoring.values.cells import read_each
-from scoring.values.coded import Coded
+from scoring.values.coded import Coded, combine
 from scoring.values.conventions import settle_day_order
 
 _ISO_LENGTH = len("2024-12-31")
@@ -82,7 +82,11 @@ def _understood_dates(frame: pd.DataFrame, name: str, settings: RecordSettings) 
     )
     source = date_in(name, settings)
     data = cleaned(frame, replace(settings, columns=columns, day_order=order), source.columns)
-    return Understood(data).values(source)
+    unflagged = date_in(name, replace(settings, columns=tuple(c for c in columns if c.part != "precision")))
+    # No rule relies on a date that is wholly estimated, but it is the registry's best guess for the statistics.
+    return combine(
+        lambda day, guess: guess if day == ESTIMATED else day, *map(Understood(data).values, (source, unflagged))
+    )
 
 
 def _plain_dates(frame: pd.DataFrame, name: str, settings: RecordSettings) -> Coded:

@@ -107,10 +107,11 @@ class RecordSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def meanings(self) -> dict[str, str]:
-        """The first column of each meaning. A date that is split over columns is named by that of its year."""
+        """The first column of each meaning, with clinical ones last. A split date is named by its year's column."""
+        in_order = sorted(self.columns, key=lambda column: column.staging == "clinical")
         return {
             column.meaning: column.name
-            for column in reversed(self.columns)
+            for column in reversed(in_order)
             if column.meaning and column.use != "dropped" and (column.part == "year" or not column.is_date_part)
         }
 

@@ -163,14 +163,16 @@ def _age(column: Column, settings: RecordSettings) -> Source:
     """An age that is derived from a partial date may be a year off."""
     kept = settings.named("variable", "number", "unscored")
     names = [name for age in settings.derived_ages if age.name == column.name for name in (age.born, age.at)]
-    doubts = [
-        Source((), lambda day: "" if len(day) == _KNOWN_LENGTH["exact"] else "partial", (date_in(name, settings),))
-        for name in names
-        if name in kept
-    ]
+    doubts = [Source((), _doubt, (date_in(name, settings),)) for name in names if name in kept]
 
-    def read(value: str, *partial: str) -> str:
-        ages = None if notation.is_unknown(value, column.meaning) else notation.age_range(value.strip())
-        return f"{ages[0] - any(partial):g}/{ages[1] + any(partial):g}" if ages else ""
+    def read(value: str, *doubts: str) -> str:
+        if ESTIMATED in doubts or notation.is_unknown(value, column.meaning):
+            return ""
+        ages = notation.age_range(value.strip())
+        return f"{ages[0] - any(doubts):g}/{ages[1] + any(doubts):g}" if ages else ""
 
     return Source((column.name,), read, (column.name, *doubts))
+
+
+def _doubt(day: str) -> str:
+    return ESTIMATED if day == ESTIMATED else "" if len(day) == _KNOWN_LENGTH["exact"] else "partial"

@@ -113,6 +113,7 @@ def test_a_fault_is_found_in_any_notation_and_its_columns_are_named(record, fail
         "alive=2;last_contact=99999999;diagnosis=20190505",
         "year=2019;month=99;death=01.01.19",
         *(f"diagnosis=2020-07-01;flag={flag};death=2020-03-10;sex=H" for flag in "MV1"),
+        "top=619;mor=8140/3;birth=19900101;diagnosis=20200701;flag=V",
         "birth=21.11.20;diagnosis=12.06.19;sex=H",
         "top=504;mor=8500/3;source=6;alive=1",
     ],

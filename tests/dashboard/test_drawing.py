@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from xml.etree.ElementTree import fromstring
@@ -76,3 +77,14 @@ def test_a_chart_is_drawn_within_six_gigabytes_of_address_space():
         "print(Chart(key='', form='bars', title='Drawn', alternative='', series={}, marks=[], x=Axis()).svg())"
     )
     assert "<title>Drawn</title>" in subprocess.check_output([sys.executable, "-c", code], text=True)
+
+
+@pytest.mark.parametrize("along", [0, 1])
+def test_an_upright_label_stays_within_the_length_of_its_guide(along):
+    guide = Guide("x", 1, "a rather long label", along=along)
+    picture = fromstring(bars(Mark("", 0, 0), Mark("", 2, 2), form="lines", y=Axis(), guides=[guide]).svg())
+    [label] = (text for text in picture.iter(f"{SVG}text") if text.text == guide.text)
+    [line] = (line for line in picture.iter(f"{SVG}polyline") if line.get("stroke-dasharray") == "4 4")
+    middle = float(re.search(r",([\d.]+)\)", label.get("transform"))[1])
+    ends = [float(point.split(",")[1]) for point in line.get("points").split()]
+    assert min(ends) + 40 < middle < max(ends) - 40

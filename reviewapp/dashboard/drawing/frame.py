@@ -96,7 +96,10 @@ def draw_guide(canvas: Canvas, plot: Plot, guide: Guide, scale: Scale) -> None:
         return
     canvas.line([place(guide.at, 0), place(guide.at, 1)], guide.colour, stroke_dasharray="4 4")
     x, y = place(guide.at, guide.along)
+    half_length = text_width(str(guide.text)) / 2
     if guide.axis == "x":
-        canvas.text(guide.text, (x - GAP, y), "middle", upright=True, font_size=11)
+        middle = min(max(y, plot.top + half_length), plot.bottom - half_length)
+        canvas.text(guide.text, (x - GAP, middle), "middle", upright=True, font_size=11)
     else:
-        canvas.text(guide.text, (min(x, plot.right - text_width(str(guide.text)) / 2), y - GAP), "middle", font_size=11)
+        middle = min(max(x, plot.left + half_length), plot.right - half_length)
+        canvas.text(guide.text, (middle, y - GAP), "middle", font_size=11)

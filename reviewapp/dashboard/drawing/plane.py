@@ -17,7 +17,8 @@ def draw_plane(canvas: Canvas, chart: Chart, top: float) -> None:
     if chart.diagonal:
         corners = [plot.at(x.share(end), y.share(end)) for end in (0, 1)]
         canvas.line(corners, GREY, stroke_dasharray="3 3")
-    for number, (name, colour) in enumerate(chart.series.items()):
+    # The first series matters most, so it lies on top.
+    for number, (name, colour) in reversed(list(enumerate(chart.series.items()))):
         points = [
             plot.at(x.share(mark.x), y.share(mark.y))
             for mark in chart.marks

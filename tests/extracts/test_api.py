@@ -41,6 +41,20 @@ def test_a_source_is_set_up_once_and_its_next_file_takes_one_call(api, send, aft
     assert "grading" in send(APRIL.replace("grading", "g"), source_id=source["id"])["preview"]["changes"][0]
 
 
+def test_a_new_code_stops_one_next_file_at_the_preview(api, send, after):
+    def month(number, last_sex):
+        rows = [f"{number}-{row},{('H,C61.9', 'M,C50.4')[row % 2]},8140/3" for row in range(40)]
+        return "\n".join(["id,sexo,sitio,morfologia", *rows, f"{number}-40,{last_sex},C50.4,8500/3\n"])
+
+    first = api.get(f"/api/extracts/{send(month(1, 'M'), preview=False)['id']}/").json()
+    assert first["settings"]["columns"][1]["codes"] == {"H": "male", "M": "female"}
+    (source,) = api.get("/api/sources/").json()["results"]
+    second = send(month(2, "I"), source_id=source["id"])
+    assert "“sexo” with a code that the source’s settings don’t explain" in second["preview"]["changes"][0]
+    assert after(api.post(f"/api/uploads/{second['id']}/accept/", {}))["state"] == "imported"
+    assert send(month(3, "I"), source_id=source["id"])["state"] == "imported"
+
+
 def test_a_question_names_the_option_that_answers_it(api, send, after):
     waiting = send(MARCH + "9,short\n", preview=False)
     assert (waiting["question"]["option"], waiting["question"]["choices"]) == ("ragged", ["skip", "pad"])

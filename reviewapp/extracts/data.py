@@ -1,6 +1,6 @@
 """An extract's files, seen through one version of its source's settings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, Self
 
@@ -82,5 +82,5 @@ def fingerprint_text(fingerprint: int) -> str:
     return f"{int(fingerprint):016x}"
 
 
-def fingerprint_key(text: str) -> int:
-    return int(text, 16)
+def fingerprint_keys(texts: Iterable[str]) -> pd.Index:
+    return pd.Index([int(text, 16) for text in texts], dtype=np.uint64)

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from reviewapp.extracts.data import fingerprint_key, fingerprint_text
+from reviewapp.extracts.data import fingerprint_keys, fingerprint_text
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.review.judged import judged_about
 from reviewapp.review.models import Outcome
@@ -22,7 +22,7 @@ class Index(StoredIndex):
         A verdict covers the items that are equal in all that the expert saw, whatever the settings show now.
         """
         latest = self._judged_items().drop_duplicates("fingerprint", keep="last")
-        keys = pd.Index(list(map(fingerprint_key, latest["fingerprint"])), dtype=np.uint64)
+        keys = fingerprint_keys(latest["fingerprint"])
         positions = np.max([keys.get_indexer(pd.Index(version)) for version in self.fingerprint_versions], axis=0)
         rows = np.flatnonzero(positions >= 0)
         return latest.iloc[positions[rows]].set_axis(rows)

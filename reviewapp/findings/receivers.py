@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from django.dispatch import receiver
 
-from reviewapp.extracts.data import fingerprint_key, fingerprint_text
+from reviewapp.extracts.data import fingerprint_keys, fingerprint_text
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.signals import extract_deleting
@@ -19,7 +19,7 @@ def _hand_on_statuses(extract: Extract, **_: Any) -> None:
         if not waiting:
             return
         index = StoredIndex(later)
-        keys = np.array([fingerprint_key(fingerprint) for _, fingerprint in waiting], np.uint64)
+        keys = fingerprint_keys(fingerprint for _, fingerprint in waiting)
         held: dict[int, tuple[str, str]] = {}
         for fingerprints in index.fingerprint_versions:
             rows = np.flatnonzero(pd.Index(fingerprints).isin(keys))

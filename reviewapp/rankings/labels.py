@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from reviewapp.extracts.data import ExtractData, fingerprint_key, fingerprint_text
+from reviewapp.extracts.data import ExtractData, fingerprint_keys, fingerprint_text
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.storage import read_table, write_table
 from reviewapp.rankings.models import Ranking
@@ -13,9 +13,8 @@ from reviewapp.rankings.models import Ranking
 
 def freeze_labels(ranking: Ranking, answers: Mapping[str, str]) -> None:
     """`answers` holds the code of an answer for each fingerprint. Only those of the ranking's extract are kept."""
-    keys = pd.Index([fingerprint_key(text) for text in answers], dtype=np.uint64)
     labels = pd.DataFrame({"fingerprint": list(answers), "answer": list(answers.values())})
-    labels = labels[keys.isin(StoredIndex(ranking.extract, ranking.settings).fingerprints)]
+    labels = labels[fingerprint_keys(answers).isin(StoredIndex(ranking.extract, ranking.settings).fingerprints)]
     if len(labels):
         ranking.labels_path = write_table(f"{ranking.prefix}/labels.parquet", labels)
         ranking.save(update_fields=["labels_path"])
@@ -26,8 +25,7 @@ def read_labels(ranking: Ranking, data: ExtractData, rows: np.ndarray) -> tuple[
     if not ranking.labels_path:
         return None, []
     labels = read_table(ranking.labels_path)
-    keys = pd.Index([fingerprint_key(text) for text in labels["fingerprint"]], dtype=np.uint64)
-    places = keys.get_indexer(data.items["fingerprint"].to_numpy()[rows])
+    places = fingerprint_keys(labels["fingerprint"]).get_indexer(data.items["fingerprint"].to_numpy()[rows])
     answers = np.append(labels["answer"].to_numpy(object), "")[places]
     return pd.Series(answers, dtype=str), labels["fingerprint"].iloc[np.unique(places[places >= 0])].tolist()
 
@@ -36,7 +34,7 @@ def under_every_version(ranking: Ranking, fingerprints: Sequence[str]) -> list[s
     """These, and those that the same items have under the source's other settings, which may hide another column."""
     if not fingerprints:
         return []
-    extract, keys = ranking.extract, np.array(list(map(fingerprint_key, fingerprints)), np.uint64)
-    versions = StoredIndex(extract).fingerprint_versions
+    keys = fingerprint_keys(fingerprints)
+    versions = StoredIndex(ranking.extract).fingerprint_versions
     meant = np.any([pd.Index(version).isin(keys) for version in versions], axis=0)
     return sorted({*fingerprints, *(fingerprint_text(key) for version in versions for key in version[meant])})

@@ -3,11 +3,10 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from django.dispatch import receiver
 
 from reviewapp.accounts.models import Role
-from reviewapp.extracts.data import fingerprint_key
+from reviewapp.extracts.data import fingerprint_keys
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.signals import extract_deleting
@@ -35,7 +34,7 @@ def _extract_deleting(extract: Extract, **_: Any) -> None:
 def forget_fingerprints(run: Run, source_id: int) -> None:
     """A fingerprint stays while an extract holds its record, so that no ranking is evaluated on what shaped it."""
     texts = np.array(list(_remembered(source_id)), object)
-    keys = pd.Index(list(map(fingerprint_key, texts)), dtype=np.uint64)
+    keys = fingerprint_keys(texts)
     held = np.zeros(len(keys), bool)
     extracts = list(Extract.objects.filter(source=source_id))
     for done, extract in enumerate(extracts):

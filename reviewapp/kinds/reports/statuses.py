@@ -13,7 +13,7 @@ from rest_framework import serializers
 from reviewapp.dashboard.exhibit import Builders, Exhibit
 from reviewapp.dashboard.phrases import whole
 from reviewapp.dashboard.tables import Column, Number, Portion, Table, census
-from reviewapp.extracts.data import fingerprint_key
+from reviewapp.extracts.data import fingerprint_keys
 from reviewapp.extracts.models import Source
 from reviewapp.kinds.common.tabs import Choices, Empty, Listing, RankingOptions, RankingOptionsSerializer, RankingTab
 from reviewapp.kinds.reports.reading_quality import ReadingQuality, status_columns
@@ -119,7 +119,7 @@ def _verdicts(source: Source) -> pd.DataFrame:
     items = judged_items(source)
     simulated = set(items.filter(verdicts__origin=Verdict.Origin.SIMULATED).values_list("pk", flat=True))
     latest = {
-        fingerprint_key(fingerprint): (answer, SIMULATED if pk in simulated else EXPERT if answer else DISPUTED)
+        fingerprint: (answer, SIMULATED if pk in simulated else EXPERT if answer else DISPUTED)
         for pk, fingerprint, answer in items.values_list("pk", "fingerprint", "answer")
     }
-    return pd.DataFrame(list(latest.values()), pd.Index(list(latest), "uint64"), ["answer", "origin"], dtype="str")
+    return pd.DataFrame(list(latest.values()), fingerprint_keys(latest), ["answer", "origin"], dtype="str")

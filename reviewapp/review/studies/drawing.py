@@ -6,7 +6,7 @@ from django.db import connection
 from msgspec.structs import replace
 
 from reviewapp.accounts.models import Site
-from reviewapp.extracts.data import ExtractData, fingerprint_key, fingerprint_text
+from reviewapp.extracts.data import ExtractData, fingerprint_keys, fingerprint_text
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.population import Population
 from reviewapp.jobs.running import Run
@@ -83,7 +83,7 @@ def _update_statistics() -> None:
 
 def _without_shaping_items(data: ExtractData, rows: np.ndarray, rankings: list[Ranking]) -> np.ndarray:
     """A ranking is never evaluated on items whose verdicts shaped it, and all samples share one population."""
-    shaping = np.array([fingerprint_key(text) for ranking in rankings for text in ranking.shaped_by], np.uint64)
+    shaping = fingerprint_keys(text for ranking in rankings for text in ranking.shaped_by)
     rows = rows[~np.isin(data.items["fingerprint"].to_numpy()[rows], shaping)]
     if not len(rows):
         raise InputError("Every item of this population has shaped one of the rankings, so none can test it.")

@@ -4,12 +4,11 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
-import numpy as np
 import pandas as pd
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 
-from reviewapp.extracts.data import fingerprint_key
+from reviewapp.extracts.data import fingerprint_keys
 from reviewapp.extracts.population import Population
 from reviewapp.kinds.care_events.forms import CHART, TIMELINE
 from reviewapp.rankings.models import Ranking
@@ -41,7 +40,7 @@ class Evidence:
     def verdicts(self) -> pd.DataFrame:
         """The latest decided one on each patient, by fingerprint."""
         verdicts = _decided_verdicts(judged_items(self.source))
-        keys = pd.Index([fingerprint_key(text) for text in verdicts["fingerprint"]], dtype=np.uint64)
+        keys = fingerprint_keys(verdicts["fingerprint"])
         return verdicts.set_axis(keys)[~keys.duplicated(keep="last")]
 
     @cached_property

@@ -5,15 +5,13 @@ gets the same start, batches and optimiser. It must reach the same weights in a 
 differences of rounding grow.
 """
 
-import resource
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 import torch
-from common import LABELLED, labelled, print_table, timed
+from common import LABELLED, cost_of, labelled, print_table, timed
 from threadpoolctl import threadpool_limits
 
 from scoring.observations import network as encoder
@@ -109,16 +107,11 @@ def rows() -> Iterator[list[object]]:
         yield [name, *(f"{each:.4f}" for each in seconds), f"{seconds[1] / seconds[0]:.2f}×"]
 
 
-def import_seconds(modules: str) -> float:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run([sys.executable, "-c", f"import {modules}"], check=True)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-
-
 if __name__ == "__main__":
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     with threadpool_limits(1):
         check_twins()
         print_table(["Training one network", "NumPy, CPU s", "torch, CPU s", "Speed-up"], rows())
-    print(f"Importing torch takes a further {import_seconds('numpy, torch') - import_seconds('numpy'):.1f} CPU s.")
+    both, alone = (cost_of([sys.executable, "-c", f"import {names}"]) for names in ("numpy, torch", "numpy"))
+    print(f"Importing torch takes a further {both.cpu_seconds - alone.cpu_seconds:.1f} CPU s.")

@@ -4,8 +4,6 @@ python benchmarks/care_events.py [--large]
 """
 
 import argparse
-import os
-import subprocess
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -16,7 +14,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
-from common import SHARED_DATA, print_table
+from common import SHARED_DATA, cost_of, print_table
 from sklearn.metrics import f1_score
 
 from scoring.care_events.cart import FOLDS, Cart
@@ -102,11 +100,8 @@ def scale_rows(sizes: list[int]) -> Iterator[list[str]]:
             for method in ("published", "cart"):
                 files = [f"{name}/patients.csv", f"{name}/events.csv", "--out", f"{name}/out.csv"]
                 command = [sys.executable, "-m", "reviewapp.cli", "score", "--kind", "care-events", "--method", method]
-                _, status, usage = os.wait4(subprocess.Popen([*command, *files], stderr=subprocess.DEVNULL).pid, 0)
-                if status:
-                    raise SystemExit(f"Scoring {size} patients with {method} failed.")
-                cost = f"{usage.ru_utime + usage.ru_stime:.1f}", f"{usage.ru_maxrss / 2**20:.2f}"
-                yield [f"{size:,}", f"{EVENTS_EACH * size:,}", f"`{method}`", *cost]
+                _, cpu_seconds, peak = cost_of([*command, *files])
+                yield [f"{size:,}", f"{EVENTS_EACH * size:,}", f"`{method}`", f"{cpu_seconds:.1f}", f"{peak:.2f}"]
 
 
 def main() -> None:

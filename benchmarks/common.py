@@ -1,5 +1,7 @@
-"""What the benchmarks share: the public data, a stopwatch and a table."""
+"""What the benchmarks share: the public data, a stopwatch, the peak memory and a table."""
 
+import os
+import subprocess
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -42,6 +44,30 @@ def timed(work: Callable[[], Result], repeats: int = 1) -> tuple[Result, float]:
         result = work()
         seconds.append(time.process_time() - start)
     return result, float(np.median(seconds))
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    peak_gib: float
+    """It starts at the size of the process that ran the command."""
+
+
+def cost_of(command: Sequence[object]) -> Cost:
+    words, start = list(map(str, command)), time.perf_counter()
+    _, status, usage = os.wait4(subprocess.Popen(words, stderr=subprocess.DEVNULL).pid, 0)
+    if status:
+        raise SystemExit(f"This failed: {' '.join(words)}")
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20)
+
+
+def peak_megabytes(status: str = "") -> float:
+    """The peak memory in the text of a `/proc/<pid>/status`, by default of this process."""
+    return int((status or Path("/proc/self/status").read_text()).split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+
+
+def forget_peak() -> None:
+    Path("/proc/self/clear_refs").write_text("5")
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

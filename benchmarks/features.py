@@ -22,7 +22,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-from common import print_table
+from common import forget_peak, peak_megabytes, print_table
 
 from reviewapp.startup import start_django
 from scoring.simulate.care_events import simulate_care_events
@@ -77,14 +77,6 @@ class Stopwatch:
             [sys.executable, "-c", code, *map(str, words)], capture_output=True, text=True, check=True
         )
         self.measured[feature, "command"] = time.perf_counter() - start, peak_megabytes(done.stdout)
-
-
-def forget_peak() -> None:
-    Path("/proc/self/clear_refs").write_text("5")
-
-
-def peak_megabytes(status: str = "") -> float:
-    return int((status or Path("/proc/self/status").read_text()).split("VmHWM:")[1].split()[0]) / 1000
 
 
 def without_pages(timed: Stopwatch, kind: str, paths: list[Path], truth: Path | None) -> None:

@@ -18,7 +18,7 @@ from statistics import median
 from typing import NamedTuple
 
 import requests
-from common import print_table
+from common import peak_megabytes, print_table
 from label_studio_peer import VERSION, running_label_studio
 from set_ups import family
 
@@ -77,10 +77,6 @@ def cpu_seconds(pid: int) -> float:
     return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
 
 
-def peak_megabytes(pid: int) -> list[float]:
-    return [int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6 for status in proc_files(pid, "status")]
-
-
 def measured(name: str, server: Server, size: int, repeats: int) -> list[str]:
     wall, cpu = [], []
     with tempfile.TemporaryDirectory() as folder:
@@ -93,7 +89,7 @@ def measured(name: str, server: Server, size: int, repeats: int) -> list[str]:
                 raise SystemExit(f"{name} did not import every record.")
             wall.append(time.perf_counter() - start)
             cpu.append(cpu_seconds(server.pid) - spent)
-    peaks = peak_megabytes(server.pid)
+    peaks = list(map(peak_megabytes, proc_files(server.pid, "status")))
     figures = [f"{median(wall[1:]):.2f}", f"{median(cpu[1:]):.2f}", f"{max(peaks):,.0f}", f"{sum(peaks):,.0f}"]
     return [name, f"{size:,}", *figures]
 

@@ -8,7 +8,6 @@ memory is read from /proc, so this runs on Linux.
 
 import argparse
 import os
-import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -18,7 +17,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
-from common import print_table, timed
+from common import forget_peak, peak_megabytes, print_table, timed
 
 from reviewapp.startup import start_django
 from scoring.simulate.registry import simulate_registry
@@ -93,10 +92,9 @@ def measure(path: Path) -> dict[str, str]:
     start_embedded(path.with_name("data"))
     measured = {}
     for name, step in steps(path):
-        Path("/proc/self/clear_refs").write_text("5")
+        forget_peak()
         _, seconds = timed(step)
-        peak = int(re.findall(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[0]) * 1024
-        measured[name] = f"{seconds:.{1 if seconds > 1 else 2}f} s, {peak / 1e9:.2f} GB"
+        measured[name] = f"{seconds:.{1 if seconds > 1 else 2}f} s, {peak_megabytes() / 1000:.2f} GB"
         print(f"{name}: {measured[name]}", file=sys.stderr)
     return measured
 

@@ -7,12 +7,8 @@ python benchmarks/visits.py scale [--visits 15000 30000 60000]
 """
 
 import argparse
-import os
-import resource
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +16,7 @@ from typing import get_args
 
 import numpy as np
 import pandas as pd
-from common import SHARED_DATA, print_table, timed
+from common import SHARED_DATA, cost_of, print_table, timed
 
 from scoring.runner import load_files
 from scoring.simulate.visits import HOSPITAL, simulate_visits
@@ -100,10 +96,10 @@ def scale_rows(args: argparse.Namespace) -> Iterator[list[object]]:
             edges, truth = _write_simulated(source, visits)
             for method in args.methods:
                 command = ["score", source, "--kind", "visits", "--method", method, "--id", "id", "--out", out]
-                seconds, usage = _measured([sys.executable, "-m", "reviewapp.cli", *command])
+                seconds, cpu_seconds, peak = cost_of([sys.executable, "-m", "reviewapp.cli", *command])
                 result = pd.read_csv(out, usecols=["id", "score", "type"])
                 figures = precisions(result["score"].to_numpy(), truth[result["id"]].to_numpy(bool), result["type"])
-                cost = [f"{seconds:.0f}", f"{usage.ru_utime + usage.ru_stime:.0f}", f"{usage.ru_maxrss / 2**20:.2f}"]
+                cost = [f"{seconds:.0f}", f"{cpu_seconds:.0f}", f"{peak:.2f}"]
                 yield [f"{visits:,}", f"{edges:,}", method, *cost, pair(figures)]
 
 
@@ -112,14 +108,6 @@ def _write_simulated(path: Path, visits: int) -> tuple[int, pd.Series]:
     with path.open("wb") as file:
         write_csv(table, file)
     return len(table), truth["implausible"].set_axis(truth["id"].astype(int))
-
-
-def _measured(command: list) -> tuple[float, resource.struct_rusage]:
-    start = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(command, stderr=subprocess.DEVNULL).pid, 0)
-    if status:
-        raise SystemExit(f"This failed: {' '.join(map(str, command))}")
-    return time.perf_counter() - start, usage
 
 
 TABLES = {

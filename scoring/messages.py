@@ -16,31 +16,31 @@ def translatable(text: str) -> str:
 
 
 class Message:
-    """The key is the English sentence with `%(name)s` places. A value is text, a number, a message or a list."""
+    """The text is the English sentence with `%(name)s` places. A value is text, a number, a message or a list."""
 
-    __slots__ = ("key", "values")
+    __slots__ = ("text", "values")
 
-    def __init__(self, key: str, /, **values: Any) -> None:
-        self.key = key
+    def __init__(self, text: str, /, **values: Any) -> None:
+        self.text = text
         self.values = values
 
     def render(self, translate: Callable[[str], str] = str, number: Callable[[float], str] = "{:,}".format) -> str:
-        def text(value: Any) -> str:
+        def worded(value: Any) -> str:
             if isinstance(value, Message):
                 return value.render(translate, number)
             if isinstance(value, list | tuple):
-                return (" " if value and isinstance(value[0], Message) else ", ").join(map(text, value))
+                return (" " if value and isinstance(value[0], Message) else ", ").join(map(worded, value))
             return number(value) if isinstance(value, int | float) else str(value)
 
-        return translate(self.key) % {name: text(value) for name, value in self.values.items()}
+        return translate(self.text) % {name: worded(value) for name, value in self.values.items()}
 
     def to_json(self) -> dict[str, Any]:
         return self.outline() | {"values": {name: _plain(value) for name, value in self.values.items()}}
 
     def outline(self) -> dict[str, Any]:
         """The stored form, with the values as they are. A text without an id, such as a plugin's, stands for itself."""
-        message_id = _ids().get(self.key)
-        return {"id": message_id, "values": self.values} if message_id else {"key": self.key, "values": self.values}
+        message_id = _ids().get(self.text)
+        return {"id": message_id, "values": self.values} if message_id else {"key": self.text, "values": self.values}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Message":
@@ -61,8 +61,8 @@ class Message:
 class InputError(ValueError):
     """Something that the user can mend. It names columns and lines, never a patient's values."""
 
-    def __init__(self, key: str, /, **values: Any) -> None:
-        self.message = Message(key, **values)
+    def __init__(self, text: str, /, **values: Any) -> None:
+        self.message = Message(text, **values)
         super().__init__(self.message.render())
 
 

@@ -11,7 +11,7 @@ from reviewapp.extracts.kinds import KINDS, Kind
 from reviewapp.extracts.models import Source
 from reviewapp.extracts.options import OPTION_LABELS, options_described
 from reviewapp.web.editing import OPENED_WITH, EditForm
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring.messages import InputError
 from scoring.settings_file import read_settings
 
@@ -38,7 +38,7 @@ class SettingsFileField(forms.FileField):
         try:
             return read_settings(file) if file else None
         except InputError as error:
-            raise forms.ValidationError(said(error.message)) from None
+            raise forms.ValidationError(render_message(error.message)) from None
 
 
 class GivenSettingsForm(forms.Form):

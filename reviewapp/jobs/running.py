@@ -120,7 +120,7 @@ def run_now(job: Job | None) -> None:
     job.refresh_from_db()
     if job.error:
         error = Message.from_json(job.error)
-        raise InputError(error.key, **error.values)
+        raise InputError(error.text, **error.values)
 
 
 def _attempt(run: Run) -> None:

@@ -27,7 +27,7 @@ from reviewapp.extracts.storage import read_in_parts
 from reviewapp.rankings.models import LISTED_COLUMNS, ListedExplanation, ListedItem, Ranking
 from reviewapp.rankings.selectors import read_listed, read_scores, require_ready
 from reviewapp.rankings.shown import read_shown
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring.messages import InputError
 from scoring.writing import write_csv
 
@@ -166,7 +166,7 @@ def _csv_lines(scores: pa.Table | pa.RecordBatch, ranks: np.ndarray, language: s
     """With a header line."""
     codes, reasons = pd.factorize(scores["reason"].to_pandas().fillna(""))
     with override(language):
-        sentences = pd.Categorical([reason and said(json.loads(reason)) for reason in reasons])
+        sentences = pd.Categorical([reason and render_message(json.loads(reason)) for reason in reasons])
     table = {
         "id": scores["source_id"].to_pandas(),
         "rank": ranks,

@@ -7,13 +7,13 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from reviewapp.web.errors import status_of
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring.messages import InputError
 
 
 def handle_error(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, InputError):
-        return Response({"detail": said(error.message)}, status=status_of(error))
+        return Response({"detail": render_message(error.message)}, status=status_of(error))
     return exception_handler(error, context)
 
 
@@ -30,7 +30,7 @@ class MessageField(serializers.CharField):
         super().__init__(read_only=True, allow_null=True, **options)
 
     def to_representation(self, value: Any) -> str:
-        return said(value)
+        return render_message(value)
 
 
 class PublicIdField(serializers.UUIDField):

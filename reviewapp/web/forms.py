@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from django.forms import BaseForm
 from django.forms.renderers import TemplatesSetting
 
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring.messages import InputError
 
 
@@ -19,4 +19,4 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        form.add_error(None, said(error.message))
+        form.add_error(None, render_message(error.message))

@@ -10,7 +10,7 @@ def local_number(value: float, decimals: int | None = None) -> str:
     return number_format(value if decimals is None else round(value, decimals), decimals, force_grouping=True)
 
 
-def said(message: Message | dict[str, Any] | None) -> str:
+def render_message(message: Message | dict[str, Any] | None) -> str:
     """A message, or its stored form, in the reader's language."""
     if not message:
         return ""

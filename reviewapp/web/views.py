@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from reviewapp.web.database import is_lock_conflict, is_transient
 from reviewapp.web.errors import status_of
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring.messages import InputError
 
 RETRY_AFTER_SECONDS = 5
@@ -36,7 +36,7 @@ def is_api_call(request: HttpRequest) -> bool:
 
 
 def refusal(request: HttpRequest, error: InputError) -> HttpResponse:
-    reason, status = said(error.message), status_of(error)
+    reason, status = render_message(error.message), status_of(error)
     if is_api_call(request):
         return JsonResponse({"detail": reason}, status=status)
     return render(request, "web/refused.html", {"reason": reason}, status=status)

@@ -98,7 +98,7 @@ class ObservationDetector(OnePassDetector):
             reason_of[rows] = judged.reason_of + len(reasons)
             for message, basis in judged.reasons:
                 reasons.append(
-                    Reason(Message(message.key, **message.values, histogram=self.histograms_[measure]), basis)
+                    Reason(Message(message.text, **message.values, histogram=self.histograms_[measure]), basis)
                 )
         # With the time among its fields, a value that is odd only in its series is like no other.
         fields = {"": (), "neighbours": (*SUSPECT, "time")}

@@ -19,15 +19,15 @@ def with_self_description(table: Table, settings: RecordSettings) -> tuple[Recor
     fresh = propose(table) if recoded else settings
 
     def updated(column: Column) -> Column:
-        said = known[column.name]
+        stated = known[column.name]
         if column.name in recoded:
             codes = words_of_codes(fresh.column(column.name), fresh) or {}
-            return replace(column, codes=codes, unknown=said.unknown, value_labels=said.value_labels)
+            return replace(column, codes=codes, unknown=stated.unknown, value_labels=stated.value_labels)
         return replace(
             column,
-            label=said.label or column.label,
-            value_labels=column.value_labels | said.value_labels,
-            unknown=tuple(dict.fromkeys((*column.unknown, *said.unknown))),
+            label=stated.label or column.label,
+            value_labels=column.value_labels | stated.value_labels,
+            unknown=tuple(dict.fromkeys((*column.unknown, *stated.unknown))),
         )
 
     changed = {column.name: updated(column) for column in described}
@@ -44,13 +44,13 @@ def _with_format_meanings(known: Known, settings: RecordSettings) -> RecordSetti
     if not known.coding or any(column.staging or column.part or column.codes for column in settings.columns):
         return settings
 
-    def completed(column: Column, said: KnownColumn) -> Column:
+    def completed(column: Column, stated: KnownColumn) -> Column:
         # Of NAACCR's two sets of pathological items only one was read, and of neither the descriptor.
-        is_staged_anew = said.staging == "clinical" or (said.staging and known.coding == "naaccr")
-        is_new = is_staged_anew or said.part or said.codes or said.meaning == "last_contact_date"
-        if column.meaning != said.meaning and (column.meaning or not is_new):
+        is_staged_anew = stated.staging == "clinical" or (stated.staging and known.coding == "naaccr")
+        is_new = is_staged_anew or stated.part or stated.codes or stated.meaning == "last_contact_date"
+        if column.meaning != stated.meaning and (column.meaning or not is_new):
             return column
-        return replace(column, meaning=said.meaning, staging=said.staging, part=said.part, codes=said.codes)
+        return replace(column, meaning=stated.meaning, staging=stated.staging, part=stated.part, codes=stated.codes)
 
     changed = {c.name: completed(c, known.columns[c.name]) for c in settings.shown if c.name in known.columns}
     return replace(settings, columns=tuple(changed.get(column.name, column) for column in settings.columns))

@@ -13,7 +13,7 @@ from reviewapp.jobs.running import run_job, run_now
 from reviewapp.jobs.services import cancel_job, retry_job
 from reviewapp.jobs.sweep import MOST_ATTEMPTS, sweep
 from reviewapp.logs import DiscreetFormatter
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring.messages import InputError
 
 pytestmark = pytest.mark.database
@@ -90,7 +90,7 @@ def test_a_result_appears_whole_or_not_at_all(start):
             raise InputError("The second half failed.")
 
     job = after_running(start(work))
-    assert (job.state, said(job.error), results()) == ("failed", "The second half failed.", 0)
+    assert (job.state, render_message(job.error), results()) == ("failed", "The second half failed.", 0)
 
 
 @pytest.mark.parametrize(
@@ -103,8 +103,8 @@ def test_a_failure_says_why_and_quotes_no_value(start, caplog, monkeypatch, erro
 
     monkeypatch.setattr(caplog.handler, "formatter", DiscreetFormatter())
     job = after_running(start(work))
-    assert cause in said(job.error)
-    assert "C50.4" not in said(job.error) + caplog.text
+    assert cause in render_message(job.error)
+    assert "C50.4" not in render_message(job.error) + caplog.text
 
 
 def test_a_job_that_keeps_killing_its_worker_fails_in_the_end(start):
@@ -115,7 +115,7 @@ def test_a_job_that_keeps_killing_its_worker_fails_in_the_end(start):
         sweep([])
     job.refresh_from_db()
     assert job.state == "failed"
-    assert "out of memory" in said(job.error)
+    assert "out of memory" in render_message(job.error)
 
 
 def test_waiting_for_a_job_whose_worker_has_died_ends_in_doing_it(start):
@@ -195,7 +195,7 @@ def test_a_part_that_fails_stops_the_job_and_the_other_parts(split):
     job, parts = split(work)
     assert [after_running(part).state for part in parts] == ["done", "failed", "cancelled"]
     assert (after_running(job).state, results()) == ("failed", 0)
-    assert "out of memory" in said(job.error)
+    assert "out of memory" in render_message(job.error)
 
 
 def test_a_part_that_keeps_killing_its_worker_fails_the_job(split):
@@ -205,7 +205,7 @@ def test_a_part_that_keeps_killing_its_worker_fails_the_job(split):
         state="running", attempts=MOST_ATTEMPTS, token=uuid4(), heartbeat_at=silent_since
     )
     sweep([])
-    assert "cut off" in said(after_running(job).error)
+    assert "cut off" in render_message(after_running(job).error)
 
 
 def test_cancelling_a_job_cancels_its_parts_and_a_retry_starts_afresh(split, analyst):

@@ -18,7 +18,7 @@ from reviewapp.rankings.selectors import read_scores
 from reviewapp.rankings.services import delete_ranking, start_ranking
 from reviewapp.rankings.signals import ranking_finished
 from reviewapp.web.errors import StateError
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring import FindFPOF, ranker
 from scoring.messages import InputError
 from tests.pipeline import make_study
@@ -44,7 +44,7 @@ def test_the_command_gives_the_same_order_and_reasons(ranked, extract, records, 
     main(["score", str(tmp_path / "records.csv"), "--out", str(out), "--method", detector, "--seed", "7"])
     written = pd.read_csv(out, dtype=str)
     assert list(zip(written["source_id"], written["reason"], strict=True)) == [
-        (item.source_id, said(json.loads(item.reason))) for item in read_scores(ranking).itertuples()
+        (item.source_id, render_message(json.loads(item.reason))) for item in read_scores(ranking).itertuples()
     ]
 
 
@@ -110,7 +110,7 @@ def test_a_patients_records_are_scored_in_one_batch(ranked, upload, records, mon
 
 def test_a_failure_says_why_and_leaves_no_result(ranked, upload):
     ranking = ranked(upload(pd.DataFrame({"colour": list("rgbr"), "shape": list("xyxy")})), "rules")
-    assert "No rule can run" in said(ranking.job.error)
+    assert "No rule can run" in render_message(ranking.job.error)
     with pytest.raises(StateError):
         read_scores(ranking)
 
@@ -142,7 +142,11 @@ def test_the_signal_shares_the_transaction_of_the_result(ranked, extract):
         ranking = ranked(extract)
     finally:
         ranking_finished.disconnect(refuse)
-    assert (ranking.ready, said(ranking.job.error), score_files_of(extract)) == (False, "Seen with 120 scores.", [])
+    assert (ranking.ready, render_message(ranking.job.error), score_files_of(extract)) == (
+        False,
+        "Seen with 120 scores.",
+        [],
+    )
 
 
 def test_deleting_a_ranking_removes_its_files(analyst, ranking, django_capture_on_commit_callbacks):

@@ -6,7 +6,7 @@ import pytest
 
 from reviewapp.review.desk.reasons import speaks_of
 from reviewapp.review.models import Item
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring.messages import Message
 from tests.pipeline import make_extract, make_worklist, simulated
 
@@ -36,7 +36,7 @@ def test_a_name_that_occurs_only_in_the_wording_or_as_a_value_hides_nothing(hidd
 def test_a_detectors_reasons_speak_of_each_column_that_they_show(admin, analyst, detector):
     records = simulated(150)[0].rename(columns={"grade": "<grade>", "morphology": "<morphology>", "t": "<t>"})
     items = make_worklist(analyst, make_extract(admin, records), detector).items.all()
-    shown = [(item, name) for item in items for name in re.findall(r"<\w+>", said(item.reason))]
+    shown = [(item, name) for item in items for name in re.findall(r"<\w+>", render_message(item.reason))]
     assert shown
     assert all(speaks_of(Item(reason=item.reason), {name}) for item, name in shown)
 
@@ -45,6 +45,6 @@ def test_a_reason_that_quotes_a_part_of_a_tnm_cell_is_hidden_with_the_cell(admin
     records = simulated(400)[0].copy()
     records["tnm"] = ("T" + records.pop("t") + " N" + records.pop("n") + " M" + records.pop("m")).replace("T N M", "")
     items = make_worklist(analyst, make_extract(admin, records), "combined").items.all()
-    quoting = [item for item in items if re.search(r"tnm \([TNM]\)", said(item.reason))]
+    quoting = [item for item in items if re.search(r"tnm \([TNM]\)", render_message(item.reason))]
     assert quoting
     assert all(speaks_of(Item(reason=item.reason), {"tnm"}) for item in quoting)

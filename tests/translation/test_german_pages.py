@@ -9,7 +9,7 @@ from django.utils.html import strip_tags
 
 from reviewapp.kinds.care_events.forms import WhenField, shown_date
 from reviewapp.review.studies.services import close_study
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring.messages import Message
 from tests.pipeline import judge, make_extract, make_ranking, make_study, make_worklist, simulated
 from tests.working import run_jobs
@@ -42,9 +42,9 @@ def german_page(pages_of):
 
 def test_a_stored_message_takes_the_language_and_numbers_of_its_reader():
     stored = Message("Most values of this code lie between %(low)s and %(high)s.", low=0.5, high=1234.5).to_json()
-    assert said(stored) == "Most values of this code lie between 0.5 and 1,234.5."
+    assert render_message(stored) == "Most values of this code lie between 0.5 and 1,234.5."
     with translation.override("de"):
-        assert said(stored) == "Die meisten Werte dieses Codes liegen zwischen 0,5 und 1.234,5."
+        assert render_message(stored) == "Die meisten Werte dieses Codes liegen zwischen 0,5 und 1.234,5."
 
 
 def test_the_chosen_language_outranks_the_browser(client, db):

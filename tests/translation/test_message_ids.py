@@ -6,7 +6,7 @@ import pytest
 from django.utils import translation
 
 from reviewapp.web.management.commands.makemessages import storable_texts
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring import messages
 from scoring.messages import Message
 from tests.translation.texts import ROOT
@@ -45,7 +45,11 @@ def test_a_stored_message_follows_a_new_wording(use_ids):
     assert stored["values"] == {"text": [{"id": "gone", "values": {}}]}
     use_ids({"gone": ["The ranking has been deleted.", "The ranking is gone."]})
     with translation.override("de"):
-        assert said(stored) == said({"key": "The ranking is gone.", "values": {}}) == "Die Rangliste wurde gelöscht."
+        assert (
+            render_message(stored)
+            == render_message({"key": "The ranking is gone.", "values": {}})
+            == "Die Rangliste wurde gelöscht."
+        )
 
 
 def test_a_text_without_an_id_is_stored_as_it_is():

@@ -15,7 +15,7 @@ from reviewapp.dashboard.phrases import percent, value_name, with_interval
 from reviewapp.dashboard.tables import Column, Counted, Number, Table, Value
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring.evaluation.intervals import Share, exact_share
 from scoring.messages import InputError
 from scoring.rule_count import RuleCount
@@ -73,7 +73,7 @@ class Quality:
             return None
         rows = [[_("Built-in rules"), count.built_in], [_("This source’s own rules"), count.own]]
         table = Table([Column("rules", _("Rules")), Number("run", _("Rules run"))], rows)
-        return Exhibit(title=_("Rules run"), summary=said(count.sentence), table=table)
+        return Exhibit(title=_("Rules run"), summary=render_message(count.sentence), table=table)
 
     @property
     def faults(self) -> list[Fault]:

@@ -19,7 +19,7 @@ from reviewapp.extracts.versions import current_sites
 from reviewapp.extracts.withholding import extract_values, lags_behind_source
 from reviewapp.web.downloads import download
 from reviewapp.web.forms import refusals_on
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring.settings_file import settings_json
 
 PAGE_SIZE = 50
@@ -75,7 +75,7 @@ def source_settings(request: SignedInRequest, source_id: UUID) -> HttpResponseBa
                 actor=request.user, source=source, given=form.cleaned_data["settings"]
             )
             for note in notes:
-                messages.warning(request, said(note))
+                messages.warning(request, render_message(note))
             return redirect("extracts:extract", extract.public_id)
     return _source_page(request, source, SourceForm(initial={"name": source.name}), form)
 

@@ -12,7 +12,7 @@ from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.records.code_lists.selectors import code_lists
 from reviewapp.kinds.records.lines import lines_of
 from reviewapp.kinds.records.stored import record_settings
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring.oncology.notation import is_unknown, topography_codes
 from scoring.records.account import meaning_title, qualifier_of
 from scoring.records.column_values import known_values, standard_values
@@ -110,14 +110,14 @@ class _Presenter:
             return label
         label = label_in(column.value_labels, written)
         if code and not label:
-            label = said(value_label(code, column, self.settings, behaviour))
+            label = render_message(value_label(code, column, self.settings, behaviour))
         return "" if label.casefold() in written.casefold() else label
 
 
 def _title(column: Column) -> str:
     """What the column holds, unless its name says so. The classification, such as “(ICD-O-3)”, is left out."""
     title = (
-        re.sub(r" \(.*?\)", "", said(meaning_title(column.meaning, qualifier_of(column))))
+        re.sub(r" \(.*?\)", "", render_message(meaning_title(column.meaning, qualifier_of(column))))
         if column.meaning
         else column.label
     )

@@ -46,12 +46,12 @@ def items_like(expert: User, offer: Offer) -> list[Alike]:
     return [Alike(other.fingerprint, present(other.shown, review.settings), hints_on(other)) for other in others]
 
 
-def settle_alike(*, expert: User, offer: Offer, keys: Collection[str], **said: Any) -> int:
+def settle_alike(*, expert: User, offer: Offer, keys: Collection[str], **verdict: Any) -> int:
     """Give the verdict on the offered item, and in bulk on the chosen ones like it. Returns how many those were."""
     item, review = offer.item, offer.item.review
     like = _unjudged_like(expert, item)
     with transaction.atomic():
-        given = give_verdict(expert=expert, offer=offer, **said)
+        given = give_verdict(expert=expert, offer=offer, **verdict)
         same = {"answer": given.answer, "fields": given.fields, "details": given.details, "note": given.note}
         chosen = like["fingerprint"][like["fingerprint"].isin(keys)]
         verdicts = {key: Verdict(expert=expert, origin=Verdict.Origin.BULK, **same) for key in chosen}

@@ -18,14 +18,14 @@ from reviewapp.review.desk.selectors import current_verdicts, has_waiting_items,
 from reviewapp.review.desk.trail import trails_in
 from reviewapp.review.models import Item, Offer, Outcome, Review, Verdict
 from reviewapp.review.worklists.tally import Yield, recent_yield
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 
 SOURCE_IDS_SHOWN = 5
 STATES = ("item", "held", "refilling", "finished", "closed")
 
 
 @dataclass(frozen=True)
-class Said:
+class VisibleVerdict:
     answer: str
     label: str
     fields: list[str]
@@ -51,8 +51,8 @@ class VisibleItem:
     id: UUID
     site: str
     fields: list[Presented]
-    verdict: Said | None
-    disputed: list[Said]
+    verdict: VisibleVerdict | None
+    disputed: list[VisibleVerdict]
     """For an adjudicator: what the others said, without their names."""
     agreed: bool
     """For an adjudicator: the others have come to agree, so the item needs no adjudication."""
@@ -93,7 +93,7 @@ class OwnReview:
 class PastVerdict:
     item: UUID
     at: datetime
-    verdict: Said
+    verdict: VisibleVerdict
 
 
 def heading_of(review: Review) -> OwnReview:
@@ -120,7 +120,7 @@ def open_reviews(expert: User) -> list[OwnReview]:
 
 
 def past_verdicts(verdicts: Iterable[Verdict], kind: Kind) -> list[PastVerdict]:
-    return [PastVerdict(verdict.item.public_id, verdict.created_at, _said(verdict, kind)) for verdict in verdicts]
+    return [PastVerdict(verdict.item.public_id, verdict.created_at, _visible(verdict, kind)) for verdict in verdicts]
 
 
 def visible_desk(expert: User, review: Review, offer: Offer | None) -> Desk:
@@ -137,16 +137,16 @@ def visible_desk(expert: User, review: Review, offer: Offer | None) -> Desk:
     )
 
 
-def _said(verdict: Verdict, kind: Kind) -> Said:
+def _visible(verdict: Verdict, kind: Kind) -> VisibleVerdict:
     answer = kind.answer(verdict.answer)
-    return Said(
+    return VisibleVerdict(
         verdict.answer, str(answer.label) if answer else verdict.answer, verdict.fields, verdict.details, verdict.note
     )
 
 
 def hints_on(item: Item) -> Hints:
     ids, withheld = item.source_ids, item.review.extract.kind.withheld(item.review.settings)
-    reason, values = said(item.reason), item.reason["values"] if item.reason else {}
+    reason, values = render_message(item.reason), item.reason["values"] if item.reason else {}
     if speaks_of(item, withheld):
         reason, values = gettext("The reason names a column that is hidden now."), {}
     suspects = [name for name in item.suspect_fields if name not in withheld]
@@ -156,8 +156,8 @@ def hints_on(item: Item) -> Hints:
 def _item(expert: User, review: Review, offer: Offer) -> VisibleItem:
     item, kind = offer.item, review.extract.kind
     verdicts = sorted(current_verdicts(item), key=lambda verdict: verdict.answer) if item.outcome else []
-    own = [_said(verdict, kind) for verdict in verdicts if verdict.expert_id == expert.pk]
-    others = [_said(verdict, kind) for verdict in verdicts if verdict.expert_id != expert.pk]
+    own = [_visible(verdict, kind) for verdict in verdicts if verdict.expert_id == expert.pk]
+    others = [_visible(verdict, kind) for verdict in verdicts if verdict.expert_id != expert.pk]
     return VisibleItem(
         id=item.public_id,
         site=str(item.site),

@@ -9,10 +9,10 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext
 
-from reviewapp.web.text import local_number, said
+from reviewapp.web.text import local_number, render_message
 
 register = template.Library()
-register.filter("said", said)
+register.filter(render_message)
 register.filter("translated", lambda text: gettext(text) if text else "")
 
 

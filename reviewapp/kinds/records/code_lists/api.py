@@ -15,7 +15,7 @@ from reviewapp.kinds.records.code_lists import services
 from reviewapp.kinds.records.code_lists.models import UploadedList
 from reviewapp.kinds.records.code_lists.selectors import list_uses, uploaded_lists
 from reviewapp.web.api import validated
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 
 
 class ListUseSerializer(serializers.Serializer):
@@ -39,7 +39,7 @@ class StoredCodeListSerializer(CodeListSerializer):
     notes = serializers.SerializerMethodField(help_text="Which rows were left out.")
 
     def get_notes(self, uploaded: UploadedList) -> list[str]:
-        return list(map(said, self.context["notes"]))
+        return list(map(render_message, self.context["notes"]))
 
 
 class NewCodeListSerializer(serializers.Serializer):

@@ -15,7 +15,7 @@ from reviewapp.kinds.records.code_lists import services
 from reviewapp.kinds.records.code_lists.models import UploadedList
 from reviewapp.kinds.records.code_lists.selectors import list_uses, uploaded_lists
 from reviewapp.web.forms import refusals_on
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 
 
 class ListsForm(forms.Form):
@@ -37,7 +37,7 @@ def lists(request: SignedInRequest) -> HttpResponse:
             _lists, notes = services.upload_lists(actor=request.user, files=form.cleaned_data["files"])
             messages.success(request, gettext("Uploaded. Choose a list for each column in an extract’s settings."))
             for note in notes:
-                messages.info(request, said(note))
+                messages.info(request, render_message(note))
             return redirect("records:code-lists")
     return render(request, "records/code_lists.html", {"form": form, "lists": uploaded_lists()})
 

@@ -17,7 +17,7 @@ from reviewapp.kinds.records.importing.meaning_fields import CodingFields, meani
 from reviewapp.kinds.records.importing.understanding import profiled_codes
 from reviewapp.kinds.records.importing.widgets import QuickSelect
 from reviewapp.kinds.records.importing.words import REASONS, USES, use_choice
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring.oncology.meanings import CODINGS, MEANINGS
 from scoring.records.account import describe_layout, describe_unlock, meaning_title, qualifier_of
 from scoring.records.rules import coverage
@@ -36,7 +36,7 @@ def _translated(labels: Mapping[str, str]) -> list[tuple[str, str]]:
 
 
 def _column_select(meaning: str, columns: list[tuple[str, str]]) -> SafeString:
-    label = gettext("Column of %(meaning)s") % {"meaning": said(meaning_title(meaning))}
+    label = gettext("Column of %(meaning)s") % {"meaning": render_message(meaning_title(meaning))}
     select = QuickSelect({"aria-label": label}, [("", gettext("Choose a column")), *columns])
     return select.render(_COLUMN_FOR + meaning, "")
 
@@ -161,7 +161,7 @@ class RecordSettingsForm(SettingsForm):
             if position in self._summarised:
                 meant = self.codings[position].column
                 fields["meaning"] = None
-                fields["title"] = said(meaning_title(meant.meaning, qualifier_of(meant)))
+                fields["title"] = render_message(meaning_title(meant.meaning, qualifier_of(meant)))
             about = {"reason": REASONS.get(column.why), "derived": self.derived.get(column.name)}
             yield {"column": self.described.get(column.name, {"name": column.name}), **about, **fields}
 

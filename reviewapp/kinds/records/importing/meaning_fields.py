@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from msgspec.structs import replace
 
 from reviewapp.kinds.records.importing.widgets import QuickSelect
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring.oncology.codings import code_key
 from scoring.oncology.meanings import MEANINGS
 from scoring.records.account import coding_of, meaning_title, qualifier_of
@@ -35,7 +35,7 @@ def meaning_choices(columns: Sequence[Column]) -> list[tuple[str, str]]:
         if column.meaning in qualifiers:
             qualifiers[column.meaning][qualifier_of(column)] = None
     pairs = [(meaning, qualifier) for meaning, listed in qualifiers.items() for qualifier in listed]
-    return [("", "–"), *((":".join(pair).rstrip(":"), said(meaning_title(*pair))) for pair in pairs)]
+    return [("", "–"), *((":".join(pair).rstrip(":"), render_message(meaning_title(*pair))) for pair in pairs)]
 
 
 def with_meaning(column: Column, choice: str) -> Column:

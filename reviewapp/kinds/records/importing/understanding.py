@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring.records.account import coding_of, describe_settings, describe_unlock, meant_columns
 from scoring.records.rules import coverage
 from scoring.records.settings import RecordSettings
@@ -21,7 +21,7 @@ def understood(settings: RecordSettings, profile: Sequence[Mapping[str, Any]] | 
     codes, covered = profiled_codes(profile), coverage(settings)
     return {
         "layout": settings.layout,
-        "sentences": list(map(said, describe_settings(settings, codes))),
+        "sentences": list(map(render_message, describe_settings(settings, codes))),
         "meanings": [
             {
                 "column": column.name,
@@ -33,5 +33,5 @@ def understood(settings: RecordSettings, profile: Sequence[Mapping[str, Any]] | 
         ],
         "rules_running": covered.running,
         "rules_total": covered.total,
-        "unlocks": [unlock._asdict() | {"text": said(describe_unlock(unlock))} for unlock in covered.unlocks],
+        "unlocks": [unlock._asdict() | {"text": render_message(describe_unlock(unlock))} for unlock in covered.unlocks],
     }

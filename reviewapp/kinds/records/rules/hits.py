@@ -50,7 +50,7 @@ def hits_of(index: StoredIndex, conditions: Sequence[Condition]) -> Hits:
     draft = Rule("draft", "warning", "", tuple(conditions))
     book = RuleBook(shown_settings(index.extract.settings), [draft], built_in=())
     if obstacle := book.blocked.get(draft):
-        raise InputError(obstacle.key, **obstacle.values)
+        raise InputError(obstacle.text, **obstacle.values)
     return next(_found(index, book))
 
 

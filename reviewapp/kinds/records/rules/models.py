@@ -59,8 +59,8 @@ class SwitchedOff(models.Model):
     @property
     def worded(self) -> dict[str, Any]:
         rule = BUILT_IN_BY_KEY[self.key]
-        said = Message("Switched off: %(rule)s", rule=Message(rule.message))
-        return {"message": "", "severity": rule.severity, "conditions": [said.to_json()], "switched_off": self.key}
+        condition = Message("Switched off: %(rule)s", rule=Message(rule.message))
+        return {"message": "", "severity": rule.severity, "conditions": [condition.to_json()], "switched_off": self.key}
 
 
 class SeenVerdicts(models.Model):

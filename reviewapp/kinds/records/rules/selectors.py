@@ -14,7 +14,7 @@ from reviewapp.findings.index import Index
 from reviewapp.kinds.records.rules.hits import all_hits, shown_settings
 from reviewapp.kinds.records.rules.models import BUILT_IN_BY_KEY, OwnRule, SwitchedOff
 from reviewapp.kinds.records.stored import record_settings
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring.messages import Message
 from scoring.records.column_values import listed_spellings
 from scoring.records.rules import BUILT_IN, SEVERITIES, Condition, Rule, RuleBook
@@ -34,7 +34,7 @@ class Line(NamedTuple):
 
     @property
     def text(self) -> str:
-        return self.rule.message if self.own else said(Message(self.rule.message))
+        return self.rule.message if self.own else render_message(Message(self.rule.message))
 
     @property
     def matches(self) -> int:
@@ -91,7 +91,7 @@ def running_rules(extract: Extract) -> RuleBook:
 def rule_failures(extract: Extract) -> dict[str, np.ndarray]:
     failures: dict[str, np.ndarray] = {}
     for hits in all_hits(StoredIndex(extract), running_rules(extract)):
-        name = said(hits.reason)
+        name = render_message(hits.reason)
         failures[name] = np.union1d(failures[name], hits.rows) if name in failures else hits.rows
     return failures
 

@@ -4,7 +4,7 @@ from django import template
 from django.utils.translation import gettext
 
 from reviewapp.kinds.records.importing.words import REASONS, USES, use_choice
-from reviewapp.web.text import said
+from reviewapp.web.text import render_message
 from scoring.oncology.meanings import CODINGS
 from scoring.records.account import meaning_title
 
@@ -26,4 +26,4 @@ def missing_share(column: dict[str, Any]) -> float:
 @register.filter
 def meaning(column: dict[str, Any]) -> str:
     qualifier = column.get("part") or column.get("staging", "")
-    return said(meaning_title(column["meaning"], qualifier)) if column["meaning"] else ""
+    return render_message(meaning_title(column["meaning"], qualifier)) if column["meaning"] else ""

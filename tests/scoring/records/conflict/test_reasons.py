@@ -19,12 +19,12 @@ def matching(table, phrase):
         return matching(table, said["first"]) & matching(table, said["second"])
     cells = table[said["column"]]
     if "part" in said:
-        return cells.str.startswith(said["part"]) if "starting" in phrase.key else cells.str.endswith(said["part"])
+        return cells.str.startswith(said["part"]) if "starting" in phrase.text else cells.str.endswith(said["part"])
     if "value" in said:
         return cells == said["value"]
     if "low" in said:
         return pd.to_numeric(cells).between(float(said["low"]), float(said["high"]))
-    return cells == "" if "missing" in phrase.key else cells != ""
+    return cells == "" if "missing" in phrase.text else cells != ""
 
 
 def test_a_reason_gives_the_clash_its_counts_and_the_usual_value():

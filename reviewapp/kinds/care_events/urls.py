@@ -1,4 +1,6 @@
-from reviewapp.kinds.care_events.results.tabs import Recurrences, Trees, Validity
+from reviewapp.kinds.care_events.results.recurrences import Recurrences
+from reviewapp.kinds.care_events.results.trees import Trees
+from reviewapp.kinds.care_events.results.validity import Validity
 from reviewapp.kinds.common.views import tab_routes
 
 app_name = "care_events"

@@ -6,18 +6,19 @@ from typing import Any
 import msgspec
 import pandas as pd
 from django.db.models import QuerySet
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from reviewapp.extracts.data import fingerprint_keys
 from reviewapp.extracts.population import Population
 from reviewapp.kinds.care_events.forms import CHART, TIMELINE
+from reviewapp.kinds.common.tabs import Empty, RankingTab
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.judged import deciding_verdicts, judged_items, with_verdicts
 from reviewapp.review.models import Item, Outcome, Review, Study, Verdict
 from scoring.care_events.account import NOT_RANDOM
 from scoring.care_events.cart import Cart
-from scoring.care_events.detector import EXCLUDED, Account
+from scoring.care_events.detector import EXCLUDED, Account, TreeDetector
 
 _COLUMNS = ["row", "source_id", "status", "combined", "day", "fingerprint", "anchor"]
 
@@ -81,6 +82,23 @@ class Evidence:
     def _drawn_at_random(self, studies: list[Study]) -> QuerySet[Item]:
         drawn = Item.objects.filter(draws__sample__study__in=studies, draws__sample__ranking=None)
         return drawn.order_by("settled_at", "pk")
+
+
+class TreesTab(RankingTab):
+    kind = "care-events"
+    preferred = (Cart.name,)
+    detector_type = TreeDetector
+    empty = Empty(
+        gettext_lazy("No ranking yet"),
+        gettext_lazy("Rank the patients with the published tree, or with trees from your labels."),
+    )
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence(self.ranking)
+
+    def warnings(self) -> list[str]:
+        return self.evidence.warnings()
 
 
 def _is_everyone(population: Population) -> bool:

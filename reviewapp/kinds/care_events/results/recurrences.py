@@ -5,12 +5,14 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from reviewapp.dashboard.exhibit import Builders, Exhibit
 from reviewapp.dashboard.phrases import count_of, percent, whole
 from reviewapp.dashboard.tables import MOST_SHOWN_ROWS, Cell, Column, Number, Table, census
 from reviewapp.kinds.care_events.forms import BASES, shown_date
-from reviewapp.kinds.care_events.results.evidence import Evidence
+from reviewapp.kinds.care_events.results.evidence import Evidence, TreesTab
+from reviewapp.kinds.common.tabs import Listing
 from scoring.care_events import cells
 from scoring.care_events.detector import CHART_REVIEW, EXCLUDED, RECURRENCE, STATUSES
 from scoring.values.dates import calendar_days
@@ -24,25 +26,32 @@ class _Date(Column):
         return Cell(shown_date(value))
 
 
-def headline(evidence: Evidence) -> str:
-    if not evidence.is_cart:
-        return _("The published tree alone gives these answers. The combined method needs trees from your labels.")
-    scores = evidence.scores
-    disputed = scores["combined"] == CHART_REVIEW
-    share = census(int(disputed.sum()), int((scores["combined"] != EXCLUDED).sum()))
-    return _("%(share)s of the charts have to be read (%(count)s). Still waiting: %(waiting)s.") % {
-        "share": percent(share.value),
-        "count": count_of(share),
-        "waiting": whole(int((~scores["fingerprint"][disputed].isin(evidence.verdicts.index)).sum())),
-    }
+class Recurrences(TreesTab):
+    name, template = "recurrences", "care_events/recurrences.html"
+    summary = "Count the patients by status, or download each with file=patients.csv"
+    listing = Listing(PATIENTS, gettext_lazy("Download all patients"))
+
+    def headline(self) -> str:
+        if not self.evidence.is_cart:
+            return _("The published tree alone gives these answers. The combined method needs trees from your labels.")
+        scores = self.evidence.scores
+        disputed = scores["combined"] == CHART_REVIEW
+        share = census(int(disputed.sum()), int((scores["combined"] != EXCLUDED).sum()))
+        return _("%(share)s of the charts have to be read (%(count)s). Still waiting: %(waiting)s.") % {
+            "share": percent(share.value),
+            "count": count_of(share),
+            "waiting": whole(int((~scores["fingerprint"][disputed].isin(self.evidence.verdicts.index)).sum())),
+        }
+
+    def builders(self) -> Builders:
+        listed = self.listed()
+        return {"statuses": partial(_statuses, listed), PATIENTS: partial(_first_patients, listed)}
+
+    def listed(self) -> pd.DataFrame:
+        return _patient_list(self.evidence)
 
 
-def builders(evidence: Evidence) -> Builders:
-    listed = patient_list(evidence)
-    return {"statuses": partial(_statuses, listed), PATIENTS: partial(_first_patients, listed)}
-
-
-def patient_list(evidence: Evidence) -> pd.DataFrame:
+def _patient_list(evidence: Evidence) -> pd.DataFrame:
     """Most suspicious first. An expert's verdict outranks the trees, and an expert's date their estimate."""
     scores = evidence.scores
     verdicts = evidence.verdicts.reindex(scores["fingerprint"]).reset_index(drop=True)

@@ -10,7 +10,7 @@ from reviewapp.dashboard.exhibit import Builders, Exhibit
 from reviewapp.dashboard.phrases import percent, whole, with_interval
 from reviewapp.dashboard.tables import Column, Counted, Number, Table
 from reviewapp.kinds.care_events.forms import CHART, TIMELINE
-from reviewapp.kinds.care_events.results.evidence import Evidence
+from reviewapp.kinds.care_events.results.evidence import Evidence, TreesTab
 from scoring.care_events.account import METHODS
 from scoring.care_events.cart import COMBINED
 from scoring.care_events.detector import CHART_REVIEW, EXCLUDED, RECURRENCE, Account, validity_of
@@ -18,24 +18,27 @@ from scoring.care_events.validity import MEASURES, Counts, after_review
 from scoring.evaluation.intervals import exact_share
 
 
-def headline(evidence: Evidence) -> str:
-    if not (counts := evidence.account.validity.get(_method(evidence))):
-        return _("No patient has a known outcome. To measure validity, close a study with a random sample.")
-    shares = counts.shares()
-    return _("%(method)s: sensitivity %(sensitivity)s and PPV %(ppv)s, on labels that it has not seen.") % {
-        "method": _(METHODS[_method(evidence)]),
-        "sensitivity": with_interval(shares["sensitivity"]),
-        "ppv": with_interval(shares["ppv"]),
-    }
+class Validity(TreesTab):
+    name, template = "validity", "care_events/validity.html"
+    summary = "Read or download the validity of a ranking’s trees"
 
+    def headline(self) -> str:
+        if not (counts := self.evidence.account.validity.get(_method(self.evidence))):
+            return _("No patient has a known outcome. To measure validity, close a study with a random sample.")
+        shares = counts.shares()
+        return _("%(method)s: sensitivity %(sensitivity)s and PPV %(ppv)s, on labels that it has not seen.") % {
+            "method": _(METHODS[_method(self.evidence)]),
+            "sensitivity": with_interval(shares["sensitivity"]),
+            "ppv": with_interval(shares["ppv"]),
+        }
 
-def builders(evidence: Evidence) -> Builders:
-    return {
-        "held-out": partial(_held_out, evidence),
-        "reading": partial(reading_exhibit, evidence.account),
-        "sample": partial(_sample, evidence, CHART),
-        "agreement": partial(_sample, evidence, TIMELINE),
-    }
+    def builders(self) -> Builders:
+        return {
+            "held-out": partial(_held_out, self.evidence),
+            "reading": partial(_reading, self.evidence.account),
+            "sample": partial(_sample, self.evidence, CHART),
+            "agreement": partial(_sample, self.evidence, TIMELINE),
+        }
 
 
 def _method(evidence: Evidence) -> str:
@@ -64,7 +67,7 @@ def _held_out(evidence: Evidence) -> Exhibit | None:
     )
 
 
-def reading_exhibit(account: Account) -> Exhibit | None:
+def _reading(account: Account) -> Exhibit | None:
     if not account.curve:
         return None
     total, right = account.labelled, dict(account.curve)

@@ -15,7 +15,7 @@ from scoring.observations.measures import measures
 from scoring.observations.ranges import Ranges, read_ranges
 from scoring.observations.robust import RobustDetector
 from scoring.observations.super_encoder import SuperEncoder
-from scoring.observations.table import loaded
+from scoring.observations.table import parse_observations
 from scoring.reading import read_table
 
 FOLDER = SHARED_DATA / "observations"
@@ -31,7 +31,7 @@ def load() -> tuple[pd.DataFrame, Ranges]:
     if not FOLDER.exists():
         raise SystemExit(f"This benchmark reads {FOLDER}, which is not here.")
     table = read_table(FOLDER / "physionet2012_set_a.csv.gz")
-    return loaded(table, ROLES.propose(table.frame))[0].data, Ranges(read_ranges(FOLDER / "ranges.csv"))
+    return parse_observations(table, ROLES.propose(table.frame))[0].data, Ranges(read_ranges(FOLDER / "ranges.csv"))
 
 
 def outside(data: pd.DataFrame, ranges: Ranges) -> np.ndarray:

@@ -13,7 +13,7 @@ from scoring.observations.columns import ROLES
 from scoring.observations.items import SHOWN, Windows, observation_items, own_fingerprints, source_ids
 from scoring.observations.robust import RobustDetector
 from scoring.observations.super_encoder import SuperEncoder
-from scoring.observations.table import Observations, loaded
+from scoring.observations.table import Observations, parse_observations
 from scoring.values.roles import Columns
 
 TEXTS, NUMBERS = "texts", "numbers"
@@ -36,7 +36,7 @@ class ObservationDataset(ColumnsDataset[ObservationSettings]):
 
     @classmethod
     def parse(cls, tables: Tables, columns: Columns) -> tuple[Frames, list[Message]]:
-        (texts, numbers), notes = loaded(tables[UPLOADED], columns)
+        (texts, numbers), notes = parse_observations(tables[UPLOADED], columns)
         return {TEXTS: texts, NUMBERS: numbers}, notes
 
     @cached_property

@@ -30,7 +30,6 @@ _EMPTY = translatable("Rows without a result, which are not scored: %(count)s (l
 _NO_NUMBER = translatable("Results that are no number, which are not scored: %(count)s (lines %(lines)s).")
 _BOUNDED = translatable("Results with < or >, which are read as bounds: %(count)s (lines %(lines)s).")
 _NO_CODE = translatable("Rows without a code, which are not scored: %(count)s (lines %(lines)s).")
-_NO_TIME = translatable("Times that can’t be read, which count as missing: %(count)s (lines %(lines)s).")
 
 
 class Observations(NamedTuple):
@@ -45,7 +44,7 @@ class Observations(NamedTuple):
         return self.texts.drop(columns="id", errors="ignore").assign(**self.numbers)
 
 
-def loaded(table: Table, columns: Columns) -> tuple[Observations, list[Message]]:
+def parse_observations(table: Table, columns: Columns) -> tuple[Observations, list[Message]]:
     texts = _texts(table.frame, columns)
     read = Observations(texts, _numbers(texts, columns, table))
     return read, list(_notes(texts, read.data, table.lines))
@@ -79,7 +78,7 @@ def _notes(texts: pd.DataFrame, data: pd.DataFrame, lines: np.ndarray) -> Iterat
         _NO_CODE: texts["code"] == "",
     }
     if "time" in texts:
-        concerned[_NO_TIME] = data["time"].isna() & (texts["time"] != "")
+        concerned[cells.UNREAD_TIMES] = data["time"].isna() & (texts["time"] != "")
     for sentence, rows in concerned.items():
         yield from cells.noted(sentence, lines[rows.to_numpy()])
     if "patient" not in texts or (texts["patient"] == "").all():

@@ -20,7 +20,7 @@ from scoring.reports.detector import ReportDetector
 from scoring.reports.files import read_reports
 from scoring.reports.rule_reader import RuleReader
 from scoring.reports.statuses import MARKERS
-from scoring.reports.table import detector_items, item_table, loaded, per_item
+from scoring.reports.table import detector_items, item_table, parse_reports, per_item
 from scoring.reports.trained import BiGru, Cnn, Svm
 from scoring.values.roles import Columns
 
@@ -47,7 +47,7 @@ class ReportDataset(ColumnsDataset[ColumnSettings]):
 
     @classmethod
     def parse(cls, tables: Tables, columns: Columns) -> tuple[Frames, list[Message]]:
-        reports, notes = loaded(tables[UPLOADED], columns)
+        reports, notes = parse_reports(tables[UPLOADED], columns)
         return {REPORTS_TABLE: reports}, notes
 
     @classmethod

@@ -1,7 +1,6 @@
 """Reports with their coded statuses, and their items: one for each marker of each report."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,13 +25,8 @@ _UNREAD = translatable("Values of %(column)s that are no status, and count as no
 _EMPTY = translatable("Reports without text: %(count)s (lines %(lines)s).")
 
 
-class Loaded(NamedTuple):
-    reports: pd.DataFrame
-    """`id`, `patient`, `text`, the text's 64-bit `key`, and each marker's coded status or ""."""
-    notes: list[Message]
-
-
-def loaded(table: Table, columns: Columns) -> Loaded:
+def parse_reports(table: Table, columns: Columns) -> tuple[pd.DataFrame, list[Message]]:
+    """Each report's `id`, `patient`, `text`, the text's 64-bit `key` and each marker's coded status, with notes."""
     frame, notes = table.frame, []
     if frame.empty:
         raise InputError("The file holds no reports.")
@@ -43,7 +37,7 @@ def loaded(table: Table, columns: Columns) -> Loaded:
     for marker in MARKERS:
         reports[marker], its_notes = _coded(table, columns[marker], marker) if marker in columns else ("", [])
         notes += its_notes
-    return Loaded(reports, [*notes, *_notes(reports, table.lines)])
+    return reports, [*notes, *_notes(reports, table.lines)]
 
 
 def per_item(cells: pd.Series) -> np.ndarray:

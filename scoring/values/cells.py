@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scoring.messages import Message
+from scoring.messages import Message, translatable
 from scoring.reading import Table
 from scoring.reading.table import named_lines
 from scoring.values.codes import plain_ids, usual_spellings
@@ -15,6 +15,8 @@ from scoring.values.distinct import distinct_values
 from scoring.values.missing import without_markers
 from scoring.values.numbers import as_floats, split_bounds
 from scoring.values.times import read_times
+
+UNREAD_TIMES = translatable("Times that can’t be read, which count as missing: %(count)s (lines %(lines)s).")
 
 Reader = Callable[[list[str]], Sequence[Any] | np.ndarray]
 """Gives one result for each of a column's distinct values."""

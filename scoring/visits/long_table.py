@@ -1,7 +1,5 @@
 """From a file's table to the rows that `Visits` holds."""
 
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 
@@ -20,16 +18,10 @@ _LEFT_OUT = {
     "visit": translatable("Rows left out, as they name no visit: %(count)s (lines %(lines)s)."),
     "code": translatable("Rows left out, as they have no code: %(count)s (lines %(lines)s)."),
 }
-_NO_TIME = translatable("Times that can’t be read, which count as missing: %(count)s (lines %(lines)s).")
 
 
-class Loaded(NamedTuple):
-    rows: pd.DataFrame
-    """The columns of `Visits`, with each row's `number` in the input and its `id`."""
-    notes: list[Message]
-
-
-def long_rows(table: Table, columns: Columns) -> Loaded:
+def long_rows(table: Table, columns: Columns) -> tuple[pd.DataFrame, list[Message]]:
+    """The columns of `Visits`, with each row's `number` in the input and its `id`, and the notes on reading them."""
     frame = table.frame
     empty = pd.Series(cells.blank(len(frame)))
     given = {role: frame[columns[role]] if role in columns else empty for role in ROLES.labels}
@@ -41,13 +33,13 @@ def long_rows(table: Table, columns: Columns) -> Loaded:
     of_labs = given["value"].where((rows["type"] == LAB).to_numpy())
     rows["value"] = cells.results(of_labs, columns.get("value", ""), table)[0]
     rows["result"] = cells.texts(of_labs.where(rows["value"].isna()), lambda words: list(map(str.casefold, words)))
-    notes = list(cells.noted(_NO_TIME, table.lines[no_time]))
+    notes = list(cells.noted(cells.UNREAD_TIMES, table.lines[no_time]))
     kept = np.ones(len(rows), bool)
     for name, sentence in _LEFT_OUT.items():
         lacking = kept & (rows[name] == "").to_numpy()
         notes += cells.noted(sentence, table.lines[lacking])
         kept &= ~lacking
-    return Loaded(_with_one_label(_extreme_labs(_with_patients(rows[kept]))), notes)
+    return _with_one_label(_extreme_labs(_with_patients(rows[kept]))), notes
 
 
 def _extreme_labs(rows: pd.DataFrame) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from scoring.reading.several import joined
 from scoring.values import cells
 from scoring.values.distinct import distinct_values
 from scoring.values.frames import stack
-from scoring.visits.long_table import Loaded, long_rows
+from scoring.visits.long_table import long_rows
 from scoring.visits.table import DIAGNOSIS, LAB, MEDICATION
 
 _SHAPES = {
@@ -38,19 +38,19 @@ def mimic_tables(files: Mapping[str, Table]) -> dict[str, Table]:
     return {name: joined(parts) for name, parts in found.items()}
 
 
-def mimic_rows(tables: Mapping[str, Table], id_column: str = "") -> Loaded:
+def mimic_rows(tables: Mapping[str, Table], id_column: str = "") -> tuple[pd.DataFrame, list[Message]]:
     """MIMIC's entries as rows, numbered on from table to table. A drug prescribed again in an admission is one."""
     if not tables.keys() & {"diagnoses_icd", "prescriptions"}:
         raise InputError("These are tables of MIMIC, but its diagnoses_icd or prescriptions must be among them.")
     parts, notes, before = [], [Message("Tables of MIMIC used: %(tables)s.", tables=sorted(tables))], 0
     for name in filter(tables.__contains__, _ENTRIES):
         frame = _as_long_table(name, tables, id_column.lower())
-        loaded = long_rows(replace(tables[name], frame=frame), {role: role for role in frame})
-        rows = loaded.rows if name == "labevents" else loaded.rows.drop_duplicates(["patient", "visit", "code"])
+        rows, own_notes = long_rows(replace(tables[name], frame=frame), {role: role for role in frame})
+        rows = rows if name == "labevents" else rows.drop_duplicates(["patient", "visit", "code"])
         parts.append(rows.assign(number=rows["number"] + before, id=rows["id"].astype("str")))
-        notes += [Message("%(file)s: %(text)s", file=name, text=note) for note in loaded.notes]
+        notes += [Message("%(file)s: %(text)s", file=name, text=note) for note in own_notes]
         before += len(frame)
-    return Loaded(stack(parts), notes)
+    return stack(parts), notes
 
 
 def _as_long_table(name: str, tables: Mapping[str, Table], id_column: str) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import Site
 from reviewapp.extracts.models import Extract
-from reviewapp.rankings.models import Ranking
+from reviewapp.rankings.models import MAX_SEED, Ranking
 from reviewapp.review.models import Study
 from reviewapp.review.selectors import usable_rankings
 from reviewapp.review.studies import services
@@ -87,7 +87,7 @@ class StudyForm(forms.Form):
         label=_("Seed"),
         help_text=_("Leave it empty for a new one. The same seed draws the same study again."),
         min_value=0,
-        max_value=services.LARGEST_SEED,
+        max_value=MAX_SEED,
         required=False,
     )
 

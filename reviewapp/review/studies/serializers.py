@@ -3,7 +3,7 @@ from rest_framework import serializers
 
 from reviewapp.accounts.models import Site, User
 from reviewapp.jobs.api import JobSerializer
-from reviewapp.rankings.models import Ranking
+from reviewapp.rankings.models import MAX_SEED, Ranking
 from reviewapp.review.models import Review
 from reviewapp.review.studies import services
 from reviewapp.review.studies.team import active_experts
@@ -38,7 +38,7 @@ class NewStudySerializer(serializers.Serializer):
     overlap_experts = serializers.IntegerField(min_value=2, max_value=services.MOST_OVERLAP_EXPERTS, default=2)
     adjudicators = serializers.ListField(child=PublicIdField(active_experts()), max_length=100, required=False)
     instructions = serializers.CharField(max_length=services.LONGEST_INSTRUCTIONS, allow_blank=True, required=False)
-    seed = serializers.IntegerField(min_value=0, max_value=services.LARGEST_SEED, required=False)
+    seed = serializers.IntegerField(min_value=0, max_value=MAX_SEED, required=False)
 
 
 class StudySerializer(serializers.Serializer):

@@ -23,7 +23,6 @@ from reviewapp.web.errors import StateError
 from scoring.messages import InputError
 
 LARGEST_SAMPLE = 20_000
-LARGEST_SEED = 2**31 - 1
 MOST_OVERLAP_EXPERTS = 10
 LONGEST_INSTRUCTIONS = 20_000
 

@@ -5,7 +5,7 @@ import pytest
 from scoring.messages import InputError
 from scoring.observations.columns import ROLES
 from scoring.observations.kind import NUMBERS, TEXTS, ObservationDataset
-from scoring.observations.table import Observations, loaded
+from scoring.observations.table import Observations, parse_observations
 from scoring.reading import Ambiguous, ReadOptions, Report, Table, read_table
 from tests.shared_data import shared_file
 
@@ -67,7 +67,7 @@ def test_a_wide_table_is_refused_with_what_to_do():
 
 def test_no_result_turns_into_zero_and_each_is_accounted_for():
     table = table_of(code="NA", value=["<0.5", "1,5", " 2.25", "≥ 90", "positive", "", "NULL", "1e3", "inf", "−1"])
-    (_, data), notes = loaded(table, ROLES.propose(table.frame))
+    (_, data), notes = parse_observations(table, ROLES.propose(table.frame))
 
     np.testing.assert_array_equal(data["value"], [0.5, 1.5, 2.25, 90, np.nan, np.nan, np.nan, 1000, np.nan, -1])
     assert data["bound"].tolist() == [-1, 0, 0, 1, 0, 0, 0, 0, 0, 0]

@@ -14,6 +14,7 @@ from reviewapp.extracts.selectors import unblinded_extract
 from reviewapp.jobs.api import JobSerializer
 from reviewapp.kinds.observations.ranges import services
 from reviewapp.kinds.observations.ranges.results import Results
+from reviewapp.rankings.models import MAX_SEED
 from reviewapp.web.api import validated
 
 
@@ -21,7 +22,7 @@ class NewExperimentSerializer(serializers.Serializer):
     file = serializers.FileField(
         required=False, help_text="`code`, `low`, `high` and perhaps `unit`. By default the source’s last ranges."
     )
-    seed = serializers.IntegerField(required=False, min_value=0, max_value=services.LARGEST_SEED)
+    seed = serializers.IntegerField(required=False, min_value=0, max_value=MAX_SEED)
 
 
 class ExperimentPartSerializer(serializers.Serializer):

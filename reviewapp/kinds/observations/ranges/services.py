@@ -20,7 +20,6 @@ from scoring.messages import InputError
 from scoring.observations.ranges import RANGE_LIMITS, Range, Ranges, read_ranges
 
 MOST_PARTS = 8
-LARGEST_SEED = 2**31 - 1
 
 STARTED = Action("experiment.started", _("Started an experiment against reference ranges"), hints_at_scores=True)
 DELETED = Action("experiment.deleted", _("Deleted an experiment"), hints_at_scores=True)

@@ -12,6 +12,7 @@ from reviewapp.extracts.selectors import unblinded_extract
 from reviewapp.kinds.common.views import rendered
 from reviewapp.kinds.observations.ranges import services
 from reviewapp.kinds.observations.ranges.results import Results
+from reviewapp.rankings.models import MAX_SEED
 from reviewapp.web.forms import refusals_on
 
 
@@ -24,7 +25,7 @@ class ExperimentForm(forms.Form):
             "Without a file, the source’s last ranges are used."
         ),
     )
-    seed = forms.IntegerField(label=_("Seed"), initial=0, min_value=0, max_value=services.LARGEST_SEED)
+    seed = forms.IntegerField(label=_("Seed"), initial=0, min_value=0, max_value=MAX_SEED)
 
 
 @requires(Role.ANALYST)

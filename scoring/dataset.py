@@ -77,7 +77,10 @@ class Dataset(ABC, Generic[SettingsT]):
     @classmethod
     def arrange(cls, files: Tables) -> dict[str, Table]:
         """Give the files' tables the kind's own names, and join those that are parts of one."""
-        return {PurePath(name).stem: table for name, table in files.items()}
+        parts: dict[str, dict[str, Table]] = {}
+        for name, table in files.items():
+            parts.setdefault(PurePath(name).stem, {})[name] = table
+        return {stem: joined(tables) for stem, tables in parts.items()}
 
     @classmethod
     def is_setting(cls, name: str) -> bool:

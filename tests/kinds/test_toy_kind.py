@@ -14,6 +14,7 @@ from reviewapp.rankings.models import Ranking
 from scoring.dataset import Dataset
 from scoring.detector import Detector, Explanation
 from scoring.messages import Message
+from scoring.reading import read_table
 from scoring.values.fingerprints import fingerprints
 from tests.working import run_jobs
 
@@ -131,3 +132,9 @@ def test_it_goes_from_upload_to_results_and_on_to_a_worklist(extract_url, analys
     for page in ("", "rankings/", "studies/new/", "worklist/", "findings/", "quality/"):
         assert pages.get(extract_url + page).status_code == 200, page
     assert "b28" in pages.get(f"/rankings/{ranking}/").text
+
+
+def test_files_of_one_name_are_parts_of_one_table(tmp_path):
+    (tmp_path / "bills.csv").write_text(BILLS)
+    table = read_table(tmp_path / "bills.csv")
+    assert len(Bills.load({"march/bills.csv": table, "april/bills.csv": table}, {}).frames["bills"]) == 60

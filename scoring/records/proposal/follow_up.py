@@ -113,7 +113,8 @@ def _find_counts_to_death(sample: Sample, timeline: Timeline) -> None:
     if not sample.having("days_to_death"):
         days = [column for column in sample.open_columns() if column.fits(r"-?\d{1,5}")]
         named = [column for column in days if column.hints_at("days_to_death")]
-        for column in sole(named or [c for c in days if sample.is_registry and _are_days_to_death(c, sample)]):
+        unnamed = [column for column in sample.unnamed() if column in days]
+        for column in sole(named or [c for c in unnamed if _are_days_to_death(c, sample, timeline.age)]):
             sample.give(column, "days_to_death")
 
 
@@ -127,8 +128,13 @@ def _is_age_at_death(column: SampledColumn, age: np.ndarray) -> bool:
     return is_soon_after and share_of(survived > 0, known) > 0.3
 
 
-def _are_days_to_death(column: SampledColumn, sample: Sample) -> bool:
-    if len(column.shares) < 10 or not _is_only_for_the_dead(column.is_filled, sample):
+def _are_days_to_death(column: SampledColumn, sample: Sample, age: np.ndarray) -> bool:
+    """Whether numbers are spread as survival times are, and only the dead have one, or else clearly older people."""
+    if _dead(sample).any():
+        is_of_the_dead = _is_only_for_the_dead(column.is_filled, sample)
+    else:
+        is_of_the_dead = _standard_score(age, column.is_filled) > _CLEAR_SIGN + 1
+    if len(column.shares) < 10 or not is_of_the_dead:
         return False
     early, median, late = np.nanpercentile(column.numbers, [10, 50, 90])
     return bool(0 <= early < median / 2 and 365 < late < 15_000)
@@ -186,8 +192,11 @@ def _find_coded_status(sample: Sample, recorded: np.ndarray, signs: dict[str, np
         sample.give(column, "vital_status", _by_deaths(column, recorded))
     elif named:
         for column in sole(named):
-            words = _by_answer(column) or column.known.codes
-            sample.give(column, "vital_status", words or _by_signs(column, signs, _CLEAR_SIGN - 1))
+            claimed = (
+                column.claimed_words if column.fits(lambda v: v in {*column.known.codes, *_UNKNOWN_STATUS}) else {}
+            )
+            shown = _by_signs(column, signs, _CLEAR_SIGN + 1 if claimed else _CLEAR_SIGN - 1)
+            sample.give(column, "vital_status", _by_answer(column) or shown or claimed)
     elif not recorded.any():
         for column in _status_by_follow_up(sample, coded, signs):
             sample.give(column, "vital_status", _by_signs(column, signs, _CLEAR_SIGN - 1))

@@ -1,6 +1,5 @@
 """Finds each column's meaning and coding. Each step builds on what the steps before it have found."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -35,22 +34,21 @@ def understand(table: Table) -> Understanding:
     if known.coding:
         given = {name: _as_given(name, column) for name, column in known.columns.items() if column.meaning}
         return Understanding(given, known.coding, Layout())
-    names = [str(name) for name in table.frame]
-    layout = recognise(names)
-    claims = {name: claim for name in names if (claim := layout.claim(name))}
-    described = {name: _described(known.columns.get(name, KnownColumn()), claims.get(name), layout) for name in names}
-    hints = {name: _hint(name, described[name], name in claims) for name in names}
-    sample = Sample(table.frame, hints, described)
-    _find_meanings(sample)
-    if not _bears_out(sample, claims):
+    layout = recognise([str(name) for name in table.frame])
+    sample = _searched(table, layout)
+    if layout.name and not _bears_out(sample):
         layout = Layout()
+        sample = _searched(table, layout)
     coding = _coding(sample, layout.coding)
     columns = {name: _without_codes_of(coding, column) for name, column in sample.found.items()}
     dated = frozenset(c.name for c in sample.columns if c.name not in columns and holds_whole_dates(c))
     return Understanding(columns, coding, layout, dated)
 
 
-def _find_meanings(sample: Sample) -> None:
+def _searched(table: Table, layout: Layout) -> Sample:
+    claims = {str(name): layout.claim(str(name)) for name in table.frame}
+    known = {name: _described(table.known.columns.get(name, KnownColumn()), claims[name], layout) for name in claims}
+    sample = Sample(table.frame, {name: _hint(name, known[name], bool(claims[name])) for name in claims}, known)
     find_tumour_codes(sample)
     staging.find_staging(sample)
     find_sex(sample)
@@ -61,6 +59,7 @@ def _find_meanings(sample: Sample) -> None:
     pathology.find_grade(sample)
     find_follow_up(sample, timeline)
     pathology.find_by_header(sample)
+    return sample
 
 
 def _as_given(name: str, known: KnownColumn) -> Column:
@@ -86,9 +85,9 @@ def _hint(name: str, known: KnownColumn, is_claimed: bool) -> Hint:
     return read_header(known.label) if known.label and not hint.meanings else hint
 
 
-def _bears_out(sample: Sample, claims: Mapping[str, KnownColumn]) -> bool:
+def _bears_out(sample: Sample) -> bool:
     """Whether most of the filled columns are what the layout claims."""
-    claimed = [column for column in sample.columns if column.name in claims and column.known.meaning and column.shares]
+    claimed = [column for column in sample.columns if column.known.meaning and column.shares]
     confirmed = [column for column in claimed if column in sample.having(column.known.meaning)]
     return len(confirmed) > len(claimed) / 2
 
@@ -111,9 +110,11 @@ def _coding(sample: Sample, claimed: str) -> str:
         is_contradicted = any(reading not in (None, word) for reading, word in readings)
         return -1 if is_contradicted else sum(reading == word for reading, word in readings)
 
+    # A system would also give a reading to digits that the data leave open. Only those of the sex are alike in all.
+    if any(meaning in in_digits - {"sex"} and not sample.words[column.name] for meaning, column in coded):
+        return ""
     if claimed and read_alike(claimed) >= 0:
         return claimed
-    # A system would also give a reading to digits that the data leave open, so its own basis or status must show.
     telling = {meaning for meaning, _, _ in settled} & in_digits & {"basis", "vital_status"}
     systems = ("encr", "naaccr") if in_digits - {"basis"} else ("obds", "naaccr")
     best = max(systems, key=read_alike)

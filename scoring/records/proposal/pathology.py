@@ -54,7 +54,7 @@ def _explains_morphologies(column: SampledColumn, unspecific: np.ndarray) -> boo
 
 def _basis_words(column: SampledColumn, unspecific: np.ndarray) -> dict[str, str]:
     clinical = [value for value in _without_microscopy(column, unspecific) if value != "9"]
-    systems = [column.known.codes] if column.known.codes else []
+    systems = [column.claimed_words] if column.claimed_words else []
     if _is_european(column) or (column.share("[5-8].*") > 0.5 and column.share("7.*") > 0.2 and not column.share("3")):
         systems.append(SYSTEMS["encr"]["basis"])
     if column.share("1") > 0.5 and column.fits("[1-9]") and (column.share("[5-8]") or len(column.shares) == 1):
@@ -78,7 +78,7 @@ def find_laterality(sample: Sample) -> None:
             sample.give(column, "laterality", words)
         elif is_named and column.is_coded and column.fits(r"\w\w?"):
             words = _sides_by_initials(column) or _sides_by_organs(column, paired, unpaired)
-            sample.give(column, "laterality", _completed(words, column.known.codes))
+            sample.give(column, "laterality", _completed(words, column.claimed_words))
     if sample.having("laterality"):
         return
     coded = [column for column in sample.unnamed() if column.is_coded and column.fits(r"\w\w?")]

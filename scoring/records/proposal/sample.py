@@ -114,6 +114,11 @@ class SampledColumn:
         }
         return words if self.share(words.get) >= WELL_FILLED else {}
 
+    @property
+    def claimed_words(self) -> dict[str, str]:
+        """The coding that the column's layout claims, if it has words for the column's values."""
+        return self.known.codes if self.share(self.known.codes.get) > 0.5 else {}
+
     def adjoins(self, others: Iterable["SampledColumn"]) -> bool:
         return any(abs(self.position - other.position) == 1 for other in others)
 

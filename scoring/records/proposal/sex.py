@@ -8,9 +8,9 @@ from scoring.records.proposal.vocabulary import SEX_INITIALS
 
 _ORGANS = {
     "male": ["c60", "c61", "c62", "c63"],
-    # One breast cancer in a hundred is a man's, which is no more than the errors that are allowed for.
-    "female": ["c50", "c51", "c52", "c53", "c54", "c55", "c56", "c57", "c58"],
+    "female": ["c51", "c52", "c53", "c54", "c55", "c56", "c57", "c58"],
 }
+_BREAST = "c50"
 _OTHER_SEX = {"male": "female", "female": "male"}
 _NEITHER = ("9", "u", "x")
 
@@ -18,22 +18,32 @@ _NEITHER = ("9", "u", "x")
 def find_sex(sample: Sample) -> None:
     organ = organs(sample)
     rows = {sex: np.isin(organ, codes) for sex, codes in _ORGANS.items()}
+    if rows["female"].sum() < 10:
+        # One breast cancer in a hundred is a man's, which is less than is allowed for errors.
+        rows["female"] |= organ == _BREAST
     for column in sample.open_columns():
         if words := column.words("sex"):
             sample.give(column, "sex", words)
         elif column.hints_at("sex") and column.is_coded and column.fits(r"\w\w?"):
-            words = _by_organs(column, rows, least_share=0.75) or _by_initials(column) or _by_layout(column)
+            words = _by_organs(column, rows, least_share=0.75) or _by_initials(column) or column.claimed_words
             sample.give(column, "sex", words)
     if sample.having("sex"):
         return
     coded = [column for column in sample.unnamed() if column.is_coded]
-    either = (organ != "") & ~rows["male"] & ~rows["female"]
+    either = ~np.isin(organ, ["", _BREAST]) & ~rows["male"] & ~rows["female"]
     candidates = [column for column in coded if _divides_like_sex(column, rows, either)]
     lettered = [column for column in candidates or coded if _by_initials(column)]
-    for column in sole(lettered or candidates):
-        words = _by_organs(column, rows, least_share=0.85)
-        if candidates or words == _by_initials(column) or not any(map(np.any, rows.values())):
+    is_all_breast = share_of(organ == _BREAST, organ != "") >= 0.95
+    for column in sole(lettered or candidates or (_of_few_men(coded) if is_all_breast else [])):
+        words = _by_organs(column, rows, least_share=0.8)
+        if words or (rows["male"] | rows["female"]).sum() < 10:
             sample.give(column, "sex", words or _by_initials(column))
+
+
+def _of_few_men(coded: list[SampledColumn]) -> list[SampledColumn]:
+    """In a registry of the breast, nearly all have the usual code of women, 2, and a few that of men."""
+    mostly_two = [column for column in coded if column.share("2") >= 0.96 and column.share("[1239]") > 0.999]
+    return [column for column in sole(mostly_two) if column.share("1")]
 
 
 def _two_commonest(column: SampledColumn) -> list[str]:
@@ -65,17 +75,13 @@ def _by_initials(column: SampledColumn) -> dict[str, str]:
     return readings[0] if len(pair) == 2 or column.hints_at("sex") or pair <= {"f", "w"} else {}
 
 
-def _by_layout(column: SampledColumn) -> dict[str, str]:
-    return column.known.codes
-
-
 def _divides_like_sex(column: SampledColumn, rows: dict[str, np.ndarray], either: np.ndarray) -> bool:
     """Whether the organs of one sex have one code, while those that both have are divided between two."""
-    words = _by_organs(column, rows, least_share=0.85)
+    words = _by_organs(column, rows, least_share=0.8)
     if len(words) < 2 or column.share(words.get) < 0.95 or column.is_filled.mean() < 0.9:
         return False
     seen = [sex for sex, among in rows.items() if among.sum() >= 3]
-    if not all(share_of(column.cells == code, rows[sex]) >= 0.85 for code, sex in words.items() if sex in seen):
+    if not all(share_of(column.cells == code, rows[sex]) >= 0.8 for code, sex in words.items() if sex in seen):
         return False
     if either.sum() < 10:
         return len(seen) == 2

@@ -6,6 +6,7 @@ import numpy as np
 
 from scoring.oncology import tnm
 from scoring.records.proposal.sample import WELL_FILLED, Sample, SampledColumn, share_of, sole
+from scoring.records.proposal.tumour import is_in_situ
 
 _NOT_STAGED = r"88|99?|888|999|x{3}|y|u"
 _MAIN_CATEGORIES = {"t": "x01234ia", "n": "x0123", "m": "x01"}
@@ -90,24 +91,29 @@ def _holds_stages(column: SampledColumn) -> bool:
 
 
 def _find_stages(sample: Sample) -> None:
-    """Stages that could be grades or T categories are told by their header, or by being IV where M is 1."""
-    m = _main_categories(sample, "m")
     for column in sample.open_columns():
-        if not _holds_stages(column) or column.hint.topics & {"other_staging", "grade"}:
-            continue
-        group = column.each(tnm.stage_group)
-        agreement = share_of(group == "iv", (m == "1") & (group != ""), fewest=3)
-        is_rare_without = share_of(group == "iv", (m == "0") & (group != "")) < 0.15
-        other = sample.first_read(["stage"], tnm.stage_group)
-        is_coarser = share_of(group == other, (group != "") & (other != ""), fewest=10) >= 0.98
-        is_roman = column.share(rf"{_ROMAN}.*") > 0.5
-        if column.hints_at("stage"):
-            is_stage = is_roman or (sample.is_registry and not agreement < 0.4)
-        else:
-            is_plain_roman = is_roman and np.isnan(agreement) and column.share("(?:stage )?iv") > 0.08
-            is_stage = sample.is_registry and ((agreement >= 0.8 and is_rare_without) or is_coarser or is_plain_roman)
-        if is_stage:
+        if _holds_stages(column) and not column.hint.topics & {"other_staging", "grade"} and _is_stage(column, sample):
             _give(sample, column, "stage")
+
+
+def _is_stage(column: SampledColumn, sample: Sample) -> bool:
+    """Stages that could be grades or T categories are told by their header, or by being IV with M1 and 0 in situ."""
+    group, m = column.each(tnm.stage_group), _main_categories(sample, "m")
+    is_staged, is_roman = group != "", column.share(rf"{_ROMAN}.*") > 0.5
+    with_m1 = share_of(group == "iv", is_staged & (m == "1"), fewest=2)
+    if column.hints_at("stage"):
+        return is_roman or (sample.is_registry and not with_m1 < 0.4)
+    if not sample.is_registry:
+        return False
+    other = sample.first_read(["stage"], tnm.stage_group)
+    if share_of(group == other, is_staged & (other != ""), fewest=10) >= 0.98:
+        return True
+    if not np.isnan(with_m1):
+        return with_m1 >= 0.7 and share_of(group == "iv", is_staged & (m == "0")) < 0.03
+    in_situ = is_staged & is_in_situ(sample)
+    if min(share_of(group == "0", in_situ, fewest=3), share_of(in_situ, group == "0")) >= 0.7:
+        return {"i", "ii", "iii"} <= set(group) and not column.share("x|4[c-d]|1mi")
+    return is_roman and column.share("(?:stage )?iv") > 0.08
 
 
 def _neighbour(sample: Sample, column: SampledColumn, step: int) -> SampledColumn | None:
@@ -133,6 +139,8 @@ def _bare_letter(column: SampledColumn, sample: Sample) -> str:
     letter = _bare_shape(column)
     if not letter or column.hint.meanings - {"tnm", letter}:
         return ""
+    if letter == "m" and _bare_shape(_neighbour(sample, column, -1)) == "t":
+        letter = "n"  # Few rows may have no N2.
     subdivisions = {"t": r"[cp]?(?:is|1mi|4[a-d]).*", "n": r"[cp]?(?:[12][a-c]|1mi|0 ?\().*", "m": "[cp]?1[a-c]"}
     is_stage = letter == "t" and column.share("[cp]?(?:is|x).*") == 0 and column.share("3c") > 0
     if column.share(subdivisions[letter]) > 0.005 and not is_stage:

@@ -86,7 +86,7 @@ def _precision_words(flag: SampledColumn, date: SampledDate) -> dict[str, str]:
         if len(days) >= 4 and {len(day) for day in days} == {len("2024-12-31")}:
             is_one_day, is_one_month = (len({day[start:] for day in days}) == 1 for start in (8, 5))
             words[value] = "year" if is_one_month else "month" if is_one_day else "exact"
-    return words if {"exact"} < set(words.values()) else {}
+    return words if len(set(words.values())) > 1 else {}
 
 
 def _birth_by_values(found: list[SampledDate], ages: dict[SampledColumn, np.ndarray]) -> SampledDate | None:
@@ -95,7 +95,7 @@ def _birth_by_values(found: list[SampledDate], ages: dict[SampledColumn, np.ndar
     birth = min(earliest, key=lambda date: date.vagueness, default=None)
     if birth is None:
         return None
-    later = [date for date in found if date not in earliest]
+    later = [date for date in found if date.median - birth.median >= 2]
     if np.nanstd(birth.years) > 4 and any(date.median - birth.median >= _GENERATION for date in later):
         return birth
     if any(age_agreement(age, birth, date) >= WELL_FILLED for date in later[:5] for age in ages.values()):

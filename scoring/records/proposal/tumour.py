@@ -41,6 +41,13 @@ def is_unspecific(sample: Sample) -> np.ndarray:
     return np.isin(sample.first_read(["morphology"], _histology), _UNSPECIFIC)
 
 
+def is_in_situ(sample: Sample) -> np.ndarray:
+    """Whether any code that has been found says of each row that it is in situ."""
+    behaviour = sample.first_read(["behaviour"], lambda value: value.lstrip("/"))
+    chapter = sample.first_read(["icd10"], lambda value: value[:2])
+    return (behaviour == "2") | (sample.first_read(["morphology"], _behaviour) == "2") | (chapter == "d0")
+
+
 def icd_code(value: str) -> str:
     return notation.icd10_code(value).lower()
 
@@ -52,6 +59,10 @@ def names_same_organ(column: SampledColumn, organ: np.ndarray) -> float:
 
 def _histology(value: str) -> str:
     return tumour_codes.histology(notation.morphology_code(value))
+
+
+def _behaviour(value: str) -> str:
+    return tumour_codes.behaviour(notation.morphology_code(value))
 
 
 def _find_morphologies(sample: Sample) -> None:
@@ -111,13 +122,15 @@ def _find_places(sample: Sample) -> None:
         if column is main or names_same_organ(column, _organs(main)) >= 0.7
         if _named_system(column) or column.is_filled.sum() >= 0.9 * main.is_filled.sum()
     ]
-    systems = [_proven_system(column) or _named_system(column) or _spelled_system(column) for column in places]
+    systems = [_proven_system(column) or _named_system(column) or _spelled_system(column, sample) for column in places]
     settled = set(filter(None, systems))
     # Codes that are valid in both systems say the same in both, but for the behaviour that ICD-10 implies.
     fallback = "topography" if settled == {"icd10"} or len(places) == 1 else "icd10" if settled else ""
     for column, system in zip(places, systems, strict=True):
-        if system or fallback:
-            sample.give(column, system or fallback)
+        # A column of organs alone is mostly cut from the full codes.
+        is_cut = len(settled) == 1 and not _share_of_codes(column, r".*\..*")
+        if meaning := system or (min(settled) if is_cut else fallback):
+            sample.give(column, meaning)
 
 
 def _named_system(column: SampledColumn) -> str:
@@ -140,12 +153,15 @@ def _proven_system(column: SampledColumn) -> str:
     return "icd10" if icd10 > topography else "topography"
 
 
-def _spelled_system(column: SampledColumn) -> str:
+def _spelled_system(column: SampledColumn, sample: Sample) -> str:
     """The system whose spelling the codes follow. Some registries add a .9 to ICD-10 too, so a header counts more."""
     has_subsites = _share_of_codes(column, r".*\..*") > 0 or _share_of_codes(column, _UNDIVIDED) == 1
     icd10 = _share_of_codes(column, f"{_ONLY_ICD10}|{_UNDIVIDED}" if has_subsites else _ONLY_ICD10)
     topography = _share_of_codes(column, rf"c42.*|{_UNDIVIDED}\.9")
-    return "" if icd10 == topography else "icd10" if icd10 > topography else "topography"
+    if icd10 != topography:
+        return "icd10" if icd10 > topography else "topography"
+    # ICD-10 would have a code with D for a tumour in situ.
+    return "topography" if (column.is_filled & is_in_situ(sample)).sum() >= 3 else ""
 
 
 def _find_behaviour(sample: Sample) -> None:
@@ -166,8 +182,7 @@ def _behaves(column: SampledColumn, sample: Sample) -> bool:
     if column.share("/?[0-369]") < 0.98 or column.share("/?3") < 0.6 or column.is_filled.mean() < WELL_FILLED:
         return False
     in_situ = column.each(lambda value: value.lstrip("/") == "2")
-    written = sample.first_read(["morphology"], lambda value: tumour_codes.behaviour(notation.morphology_code(value)))
-    said = (written == "2") | (sample.first_read(["icd10"], lambda value: value[:2]) == "d0")
+    written, said = sample.first_read(["morphology"], _behaviour), is_in_situ(sample)
     if said.sum() >= 3:
         return share_of(in_situ, said) >= 0.7
     if len(column.shares) == 1 or (written != "").sum() >= FEWEST_ROWS:

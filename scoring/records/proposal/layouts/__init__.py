@@ -10,7 +10,7 @@ from scoring.reading import KnownColumn
 from scoring.values.headers import header_words
 
 FEWEST_HEADERS = 4
-"""A table has a layout if this many of its headers are the layout's, and one of those is telling."""
+FEWEST_TELLING_HEADERS = 2
 
 
 class Layout(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -43,7 +43,7 @@ def recognise(headers: Sequence[str]) -> Layout:
     counts = [
         (len(among(headers, [*layout.columns, *layout.record, *layout.patient])), layout)
         for layout in layouts()
-        if among(headers, layout.telling)
+        if len(among(headers, layout.telling)) >= FEWEST_TELLING_HEADERS
     ]
     count, best = max(counts, key=lambda pair: pair[0], default=(0, Layout()))
     return best if count >= FEWEST_HEADERS else Layout()

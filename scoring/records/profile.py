@@ -1,8 +1,10 @@
 """What a column holds, in brief: for the preview, and for the proposal."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -13,6 +15,7 @@ from scoring.values.missing import is_marker, trimmed
 from scoring.values.numbers import is_number, plain_numbers
 
 SAMPLED_VALUES = 2000
+TESTED_VALUES = 150
 
 
 @dataclass(frozen=True)
@@ -69,9 +72,18 @@ class Profile:
         return (min(numbers, key=float), max(numbers, key=float)) if numbers and is_whole else None
 
     def share(self, test: Callable[[str], object]) -> float:
-        """The share of filled cells that pass the test."""
-        passed = sum(count for value, count in zip(self.values, self.counts, strict=True) if test(value))
-        return passed / max(sum(self.counts), 1)
+        """The share of filled cells that pass the test. Of many values, a sample of the cells is tested."""
+        return sum(count for value, count in self._tested.items() if test(value)) / max(self._tested.total(), 1)
+
+    @cached_property
+    def _tested(self) -> Counter[str]:
+        if len(self.values) > TESTED_VALUES:
+            cells = np.linspace(0.5, sum(self.counts) - 0.5, TESTED_VALUES)
+            return Counter(self.values[position] for position in np.searchsorted(np.cumsum(self.counts), cells))
+        tested = Counter[str]()
+        for value, count in zip(self.values, self.counts, strict=True):
+            tested[value] += count
+        return tested
 
 
 def words_of(header: str) -> str:

@@ -1,6 +1,7 @@
 """Guesses from a column's header and values what it is for."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
@@ -18,6 +19,8 @@ MOST_LEVELS = 12
 
 NUMBER_MEANINGS = {"age_at_diagnosis", "age_at_death", "days_to_death"}
 COUNT_MEANINGS = {"nodes_examined", "nodes_positive", "tumour_size"}
+_TELLING_NUMBERS = 300
+_BEGINS_LIKE_A_NUMBER = re.compile(r"[-+−]?[.,]?\d")
 
 _PERSONAL_HEADER = re.compile(
     r"^(?:(?:patient|patienten|patients|pat|s|first|last|middle|given|family|full|maiden|birth|spouse|of|name) ?)*"
@@ -65,7 +68,7 @@ def use_of(profile: Profile, column: Column, *, is_date: bool) -> tuple[Use, Why
         return "unscored", "identifier"
     if profile.distinct + bool(profile.missing) < 2 and (not meaning or profile.rows >= TELLING_ROWS):
         return "unscored", "constant"
-    if _is_measure(profile, meaning):
+    if _is_measure(profile, column):
         return "number", ""
     if not meaning and _is_free_text(profile):
         return "unscored", "free_text"
@@ -108,55 +111,60 @@ def _is_identifier(profile: Profile) -> bool:
         return False
     if _CODE_HEADER.search(profile.words) and profile.distinct < 1000:
         return False
-    if profile.share(str.isdecimal) == 1:
+    if all(map(str.isdecimal, profile.values)):
         # A few amounts from a wide range all differ by chance.
         by_chance = profile.filled**2 < 10 * float(max(profile.values, key=float))
         return (profile.distinct == profile.filled and not by_chance) or len(set(map(len, profile.values))) == 1
     return profile.share(lambda value: " " not in value and not is_number(value)) >= 0.9
 
 
-def _is_measure(profile: Profile, meaning: str) -> bool:
-    if meaning in NUMBER_MEANINGS:
+def _is_measure(profile: Profile, column: Column) -> bool:
+    if column.meaning in NUMBER_MEANINGS:
         return True
-    if meaning and meaning not in COUNT_MEANINGS:
+    if column.meaning and column.meaning not in COUNT_MEANINGS:
         return False
-    plain = dict(zip(profile.values, plain_numbers(profile.values), strict=True))
-    if profile.share(lambda value: is_number(plain[value])) < 0.8:
+    if profile.share(column.value_labels.get) > 0.5 or profile.share(_BEGINS_LIKE_A_NUMBER.match) < 0.8:
         return False
-    numbers = set(filter(is_number, plain.values()))
-    if meaning or _MEASURE_HEADER.search(profile.words):
-        return len(numbers) > MOST_LEVELS or len(numbers) > max(5, profile.filled / 3)
-    if _CODE_HEADER.search(profile.words) or any(re.match(r"0\d", value) for value in profile.values):
+    values = profile.values[:_TELLING_NUMBERS]
+    counts = Counter[str]()
+    for number, count in zip(plain_numbers(values), profile.counts, strict=False):
+        counts[number if is_number(number) else ""] += count
+    if counts.pop("", 0) > counts.total() / 4:
         return False
-    if any("." in number for number in numbers):
-        return len(numbers) > MOST_LEVELS or len(numbers) > max(5, profile.filled / 3)
-    return len(numbers) > MOST_LEVELS and not (
-        _are_codes([int(number) for number in numbers], profile.filled) or _are_unordered(profile, plain)
-    )
+    is_varied = len(counts) > MOST_LEVELS or len(counts) > max(5, profile.filled / 3)
+    if column.meaning or _MEASURE_HEADER.search(profile.words):
+        return is_varied
+    if _CODE_HEADER.search(profile.words) or any(re.match(r"0\d", value) for value in values):
+        return False
+    if any("." in number for number in counts):
+        return is_varied
+    whole = {int(number): count for number, count in counts.items()}
+    is_whole_column = len(values) == len(profile.values)
+    return len(whole) > MOST_LEVELS and not (_are_codes(whole, profile) or (is_whole_column and _are_unordered(whole)))
 
 
-def _are_codes(numbers: list[int], rows: int) -> bool:
-    """Whether whole numbers are morphologies, or few of one width that recur and lie far apart, as hospitals' do."""
-    low, high = min(numbers), max(numbers)
-    if 8000 <= low <= high <= 9999 or 80000 <= low <= high <= 99999:
+def _are_codes(counts: dict[int, int], profile: Profile) -> bool:
+    """Whether whole numbers are morphologies, or all of one width, as the codes of hospitals and areas are."""
+    low, high = min(counts), max(counts)
+    if 8000 <= low <= high <= 9999:
         return True
     one_width = low >= 100 and len(str(low)) == len(str(high))
-    sparse = len(numbers) < (high - low) / 5 and len(numbers) < rows / 10
-    return one_width and sparse and any(number % 5 for number in numbers)
+    recur_far_apart = profile.distinct < min((high - low) / 5, profile.filled / 4)
+    return one_width and (recur_far_apart or low >= 10_000) and any(number % 5 for number in counts)
 
 
-def _are_unordered(profile: Profile, plain: dict[str, str]) -> bool:
-    """Whether whole numbers are common and rare by turns, as numbered areas are. Neighbouring amounts are alike."""
-    pairs = zip(map(plain.__getitem__, profile.values), profile.counts, strict=True)
-    # Amounts heap on multiples of five.
-    tally = sorted((int(number), count) for number, count in pairs if number.isdecimal() and int(number) % 5)
-    roots = np.sqrt([count for _, count in tally])
-    if len(roots) < MOST_LEVELS - 2:
-        return False
+def _are_unordered(counts: dict[int, int]) -> bool:
+    """Whether whole numbers merely number things: amounts thin out at their end, and are like their neighbours."""
+    numbers = sorted(counts)
+    if numbers == list(range(1, len(numbers) + 1)):
+        last_fifth = [counts[number] for number in numbers[-len(numbers) // 5 :]]
+        if np.mean(last_fifth) > max(3, 0.7 * np.mean(list(counts.values()))):
+            return True
+    # Amounts heap on multiples of five. The root of a count has a standard error of one half.
+    roots = np.sqrt([counts[number] for number in numbers if number % 5])
     before, middle, after = roots[:-2], roots[1:-1], roots[2:]
-    # The root of a count has a standard error of one half.
     step = np.maximum(np.minimum(middle - before, middle - after), np.minimum(before - middle, after - middle))
-    return bool((step > 1 + 0.05 * middle).mean() > 0.25)
+    return len(roots) >= MOST_LEVELS - 2 and bool((step > 1 + 0.05 * middle).mean() > 0.25)
 
 
 def _is_free_text(profile: Profile) -> bool:

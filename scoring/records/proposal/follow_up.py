@@ -144,7 +144,7 @@ def _find_causes(sample: Sample) -> None:
     """Causes of death are ICD codes that only some have: many that of their tumour, and some of no tumour at all."""
     organ = organs(sample)
     for column in sample.open_columns() if sample.is_registry else ():
-        codes = column.share(lambda value: re.fullmatch(r"[a-z]\d\d(?:\.\d+)?", icd_code(value)))
+        codes = column.share(lambda value: value[0].isalpha() and re.fullmatch(r"[a-z]\d\d(?:\.\d+)?", icd_code(value)))
         if not codes or codes + column.share("0+|7777|7797|9+") < WELL_FILLED:
             continue
         has_code = column.each(lambda value: value[:1].isalpha())
@@ -192,9 +192,7 @@ def _find_coded_status(sample: Sample, recorded: np.ndarray, signs: dict[str, np
         sample.give(column, "vital_status", _by_deaths(column, recorded))
     elif named:
         for column in sole(named):
-            claimed = (
-                column.claimed_words if column.fits(lambda v: v in {*column.known.codes, *_UNKNOWN_STATUS}) else {}
-            )
+            claimed = _by_layout(column)
             shown = _by_signs(column, signs, _CLEAR_SIGN + 1 if claimed else _CLEAR_SIGN - 1)
             sample.give(column, "vital_status", _by_answer(column) or shown or claimed)
     elif not recorded.any():
@@ -210,6 +208,11 @@ def _by_deaths(column: SampledColumn, recorded: np.ndarray) -> dict[str, str]:
     if not alive or not share_of(np.isin(column.cells, dead), recorded, fewest=2) >= FITTING_SHARE:
         return {}
     return {alive[0]: "alive"} | dict.fromkeys(dead, "dead")
+
+
+def _by_layout(column: SampledColumn) -> dict[str, str]:
+    codes = {*column.known.codes, *_UNKNOWN_STATUS}
+    return column.claimed_words if set(list(column.shares)[:2]) <= codes else {}
 
 
 def _by_answer(column: SampledColumn) -> dict[str, str]:

@@ -21,13 +21,13 @@ def find_basis(sample: Sample) -> None:
         words = column.words("basis")
         if "microscopic" in words.values() and (sample.is_registry or column.hints_at("basis")):
             sample.give(column, "basis", words)
-        elif column.hints_at("basis") and column.fits(r"\d\d?(?:\.[0-3])?|[a-z]"):
+        elif column.hints_at("basis") and column.is_coded and column.fits(r"\d\d?(?:\.[0-3])?|[a-z]"):
             sample.give(column, "basis", _basis_words(column, unspecific))
     if sample.having("basis"):
         return
-    coded = [c for c in sample.unnamed() if c.is_coded and c.fits(r"\d(?:\.[0-3])?") and c.is_filled.mean() > 0.9]
+    coded = [c for c in sample.unnamed() if c.is_coded and c.is_filled.mean() > 0.9]
     european = [column for column in coded if _is_european(column) and column.share("[012]")]
-    explaining = [c for c in coded if len(c.shares) > 2 and _explains_morphologies(c, unspecific)]
+    explaining = [c for c in coded if len(c.shares) > 2 and unspecific.any() and _explains_morphologies(c, unspecific)]
     for column in sole(european) or sole(explaining):
         sample.give(column, "basis", _basis_words(column, unspecific))
 
@@ -73,15 +73,18 @@ def find_laterality(sample: Sample) -> None:
     paired, unpaired = np.isin(organ, _PAIRED), np.isin(organ, _UNPAIRED)
     for column in sample.open_columns():
         is_named = column.hints_at("laterality")
-        words = column.words("laterality")
-        if "one_side" in words.values() and (is_named or sample.is_registry):
+        words = column.words("laterality", least_share=0.15)
+        sides = [value for value, word in words.items() if word == "one_side"]
+        # The left and the right colon are no sides of a paired organ.
+        is_of_bowel = share_of(np.isin(column.cells, sides), unpaired, fewest=10) > 0.5 if sides else False
+        if sides and (is_named or (sample.is_registry and len(sides) > 1 and not is_of_bowel)):
             sample.give(column, "laterality", words)
         elif is_named and column.is_coded and column.fits(r"\w\w?"):
             words = _sides_by_initials(column) or _sides_by_organs(column, paired, unpaired)
             sample.give(column, "laterality", _completed(words, column.claimed_words))
     if sample.having("laterality"):
         return
-    coded = [column for column in sample.unnamed() if column.is_coded and column.fits(r"\w\w?")]
+    coded = [column for column in sample.unnamed() if column.is_coded]
     lettered = [column for column in coded if column.share("l") and column.share("r") and column.fits("[lrbmtun89]")]
     related = [column for column in coded if unpaired.sum() >= 10 and _sides_by_organs(column, paired, unpaired)]
     for column in sole(lettered) or sole(related):

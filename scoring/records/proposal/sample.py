@@ -17,7 +17,7 @@ from scoring.values.codes import plain_code
 from scoring.values.distinct import distinct_values
 from scoring.values.missing import without_markers
 
-SAMPLE_ROWS = 4000
+SAMPLE_ROWS = 3000
 GLANCED_VALUES = 100
 """The shape of a column with more values than this is judged by as many of its cells."""
 FITTING_SHARE = 0.9
@@ -102,8 +102,8 @@ class SampledColumn:
     def hints_at(self, meaning: str) -> bool:
         return meaning in self.hint.meanings
 
-    def words(self, meaning: str) -> dict[str, str]:
-        """The standard word of each value that is such a word or has one as its label, if most of them do."""
+    def words(self, meaning: str, least_share: float = WELL_FILLED) -> dict[str, str]:
+        """The standard word of each value that is such a word or has one as its label, if enough cells do."""
         if not self.is_coded:
             return {}
         labels = (self.known.value_labels.get(written, written) for written in self.written)
@@ -112,7 +112,7 @@ class SampledColumn:
             for value, label in zip(self.values, labels, strict=True)
             if value and (word := standard_word(meaning, re.sub(r"^\d+\W+", "", label)))
         }
-        return words if self.share(words.get) >= WELL_FILLED else {}
+        return words if self.share(words.get) >= least_share else {}
 
     @property
     def claimed_words(self) -> dict[str, str]:

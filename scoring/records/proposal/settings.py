@@ -20,6 +20,8 @@ from scoring.values import registry_dates
 from scoring.values.codes import CODE_SHARE
 from scoring.values.conventions import proven_day_order, settle_day_order, settle_decimal_mark
 
+_TELLING_DATES = 500
+
 
 def propose(table: Table, *, id_column: str = "") -> RecordSettings:
     """`id_column` is the user's own choice, where there is one."""
@@ -62,13 +64,15 @@ def _column(profile: Profile, understood: Understanding, known: KnownColumn, *, 
     name = profile.name
     if is_identifier:
         return Column(name, "unscored", "identifier", label=known.label)
-    column = understood.columns.get(name, Column(name))
+    claimed = understood.layout.claim(name) or KnownColumn()
+    column = replace(
+        understood.columns.get(name, Column(name)),
+        unknown=(*known.unknown, *claimed.unknown),
+        label=known.label,
+        value_labels=known.value_labels,
+    )
     use, why = use_of(profile, column, is_date=name in understood.other_dates)
-    if use == "number" and known.value_labels and not column.meaning and profile.share(known.value_labels.get) > 0.5:
-        use = "variable"
-    column = replace(column, use=use, why=why, label=known.label, value_labels=known.value_labels)
-    claimed = understood.layout.claim(name) or known
-    column = replace(column, unknown=(*known.unknown, *claimed.unknown))
+    column = replace(column, use=use, why=why)
     return replace(column, unknown=unknown_codes(column, profile))
 
 
@@ -98,7 +102,11 @@ def _with_a_variable(settings: RecordSettings) -> RecordSettings:
 
 def _with_conventions(settings: RecordSettings, found: dict[str, Profile], table: Table) -> RecordSettings:
     """Settle the day order and the decimal mark for the columns that leave them open, from those that do not."""
-    dated = {c.name: registry_dates.spelled_out(found[c.name].values) for c in settings.columns if c.holds_dates}
+    dated = {
+        c.name: registry_dates.spelled_out(found[c.name].values[:_TELLING_DATES])
+        for c in settings.columns
+        if c.holds_dates
+    }
     numeric = {name: found[name].values for name in settings.named("number") if name in found}
     # Other dates are only shown, so an open order is worth no more than a note.
     of_ages = {name: dated[name] for age in settings.derived_ages for name in (age.born, age.at) if name in dated}

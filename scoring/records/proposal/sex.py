@@ -30,8 +30,8 @@ def find_sex(sample: Sample) -> None:
     if sample.having("sex"):
         return
     coded = [column for column in sample.unnamed() if column.is_coded]
-    either = ~np.isin(organ, ["", _BREAST]) & ~rows["male"] & ~rows["female"]
-    candidates = [column for column in coded if _divides_like_sex(column, rows, either)]
+    shared = np.where((organ == _BREAST) | rows["male"] | rows["female"], "", organ)
+    candidates = [column for column in coded if _divides_like_sex(column, rows, shared)]
     lettered = [column for column in candidates or coded if _by_initials(column)]
     is_all_breast = share_of(organ == _BREAST, organ != "") >= 0.95
     for column in sole(lettered or candidates or (_of_few_men(coded) if is_all_breast else [])):
@@ -75,7 +75,7 @@ def _by_initials(column: SampledColumn) -> dict[str, str]:
     return readings[0] if len(pair) == 2 or column.hints_at("sex") or pair <= {"f", "w"} else {}
 
 
-def _divides_like_sex(column: SampledColumn, rows: dict[str, np.ndarray], either: np.ndarray) -> bool:
+def _divides_like_sex(column: SampledColumn, rows: dict[str, np.ndarray], shared: np.ndarray) -> bool:
     """Whether the organs of one sex have one code, while those that both have are divided between two."""
     words = _by_organs(column, rows, least_share=0.8)
     if len(words) < 2 or column.share(words.get) < 0.95 or column.is_filled.mean() < 0.9:
@@ -83,6 +83,9 @@ def _divides_like_sex(column: SampledColumn, rows: dict[str, np.ndarray], either
     seen = [sex for sex, among in rows.items() if among.sum() >= 3]
     if not all(share_of(column.cells == code, rows[sex]) >= 0.8 for code, sex in words.items() if sex in seen):
         return False
+    either, is_first = shared != "", column.cells == next(iter(words))
     if either.sum() < 10:
         return len(seen) == 2
-    return all(share_of(column.cells == code, either) >= (0.1 if len(seen) == 2 else 0.3) for code in words)
+    is_divided = np.isin(shared, np.intersect1d(shared[is_first], shared[~is_first & column.is_filled]))
+    least = 0.1 if len(seen) == 2 else 0.3
+    return least <= share_of(is_first, either) <= 1 - least and share_of(is_divided, either) >= 0.4

@@ -112,7 +112,8 @@ def _diagnosis(
     ends = [date for date in found if date.column.hint.meanings & {"death_date", "last_contact_date"}]
     if named and not any(named.share_not_after(end) < 0.3 for end in ends):
         return named
-    events = [d for d in found if d.is_well_filled and (named or d.may_be("diagnosis_date")) and d.median >= 1985]
+    events = [date for date in found if date.is_well_filled and date.median >= 1985 and (named or date not in ends)]
+    events = events if birth else [date for date in events if not date.column.hints_at("birth_date")]
     first = [date for date in events if not any(date.share_not_after(other) < WELL_FILLED for other in events)]
     if birth and ages:
         agreement = {date: max(age_agreement(age, birth, date) for age in ages.values()) for date in events[:10]}
@@ -130,7 +131,9 @@ def _age_at_diagnosis(
     if birth and diagnosis:
         agreement = {column: age_agreement(age, birth, diagnosis) for column, age in ages.items()}
         # An age that is rounded, or is the difference of the years, agrees in half of the rows.
-        if fitting := [c for c, share in agreement.items() if share >= 0.4 and "death" not in c.hint.topics]:
+        if fitting := [
+            c for c, share in agreement.items() if share >= 0.4 and (c in named or c.is_filled.mean() > 0.9)
+        ]:
             return [max(fitting, key=lambda column: agreement[column] * column.is_filled.mean())]
     at_diagnosis = [column for column in named if "diagnosis" in column.hint.topics or column.known.meaning]
     if at_diagnosis or (named and sample.is_registry):

@@ -122,7 +122,7 @@ def _find_places(sample: Sample) -> None:
         if column is main or names_same_organ(column, _organs(main)) >= 0.7
         if _named_system(column) or column.is_filled.sum() >= 0.9 * main.is_filled.sum()
     ]
-    systems = [_proven_system(column) or _named_system(column) or _spelled_system(column, sample) for column in places]
+    systems = [_system(column, sample) for column in places]
     settled = set(filter(None, systems))
     # Codes that are valid in both systems say the same in both, but for the behaviour that ICD-10 implies.
     fallback = "topography" if settled == {"icd10"} or len(places) == 1 else "icd10" if settled else ""
@@ -131,6 +131,13 @@ def _find_places(sample: Sample) -> None:
         is_cut = len(settled) == 1 and not _share_of_codes(column, r".*\..*")
         if meaning := system or (min(settled) if is_cut else fallback):
             sample.give(column, meaning)
+
+
+def _system(column: SampledColumn, sample: Sample) -> str:
+    """A header that names the classification counts more than the spelling, and one such as “Site” less."""
+    is_explicit = column.known.meaning or column.hint.topics & {"icd10", "icdo"}
+    named, spelled = _named_system(column), _spelled_system(column, sample)
+    return _proven_system(column) or ((named or spelled) if is_explicit else (spelled or named))
 
 
 def _named_system(column: SampledColumn) -> str:
@@ -154,11 +161,11 @@ def _proven_system(column: SampledColumn) -> str:
 
 
 def _spelled_system(column: SampledColumn, sample: Sample) -> str:
-    """The system whose spelling the codes follow. Some registries add a .9 to ICD-10 too, so a header counts more."""
+    """The system whose spelling the codes follow. Some registries add a .9 to ICD-10 too."""
     has_subsites = _share_of_codes(column, r".*\..*") > 0 or _share_of_codes(column, _UNDIVIDED) == 1
     icd10 = _share_of_codes(column, f"{_ONLY_ICD10}|{_UNDIVIDED}" if has_subsites else _ONLY_ICD10)
     topography = _share_of_codes(column, rf"c42.*|{_UNDIVIDED}\.9")
-    if icd10 != topography:
+    if abs(icd10 - topography) >= 0.01:
         return "icd10" if icd10 > topography else "topography"
     # ICD-10 would have a code with D for a tumour in situ.
     return "topography" if (column.is_filled & is_in_situ(sample)).sum() >= 3 else ""

@@ -30,8 +30,10 @@ def unknown_codes(column: Column, profile: Profile) -> tuple[str, ...]:
 
 def _usual_codes(profile: Profile, meaning: str) -> list[str]:
     """Where counts of nodes pass 100, 96 and 97 are counts too."""
+    if meaning not in notation.MEANINGS_OF_NUMBERS:
+        return []
     codes = [value for value in profile.values if notation.is_unknown(value, meaning)]
-    are_counts = meaning.startswith("nodes_") and profile.share(re.compile(r"1[0-4]\d|9[1-4]").fullmatch) > 0
+    are_counts = meaning.startswith("nodes_") and any(re.fullmatch(r"1[0-4]\d|9[1-4]", v) for v in profile.values)
     return [code for code in codes if not (are_counts and re.fullmatch(r"9\d", code))]
 
 

@@ -57,13 +57,14 @@ _HINTS = {
     "nodes_examined": ["nodes examined -positive"],
     "nodes_positive": ["nodes positive"],
     "tumour_size": ["size cancer"],
-    "hospital": ["hospital -death -days"],
-    "area": ["area -nodes"],
+    "hospital": ["hospital -death -days -attribute"],
+    "area": ["area -nodes -cancer -topography -metastasis -attribute"],
 }
 """A header hints at a meaning if it has all topics of one of these lines, and none of those with a minus."""
 _TNM_COMPANY = (
     r"tnm|ajcc|uicc|path\w*|clin\w*|[cpuy]|best|img|cat\w*|kat\w*|stage|stadi\w*|tumou?r|nodes|metastasis|\d+"
 )
+_NEVER_PAPERWORK = {"sex", "topography", "morphology", "icd10", "behaviour", "laterality", "stage", "hospital", "area"}
 _PERINEURAL = re.compile(r"(?<![A-Za-z])Pn(?![a-z])")  # Pn1 and pN1 differ only in case.
 _PARTS: tuple[DatePart, ...] = ("precision", "year", "month", "day")
 
@@ -81,9 +82,11 @@ class Hint(NamedTuple):
 def read_header(header: str) -> Hint:
     words = folded(words_of(header))
     topics = frozenset(topic for topic, pattern in _TOPICS.items() if pattern.search(words))
-    if "other" in topics or _PERINEURAL.search(header):
-        return Hint(topics=topics | {"other"})
     meanings = {meaning for meaning, lines in _HINTS.items() if any(_fits(line, topics) for line in lines)}
+    # A reported sex is the sex, but the date of a report is no date of the disease.
+    is_paperwork = "paperwork" in topics and not topics & _NEVER_PAPERWORK
+    if "other" in topics or is_paperwork or _PERINEURAL.search(header):
+        return Hint(topics=topics | {"other"})
     part = next((part for part in _PARTS if part in topics), "")
     return Hint(frozenset(meanings | _tnm_meanings(words, topics)), _staging(topics), part, topics)
 

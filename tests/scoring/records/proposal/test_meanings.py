@@ -1,6 +1,14 @@
+import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from tests.scoring.records.proposal.tables import listed, proposed
+from scoring.reading import Known, KnownColumn
+from scoring.records import prepare
+from scoring.records.proposal import propose
+from tests.scoring.records.proposal import comparing, countries
+from tests.scoring.records.proposal.population import population
+from tests.scoring.records.proposal.tables import as_table, listed, proposed
 
 
 def meanings_of(settings):
@@ -68,3 +76,131 @@ def test_telling_values_need_no_header():
 def test_nothing_is_proposed_when_unsure(columns):
     settings = proposed(listed(**columns))
     assert (meanings_of(settings), settings.coding) == ({}, "")
+
+
+@pytest.fixture(scope="module")
+def tumours():
+    return population(600)
+
+
+def beside_codes(tumours, **columns):
+    """The proposal for these columns, in a table that its codes show to be a registry's."""
+    return proposed(pd.DataFrame({"site": tumours.topography, "histology": tumours.morphology, **columns}))
+
+
+def iso(dates):
+    return countries.day(dates, "%Y-%m-%d")
+
+
+@pytest.mark.parametrize(("male", "female"), [("H", "M"), ("V", "M"), ("M", "V"), ("1", "0"), ("ανήρ", "γυνή")])
+def test_the_men_are_those_with_the_prostates(tumours, male, female):
+    settings = beside_codes(tumours, x=tumours.sex.map({"M": male, "W": female}).fillna(""))
+    assert settings.column("x").codes == {male: "male", female: "female"}
+
+
+def test_a_column_that_follows_the_organ_is_no_sex(tumours):
+    assert (
+        beside_codes(tumours, x=countries.either(tumours.topography.str.match("C6"), "1", "2")).column("x").meaning
+        == ""
+    )
+
+
+@pytest.mark.parametrize(("alive", "dead"), [("1", "0"), ("0", "1"), ("2", "1")])
+@pytest.mark.parametrize("end", ["died", "seen"])
+def test_the_dead_are_those_with_a_death_or_an_early_last_contact(tumours, end, alive, dead):
+    frame = pd.DataFrame(
+        {
+            "a": tumours.icd10,
+            "b": countries.either(tumours.is_dead, dead, alive),
+            "c": countries.either(tumours.has_chemotherapy, "1", "0"),
+            "d": iso(tumours.diagnosed),
+            "e": iso(tumours[end]),
+        }
+    )
+    assert comparing.words_read(frame, proposed(frame), "vital_status") == list(
+        countries.either(tumours.is_dead, "dead", "alive")
+    )
+
+
+def test_dates_of_treatment_recurrence_and_registration_get_no_meaning(tumours):
+    events = ["operated", "seen", "registered", "born", "recurred", "diagnosed"]
+    settings = beside_codes(tumours, **{f"x{number}": iso(tumours[event]) for number, event in enumerate(events)})
+    meanings = [column.meaning for column in settings.columns[2:8]]
+    assert meanings == ["", "last_contact_date", "", "birth_date", "", "diagnosis_date"]
+
+
+def test_a_weight_a_height_and_a_performance_status_get_no_meaning(tumours):
+    height = 150 + tumours.patient % 20 + tumours.patient % 19
+    settings = beside_codes(tumours, a=countries.whole(tumours.weight), b=height, c=tumours.ecog, d=tumours.education)
+    assert list(meanings_of(settings)) == ["site", "histology"]
+
+
+def test_a_header_that_says_code_in_spanish_is_no_cause_of_death(tumours):
+    settings = proposed(pd.DataFrame({"COD_CIE10": tumours.icd10, "x": tumours.cause}))
+    assert meanings_of(settings) == {"COD_CIE10": "icd10", "x": "cause_of_death"}
+
+
+def test_the_codes_of_a_recurrence_are_not_the_tumour_s(tumours):
+    assert beside_codes(tumours, recurrence_T="T" + tumours.t).column("recurrence_T").meaning == ""
+
+
+def test_labels_of_a_statistics_file_tell_meaning_and_coding():
+    table = as_table(listed(q1="1,2,2", q2="61,70,55"))
+    labelled = {
+        "q1": KnownColumn(value_labels={"1": "Mujer", "2": "Hombre"}),
+        "q2": KnownColumn(label="Age at diagnosis"),
+    }
+    table.known = Known(labelled)
+    settings = propose(table)
+    assert meanings_of(settings) == {"q1": "sex", "q2": "age_at_diagnosis"}
+    assert settings.column("q1").codes == {"1": "female", "2": "male"}
+
+
+def test_a_number_that_one_person_s_tumours_share_is_the_patient_s(tumours):
+    person = tumours.index.where(tumours.index % 30 > 0, tumours.index + 1)
+    settings = beside_codes(tumours, x=person + 5000, y=iso(tumours.born[person]).to_numpy(), z=iso(tumours.diagnosed))
+    assert (settings.id_column, settings.patient_column) == ("", "x")
+
+
+@pytest.mark.parametrize(
+    ("cell", "unknown"),
+    [
+        (lambda n: 999 if n % 10 == 0 else 40 + n % 47, ("999",)),
+        (lambda n: -9 if n % 10 == 0 else n % 47, ("-9",)),
+        (lambda n: n % 100, ()),
+        (lambda n: n % 47 - 20, ()),
+        (lambda n: "1900-01-01" if n % 10 == 0 else f"2020-{n % 12 + 1:02}-{n % 27 + 1:02}", ("1900-01-01",)),
+        (lambda n: "99999999" if n % 2 == 0 else f"2020{n % 11 + 1:02}{n % 27 + 1:02}", ("99999999",)),
+    ],
+)
+def test_a_value_that_stands_where_no_measurement_could_is_unknown(cell, unknown):
+    assert proposed(pd.DataFrame({"x": map(cell, range(400)), "y": list("ab") * 200})).column("x").unknown == unknown
+
+
+CELLS = st.sampled_from(
+    [
+        *("", "0", "1", "2", "3", "7", "9", "12", "65", "98", "999", "504", "2019", "²", "٣", "-1", "1e99", "F", "M"),
+        *("C50.4", "C61", "D05.1", "8500/3", "8000", "pT2 N0", "T1c", "N0", "IIA", "dead", "alive", "left", "right"),
+        *("1950-03-02", "2020-03-02", "2022-11-30", "20209999", "99999999", "31.12.19", "90+ years"),
+    ]
+)
+NAMES = st.sampled_from(
+    [
+        *("v1", "v2", "v3", "sex", "age", "birth_year", "diagnosis_date", "diagnosis_month", "death_date", "cause"),
+        *("vital_status", "site", "icd10", "morphology", "behaviour", "basis", "side", "pT", "stage", "last_contact"),
+        *("nodes_positive", "nodes_examined"),
+    ]
+)
+COLUMNS = st.lists(CELLS, min_size=1, max_size=4).flatmap(
+    lambda values: st.lists(st.sampled_from(values), min_size=24, max_size=24)
+)
+
+
+@pytest.mark.filterwarnings("error")
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.dictionaries(NAMES, COLUMNS, min_size=2, max_size=10))
+def test_accepting_the_proposal_works_on_any_table_of_tumours(columns):
+    frame = pd.DataFrame({"code": ["C50.4", "C61.9", "C18.7"] * 8, **columns})
+    accepted = proposed(frame)
+    prepare.check_settings(frame, accepted)
+    assert len(prepare.variables(prepare.stored(frame, accepted), accepted, binned=True)) == 24

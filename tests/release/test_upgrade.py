@@ -16,6 +16,8 @@ from tests.running import ON_SERVER, PATIENCE, PLAUSIBLY, fresh_database, plain_
 HERE = Path(__file__).parent
 WORDING = re.compile(r"/results/ tables\[\d+\] (summary|note|columns\[\d+\] heading)$")
 """What a study's results say around their figures is not stored, and may be reworded."""
+CODE_LABEL = re.compile(r"(fields|values)\[\d+\] (label|meaning)$")
+"""A code that had no label may gain one."""
 pytestmark = [
     pytest.mark.database,
     pytest.mark.parametrize("frozen", sorted(HERE.glob("format-*")), ids=lambda p: p.name),
@@ -86,5 +88,7 @@ def differences(before, after, path=""):
     elif isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
         for position, pair in enumerate(zip(before, after, strict=True)):
             yield from differences(*pair, f"{path}[{position}]")
-    elif not WORDING.search(path) and after != (pytest.approx(before) if isinstance(before, float) else before):
+    elif WORDING.search(path) or (before == "" and CODE_LABEL.search(path)):
+        return
+    elif after != (pytest.approx(before) if isinstance(before, float) else before):
         yield f"{path}: {str(before)[:300]} became {str(after)[:300]}"

@@ -88,3 +88,8 @@ def test_they_bring_back_nothing_that_the_source_withholds(admin, api_of, pages,
 )
 def test_settings_that_do_not_fit_are_refused_with_the_cause(pages, imported, content, cause):
     assert cause in pages.post(address(imported(MARCH).source), {"settings": as_file(content)}).text
+
+
+def test_a_code_list_that_this_installation_lacks_is_named(pages, upload, strict):
+    elsewhere = strict.replace(b'"code_list": ""', b'"code_list": "Local"', 1)
+    assert "no code list called “Local”" in page_of(pages, upload(APRIL, settings=as_file(elsewhere)))

@@ -13,7 +13,7 @@ from reviewapp.kinds.records.importing.understanding import understood
 from reviewapp.kinds.records.rules.hits import FAILURES, failures_table
 from reviewapp.kinds.records.stored import record_settings
 from scoring.dataset import Tables
-from scoring.messages import InputError, Message
+from scoring.messages import InputError, Message, translatable
 from scoring.records.account import codes_in
 from scoring.records.code_lists import unlisted_codes, with_fitting_lists
 from scoring.records.kind import TABLE
@@ -24,6 +24,7 @@ from scoring.values.fingerprints import fingerprints
 
 VALUES_SHOWN = 5
 VALUE_LENGTH_SHOWN = 60
+_NO_LIST = translatable("There is no code list called “%(name)s”.")
 
 
 class RecordsImporter(Importer):
@@ -36,11 +37,17 @@ class RecordsImporter(Importer):
             return proposal
         return Proposal(as_values(with_fitting_lists(tables[TABLE].frame, self.parse(proposal.values), code_lists())))
 
+    def propose_given(self, tables: Tables, given: Values) -> Proposal:
+        """Settings from another installation may name code lists that this one lacks."""
+        values, changes = super().propose_given(tables, given)
+        lacking = _lacking_lists({column.code_list for column in self.parse(values).columns})
+        return Proposal(values, (*changes, *(Message(_NO_LIST, name=name) for name in lacking)))
+
     def checked(self, values: Values, current: Values, *, imported: bool) -> Values:
         values = super().checked(values, current, imported=imported)
         new, old = ({column.code_list for column in self.parse(each).columns} for each in (values, current))
-        if unknown := (new - old - {""}).difference(UploadedList.objects.values_list("name", flat=True)):
-            raise InputError("There is no code list called “%(name)s”.", name=min(unknown))
+        if lacking := _lacking_lists(new - old):
+            raise InputError(_NO_LIST, name=lacking[0])
         return values
 
     def column_uses(self, values: Values) -> ColumnUses:
@@ -66,6 +73,10 @@ class RecordsImporter(Importer):
         settings = data.dataset.settings
         lists = code_lists({column.code_list for column in settings.columns})
         return super().notes(data) + unlisted_codes(data.dataset.table, settings, lists)
+
+
+def _lacking_lists(names: set[str]) -> list[str]:
+    return sorted((names - {""}).difference(UploadedList.objects.values_list("name", flat=True)))
 
 
 def _earlier_fingerprints(data: ExtractData) -> pd.DataFrame:

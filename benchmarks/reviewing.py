@@ -8,7 +8,6 @@ Needs Linux, Chromium, and PostgreSQL's and Redis's programs.
 import argparse
 import json
 import secrets
-import shutil
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -23,7 +22,7 @@ from playwright.sync_api import Page, sync_playwright
 from set_ups import set_up
 
 from scoring.simulate.registry import simulate_registry
-from tests.running import CHROMIUM_FLAGS
+from tests.running import CHROMIUM, CHROMIUM_FLAGS
 
 RECORDS, ITEMS, EXPERTS, SECONDS = 21_000, 3_000, 8, 10
 PREPARE = f"""
@@ -168,7 +167,7 @@ def key_press(page: Page, tool: Tool) -> float:
 
 def key_presses(tool: Tool) -> list[float]:
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS).new_page()
+        page = playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS).new_page()
         page.route(lambda url: not url.startswith("http://127.0.0.1:"), lambda outside: outside.abort())
         page.context.add_cookies([{"name": "sessionid", "value": tool.session, "domain": "127.0.0.1", "path": "/"}])
         page.goto(tool.url)

@@ -26,6 +26,7 @@ PROGRAMS = {"plausibly": PLAUSIBLY, "gunicorn": [sys.executable, "-m", "gunicorn
 SERVICES = yaml.safe_load((Path(__file__).parents[1] / "docker-compose.yml").read_text())["services"]
 ON_SERVER = bool(os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL"))
 PATIENCE = 180
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -165,8 +166,7 @@ def product():
 @pytest.fixture
 def browser():
     """Lasts one test: while Playwright's event loop runs, Django refuses to use the database in this thread."""
-    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-    if chromium is None:
+    if CHROMIUM is None:
         pytest.skip("chromium is not on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)

@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from reviewapp.accounts.models import Site
+from reviewapp.review.studies.services import close_study
 from tests.pipeline import make_extract, make_study, simulated
 
 
@@ -84,3 +85,16 @@ def test_an_older_tab_does_not_rename_a_source_unsaid(client, admin):
     client.post(path, shown_in(refused))
     source.refresh_from_db()
     assert source.name == "Older"
+
+
+def test_a_change_to_a_study_that_was_closed_meanwhile_is_refused_aloud(admin, analyst, expert, pages_of):
+    study = make_study(analyst, make_extract(admin, simulated(30)[0]), [], random_size=2)
+    close_study(actor=analyst, study=study)
+    forms = {
+        "instructions": {"instructions": "Typed too late"},
+        "reviewers": {"person": expert.public_id},
+        "reassign": {"site": "breast"},
+    }
+    pages = [pages_of(analyst).post(f"/studies/{study.public_id}/{path}/", data).text for path, data in forms.items()]
+    assert all("can no longer be changed" in page for page in pages)
+    assert "Typed too late" in pages[0]

@@ -192,3 +192,10 @@ def test_the_newest_answer_on_a_convention_counts(
     reread_upload(actor=admin, upload=waiting, options={option: second})
     run_jobs()
     assert submit("extracts:upload", waiting).context["extract"].settings.values[option] == second
+
+
+def test_choices_for_an_upload_that_was_imported_meanwhile_are_not_lost_unsaid(pages, upload, accept):
+    waiting = upload(MARCH)
+    accept(waiting)
+    page = pages.post(reverse("extracts:upload", args=[waiting.public_id]), {"use_5": "dropped"}, follow=True)
+    assert "so that changed nothing" in page.text

@@ -13,7 +13,7 @@ from reviewapp.accounts.access import SignedInRequest, requires
 from reviewapp.accounts.models import Role
 from reviewapp.extracts import selectors, services
 from reviewapp.extracts.forms import ReadOptionsForm, UploadForm, seen_values, settings_form
-from reviewapp.extracts.models import Source
+from reviewapp.extracts.models import Source, Upload
 from reviewapp.web.forms import refusals_on
 
 
@@ -43,6 +43,13 @@ def new_upload(request: SignedInRequest, source_id: UUID | None = None) -> HttpR
 @require_http_methods(["GET", "POST"])
 def upload(request: SignedInRequest, upload_id: UUID) -> HttpResponse:
     upload = selectors.get_upload(upload_id)
+    if request.method == "POST" and upload.state != Upload.State.PREVIEW:
+        text = _(
+            "This upload had been imported or read again before you pressed the button, so that changed nothing. "
+            "Check which columns are hidden or dropped."
+        )
+        messages.warning(request, text)
+        return redirect("extracts:upload", upload.public_id)
     if upload.extract_id:
         return redirect("extracts:extract", upload.public_id)
     preview = selectors.viewed_preview(request.user, upload)

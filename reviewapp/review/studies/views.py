@@ -137,4 +137,6 @@ def _study_page(request: SignedInRequest, study: Study, **refused: Form) -> Http
         "reviewer_form": forms.ReviewerForm(),
         "reassign_form": forms.ReassignForm(None, study),
     }
+    if not study.is_open:
+        context["too_late"] = [error for form in refused.values() for error in form.non_field_errors()]
     return render(request, "review/study.html", context | refused)

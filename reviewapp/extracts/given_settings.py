@@ -21,7 +21,9 @@ class Difference(NamedTuple):
 def source_values(source: Source) -> Values | None:
     """The settings that the source's next file is read with."""
     settings = last_settings(source)
-    return settings and source.kind.importer.with_column_uses(settings.values, source.column_uses, imported=False)
+    if settings is None:
+        return None
+    return source.kind.importer.with_column_uses(settings.values, source.column_uses, imported=False)
 
 
 def difference(importer: Importer, given: Values, uses: ColumnUses) -> Difference:

@@ -35,7 +35,7 @@ _GROUPS = (
 """Told by a column's meaning, or else by its name."""
 _ASKED_IN_ORDER = (0, 2, 1, 3)
 """“Site of metastasis” is staging, though it has a word of the tumour group."""
-_COMPANY = ([], ["504"])
+_COMPANY: tuple[list[str], ...] = ([], ["504"])
 """Other values of a column of topographies: none with a subsite, or one."""
 
 

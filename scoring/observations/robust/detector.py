@@ -14,11 +14,11 @@ from scoring.observations.robust.reasons import WORTH_EXPLAINING, reason_for, un
 class RobustDetector(ObservationDetector):
     """Tells the implausible from the merely sick, with no built-in ranges.
 
-        excess = distance(value, median) / distance(limit, median),    on the measure's observations scale (`Limits`)
+        excess = distance(value, median) / distance(limit, median),    on the measure's own scale (`Limits`)
         spike = change from the patient's nearest values / the largest believable change (`Model`)
         score = max(excess, spike),    each compressed above 1
 
-    So 1 is a flag in every code. The method is this project's observations: see docs/observations.md.
+    So 1 is a flag in every code. The method is this project's own: see docs/observations.md.
     """
 
     name = "robust"

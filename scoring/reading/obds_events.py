@@ -32,7 +32,7 @@ _EVENTS = {
 }
 _WRAPPERS = {"Menge_OP", "Menge_Verlauf"}
 _READ_FROM = dict.fromkeys((DIAGNOSIS, OPERATION, PATHOLOGY), fields.OF_THE_PRIMARY_TUMOUR) | {DEATH: fields.OF_A_DEATH}
-_DATES = ("Datum", "OP_Datum", "Untersuchungsdatum_Verlauf", "TNM_Datum", "Tumor_Histologiedatum", "Befunddatum")
+_DATES = ("Datum", "OP_Datum", "Datum_OP", "Untersuchungsdatum_Verlauf", "TNM_Datum", "Tumor_Histologiedatum", "Befunddatum")
 _BLANKS = [[""] * len(group.fields) for group in fields.GROUPS]
 _IS_READ = {
     event: [group in (*fields.OF_EVERY_REPORT, *_READ_FROM.get(event, ())) for group in fields.GROUPS]

@@ -1,5 +1,6 @@
 """Joins a table of patients to that of their tumours. Every tumour keeps its one row."""
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ RIVAL_OVERLAP = 0.05
 _NO_ROW = -1
 _SAMPLED_ROWS = 1_000
 _NAMED_FOR_PATIENTS = 2
+_DATE = re.compile(r"\d{4}-\d\d-\d\d\b|\d\d?[./]\d\d?[./]\d\d|(?:19|20)\d\d[01]\d[0-3]\d$")
 
 _JOINED = translatable("Rows of %(file)s that are joined to the tumours, by “%(theirs)s” and “%(ours)s”: %(count)s.")
 _WITHOUT_PATIENT = translatable(
@@ -43,6 +45,8 @@ class Key(NamedTuple):
     naming: int
     """2 where the names say that it is the patient's id, 1 where they are the same, else 0."""
     overlap: float
+    is_convincing: bool
+    """Whether it would do if it were the only one."""
     rows: np.ndarray
     """For each tumour, the first row of its patient."""
 
@@ -61,12 +65,17 @@ class _Ids:
 
 def find_key(tumours: Table, patients: Table) -> Key | None:
     """The columns that link the tables, by their names and their values. Two that fit equally well are a question."""
-    named = tumours.options.join_column
-    keys = _keys(tumours.frame, patients.frame, named if named in tumours.frame else None)
+    named = tumours.options.join_column if tumours.options.join_column in tumours.frame else None
+    keys = _keys(tumours.frame, patients.frame, named)
     if not keys:
         return None
     best = max(keys, key=lambda key: (key.naming, key.overlap))
-    rivals = [key for key in keys if key.naming == best.naming and key.overlap >= best.overlap - RIVAL_OVERLAP]
+    if not (named or best.is_convincing):
+        return None
+    # Ids that no two tumours share may merely number the rows, and so overlap with any others.
+    may_number_rows = not best.naming and tumours.frame[best.of_tumours].is_unique
+    least = 0 if may_number_rows else best.overlap - RIVAL_OVERLAP
+    rivals = [key for key in keys if key.naming == best.naming and key.overlap >= least]
     choices = {key.of_tumours: key.of_tumours for key in rivals}
     if len(choices) > 1 and any((key.rows != best.rows).any() for key in rivals):
         raise Ambiguous("Which column of the tumours holds the patient’s id?", option="join_column", choices=choices)
@@ -74,7 +83,7 @@ def find_key(tumours: Table, patients: Table) -> Key | None:
 
 
 def _keys(tumours: pd.DataFrame, patients: pd.DataFrame, named: str | None) -> list[Key]:
-    targets = {name: _Ids(column) for name, column in patients.items() if _are_mostly_distinct(column)}
+    targets = {name: _Ids(column) for name, column in patients.items() if _may_be_ids(column)}
     keys = []
     for name in [named] if named else list(tumours):
         sample = _Ids(tumours[name].iloc[:: max(1, len(tumours) // _SAMPLED_ROWS)]).values
@@ -83,21 +92,24 @@ def _keys(tumours: pd.DataFrame, patients: pd.DataFrame, named: str | None) -> l
             if (target.values.get_indexer(sample[sample != ""]) == _NO_ROW).all():
                 continue
             naming = _naming(name, str(other))
-            if not (naming or named) and tumours[name].nunique() < LEAST_OVERLAP * target.count:
+            if not (naming or named) and tumours[name].nunique() < LEAST_MATCHED * target.count:
                 continue
             own = own or _Ids(tumours[name])
             rows = np.append(target.first_rows[target.values.get_indexer(own.values)], _NO_ROW)[own.codes]
             common = len(np.unique(rows[rows != _NO_ROW]))
             overlap = common / (own.count + target.count - common)
             is_alike = header_words(name) == header_words(str(other)) and (rows != _NO_ROW).mean() >= LEAST_MATCHED
-            if named or naming == _NAMED_FOR_PATIENTS or is_alike or overlap >= LEAST_OVERLAP:
-                keys.append(Key(name, str(other), naming, overlap, rows))
+            is_convincing = naming == _NAMED_FOR_PATIENTS or is_alike or overlap >= LEAST_OVERLAP
+            if (named and common >= LEAST_MATCHED * own.count) or is_convincing or (overlap >= LEAST_MATCHED and common == own.count):
+                keys.append(Key(name, str(other), naming, overlap, is_convincing, rows))
     return keys
 
 
-def _are_mostly_distinct(column: pd.Series) -> bool:
+def _may_be_ids(column: pd.Series) -> bool:
+    """Dates of birth mostly differ too, but would give some tumours another's patient."""
     filled = column[column != ""]
-    return len(filled) > len(column) / 2 and filled.nunique() >= LEAST_DISTINCT * len(filled)
+    are_dates = all(_DATE.match(value) for value in filled.iloc[:_SAMPLED_ROWS].tolist())
+    return not are_dates and len(filled) > len(column) / 2 and filled.nunique() >= LEAST_DISTINCT * len(filled)
 
 
 def _naming(of_tumours: str, of_patients: str) -> int:

@@ -85,6 +85,14 @@ def test_headers_that_say_nothing_are_joined_by_their_values_and_two_keys_are_a_
     assert arranged({"p": patients, "t": numbered}, join_column="x2").frame["v2"].tolist()[:2] == ["F", "M"]
 
 
+def test_neither_row_numbers_nor_dates_of_birth_pass_for_the_patient_s_id():
+    patients = [["id", "born", "sex", "town"], *([f"{n}", f"1950-01-{n:02}", "F", "A"] for n in range(1, 21))]
+    tumours = [["id", "born", "whose", "site"], *([*patients[n][:2], f"{n % 14 + 1}", "C50.4"] for n in range(1, 21))]
+    with pytest.raises(Ambiguous) as question:
+        arranged({"p": patients, "t": tumours})
+    assert list(question.value.choices) == ["id", "whose"]
+
+
 def test_files_with_the_same_columns_stack_and_those_that_nearly_do_are_not_joined():
     assert len(arranged({"a": TUMOURS, "b": TUMOURS}).frame) == 8
     with pytest.raises(InputError, match="All files need the same columns"):

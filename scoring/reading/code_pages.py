@@ -17,7 +17,7 @@ _CHOICES = {
 
 # Chosen on samples of 1 to 40 words in 22 languages. For Italian, chardet often favours Windows-1250 a little.
 _LEAD_TO_ASK, _LEAST_CONFIDENCE_TO_ASK = 1.8, 0.02
-_LEAD_TO_TAKE, _LEAST_CONFIDENCE_TO_TAKE = 2.5, 0.04
+_LEAD_TO_TAKE, _LEAST_CONFIDENCE_TO_TAKE = 3.0, 0.05
 
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 _LONG_WORD = re.compile(rb"[^ ]{3}")
@@ -30,7 +30,9 @@ def code_page_of(text: bytes) -> str:
     # Each word once: codes, and a value that fills a column, would drown the others.
     words = (word for word in dict.fromkeys(_WORD.findall(text)) if not word.isascii())
     sample = b" ".join(islice(words, _WORDS_WEIGHED))
-    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_CHOICES)
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, include_encodings=_CHOICES, empty_input_encoding=WESTERN
+    )
     confidence = {str(guess["encoding"]).capitalize(): guess["confidence"] for guess in guesses}
     best = max(_CHOICES, key=lambda name: confidence.get(name, 0))
     leading, western = confidence.get(best, 0), confidence.get(WESTERN, 0)

@@ -14,6 +14,8 @@ OPERATION = "operation"
 PATHOLOGY = "pathology"
 DEATH = "death"
 RECURRENCE = "recurrence"
+DIAGNOSED_RECURRENCE = "diagnosed recurrence"
+"""A diagnosis with a recurrence's TNM. It stands for the primary tumour only where that has no diagnosis."""
 OTHER = "other"
 
 COLUMNS = [
@@ -31,12 +33,23 @@ _EVENTS = {
     "Verlauf": OTHER,
 }
 _WRAPPERS = {"Menge_OP", "Menge_Verlauf"}
-_READ_FROM = dict.fromkeys((DIAGNOSIS, OPERATION, PATHOLOGY), fields.OF_THE_PRIMARY_TUMOUR) | {DEATH: fields.OF_A_DEATH}
-_DATES = ("Datum", "OP_Datum", "Datum_OP", "Untersuchungsdatum_Verlauf", "TNM_Datum", "Tumor_Histologiedatum", "Befunddatum")
+_READ_FROM: dict[str, tuple[Group, ...]] = dict.fromkeys(
+    (DIAGNOSIS, DIAGNOSED_RECURRENCE, OPERATION, PATHOLOGY), fields.OF_THE_PRIMARY_TUMOUR
+)
+_READ_FROM[DEATH] = fields.OF_A_DEATH
+_DATES = (
+    "Datum",
+    "OP_Datum",
+    "Datum_OP",
+    "Untersuchungsdatum_Verlauf",
+    "TNM_Datum",
+    "Tumor_Histologiedatum",
+    "Befunddatum",
+)
 _BLANKS = [[""] * len(group.fields) for group in fields.GROUPS]
 _IS_READ = {
     event: [group in (*fields.OF_EVERY_REPORT, *_READ_FROM.get(event, ())) for group in fields.GROUPS]
-    for event in (*_EVENTS.values(), RECURRENCE)
+    for event in (*_EVENTS.values(), RECURRENCE, DIAGNOSED_RECURRENCE)
 }
 
 Leaves = dict[str, list[str]]
@@ -104,14 +117,14 @@ def _event_rows(report: Element) -> Iterator[tuple[str, str, list[str]]]:
     assignment = report.find(fields.ASSIGNMENT)
     for element in [child for child in children if child.tag in _EVENTS] or [Element("")]:
         parts, event = _Parts(element, assignment), _EVENTS.get(element.tag, OTHER)
-        if event not in (DIAGNOSIS, DEATH) and parts.first(fields.TNM_PARTS, ("r_Symbol", "TNM_r_Symbol")):
-            event = RECURRENCE
+        if parts.first(fields.TNM_PARTS, ("r_Symbol", "TNM_r_Symbol")):
+            event = DIAGNOSED_RECURRENCE if event == DIAGNOSIS else RECURRENCE
         date = parts.first((fields.EVENT, *fields.TNM_PARTS, *fields.HISTOLOGY_PARTS), _DATES)
         groups = [
             _candidates(group, parts) if is_read else ()
             for group, is_read in zip(fields.GROUPS, _IS_READ[event], strict=True)
         ]
-        for row in list(zip_longest(*groups)) or [_BLANKS]:
+        for row in list(zip_longest(*groups)) or [tuple(_BLANKS)]:
             yield event, date, [cell for cells, blank in zip(row, _BLANKS, strict=True) for cell in cells or blank]
 
 

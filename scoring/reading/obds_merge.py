@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from scoring.reading import obds_fields as fields
-from scoring.reading.obds_events import DIAGNOSIS, OPERATION, PATHOLOGY, RECURRENCE
+from scoring.reading.obds_events import DIAGNOSED_RECURRENCE, DIAGNOSIS, OPERATION, PATHOLOGY, RECURRENCE
 from scoring.reading.obds_fields import Group
 
 FIRST_TREATMENT_DAYS = 365
@@ -103,12 +103,15 @@ class _Course:
         self.patient = pd.factorize(patient_ids)[0]
         self.tumour = pd.factorize(self.patient * len(events) + pd.factorize(tumour_ids)[0])[0]
         self.first_rows = np.unique(self.tumour, return_index=True)[1]
-        self.source = self.each("event", lambda event: _SOURCES.get(event, 0))
+        source = self.each("event", lambda event: _SOURCES.get(event, 0))
+        is_diagnosed = np.isin(self.tumour, self.tumour[source == _SOURCES[DIAGNOSIS]])
+        stands_in = self.each("event", lambda event: event == DIAGNOSED_RECURRENCE) & ~is_diagnosed
+        self.source = np.where(stands_in, _SOURCES[DIAGNOSIS], source)
         self.is_diagnosis = self.source == _SOURCES[DIAGNOSIS]
         self.date = _days(events["date"])
         self.sent = np.nan_to_num(_days(events["sent"]), nan=-np.inf)
 
-        is_recurrence = self.each("event", lambda event: event == RECURRENCE)
+        is_recurrence = self.each("event", lambda event: event in (RECURRENCE, DIAGNOSED_RECURRENCE)) & ~stands_in
         recurred = pd.Series(np.where(is_recurrence, self.date, np.nan)).groupby(self.tumour).transform("min")
         self.is_primary = self.is_diagnosis | ((self.source > 0) & ~(self.date >= recurred.to_numpy()))
 

@@ -33,7 +33,6 @@ class StatisticsFormat(NamedTuple):
 
 _FORMATS = (
     StatisticsFormat("SPSS", "read_sav", rb"\$FL[23]@\(#\)"),
-    StatisticsFormat("SPSS", "read_por", rb".{40}ASCII SPSS PORT FILE"),
     StatisticsFormat("Stata", "read_dta", rb"<stata_dta>|[\x68\x69\x6c\x6e-\x73][\x01\x02]\x01\x00"),
     StatisticsFormat("SAS", "read_sas7bdat", rb"\0{12}\xc2\xea\x81\x60"),
     StatisticsFormat("SAS transport", "read_xport", rb"HEADER RECORD\*{7}LIB"),

@@ -71,11 +71,12 @@ def _encoding_of(block: bytes) -> str:
         sample, cp_isolation=["utf_8", *_SINGLE_BYTE, "utf_16"], threshold=99, preemptive_behaviour=False
     )
     fitting = {name for match in matches for name in match.could_be_from_charset}
-    if not fitting:
-        raise _refusal_of(block)
     if "utf_8" in fitting:
         return "UTF-8"
-    return code_page_of(block) if fitting.intersection(_SINGLE_BYTE) else "UTF-16"
+    encoding = code_page_of(block) if fitting.intersection(_SINGLE_BYTE) else "UTF-16"
+    if codecs.lookup(encoding).name.replace("-", "_") not in fitting:
+        raise _refusal_of(block)
+    return encoding
 
 
 def _decoded(blocks: Iterator[bytes], encoding: str) -> Iterator[bytes]:

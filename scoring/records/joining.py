@@ -43,7 +43,7 @@ class Key(NamedTuple):
     of_tumours: str
     of_patients: str
     naming: int
-    """2 where the names say that it is the patient's id, 1 where they are the same, else 0."""
+    """3 where both names say that it is the patient's id, 2 where one does, 1 where they are the same, else 0."""
     overlap: float
     is_convincing: bool
     """Whether it would do if it were the only one."""
@@ -99,8 +99,12 @@ def _keys(tumours: pd.DataFrame, patients: pd.DataFrame, named: str | None) -> l
             common = len(np.unique(rows[rows != _NO_ROW]))
             overlap = common / (own.count + target.count - common)
             is_alike = header_words(name) == header_words(str(other)) and (rows != _NO_ROW).mean() >= LEAST_MATCHED
-            is_convincing = naming == _NAMED_FOR_PATIENTS or is_alike or overlap >= LEAST_OVERLAP
-            if (named and common >= LEAST_MATCHED * own.count) or is_convincing or (overlap >= LEAST_MATCHED and common == own.count):
+            is_convincing = naming >= _NAMED_FOR_PATIENTS or is_alike or overlap >= LEAST_OVERLAP
+            if (
+                (named and common >= LEAST_MATCHED * own.count)
+                or is_convincing
+                or (overlap >= LEAST_MATCHED and common == own.count)
+            ):
                 keys.append(Key(name, str(other), naming, overlap, is_convincing, rows))
     return keys
 
@@ -118,7 +122,7 @@ def _naming(of_tumours: str, of_patients: str) -> int:
 
     numbers_rows = ROW_ID.rank_by_name(of_patients) is not None
     if names_patients(of_tumours) and (names_patients(of_patients) or numbers_rows):
-        return _NAMED_FOR_PATIENTS
+        return _NAMED_FOR_PATIENTS + names_patients(of_patients)
     # Each table may number its own rows as “id”.
     return int(header_words(of_tumours) == header_words(of_patients) and not numbers_rows)
 
@@ -138,7 +142,7 @@ def with_patients(tumours: Table, patients: Table, key: Key, file: str) -> Table
         # A column that both tables have is kept twice even if they agree, so that the next file has the same shape.
         new_name = name
         while new_name in tumours.frame or new_name in columns:
-            new_name += " (patient)"
+            new_name = f"patient {new_name}"
         columns[new_name] = pd.Series(column.take(key.rows, allow_fill=True, fill_value="").remove_unused_categories())
         if name in patients.known.columns:
             known[new_name] = patients.known.columns[name]
@@ -153,7 +157,7 @@ def with_patients(tumours: Table, patients: Table, key: Key, file: str) -> Table
         report.left_out += [(int(rows.sum()), note) for note in cells.noted(text, patients.lines[rows], file=file)]
 
     # Where each tumour has a row of its own, the other table may as well be of tumours.
-    names_patients = key.naming == _NAMED_FOR_PATIENTS or count < is_matched.sum()
+    names_patients = key.naming >= _NAMED_FOR_PATIENTS or count < is_matched.sum()
     patient_column = tumours.known.patient_column or (key.of_tumours if names_patients else "")
     return replace(
         tumours,

@@ -83,9 +83,8 @@ class Variables:
 def print_table(reader: str, encoding: str | None) -> None:
     def read(**options: Any) -> Any:
         sys.stdin.buffer.seek(0)
-        options |= {"user_missing": True} if reader not in ("read_xport", "read_por") else {}
-        options |= {"encoding": encoding} if reader != "read_por" else {}
-        return getattr(pyreadstat, reader)(sys.stdin.buffer, output_format="dict", **options)
+        options |= {"user_missing": True} if reader != "read_xport" else {}
+        return getattr(pyreadstat, reader)(sys.stdin.buffer, encoding=encoding, output_format="dict", **options)
 
     metadata = read(metadataonly=True)[1]
     variables = Variables(metadata)
@@ -110,7 +109,8 @@ def print_table(reader: str, encoding: str | None) -> None:
 
 
 def print_catalogue(encoding: str | None) -> None:
-    metadata = pyreadstat.read_sas7bcat(sys.stdin.buffer, encoding=encoding, output_format="dict")[1]
+    file: Any = sys.stdin.buffer
+    metadata = pyreadstat.read_sas7bcat(file, encoding=encoding, output_format="dict")[1]
     for name, labels in metadata.value_labels.items():
         write = writer_for("", "string" if name.startswith("$") else "double")
         say(rows=[[name, write(code), label] for code, label in labels.items()])

@@ -93,6 +93,16 @@ def test_neither_row_numbers_nor_dates_of_birth_pass_for_the_patient_s_id():
     assert list(question.value.choices) == ["id", "whose"]
 
 
+def test_the_column_named_for_patients_joins_and_a_name_in_both_tables_is_dropped_twice():
+    patients = [
+        ["id", "patient_id", "surname", "a", "b", "c"],
+        *([f"{n}", f"{5 - n}", f"N{n}", *"abc"] for n in range(1, 5)),
+    ]
+    table = arranged({"p": patients, "t": [[*row, "surname", "d"] for row in TUMOURS]})
+    assert table.frame["patient surname"].tolist() == ["N3", "N4", "N4", ""]
+    assert RecordDataset.propose({TABLE: table}, {}).named("dropped") == ["surname", "patient surname"]
+
+
 def test_files_with_the_same_columns_stack_and_those_that_nearly_do_are_not_joined():
     assert len(arranged({"a": TUMOURS, "b": TUMOURS}).frame) == 8
     with pytest.raises(InputError, match="All files need the same columns"):

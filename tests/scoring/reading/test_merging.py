@@ -57,6 +57,7 @@ def test_the_resection_s_invasive_tumour_is_the_record():
 def test_nothing_of_a_recurrence_or_of_a_late_report_changes_the_primary_tumour():
     late = report("Pathologie", histology("2022-01-01", "8500/3"), metastasis("HEP"), icd10="C50.4")
     assert record(BIOPSY, RECURRENCE, ITS_PATHOLOGY) == record(BIOPSY, late) == record(BIOPSY)
+    assert record(BIOPSY, RECURRENCE.replace("OP>", "Diagnose>")) == record(BIOPSY)
     assert record(report("Diagnose", BASIS(7)), RECURRENCE)["T_p"] == ""
 
 

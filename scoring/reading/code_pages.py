@@ -17,7 +17,7 @@ _CHOICES = {
 
 # Chosen on samples of 1 to 40 words in 22 languages. For Italian, chardet often favours Windows-1250 a little.
 _LEAD_TO_ASK, _LEAST_CONFIDENCE_TO_ASK = 1.8, 0.02
-_LEAD_TO_TAKE, _LEAST_CONFIDENCE_TO_TAKE = 3.0, 0.05
+_LEAD_TO_TAKE, _LEAST_CONFIDENCE_TO_TAKE = 2.5, 0.05
 
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 _LONG_WORD = re.compile(rb"[^ ]{3}")

@@ -167,7 +167,7 @@ def test_the_cancer_genome_atlas_is_read_as_published(name, rows, column, first)
     [
         ("Windows-1250", "muž žena Plzeň Středočeský střevo"),
         ("Windows-1250", "mężczyzna płeć Łódź pierś"),
-        ("Windows-1250", "férfi nő Győr emlő tüdő"),
+        ("Windows-1250", "férfi nő Győr emlő tüdő vastagbél Pécs Hódmezővásárhely"),
         ("Windows-1251", "мужской женский Москва"),
         ("Windows-1252", "Genève"),
         ("Windows-1252", "kjønn død Tromsø Bodø"),

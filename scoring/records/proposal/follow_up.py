@@ -9,6 +9,7 @@ from scoring.records.proposal.sample import FITTING_SHARE, WELL_FILLED, Sample, 
 from scoring.records.proposal.staging import has_metastases
 from scoring.records.proposal.timeline import Timeline, best_named, give_date, may_hold_ages, read_ages
 from scoring.records.proposal.tumour import icd_code, names_same_organ, organs
+from scoring.records.proposal.vocabulary import INITIALS
 
 _CLEAR_SIGN = 3.0
 """In standard errors. Chance gives as much to one column in several hundred."""
@@ -194,10 +195,12 @@ def _find_coded_status(sample: Sample, recorded: np.ndarray, signs: dict[str, np
         for column in sole(named):
             claimed = _by_layout(column)
             shown = _by_signs(column, signs, _CLEAR_SIGN + 1 if claimed else _CLEAR_SIGN - 1)
-            sample.give(column, "vital_status", _by_answer(column) or shown or claimed)
+            sample.give(column, "vital_status", _by_answer(column) or _by_initials(column) or shown or claimed)
     elif not recorded.any():
-        for column in _status_by_follow_up(sample, coded, signs):
-            sample.give(column, "vital_status", _by_signs(column, signs, _CLEAR_SIGN - 1))
+        beside = sample.having("last_contact_date")
+        lettered = [c for c in coded if _by_initials(c) and (c.adjoins(beside) or "status" in c.hint.topics)]
+        for column in sole(lettered) or _status_by_follow_up(sample, coded, signs):
+            sample.give(column, "vital_status", _by_initials(column) or _by_signs(column, signs, _CLEAR_SIGN - 1))
 
 
 def _by_deaths(column: SampledColumn, recorded: np.ndarray) -> dict[str, str]:
@@ -213,6 +216,12 @@ def _by_deaths(column: SampledColumn, recorded: np.ndarray) -> dict[str, str]:
 def _by_layout(column: SampledColumn) -> dict[str, str]:
     codes = {*column.known.codes, *_UNKNOWN_STATUS}
     return column.claimed_words if set(list(column.shares)[:2]) <= codes else {}
+
+
+def _by_initials(column: SampledColumn) -> dict[str, str]:
+    commonest = set(list(column.shares)[:2])
+    pairs = ({alive: "alive", dead: "dead"} for alive, dead in INITIALS["vital_status"])
+    return next((words for words in pairs if words.keys() == commonest), {})
 
 
 def _by_answer(column: SampledColumn) -> dict[str, str]:

@@ -17,6 +17,7 @@ from scoring.records.proposal.tumour import find_tumour_codes
 from scoring.records.proposal.vocabulary import Hint, read_header
 from scoring.records.settings import Column
 
+_OF_TUMOURS = ("behaviour", "basis", "laterality", "grade", "t", "n", "m", "nodes_examined", "nodes_positive")
 _CODED = ("sex", "laterality", "vital_status", "basis")
 
 
@@ -59,6 +60,10 @@ def _searched(table: Table, layout: Layout) -> Sample:
     pathology.find_grade(sample)
     find_follow_up(sample, timeline)
     pathology.find_by_header(sample)
+    if not sample.is_registry and len({sample.found[c.name].meaning for c in sample.having(*_OF_TUMOURS)}) == 1:
+        # Pupils have a grade too, and kidneys a side.
+        for column in sample.having(*_OF_TUMOURS):
+            del sample.found[column.name]
     return sample
 
 

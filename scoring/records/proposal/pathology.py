@@ -5,9 +5,17 @@ import re
 import numpy as np
 
 from scoring.oncology.codings import SYSTEMS
-from scoring.records.proposal.sample import WELL_FILLED, Sample, SampledColumn, commonest_among, share_of, sole
+from scoring.records.proposal.sample import (
+    MOST_CODES,
+    WELL_FILLED,
+    Sample,
+    SampledColumn,
+    commonest_among,
+    share_of,
+    sole,
+)
 from scoring.records.proposal.tumour import is_unspecific, organs
-from scoring.records.proposal.vocabulary import SIDE_INITIALS, standard_word
+from scoring.records.proposal.vocabulary import INITIALS, standard_word
 
 _PAIRED = ["c07", "c34", "c50", "c56", "c62", "c64", "c65", "c66", "c69", "c74"]
 _UNPAIRED = ["c15", "c16", "c18", "c19", "c20", "c22", "c25", "c42", "c53", "c54", "c61", "c67"]
@@ -26,7 +34,7 @@ def find_basis(sample: Sample) -> None:
     if sample.having("basis"):
         return
     coded = [c for c in sample.unnamed() if c.is_coded and c.is_filled.mean() > 0.9]
-    european = [column for column in coded if _is_european(column) and column.share("[012]")]
+    european = [column for column in coded if _is_european(column) and not _may_be_score(column)]
     explaining = [c for c in coded if len(c.shares) > 2 and unspecific.any() and _explains_morphologies(c, unspecific)]
     for column in sole(european) or sole(explaining):
         sample.give(column, "basis", _basis_words(column, unspecific))
@@ -35,6 +43,11 @@ def find_basis(sample: Sample) -> None:
 def _is_european(column: SampledColumn) -> bool:
     """Most tumours are confirmed by histology, which is 7 in Europe and 1 in North America."""
     return column.share(r"7(?:\.\d)?") > 0.5 and column.share(r"[0-24-9](?:\.[0-3])?") >= 0.97
+
+
+def _may_be_score(column: SampledColumn) -> bool:
+    """Gleason scores and TNM editions are mostly 7 too, but never low, and 8 is common."""
+    return not column.share("[012]") and bool(column.share("8|10") or not column.share("[459]"))
 
 
 def _without_microscopy(column: SampledColumn, unspecific: np.ndarray) -> list[str]:
@@ -96,7 +109,7 @@ def _completed(shown: dict[str, str], claimed: dict[str, str]) -> dict[str, str]
 
 
 def _sides_by_initials(column: SampledColumn) -> dict[str, str]:
-    sides = next((pair for pair in SIDE_INITIALS if set(pair) <= column.shares.keys()), [])
+    sides = next((pair for pair in INITIALS["laterality"] if set(pair) <= column.shares.keys()), [])
     return dict.fromkeys(sides, "one_side")
 
 
@@ -116,6 +129,8 @@ def _sides_by_organs(column: SampledColumn, paired: np.ndarray, unpaired: np.nda
 
 def find_grade(sample: Sample) -> None:
     for column in sample.open_columns():
+        if len(column.shares) > 2 * MOST_CODES:
+            continue
         graded = column.share(lambda value: re.fullmatch("g ?[1-4x]", value) or standard_word("grade", value))
         is_named = column.hints_at("grade") and graded + column.share(_GRADE) >= WELL_FILLED
         # The German formats have letters for low, intermediate and high grade beside the digits.

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,8 @@ from scoring.values.codes import plain_code
 from scoring.values.distinct import distinct_values
 from scoring.values.missing import without_markers
 
-SAMPLE_ROWS = 3000
+SAMPLE_CELLS = 300_000
+FEWEST_SAMPLED_ROWS, MOST_SAMPLED_ROWS = 1000, 4000
 GLANCED_VALUES = 100
 """The shape of a column with more values than this is judged by as many of its cells."""
 FITTING_SHARE = 0.9
@@ -97,7 +99,13 @@ class SampledColumn:
         return sum(share for value, share in self.shares.items() if passes(value))
 
     def fits(self, test: str | Callable[[str], object]) -> bool:
-        return self.share(test) >= FITTING_SHARE
+        return self.has_share(test, FITTING_SHARE)
+
+    def has_share(self, test: str | Callable[[str], object], least: float) -> bool:
+        """Whether `share` is at least so much. Most columns fail most tests, and that shows after a few values."""
+        passes = re.compile(test).fullmatch if isinstance(test, str) else test
+        failed = accumulate(share for value, share in self.shares.items() if not passes(value))
+        return bool(self.shares) and all(share <= 1 - least + 1e-9 for share in failed)
 
     def hints_at(self, meaning: str) -> bool:
         return meaning in self.hint.meanings
@@ -125,7 +133,8 @@ class SampledColumn:
 
 class Sample:
     def __init__(self, frame: pd.DataFrame, hints: Mapping[str, Hint], known: Mapping[str, KnownColumn]) -> None:
-        rows = frame.iloc[evenly(np.arange(len(frame)), SAMPLE_ROWS)]
+        size = np.clip(SAMPLE_CELLS // max(len(hints), 1), FEWEST_SAMPLED_ROWS, MOST_SAMPLED_ROWS)
+        rows = frame.iloc[evenly(np.arange(len(frame)), int(size))]
         self.rows = len(rows)
         self.columns = [
             SampledColumn(rows[name], position, hint, known.get(name, KnownColumn()))

@@ -4,7 +4,7 @@ import numpy as np
 
 from scoring.records.proposal.sample import Sample, SampledColumn, commonest_among, share_of, sole
 from scoring.records.proposal.tumour import organs
-from scoring.records.proposal.vocabulary import SEX_INITIALS
+from scoring.records.proposal.vocabulary import INITIALS
 
 _ORGANS = {
     "male": ["c60", "c61", "c62", "c63"],
@@ -69,7 +69,7 @@ def _by_organs(column: SampledColumn, rows: dict[str, np.ndarray], least_share: 
 
 def _by_initials(column: SampledColumn) -> dict[str, str]:
     pair = set(_two_commonest(column))
-    readings = [{male: "male", female: "female"} for male, female in SEX_INITIALS if pair and pair <= {male, female}]
+    readings = [{male: "male", female: "female"} for male, female in INITIALS["sex"] if pair and pair <= {male, female}]
     if not readings or not column.fits(pair.__contains__):
         return {}
     return readings[0] if len(pair) == 2 or column.hints_at("sex") or pair <= {"f", "w"} else {}

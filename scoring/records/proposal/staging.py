@@ -9,7 +9,9 @@ from scoring.records.proposal.sample import WELL_FILLED, Sample, SampledColumn, 
 from scoring.records.proposal.tumour import is_in_situ
 
 _NOT_STAGED = r"88|99?|888|999|x{3}|y|u"
+_NO_STAGE = re.compile(rf"{_NOT_STAGED}|(?:stage )?(?:x|okk|oc|\?)")
 _MAIN_CATEGORIES = {"t": "x01234ia", "n": "x0123", "m": "x01"}
+_OWN_SUBDIVISIONS = {"t": r"[cp]?(?:is|1mi|4[a-d]).*", "n": r"[cp]?(?:[12][a-c]|1mi|0 ?\().*", "m": "[cp]?1[a-c]"}
 _PREFIX = "[yra]{0,2}[cpu]|y"
 _ROMAN = r"(?:(?:stage|stadium|uicc|ajcc) ?)*y?[cp]?(?:iv|i{1,3})"
 _FIRST_NODE_CODE = 90
@@ -27,7 +29,9 @@ def find_staging(sample: Sample) -> None:
                 _give(sample, column, letter)
     _find_stages(sample)
     for column in sample.unnamed():
-        if letter := _bare_letter(column, sample):
+        if _is_stage(column, sample):
+            _give(sample, column, "stage")
+        elif letter := _bare_letter(column, sample):
             _give(sample, column, letter)
     _find_stages(sample)
     _find_prefixes(sample)
@@ -64,16 +68,17 @@ def _holds_categories(column: SampledColumn, letter: str) -> bool:
         has_other_letter = re.match(rf"[yra]{{0,2}}[cpu]?(?!{letter})[tnm]", value)
         return (_category(value) or "-")[0] in _MAIN_CATEGORIES[letter] and not has_other_letter
 
-    share = column.share(is_category)
-    return share > 0 and share + column.share(_NOT_STAGED) >= 0.9
+    return column.fits(lambda value: is_category(value) or re.fullmatch(_NOT_STAGED, value)) and (
+        column.share(is_category) > 0
+    )
 
 
 def _spelled_meaning(column: SampledColumn) -> str:
     """The meaning of values that spell it out, as pT2 and “Stage IIA” do."""
-    if column.share(lambda value: sum(map(bool, tnm.split(value))) > 1) >= 0.6:
+    if column.has_share(lambda value: sum(map(bool, tnm.split(value))) > 1, 0.6):
         return "tnm"
     for letter in "tnm":
-        if _staged_share(column, rf"[yra]{{0,2}}[cpu]?{letter}.+") >= WELL_FILLED and _holds_categories(column, letter):
+        if _holds_categories(column, letter) and _staged_share(column, rf"[yra]{{0,2}}[cpu]?{letter}.+") >= WELL_FILLED:
             # Time points and models are also called T1, T2 and M0, M1.
             is_telling = column.share(r"[yra]*[cp].+|.(?:x|is|\d[a-d]).*") > 0
             is_perineural = any(written.startswith("Pn") for written in column.written)
@@ -86,18 +91,21 @@ def _spelled_meaning(column: SampledColumn) -> str:
 
 
 def _holds_stages(column: SampledColumn) -> bool:
-    share = column.share(tnm.stage_group)
-    return share > 0 and share + column.share(rf"{_NOT_STAGED}|(?:stage )?(?:x|okk|oc|\?)") >= 0.9
+    return column.fits(lambda value: tnm.stage_group(value) or _NO_STAGE.fullmatch(value)) and (
+        column.share(tnm.stage_group) > 0
+    )
 
 
 def _find_stages(sample: Sample) -> None:
     for column in sample.open_columns():
-        if _holds_stages(column) and not column.hint.topics & {"other_staging", "grade"} and _is_stage(column, sample):
+        if _is_stage(column, sample):
             _give(sample, column, "stage")
 
 
 def _is_stage(column: SampledColumn, sample: Sample) -> bool:
     """Stages that could be grades or T categories are told by their header, or by being IV with M1 and 0 in situ."""
+    if not _holds_stages(column) or column.hint.topics & {"other_staging", "grade"}:
+        return False
     group, m = column.each(tnm.stage_group), _main_categories(sample, "m")
     is_staged, is_roman = group != "", column.share(rf"{_ROMAN}.*") > 0.5
     with_m1 = share_of(group == "iv", is_staged & (m == "1"), fewest=2)
@@ -137,27 +145,34 @@ def _bare_shape(column: SampledColumn | None) -> str:
 def _bare_letter(column: SampledColumn, sample: Sample) -> str:
     """Categories without their letter are told by subdivisions that no other code has, or by standing as T, N, M."""
     letter = _bare_shape(column)
+    if letter == "m" and _bare_shape(_neighbour(sample, column, -1)) == "t":
+        letter = "n"  # Where no N is above 1, as in the prostate, N looks like M.
     if not letter or column.hint.meanings - {"tnm", letter}:
         return ""
-    if letter == "m" and _bare_shape(_neighbour(sample, column, -1)) == "t":
-        letter = "n"  # Few rows may have no N2.
-    subdivisions = {"t": r"[cp]?(?:is|1mi|4[a-d]).*", "n": r"[cp]?(?:[12][a-c]|1mi|0 ?\().*", "m": "[cp]?1[a-c]"}
-    is_stage = letter == "t" and column.share("[cp]?(?:is|x).*") == 0 and column.share("3c") > 0
-    if column.share(subdivisions[letter]) > 0.005 and not is_stage:
-        return letter
+    may_be_stage = letter == "t" and column.share("[cp]?(?:is|x).*") == 0 and column.share("3c") > 0
+    is_subdivided = column.share(_OWN_SUBDIVISIONS[letter]) > 0.005 and not may_be_stage
+    is_m = letter == "m" and not sample.having("m") and _is_one_at_stage_iv(column, sample)
+    return letter if is_subdivided or is_m or _stands_in_order(column, letter, sample) else ""
+
+
+def _is_one_at_stage_iv(column: SampledColumn, sample: Sample) -> bool:
+    is_iv = sample.first_read(["stage"], tnm.stage_group) == "iv"
+    is_one = column.each(lambda value: _category(value)[:1] == "1")
+    return share_of(is_one, is_iv, fewest=5) >= 0.7 and share_of(is_iv, is_one) >= 0.7
+
+
+def _stands_in_order(column: SampledColumn, letter: str, sample: Sample) -> bool:
     row = [column]
     for _ in range("tnm".index(letter)):
         row = [before, *row] if (before := _neighbour(sample, row[0], -1)) else row
     for _ in range(3 - len(row)):
         row = [*row, after] if (after := _neighbour(sample, row[-1], 1)) else row
-    if list(map(_bare_shape, row)) == list("tnm") and _rise_together(row[0], row[1]):
-        return letter
-    if letter == "m" and not sample.having("m"):
-        stage = sample.first_read(["stage"], tnm.stage_group)
-        is_one = column.each(lambda value: _category(value)[:1] == "1")
-        if min(share_of(is_one, stage == "iv", fewest=5), share_of(stage == "iv", is_one)) >= 0.7:
-            return letter
-    return ""
+    shapes = "".join(_bare_shape(each) or "-" for each in row)
+    if not re.match("t[nm]", shapes) or row[0] in sample.having("stage") or not _rise_together(row[0], row[1]):
+        return False
+    # A pathological T and N often stand without an M.
+    is_plainly_t = row[0].share("[cp]?t?(?:1[a-c]|2c).*") > 0.05 and row[1].share("[cp]?n?[x9]") > 0
+    return shapes == "tnm" or (is_plainly_t and (letter != "m" or shapes == "tmm"))
 
 
 def _rise_together(t: SampledColumn, n: SampledColumn) -> bool:
@@ -217,7 +232,7 @@ def _counted(column: SampledColumn) -> np.ndarray:
 
 def _is_spread_like_positive(column: SampledColumn) -> bool:
     count = _counted(column)
-    return share_of(count == 0, count >= 0, fewest=10) >= 0.3 and np.nanmax(count) >= 5 and column.share("0?1") > 0
+    return share_of(count == 0, count >= 0, fewest=10) >= 0.3 and np.nanmax(count) >= 3 and column.share("0?1") > 0
 
 
 def _agrees_with_n(column: SampledColumn, n: np.ndarray) -> bool:

@@ -67,7 +67,7 @@ def _behaviour(value: str) -> str:
 
 def _find_morphologies(sample: Sample) -> None:
     for column in sample.open_columns():
-        if column.share(_histology) < WELL_FILLED:
+        if not column.has_share(_histology, WELL_FILLED):
             continue
         are_common = column.share(lambda value: re.fullmatch(_COMMON_HISTOLOGIES, _histology(value))) >= 0.3
         if column.hints_at("morphology") or column.fits(".*/.*") or (are_common and len(column.shares) > 1):
@@ -84,7 +84,7 @@ def _organs(column: SampledColumn) -> np.ndarray:
 
 
 def _holds_neoplasms(column: SampledColumn) -> bool:
-    if column.share(lambda value: re.fullmatch(_NEOPLASM, icd_code(value))) < WELL_FILLED:
+    if not column.has_share(lambda value: re.fullmatch(_NEOPLASM, icd_code(value)), WELL_FILLED):
         return False
     # Centres and wards are also called C01, C02, C03.
     numbers = {int(value[1:]) for value in column.shares if re.fullmatch(r"[cd]\d\d\d?", value)}

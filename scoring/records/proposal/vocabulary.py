@@ -29,8 +29,9 @@ _VALUE_WORDS = {
     meaning: {word: _any_of(written) for word, written in words.items()}
     for meaning, words in _VOCABULARY["values"].items()
 }
-SEX_INITIALS: list[list[str]] = [pair.split() for pair in _VOCABULARY["initials"]["sex"]]
-SIDE_INITIALS: list[list[str]] = [pair.split() for pair in _VOCABULARY["initials"]["sides"]]
+INITIALS: dict[str, list[list[str]]] = {
+    meaning: [pair.split() for pair in pairs] for meaning, pairs in _VOCABULARY["initials"].items()
+}
 
 _HINTS = {
     "sex": ["sex"],

@@ -228,7 +228,49 @@ def germany(p):
     }
 
 
-WRITERS = [england, brazil, nordic, spain, netherlands, italy, russia, germany]
+def europe(p):
+    """The whole incidence file of the ENCR-JRC call for data, in which 9 is unknown."""
+
+    def split(dates, letter, meaning):
+        return {
+            f"Mo{letter}": (dates.dt.month.where(p.patient % 40 > 0, 99), f"{meaning} month"),
+            f"Yo{letter}": (dates.dt.year, f"{meaning} year"),
+        }
+
+    def categories(prefix, staging, is_known):
+        return {
+            prefix + letter.upper(): (p[letter].where(is_known, "9").replace("", "9"), f"{letter} {staging}")
+            for letter in "tnm"
+        }
+
+    return {
+        "PAT": (p.patient, ""),
+        **split(p.born, "B", "birth_date"),
+        "Age": (p.age, "age_at_diagnosis"),
+        "Sex": (coded(p.sex, {"M": "1", "W": "2"}, "3"), "sex"),
+        "TUM": (either(p.patient % 20 == 0, "2", "1"), ""),
+        **split(p.diagnosed, "I", "diagnosis_date"),
+        "BoD": (p.basis_of_diagnosis, "basis"),
+        "Topo": (p.topography.str.replace(".", ""), "topography"),
+        "Morpho": (p.morphology.str[:4], "morphology"),
+        "Beh": (p.morphology.str[-1], "behaviour"),
+        "Grade": (digit_grade(p), "grade"),
+        "Autopsy": (either(p.is_dead, "0", "9").mask(p.is_dead & (p.patient % 30 == 0), "1"), ""),
+        "Vit_stat": (either(p.is_dead, "2", "1"), "vital_status"),
+        **split(p.seen, "F", "last_contact_date"),
+        "Surv_time": ((p.seen - p.diagnosed).dt.days, ""),
+        "ICD": (either(p.is_dead, "10", ""), ""),
+        "CoD": (p.cause.str.replace(".", ""), "cause_of_death"),
+        "TNM_ed": (either(p.diagnosed.dt.year < 2018, "7", "8"), "tnm_edition"),
+        **categories("c", "clinical", p.patient % 3 > 0),
+        **categories("p", "pathological", p.t_prefix.str.endswith("p")),
+        "Stage": (p.stage.replace("", "9"), "stage"),
+        "Surgery": (either(p.operated.notna(), "1", "0"), ""),
+        "Cht": (either(p.has_chemotherapy, "1", "0"), ""),
+    }
+
+
+WRITERS = [europe, england, brazil, nordic, spain, netherlands, italy, russia, germany]
 
 
 def written(writer, tumours):

@@ -50,7 +50,7 @@ def test_naaccr_items_have_both_classifications():
 
 @pytest.mark.parametrize(("basis", "coding"), [("7,7,1", "encr"), ("1,1,7", "naaccr"), ("1,7,9", "")])
 def test_the_commonest_basis_tells_the_systems_with_digits_apart(basis, coding):
-    assert proposed(listed(sex="1,2,2", basis=basis)).coding == coding
+    assert proposed(listed(sex="1,2,2", morphology="8140,8140,8000", basis=basis)).coding == coding
 
 
 def test_telling_values_need_no_header():
@@ -63,6 +63,8 @@ def test_telling_values_need_no_header():
     [
         {"sex": "red,green,blue"},
         {"a": "1,2,1", "b": "61,70,55"},
+        {"grade": "1,2,3", "class": "a,b,a"},
+        {"ckd_stage": "II,IIIa,IV"},
         {"age": "61,70,55"},
         {"age_at_menarche": "12,14"},
         {"Pn": "Pn0,Pn1,PnX"},

@@ -14,6 +14,5 @@ class RuleCount(NamedTuple):
     @property
     def sentence(self) -> Message:
         built_in = Message("Built-in rules run: %(run)s of %(all)s.", run=self.built_in, all=self.all_built_in)
-        if not self.own:
-            return built_in
-        return Message("%(text)s", text=[built_in, Message("The source’s own rules run: %(count)s.", count=self.own)])
+        own = Message("The source’s own rules run: %(count)s.", count=self.own)
+        return Message("%(text)s", text=[built_in, own]) if self.own else built_in

@@ -14,10 +14,12 @@ DATE_MEANINGS = frozenset({"birth_date", "diagnosis_date", "death_date", "last_c
 _YEAR = r"(?:18[5-9]|19\d|20[0-4])\d"
 _SLACK_BY_LENGTH = {4: 0.5, 7: 1 / 24, 10: 0.0}
 
+Parts = dict[DatePart, SampledColumn]
+
 
 @dataclass(eq=False)
 class SampledDate:
-    parts: dict[DatePart, SampledColumn]
+    parts: Parts
     """The column of the whole date under "", or else that of each part."""
     iso: np.ndarray
 
@@ -67,7 +69,7 @@ class SampledDate:
 
 def sampled_dates(sample: Sample) -> list[SampledDate]:
     columns = sample.open_columns()
-    parts = {column: part for column in columns if (part := part_of(column))}
+    parts: dict[SampledColumn, DatePart] = {column: part for column in columns if (part := part_of(column))}
     found = [_split_date(group) for group in _grouped(parts)]
     for column in columns:
         if column not in parts and holds_whole_dates(column):
@@ -108,24 +110,38 @@ def part_of(column: SampledColumn) -> DatePart:
     return ""
 
 
-def _grouped(parts: dict[SampledColumn, DatePart]) -> list[dict[DatePart, SampledColumn]]:
+def _grouped(parts: dict[SampledColumn, DatePart]) -> list[Parts]:
     """The columns of each split date: those whose headers name one event, or else those that stand together."""
-    groups: list[dict[DatePart, SampledColumn]] = []
+    groups: list[Parts] = []
     for meaning in sorted(DATE_MEANINGS):
         named = {part: c for c, part in reversed(parts.items()) if c.hint.meanings & DATE_MEANINGS == {meaning}}
         if "year" in named and "month" in named:
             groups.append(named)
     rest = [column for column in parts if not any(column in group.values() for group in groups)]
     for _, run in groupby(enumerate(rest), key=lambda pair: pair[1].position - pair[0]):
-        groups.append({})
-        for _, column in run:
-            if parts[column] in groups[-1]:
-                groups.append({})
-            groups[-1][parts[column]] = column
+        columns = [column for _, column in run]
+        # Of “year, month, year” the month is that of the later date, since births are the first to be cut to the year.
+        dated = max(_in_turn(columns, parts), _in_turn(columns[::-1], parts), key=_years_with_months)
+        is_plain = all("year" in group for group in dated if "month" in group)
+        groups += dated if is_plain else [{"year": column} for column in columns if parts[column] == "year"]
     return [group if "month" in group else {"year": group["year"]} for group in groups if "year" in group]
 
 
-def _split_date(parts: dict[DatePart, SampledColumn]) -> SampledDate:
+def _in_turn(columns: list[SampledColumn], parts: dict[SampledColumn, DatePart]) -> list[Parts]:
+    """Neighbouring columns as dates, a new one beginning where a part comes again."""
+    groups: list[Parts] = [{}]
+    for column in columns:
+        if parts[column] in groups[-1]:
+            groups.append({})
+        groups[-1][parts[column]] = column
+    return groups
+
+
+def _years_with_months(groups: list[Parts]) -> list[str]:
+    return sorted(group["year"].commonest for group in groups if {"year", "month"} <= group.keys())
+
+
+def _split_date(parts: Parts) -> SampledDate:
     year = parts["year"]
     years = np.array(registry_dates.read_years(year.values))[year.positions].tolist()
     others = [parts[part].cells.tolist() for part in ("month", "day") if part in parts]

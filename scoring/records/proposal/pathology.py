@@ -153,7 +153,7 @@ def _is_graded(column: SampledColumn, sample: Sample) -> bool:
     is_unknown = ~np.isin(column.cells, list("1234"))
     unseen = share_of(is_unknown, sample.rows_with("basis", "clinical", "certificate"), fewest=5)
     is_beside = column.adjoins(sample.having("morphology", "behaviour"))
-    return is_unknown.any() and (is_beside or unseen >= max(0.9, is_unknown.mean() + 0.3))
+    return bool(is_unknown.any()) and (is_beside or unseen >= max(0.9, is_unknown.mean() + 0.3))
 
 
 def find_by_header(sample: Sample) -> None:

@@ -30,13 +30,14 @@ def propose(table: Table, *, id_column: str = "") -> RecordSettings:
     understood = understand(table)
     layout = understood.layout
     id_column = id_column or known.id_column
-    given = {id_column, known.patient_column, *known.identifiers, *among(list(found), layout.record + layout.patient)}
+    shared = known.patient_column or identifiers.patient_by_values(found.values(), table.frame, understood.columns)
+    given = {id_column, shared, *known.identifiers, *among(list(found), layout.record + layout.patient)}
     columns = [
         _column(profile, understood, known.columns.get(name, KnownColumn()), is_identifier=name in given)
         for name, profile in found.items()
     ]
     ids = [found[column.name] for column in columns if column.why == "identifier"]
-    patient = known.patient_column or identifiers.patient_column(ids, layout, table.frame, understood.columns)
+    patient = known.patient_column or identifiers.patient_by_header(ids, layout) or shared
     in_file = RecordSettings(tuple(columns))
     ages = _derived_ages(in_file, found)
     settings = RecordSettings(

@@ -113,6 +113,8 @@ def _diagnosis(
     if named and not any(named.share_not_after(end) < 0.3 for end in ends):
         return named
     events = [date for date in found if date.is_well_filled and date.median >= 1985 and (named or date not in ends)]
+    # One date in all rows is that of the export.
+    events = [date for date in events if len(set(date.iso[date.is_filled])) > 1]
     events = events if birth else [date for date in events if not date.column.hints_at("birth_date")]
     first = [date for date in events if not any(date.share_not_after(other) < WELL_FILLED for other in events)]
     if birth and ages:

@@ -88,7 +88,7 @@ def read_header(header: str) -> Hint:
     is_paperwork = "paperwork" in topics and not topics & _NEVER_PAPERWORK
     if "other" in topics or is_paperwork or _PERINEURAL.search(header):
         return Hint(topics=topics | {"other"})
-    part = next((part for part in _PARTS if part in topics), "")
+    part: DatePart = next((part for part in _PARTS if part in topics), "")
     return Hint(frozenset(meanings | _tnm_meanings(words, topics)), _staging(topics), part, topics)
 
 

@@ -131,6 +131,30 @@ def test_dates_of_treatment_recurrence_and_registration_get_no_meaning(tumours):
     assert meanings == ["", "last_contact_date", "", "birth_date", "", "diagnosis_date"]
 
 
+@pytest.mark.parametrize(
+    ("order", "expected"),
+    [
+        ("born.year diagnosed.month diagnosed.year", ["birth_date", "diagnosis_date", "diagnosis_date"]),
+        ("diagnosed.year diagnosed.month born.year", ["diagnosis_date", "diagnosis_date", "birth_date"]),
+        ("born.month diagnosed.month born.year diagnosed.year", ["", "", "birth_date", "diagnosis_date"]),
+    ],
+)
+def test_a_month_goes_with_its_own_year_or_with_none(tumours, order, expected):
+    parts = [name.split(".") for name in order.split()]
+    columns = {f"x{number}": getattr(tumours[event].dt, part) for number, (event, part) in enumerate(parts)}
+    settings = beside_codes(tumours, **columns)
+    assert [settings.column(name).meaning for name in columns] == expected
+
+
+def test_a_measurement_that_women_share_by_chance_is_no_patient_s_number(tumours):
+    settings = beside_codes(tumours, sex="female", x=(tumours.seen - tumours.diagnosed).dt.days)
+    assert (settings.patient_column, settings.column("x").use) == ("", "number")
+
+
+def test_the_date_of_the_export_is_no_diagnosis(tumours):
+    assert beside_codes(tumours, x="2026-04-30").column("x").meaning == ""
+
+
 def test_a_weight_a_height_and_a_performance_status_get_no_meaning(tumours):
     height = 150 + tumours.patient % 20 + tumours.patient % 19
     settings = beside_codes(tumours, a=countries.whole(tumours.weight), b=height, c=tumours.ecog, d=tumours.education)
@@ -159,7 +183,7 @@ def test_labels_of_a_statistics_file_tell_meaning_and_coding():
 
 
 def test_a_number_that_one_person_s_tumours_share_is_the_patient_s(tumours):
-    person = tumours.index.where(tumours.index % 30 > 0, tumours.index + 1)
+    person = tumours.index.where(tumours.index % 8 > 0, tumours.index + 1)
     settings = beside_codes(tumours, x=person + 5000, y=iso(tumours.born[person]).to_numpy(), z=iso(tumours.diagnosed))
     assert (settings.id_column, settings.patient_column) == ("", "x")
 

@@ -4,24 +4,31 @@ import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice
 
-import charset_normalizer
+import chardet
 
 from scoring.messages import InputError, Message, translatable
-from scoring.reading.code_pages import code_page_of
 from scoring.reading.options import Misread
 from scoring.reading.table import Doubt, Report
-
-_SINGLE_BYTE = ("cp1252", "cp1250", "cp1251")
 
 NOT_A_TABLE = translatable(
     "The file is binary, or another kind of document. Use CSV, Excel, ODS, Parquet or registry XML."
 )
 
-_WIDE_ENCODINGS = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
-_CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19]")
-_PROBED_BYTES = 1024
+_WESTERN = "cp1252"
+_ENCODINGS = {
+    _WESTERN: "Windows-1252",
+    "cp1250": "Windows-1250",
+    "cp1251": "Windows-1251",
+    **{
+        name: name.upper() for name in ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+    },
+}
+_LEAST_LEAD = 0.05
+"""In confidence, over Windows-1252. No sample of 1 to 40 Western words gave another code page so much."""
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]{2,}")
+_WORDS_WEIGHED = 2_000
 
 
 def utf8_blocks(blocks: Iterator[bytes], encoding: str | None, report: Report) -> Iterator[bytes]:
@@ -48,35 +55,18 @@ def _checked_for_unicode(blocks: Iterator[bytes], encoding: str, report: Report)
     yield from blocks
 
 
-def _refusal_of(block: bytes) -> InputError:
-    """Bytes without control characters, or such text in UTF-16 or UTF-32, can be read once the encoding is named."""
-    start = block[:_PROBED_BYTES]
-    readings = [start]
-    for encoding in _WIDE_ENCODINGS:
-        text = start.decode(encoding, "replace")
-        if len(text.encode("ascii", "ignore")) > len(text) / 2:
-            readings.append(text.encode())
-    if all(_CONTROL_BYTES.search(reading) for reading in readings):
-        return InputError(NOT_A_TABLE)
-    return Misread(
-        "The file is binary, or text in an encoding that must be named. Use CSV, Excel, ODS, Parquet or registry XML.",
-        option="encoding",
-    )
-
-
 def _encoding_of(block: bytes) -> str:
-    # Codes are no prose: the library's measure of mess is switched off, and the strictest encoding that fits is taken.
-    sample = block[: len(block) // 2 * 2] if b"\0" in block else block
-    matches = charset_normalizer.from_bytes(
-        sample, cp_isolation=["utf_8", *_SINGLE_BYTE, "utf_16"], threshold=99, preemptive_behaviour=False
+    # The library is made for prose. Codes, and a value that fills a column, would drown a table's few words.
+    words = (word for word in dict.fromkeys(_WORD.findall(block)) if not word.isascii())
+    sample = block if b"\0" in block else b" ".join(islice(words, _WORDS_WEIGHED))
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, include_encodings=_ENCODINGS, empty_input_encoding=_WESTERN, compat_names=False
     )
-    fitting = {name for match in matches for name in match.could_be_from_charset}
-    if "utf_8" in fitting:
-        return "UTF-8"
-    encoding = code_page_of(block) if fitting.intersection(_SINGLE_BYTE) else "UTF-16"
-    if codecs.lookup(encoding).name.replace("-", "_") not in fitting:
-        raise _refusal_of(block)
-    return encoding
+    confidence = {guess["encoding"]: guess["confidence"] for guess in guesses}
+    confidence[_WESTERN] = confidence.get(_WESTERN, 0) + _LEAST_LEAD
+    if (best := max(confidence, key=confidence.__getitem__)) is None:
+        raise InputError(NOT_A_TABLE)
+    return _ENCODINGS[best]
 
 
 def _decoded(blocks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
@@ -84,11 +74,10 @@ def _decoded(blocks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
         "".encode(encoding)
     except (LookupError, ValueError):
         raise Misread("There is no encoding called “%(encoding)s”.", option="encoding", encoding=encoding) from None
-    first = next(blocks)
     try:
-        for text in codecs.iterdecode(chain([first], blocks), encoding):
+        for text in codecs.iterdecode(blocks, encoding):
             if "\0" in text:
-                raise _refusal_of(first)
+                raise InputError(NOT_A_TABLE)
             yield text.encode()
     except UnicodeError:
         raise Misread(

@@ -70,10 +70,9 @@ def test_an_age_from_dates_that_could_be_read_either_way_needs_a_day_order(uploa
         (b"%PDF-1.7 Unmistakable", "binary", False),
         (b"PK\x03\x04 cut short", "damaged", False),
         (b"surname,street\nUnmistakable,Low\n", "only identifiers or personal details", False),
-        (MARCH.encode("utf-32-le"), "encoding that must be named", True),
-        (MARCH.encode() + b"\x81", "encoding that must be named", True),
+        (MARCH.encode() + b"\x81", "Name its encoding", True),
     ],
-    ids=["empty", "binary", "ragged", "quote", "pdf", "zip", "personal", "utf-32", "cp850"],
+    ids=["empty", "binary", "ragged", "quote", "pdf", "zip", "personal", "cp850"],
 )
 def test_a_bad_file_names_its_cause_and_stays_only_if_another_reading_can_help(
     pages, upload, files, content, cause, stays

@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from scoring.messages import InputError
-from scoring.reading import Ambiguous, formats
+from scoring.reading import Ambiguous, Misread, formats
 from tests.scoring.reading.files import ROWS, as_csv, notes_of, read, rows_of
 from tests.shared_data import shared_file
 
@@ -15,7 +15,7 @@ def small_blocks(monkeypatch):
     monkeypatch.setattr(formats, "BLOCK_BYTES", 100)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 @pytest.mark.parametrize(("separator", "ending"), [(",", "\n"), (";", "\r\n"), ("\t", "\r"), ("|", "\n")])
 def test_each_encoding_separator_and_line_ending_gives_the_same_table(encoding, separator, ending):
     assert rows_of(read(as_csv(ROWS, separator, ending, encoding))) == ROWS
@@ -170,6 +170,7 @@ def test_the_cancer_genome_atlas_is_read_as_published(name, rows, column, first)
         ("Windows-1250", "férfi nő Győr emlő tüdő vastagbél Pécs Hódmezővásárhely"),
         ("Windows-1251", "мужской женский Москва"),
         ("Windows-1252", "Genève"),
+        ("Windows-1252", "à è ß ä"),
         ("Windows-1252", "kjønn død Tromsø Bodø"),
         ("Windows-1252", "età città Forlì sì più Lunedì"),
         ("Windows-1252", "São Paulo não óbito pulmão"),
@@ -182,10 +183,11 @@ def test_the_code_page_is_told_from_the_words(encoding, words):
     assert (rows_of(table), table.report.details["encoding"]) == (rows, encoding)
 
 
-def test_single_letters_leave_the_code_page_to_a_question():
-    with pytest.raises(Ambiguous) as question:
-        read("id,sex\n1,м\n2,ж\n".encode("cp1251"))
-    assert str(question.value.choices["windows-1251"]) == "Cyrillic (Windows-1251): м ж"
+def test_a_code_page_that_is_not_recognised_is_refused_until_it_is_named():
+    content = "id,town\n1,München\n".encode("cp850")
+    with pytest.raises(Misread, match="Name its encoding"):
+        read(content)
+    assert rows_of(read(content, encoding="cp850"))[1] == ["1", "München"]
 
 
 MEASURED = [["age", "sex", "size"], *([str(50 + n), "FM"[n % 2], f"{n}.5"] for n in range(4))]

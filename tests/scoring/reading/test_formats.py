@@ -35,13 +35,7 @@ PACKINGS = st.sampled_from([bytes, gzip.compress, lambda content: as_zip({"a/tab
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(TABLES, TEXT_FORMS, PACKINGS)
 def test_any_table_reads_back_from_any_text_form(rows, form, packed):
-    content = packed(as_csv(rows, *form))
-    try:
-        table = read(content)
-    except Ambiguous:
-        # A few letters that make no words may leave the code page open.
-        table = read(content, encoding="windows-1252")
-    assert rows_of(table) == rows
+    assert rows_of(read(packed(as_csv(rows, *form)))) == rows
 
 
 @pytest.mark.parametrize("written", [as_parquet, as_ods, lambda rows: as_xlsx(Sheet=rows)])

@@ -62,6 +62,9 @@ def _by_organs(column: SampledColumn, rows: dict[str, np.ndarray], least_share: 
     pair = _two_commonest(column)
     if len(words) < len(shown) or not words.keys() <= set(pair):
         return {}
+    if pair in (["f"], ["w"]):
+        # With no other code to tell apart, a few prostates among women are errors, and no coding.
+        return {}
     if len(words) == 1:
         return dict.fromkeys(pair, _OTHER_SEX[next(iter(shown))]) | words
     return words

@@ -26,24 +26,39 @@ class Tnm(NamedTuple):
 
 
 def split(cell: str) -> Tnm:
-    """T, N and M of one cell, however spaced: “pT2 pN0 M0”, “ypT1cN0(sn)M0”, “T2, N0, M0, G2”.
+    """T, N and M of one cell, however spaced: “pT2 pN0 M0”, “ypT1cN0(sn)M0”, “T2, N0, M0, G2”."""
+    return split_both(cell)[0]
 
-    Of two classifications in a cell, the first is read. Text that begins otherwise has none.
+
+def split_both(cell: str) -> tuple[Tnm, Tnm]:
+    """The leading classification of a cell, and the other if it has two. A pathological one leads.
+
+    A recurrence's is passed over. Any other cell is read by its first, since nothing tells which parts belong together.
     """
-    found: dict[str, str] = {}
+    first, *later = _classifications_in(cell) or [Tnm()]
+    later = [each for each in later if "r" not in each.t]
+    # Words such as “part 2” hold a T too.
+    if len(later) != 1 or not (first.t and later[0].t.startswith(("c", "p", "y"))):
+        return first, Tnm()
+    return (later[0], first) if "p" in later[0].t and "p" not in first.t else (first, later[0])
+
+
+def _classifications_in(cell: str) -> list[Tnm]:
+    """A new one begins where the letters fall out of their order. Text that begins otherwise has none."""
+    found: list[dict[str, str]] = []
     for match in _IN_CELL.finditer(cell):
         letter, written = match["letter"], match["category"]
         if not found and any(map(str.isalnum, cell[: match.start()].removeprefix("tnm"))):
             break
-        if found and "tnm".index(letter) <= max(map("tnm".index, found)):
-            break
+        if not found or "tnm".index(letter) <= max(map("tnm".index, found[-1])):
+            found.append({})
         prefix = match["prefix"].replace(" ", "")
         # In pT1cN0 the c may belong to T1c or to cN0. Both readings are T1.
         has_prefixes = bool(prefix) or not cell.startswith(("t", "n"))
-        if has_prefixes and cell[match.end("category") :].startswith(("n", "m")):
+        if has_prefixes and cell.startswith(("n", "m"), match.end("category")):
             written = written.removesuffix("c")
-        found[letter] = f"{prefix}{letter}{written}"
-    return Tnm(**found)
+        found[-1][letter] = f"{prefix}{letter}{written}"
+    return [Tnm(**categories) for categories in found]
 
 
 def as_variables(cell: str) -> Tnm:

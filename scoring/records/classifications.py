@@ -46,7 +46,9 @@ def _sets(staging: Staging, sources: dict[str, list[Source]]) -> Iterator[Classi
         own = {meaning: source for meaning, source in zip(_CATEGORIES, row, strict=True) if source}
         yield Classification(staging, own, dict(shared))
     for cell in staged["tnm"]:
-        yield Classification(staging, parts_of_cell(cell), dict(shared))
+        leading, other = parts_of_cell(cell)
+        yield Classification(staging, leading, dict(shared))
+        yield Classification(staging, other, shared | {RESECTED_T: leading["t"]})
 
 
 def _summary(meaning: str, source: Source, sets: Sequence[Classification]) -> Classification:

@@ -85,13 +85,14 @@ def sources_of(meaning: str, settings: RecordSettings) -> list[Source]:
     return sources + sources_of("reporting_source", settings) if meaning == "basis" else sources
 
 
-def parts_of_cell(cell: Source) -> dict[str, Source]:
-    """The sources of T, N and M within a source of the meaning `tnm`."""
+def parts_of_cell(cell: Source) -> tuple[dict[str, Source], dict[str, Source]]:
+    """The sources of T, N and M within a source of the meaning `tnm`: the leading ones, and any others."""
 
-    def part(name: str) -> Source:
-        return Source(cell.fields, lambda value: getattr(tnm.split(value), name), (cell,), cell.staging)
+    def part(position: int, name: str) -> Source:
+        return Source(cell.fields, lambda value: getattr(tnm.split_both(value)[position], name), (cell,), cell.staging)
 
-    return {name: part(name) for name in tnm.Tnm._fields}
+    leading, other = ({name: part(position, name) for name in tnm.Tnm._fields} for position in (0, 1))
+    return leading, other
 
 
 def date_in(name: str, settings: RecordSettings) -> Source:

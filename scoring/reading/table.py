@@ -13,9 +13,9 @@ from scoring.reading.options import ReadOptions, about_file
 LINES_NAMED = 10
 
 
-def named_lines(lines: Sequence[int] | np.ndarray) -> str:
-    """The first few line numbers, for a message."""
-    return ", ".join(map(str, lines[:LINES_NAMED])) + (", …" if len(lines) > LINES_NAMED else "")
+def named_lines(lines: Sequence[int] | np.ndarray, most: int = LINES_NAMED) -> str:
+    """The first line numbers, for a message."""
+    return ", ".join(map(str, lines[:most])) + (", …" if len(lines) > most else "")
 
 
 class Doubt(NamedTuple):

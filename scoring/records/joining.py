@@ -20,6 +20,8 @@ LEAST_OVERLAP = 0.8
 """The share of all their ids that two columns have in common, where their names say nothing."""
 RIVAL_OVERLAP = 0.05
 """Keys whose overlap is as close as this fit equally well."""
+MOST_LINES_NAMED = 1_000
+"""Unmatched rows are errors to look up, and nothing else lists them. More than this are a fault of the export."""
 
 _NO_ROW = -1
 _SAMPLED_ROWS = 1_000
@@ -151,10 +153,11 @@ def with_patients(tumours: Table, patients: Table, key: Key, file: str) -> Table
     report.take_in(patients.report, file)
     count = int((is_used & ~is_repeat).sum())
     report.remarks.append(Message(_JOINED, file=file, theirs=key.of_patients, ours=key.of_tumours, count=count))
-    report.remarks += cells.noted(_WITHOUT_PATIENT, tumours.lines[~is_matched], file=file)
-    report.remarks += cells.noted(_DISPUTED, patients.lines[is_disputed], file=file)
+    report.remarks += cells.noted(_WITHOUT_PATIENT, tumours.lines[~is_matched], MOST_LINES_NAMED, file=file)
+    report.remarks += cells.noted(_DISPUTED, patients.lines[is_disputed], MOST_LINES_NAMED, file=file)
     for text, rows in ((_WITHOUT_TUMOUR, ~is_used), (_REPEATED, is_repeat)):
-        report.left_out += [(int(rows.sum()), note) for note in cells.noted(text, patients.lines[rows], file=file)]
+        notes = cells.noted(text, patients.lines[rows], MOST_LINES_NAMED, file=file)
+        report.left_out += [(int(rows.sum()), note) for note in notes]
 
     # Where each tumour has a row of its own, the other table may as well be of tumours.
     names_patients = key.naming >= _NAMED_FOR_PATIENTS or count < is_matched.sum()

@@ -8,7 +8,7 @@ import pandas as pd
 
 from scoring.messages import Message, translatable
 from scoring.reading import Table
-from scoring.reading.table import named_lines
+from scoring.reading.table import LINES_NAMED, named_lines
 from scoring.values.codes import plain_ids, usual_spellings
 from scoring.values.conventions import settle_decimal_mark
 from scoring.values.distinct import distinct_values
@@ -85,7 +85,7 @@ def blank(length: int, text: str = "") -> pd.Categorical:
     return pd.Categorical.from_codes(np.zeros(length, np.int8), pd.Index([text], dtype="str"))
 
 
-def noted(sentence: str, lines: np.ndarray, **values: str) -> Iterator[Message]:
+def noted(sentence: str, lines: np.ndarray, most: int = LINES_NAMED, /, **values: str) -> Iterator[Message]:
     """A sentence with the `count` of these `lines`, if there are any."""
     if len(lines):
-        yield Message(sentence, count=len(lines), lines=named_lines(lines), **values)
+        yield Message(sentence, count=len(lines), lines=named_lines(lines, most), **values)

@@ -51,6 +51,11 @@ def test_patients_are_joined_to_their_tumours_and_the_unmatched_are_reported(fil
     assert (table.report.kept, table.report.reported) == (4, 2)
 
 
+def test_each_unmatched_row_is_named():
+    table = arranged({"p": [*PATIENTS[:3], *([str(number), "F"] for number in range(100, 130))], "t": TUMOURS})
+    assert f"Rows of p without a tumour: 30 (line {', '.join(map(str, range(4, 34)))})." in notes_of(table)
+
+
 def test_a_repeated_patient_doubles_no_tumour_and_decides_no_dispute():
     table = arranged({"p": [*PATIENTS, ["2", "M"], ["1", "M"]], "t": TUMOURS})
     assert table.frame["sex"].tolist() == ["M", "", "", ""]

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import chain
 
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.importer import DROPPED, HIDDEN
 from reviewapp.extracts.kinds import Presented, Shown
-from reviewapp.extracts.models import SourceSettings
+from reviewapp.extracts.models import Source, SourceSettings
 from reviewapp.kinds.records.code_lists.selectors import code_lists
 from reviewapp.kinds.records.lines import lines_of
 from reviewapp.kinds.records.stored import record_settings
+from reviewapp.web.sql import Columns, select
 from reviewapp.web.text import render_message
 from scoring.oncology.notation import is_unknown, topography_codes
 from scoring.records.account import meaning_title, qualifier_of
@@ -37,6 +40,15 @@ _ASKED_IN_ORDER = (0, 2, 1, 3)
 """“Site of metastasis” is staging, though it has a word of the tumour group."""
 _COMPANY: tuple[list[str], ...] = ([], ["504"])
 """Other values of a column of topographies: none with a subsite, or one."""
+_COLUMNS_REMEMBERED = 10_000
+
+_SETTINGS = Columns(SourceSettings, "settings", deferred=("sites", "read_options", "created_at"))
+_SOURCE = Columns(Source, "source", deferred=("public_id", "created_at"))
+_NEWEST = f"""
+    SELECT {_SETTINGS}, {_SOURCE} FROM extracts_sourcesettings settings
+    JOIN extracts_source source ON source.id = settings.source_id
+    WHERE source.id = %(source)s ORDER BY settings.version DESC LIMIT 1
+"""
 
 
 def present_record(shown: list[Shown], settings: SourceSettings) -> list[Presented]:
@@ -57,35 +69,42 @@ class _Presenter:
     def __init__(self, settings: SourceSettings) -> None:
         self.settings = own = record_settings(settings)
         # A label is no part of what is judged, so a list chosen later also reaches a study that is under way.
-        latest = SourceSettings.objects.filter(source=settings.source_id).select_related("source").latest("version")
-        newest = record_settings(latest)
+        row = iter(select(_NEWEST, source=settings.source_id)[0])
+        newest, uses = record_settings(_SETTINGS.read(row)), _SOURCE.read(row).column_uses
         chosen = {column.name: column.code_list for column in (*own.columns, *newest.columns)}
         uploaded = code_lists(set(chosen.values())) if any(chosen.values()) else {}
         self.lists = {name: uploaded[listed] for name, listed in chosen.items() if listed in uploaded}
-        self.withheld = {c.name for c in own.shown if latest.source.column_uses.get(c.name) in (HIDDEN, DROPPED)}
+        self.withheld = {c.name for c in own.shown if uses.get(c.name) in (HIDDEN, DROPPED)}
         self.columns = {column.name: column for column in own.shown if column.name not in self.withheld}
-        self.lines = {name: line for line in lines_of(list(self.columns.values())) for name in line.columns.values()}
-        self.groups = {name: _group_of(column) for name, column in self.columns.items()}
+        self.lines = lines_of(list(self.columns.values()))
+        self.groups = {name: _group_of(column.meaning or name) for name, column in self.columns.items()}
         # A line's columns stand together, where the first of them is.
-        together = (self.lines[name].columns.values() if name in self.lines else [name] for name in self.columns)
+        members = {name: line.columns.values() for line in self.lines for name in line.columns.values()}
+        together = (members.get(name, [name]) for name in self.columns)
         self.order = sorted(dict.fromkeys(chain.from_iterable(together)), key=self.groups.__getitem__)
 
     def present(self, shown: list[Shown]) -> list[Presented]:
         written = {entry["name"]: entry["value"] for entry in shown}
-        names = [name for name in self.order if name in written]
-        codes = {name: self._cleaned(self.columns[name], written[name]) for name in names}
+        columns = {name: self.columns[name] for name in self.order if name in written}
+        codes = {name: self._cleaned(column, written[name]) for name, column in columns.items()}
         behaviour = self._behaviour(codes)
+        language = get_language()
+        groups = [str(title) for title, _words in _GROUPS]
+        lines: dict[str, dict[str, str]] = {}
+        for line in self.lines:
+            shared = {"title": line.title, "text": line.text(codes)}
+            lines |= dict.fromkeys(line.columns.values(), shared)
         return [
             Presented(
                 name=name,
                 value=written[name],
-                label=self._label(self.columns[name], written[name], codes[name], behaviour),
+                label=self._label(column, written[name], codes[name], behaviour),
                 missing=not codes[name],
-                group=str(_GROUPS[self.groups[name]][0]),
-                title=_title(self.columns[name]),
-                line={"title": line.title, "text": line.text(codes)} if (line := self.lines.get(name)) else None,
+                group=groups[self.groups[name]],
+                title=_title(name, column.meaning, qualifier_of(column), column.label, language),
+                line=lines.get(name),
             )
-            for name in names
+            for name, column in columns.items()
         ]
 
     def _cleaned(self, column: Column, value: str) -> str:
@@ -108,26 +127,24 @@ class _Presenter:
         listed = self.lists.get(column.name) if code else None
         if listed and (label := listed.label(written.strip(), behaviour) or listed.label(code, behaviour)):
             return label
-        label = label_in(column.value_labels, written)
+        label = label_in(column.value_labels, written) if written else ""
         if code and not label:
             label = render_message(value_label(code, column, self.settings, behaviour))
         return "" if label.casefold() in written.casefold() else label
 
 
-def _title(column: Column) -> str:
-    """What the column holds, unless its name says so. The classification, such as “(ICD-O-3)”, is left out."""
-    title = (
-        re.sub(r" \(.*?\)", "", render_message(meaning_title(column.meaning, qualifier_of(column))))
-        if column.meaning
-        else column.label
-    )
-    return "" if _letters(title) in _letters(column.name) else title
+@lru_cache(maxsize=_COLUMNS_REMEMBERED)
+def _title(name: str, meaning: str, qualifier: str, label: str, active_language: str) -> str:
+    """What a column holds, unless its name says so. The classification, such as “(ICD-O-3)”, is left out."""
+    title = re.sub(r" \(.*?\)", "", render_message(meaning_title(meaning, qualifier))) if meaning else label
+    return "" if _letters(title) in _letters(name) else title
 
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text)).casefold()
 
 
-def _group_of(column: Column) -> int:
-    words = (column.meaning or column.name).lower()
+@lru_cache(maxsize=_COLUMNS_REMEMBERED)
+def _group_of(meaning_or_name: str) -> int:
+    words = meaning_or_name.lower()
     return next(position for position in _ASKED_IN_ORDER if re.search(_GROUPS[position][1], words))

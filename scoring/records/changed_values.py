@@ -88,6 +88,20 @@ def doubtful_codes(table: Table, settings: RecordSettings) -> dict[str, list[str
     return {name: codes for name, codes in doubtful.items() if 0 < len(codes) <= MOST_NEW_CODES}
 
 
+def with_present_codes(table: Table, settings: RecordSettings) -> RecordSettings:
+    """The settings with the file's unexplained codes listed as saying nothing, so that a later file may have them."""
+    of_file = _of_file(table, settings)
+    coded = [column for column in of_file.columns if column.meaning in _FULLY_CODED]
+    unexplained = {c.name: _new_codes(_cells(table, c.name, of_file), c, of_file) for c in coded}
+
+    def extended(column: Column) -> Column:
+        return replace(
+            column, codes=column.codes | dict.fromkeys(unexplained.get(column.name, [])[:MOST_NEW_CODES], "")
+        )
+
+    return replace(settings, columns=tuple(map(extended, settings.columns)))
+
+
 def _of_file(table: Table, settings: RecordSettings) -> RecordSettings:
     return replace(settings, columns=tuple(column for column in settings.shown if column.name in table.frame))
 

@@ -36,12 +36,12 @@ def with_column_uses(settings: RecordSettings, uses: Mapping[str, str], *, impor
             return replace(column, use="unscored", why="identifier")
         return replace(column, use=wanted, why="")
 
-    settings = replace(settings, columns=tuple(_without_dropped_labels(conformed(c)) for c in settings.columns))
+    settings = replace(settings, columns=tuple(without_dropped_labels(conformed(c)) for c in settings.columns))
     dropped = settings.named("dropped")
     lost = [part for part in ("id_column", "patient_column", "site_column") if getattr(settings, part) in dropped]
     return replace(settings, **dict.fromkeys(lost, ""))
 
 
-def _without_dropped_labels(column: Column) -> Column:
+def without_dropped_labels(column: Column) -> Column:
     """Value labels can be the very names that a column is dropped for."""
     return replace(column, value_labels={}) if column.use == "dropped" else column

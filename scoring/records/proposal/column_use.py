@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from scoring.records.profile import Profile
+from scoring.records.profile import Profile, words_of
 from scoring.records.settings import Column, Use, Why
 from scoring.values import dates
 from scoring.values.codes import are_icd
@@ -55,7 +55,7 @@ _MEASURE_HEADER = re.compile(
 def use_of(profile: Profile, column: Column, *, is_date: bool) -> tuple[Use, Why]:
     """`column` has the meaning that was found, and `is_date` says whether the values were read as dates."""
     meaning = column.meaning
-    if is_personal(profile):
+    if _is_personal(profile, column):
         return "dropped", "personal"
     if column.part == "year" and meaning == "diagnosis_date" and profile.distinct > 1:
         # Editions and treatments change with the years, so the year explains much. A month explains nothing.
@@ -75,8 +75,12 @@ def use_of(profile: Profile, column: Column, *, is_date: bool) -> tuple[Use, Why
     return "variable", ""
 
 
-def is_personal(profile: Profile) -> bool:
-    return bool(_PERSONAL_HEADER.search(profile.words)) or profile.share(_PERSONAL_VALUE.fullmatch) > 0.5
+def _is_personal(profile: Profile, column: Column) -> bool:
+    """A file's labels count too: experts see them, and they may be the very values."""
+    # A label is often a sentence, such as “Followed up by phone” over a yes or no.
+    names = [profile.words, words_of(column.label)] if _is_varied(profile) else [profile.words]
+    share = profile.share(lambda value: _PERSONAL_VALUE.fullmatch(column.value_labels.get(value, value)))
+    return any(map(_PERSONAL_HEADER.search, names)) or share > 0.5
 
 
 def has_id_header(profile: Profile) -> bool:
@@ -89,8 +93,11 @@ def has_patient_header(profile: Profile) -> bool:
 
 def _names_patients(profile: Profile) -> bool:
     """Whether the header is one that every kind takes for the patient, over more values than a few categories."""
-    is_varied = profile.distinct > min(MOST_LEVELS, profile.filled / 4)
-    return is_varied and PATIENT.rank_by_name(profile.name) is not None
+    return _is_varied(profile) and PATIENT.rank_by_name(profile.name) is not None
+
+
+def _is_varied(profile: Profile) -> bool:
+    return profile.distinct > min(MOST_LEVELS, profile.filled / 4)
 
 
 def holds_dates(profile: Profile) -> bool:

@@ -9,6 +9,7 @@ from scoring.messages import InputError
 from scoring.oncology.sites import PAPER_SITES
 from scoring.reading import KnownColumn, Table, Unusable
 from scoring.records.ages import derivable_ages
+from scoring.records.changed_values import with_present_codes
 from scoring.records.profile import Profile, profiles
 from scoring.records.proposal import identifiers
 from scoring.records.proposal.column_use import has_id_header, use_of
@@ -16,6 +17,7 @@ from scoring.records.proposal.layouts import among
 from scoring.records.proposal.meanings import Understanding, understand
 from scoring.records.proposal.unknown import unknown_codes
 from scoring.records.settings import Column, DerivedAge, RecordSettings
+from scoring.records.withholding import without_dropped_labels
 from scoring.values import registry_dates
 from scoring.values.codes import CODE_SHARE
 from scoring.values.conventions import proven_day_order, settle_day_order, settle_decimal_mark
@@ -51,7 +53,7 @@ def propose(table: Table, *, id_column: str = "") -> RecordSettings:
         derived_ages=ages,
         layout=layout.name,
     )
-    return _with_conventions(_with_a_variable(settings), found, table)
+    return with_present_codes(table, _with_conventions(_with_a_variable(settings), found, table))
 
 
 def check_id_column(table: Table, name: str) -> None:
@@ -73,7 +75,7 @@ def _column(profile: Profile, understood: Understanding, known: KnownColumn, *, 
         value_labels=known.value_labels,
     )
     use, why = use_of(profile, column, is_date=name in understood.other_dates)
-    column = replace(column, use=use, why=why)
+    column = without_dropped_labels(replace(column, use=use, why=why))
     return replace(column, unknown=unknown_codes(column, profile))
 
 

@@ -140,3 +140,17 @@ def test_the_next_file_adds_labels_and_stops_where_they_have_gone_to_other_codes
     with pytest.raises(InputError, match="stand for other codes"):
         RecordDataset.arrange({"first": first, "second": swapped})
     assert with_column_uses(settings, {"sex": "dropped"}, imported=False).column("sex").value_labels == {}
+
+
+def test_labels_tell_personal_columns_and_are_dropped_with_them():
+    frame = pd.DataFrame({name: [1, 2, 3, 4] * 2 for name in ("surname", "v2", "v3")} | {"v4": [0, 1] * 4})
+    names, mails = ({code: text.format(code) for code in range(1, 5)} for text in ("Name{}", "{}@example.org"))
+    content = as_statistics_file(
+        frame,
+        "dta",
+        column_labels={"v2": "Patient's name", "v4": "Followed up by phone"},
+        variable_value_labels={"surname": names, "v2": names, "v3": mails},
+    )
+    settings = propose(read(content))
+    assert settings.named("dropped") == ["surname", "v2", "v3"]
+    assert not any(column.value_labels for column in settings.columns)

@@ -78,6 +78,8 @@ def failures(record):
         ("sex=Female;icd=C50.4;icd2=C61", {"female-male-organ": "sex icd2"}),
         ("top=619;mor=8140/3: Adenocarcinoma;age=35-39 years", {"young-prostate": "age mor top"}),
         ("mor=8500/2;tnm=pTis pN1a M0", {"in-situ-nodes": "tnm mor"}),
+        ("mor=8500/2;tnm=cTis cN0 cM0 / pTis pN1a", {"in-situ-nodes": "tnm mor"}),
+        ("top=187;tnm=pT2 pN0, cT2 cN3 cM0", {"bowel-n": "tnm top"}),
         ("mor=8500/2;cN=3c;pN=0", {"in-situ-nodes": "cN mor"}),
         ("top=504;mor=8500/2;cT=4d;pT=is", {"in-situ-t": "cT mor top"}),
         ("top=187;cM=1;pM=;cStage=cII", {"m1-stage": "cStage cM top"}),
@@ -107,6 +109,11 @@ def test_a_fault_is_found_in_any_notation_and_its_columns_are_named(record, fail
         "top=504;mor=8500/3;pT=pIS;y=4",
         "top=504;mor=8500/3;cT=cTis;pT=pT1a",
         "top=187;tnm=pT1cN0cM0",
+        "top=504;mor=8500/3;tnm=cTis cN0 cM0, pT1a pN0",
+        "top=504;mor=8500/2;tnm=cT1 cN0 pTis pN0",
+        "top=504;mor=8500/2;tnm=pTis pN0, rpT2 pN1 M1",
+        "top=504;mor=8500/2;tnm=pTis pN0 (report 2)",
+        "top=187;tnm=cT3 cN1 cM0 pT3 pN1 pM1;stage=IV",
         "top=187;cM=0;pM=1;stage=IV;met=HEP",
         "top=187;cM=0;pM=1;cStage=II",
         "alive=1;last_contact=20100101;diagnosis=20090505",
@@ -255,6 +262,13 @@ def test_codes_that_were_confirmed_stop_no_third_file(sexes):
     confirmed, causes = next_file(sex=sexes)
     assert causes
     assert next_file(confirmed, sex=sexes) == (confirmed, "")
+
+
+def test_proposed_settings_fit_their_own_file_with_its_stray_codes():
+    tables = table_of(**FIRST_FILE | {"sex": ["H", "M"] * 19 + ["H", "Q"]})
+    settings = RecordDataset.propose(tables, {})
+    assert settings.column("sex").codes == {"H": "male", "M": "female", "Q": ""}
+    assert RecordDataset.fit_given(tables, settings) == (settings, None)
 
 
 def test_a_further_column_joins_a_meaning_without_mixing_classifications():

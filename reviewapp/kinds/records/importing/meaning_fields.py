@@ -98,7 +98,7 @@ class CodingFields:
         words = {code: chosen[name] or self.read_as[code] for code, name in self.names.items()}
         answered = set(map(code_key, words))
         kept = {code: word for code, word in column.codes.items() if code_key(code) not in answered}
-        return replace(column, codes=kept | {code: "" if w == NO_WORD else w for code, w in words.items() if w})
+        return replace(column, codes=kept | {code: "" if w == NO_WORD else w for code, w in words.items()})
 
     def _words(self) -> dict[str, str]:
         words = {word: gettext(label) for word, label in standard_words(self.column).items()}

@@ -43,7 +43,7 @@ UPLOADED = Action("upload.received", _("Uploaded a file"))
 REREAD = Action("upload.reread", _("Changed how an upload is read"))
 ACCEPTED = Action("upload.accepted", _("Accepted an upload’s settings"))
 RENAMED = Action("source.renamed", _("Renamed a source"))
-SETTINGS_EXPORTED = Action("source.settings_exported", _("Downloaded a source’s settings"))
+SETTINGS_EXPORTED = Action("settings.exported", _("Downloaded a source’s settings"))
 
 NO_EXTRACT = translatable("The source has no extract, and so no settings.")
 

@@ -9,6 +9,8 @@ from tests.access.registry import OTHER_KINDS, Registry, signed_in_pages
 from tests.pipeline import judge, make_ranking, make_study
 from tests.working import run_jobs
 
+pytestmark = pytest.mark.database
+
 MOST_QUERIES = 25
 WITHOUT_DATA = ("account_", "mfa_", "home", "observations:api-experiment")
 """They lead elsewhere, or need a password, a second factor or an experiment."""

@@ -21,6 +21,8 @@ from tests.accounts.signing_in import (
 )
 from tests.running import free_port
 
+pytestmark = pytest.mark.database
+
 INVITED = {"username": "new-expert", "email": "New@example.org", "roles": ["expert"], "sites": ["breast"]}
 
 

@@ -13,6 +13,8 @@ from reviewapp.audit.models import AuditEntry
 from reviewapp.web.errors import StateError
 from tests.accounts.signing_in import token_client, who_is
 
+pytestmark = pytest.mark.database
+
 PEOPLE = "/api/people/"
 
 

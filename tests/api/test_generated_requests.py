@@ -27,6 +27,8 @@ from tests.api.real_bodies import real_parts
 from tests.pipeline import make_ranking, make_study
 from tests.showcases import FURTHER_KINDS, showcase
 
+pytestmark = pytest.mark.database
+
 EXAMPLES = 2
 WRITES = 6
 REAL_WORDS = {"answer": "implausible", "column": "sex", "detector": "fpof", "site": "breast", "variable": "sex"}
@@ -70,7 +72,8 @@ class Callers:
         accepted = 0
         for case, parts in _cases(st.tuples(operation.as_strategy(), real_parts), WRITES):
             case.path_parameters = _places(operation, ids)
-            case.body = {**case.body, **parts}
+            # A generated version is that of an older tab.
+            case.body = {name: value for name, value in {**case.body, **parts}.items() if name != "seen"}
             accepted += sum(self._call(case, token) for token in self.tokens) > 0
         return accepted
 

@@ -4,6 +4,7 @@ import csv
 from collections import Counter
 from io import StringIO
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from rest_framework.test import APIClient
 
@@ -12,6 +13,8 @@ from reviewapp.accounts.services.tokens import make_token
 from scoring.oncology.sites import USUAL_SITES
 from tests.pipeline import simulated
 from tests.working import run_jobs
+
+pytestmark = pytest.mark.database
 
 SITES = list(USUAL_SITES)
 

@@ -15,6 +15,8 @@ from reviewapp.audit.subjects import SUBJECT_TYPES
 from reviewapp.extracts.models import BlindingLock, Extract, Source, SourceSettings
 from reviewapp.web.models import PublicModel
 
+pytestmark = pytest.mark.database
+
 NOON = datetime(2024, 3, 10, 12, tzinfo=UTC)
 
 

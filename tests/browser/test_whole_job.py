@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.browser import people
 from tests.shared_data import shared_file
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.database]
 
 
 @pytest.fixture

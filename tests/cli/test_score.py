@@ -110,7 +110,7 @@ def test_with_train_an_unseen_age_falls_in_the_nearest_bin(records):
         (["absent.csv"], "no file absent.csv"),
         (["."], "“.” can’t be opened"),
         (["empty.csv"], "empty.csv: "),
-        (["records.csv", "other.csv"], "those of other.csv differ"),
+        (["records.csv", "other.csv"], "other.csv has other columns than records.csv"),
         (["other.csv", "--train", "records.csv"], "those of other.csv differ"),
         (["records.csv", "--id", "number"], "no column “number”"),
         (["records.csv", "--train", "records.csv", "--id", "number"], "no column “number”"),

@@ -4,6 +4,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from tests.extracts.samples import APRIL, MARCH
 from tests.working import run_jobs
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture
 def api(api_of, admin):

@@ -16,6 +16,8 @@ from scoring.messages import InputError
 from tests.extracts.samples import APRIL, MARCH
 from tests.pipeline import judge, make_extract, make_ranking, make_study, simulated
 
+pytestmark = pytest.mark.database
+
 
 def test_changed_settings_are_a_new_version_and_a_ranking_keeps_its_own(analyst, imported, submit):
     extract = imported(MARCH)

@@ -11,6 +11,8 @@ from scoring.messages import InputError
 from tests.findings.registry import hide_column, records, review_all_but_h3
 from tests.pipeline import make_extract, make_ranking, make_study, make_worklist
 
+pytestmark = pytest.mark.database
+
 FOUND = {"007": "open", "-7": "open", "A3": "open", "A4": "open", "A5": "open"}
 
 

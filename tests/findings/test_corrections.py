@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from tests.findings.registry import NOTE, records
 from tests.pipeline import make_extract
 
-pytestmark = pytest.mark.usefixtures("judged")
+pytestmark = [pytest.mark.usefixtures("judged"), pytest.mark.database]
 
 
 def as_table(content):

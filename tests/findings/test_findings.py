@@ -7,6 +7,8 @@ from reviewapp.review.studies.team import set_reviewer
 from tests.findings.registry import NOTE, hide_column, review_all_but_h3
 from tests.pipeline import judge, make_study, make_worklist
 
+pytestmark = pytest.mark.database
+
 PAGES = ["findings:list", "findings:corrections", "findings:changes", "records:rules", "records:rules-new"]
 LISTS = ["findings:api-list", "findings:api-patterns", "findings:api-corrections", "records:api-rules"]
 

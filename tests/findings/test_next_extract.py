@@ -6,6 +6,8 @@ from reviewapp.findings.models import FollowUp
 from tests.findings.registry import records, review_all_but_h3
 from tests.pipeline import make_extract
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture
 def following(admin, judged, api, url):

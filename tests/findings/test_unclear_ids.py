@@ -9,6 +9,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from tests.findings.registry import records
 from tests.pipeline import make_extract
 
+pytestmark = pytest.mark.database
+
 TABLE = records().replace({"record_id": {"007": "", "-7": "", "A3": "P0", "A4": "P0", "B1": ""}})
 
 

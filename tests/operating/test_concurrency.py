@@ -182,7 +182,7 @@ def test_two_admins_delete_a_sources_two_extracts_and_the_source_goes(manager, e
     assert AuditEntry.objects.filter(action="extract.deleted").count() == 2
 
 
-@pytest.mark.skipif(connection.vendor == "sqlite", reason="there nobody can add a row during a deletion")
+@pytest.mark.postgresql("on SQLite nobody can add a row during a deletion")
 def test_a_deletion_starts_again_if_a_ranking_is_added_under_it(manager, extract):
     added = []
 

@@ -58,7 +58,7 @@ def test_a_request_behind_a_held_lock_is_told_to_try_again_and_can(impatient, wo
 
 
 @pytest.mark.database
-@pytest.mark.skipif(connection.vendor == "sqlite", reason="there the supervisor ends a frozen worker")
+@pytest.mark.postgresql("on SQLite the supervisor ends a frozen worker")
 def test_a_frozen_refill_loses_its_lock_and_its_job(impatient, worklist, expert, monkeypatch):
     monkeypatch.setattr(database, "IDLE_SECONDS", 1)
     frozen, thawed, restock = Event(), Event(), refill._restock

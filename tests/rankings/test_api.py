@@ -4,6 +4,8 @@ from django.urls import reverse
 from reviewapp.rankings.selectors import read_scores
 from tests.working import run_jobs
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture
 def api(api_of, analyst):

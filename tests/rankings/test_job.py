@@ -24,6 +24,8 @@ from scoring.messages import InputError
 from tests.pipeline import make_study
 from tests.working import run_jobs
 
+pytestmark = pytest.mark.database
+
 
 def score_files_of(extract):
     return list(Path(default_storage.path(f"{extract.prefix}/rankings")).rglob("*.parquet"))

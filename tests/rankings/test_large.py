@@ -20,6 +20,8 @@ from scoring import FindFPOF
 from scoring.messages import Message
 from tests.working import run_jobs
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture
 def make_large(monkeypatch):

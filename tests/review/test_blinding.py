@@ -15,6 +15,8 @@ from tests.access.table import TABLE, all_routes
 from tests.pipeline import judge, make_extract, make_ranking, make_study, make_worklist, simulated
 from tests.review.conftest import ALL_SITES
 
+pytestmark = pytest.mark.database
+
 OPEN_TO_A_BLINDED_ANALYST = {
     "extracts:extract",
     "extracts:source",

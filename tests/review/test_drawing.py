@@ -15,6 +15,8 @@ from scoring.messages import InputError
 from tests.pipeline import judge, make_extract, make_ranking, make_study, simulated
 from tests.working import run_jobs
 
+pytestmark = pytest.mark.database
+
 
 def drawn_ids(study):
     return [

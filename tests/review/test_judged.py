@@ -1,6 +1,10 @@
+import pytest
+
 from reviewapp.review import judged
 from reviewapp.review.studies.services import close_study
 from tests.pipeline import judge, make_extract, make_study, simulated
+
+pytestmark = pytest.mark.database
 
 
 def test_looking_verdicts_up_finds_only_the_sources_released_ones(admin, analyst, expert, monkeypatch):

@@ -18,6 +18,8 @@ from reviewapp.web.errors import StateError
 from tests.pipeline import judge, make_extract, make_study, simulated
 from tests.review.conftest import ALL_SITES, item_url
 
+pytestmark = pytest.mark.database
+
 
 def let_leases_run_out(study):
     study.assignments.exclude(expert=None).update(lease_ends_at=timezone.now() - timedelta(seconds=1))
@@ -39,7 +41,6 @@ def test_asking_again_gives_the_same_item_and_a_colleague_another(study, expert,
     assert first == again != other
 
 
-@pytest.mark.database
 @pytest.mark.django_db(transaction=True)
 def test_experts_who_work_at_once_judge_each_item_exactly_once(analyst, extract, make_user):
     experts = [make_user(f"expert-{number}", "expert", sites=ALL_SITES) for number in range(4)]

@@ -16,6 +16,8 @@ from tests.pipeline import judge, make_study, make_worklist
 from tests.review.conftest import item_url
 from tests.running import wait_until
 
+pytestmark = pytest.mark.database
+
 
 def take_away(admin, expert, site):
     change_person(actor=admin, person=expert, sites=list(expert.sites.exclude(pk=site.pk)))
@@ -90,7 +92,6 @@ def test_an_item_reassigned_from_another_site_stays_open(admin, analyst, extract
     assert api_of(helper).get(item_url(study, offer.item.public_id)).status_code == 200
 
 
-@pytest.mark.database
 @pytest.mark.django_db(transaction=True)
 def test_a_site_can_be_taken_from_an_expert_who_is_reviewing(admin, analyst, extract, expert, api_of):
     study, breast = make_study(analyst, extract, [], random_size=60, sites=["breast"]), Site.objects.get(slug="breast")

@@ -14,6 +14,8 @@ from reviewapp.web.errors import StateError
 from tests.pipeline import judge, make_study
 from tests.review.conftest import item_url
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture
 def doubled(analyst, extract, expert, colleague, adjudicator):
@@ -160,7 +162,6 @@ def test_adjudication_waits_for_every_expert_of_the_item(doubled, expert, collea
     assert (desk.item.id, len(desk.item.disputed), desk.left) == (item.public_id, 2, 1)
 
 
-@pytest.mark.database
 def test_the_upgrade_withdraws_a_dispute_that_began_before_all_had_answered(doubled, expert, colleague, adjudicator):
     ripe, early = judge(expert, doubled, "unsure", count=2)
     judge(colleague, doubled, count=1)

@@ -19,6 +19,8 @@ from reviewapp.review.worklists.tally import Yield, recent_yield, yield_by_block
 from tests.pipeline import judge, make_extract, make_ranking, make_study, make_worklist, simulated
 from tests.working import run_jobs
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture
 def repeated_fault(admin):

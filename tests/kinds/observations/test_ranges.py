@@ -10,7 +10,7 @@ from reviewapp.review.studies.services import close_study
 from tests.pipeline import by_truth, judge, make_extract, make_ranking, make_study
 from tests.working import run_jobs
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.database]
 
 RANGES = "code,low,high\nTemperature,26,45\nHeart rate,20,300\nAbsent,0,1\n"
 

@@ -33,3 +33,15 @@ for (const chart of document.querySelectorAll("figure img")) {
   chart.addEventListener("error", showState);
   showState();
 }
+
+// Options that hundreds of selects share are sent once, in a template.
+function fillSelects() {
+  for (const select of document.querySelectorAll("select[data-options]")) {
+    const chosen = select.value;
+    select.replaceChildren(document.getElementById(select.dataset.options).content.cloneNode(true));
+    select.value = chosen;
+    delete select.dataset.options;
+  }
+}
+fillSelects();
+document.addEventListener("htmx:afterSwap", fillSelects);

@@ -90,6 +90,10 @@ class Importer:
         settings, misfit = self.dataset_type.fit_given(tables, self.parse(given))
         return Proposal(self.propose(tables, as_values(settings)).values, (misfit,) if misfit else ())
 
+    def with_more_meanings(self, data: "ExtractData", values: Values, item_count: int) -> Values:
+        """An imported extract's settings, completed by what is understood of its values today."""
+        return values
+
     def checked(self, values: Values, current: Values, *, imported: bool) -> Values:
         """Refuse settings that can't take the place of `current`."""
         settings = self.parse(values)

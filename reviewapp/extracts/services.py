@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.extracts import storage, tasks
+from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.deleting import DELETED, DISCARDED, delete_wholly, locked_for_deletion
 from reviewapp.extracts.given_settings import difference, source_values
 from reviewapp.extracts.importer import DROPPED, HIDDEN, Values
@@ -180,6 +181,17 @@ def change_settings(*, actor: User, extract: Extract, values: Values, seen: Valu
     changed = changed_uses(importer, chosen=values, current=current, seen=seen or extract.settings.values)
     require_still_dropped(extract.source, changed)
     _apply(actor, extract, Request(values=values, changed_uses=changed))
+
+
+def find_more_meanings(*, actor: User, extract: Extract) -> bool:
+    """Start the job that applies the meanings that the extract's settings lack. Returns whether they lack any."""
+    current = extract_values(extract)
+    importer = extract.kind.importer
+    values = importer.with_more_meanings(ExtractData.of(extract), current, extract.item_count)
+    if importer.parse(values) == importer.parse(current):
+        return False
+    change_settings(actor=actor, extract=extract, values=values, seen=current)
+    return True
 
 
 def export_settings(*, actor: User, source: Source) -> Values:

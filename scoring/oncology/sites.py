@@ -13,6 +13,9 @@ Sites = Mapping[str, Sequence[str]]
 
 OTHER = "other"
 BREAST_CANCER = "C50"
+_LYMPH_NODES = "C77"
+"""As a topography the seat of a lymphoma, but in ICD-10 a metastasis."""
+_LYMPHOMA = "C85"
 
 PAPER_SITES = {
     "breast": ("C50", "D05"),
@@ -32,7 +35,7 @@ def _codes(listed: str) -> tuple[str, ...]:
 
 
 USUAL_SITES = {
-    "blood": (translatable("Blood and lymph"), _codes("C42 C77 C81-C86 C88 C90-C96 D45-D47")),
+    "blood": (translatable("Blood and lymph"), _codes("C42 C81-C86 C88 C90-C96 D45-D47")),
     "bone": (translatable("Bone and soft tissue"), _codes("C40 C41 C46-C49 D48.0 D48.1")),
     "brain": (translatable("Brain, nerves and eye"), _codes("C69-C72 D32 D33 D42 D43")),
     "breast": (translatable("Breast"), _codes("C50 D05 D48.6")),
@@ -50,14 +53,16 @@ USUAL_SITES = {
     "urology": (translatable("Urology"), _codes("C60 C62-C68 D07.4 D07.6 D09.0 D09.1 D40 D41")),
     OTHER: (translatable("Other"), ()),
 }
-"""The name and codes of each site of a new installation. As topographies, C42 and C77 are leukaemias and lymphomas."""
+"""The name and codes of each site of a new installation. C42, the blood, is a topography alone."""
 
 
-def site_of_codes(cells: pd.Series, sites: Sites) -> pd.Categorical:
+def site_of_codes(cells: pd.Series, sites: Sites, *, are_topographies: bool = False) -> pd.Categorical:
     """The site with the longest prefix of each code. A cell may also hold a site's own name."""
     slugs = pd.Index(list(dict.fromkeys([*sites, OTHER])), dtype="str")
     named = {_bare(slug): slug for slug in sites}
     owners = {_bare(prefix): slug for slug, prefixes in sites.items() for prefix in prefixes}
+    if are_topographies and _LYMPHOMA in owners:
+        owners[_LYMPH_NODES] = owners[_LYMPHOMA]
     longest = max(map(len, owners), default=0)
 
     def site(code: str) -> str:

@@ -64,6 +64,12 @@ def describe_settings(settings: RecordSettings, codes: Mapping[str, Sequence[str
         yield Message("%(text)s", text=list(_describe_column(column, codes.get(column.name, ()), settings)))
 
 
+def describe_naming(settings: RecordSettings) -> Message:
+    if settings.naming_columns:
+        return Message("Records are named by: %(columns)s.", columns=list(settings.naming_columns))
+    return Message("Records are named by their row, so they can’t be followed into the next file.")
+
+
 def describe_layout(settings: RecordSettings) -> Iterator[Message]:
     if settings.layout:
         yield Message("Recognised layout: %(name)s.", name=settings.layout)

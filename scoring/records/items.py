@@ -16,15 +16,24 @@ from scoring.values.missing import trimmed
 
 def record_items(frame: pd.DataFrame, settings: RecordSettings, sites: Mapping[str, Sequence[str]]) -> pd.DataFrame:
     """`source_id`, `site`, `group` and `fingerprint` of each record in the stored frame."""
-    ids = frame[settings.id_column] if settings.id_column else pd.Series(np.arange(1, len(frame) + 1))
     return pd.DataFrame(
         {
-            "source_id": ids.astype(str).array,
+            "source_id": record_names(frame, settings).array,
             "site": site_of(frame, settings, sites),
             "group": _groups(frame, settings),
             "fingerprint": fingerprints(frame, [column.name for column in settings.shown]),
         }
     )
+
+
+def record_names(frame: pd.DataFrame, settings: RecordSettings) -> pd.Series:
+    """Such as "0042-2" for a patient's second tumour. A tumour's number without its patient's is no name."""
+    if not settings.naming_columns:
+        return pd.Series(np.arange(1, len(frame) + 1)).astype(str)
+    names, *numbers = (frame[name].astype(str) for name in settings.naming_columns)
+    for number in numbers:
+        names = names.where((names == "") | (number == ""), names + "-" + number)
+    return names
 
 
 def site_of(
@@ -33,7 +42,9 @@ def site_of(
     no_codes = pd.Series(pd.Categorical.from_codes(np.zeros(len(frame), np.int8), [""]))
     if not (name := settings.site_column):
         return site_of_codes(no_codes, sites)
-    return site_of_codes((cleaned(frame, settings, [name]) if settings.column(name).meaning else frame)[name], sites)
+    meaning = settings.column(name).meaning
+    codes = (cleaned(frame, settings, [name]) if meaning else frame)[name]
+    return site_of_codes(codes, sites, are_topographies=meaning == "topography")
 
 
 def _groups(frame: pd.DataFrame, settings: RecordSettings) -> np.ndarray:

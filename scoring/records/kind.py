@@ -16,7 +16,7 @@ from scoring.progress import Progress
 from scoring.reading import ReadOptions, Report, Table, read_table
 from scoring.reading.several import check_same_columns, first_names, joined
 from scoring.records import prepare
-from scoring.records.account import codes_in, describe_settings, describe_unlock, meant_columns
+from scoring.records.account import codes_in, describe_naming, describe_settings, describe_unlock, meant_columns
 from scoring.records.autoencoder import Autoencoder
 from scoring.records.cleaning import tnm_variables, with_tnm_apart
 from scoring.records.combined import CombinedDetector
@@ -126,6 +126,7 @@ class RecordDataset(Dataset[RecordSettings]):
         coded = [column.name for column in meant_columns(self.settings) if standard_words(column)]
         codes = {name: codes_in(Profile.of(self.frames[TABLE][name], self.settings.missing_markers)) for name in coded}
         yield from describe_settings(self.settings, codes)
+        yield describe_naming(self.settings)
         if variables := self.settings.named("variable"):
             yield Message("Scored as categories: %(columns)s.", columns=first_names(variables))
         if numbers := self.settings.named("number"):
@@ -147,7 +148,7 @@ class RecordDataset(Dataset[RecordSettings]):
 
     @classmethod
     def has_ids(cls, settings: RecordSettings) -> bool:
-        return bool(settings.id_column)
+        return bool(settings.naming_columns)
 
     def variables(self, *, binned: bool = True) -> pd.DataFrame:
         return prepare.variables(self.frames[TABLE], self.settings, binned=binned)
@@ -187,7 +188,7 @@ class RecordDataset(Dataset[RecordSettings]):
         return Learner.of(self.variables(binned=False).iloc[rows].reset_index(drop=True), scores, fields, seed)
 
     def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
-        return super().complete_output(results, detector) if self.settings.id_column else results
+        return super().complete_output(results, detector) if self.has_ids(self.settings) else results
 
     def describe_results(self, output: pd.DataFrame, detector: Detector) -> Iterator[Message]:
         yield rule_count(detector).sentence

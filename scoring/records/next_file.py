@@ -94,11 +94,14 @@ def _with_new_columns(table: Table, previous: RecordSettings, fresh: RecordSetti
     def part(before: str, proposed: str) -> str:
         return before if before in kept else "" if proposed in kept else proposed
 
+    tumour_number = previous.tumour_number_column
     settings = replace(
         previous,
         columns=tuple(columns[name] for name in names),
         id_column=part(previous.id_column, fresh.id_column),
         patient_column=part(previous.patient_column, fresh.patient_column),
+        # A source without one gains none, since its records would all get new names.
+        tumour_number_column=tumour_number and part(tumour_number, fresh.tumour_number_column),
         site_column=part(previous.site_column, fresh.site_column),
         missing_markers=tuple(sorted({*previous.missing_markers, *fresh.missing_markers})),
         coding=previous.coding or fresh.coding,

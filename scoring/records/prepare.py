@@ -26,7 +26,7 @@ def check_settings(frame_columns: Iterable[str], settings: RecordSettings) -> No
     """Refuse settings that contradict themselves, or that do not fit a file with these columns."""
     _check_shape(list(frame_columns), settings)
     kept = settings.named("variable", "number", "unscored")
-    needed = [settings.id_column, settings.patient_column, settings.site_column]
+    needed = [settings.id_column, settings.patient_column, settings.site_column, settings.tumour_number_column]
     if lost := [name for name in needed if name and name not in kept]:
         raise InputError("The column “%(name)s” is needed, so it must be in the file and not dropped.", name=lost[0])
     if not settings.named("variable", "number"):

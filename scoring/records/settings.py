@@ -82,6 +82,22 @@ class RecordSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """Used only for a column whose own numbers leave the mark open."""
     layout: str = ""
     """The name of the layout that was recognised, or empty."""
+    tumour_number_column: str = ""
+    """Counts each patient's tumours. Without an id column, it names a record together with the patient's number."""
+    named_by_patient: bool = False
+    """Whether the patient's number alone names a record that has no other name.
+
+    Statuses of findings are kept by a record's name, so a source that began with row numbers stays with them.
+    """
+
+    @property
+    def naming_columns(self) -> tuple[str, ...]:
+        """The columns whose values name a record in every export. Without any, its row does."""
+        if self.id_column:
+            return (self.id_column,)
+        if self.patient_column and self.tumour_number_column:
+            return self.patient_column, self.tumour_number_column
+        return (self.patient_column,) if self.patient_column and self.named_by_patient else ()
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)

@@ -38,7 +38,8 @@ def with_column_uses(settings: RecordSettings, uses: Mapping[str, str], *, impor
 
     settings = replace(settings, columns=tuple(without_dropped_labels(conformed(c)) for c in settings.columns))
     dropped = settings.named("dropped")
-    lost = [part for part in ("id_column", "patient_column", "site_column") if getattr(settings, part) in dropped]
+    parts = ("id_column", "patient_column", "tumour_number_column", "site_column")
+    lost = [part for part in parts if getattr(settings, part) in dropped]
     return replace(settings, **dict.fromkeys(lost, ""))
 
 

@@ -22,7 +22,7 @@ def test_a_new_installation_has_a_site_for_every_organ_and_no_code_twice(db):
     assert len(codes) == len(set(codes))
     cancers = pd.Series([*ORGANS, *DISEASES], dtype="str")
     unrouted = cancers[(site_of_codes(cancers, sites) == "other") & cancers.str.startswith("C")]
-    assert set(unrouted) == {"C76", "C78", "C79", "C80", "C97"}
+    assert set(unrouted) == {"C76", "C77", "C78", "C79", "C80", "C97"}
     for slug, paper_codes in PAPER_SITES.items():
         assert set(site_of_codes(pd.Series(paper_codes, dtype="str"), sites)) == {slug}
 

@@ -3,9 +3,11 @@
 import pytest
 from django.urls import reverse
 
+from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.kinds import Shown
 from tests.extracts.samples import page_of
 from tests.pipeline import make_ranking
+from tests.working import run_jobs
 
 ROWS = ["1,504,8500,2,p,2,0,6,2019,48", "2,619,8140,3,c,3,1,99,2020,999", "2,187,8140,3,p,1,0,11,2018,61"]
 FILE = "\n".join(["a,b,c,d,e,f,g,h,i,j", *ROWS])
@@ -85,3 +87,28 @@ def test_no_all_clear_comes_without_the_count_of_rules(pages_of, api_of, analyst
     assert sentence in pages.get(reverse("rankings:ranking", args=[ranking.public_id])).text
     assert api_of(analyst).get(f"/api/rankings/{ranking.public_id}/").json()["rules_run"] == ranking.rules_run
     assert make_ranking(analyst, blank, "fpof").rule_count.built_in == 0
+
+
+def test_a_wide_table_lists_the_meanings_once(pages, upload):
+    assert page_of(pages, upload(FILE)).count('value="cause_of_death"') == 1
+
+
+def test_settings_gain_the_meanings_that_they_lack_and_keep_what_was_confirmed(admin, api_of, pages, imported):
+    rows = [
+        f"{n},{sex},{place},{48 + n} years,x{n % 3}"
+        for n, (sex, place) in enumerate([("H", "C61.9"), ("M", "C53.9")] * 15)
+    ]
+    bare = {f"meaning_{position}": "" for position in range(5)} | {"coding": "", "site_column": ""}
+    extract = imported("\n".join(["id,a,b,edad,c", *rows]), **bare | {"meaning_4": "hospital", "use_3": "identifier"})
+    before = ExtractData.of(extract).items
+
+    pages.post(reverse("extracts:more-meanings", args=[extract.public_id]))
+    run_jobs()
+    extract.refresh_from_db()
+    data = ExtractData.of(extract)
+    settings = data.dataset.settings
+    assert [column.meaning for column in settings.shown] == ["sex", "topography", "hospital"]
+    assert settings.column("a").codes == {"H": "male", "M": "female"}
+    assert extract.site_counts == {"gynaecology": 15, "prostate": 15}
+    assert data.items[["source_id", "fingerprint"]].equals(before[["source_id", "fingerprint"]])
+    assert api_of(admin).post(f"/api/extracts/{extract.public_id}/meanings/").status_code == 204

@@ -65,3 +65,19 @@ class ExtractSettings(APIView):
             actor=caller(request), extract=extract, values=given["settings"], seen=given.get("seen")
         )
         return Response(JobSerializer(extract.job).data, status=202)
+
+
+class MoreMeanings(APIView):
+    roles = (Role.ADMIN,)
+
+    @extend_schema(
+        summary="Add the meanings that an extract’s settings lack",
+        description="Answers 204 if the values show none.",
+        request=None,
+        responses={202: JobSerializer, 204: None},
+    )
+    def post(self, request: Request, extract_id: UUID) -> Response:
+        extract = selectors.get_extract(extract_id)
+        if not services.find_more_meanings(actor=caller(request), extract=extract):
+            return Response(status=204)
+        return Response(JobSerializer(extract.job).data, status=202)

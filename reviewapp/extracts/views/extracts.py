@@ -110,6 +110,17 @@ def settings(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
 
 
 @requires(Role.ADMIN)
+@require_http_methods(["POST"])
+def more_meanings(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
+    extract = selectors.get_extract(extract_id)
+    if services.find_more_meanings(actor=request.user, extract=extract):
+        messages.success(request, _("More was understood. Check it under Settings, then make a new ranking."))
+        return redirect("extracts:extract", extract.public_id)
+    messages.info(request, _("The values show nothing that the settings lack."))
+    return redirect("extracts:settings", extract.public_id)
+
+
+@requires(Role.ADMIN)
 @require_http_methods(["GET", "POST"])
 def delete(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
     extract = selectors.get_extract(extract_id)

@@ -1,5 +1,6 @@
 """Proposes the columns that tell records and patients apart."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 import pandas as pd
@@ -11,6 +12,8 @@ from scoring.records.settings import Column
 
 _OF_PATIENT = ("sex", "birth_date")
 _OF_TUMOUR = ("topography", "icd10", "morphology", "diagnosis_date")
+_TUMOUR_NUMBER_HEADER = re.compile(r"(?:(?:lfd|no|nr|num|number) )?tumou?r ?(?:record )?(?:id|no|nr|num|number|nummer)")
+_FEWEST_LATER_TUMOURS = 3
 
 
 def patient_by_header(identifiers: Sequence[Profile], layout: Layout) -> str:
@@ -37,7 +40,29 @@ def patient_by_values(profiles: Iterable[Profile], frame: pd.DataFrame, columns:
     return ""
 
 
-def id_column(identifiers: Sequence[Profile], layout: Layout, patient: str) -> str:
+def tumour_number(profiles: Iterable[Profile], frame: pd.DataFrame, layout: Layout, patient: str) -> str:
+    """The one of these columns that counts each patient's tumours, by its header or else by its values."""
+    others = [profile for profile in profiles if patient and profile.name != patient and profile.filled]
+    if of_layout := among([profile.name for profile in others], layout.tumour_number):
+        return of_layout[0]
+    counts = [p for p in others if re.fullmatch(r"0*1", p.values[0]) and p.share(str.isdigit) == 1]
+    if named := [profile.name for profile in counts if _TUMOUR_NUMBER_HEADER.fullmatch(profile.words)]:
+        return named[0]
+    if not counts:
+        return ""
+    rows = frame.loc[
+        frame[patient].duplicated(keep=False) & (frame[patient] != ""), [patient, *(p.name for p in counts)]
+    ]
+    later = int(rows.duplicated(patient).sum())
+    for profile in counts if later >= _FEWEST_LATER_TUMOURS else ():
+        # Some patients' first tumours may lie outside the file.
+        is_mostly_first = profile.rows - profile.counts[0] <= 3 * later
+        if is_mostly_first and rows.duplicated([patient, profile.name]).sum() <= 0.05 * later:
+            return profile.name
+    return ""
+
+
+def id_column(identifiers: Sequence[Profile], layout: Layout, patient: str, *, has_tumour_numbers: bool) -> str:
     """The identifier that best tells rows apart. A few repeats are faults to report, not a reason to pass it over.
 
     A patient can have several tumours, so their number serves only where nothing says that the table has any such.
@@ -45,7 +70,8 @@ def id_column(identifiers: Sequence[Profile], layout: Layout, patient: str) -> s
 
     def fits(profile: Profile) -> bool:
         if profile.name == patient or has_patient_header(profile):
-            return profile.distinct == profile.rows and not among([profile.name], layout.patient)
+            may_repeat = has_tumour_numbers or among([profile.name], layout.patient)
+            return profile.distinct == profile.rows and not may_repeat
         return profile.distinct >= (0.5 if has_id_header(profile) else 0.9) * profile.rows
 
     def merit(profile: Profile) -> tuple[int, ...]:

@@ -40,14 +40,18 @@ def propose(table: Table, *, id_column: str = "") -> RecordSettings:
     ]
     ids = [found[column.name] for column in columns if column.why == "identifier"]
     patient = known.patient_column or identifiers.patient_by_header(ids, layout) or shared
+    unexplained = [found[c.name] for c in columns if c.why != "personal" and not c.meaning]
+    tumour_number = identifiers.tumour_number(unexplained, table.frame, layout, patient)
+    id_column = id_column or identifiers.id_column(ids, layout, patient, has_tumour_numbers=bool(tumour_number))
     in_file = RecordSettings(tuple(columns))
     ages = _derived_ages(in_file, found)
     settings = RecordSettings(
         columns=(*columns, *(Column(age.name, "number", meaning=age.name) for age in ages)),
-        id_column=id_column or identifiers.id_column(ids, layout, patient),
+        id_column=id_column,
         patient_column=patient,
-        site_column=known.site_column
-        or _site_column(in_file.meanings, [found[c.name] for c in columns if c.why != "personal" and not c.meaning]),
+        tumour_number_column="" if id_column else tumour_number,
+        named_by_patient=True,
+        site_column=known.site_column or _site_column(in_file.meanings, unexplained),
         missing_markers=tuple(sorted({marker for profile in found.values() for marker in profile.markers})),
         coding=understood.coding,
         derived_ages=ages,

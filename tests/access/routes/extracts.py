@@ -15,6 +15,8 @@ ROUTES = {
     "extracts:api-source-settings": {"GET": "admin", "PUT": "admin"},
     "extracts:api-extracts": {"GET": "admin analyst"},
     "extracts:api-extract": {"GET": "admin analyst", "DELETE": "admin"},
+    "extracts:more-meanings": {"POST": "admin"},
+    "extracts:api-more-meanings": {"POST": "admin"},
     "extracts:api-settings": {"PUT": "admin"},
     "extracts:api-uploads": {"GET": "admin", "POST": "admin"},
     "extracts:api-upload": {"GET": "admin", "DELETE": "admin"},

@@ -3,8 +3,9 @@ import pytest
 from msgspec.structs import replace
 
 from scoring.messages import InputError
+from scoring.oncology.sites import USUAL_SITES
 from scoring.records import prepare
-from scoring.records.items import site_of
+from scoring.records.items import record_names, site_of
 from scoring.records.settings import Column, DerivedAge, RecordSettings
 from tests.scoring.reading.files import read
 
@@ -120,6 +121,27 @@ def test_codes_turned_into_dates_are_reported_and_not_repaired():
     assert "“morphology”" in note
     assert "2 (line 3, 4)" in note
     assert cleaned(["8500/3", "Mar-40"]) == ["8500/3", "Mar-40"]
+
+
+@pytest.mark.parametrize(("meaning", "site"), [("topography", "blood"), ("icd10", "other")])
+def test_lymph_nodes_are_a_lymphoma_s_seat_but_a_metastasis_in_icd10(meaning, site):
+    settings = RecordSettings((Column("x", meaning=meaning),), site_column="x")
+    sites = {slug: codes for slug, (_name, codes) in USUAL_SITES.items()}
+    assert list(site_of(pd.DataFrame({"x": ["C77.3"]}), settings, sites)) == [site]
+
+
+@pytest.mark.parametrize(
+    ("naming", "names"),
+    [
+        ({"tumour_number_column": "t"}, ["07-1", "07-2", "8", ""]),
+        ({"named_by_patient": True}, ["07", "07", "8", ""]),
+        ({}, ["1", "2", "3", "4"]),
+    ],
+)
+def test_a_record_without_an_id_is_named_by_its_patient(naming, names):
+    frame = pd.DataFrame({"p": ["07", "07", "8", ""], "t": ["1", "2", "", "1"]}, dtype="category")
+    settings = RecordSettings((Column("p", "unscored"), Column("t")), patient_column="p", **naming)
+    assert list(record_names(frame, settings)) == names
 
 
 def test_the_longest_prefix_decides_the_site():

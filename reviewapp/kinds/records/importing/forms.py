@@ -15,16 +15,17 @@ from reviewapp.extracts.importer import SettingsForm, Values
 from reviewapp.kinds.records.code_lists.models import UploadedList
 from reviewapp.kinds.records.importing.meaning_fields import CodingFields, meaning_choice, meaning_choices, with_meaning
 from reviewapp.kinds.records.importing.understanding import profiled_codes
-from reviewapp.kinds.records.importing.widgets import QuickSelect
+from reviewapp.kinds.records.importing.widgets import MeaningSelect, QuickSelect
 from reviewapp.kinds.records.importing.words import REASONS, USES, use_choice
 from reviewapp.web.text import render_message
 from scoring.oncology.meanings import CODINGS, MEANINGS
-from scoring.records.account import describe_layout, describe_unlock, meaning_title, qualifier_of
+from scoring.records.account import describe_layout, describe_naming, describe_unlock, meaning_title, qualifier_of
 from scoring.records.rules import coverage
 from scoring.records.settings import Column, DerivedAge, RecordSettings
 
 _NONE = ("", "–")
-_CHOSEN_AS_THEY_ARE = ("id_column", "patient_column", "site_column", "coding", "bins", "day_order", "decimal_mark")
+_COLUMN_FIELDS = ("id_column", "patient_column", "tumour_number_column", "site_column")
+_CHOSEN_AS_THEY_ARE = (*_COLUMN_FIELDS, "coding", "bins", "day_order", "decimal_mark")
 _AGE_FIELDS = ("age_name", "age_born", "age_at")
 _COLUMN_FOR = "column_for_"
 UNLOCKS_SHOWN = 5
@@ -46,10 +47,15 @@ class RecordSettingsForm(SettingsForm):
     summary_template = "records/_understood.html"
 
     id_column = forms.ChoiceField(
-        label=_("Record id"), required=False, help_text=_("Every export carries it. Without one, rows are numbered.")
+        label=_("Record id"), required=False, help_text=_("Names the record in every export.")
     )
     patient_column = forms.ChoiceField(
         label=_("Patient id"), required=False, help_text=_("Keeps a patient’s records together in estimates.")
+    )
+    tumour_number_column = forms.ChoiceField(
+        label=_("Tumour number"),
+        required=False,
+        help_text=_("With the patient id, it names a record that has no id of its own."),
     )
     site_column = forms.ChoiceField(
         label=_("Site column"),
@@ -90,7 +96,7 @@ class RecordSettingsForm(SettingsForm):
         self.initial["missing_markers"] = "\n".join(settings.missing_markers)
         self.derived = {age.name: age for age in settings.derived_ages}
         read = [c.name for c in settings.columns if c.name not in self.derived and not self._is_gone(c)]
-        for name in ("id_column", "patient_column", "site_column", "age_born", "age_at"):
+        for name in (*_COLUMN_FIELDS, "age_born", "age_at"):
             self.fields[name].choices = [_NONE, *zip(read, read, strict=True)]  # type: ignore[attr-defined]
         self.fields["coding"].choices = _translated(CODINGS)  # type: ignore[attr-defined]
         used = {column.code_list for column in settings.columns} - {""}
@@ -146,13 +152,14 @@ class RecordSettingsForm(SettingsForm):
             "list": (gettext("Code list of %(name)s"), [_NONE, *((n, n) for n in self.list_names)], column.code_list),
         }
         for part, (label, choices, initial) in parts.items():
+            widget = MeaningSelect if part == "meaning" else QuickSelect
             self.fields[f"{part}_{position}"] = forms.ChoiceField(
                 label=label % {"name": column.name},
                 choices=choices,
                 initial=initial,
                 required=part == "use",
                 disabled=self._is_gone(column),
-                widget=QuickSelect({"aria-label": label % {"name": column.name}}),
+                widget=widget({"aria-label": label % {"name": column.name}}),
             )
 
     def rows(self) -> Iterator[dict[str, Any]]:
@@ -174,7 +181,7 @@ class RecordSettingsForm(SettingsForm):
         of_codes = [unlock for unlock in covered.unlocks if unlock.column]
         of_columns = [unlock for unlock in covered.unlocks if not unlock.column]
         return {
-            "layout": list(describe_layout(settings)),
+            "layout": [*describe_layout(settings), describe_naming(settings)],
             "coverage": covered,
             "rows": [self._summary_row(position, settings) for position in self._summarised],
             "unlocks": [

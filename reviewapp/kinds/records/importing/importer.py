@@ -1,6 +1,7 @@
 from typing import Any
 
 import msgspec
+import numpy as np
 import pandas as pd
 
 from reviewapp.extracts.data import ExtractData
@@ -17,7 +18,9 @@ from scoring.messages import InputError, Message, translatable
 from scoring.records.account import codes_in
 from scoring.records.code_lists import unlisted_codes, with_fitting_lists
 from scoring.records.kind import TABLE
+from scoring.records.more_meanings import with_more_meanings
 from scoring.records.profile import Profile
+from scoring.records.proposal.sample import MOST_SAMPLED_ROWS, evenly
 from scoring.records.settings import Column, RecordSettings
 from scoring.records.withholding import column_uses, with_column_uses
 from scoring.values.fingerprints import fingerprints
@@ -42,6 +45,10 @@ class RecordsImporter(Importer):
         values, changes = super().propose_given(tables, given)
         lacking = _lacking_lists({column.code_list for column in self.parse(values).columns})
         return Proposal(values, (*changes, *(Message(_NO_LIST, name=name) for name in lacking)))
+
+    def with_more_meanings(self, data: ExtractData, values: Values, item_count: int) -> Values:
+        records = data.rows_of(TABLE, evenly(np.arange(item_count), MOST_SAMPLED_ROWS))
+        return as_values(with_more_meanings(records, self.parse(values)))
 
     def checked(self, values: Values, current: Values, *, imported: bool) -> Values:
         values = super().checked(values, current, imported=imported)

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -12,9 +13,22 @@ class QuickSelect(forms.Select):
 
     def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
         chosen = format_html('<option value="{}"', value or "")
-        options = _options(tuple((key, str(label)) for key, label in self.choices))
+        options = _options(tuple((key, str(label)) for key, label in self.listed(value or "")))
         marked = mark_safe(options.replace(chosen, f"{chosen} selected", 1))
         return format_html('<select name="{}"{}>{}</select>', name, flatatt(self.attrs | (attrs or {})), marked)
+
+    def listed(self, value: str) -> Iterable[tuple[Any, Any]]:
+        return self.choices
+
+
+class MeaningSelect(QuickSelect):
+    """Holds only its chosen option. The page lists the meanings once, and its script copies them into each select."""
+
+    def __init__(self, attrs: dict[str, str]) -> None:
+        super().__init__(attrs | {"data-options": "meaning-options"})
+
+    def listed(self, value: str) -> Iterable[tuple[Any, Any]]:
+        return [(key, label) for key, label in self.choices if key in ("", value)]
 
 
 @lru_cache(maxsize=16)

@@ -22,6 +22,8 @@ class Layout(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Headers of a record's id."""
     patient: tuple[str, ...] = ()
     """Headers of a patient's number."""
+    tumour_number: tuple[str, ...] = ()
+    """Headers of the number that tells a patient's tumours apart."""
     without_meaning: tuple[str, ...] = ()
     """Headers of columns that could be mistaken for one with a meaning."""
     columns: dict[str, KnownColumn] = {}

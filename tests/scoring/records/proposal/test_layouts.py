@@ -51,6 +51,7 @@ def test_every_meaning_and_coding_of_a_shared_layout_is_found(name, rename):
 def test_a_layout_is_named_and_its_patient_s_number_is_no_record_id(name, layout, record, patient):
     settings = proposed(read(shared_file(f"layouts/{name}.csv")))
     assert (settings.layout, settings.id_column, settings.patient_column) == (layout, record, patient)
+    assert settings.naming_columns == (("PAT", "TUM") if name == "encr" else (record or patient,))
 
 
 def test_layouts_claim_only_what_exists():

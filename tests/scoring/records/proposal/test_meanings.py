@@ -186,6 +186,19 @@ def test_a_number_that_one_person_s_tumours_share_is_the_patient_s(tumours):
     person = tumours.index.where(tumours.index % 8 > 0, tumours.index + 1)
     settings = beside_codes(tumours, x=person + 5000, y=iso(tumours.born[person]).to_numpy(), z=iso(tumours.diagnosed))
     assert (settings.id_column, settings.patient_column) == ("", "x")
+    assert settings.naming_columns == ("x",)
+
+
+def test_the_number_that_tells_a_patient_s_tumours_apart_names_them(tumours):
+    is_second = tumours.index % 8 == 0
+    person = tumours.index + is_second
+    settings = beside_codes(tumours, patient_id=person + 5000, y=1 + (tumours.index % 7 == 0), z=1 + is_second)
+    assert settings.naming_columns == ("patient_id", "z")
+
+
+def test_a_tumour_number_counts_before_any_patient_has_a_second(tumours):
+    settings = beside_codes(tumours, patient_id=tumours.index + 5000, tumour_no=1)
+    assert settings.naming_columns == ("patient_id", "tumour_no")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,56 @@
+"""The meanings that an imported table's settings lack, such as those of a source that an earlier version began."""
+
+import numpy as np
+import pandas as pd
+from msgspec.structs import replace
+
+from scoring.reading import Known, KnownColumn, ReadOptions, Report, Table
+from scoring.records.column_values import words_of_codes
+from scoring.records.proposal import propose
+from scoring.records.settings import Column, RecordSettings
+
+
+def with_more_meanings(records: pd.DataFrame, settings: RecordSettings) -> RecordSettings:
+    """Complete the settings from some stored records. Meanings and codings that they have stay.
+
+    So do the ids, the derived ages and what experts see, on which fingerprints and findings rest.
+    """
+    proposed = propose(_as_read(records, settings))
+    fresh = {column.name: column for column in proposed.columns if column.name in settings.in_file}
+    coding = settings.coding or proposed.coding
+    shown = {column.name for column in settings.shown}
+
+    def completed(column: Column) -> Column:
+        found = fresh.get(column.name)
+        if found is None or column.meaning not in ("", found.meaning):
+            return column
+        if not column.meaning and found.meaning:
+            if coding != proposed.coding:
+                found = replace(found, codes=words_of_codes(found, proposed) or {})
+            if column.name in shown and fresh[column.name] in proposed.shown:
+                column = replace(column, use=found.use, why=found.why)
+        return replace(
+            column,
+            meaning=found.meaning,
+            staging=column.staging or found.staging,
+            part=column.part or found.part,
+            codes=column.codes or found.codes,
+            unknown=column.unknown or found.unknown,
+        )
+
+    return replace(
+        settings,
+        columns=tuple(map(completed, settings.columns)),
+        site_column=settings.site_column or proposed.site_column,
+        coding=coding,
+        layout=settings.layout or proposed.layout,
+    )
+
+
+def _as_read(records: pd.DataFrame, settings: RecordSettings) -> Table:
+    """The records as their file gave them. The proposal's day order and decimal mark go unused, so none is asked."""
+    columns = [column for column in settings.columns if column.name in records and column.name in settings.in_file]
+    known = Known({c.name: KnownColumn(label=c.label, value_labels=c.value_labels) for c in columns})
+    options = ReadOptions(day_order=settings.day_order or "day-first", decimal_mark=settings.decimal_mark or "point")
+    frame = records[[column.name for column in columns]].reset_index(drop=True)
+    return Table(frame, np.arange(1, len(frame) + 1), Report(""), known, options)

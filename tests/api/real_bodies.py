@@ -28,6 +28,7 @@ def real_parts(extract, expert, finding_id):
             "settings": changes.map(lambda changed: settings | changed),
             "seen": st.just(settings),
         },
+        "PUT /api/sources/{source_id}/settings/": {"settings": changes.map(lambda changed: settings | changed)},
         "POST /api/studies/{study_id}/reassign/": {"site": st.just("breast"), "to": expert_id | st.none()},
         "POST /api/studies/{study_id}/waive/": {"site": st.just("breast")},
         "POST /api/studies/{study_id}/reviewers/": {"person": expert_id},

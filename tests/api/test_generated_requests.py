@@ -73,7 +73,7 @@ class Callers:
         for case, parts in _cases(st.tuples(operation.as_strategy(), real_parts), WRITES):
             case.path_parameters = _places(operation, ids)
             # A generated version is that of an older tab.
-            case.body = {name: value for name, value in {**case.body, **parts}.items() if name != "seen"}
+            case.body = {name: value for name, value in case.body.items() if name != "seen"} | parts
             accepted += sum(self._call(case, token) for token in self.tokens) > 0
         return accepted
 

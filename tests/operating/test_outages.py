@@ -29,11 +29,11 @@ from tests.together import at_once, client_of, meanwhile
 
 
 @pytest.fixture
-def impatient(transactional_db):
-    """Gives new connections, which are those of other threads, a web process's time-outs in small."""
-    database.limit_waiting({"postgresql": 0.2, "sqlite": 0.2})
-    yield
+def limit_waiting(transactional_db):
+    """Gives a web process's time-outs to the connections that are opened after the call, such as other threads'."""
+    yield lambda seconds: database.limit_waiting({"postgresql": seconds, "sqlite": seconds})
     connection_created.disconnect(dispatch_uid=database.__name__)
+    connection.close()
 
 
 @pytest.fixture
@@ -42,7 +42,8 @@ def worklist(transactional_db, admin, analyst, expert):
 
 
 @pytest.mark.database
-def test_a_request_behind_a_held_lock_is_told_to_try_again_and_can(impatient, worklist, expert, pages_of):
+def test_a_request_behind_a_held_lock_is_told_to_try_again_and_can(limit_waiting, worklist, expert, pages_of):
+    limit_waiting(0.2)
     item = f"/reviews/{worklist.public_id}/items/{serve_desk(expert, worklist).item.id}/"
     verdict, pages = {"answer": "implausible", "note": "kept"}, pages_of(expert)
     pages.raise_request_exception = False
@@ -59,7 +60,8 @@ def test_a_request_behind_a_held_lock_is_told_to_try_again_and_can(impatient, wo
 
 @pytest.mark.database
 @pytest.mark.postgresql("on SQLite the supervisor ends a frozen worker")
-def test_a_frozen_refill_loses_its_lock_and_its_job(impatient, worklist, expert, monkeypatch):
+def test_a_frozen_refill_loses_its_lock_and_its_job(limit_waiting, worklist, expert, monkeypatch):
+    limit_waiting(30)
     monkeypatch.setattr(database, "IDLE_SECONDS", 1)
     frozen, thawed, restock = Event(), Event(), refill._restock
     request_refill(worklist)

@@ -1,7 +1,7 @@
 """NAACCR XML. Each item becomes the column of its `naaccrId`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Literal
 from xml.etree.ElementTree import Element
 
@@ -66,8 +66,17 @@ def read_naaccr(elements: Iterator[Element], report: Report, limits: Limits) -> 
     if items.personal:
         report.remarks.append(Message("Personal items that were not read: %(items)s.", items=sorted(items.personal)))
     table = builder.finish(list(items.positions))
-    columns = table.frame.columns
-    table.known = Known(
+    table.known = _known(list(table.frame))
+    return table
+
+
+def known_of_stored(columns: Collection[str]) -> Known:
+    """What is known of a stored table that was read from NAACCR XML, told by its columns."""
+    return _known(columns) if {"record_id", "primarySite"}.issubset(columns) else Known()
+
+
+def _known(columns: Collection[str]) -> Known:
+    return Known(
         columns={name: known for name, known in _KNOWN.items() if name in columns},
         coding="naaccr",
         id_column="record_id",
@@ -75,7 +84,6 @@ def read_naaccr(elements: Iterator[Element], report: Report, limits: Limits) -> 
         site_column="primarySite" if "primarySite" in columns else "",
         omits_empty_columns=True,
     )
-    return table
 
 
 class _Items:

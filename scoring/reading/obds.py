@@ -64,6 +64,11 @@ def known_columns(columns: Collection[str]) -> Known:
     return _known(columns, *ids) if all(name in columns for name in (*ids, _ICD10)) else Known()
 
 
+def known_of_stored(columns: Collection[str]) -> Known:
+    """What is known of a stored table that was read from XML or from that tumour table, told by its columns."""
+    return _known(columns, *_IDS) if all(name in columns for name in (*_IDS, _ICD10)) else known_columns(columns)
+
+
 def _known(columns: Collection[str], record: str, patient: str, *identifiers: str) -> Known:
     known = {name: column for name, column in KNOWN_COLUMNS.items() if name in columns}
     return Known(known, "obds", record, patient, _ICD10, identifiers)

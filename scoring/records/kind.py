@@ -7,7 +7,6 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from msgspec import structs
 
 from scoring.dataset import Choices, Dataset, Tables
 from scoring.detector import Detector, with_plugins
@@ -86,7 +85,7 @@ class RecordDataset(Dataset[RecordSettings]):
 
     @classmethod
     def with_id_column(cls, settings: RecordSettings, name: str) -> RecordSettings:
-        return with_column_uses(structs.replace(settings, id_column=name), {name: "hidden"}, imported=False)
+        return with_column_uses(settings.with_id(name), {name: "hidden"}, imported=False)
 
     @classmethod
     def carry_over(cls, tables: Tables, previous: RecordSettings) -> tuple[RecordSettings, list[Message]]:
@@ -115,7 +114,7 @@ class RecordDataset(Dataset[RecordSettings]):
         if not table.known.coding:
             check_same_columns(self.settings.in_file, list(table.frame), next(iter(files)))
         table = replace(table, frame=table.frame.reindex(columns=self.settings.in_file, fill_value=""))
-        settings = structs.replace(self.settings, id_column=choices.get("id", self.settings.id_column))
+        settings = self.settings.with_id(choices["id"]) if "id" in choices else self.settings
         dataset = type(self)(self.keep({TABLE: table}, settings), settings)
         dataset.training = self
         return dataset

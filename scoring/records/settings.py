@@ -83,7 +83,7 @@ class RecordSettings(Struct, frozen=True, forbid_unknown_fields=True):
     layout: str = ""
     """The name of the layout that was recognised, or empty."""
     tumour_number_column: str = ""
-    """Counts each patient's tumours. Without an id column, it names a record together with the patient's number."""
+    """Counts each patient's tumours. With the patient's number, it names a record that has no id of its own."""
     named_by_patient: bool = False
     """Whether the patient's number alone names a record that has no other name.
 
@@ -93,11 +93,15 @@ class RecordSettings(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def naming_columns(self) -> tuple[str, ...]:
         """The columns whose values name a record in every export. Without any, its row does."""
+        if self.patient_column and self.tumour_number_column and self.id_column in ("", self.patient_column):
+            return self.patient_column, self.tumour_number_column
         if self.id_column:
             return (self.id_column,)
-        if self.patient_column and self.tumour_number_column:
-            return self.patient_column, self.tumour_number_column
         return (self.patient_column,) if self.patient_column and self.named_by_patient else ()
+
+    def with_id(self, name: str) -> Self:
+        """These settings with records named by this column alone."""
+        return structs.replace(self, id_column=name, tumour_number_column="")
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)

@@ -18,7 +18,9 @@ from scoring.values.numbers import is_number
 
 
 def value_notes(table: Table, settings: RecordSettings) -> list[Message]:
-    notes = list(_id_notes(table, settings.id_column)) if settings.id_column else []
+    notes = (
+        list(_id_notes(table, settings.id_column)) if settings.id_column and len(settings.naming_columns) == 1 else []
+    )
     for column in settings.columns:
         if column.name in table.frame and (column.use in ("variable", "number") or column.holds_dates):
             notes += _column_notes(table, column, settings)

@@ -1,11 +1,13 @@
 import gzip
 
 import pytest
+from msgspec.structs import replace
 
 from scoring.messages import InputError
 from scoring.reading import read_table
 from scoring.records import prepare
 from scoring.records.items import site_of
+from scoring.records.more_meanings import with_more_meanings
 from scoring.records.proposal import propose
 from tests.scoring.reading.files import notes_of, read, rows_of
 from tests.scoring.reading.registry_files import ADT_GEKID, NAACCR, OBDS, obds_patient
@@ -145,3 +147,12 @@ def test_adt_gekid_gives_the_tnm_of_the_diagnosis_and_of_an_operation():
     assert frame.to_numpy().tolist() == [["1", "0", "", "1c", ""], ["", "", "y", "3", "2a"]]
     with pytest.raises(InputError, match="version 1 of ADT-GEKID"):
         read(ADT_GEKID.replace("2.2.3", "1.0.5").encode())
+
+
+@pytest.mark.parametrize("content", [NAACCR, OBDS], ids=["naaccr", "obds"])
+def test_a_stored_registry_file_gains_the_meanings_of_its_format_and_no_others(content):
+    table = read(content)
+    settings = propose(table)
+    records = prepare.stored(table.frame, settings)
+    unstaged = replace(settings, columns=tuple(replace(c, staging="", codes={}) for c in settings.columns))
+    assert with_more_meanings(records, unstaged) == settings

@@ -134,6 +134,7 @@ def test_lymph_nodes_are_a_lymphoma_s_seat_but_a_metastasis_in_icd10(meaning, si
     ("naming", "names"),
     [
         ({"tumour_number_column": "t"}, ["07-1", "07-2", "8", ""]),
+        ({"tumour_number_column": "t", "id_column": "p"}, ["07-1", "07-2", "8", ""]),
         ({"named_by_patient": True}, ["07", "07", "8", ""]),
         ({}, ["1", "2", "3", "4"]),
     ],

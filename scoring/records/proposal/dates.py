@@ -56,8 +56,18 @@ class SampledDate:
     def vagueness(self) -> float:
         return round(float(self.slack[self.is_filled].mean()), 1)
 
-    def may_be(self, meaning: str) -> bool:
-        return self.column.hints_at(meaning) or not self.column.hint.meanings & DATE_MEANINGS
+    @cached_property
+    def span(self) -> float:
+        return span_of(self.years)
+
+    @cached_property
+    def is_heaped_at_end(self) -> bool:
+        """Whether the later half of the dates lie close together, as the last contacts of the living do."""
+        return bool(np.nanpercentile(self.years, 98) - self.median < self.span / 5)
+
+    def share_same(self, other: "SampledDate") -> float:
+        is_same = abs(self.years - other.years) <= self.slack + other.slack + 0.01
+        return share_of(is_same, self.is_filled & other.is_filled, fewest=3)
 
     def share_not_after(self, other: "SampledDate") -> float:
         in_order = self.years - self.slack <= other.years + other.slack
@@ -67,14 +77,22 @@ class SampledDate:
         return (self.years - other.years)[self.is_filled & other.is_filled]
 
 
+def span_of(years: np.ndarray) -> float:
+    """The years from the earliest dates to the latest, but for slips."""
+    return float(np.ptp(np.nanpercentile(years, [2, 98])))
+
+
 def sampled_dates(sample: Sample) -> list[SampledDate]:
     columns = sample.open_columns()
     parts: dict[SampledColumn, DatePart] = {column: part for column in columns if (part := part_of(column))}
     found = [_split_date(group) for group in _grouped(parts)]
     for column in columns:
         if column not in parts and holds_whole_dates(column):
-            iso = np.array(registry_dates.read_dates(column.written, "day-first"))[column.positions]
-            found.append(SampledDate({"": column}, iso))
+            found.append(
+                SampledDate(
+                    {"": column}, np.array(registry_dates.read_dates(column.written, "day-first"))[column.positions]
+                )
+            )
     return sorted((date for date in found if date.is_filled.any()), key=lambda date: date.column.position)
 
 

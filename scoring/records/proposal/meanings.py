@@ -7,14 +7,18 @@ from msgspec.structs import replace
 from scoring.oncology.codings import SYSTEMS, code_key, code_table, word_of
 from scoring.reading import KnownColumn, Table
 from scoring.records.proposal import pathology, staging
+from scoring.records.proposal.basis import as_basis
 from scoring.records.proposal.dates import holds_whole_dates
 from scoring.records.proposal.follow_up import find_follow_up
+from scoring.records.proposal.laterality import as_laterality
 from scoring.records.proposal.layouts import Layout, recognise
-from scoring.records.proposal.sample import Sample
-from scoring.records.proposal.sex import find_sex
+from scoring.records.proposal.sample import Sample, SampledColumn
+from scoring.records.proposal.sex import as_sex
 from scoring.records.proposal.timeline import find_timeline
-from scoring.records.proposal.tumour import find_tumour_codes
+from scoring.records.proposal.tumour import find_tumour_codes, organs
+from scoring.records.proposal.vital_status import as_spelled_status
 from scoring.records.proposal.vocabulary import Hint, read_header
+from scoring.records.proposal.weighing import settle
 from scoring.records.settings import Column
 
 _OF_TUMOURS = ("behaviour", "basis", "laterality", "grade", "t", "n", "m", "nodes_examined", "nodes_positive")
@@ -41,7 +45,9 @@ def understand(table: Table) -> Understanding:
         layout = Layout()
         sample = _searched(table, layout)
     coding = _coding(sample, layout.coding)
-    columns = {name: _without_codes_of(coding, column) for name, column in sample.found.items()}
+    columns = {
+        c.name: _with_needed_codes(sample.found[c.name], c, coding) for c in sample.columns if c.name in sample.found
+    }
     dated = frozenset(c.name for c in sample.columns if c.name not in columns and holds_whole_dates(c))
     return Understanding(columns, coding, layout, dated)
 
@@ -51,10 +57,12 @@ def _searched(table: Table, layout: Layout) -> Sample:
     known = {name: _described(table.known.columns.get(name, KnownColumn()), claims[name], layout) for name in claims}
     sample = Sample(table.frame, {name: _hint(name, known[name], bool(claims[name])) for name in claims}, known)
     find_tumour_codes(sample)
+    staging.find_spelled_staging(sample)
+    organ = organs(sample)
+    settle(
+        sample, [*as_sex(sample, organ), *as_laterality(sample, organ), *as_basis(sample), *as_spelled_status(sample)]
+    )
     staging.find_staging(sample)
-    find_sex(sample)
-    pathology.find_basis(sample)
-    pathology.find_laterality(sample)
     timeline = find_timeline(sample)
     staging.find_node_counts(sample)
     pathology.find_grade(sample)
@@ -115,15 +123,15 @@ def _coding(sample: Sample, claimed: str) -> str:
         is_contradicted = any(reading not in (None, word) for reading, word in readings)
         return -1 if is_contradicted else sum(reading == word for reading, word in readings)
 
-    # A system would also give a reading to digits that the data leave open. Only those of the sex are alike in all.
-    if any(meaning in in_digits - {"sex"} and not sample.words[column.name] for meaning, column in coded):
+    # A system would also give a reading to a column that the data leave open.
+    if any(not sample.words[column.name] for _, column in coded):
         return ""
     if claimed and read_alike(claimed) >= 0:
         return claimed
     telling = {meaning for meaning, _, _ in settled} & in_digits & {"basis", "vital_status"}
     systems = ("encr", "naaccr") if in_digits - {"basis"} else ("obds", "naaccr")
     best = max(systems, key=read_alike)
-    if telling and read_alike(best) > 0 and _reads(best, telling, settled):
+    if telling and read_alike(best) > 0 and _reads(best, in_digits, settled):
         return best
     if in_digits or not coded:
         return ""
@@ -137,8 +145,12 @@ def _reads(system: str, meanings: set[str], settled: list[tuple[str, str, str]])
     )
 
 
-def _without_codes_of(coding: str, column: Column) -> Column:
-    """A column needs no codes of its own where the source's coding system reads it alike."""
+def _with_needed_codes(column: Column, sampled: SampledColumn, coding: str) -> Column:
+    """A column needs no codes of its own where the coding system reads it alike, and reads no code that is open."""
+    if column.meaning in _CODED and column.codes:
+        table = code_table(column.meaning, coding, column.codes) or {}
+        misread = [code for code in sampled.written if code not in column.codes and word_of(code, table)]
+        column = replace(column, codes=column.codes | dict.fromkeys(misread, ""))
     table = code_table(column.meaning, coding) or {}
     is_read_alike = all(word_of(code, table) == word for code, word in column.codes.items())
     return replace(column, codes={}) if is_read_alike else column

@@ -30,6 +30,8 @@ FEWEST_ROWS = 20
 MOST_CODES = 12
 """A coding of sex, status, basis or side has no more values than this, slips included."""
 
+_WITH_NAMED_MONTH = re.compile(r"\d\d?\W+[^\W\d]{3,}\W+\d\d(?:\d\d)?\b")
+"""A date such as 01-Aug-2021, which looks like a code with its label."""
 SAYS_NOTHING = re.compile(
     r"|-|none|\[.*\]|unk|unknown.*|unbekannt|desconocid.|ignorad.|ignoto|inconnu|onbekend|ukjent|not applicable"
 )
@@ -122,10 +124,9 @@ class SampledColumn:
         }
         return words if self.share(words.get) >= least_share else {}
 
-    @property
-    def claimed_words(self) -> dict[str, str]:
-        """The coding that the column's layout claims, if it has words for the column's values."""
-        return self.known.codes if self.share(self.known.codes.get) > 0.5 else {}
+    def claimed_words(self, meaning: str) -> dict[str, str]:
+        """The coding that the column's layout claims for this meaning, if it has words for the column's values."""
+        return self.known.codes if self.known.meaning == meaning and self.share(self.known.codes.get) > 0.5 else {}
 
     def adjoins(self, others: Iterable["SampledColumn"]) -> bool:
         return any(abs(self.position - other.position) == 1 for other in others)
@@ -153,9 +154,19 @@ class Sample:
     def named(self, meaning: str) -> list[SampledColumn]:
         return [column for column in self.open_columns() if column.hints_at(meaning)]
 
+    @property
+    def shows_relations(self) -> bool:
+        return self.is_registry and self.rows >= FEWEST_ROWS
+
     def unnamed(self) -> list[SampledColumn]:
         """The open columns to which a meaning can be given by relations alone."""
-        return self.open_columns() if self.is_registry and self.rows >= FEWEST_ROWS else []
+        return self.open_columns() if self.shows_relations else []
+
+    def may_be_coded(self, meaning: str) -> list[SampledColumn]:
+        """The open columns of few codes that could have this meaning, by their header or by relations."""
+        short = [column for column in self.named(meaning) if column.fits(r"\w\w?(?:\.\d)?|true|false|yes|nein")]
+        # 1a and 0(sn) are categories of TNM.
+        return [c for c in self.unnamed() or short if c.is_coded and c.share(r"\d(?:[a-d]|\(.*)") < 0.02]
 
     def having(self, *meanings: str) -> list[SampledColumn]:
         return [c for c in self.columns if c.name in self.found and self.found[c.name].meaning in meanings]
@@ -200,12 +211,20 @@ def commonest_among(column: SampledColumn, rows: np.ndarray) -> str:
     return str(values[counts.argmax()]) if len(values) else ""
 
 
+def are_copies(first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether two columns' cells differ in few rows, and in far fewer than they would by chance."""
+    by_chance = (first != np.roll(second, len(second) // 2)).mean()
+    return bool((first != second).mean() <= min(1 - FITTING_SHARE, by_chance / 5))
+
+
 def sole(columns: Sequence[SampledColumn], beside: Sequence[SampledColumn] = ()) -> list[SampledColumn]:
-    """The only candidate, or the only one next to one of `beside`. Of several, none is chosen."""
-    chosen = columns if len(columns) == 1 else [column for column in columns if column.adjoins(beside)]
-    return list(chosen) if len(chosen) == 1 else []
+    """The only candidate with its copies, or the only one next to one of `beside`. Of several, none is chosen."""
+    for chosen in (columns, [column for column in columns if column.adjoins(beside)]):
+        if chosen and all(are_copies(chosen[0].cells, other.cells) for other in chosen[1:]):
+            return list(chosen)
+    return []
 
 
 def _plain(written: str) -> str:
-    value = plain_code(without_label(written)).casefold()
+    value = plain_code(written if _WITH_NAMED_MONTH.match(written) else without_label(written)).casefold()
     return "" if SAYS_NOTHING.fullmatch(value) else value

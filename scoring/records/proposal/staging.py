@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from scoring.oncology import tnm
-from scoring.records.proposal.sample import WELL_FILLED, Sample, SampledColumn, share_of, sole
+from scoring.records.proposal.sample import FEWEST_ROWS, WELL_FILLED, Sample, SampledColumn, share_of, sole
 from scoring.records.proposal.tumour import is_in_situ
 
 _NOT_STAGED = r"88|99?|888|999|x{3}|y|u"
@@ -18,14 +18,22 @@ _FIRST_NODE_CODE = 90
 """From here on, a count of nodes is a code, such as NAACCR's 98 for “none examined”."""
 
 
-def find_staging(sample: Sample) -> None:
+def find_spelled_staging(sample: Sample) -> None:
     for column in sample.open_columns():
         if meaning := _spelled_meaning(column):
             _give(sample, column, meaning)
     sample.is_registry |= bool(sample.having("tnm", "t", "stage"))
-    for letter in "tnm":
+
+
+def find_staging(sample: Sample) -> None:
+    for letter in "mnt":
         for column in sample.named(letter):
-            if _holds_categories(column, letter) and (sample.is_registry or len(sample.named("t")) == 1):
+            is_refuted = sample.shows_relations and _is_unlike(letter, column, sample)
+            if (
+                _holds_categories(column, letter)
+                and not is_refuted
+                and (sample.is_registry or len(sample.named("t")) == 1)
+            ):
                 _give(sample, column, letter)
     _find_stages(sample)
     for column in sample.unnamed():
@@ -68,8 +76,10 @@ def _holds_categories(column: SampledColumn, letter: str) -> bool:
         has_other_letter = re.match(rf"[yra]{{0,2}}[cpu]?(?!{letter})[tnm]", value)
         return (_category(value) or "-")[0] in _MAIN_CATEGORIES[letter] and not has_other_letter
 
-    return column.fits(lambda value: is_category(value) or re.fullmatch(_NOT_STAGED, value)) and (
-        column.share(is_category) > 0
+    return (
+        column.fits(lambda value: is_category(value) or re.fullmatch(_NOT_STAGED, value))
+        and column.share(is_category) > 0
+        and column.share(r".*\d{4}.*" if letter != "m" else "[cp]?[23].*") < 0.03
     )
 
 
@@ -104,7 +114,7 @@ def _find_stages(sample: Sample) -> None:
 
 def _is_stage(column: SampledColumn, sample: Sample) -> bool:
     """Stages that could be grades or T categories are told by their header, or by being IV with M1 and 0 in situ."""
-    if not _holds_stages(column) or column.hint.topics & {"other_staging", "grade"}:
+    if not _holds_stages(column) or column.share("is") > 0.01 or column.hint.topics & {"other_staging", "grade"}:
         return False
     group, m = column.each(tnm.stage_group), _main_categories(sample, "m")
     is_staged, is_roman = group != "", column.share(rf"{_ROMAN}.*") > 0.5
@@ -117,11 +127,25 @@ def _is_stage(column: SampledColumn, sample: Sample) -> bool:
     if share_of(group == other, is_staged & (other != ""), fewest=10) >= 0.98:
         return True
     if not np.isnan(with_m1):
-        return with_m1 >= 0.7 and share_of(group == "iv", is_staged & (m == "0")) < 0.03
+        return _is_iv_with_metastases(column, sample)
     in_situ = is_staged & is_in_situ(sample)
     if min(share_of(group == "0", in_situ, fewest=3), share_of(in_situ, group == "0")) >= 0.7:
         return {"i", "ii", "iii"} <= set(group) and not column.share("x|4[c-d]|1mi")
     return is_roman and column.share("(?:stage )?iv") > 0.08
+
+
+def _is_unlike(letter: str, column: SampledColumn, sample: Sample) -> bool:
+    """Whether digits are plainly not what their header says: T0 is rare, N0 is not, and T4 is no stage IV."""
+    zero = _staged_share(column, "[cp]?0.*")
+    if letter == "t":
+        return zero > 0.4 or _is_iv_with_metastases(column, sample)
+    return letter == "n" and zero < 0.02 and column.share("[23]") > 0.8
+
+
+def _is_iv_with_metastases(column: SampledColumn, sample: Sample) -> bool:
+    group, m = column.each(tnm.stage_group), _main_categories(sample, "m")
+    is_iv, is_staged = group == "iv", group != ""
+    return share_of(is_iv, is_staged & (m == "1"), fewest=2) >= 0.7 and share_of(is_iv, is_staged & (m == "0")) < 0.03
 
 
 def _neighbour(sample: Sample, column: SampledColumn, step: int) -> SampledColumn | None:
@@ -211,9 +235,16 @@ def find_node_counts(sample: Sample) -> None:
     counts = [column for column in sample.open_columns() if column.fits(r"\d{1,3}")]
     n = _main_categories(sample, "n")
     unnamed = [column for column in counts if column in sample.unnamed() and _is_spread_like_positive(column)]
+    agreeing = [column for column in unnamed if _agrees_with_n(column, n)]
     positive = (
-        sole([column for column in counts if column.hints_at("nodes_positive")])
-        or sole([column for column in unnamed if _agrees_with_n(column, n)])
+        sole([column for column in agreeing if column.hints_at("nodes_positive")] or agreeing)
+        or sole(
+            [
+                c
+                for c in counts
+                if c.hints_at("nodes_positive") and not share_of(c.numbers < 4, c.numbers < 90, FEWEST_ROWS) < 0.2
+            ]
+        )
         or sole([c for c in unnamed if any(_is_examined(e, c) and _are_counted_together(e, c) for e in counts)])
     )
     others = [column for column in counts if column not in positive]

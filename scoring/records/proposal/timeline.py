@@ -10,6 +10,8 @@ from scoring.records.proposal.sample import FEWEST_ROWS, WELL_FILLED, Sample, Sa
 
 _GENERATION = 30
 """Years between two dates of a patient that only a birth explains."""
+_BIRTHS_OF_ADULTS = 2000
+"""Half of the patients are born after this year only in a registry of children, which has later dates to show it."""
 
 
 class Timeline(NamedTuple):
@@ -25,8 +27,8 @@ def find_timeline(sample: Sample) -> Timeline:
     found = sampled_dates(sample)
     of_dates = {column for date in found for column in date.parts.values()}
     ages = {c: read_ages(c) for c in sample.open_columns() if c not in of_dates and may_hold_ages(c)}
-    by_values = bool(sample.unnamed())
-    birth = (_birth_by_values(found, ages) if by_values else None) or best_named(found, "birth_date")
+    by_values = sample.shows_relations
+    birth = _birth(found, ages) if by_values else best_named(found, "birth_date")
     found = [d for d in found if d is not birth and not (birth and abs(d.median - birth.median) < 1 and by_values)]
     diagnosis = _diagnosis(found, birth, ages) if by_values else best_named(found, "diagnosis_date")
     give_date(sample, birth, "birth_date")
@@ -89,40 +91,45 @@ def _precision_words(flag: SampledColumn, date: SampledDate) -> dict[str, str]:
     return words if len(set(words.values())) > 1 else {}
 
 
-def _birth_by_values(found: list[SampledDate], ages: dict[SampledColumn, np.ndarray]) -> SampledDate | None:
+def _birth(found: list[SampledDate], ages: dict[SampledColumn, np.ndarray]) -> SampledDate | None:
     filled = [date for date in found if date.is_well_filled]
     earliest = [date for date in filled if date.median < min(other.median for other in filled) + 1]
-    birth = min(earliest, key=lambda date: date.vagueness, default=None)
+    birth = min(earliest, key=lambda date: (date.vagueness, not date.column.hints_at("birth_date")), default=None)
     if birth is None:
-        return None
+        return best_named(found, "birth_date")
     later = [date for date in found if date.median - birth.median >= 2]
     if np.nanstd(birth.years) > 4 and any(date.median - birth.median >= _GENERATION for date in later):
         return birth
     if any(age_agreement(age, birth, date) >= WELL_FILLED for date in later[:5] for age in ages.values()):
         return birth
     # Few registries reach back so far with half of their diagnoses.
-    return birth if birth.median < 1975 and birth.may_be("birth_date") else None
+    if birth.median < 1975 and not birth.column.hints_at("diagnosis_date"):
+        return birth
+    first = [date for date in found if date.median < birth.median + 1 and not date.is_heaped_at_end]
+    return best_named(first, "birth_date") if later or birth.median < _BIRTHS_OF_ADULTS else None
 
 
 def _diagnosis(
     found: list[SampledDate], birth: SampledDate | None, ages: dict[SampledColumn, np.ndarray]
 ) -> SampledDate | None:
-    """The first event, at which the patient has the recorded age. A header counts unless most deaths come before it."""
+    """The first event, at which the patient has the recorded age. A header decides between dates that lie close."""
     named = best_named(found, "diagnosis_date")
-    ends = [date for date in found if date.column.hint.meanings & {"death_date", "last_contact_date"}]
-    if named and not any(named.share_not_after(end) < 0.3 for end in ends):
-        return named
-    events = [date for date in found if date.is_well_filled and date.median >= 1985 and (named or date not in ends)]
     # One date in all rows is that of the export.
-    events = [date for date in events if len(set(date.iso[date.is_filled])) > 1]
-    events = events if birth else [date for date in events if not date.column.hints_at("birth_date")]
+    events = [d for d in found if d.is_well_filled and d.median >= 1985 and len(set(d.iso[d.is_filled])) > 1]
+    if named and not any(named.share_not_after(d) < 0.5 and np.median(named.years_since(d)) > 0.5 for d in events):
+        return named
     first = [date for date in events if not any(date.share_not_after(other) < WELL_FILLED for other in events)]
     if birth and ages:
         agreement = {date: max(age_agreement(age, birth, date) for age in ages.values()) for date in events[:10]}
         best = max(agreement.values(), default=0)
         fitting = [date for date, share in agreement.items() if share >= max(best - 0.01, WELL_FILLED)]
         # An age at the last contact fits its date as well as an age at diagnosis does.
-        first = [date for date in fitting if all(date.median < other.median + 0.5 for other in first)] or first
+        if fitting := [date for date in fitting if all(date.median < other.median + 0.5 for other in first)]:
+            return min(fitting, key=lambda date: (date.vagueness, np.nanmean(date.years)))
+    if len(events) == 1:
+        # With no date to compare it with, it may be the end of the follow-up.
+        ends = {"death_date", "last_contact_date"}
+        first = [date for date in first if not date.is_heaped_at_end and not date.column.hint.meanings & ends]
     return min(first, key=lambda date: (date.vagueness, np.nanmean(date.years)), default=None)
 
 
@@ -137,6 +144,11 @@ def _age_at_diagnosis(
             c for c, share in agreement.items() if share >= 0.4 and (c in named or c.is_filled.mean() > 0.9)
         ]:
             return [max(fitting, key=lambda column: agreement[column] * column.is_filled.mean())]
+        named = [
+            c
+            for c in named
+            if not share_of(abs(diagnosis.years - birth.years - ages[c]) < 10, ages[c] >= 0, FEWEST_ROWS) < 0.5
+        ]
     at_diagnosis = [column for column in named if "diagnosis" in column.hint.topics or column.known.meaning]
     if at_diagnosis or (named and sample.is_registry):
         return [max(at_diagnosis or named, key=lambda column: len(column.shares))]
@@ -153,4 +165,4 @@ def _is_spread_like_ages(age: np.ndarray) -> bool:
     young, median, old = np.percentile(known, [5, 50, 95])
     is_bell = share_of(abs(known - median) < (old - young) / 4, known >= 0) > 0.52
     is_late = 45 <= median <= 80 and old <= 97 and old - young >= 20 and old - median < 1.25 * (median - young)
-    return bool(is_late and is_bell and (known % 5 == 0).mean() < 0.4)
+    return bool(is_late and is_bell and (known > 100).mean() < 0.02 and (known % 5 == 0).mean() < 0.4)

@@ -5,7 +5,15 @@ import re
 import numpy as np
 
 from scoring.oncology import notation, tumour_codes
-from scoring.records.proposal.sample import FEWEST_ROWS, WELL_FILLED, Sample, SampledColumn, share_of, sole
+from scoring.records.proposal.sample import (
+    FEWEST_ROWS,
+    FITTING_SHARE,
+    WELL_FILLED,
+    Sample,
+    SampledColumn,
+    share_of,
+    sole,
+)
 
 _COMMON_HISTOLOGIES = (
     "8000|8010|8041|8046|8070|8071|8090|8120|8130|8140|8160|8170|8260|8310|8312|8380|8441|8460|8480|8500|8520|8720|8743"
@@ -105,12 +113,22 @@ def _holds_bare_topographies(column: SampledColumn, sample: Sample) -> bool:
     return common >= 0.5 and column.share(r"17\.?\d") < 0.1 and bool(sample.having("morphology"))
 
 
+def _is_of_all_tumours(column: SampledColumn, sample: Sample) -> bool:
+    """Codes that all have, and that are all of tumours, are no causes of death, whatever the header says."""
+    return (
+        sample.rows >= FEWEST_ROWS
+        and column.is_filled.mean() > 0.98
+        and not column.share("[e-z].*")
+        and "metastasis" not in column.hint.topics
+    )
+
+
 def _find_places(sample: Sample) -> None:
     """Causes of death and earlier tumours are coded alike, but fewer rows have one, or it is of another organ."""
     candidates = [
         column
         for column in sample.open_columns()
-        if not column.hint.topics & {"cause", "death", "metastasis"}
+        if not column.hint.topics & {"cause", "death", "metastasis"} or _is_of_all_tumours(column, sample)
         if _holds_neoplasms(column) or _holds_bare_topographies(column, sample)
     ]
     if not candidates:
@@ -127,10 +145,14 @@ def _find_places(sample: Sample) -> None:
     # Codes that are valid in both systems say the same in both, but for the behaviour that ICD-10 implies.
     fallback = "topography" if settled == {"icd10"} or len(places) == 1 else "icd10" if settled else ""
     for column, system in zip(places, systems, strict=True):
-        # A column of organs alone is mostly cut from the full codes.
+        # A column of organs alone is mostly cut from the full codes, but C61 is also all that ICD-10 has to say.
         is_cut = len(settled) == 1 and not _share_of_codes(column, r".*\..*")
-        if meaning := system or (min(settled) if is_cut else fallback):
-            sample.give(column, meaning)
+        if not system and _share_of_codes(column, _UNDIVIDED) >= FITTING_SHARE:
+            system = "" if "topography" in settled else "icd10"
+        else:
+            system = system or (min(settled) if is_cut else fallback)
+        if system:
+            sample.give(column, system)
 
 
 def _system(column: SampledColumn, sample: Sample) -> str:
@@ -162,7 +184,7 @@ def _proven_system(column: SampledColumn) -> str:
 
 def _spelled_system(column: SampledColumn, sample: Sample) -> str:
     """The system whose spelling the codes follow. Some registries add a .9 to ICD-10 too."""
-    has_subsites = _share_of_codes(column, r".*\..*") > 0 or _share_of_codes(column, _UNDIVIDED) == 1
+    has_subsites = _share_of_codes(column, r".*\..*") > 0
     icd10 = _share_of_codes(column, f"{_ONLY_ICD10}|{_UNDIVIDED}" if has_subsites else _ONLY_ICD10)
     topography = _share_of_codes(column, rf"c42.*|{_UNDIVIDED}\.9")
     if abs(icd10 - topography) >= 0.01:
@@ -176,12 +198,16 @@ def _find_behaviour(sample: Sample) -> None:
         words = column.words("behaviour")
         if words and (column.hints_at("behaviour") or (sample.is_registry and "2" in words.values())):
             sample.give(column, "behaviour", words)
-        elif column.hints_at("behaviour") and column.fits("/?[0-3569]") and column.share("/?[23]") >= 0.3:
+        elif column.hints_at("behaviour") and column.fits("/?[0-3569]") and _is_mostly_malignant(column):
             sample.give(column, "behaviour")
     if not sample.having("behaviour") and sample.having("morphology"):
         candidates = [column for column in sample.unnamed() if _behaves(column, sample)]
         for column in sole(candidates, beside=sample.having("morphology")):
             sample.give(column, "behaviour")
+
+
+def _is_mostly_malignant(column: SampledColumn) -> bool:
+    return column.share("/?3") >= 0.4 or column.fits("/?[23]")
 
 
 def _behaves(column: SampledColumn, sample: Sample) -> bool:

@@ -40,7 +40,7 @@ _HINTS = {
     "birth_date": ["birth -age"],
     "diagnosis_date": ["diagnosis -age -birth -death -metastasis"],
     "death_date": ["death -age -cause"],
-    "last_contact_date": ["contact -age"],
+    "last_contact_date": ["contact -age", "last visit -age"],
     "days_to_death": ["days death"],
     "vital_status": ["vital", "death -cause -cancer -year -month -days -day -hospital -precision"],
     "cause_of_death": ["cause", "death icd10"],
@@ -86,7 +86,8 @@ def read_header(header: str) -> Hint:
     meanings = {meaning for meaning, lines in _HINTS.items() if any(_fits(line, topics) for line in lines)}
     # A reported sex is the sex, but the date of a report is no date of the disease.
     is_paperwork = "paperwork" in topics and not topics & _NEVER_PAPERWORK
-    if "other" in topics or is_paperwork or _PERINEURAL.search(header):
+    is_visit = "visit" in topics and "last" not in topics
+    if "other" in topics or is_paperwork or is_visit or _PERINEURAL.search(header):
         return Hint(topics=topics | {"other"})
     part: DatePart = next((part for part in _PARTS if part in topics), "")
     return Hint(frozenset(meanings | _tnm_meanings(words, topics)), _staging(topics), part, topics)

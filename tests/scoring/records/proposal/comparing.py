@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from scoring.oncology.codings import word_of
 from scoring.records import prepare
+from scoring.records.column_values import words_of_codes
 from scoring.records.understood import Understood, sources_of
 
 LAYOUT_FILES = {
@@ -66,3 +68,15 @@ def misread_codings(frame, settings, tumours):
         if (read := words_read(frame, settings, meaning))
         if any(word and word != right for word, right, known in zip(read, words, words.notna(), strict=True) if known)
     ]
+
+
+def compare_invented(settings, fields):
+    """As `compare`, with misread codes among the wrong. A death certificate may be read as without microscopy."""
+    result = compare(settings, [field.meaning for field in fields])
+    for column, field in zip(settings.columns, fields, strict=False):
+        table = words_of_codes(column, settings) or {}
+        for code, true in (field.words or {}).items() if column.meaning == field.meaning else ():
+            word = word_of(code, table) if (field.cells == code).any() else ""
+            if word not in ("", true) and (word, true) != ("clinical", "certificate"):
+                result.wrong.append(f"{column.name}: {code} is {word} for {true}")
+    return result

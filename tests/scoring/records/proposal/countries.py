@@ -270,7 +270,77 @@ def europe(p):
     }
 
 
-WRITERS = [europe, england, brazil, nordic, spain, netherlands, italy, russia, germany]
+def japan(p):
+    """After the national registry's data for research, where the side of an unpaired organ is 7."""
+    basis = {"7": "1", "6": "2", "5": "3", "4": "4", "2": "5", "1": "6"}
+    return {
+        "行番号": (p.record_id, ""),
+        "性別": (coded(p.sex, {"M": "1", "W": "2"}), "sex"),
+        "診断時年齢": (p.age, "age_at_diagnosis"),
+        "側性": (coded(p.laterality, {"R": "1", "L": "2", "B": "3", "T": "7"}, "9"), "laterality"),
+        "局在コード": (p.topography.str.replace(".", ""), "topography"),
+        "形態コード": (p.morphology.str[:4], "morphology"),
+        "性状コード": (p.morphology.str[-1], "behaviour"),
+        "分化度": (digit_grade(p), "grade"),
+        "ICD-10コード": (p.icd10.str.replace(".", ""), "icd10"),
+        "診断根拠": (coded(p.basis_of_diagnosis, basis, "9"), "basis"),
+        "診断日": (day(p.diagnosed, "%Y%m%d"), "diagnosis_date"),
+        "発見経緯": (p.education, ""),
+        "外科的治療の有無": (either(p.operated.notna(), "1", "2"), ""),
+        "原死因": (p.cause.str.replace(".", ""), "cause_of_death"),
+        "生死区分": (either(p.is_dead, "1", "0"), "vital_status"),
+        "死亡日/最終生存確認日": (day(p.seen, "%Y%m%d"), "last_contact_date"),
+    }
+
+
+def czechia(p):
+    """After the national registry's open data, with TNM in bare categories."""
+    return {
+        "id": (p.record_id, ""),
+        "pohlavi": (coded(p.sex, {"M": "M", "W": "Ž"}), "sex"),
+        "vek_dg": (p.age, "age_at_diagnosis"),
+        "kraj_kod": (p.district.map("CZ{:03}".format), "area"),
+        "rok_dg": (p.diagnosed.dt.year, "diagnosis_date year"),
+        "diagnoza_kod": (p.icd10.str.replace(".", ""), "icd10"),
+        "lateralita_kod": (coded(p.laterality, {"R": "1", "L": "2", "B": "3", "T": "4"}, "9"), "laterality"),
+        "topografie_kod": (p.topography.str.replace(".", ""), "topography"),
+        "morfologie_kod": (p.morphology.str.replace("/", ""), "morphology"),
+        "grading": (digit_grade(p), "grade"),
+        **{f"tnm_klasifikace_{letter}_kod": (p[letter].replace("", "X"), letter) for letter in "tnm"},
+        "stadium": (p.stage.replace("", "X"), "stage"),
+        "je_pl_oper": (either(p.operated.notna(), "1", "0"), ""),
+        "umrti": (either(p.is_dead, "1", "0"), "vital_status"),
+        "datum_umrti": (day(p.died, "%-d.%-m.%Y"), "death_date"),
+    }
+
+
+def france(p):
+    """A registry of a département, where `ddn` is the date of the last news and not that of the birth."""
+    resected = p.t_prefix.str.endswith("p")
+
+    def category(prefix, letter, is_staged):
+        return (prefix + letter.upper() + p[letter]).where(is_staged & (p[letter] != ""), ""), letter
+
+    return {
+        "num_tumeur": (p.record_id, ""),
+        "sexe": (coded(p.sex, {"M": "H", "W": "F"}), "sex"),
+        "date_naiss": (day(p.born, "%d/%m/%Y"), "birth_date"),
+        "date_diag": (day(p.diagnosed, "%d/%m/%Y"), "diagnosis_date"),
+        "date_enreg": (day(p.registered, "%d/%m/%Y"), ""),
+        "topo": (p.topography.str[1:].str.replace(".", ""), "topography"),
+        "morpho": ("M" + p.morphology, "morphology"),
+        "cote": (coded(p.laterality, {"R": "D", "L": "G", "B": "B", "T": ""}, "I"), "laterality"),
+        "base": (p.basis_of_diagnosis, "basis"),
+        **{f"{letter}clin": category("", letter, True) for letter in "tnm"},
+        **{f"{letter}patho": category("p", letter, resected) for letter in "tn"},
+        "nb_gg_prel": (whole(p.examined), "nodes_examined"),
+        "nb_gg_env": (whole(p.positive), "nodes_positive"),
+        "etat": (either(p.is_dead, "D", "V"), "vital_status"),
+        "ddn": (day(p.seen, "%d/%m/%Y"), "last_contact_date"),
+    }
+
+
+WRITERS = [europe, england, brazil, nordic, spain, netherlands, italy, russia, germany, japan, czechia, france]
 
 
 def written(writer, tumours):

@@ -10,6 +10,7 @@ from scoring.oncology.meanings import CODINGS, MEANINGS
 from scoring.records import prepare
 from scoring.records.proposal.layouts import layouts
 from tests.scoring.records.proposal import comparing, countries
+from tests.scoring.records.proposal.invented import invented
 from tests.scoring.records.proposal.population import population
 from tests.scoring.records.proposal.tables import proposed, without_headers
 from tests.shared_data import shared_file
@@ -89,10 +90,23 @@ def test_another_country_s_layout_is_understood(writer, rename):
 @pytest.mark.parametrize(("rows", "only"), [(400, "C50"), (400, "C18|C19|C20"), (60, "")])
 def test_single_sites_and_small_files_get_most_meanings_and_no_wrong_one(rows, only, rename):
     tables = [countries.written(writer, tumours_of(rows, only=only)) for writer in countries.WRITERS]
-    results = [comparing.compare(proposed(rename(frame)), truth) for frame, truth in tables]
+    proposals = [(rename(frame), proposed(rename(frame)), truth) for frame, truth in tables]
+    results = [comparing.compare(settings, truth) for _, settings, truth in proposals]
     found, missed, wrong = ([each for part in parts for each in part] for parts in zip(*results, strict=True))
     assert wrong == []
+    assert not any(comparing.misread_codings(frame, s, tumours_of(rows, only=only)) for frame, s, _ in proposals)
     assert len(found) > 0.85 * len(found + missed)
+
+
+def test_layouts_invented_at_random_get_nine_meanings_in_ten_and_no_wrong_meaning_or_code():
+    found = missed = 0
+    for seed in range(60):
+        frame, fields, description = invented(seed)
+        result = comparing.compare_invented(proposed(frame), fields)
+        assert result.wrong == [], description
+        found += len(result.found)
+        missed += len(result.missed)
+    assert found > 0.9 * (found + missed)
 
 
 def test_a_real_table_has_both_classifications_and_both_codes_of_the_site():

@@ -48,9 +48,9 @@ def test_naaccr_items_have_both_classifications():
     assert settings.column("ageAtDiagnosis").unknown == ("999",)
 
 
-@pytest.mark.parametrize(("basis", "coding"), [("7,7,1", "encr"), ("1,1,7", "naaccr"), ("1,7,9", "")])
+@pytest.mark.parametrize(("basis", "coding"), [("7,7,1", "obds"), ("1,1,7", "naaccr"), ("1,7,9", "")])
 def test_the_commonest_basis_tells_the_systems_with_digits_apart(basis, coding):
-    assert proposed(listed(sex="1,2,2", morphology="8140,8140,8000", basis=basis)).coding == coding
+    assert proposed(listed(morphology="8140,8140,8000", basis=basis)).coding == coding
 
 
 def test_telling_values_need_no_header():
@@ -122,6 +122,31 @@ def test_the_dead_are_those_with_a_death_or_an_early_last_contact(tumours, end, 
     assert comparing.words_read(frame, proposed(frame), "vital_status") == list(
         countries.either(tumours.is_dead, "dead", "alive")
     )
+
+
+def test_the_sides_are_the_common_codes_of_paired_organs_whatever_their_initials(tumours):
+    sides = countries.coded(tumours.laterality, {"R": "D", "L": "G", "T": ""}).mask(tumours.index % 40 == 0, "I")
+    assert beside_codes(tumours, cote=sides).column("cote").codes == {"D": "one_side", "G": "one_side"}
+
+
+def test_without_an_organ_of_one_sex_its_digits_stay_open():
+    bowel = population(400, only="C18")
+    frame = pd.DataFrame({"site": bowel.topography, "basis": bowel.basis_of_diagnosis, "sex": ["1", "2"] * 200})
+    settings = proposed(frame)
+    assert settings.column("sex").meaning == "sex"
+    assert comparing.words_read(frame, settings, "sex") is None
+    assert "microscopic" in comparing.words_read(frame, settings, "basis")
+
+
+@pytest.mark.parametrize(("header", "meaning"), [("x", ""), ("icd10", "icd10"), ("topo", "topography")])
+def test_only_a_header_tells_whether_c61_is_icd10_or_a_cut_topography(header, meaning):
+    assert proposed(pd.DataFrame({"y": ["C61.9"] * 50, header: "C61"})).column(header).meaning == meaning
+
+
+@pytest.mark.parametrize("header", ["ddn", "date of death or censoring", "last visit", "date of diagnosis"])
+def test_a_header_does_not_lose_the_last_contact(tumours, header):
+    settings = beside_codes(tumours, x=iso(tumours.diagnosed), **{header: iso(tumours.seen)})
+    assert (settings.column("x").meaning, settings.column(header).meaning) == ("diagnosis_date", "last_contact_date")
 
 
 def test_dates_of_treatment_recurrence_and_registration_get_no_meaning(tumours):

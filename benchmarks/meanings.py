@@ -14,10 +14,12 @@ from scoring.records.proposal import propose
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 
 from tests.scoring.records.proposal import comparing, countries
+from tests.scoring.records.proposal.invented import invented
 from tests.scoring.records.proposal.population import population
 from tests.scoring.records.proposal.tables import as_table, proposed, without_headers
 
 SEEDS = range(3)
+INVENTED_SEEDS = range(1000, 1300)
 POPULATIONS = {
     "all sites, 1,500 records": {"rows": 1500},
     "breast only, 600": {"rows": 600, "only": "C50"},
@@ -51,6 +53,12 @@ def _counts(writer: object, tumours: pd.DataFrame, rename: object) -> list[int]:
     frame = rename(frame)
     settings = proposed(frame)
     return [*map(len, comparing.compare(settings, truth)), len(comparing.misread_codings(frame, settings, tumours))]
+
+
+def invented_layouts() -> Iterator[list[object]]:
+    tables = map(invented, INVENTED_SEEDS)
+    counts = [list(map(len, comparing.compare_invented(proposed(frame), fields))) for frame, fields, _ in tables]
+    yield [len(counts), *np.sum(counts, axis=0)]
 
 
 def other_tables() -> Iterator[tuple[str, pd.DataFrame]]:
@@ -94,6 +102,7 @@ def main() -> None:
     counts = ["Found", "Missed", "Wrong"]
     print_table(["File in layouts/", "Headers", *counts], layout_files())
     print_table(["Simulated layouts", "Headers", *counts, "Codings misread"], simulated_layouts())
+    print_table(["Layouts invented at random", "Found", "Missed", "Wrong meanings and codes"], invented_layouts())
     print_table(["No registry's table", *(f"Meanings, headers {name}" for name in HEADERS)], meanings_elsewhere())
     table = as_table(wide_table())
     _, seconds = timed(lambda: propose(table), repeats=3)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from scoring.oncology.codings import WORDS
-from scoring.records.proposal.sample import Sample, SampledColumn, commonest_among, share_of
+from scoring.records.proposal.sample import FEWEST_ROWS, Sample, SampledColumn, commonest_among, share_of
 from scoring.records.proposal.vocabulary import INITIALS
 from scoring.records.proposal.weighing import REFUTED, SPELLED, UNTESTED, Reading, correlation
 
@@ -66,7 +66,8 @@ def _even_pair(column: SampledColumn, paired: np.ndarray) -> list[str]:
 def _usual_words(column: SampledColumn, sides: list[str]) -> dict[str, str]:
     """What the layout or a language's initials make of the codes, if they have the sides that the data show."""
     lettered = [dict.fromkeys(pair, "one_side") for pair in INITIALS["laterality"] if set(pair) <= column.shares.keys()]
-    if column.share("[lr]") and column.fits("[lrbmtunx089]"):
+    is_one_sided = len(column.positions) >= FEWEST_ROWS and max(column.share("l"), column.share("r")) > 0.8
+    if column.share("[lr]") and not is_one_sided and column.fits("[lrbmtunx089]"):
         lettered = [WORDS["laterality"]]
     fitting = [
         words

@@ -120,7 +120,8 @@ def _is_stage(column: SampledColumn, sample: Sample) -> bool:
     is_staged, is_roman = group != "", column.share(rf"{_ROMAN}.*") > 0.5
     with_m1 = share_of(group == "iv", is_staged & (m == "1"), fewest=2)
     if column.hints_at("stage"):
-        return is_roman or (sample.is_registry and not with_m1 < 0.4)
+        is_flag = sample.shows_relations and column.fits("[012]") and len(column.shares) <= 2
+        return is_roman or (sample.is_registry and not with_m1 < 0.4 and not is_flag)
     if not sample.is_registry:
         return False
     other = sample.first_read(["stage"], tnm.stage_group)
@@ -136,6 +137,8 @@ def _is_stage(column: SampledColumn, sample: Sample) -> bool:
 
 def _is_unlike(letter: str, column: SampledColumn, sample: Sample) -> bool:
     """Whether digits are plainly not what their header says: T0 is rare, N0 is not, and T4 is no stage IV."""
+    if column.share(r"[4-7]|1\d") > 0.05 and letter == "n":
+        return True
     zero = _staged_share(column, "[cp]?0.*")
     if letter == "t":
         return zero > 0.4 or _is_iv_with_metastases(column, sample)
@@ -248,7 +251,8 @@ def find_node_counts(sample: Sample) -> None:
         or sole([c for c in unnamed if any(_is_examined(e, c) and _are_counted_together(e, c) for e in counts)])
     )
     others = [column for column in counts if column not in positive]
-    examined = sole([column for column in others if column.hints_at("nodes_examined")], beside=positive)
+    named = [c for c in others if c.hints_at("nodes_examined") and (len(c.shares) > 3 or not sample.shows_relations)]
+    examined = sole(named, beside=positive)
     for column in positive:
         fitting = [other for other in others if other in sample.unnamed() and _is_examined(other, column)]
         examined = examined or sole([other for other in fitting if other.adjoins(positive)] or fitting)

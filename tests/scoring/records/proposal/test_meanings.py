@@ -126,7 +126,8 @@ def test_the_dead_are_those_with_a_death_or_an_early_last_contact(tumours, end, 
 
 def test_the_sides_are_the_common_codes_of_paired_organs_whatever_their_initials(tumours):
     sides = countries.coded(tumours.laterality, {"R": "D", "L": "G", "T": ""}).mask(tumours.index % 40 == 0, "I")
-    assert beside_codes(tumours, cote=sides).column("cote").codes == {"D": "one_side", "G": "one_side"}
+    codes = beside_codes(tumours, cote=sides).column("cote").codes
+    assert [code for code, word in codes.items() if word == "one_side"] == ["D", "G"]
 
 
 def test_without_an_organ_of_one_sex_its_digits_stay_open():

@@ -98,6 +98,8 @@ def _weight_as_death(date: SampledDate, sample: Sample, timeline: Timeline) -> i
         return 0 if date.is_heaped_at_end else 2
     if date not in events or any(other.share_not_after(date) < 0.7 for other in events):
         return 0
+    if share_of(date.is_filled, sample.rows_with("basis", "certificate"), fewest=3) < 0.5:
+        return 0
     score = deadliness(signs_of_death(sample, timeline), date.is_filled, ~date.is_filled)
     has_status = any(by_deaths(column, date.is_filled) for column in sample.may_be_coded("vital_status"))
     # The last contact of the living alone has a status too, but it is the younger who have it.

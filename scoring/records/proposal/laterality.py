@@ -66,9 +66,11 @@ def _even_pair(column: SampledColumn, paired: np.ndarray) -> list[str]:
 def _usual_words(column: SampledColumn, sides: list[str]) -> dict[str, str]:
     """What the layout or a language's initials make of the codes, if they have the sides that the data show."""
     lettered = [dict.fromkeys(pair, "one_side") for pair in INITIALS["laterality"] if set(pair) <= column.shares.keys()]
-    is_one_sided = len(column.positions) >= FEWEST_ROWS and max(column.share("l"), column.share("r")) > 0.8
-    if column.share("[lr]") and not is_one_sided and column.fits("[lrbmtunx089]"):
+    if column.share("[lr]") and column.fits("[lrbmtunx089]"):
         lettered = [WORDS["laterality"]]
+    if len(column.positions) >= FEWEST_ROWS and column.shares[column.commonest] > 0.8:
+        # No side is so much commoner than the other.
+        lettered = [words for words in lettered if words.get(column.commonest) != "one_side"]
     fitting = [
         words
         for words in filter(None, [column.claimed_words("laterality"), *lettered])

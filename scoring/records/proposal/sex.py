@@ -32,7 +32,9 @@ def as_sex(sample: Sample, organ: np.ndarray) -> list[Reading]:
 
 def _reading(column: SampledColumn, rows: Rows, shared: np.ndarray) -> Reading:
     words, usual = _by_organs(column, rows), _by_initials(column) or column.claimed_words("sex")
-    is_plain = column.hints_at("sex") or set(_two_commonest(column)) in (*_WIDESPREAD_INITIALS, {"f"}, {"w"})
+    pair = set(_two_commonest(column))
+    is_of_women = pair in ({"f"}, {"w"}) and rows["male"].mean() < 0.1
+    is_plain = column.hints_at("sex") or pair in _WIDESPREAD_INITIALS or is_of_women
     if _divides_like_sex(column, words, rows, shared):
         agreeing = [column.cells[rows[sex]] == code for code, sex in words.items()]
         # A treatment can be common in one organ and rare in another, but not as strictly.

@@ -207,7 +207,7 @@ def _rise_together(t: SampledColumn, n: SampledColumn) -> bool:
     if t.share("[cp]?t?x") and n.share("[cp]?n?x"):
         return True
     is_large, has_nodes = t.each(lambda v: _category(v)[:1] in ("3", "4")), n.each(lambda v: "1" <= _category(v) < "4")
-    return share_of(has_nodes, is_large) > share_of(has_nodes, ~is_large & t.is_filled)
+    return share_of(has_nodes, is_large) > 1.1 * share_of(has_nodes, ~is_large & t.is_filled)
 
 
 def _find_prefixes(sample: Sample) -> None:

@@ -13,7 +13,7 @@ from scoring.records.proposal import propose
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 
-from tests.scoring.records.proposal import comparing, countries
+from tests.scoring.records.proposal import comparing, countries, held_out
 from tests.scoring.records.proposal.invented import invented
 from tests.scoring.records.proposal.population import population
 from tests.scoring.records.proposal.tables import as_table, proposed, without_headers
@@ -40,11 +40,11 @@ def layout_files() -> Iterator[list[object]]:
             yield [name, headers, *map(len, comparing.compare(settings, comparing.truth_of_layout_file(name)))]
 
 
-def simulated_layouts() -> Iterator[list[object]]:
+def simulated_layouts(writers: list[object]) -> Iterator[list[object]]:
     for name, options in POPULATIONS.items():
         populations = [population(seed=seed, **options) for seed in SEEDS]
         for headers, rename in HEADERS.items():
-            counts = [_counts(writer, tumours, rename) for tumours in populations for writer in countries.WRITERS]
+            counts = [_counts(writer, tumours, rename) for tumours in populations for writer in writers]
             yield [name, headers, *np.sum(counts, axis=0)]
 
 
@@ -101,7 +101,8 @@ def wide_table(rows: int = 100_000, columns: int = 300) -> pd.DataFrame:
 def main() -> None:
     counts = ["Found", "Missed", "Wrong"]
     print_table(["File in layouts/", "Headers", *counts], layout_files())
-    print_table(["Simulated layouts", "Headers", *counts, "Codings misread"], simulated_layouts())
+    for title, writers in (("Simulated layouts", countries.WRITERS), ("Held-out layouts", held_out.WRITERS)):
+        print_table([title, "Headers", *counts, "Codings misread"], simulated_layouts(writers))
     print_table(["Layouts invented at random", "Found", "Missed", "Wrong meanings and codes"], invented_layouts())
     print_table(["No registry's table", *(f"Meanings, headers {name}" for name in HEADERS)], meanings_elsewhere())
     table = as_table(wide_table())

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from django.conf import settings
 from django.db import connection
@@ -82,4 +85,7 @@ def test_a_deleted_extract_s_files_values_and_jobs_are_gone(make_user, files):
     waiting.refresh_from_db()
     assert (files(), Source.objects.count(), Verdict.objects.count(), waiting.state) == ([], 0, 0, "cancelled")
     assert AuditEntry.objects.filter(action="extract.deleted").exists()
-    assert not any(b"Unmistakable" in path.read_bytes() for path in settings.DATA_DIR.glob("test.sqlite3*"))
+    # Closing a database's file in this process would drop SQLite's locks on it, and let a later test corrupt it.
+    read = "import pathlib, sys; sys.stdout.buffer.writelines(pathlib.Path(name).read_bytes() for name in sys.argv[1:])"
+    stored = subprocess.check_output([sys.executable, "-c", read, *settings.DATA_DIR.glob("test.sqlite3*")])
+    assert b"Unmistakable" not in stored

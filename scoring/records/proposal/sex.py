@@ -14,6 +14,8 @@ _BREAST = "c50"
 _OTHER_SEX = {"male": "female", "female": "male"}
 _NEITHER = ("u", "x", "9")
 _WIDESPREAD_INITIALS = ({"m", "f"}, {"m", "w"}, {"м", "ж"})
+_MIXED_INITIALS = {"m": "male", "f": "female", "w": "female"}
+"""Reporters to one registry may write a woman as F or as W."""
 _OF_ONE_SEX = 0.85
 """The share of the tumours of one sex's organs that have its code, at least."""
 
@@ -32,6 +34,8 @@ def as_sex(sample: Sample, organ: np.ndarray) -> list[Reading]:
 
 def _reading(column: SampledColumn, rows: Rows, shared: np.ndarray) -> Reading:
     words, usual = _by_organs(column, rows), _by_initials(column) or column.claimed_words("sex")
+    if len(words) == 2 and words.items() <= usual.items():
+        words = usual
     pair = set(_two_commonest(column))
     is_of_women = pair in ({"f"}, {"w"}) and rows["male"].mean() < 0.1
     is_plain = column.hints_at("sex") or pair in _WIDESPREAD_INITIALS or is_of_women
@@ -41,7 +45,7 @@ def _reading(column: SampledColumn, rows: Rows, shared: np.ndarray) -> Reading:
         if (closeness := np.concatenate(agreeing).mean()) >= 0.92 or is_plain:
             return Reading(column, "sex", words, closeness, bool(usual))
     is_tested = ((rows["male"] | rows["female"]) & column.is_filled).sum() >= 10
-    is_refuted = (is_tested and not words) or not column.fits({*_two_commonest(column), *_NEITHER}.__contains__)
+    is_refuted = (is_tested and not words) or not column.fits({*pair, *usual, *_NEITHER}.__contains__)
     # With no other code to tell apart, prostates among women are errors, and no coding.
     words = usual if usual and len(words) < 2 and _two_commonest(column) != ["m"] else words or usual
     return Reading(column, "sex", words, REFUTED if is_refuted else UNTESTED, is_plain and bool(usual))
@@ -69,8 +73,10 @@ def _by_organs(column: SampledColumn, rows: Rows) -> dict[str, str]:
 
 def _by_initials(column: SampledColumn) -> dict[str, str]:
     pair = set(_two_commonest(column))
+    if pair <= _MIXED_INITIALS.keys() <= set(column.shares.keys()) and column.fits(_MIXED_INITIALS.__contains__):
+        return dict(_MIXED_INITIALS)
     readings = [{male: "male", female: "female"} for male, female in INITIALS["sex"] if pair and pair <= {male, female}]
-    is_plain = len(pair) == 2 or pair <= {"m", "f", "w"}
+    is_plain = len(pair) == 2 or pair <= _MIXED_INITIALS.keys()
     return readings[0] if readings and is_plain and column.fits(pair.__contains__) else {}
 
 

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 from scoring.reading import Known, KnownColumn
 from scoring.records import prepare
 from scoring.records.proposal import propose
+from scoring.simulate.registry import simulate_registry
 from tests.scoring.records.proposal import comparing, countries
+from tests.scoring.records.proposal.comparing import words_read
 from tests.scoring.records.proposal.population import population
 from tests.scoring.records.proposal.tables import as_table, listed, proposed
 
@@ -269,3 +271,12 @@ def test_accepting_the_proposal_works_on_any_table_of_tumours(columns):
     accepted = proposed(frame)
     prepare.check_settings(frame, accepted)
     assert len(prepare.variables(prepare.stored(frame, accepted), accepted, binned=True)) == 24
+
+
+@pytest.mark.parametrize("share", [0.05, 0.5])
+def test_women_written_as_w_and_as_f_are_both_read(share):
+    records = simulate_registry(600, seed=2)[0]
+    is_respelled = (records["sex"] == "W") & (records.index < share * len(records))
+    records["sex"] = records["sex"].mask(is_respelled, "F")
+    words = words_read(records, proposed(records), "sex")
+    assert {("M", "male"), ("W", "female"), ("F", "female")} <= set(zip(records["sex"], words, strict=True))

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext, gettext_lazy
 
 from reviewapp.extracts.data import fingerprint_keys
+from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.population import Population
 from reviewapp.kinds.care_events.forms import CHART, TIMELINE
 from reviewapp.kinds.common.tabs import Empty, RankingTab
@@ -20,7 +21,7 @@ from scoring.care_events.account import NOT_RANDOM
 from scoring.care_events.cart import Cart
 from scoring.care_events.detector import EXCLUDED, Account, TreeDetector
 
-_COLUMNS = ["row", "source_id", "status", "combined", "day", "fingerprint", "anchor"]
+_COLUMNS = ["row", "status", "combined", "day", "fingerprint", "anchor"]
 
 
 class Evidence:
@@ -31,7 +32,10 @@ class Evidence:
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        return read_scores(self.ranking, _COLUMNS)
+        """The ids come from the extract's index, which is several times as quick to read as the ranking's rows."""
+        scores = read_scores(self.ranking, _COLUMNS)
+        index = StoredIndex(self.ranking.extract, self.ranking.settings)
+        return scores.assign(source_id=pd.array(index.source_ids(scores["row"]), dtype="str"))
 
     @cached_property
     def account(self) -> Account:

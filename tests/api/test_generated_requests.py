@@ -27,8 +27,6 @@ from tests.api.real_bodies import real_parts
 from tests.pipeline import make_ranking, make_study
 from tests.showcases import FURTHER_KINDS, showcase
 
-pytestmark = pytest.mark.database
-
 EXAMPLES = 2
 WRITES = 6
 REAL_WORDS = {"answer": "implausible", "column": "sex", "detector": "fpof", "site": "breast", "variable": "sex"}
@@ -127,6 +125,7 @@ def assert_sound(callers, operations):
     assert {operation.label for operation in operations} - callers.answered == set()
 
 
+@pytest.mark.database
 def test_the_operations_of_records_and_of_no_kind(operations, make_user):
     registry = Registry()
     registry.grow(records=60, verdicts=4)

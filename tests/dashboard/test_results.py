@@ -19,8 +19,6 @@ from scoring.oncology.sites import USUAL_SITES
 from tests.dashboard.paper import judge_at_once
 from tests.pipeline import judge, make_extract, make_ranking, make_study, simulated
 
-pytestmark = pytest.mark.database
-
 
 @pytest.mark.parametrize(
     ("options", "answer", "said"),

@@ -16,8 +16,6 @@ from tests.extracts.samples import APRIL, MARCH, page_of
 from tests.scoring.reading.files import ROWS, as_xlsx
 from tests.working import run_jobs
 
-pytestmark = pytest.mark.database
-
 
 def test_the_preview_shows_the_proposal_with_its_reasons_and_imports_nothing(pages, upload):
     page = page_of(pages, upload(MARCH))

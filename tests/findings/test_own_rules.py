@@ -10,8 +10,6 @@ from tests.findings.registry import hide_column, records
 from tests.pipeline import judge, make_extract, make_ranking, make_study, make_worklist
 from tests.working import run_jobs
 
-pytestmark = pytest.mark.database
-
 HIGH_GRADE = {"column": "grade", "test": "greater_than", "values": ["4"]}
 RULE = {"message": "A <Gleason> score.", "severity": "error", "conditions": [HIGH_GRADE]}
 

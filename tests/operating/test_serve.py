@@ -18,8 +18,6 @@ from tests.accounts.signing_in import PASSWORD
 from tests.pipeline import simulated
 from tests.running import PLAUSIBLY, SERVICES, outside_container, plain_environment, running_product, wait_until
 
-pytestmark = pytest.mark.database
-
 API_MANUAL = Path(__file__).parents[2] / "docs" / "api.md"
 
 

@@ -20,8 +20,6 @@ from scoring import FindFPOF
 from scoring.messages import Message
 from tests.working import run_jobs
 
-pytestmark = pytest.mark.database
-
 
 @pytest.fixture
 def make_large(monkeypatch):

@@ -16,8 +16,6 @@ from reviewapp.rankings.services import start_ranking
 from reviewapp.rankings.views import PAGE_SIZE
 from tests.pipeline import make_study
 
-pytestmark = pytest.mark.database
-
 
 @pytest.fixture
 def pages(pages_of, analyst):

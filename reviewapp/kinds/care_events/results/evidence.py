@@ -32,7 +32,7 @@ class Evidence:
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        """The ids come from the extract's index, which is several times as quick to read as the ranking's rows."""
+        """The ranking's patients. Their ids come from the extract's index, so that no listed row has to be read."""
         scores = read_scores(self.ranking, _COLUMNS)
         index = StoredIndex(self.ranking.extract, self.ranking.settings)
         return scores.assign(source_id=pd.array(index.source_ids(scores["row"]), dtype="str"))

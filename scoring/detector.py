@@ -19,11 +19,15 @@ class Explanation(NamedTuple):
     fields: tuple[str, ...]
     """The suspect columns, worst first."""
     reason: Message
+    proposed: tuple[tuple[str, str], ...] = ()
+    """Suspect columns with the value that would fit, where one is clear."""
 
     def with_fields_renamed(self, names: Mapping[str, str]) -> Self:
+        """A renamed field is a part of its column, so what is proposed for it is no value of that column."""
         if names.keys().isdisjoint(self.fields):
             return self
-        return self._replace(fields=tuple(dict.fromkeys(names.get(name, name) for name in self.fields)))
+        fields = tuple(dict.fromkeys(names.get(name, name) for name in self.fields))
+        return self._replace(fields=fields, proposed=tuple(pair for pair in self.proposed if pair[0] not in names))
 
 
 @dataclass(frozen=True)

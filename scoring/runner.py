@@ -158,10 +158,10 @@ def _results(ranker: Ranker, progress: Progress) -> pd.DataFrame:
 
 def _as_text(assessment: Assessment) -> pd.DataFrame:
     """Word the explanations in English. Many share one message object, which is worded once."""
-    distinct = {id(reason): reason for _, reason in assessment.explanations}
+    distinct = {id(each.reason): each.reason for each in assessment.explanations}
     texts = {key: reason.render() for key, reason in distinct.items()}
-    fields = ["|".join(names) for names, _ in assessment.explanations]
-    reasons = [texts[id(reason)] for _, reason in assessment.explanations]
+    fields = ["|".join(each.fields) for each in assessment.explanations]
+    reasons = [texts[id(each.reason)] for each in assessment.explanations]
     columns = {
         "score": assessment.scores,
         "fields": categories(assessment.explanation_of, fields),

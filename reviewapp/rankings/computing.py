@@ -34,11 +34,11 @@ class ExtractRanker(Ranker):
 
 
 def stored_form(explanations: list[Explanation]) -> pd.DataFrame:
-    distinct = {id(reason): reason for _, reason in explanations}
+    distinct = {id(each.reason): each.reason for each in explanations}
     texts = {key: _ENCODER.encode(reason).decode() for key, reason in distinct.items()}
     return pd.DataFrame(
         {
-            "fields": pd.Series([list(fields) for fields, _ in explanations], dtype=object),
-            "reason": [texts[id(reason)] for _, reason in explanations],
+            "fields": pd.Series([list(each.fields) for each in explanations], dtype=object),
+            "reason": [texts[id(each.reason)] for each in explanations],
         }
     )

@@ -97,7 +97,7 @@ def test_every_way_to_ask_gives_the_same_scores_and_reasons(fitted):
 
 
 def test_reasons_are_worded_and_can_be_stored(fitted):
-    for fields, reason in fitted.assessment.explanations:
+    for fields, reason, *_ in fitted.assessment.explanations:
         assert len(set(fields)) == len(fields)
         assert str(reason)
         assert str(Message.from_json(reason.to_json())) == str(reason)

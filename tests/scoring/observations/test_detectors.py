@@ -69,7 +69,7 @@ def test_any_numbers_get_finite_scores_and_a_reason(detector, values, bounds):
     scores, explanations = detector().fit(data).scored_and_explained(data)
 
     assert np.isfinite(scores).all()
-    assert not any("nan" in str(reason) for _, reason in explanations)
+    assert not any("nan" in str(reason) for _, reason, *_ in explanations)
 
 
 def test_the_command_ranks_every_row_and_flags_the_simulated_faults(tmp_path):

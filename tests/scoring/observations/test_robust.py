@@ -36,7 +36,9 @@ def judged(data, series, **columns):
     own = {"patient": -1, "time": range(len(series)), "code": data["code"][0], "value": series}
     data = pd.concat([pd.DataFrame(own | columns), data], ignore_index=True).fillna({"bound": 0})
     assessment, own = RobustDetector().fit(data).assess(data), slice(len(series))
-    return list(assessment.details["basis"][own]), [str(reason) for _, reason in assessment.item_explanations()[own]]
+    return list(assessment.details["basis"][own]), [
+        str(reason) for _, reason, *_ in assessment.item_explanations()[own]
+    ]
 
 
 @pytest.mark.parametrize("shape", CLEAN)

@@ -57,7 +57,7 @@ def test_unseen_values_get_a_score_and_a_reason(name):
     detector, data, _ = example(name)
     strange = pd.concat([data[:1].assign(morphology="9999/9", age_at_diagnosis="140"), data[:1].astype(str) + "?"])
     assert np.isfinite(detector.anomaly_score(strange)).all()
-    assert all(str(reason) for _, reason in detector.explain(strange))
+    assert all(str(reason) for _, reason, *_ in detector.explain(strange))
 
 
 @pytest.mark.parametrize("rows", [[0], [0, 1], [4, 4, 4]])
@@ -81,5 +81,5 @@ def test_reasons_name_columns(name):
     detector, data, scores = example(name)
     explanations = detector.explain(data)
     assert explanations[scores.argmax()].fields
-    for fields, _ in explanations:
+    for fields, *_ in explanations:
         assert set(fields) <= set(data)

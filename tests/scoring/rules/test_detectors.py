@@ -34,7 +34,7 @@ def test_an_error_outranks_a_warning_and_both_are_explained():
     detector = RuleDetector(settings=with_meanings(*data)).fit(data)
     warning, both, error, none = detector.anomaly_score(data)[:4]
     assert both > error > warning > none == 0
-    fields, reason = detector.explain(data)[1]
+    fields, reason, *_ = detector.explain(data)[1]
     assert fields == ("icd10", "sex", "laterality")
     assert str(Message.from_json(reason.to_json())) == (
         "A woman has a tumour of a male genital organ. A side is coded for the prostate, which is not paired."
@@ -77,6 +77,6 @@ def test_combined_finds_more_than_conflict_and_names_the_faulty_field(registry):
     hits = top[faulty[top]]
     explained = zip(truth["fields"].iloc[hits], combined.explain(records.iloc[hits]), strict=True)
     assert np.mean([bool(set(planted.split("|")) & set(found.fields)) for planted, found in explained]) > 0.9
-    reasons = [str(reason) for _, reason in combined.explain(records[combined.rules_.anomaly_score(records) > 1])]
+    reasons = [str(reason) for _, reason, *_ in combined.explain(records[combined.rules_.anomaly_score(records) > 1])]
     assert any(". In the data, " in reason for reason in reasons)
     assert not any("No values clash" in reason for reason in reasons)

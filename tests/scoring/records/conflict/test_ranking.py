@@ -106,7 +106,7 @@ def test_any_table_of_text_gets_scores_and_reasons(rows):
     table = pd.DataFrame(rows)
     detector = ConflictDetector().fit(table)
     assert np.isfinite(detector.anomaly_score(table)).all()
-    assert all(str(reason) for _, reason in detector.explain(table))
+    assert all(str(reason) for _, reason, *_ in detector.explain(table))
 
 
 def test_cells_planted_in_real_records_are_found_and_named():
@@ -114,5 +114,5 @@ def test_cells_planted_in_real_records_are_found_and_named():
     planted = pd.read_csv(shared_file("tcga/planted_truth.csv"), dtype=str)["fields"]
     detector = ConflictDetector().fit(table)
     top = np.argsort(-detector.anomaly_score(table))[:40]
-    named = [fields[0] for fields, _ in detector.explain(table.iloc[top])]
+    named = [fields[0] for fields, *_ in detector.explain(table.iloc[top])]
     assert (planted[table.index[top]] == named).mean() >= 0.7

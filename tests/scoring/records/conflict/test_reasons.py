@@ -30,7 +30,7 @@ def matching(table, phrase):
 def test_a_reason_gives_the_clash_its_counts_and_the_usual_value():
     table = pd.DataFrame([("prostate", "M")] * 99 + [("breast", "F")] * 100 + [("prostate", "F")])
     table = table.set_axis(["site", "sex"], axis=1).assign(side=lambda t: np.where(t["site"] == "breast", "L", ""))
-    fields, reason = ConflictDetector().fit(table).explain(table)[-1]
+    fields, reason, *_ = ConflictDetector().fit(table).explain(table)[-1]
     assert fields == ("sex", "site")
     assert str(reason) == (
         "sex “F” clashes with site “prostate”: it occurs in 1 of 100 such records, against 50 expected. "
@@ -59,7 +59,7 @@ def test_a_clash_of_three_values_names_all_three():
     first, second = random.integers(2, size=(2, 2000))
     table = pd.DataFrame({"a": first, "b": second, "sum": (first + second) % 2}).astype(str)
     table.loc[len(table)] = ["0", "0", "1"]
-    fields, reason = ConflictDetector().fit(table).explain(table[-1:])[0]
+    fields, reason, *_ = ConflictDetector().fit(table).explain(table[-1:])[0]
     assert sorted(fields) == ["a", "b", "sum"]
     assert "it occurs in 1 of" in str(reason)
 
@@ -67,14 +67,14 @@ def test_a_clash_of_three_values_names_all_three():
 def test_a_sound_record_is_not_said_to_clash():
     table = clinic(400)
     spoil(table, "prostate", 1, sex="F")
-    reasons = [str(reason) for _, reason in ConflictDetector().fit(table).explain(table)]
+    reasons = [str(reason) for _, reason, *_ in ConflictDetector().fit(table).explain(table)]
     assert sum(" clashes with " in reason for reason in reasons) == 1
 
 
 def test_a_pair_that_is_common_in_a_tiny_table_is_not_called_unusual():
     table = read_table(shared_file("formats/naaccr/synthetic-data_naaccr-210-incidence_10-tumors.xml"))
     records = prepare.variables(table.frame, propose(table), binned=False)
-    reasons = [reason.values for _, reason in ConflictDetector().fit(records).explain(records)]
+    reasons = [reason.values for _, reason, *_ in ConflictDetector().fit(records).explain(records)]
     claims = [reason["sentences"][0].values for reason in reasons if "sentences" in reason]
     assert claims
     assert all(claim["seen"] < max(claim["expected"] + 0.05, claim["among"] / 4, 2) for claim in claims)

@@ -10,6 +10,10 @@ Use = Literal["variable", "number", "unscored", "dropped"]
 Why = Literal["", "identifier", "date", "free_text", "constant", "personal"]
 """Why a column is not scored. Experts see unscored columns too, but never identifiers."""
 
+Role = Literal["clinical", "context", "derived"]
+"""A clinical column can be at fault. Context, such as the hospital, and a derived column, which follows from others,
+are at fault only by a rule or relation. Context still explains other values; a derived column is left out of that."""
+
 Staging = Literal["", "clinical", "pathological"]
 """The TNM classification that a column belongs to. Where it is "", each value's own prefix tells, if it has one."""
 
@@ -39,6 +43,7 @@ class Column(Struct, frozen=True, forbid_unknown_fields=True):
     """The variable's label in a file of SPSS, Stata or SAS."""
     value_labels: dict[str, str] = {}
     """The labels that such a file has for the codes. Experts see them, unless a `code_list` is chosen."""
+    role: Role = "clinical"
 
     @property
     def is_date_part(self) -> bool:
@@ -108,6 +113,9 @@ class RecordSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
     def named(self, *uses: Use) -> list[str]:
         return [column.name for column in self.columns if column.use in uses]
+
+    def with_role(self, role: Role) -> list[str]:
+        return [column.name for column in self.columns if column.role == role and column.use != "dropped"]
 
     @property
     def in_file(self) -> list[str]:

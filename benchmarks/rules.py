@@ -50,9 +50,9 @@ def precision_row(name: str, table: Labelled, top: int) -> list[object]:
 def real_alarms() -> Iterator[list[object]]:
     data, settings = as_proposed(SHARED_DATA / "tcga/pancancer.csv")
     detector = RuleDetector(settings=settings).fit(data)
-    for hits in detector.book_.apply(data):
+    for weight, hits in zip(detector.weights_, detector.rule_book().apply(data), strict=True):
         if len(hits.rows):
-            yield [hits.reason, len(hits.rows), f"{detector.weights_[hits.rule]:.1f}"]
+            yield [hits.reason, len(hits.rows), f"{weight:.1f}"]
 
 
 def main() -> None:

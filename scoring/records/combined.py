@@ -8,8 +8,8 @@ from scoring.messages import Message, translatable
 from scoring.progress import Progress, no_progress, part_of
 from scoring.records.cleaning import as_scored, tnm_variables, with_tnm_apart
 from scoring.records.conflict import ConflictDetector
-from scoring.records.rules import Hits, RuleDetector
-from scoring.records.rules.detector import DetectorWithRules, joined, reasons_of, suspect_fields
+from scoring.records.rules import RuleDetector
+from scoring.records.rules.detector import DetectorWithRules, joined
 
 WORTH_SAYING = 1.0
 """A rule of less weight is the registry's practice, and no reason to show a record."""
@@ -55,12 +55,11 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
         return with_tnm_apart(as_scored(data, self.settings), self.settings)
 
 
-def _merge_explanations(failed: list[Hits], conflict: Explanation) -> Explanation:
+def _merge_explanations(failed: Explanation, conflict: Explanation) -> Explanation:
     """A rule says which fields clash; the rest of the record says which of them is the wrong one."""
-    fields = suspect_fields(failed)
-    reasons = reasons_of(failed)
+    fields, reasons = failed.fields, [failed.reason]
     if conflict.fields and conflict.fields[0] in fields:
         fields = tuple(dict.fromkeys([conflict.fields[0], *fields]))
         if len(conflict.fields) > 1:
             reasons.append(Message("In the data, %(clash)s", clash=conflict.reason))
-    return Explanation(fields, joined(reasons))
+    return Explanation(fields, joined(reasons), failed.proposed)

@@ -24,6 +24,16 @@ class Coded(NamedTuple):
         """The number that `read` makes of each record's value."""
         return np.array(list(map(read, self.values)), float)[self.codes]
 
+    @property
+    def known(self) -> np.ndarray:
+        """Whether each record has a value."""
+        return np.array(list(map(bool, self.values)), bool)[self.codes]
+
+    def take(self, rows: np.ndarray) -> Self:
+        """Some records, with only the values that they have."""
+        codes, used = pd.factorize(self.codes[rows])
+        return type(self)(codes.astype(self.codes.dtype), [self.values[code] for code in used.tolist()])
+
     def tolist(self) -> list[str]:
         return [self.values[code] for code in self.codes.tolist()]
 

@@ -188,7 +188,7 @@ def test_another_release_counts_the_built_in_rules_afresh(admin, listed, monkeyp
     extract = make_extract(admin, records().head(12))
     stored = listed("records:api-rules", of=extract)
     assert sum(rule["matching"]["items"] for rule in stored if rule["matching"]) >= 4
-    monkeypatch.setattr(hits, "version", lambda package: "99")
+    monkeypatch.setattr(hits, "book_digest", lambda: "99")
     monkeypatch.delattr(hits, "Hits")
     assert listed("records:api-rules", of=extract) == stored
 

@@ -5,13 +5,10 @@ from collections.abc import Iterator
 from scoring.messages import Message
 from scoring.oncology.meanings import CODINGS, MEANINGS
 from scoring.records.classifications import TNM_MEANINGS, classifications
-from scoring.records.rules.facts import FACTS
-from scoring.records.rules.rule import Rule
+from scoring.records.rules.facts import Fact
+from scoring.records.rules.family import Binding, BuiltInRule
 from scoring.records.settings import RecordSettings
 from scoring.records.understood import NOTHING, Source, sources_of
-
-Binding = dict[str, Source]
-"""The source of each fact of a rule."""
 
 
 class Bindings:
@@ -19,21 +16,23 @@ class Bindings:
         self._settings = settings
         self._sources = {meaning: sources_of(meaning, settings) for meaning in MEANINGS.keys() - TNM_MEANINGS}
         self._classifications = classifications(settings)
-        self._facts: dict[tuple[str, tuple[Source, ...]], Source] = {}
+        self._facts: dict[tuple[Fact, tuple[Source, ...]], Source] = {}
 
-    def of(self, rule: Rule) -> list[Binding]:
+    def of(self, rule: BuiltInRule) -> list[Binding]:
         """Every way to apply the rule, which is none if it cannot run."""
         found = {}
         for chosen in self._choices(rule):
-            binding = {name: fact for name in rule.columns if (fact := self._fact(name, chosen))}
-            if len(binding) == len(rule.columns):
+            binding = {name: self._fact(rule.family.facts[name], chosen) for name in rule.needs}
+            if NOTHING not in binding.values():
+                binding |= {name: self._fact(rule.family.facts[name], chosen) for name in rule.optional}
                 found[tuple(binding.values())] = binding
         return list(found.values())
 
-    def obstacle(self, rule: Rule) -> Message:
+    def obstacle(self, rule: BuiltInRule) -> Message:
         """Why a rule has no binding."""
         choices = [*self._choices(rule), *(each.own for each in self._classifications), self._at(0)]
-        facts = [FACTS[name] for name in rule.columns if not any(self._fact(name, chosen) for chosen in choices)]
+        needed = (rule.family.facts[name] for name in rule.needs)
+        facts = [fact for fact in needed if all(self._fact(fact, chosen) is NOTHING for chosen in choices)]
         if not facts:
             return Message("Its columns belong to different TNM classifications.")
         label = Message(MEANINGS[meaning := facts[0].meanings[0]])
@@ -43,21 +42,20 @@ class Bindings:
             return Message("The codes of “%(meaning)s” cannot be read until a coding system is chosen.", meaning=label)
         return Message("The chosen coding system has no codes for “%(meaning)s”.", meaning=label)
 
-    def _choices(self, rule: Rule) -> Iterator[dict[str, Source]]:
+    def _choices(self, rule: BuiltInRule) -> Iterator[dict[str, Source]]:
         """A source for each meaning. Second columns go together, as a second morphology does with its behaviour."""
-        needed = {meaning for name in rule.columns for meaning in FACTS[name].meanings}
+        needed = {meaning for name in (*rule.needs, *rule.optional) for meaning in rule.family.facts[name].meanings}
         staged = [each.borrowed | each.own for each in self._classifications if needed & each.own.keys()]
         for position in range(max((len(self._sources.get(meaning, ())) for meaning in needed), default=0) or 1):
-            yield from (self._at(position) | each for each in (staged if needed & TNM_MEANINGS else [{}]))
+            yield from (self._at(position) | each for each in (staged or [{}]))
 
     def _at(self, position: int) -> dict[str, Source]:
         return {meaning: of[position if position < len(of) else 0] for meaning, of in self._sources.items() if of}
 
-    def _fact(self, name: str, chosen: dict[str, Source]) -> Source | None:
-        fact = FACTS[name]
+    def _fact(self, fact: Fact, chosen: dict[str, Source]) -> Source:
         found = (chosen.get(meaning, NOTHING) for meaning in (*fact.meanings, *fact.extras))
         inputs = tuple(NOTHING if source.is_implied and fact.is_stated else source for source in found)
         present = [source for source in inputs[: len(fact.meanings)] if source is not NOTHING]
         if fact.meanings and not present:
-            return None
-        return self._facts.setdefault((name, inputs), Source(present[0].fields if present else (), fact.read, inputs))
+            return NOTHING
+        return self._facts.setdefault((fact, inputs), Source(present[0].fields if present else (), fact.read, inputs))

@@ -1,7 +1,7 @@
 """Applies the built-in rules and a source's own to its columns."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -9,34 +9,27 @@ from msgspec.structs import replace
 
 from scoring.messages import Message
 from scoring.records.column_values import listed_spellings
-from scoring.records.rules.bindings import Binding, Bindings
-from scoring.records.rules.built_in import BUILT_IN
+from scoring.records.rules.bindings import Bindings
+from scoring.records.rules.built_in import BUILT_IN, current_keys
 from scoring.records.rules.engine import failing_rows
+from scoring.records.rules.family import Binding, BuiltInRule, Hits
 from scoring.records.rules.rule import Condition, Rule
 from scoring.records.settings import RecordSettings
 from scoring.records.understood import Understood
 
 
-class Hits(NamedTuple):
-    rule: Rule
-    rows: np.ndarray
-    """The positions of the records that fail the rule."""
-    about: int
-    """How many records meet all conditions but the last."""
-    fields: tuple[str, ...]
-    reason: Message
-    parts: tuple["Hits", ...] = ()
-    """Where a rule is applied to several sets of columns, the hits in each."""
-
-
 class RuleBook:
-    def __init__(self, settings: RecordSettings, own: Sequence[Rule] = (), built_in: Sequence[Rule] = BUILT_IN) -> None:
+    def __init__(
+        self, settings: RecordSettings, own: Sequence[Rule] = (), built_in: Sequence[BuiltInRule] = BUILT_IN
+    ) -> None:
         for rule in own:
             rule.check()
         self.settings = settings
         bindings = Bindings(settings)
         found = {rule: bindings.of(rule) for rule in built_in}
-        self.blocked = {rule: bindings.obstacle(rule) for rule in built_in if not found[rule]}
+        self.blocked: dict[Rule | BuiltInRule, Message] = {
+            rule: bindings.obstacle(rule) for rule in built_in if not found[rule]
+        }
         """The rules that cannot run, each with the reason."""
         self.blocked |= {rule: why for rule in own if (why := self._own_obstacle(rule))}
         self.built_in = [rule for rule in built_in if found[rule]]
@@ -45,7 +38,8 @@ class RuleBook:
     @classmethod
     def without(cls, switched_off: Sequence[str], settings: RecordSettings, own: Sequence[Rule]) -> Self:
         """Leaves out the built-in rules with these keys."""
-        return cls(settings, own, [rule for rule in BUILT_IN if rule.key not in switched_off])
+        off = current_keys(switched_off)
+        return cls(settings, own, [rule for rule in BUILT_IN if rule.key not in off])
 
     @property
     def columns(self) -> list[str]:
@@ -77,19 +71,11 @@ class RuleBook:
         return replace(condition, values=tuple(set().union(*spellings)))
 
 
-def _built_in_hits(rule: Rule, bindings: list[Binding], understood: Understood) -> Hits:
-    size = len(understood.data)
-    failing, concerned = np.zeros(size, bool), np.zeros(size, bool)
-
-    def hits_in(binding: Binding) -> Hits:
-        rows, about = failing_rows(rule, lambda fact: understood.values(binding[fact]), size)
-        failing[rows] = concerned[about] = True
-        fields = dict.fromkeys(name for source in binding.values() for name in source.fields)
-        return Hits(rule, rows, len(about), tuple(fields), Message(rule.message))
-
-    parts = tuple(map(hits_in, bindings))
+def _built_in_hits(rule: BuiltInRule, bindings: list[Binding], understood: Understood) -> Hits:
+    parts, concerned = zip(*(rule.find(binding, understood) for binding in bindings), strict=True)
     if len(parts) == 1:
         return parts[0]
     at_fault = [part for part in parts if len(part.rows)] or parts
     fields = tuple(dict.fromkeys(name for part in at_fault for name in part.fields))
-    return Hits(rule, np.flatnonzero(failing), int(concerned.sum()), fields, Message(rule.message), parts)
+    rows = np.unique(np.concatenate([part.rows for part in parts]))
+    return Hits(rule, rows, int(np.logical_or.reduce(concerned).sum()), fields, Message(rule.message), parts)

@@ -10,7 +10,7 @@ from scoring.oncology.meanings import MEANINGS
 from scoring.records.column_values import words_of_codes
 from scoring.records.rules.bindings import Bindings
 from scoring.records.rules.built_in import BUILT_IN
-from scoring.records.rules.rule import Rule
+from scoring.records.rules.family import BuiltInRule
 from scoring.records.settings import Column, RecordSettings
 
 _STAND_INS = ("tnm", "reporting_source")
@@ -45,7 +45,7 @@ def coverage(settings: RecordSettings) -> Coverage:
     return Coverage(len(BUILT_IN) - len(blocked), len(BUILT_IN), unlocks)
 
 
-def _blocked(settings: RecordSettings, rules: list[Rule]) -> list[Rule]:
+def _blocked(settings: RecordSettings, rules: list[BuiltInRule]) -> list[BuiltInRule]:
     bindings = Bindings(settings)
     return [rule for rule in rules if not bindings.of(rule)]
 

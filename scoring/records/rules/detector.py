@@ -1,5 +1,5 @@
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -10,7 +10,8 @@ from scoring.detector import Detector, Explanation
 from scoring.messages import InputError, Message, translatable
 from scoring.progress import Progress, no_progress
 from scoring.records.encoding import check_not_empty
-from scoring.records.rules.book import Hits, RuleBook
+from scoring.records.rules.book import RuleBook
+from scoring.records.rules.family import Hits
 from scoring.records.rules.rule import Rule
 from scoring.records.settings import RecordSettings
 
@@ -67,52 +68,55 @@ class RuleDetector(DetectorWithRules):
     name = "rules"
     label = translatable("Rules")
     description = translatable("Applies the built-in coding checks and this source's own rules.")
-    version = 2
+    version = 3
 
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
-        self.book_ = book = self.rule_book()
+        book = self.rule_book()
         if not (count := len(book.built_in) + len(book.own)):
             raise InputError("No rule can run. Say what the columns mean, write a rule, or choose another detector.")
         check_not_empty(data)
-        self.weights_: dict[Rule, float] = {}
+        self.weights_: list[float] = []
+        """The weight of each rule, in the order of the rule book."""
         for done, hits in enumerate(book.apply(data), 1):
-            self.weights_[hits.rule] = EVIDENCE[hits.rule.severity] * trust(hits, len(data), own=hits.rule in book.own)
+            self.weights_.append(EVIDENCE[hits.rule.severity] * trust(hits, len(data), own=hits.rule in book.own))
             progress(done / count)
         return self
 
     def anomaly_score(self, data: pd.DataFrame) -> np.ndarray:
         worst = np.zeros(len(data))
         total = np.zeros(len(data))
-        for hits in self.book_.apply(data):
-            worst[hits.rows] = np.maximum(worst[hits.rows], self.weights_[hits.rule])
-            total[hits.rows] += self.weights_[hits.rule]
+        for weight, hits in self._weighed(data):
+            worst[hits.rows] = np.maximum(worst[hits.rows], weight)
+            total[hits.rows] += weight
         return worst + FURTHER_RULES * (total - worst)
 
     def explain(self, data: pd.DataFrame) -> list[Explanation]:
         explanations = [Explanation((), Message("The record fails no rule."))] * len(data)
-        for row, failed in self.failures(data).items():
-            explanations[row] = Explanation(suspect_fields(failed), joined(reasons_of(failed)))
+        for row, explanation in self.failures(data).items():
+            explanations[row] = explanation
         return explanations
 
-    def failures(self, data: pd.DataFrame, least_weight: float = 0) -> dict[int, list[Hits]]:
-        """For each record that fails any, its rules, weightiest first, each with the columns at fault."""
+    def failures(self, data: pd.DataFrame, least_weight: float = 0) -> dict[int, Explanation]:
+        """For each record that fails any, what its rules say, the weightiest first."""
         failed = defaultdict(list)
-        for hits in sorted(self.book_.apply(data), key=lambda hits: -self.weights_[hits.rule]):
-            if self.weights_[hits.rule] >= least_weight:
+        for weight, hits in sorted(self._weighed(data), key=lambda weighed: -weighed[0]):
+            if weight >= least_weight:
                 for part in hits.parts or (hits,):
                     for row in part.rows.tolist():
-                        failed[row].append(part)
-        return failed
+                        failed[row].append(part.explanation(row))
+        return {row: _together(explanations) for row, explanations in failed.items()}
+
+    def _weighed(self, data: pd.DataFrame) -> Iterator[tuple[float, Hits]]:
+        return zip(self.weights_, self.rule_book().apply(data), strict=True)
 
 
-def suspect_fields(failed: list[Hits]) -> tuple[str, ...]:
-    """The failed rules' fields. One that several share comes first, since one wrong value would explain them all."""
-    return tuple(name for name, _ in Counter(name for hits in failed for name in hits.fields).most_common())
-
-
-def reasons_of(failed: list[Hits]) -> list[Message]:
-    """A rule that fails in two sets of columns is said once."""
-    return list({hits.rule: hits.reason for hits in failed}.values())
+def _together(failed: list[Explanation]) -> Explanation:
+    """A field that several rules share comes first, since one wrong value would explain them all."""
+    if len(failed) == 1:
+        return failed[0]
+    fields = tuple(name for name, _ in Counter(name for each in failed for name in each.fields).most_common())
+    reasons = list({str(each.reason): each.reason for each in failed}.values())
+    return Explanation(fields, joined(reasons), next((each.proposed for each in failed if each.proposed), ()))
 
 
 def joined(sentences: list[Message]) -> Message:

@@ -3,12 +3,10 @@
 A fact is read from the values of `understood`, and is "" when they are missing or not understood.
 """
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from scoring.oncology import tnm, tumour_codes
-from scoring.records.classifications import RESECTED_T
+from scoring.oncology import tumour_codes
 from scoring.records.rules.rule import quantity
 from scoring.values.dates import day_range
 
@@ -22,6 +20,8 @@ class Fact(NamedTuple):
     """Used where the source has them. A fact with extras alone is always known."""
     is_stated: bool = False
     """Whether only what a column states counts, and not what another meaning implies."""
+    write: Callable[[str, str], str] | None = None
+    """Takes a proposed value and the record's cell, and gives the value in that cell's notation, or ""."""
 
 
 def _least(ages: str) -> str:
@@ -30,16 +30,6 @@ def _least(ages: str) -> str:
 
 def _most(ages: str) -> str:
     return ages.partition("/")[2]
-
-
-def _uncorrected(t: str, resected_t: str) -> str:
-    """A resection often shows that a clinical Tis is invasive, or that a clinical T1 to T3 is in situ."""
-    clinical, resected = tnm.category(t), tnm.category(resected_t)
-    if clinical == "is":
-        is_corrected = resected.startswith(("1", "2", "3", "4"))
-    else:
-        is_corrected = resected == "is" and not clinical.startswith("4")
-    return "" if is_corrected else clinical
 
 
 def _is_there(date: str, days: str, ages: str) -> bool:
@@ -61,12 +51,6 @@ FACTS = {
     **{f"last_{name}": Fact((name,), lambda date: day_range(date)[1]) for name in ("diagnosis_date", "death_date")},
     "least_age_at_diagnosis": Fact(("age_at_diagnosis",), _least),
     **{f"most_{name}": Fact((name,), _most) for name in ("age_at_diagnosis", "age_at_death")},
-    "nodes_positive": Fact(("nodes_positive",)),
-    # 90 stands for 90 or more.
-    "nodes_examined": Fact(("nodes_examined",), lambda count: "" if quantity(count) == 90 else count),
-    "uncorrected_t": Fact(("t",), _uncorrected, (RESECTED_T,)),
-    **{name: Fact((name,), tnm.category) for name in "tnm"},
-    **{f"{name}_prefix": Fact((name,), tnm.category_prefix, (f"{name}_prefix", "y_symbol")) for name in "tm"},
     "organ": Fact(_PLACE, tumour_codes.organ),
     "site": Fact(
         _PLACE, lambda icd10, topography: tumour_codes.SITE_OF_ORGAN.get(tumour_codes.organ(icd10, topography), "")
@@ -77,18 +61,10 @@ FACTS = {
     "topography_organ": Fact(("topography",), tumour_codes.topography_organ),
     "topography_subsite": Fact(("topography",), tumour_codes.subsite),
     "histology": Fact(("morphology",), tumour_codes.histology),
-    # A gastrointestinal stromal tumour has stages of its own: with positive nodes it is stage IV.
-    "staging_scheme": Fact(
-        (), lambda code: "gist" if tumour_codes.histology(code) == "8936" else "site", ("morphology",)
-    ),
     "behaviour": Fact(
         ("behaviour", "morphology"), lambda digit, code: digit.lstrip("/") or tumour_codes.behaviour(code)
     ),
     "grade": Fact(("grade",), lambda grade: grade.removeprefix("g")),
-    # A stage that is marked as clinical, or as after therapy, may belong to another TNM than the one that is checked.
-    "stage": Fact(("stage",), lambda stage: tnm.stage_group(stage) if tnm.stage_prefix(stage) in ("", "p") else ""),
-    "metastasis_site": Fact(("metastasis_site",), lambda sites: sites if re.match("[a-z]{3}", sites) else ""),
-    "edition": Fact((), lambda edition: "early" if re.match(r"0?[1-4](\D|$)", edition) else "later", ("tnm_edition",)),
     "life": Fact(("vital_status", *_DEATH), _life),
     "death": Fact(_DEATH, lambda *values: "recorded" if _is_there(*values) else "", is_stated=True),
 }

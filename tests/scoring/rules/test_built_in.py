@@ -99,7 +99,6 @@ def failed(record, coding="obds"):
 
 @pytest.mark.parametrize("rule", BUILT_IN, ids=lambda rule: rule.key)
 def test_each_rule_finds_its_fault_alone(rule):
-    rule.check()
     assert failed(WRONG[rule.key]) == [rule.key]
 
 

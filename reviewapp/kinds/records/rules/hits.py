@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from importlib.metadata import version
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,8 @@ from reviewapp.extracts.models import SourceSettings
 from reviewapp.extracts.storage import read_table
 from reviewapp.kinds.records.stored import record_settings
 from scoring.messages import InputError, Message
-from scoring.records.rules import Condition, Hits, Rule, RuleBook
+from scoring.records.rules import BUILT_IN, Condition, Hits, Rule, RuleBook
+from scoring.records.rules.built_in import book_digest
 from scoring.records.settings import RecordSettings
 
 FAILURES = "failures"
@@ -26,10 +26,15 @@ def shown_settings(settings: SourceSettings) -> RecordSettings:
 
 def failures_table(data: ExtractData) -> pd.DataFrame:
     """The rows that fail each built-in rule, one rule after another."""
-    book, parts = RuleBook(shown_settings(data.settings)), defaultdict(list)
+    settings, parts = shown_settings(data.settings), defaultdict(list)
+    for hits in RuleBook(settings, built_in=[rule for rule in BUILT_IN if rule.spans_records]).apply(data.attributes):
+        parts[hits.rule.key].append(hits._replace(rows=hits.rows.astype(np.int32)))
+    book = RuleBook(settings, built_in=[rule for rule in BUILT_IN if not rule.spans_records])
     for first in range(0, len(data.attributes), CHECKED_AT_ONCE):
         for hits in book.apply(data.attributes.iloc[first : first + CHECKED_AT_ONCE]):
-            parts[hits.rule.key].append(hits._replace(rows=(hits.rows + first).astype(np.int32)))
+            parts[hits.rule.key].append(
+                hits._replace(rows=(hits.rows + first).astype(np.int32), parts=(), explain=None)
+            )
     rules, rows, start = {}, [np.empty(0, np.int32)], 0
     for key, found in parts.items():
         rows.append(np.concatenate([hits.rows for hits in found]))
@@ -37,7 +42,7 @@ def failures_table(data: ExtractData) -> pd.DataFrame:
         fields = list(dict.fromkeys(name for hits in at_fault for name in hits.fields))
         rules[key] = [start, start := start + len(rows[-1]), sum(hits.about for hits in found), fields]
     table = pd.DataFrame({"row": np.concatenate(rows)})
-    table.attrs = {"version": version("plausibly"), "rules": rules}
+    table.attrs = {"version": book_digest(), "rules": rules}
     return table
 
 
@@ -57,8 +62,8 @@ def hits_of(index: StoredIndex, conditions: Sequence[Condition]) -> Hits:
 def _built_in_hits(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
     table = read_table(index.paths[FAILURES])
     stored = table.attrs["rules"]
-    # The rules of another release may differ from those that ran at import.
-    if table.attrs["version"] != version("plausibly") or any(rule.key not in stored for rule in book.built_in):
+    # The rules of today may differ from those that ran at import.
+    if table.attrs["version"] != book_digest() or any(rule.key not in stored for rule in book.built_in):
         yield from _found(index, RuleBook(book.settings, built_in=book.built_in))
         return
     rows = table["row"].to_numpy()

@@ -11,7 +11,8 @@ from scoring.messages import Message
 from scoring.records.rules import BUILT_IN, SEVERITIES, Rule
 
 LONGEST_MESSAGE = 300
-BUILT_IN_BY_KEY = {rule.key: rule for rule in BUILT_IN}
+BUILT_IN_BY_KEY = {key: rule for rule in BUILT_IN for key in (*rule.former_keys, rule.key)}
+"""Also by the keys of earlier releases, under which a source may have switched a rule off."""
 
 
 class OwnRule(PublicModel):

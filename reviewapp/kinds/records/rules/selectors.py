@@ -17,14 +17,15 @@ from reviewapp.kinds.records.stored import record_settings
 from reviewapp.web.text import render_message
 from scoring.messages import Message
 from scoring.records.column_values import listed_spellings
-from scoring.records.rules import BUILT_IN, SEVERITIES, Condition, Rule, RuleBook
+from scoring.records.rules import BUILT_IN, SEVERITIES, BuiltInRule, Condition, Rule, RuleBook
+from scoring.records.rules.built_in import current_keys
 from scoring.records.rules.detector import trust
 
 COMMONEST_VALUES = 12
 
 
 class Line(NamedTuple):
-    rule: Rule
+    rule: Rule | BuiltInRule
     own: OwnRule | None
     is_on: bool
     obstacle: Message | None = None
@@ -65,7 +66,7 @@ def switches(source: Source) -> QuerySet[SwitchedOff]:
 
 
 def switched_off(source: Source) -> list[str]:
-    return list(switches(source).values_list("key", flat=True))
+    return current_keys(switches(source).values_list("key", flat=True))
 
 
 def rule_lines(index: Index) -> list[Line]:

@@ -114,15 +114,15 @@ def switch_rule(*, actor: User, index: Index, key: str, on: bool) -> None:
     """Whoever switches a rule off has seen how its records were judged, so those verdicts shape later rankings."""
     if key not in BUILT_IN_BY_KEY:
         raise InputError("There is no such built-in rule.")
-    source = index.extract.source
-    book = RuleBook(shown_settings(index.extract.settings), built_in=[BUILT_IN_BY_KEY[key]])
+    source, rule = index.extract.source, BUILT_IN_BY_KEY[key]
+    book = RuleBook(shown_settings(index.extract.settings), built_in=[rule])
     judged = sorted(one for hits in all_hits(index, book) for one in _judged_among(index, hits.rows))
     with transaction.atomic():
         if on:
-            SwitchedOff.objects.filter(source=source, key=key).delete()
+            SwitchedOff.objects.filter(source=source, key__in=(rule.key, *rule.former_keys)).delete()
         else:
-            SwitchedOff.objects.get_or_create(source=source, key=key, defaults={"shaped_by": judged})
-        SWITCHED.record(actor, source, source=source, rule=key, on=on)
+            SwitchedOff.objects.get_or_create(source=source, key=rule.key, defaults={"shaped_by": judged})
+        SWITCHED.record(actor, source, source=source, rule=rule.key, on=on)
 
 
 def _require_unchanged(changed: OwnRule, seen: str) -> None:

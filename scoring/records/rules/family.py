@@ -1,0 +1,171 @@
+"""What a built-in rule is, and how a family declares its rules.
+
+    SEX = Family("sex", translatable("Sex"))
+
+    @SEX.error("female-male-organ", translatable("A woman has …"), about=lambda organ: organ in MALE_ORGANS)
+    def _male_organ(sex: str, organ: str) -> Outcome:
+        return sex == "female" and Message("A woman has a tumour of %(organ)s.", organ=organ)
+
+A check's parameters name facts, the most suspect first. It runs once for each distinct combination in which all of them
+are known. A parameter with the default "" may be unknown or have no column, and is not suspect.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from inspect import signature
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from scoring.detector import Explanation
+from scoring.messages import Message
+from scoring.records.rules.facts import FACTS, Fact
+from scoring.records.rules.rule import Rule, Severity
+from scoring.records.understood import Source, Understood
+from scoring.values.coded import Coded, combine
+
+Binding = dict[str, Source]
+"""The source of each fact of a rule. An optional fact without a column has `NOTHING`."""
+
+
+class Fault(NamedTuple):
+    reason: Message
+    proposed: Mapping[str, str] = {}
+    """The value that would fit, by fact. It is passed on where the fact has a `write` and a column to itself."""
+    suspects: tuple[str, ...] = ()
+    """The facts at fault, where they are not those that the rule needs."""
+
+
+Outcome = Fault | Message | bool | None
+"""What a check returns: something false if the values fit, and True if the rule's message says all."""
+_Decorator = Callable[[Callable[..., Outcome]], Callable[..., Outcome]]
+
+
+class Hits(NamedTuple):
+    rule: "Rule | BuiltInRule"
+    rows: np.ndarray
+    """The positions of the records that fail the rule."""
+    about: int
+    """How many records the rule is about."""
+    fields: tuple[str, ...]
+    reason: Message
+    """What is said of all these records."""
+    parts: tuple["Hits", ...] = ()
+    """Where a rule is applied to several sets of columns, the hits in each."""
+    explain: Callable[[int], Explanation] | None = None
+
+    def explanation(self, row: int) -> Explanation:
+        """Why one of the `rows` fails, with its own values where the rule words them."""
+        return self.explain(row) if self.explain else Explanation(self.fields, self.reason)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class BuiltInRule(ABC):
+    """A rule that reads facts. Most are a `Check`; evidence of another sort is a subclass of its own."""
+
+    spans_records: ClassVar[bool] = False
+    """Whether it compares records with each other, and so must see the whole extract at once."""
+
+    key: str
+    family: "Family"
+    severity: Severity
+    message: str
+    """General, for lists of rules."""
+    needs: tuple[str, ...]
+    """The facts without which it cannot run, the most suspect first."""
+    optional: tuple[str, ...] = ()
+    former_keys: tuple[str, ...] = ()
+    """The rules of earlier releases that it continues. It is off where one of them was switched off."""
+
+    @abstractmethod
+    def find(self, binding: Binding, understood: Understood) -> tuple[Hits, np.ndarray]:
+        """The records that fail, and for each record whether the rule is about it."""
+
+    def __repr__(self) -> str:
+        return f"<rule {self.key}>"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Check(BuiltInRule):
+    """A rule that looks at one record at a time."""
+
+    check: Callable[..., Outcome]
+    about: Callable[..., object] | None = None
+    """Takes some of the facts, and says which records the rule is about. Of these, failing may be a habit."""
+    screen: Callable[..., np.ndarray] | None = None
+    """Where combinations are many: takes some of the facts as `Coded` columns, and marks all records that may fail."""
+
+    def find(self, binding: Binding, understood: Understood) -> tuple[Hits, np.ndarray]:
+        facts = {name: understood.values(source) for name, source in binding.items()}
+        concerned = np.logical_and.reduce([facts[name].known for name in self.needs])
+        if self.about:
+            concerned[concerned] = _holds(self.about, facts, np.flatnonzero(concerned))
+        rows = np.flatnonzero(concerned & self.screen(*_taken(self.screen, facts)) if self.screen else concerned)
+        rows = rows[_holds(self.check, facts, rows)]
+
+        def explain(row: int) -> Explanation:
+            fault = self._fault(self.check(*(values[codes[row]] for codes, values in _taken(self.check, facts))))
+            written = (self._written(name, value, binding, understood, row) for name, value in fault.proposed.items())
+            fields = fields_of(fault.suspects or self.needs, binding)
+            return Explanation(fields, fault.reason, tuple(filter(None, written)))
+
+        fields = fields_of(self.needs, binding)
+        return Hits(self, rows, int(concerned.sum()), fields, Message(self.message), explain=explain), concerned
+
+    def _fault(self, outcome: Outcome) -> Fault:
+        if isinstance(outcome, Fault):
+            return outcome
+        return Fault(outcome if isinstance(outcome, Message) else Message(self.message))
+
+    def _written(
+        self, fact: str, value: str, binding: Binding, understood: Understood, row: int
+    ) -> tuple[str, str] | None:
+        """The fact's column, and the value as that column would have it."""
+        write, source = self.family.facts[fact].write, binding[fact]
+        if not (write and any(isinstance(each, Source) and each.inputs == source.fields for each in source.inputs)):
+            return None
+        codes, cells = understood.values(column := source.fields[0])
+        return (column, written) if (written := write(value, cells[codes[row]])) else None
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    key: str
+    label: str
+    facts: Mapping[str, Fact] = field(default_factory=lambda: FACTS)
+    rules: list[BuiltInRule] = field(default_factory=list)
+
+    def error(self, key: str, message: str, **options: Any) -> _Decorator:
+        """Declare a check of what is impossible. The options are `about`, `screen` and `former_keys`."""
+        return self._declaring(key=key, severity="error", message=message, **options)
+
+    def warning(self, key: str, message: str, **options: Any) -> _Decorator:
+        """Declare a check of what is unlikely."""
+        return self._declaring(key=key, severity="warning", message=message, **options)
+
+    def _declaring(self, **settings: Any) -> _Decorator:
+        def declare(check: Callable[..., Outcome]) -> Callable[..., Outcome]:
+            parameters = signature(check).parameters.values()
+            needs = tuple(each.name for each in parameters if each.default is each.empty)
+            optional = tuple(each.name for each in parameters if each.name not in needs)
+            self.rules.append(Check(family=self, needs=needs, optional=optional, check=check, **settings))
+            return check
+
+        return declare
+
+
+def fields_of(facts: Sequence[str], binding: Binding) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for fact in facts for name in binding[fact].fields))
+
+
+def _taken(function: Callable[..., object], facts: Mapping[str, Coded]) -> list[Coded]:
+    code = function.__code__
+    return [facts[name] for name in code.co_varnames[: code.co_argcount]]
+
+
+def _holds(test: Callable[..., object], facts: Mapping[str, Coded], rows: np.ndarray) -> np.ndarray:
+    if not len(rows):
+        return np.zeros(0, bool)
+    columns = [column.take(rows) for column in _taken(test, facts)]
+    return combine(lambda *values: "yes" if test(*values) else "", *columns).known

@@ -93,13 +93,15 @@ def load_files(
     *files: File,
     kind: str = DEFAULT_KIND,
     choices: Mapping[str, Any] | None = None,
+    settings: File | Mapping[str, Any] | None = None,
     options: ReadOptions | None = None,
     progress: Progress = no_progress,
     tell: Tell = tell_nobody,
 ) -> Any:
     """Read the files as the kind's `Dataset`, as `score_files` does."""
     declared = dataset_type(kind)
-    return _described(declared.load(_read(declared, files, options, progress, tell), choices or {}), tell)
+    given = None if settings is None else _given_settings(declared, settings, {})
+    return _described(declared.load(_read(declared, files, options, progress, tell), choices or {}, given), tell)
 
 
 def _given_settings(declared: type[Dataset], settings: File | Mapping[str, Any], choices: Mapping[str, Any]) -> Any:

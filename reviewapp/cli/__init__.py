@@ -17,6 +17,7 @@ COMMANDS = {
     "restore": "Bring a backup into a new data folder or an empty database.",
     "link": "Print a link with which someone sets a new password.",
     "score": "Rank the items of a file, most suspicious first. Needs no database.",
+    "breaks": "Find where a field's coding changed in time, or differs between reporters. Needs no database.",
     "replay": "Play a worklist against known answers, to see what it would find. Needs no database.",
 }
 

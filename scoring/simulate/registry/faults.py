@@ -1,13 +1,11 @@
 """Turns some plausible records into implausible ones, at most one fault a record."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from scoring.simulate.registry.table import ALIVE, Table
-
-FAULTY_SHARE = 0.06
+from scoring.simulate.registry.table import NO_NUMBER, Table
 
 Change = Callable[[Table, np.ndarray, np.random.Generator], None]
 
@@ -19,6 +17,7 @@ class Fault(NamedTuple):
     fields: str
     change: str | Change
     """The weights of the wrong codes of the one field, or a function."""
+    name: str = "wrong code"
 
 
 def _die_before_diagnosis(records: Table, rows: np.ndarray, rng: np.random.Generator) -> None:
@@ -34,7 +33,7 @@ def _lose_a_digit_of_age(records: Table, rows: np.ndarray, rng: np.random.Genera
 
 
 def _lose_the_death(records: Table, rows: np.ndarray, rng: np.random.Generator) -> None:
-    records.put(rows, age_at_death=ALIVE)
+    records.put(rows, age_at_death=NO_NUMBER)
 
 
 def _swap_t_and_n(records: Table, rows: np.ndarray, rng: np.random.Generator) -> None:
@@ -43,8 +42,13 @@ def _swap_t_and_n(records: Table, rows: np.ndarray, rng: np.random.Generator) ->
 
 _SPECIFIC = "8500/3|8520/3|8140/3|8480/3"
 _IN_SITU = "D05.0|D05.1|D01.0|D01.2"
+_HABITS: tuple[tuple[dict[str, str], str, str | Change], ...] = (
+    ({"hospital": "H07", "site": "prostate", "basis_of_diagnosis": "7"}, "grade", "6:2 7:5 8:1 9:1"),
+    ({"hospital": "H04", "site": "breast", "t_prefix": "p", "t": "1b|1c|2", "n": "0"}, "t|n", _swap_t_and_n),
+    ({"hospital": "H09", "topography": "C18.0|C18.2|C18.3"}, "laterality", "R:1"),
+)
 
-FAULTS = (
+THREE_SITE_FAULTS = (
     Fault(6, {"site": "prostate"}, "sex", "W:1"),
     Fault(5, {"site": "colorectal|prostate"}, "laterality", "L:4 R:4 B:1"),
     Fault(2, {"site": "breast"}, "laterality", "T:4 M:1"),
@@ -60,7 +64,7 @@ FAULTS = (
     Fault(5, {"morphology": _SPECIFIC, "t_prefix": "p|yp"}, "basis_of_diagnosis", "0:2 1:3 2:4 4:1"),
     Fault(1.5, {"basis_of_diagnosis": "0"}, "age_at_death", _lose_the_death),
     Fault(4, {"basis_of_diagnosis": "7"}, "age_at_death", _die_before_diagnosis),
-    Fault(3, {"morphology": _SPECIFIC}, "age_at_diagnosis", _lose_a_digit_of_age),
+    Fault(3, {"morphology": _SPECIFIC}, "age_at_diagnosis", _lose_a_digit_of_age, "lost digit"),
     Fault(3, {"icd10": _IN_SITU, "n_prefix": "p"}, "n", "1a:3 2a:1"),
     Fault(3, {"morphology": _SPECIFIC, "t_prefix": "p"}, "t", "is:1"),
     Fault(2, {"site": "colorectal", "n_prefix": "p"}, "n", "3:2 3a:1"),
@@ -75,28 +79,27 @@ FAULTS = (
     Fault(3, {"site": "breast", "n": "0(sn)|0(i+)|1mi", "t_prefix": "p"}, "n_prefix", "u:1"),
     Fault(3, {"t_prefix": "yp", "t": "1a|1b|1c|2|3"}, "n_prefix", "p:1"),
     Fault(2, {"site": "prostate", "m": "1b"}, "metastasis_site", "HEP:1 PUL:1 LYM:1"),
-    Fault(3, {"t_prefix": "p", "n_prefix": "p"}, "t", ":1"),
+    Fault(3, {"t_prefix": "p", "n_prefix": "p"}, "t", ":1", "lost value"),
     Fault(2, {"t_prefix": "p", "n": "0", "m": "0"}, "basis_of_diagnosis", "6:1"),
     Fault(2, {"basis_of_diagnosis": "7", "site": "breast"}, "age_at_death", _die_in_the_future),
-    # One hospital's habit or faulty export.
-    Fault(4, {"hospital": "H07", "site": "prostate", "basis_of_diagnosis": "7"}, "grade", "6:2 7:5 8:1 9:1"),
-    Fault(4, {"hospital": "H04", "site": "breast", "t_prefix": "p", "t": "1b|1c|2", "n": "0"}, "t|n", _swap_t_and_n),
-    Fault(4, {"hospital": "H09", "topography": "C18.0|C18.2|C18.3"}, "laterality", "R:1"),
+    *(Fault(4, among, fields, change, "one hospital's habit") for among, fields, change in _HABITS),
 )
 
 
-def plant_faults(records: Table, rng: np.random.Generator) -> np.ndarray:
-    """Change the records in place. Returns each one's faulty fields, joined by bars, or ""."""
-    fields = np.full(records.size, "", object)
+def plant_faults(records: Table, faults: Sequence[Fault], share: float, rng: np.random.Generator) -> np.ndarray:
+    """Change the records in place. Returns the position of each one's fault in `faults`, or -1."""
+    planted = np.full(records.size, -1)
     untouched = np.ones(records.size, bool)
-    weights = np.array([fault.weight for fault in FAULTS])
-    counts = rng.multinomial(round(records.size * FAULTY_SHARE), weights / weights.sum())
-    for fault, count in zip(FAULTS, counts, strict=True):
+    weights = np.array([fault.weight for fault in faults])
+    counts = rng.multinomial(round(records.size * share), weights / weights.sum())
+    for position, (fault, count) in enumerate(zip(faults, counts, strict=True)):
         candidates = np.flatnonzero(records.having(**fault.among) & untouched)
         rows = rng.choice(candidates, min(count, len(candidates)), replace=False)
+        before = [records[name][rows] for name in fault.fields.split("|")]
         if isinstance(fault.change, str):
             records.fill(rows, rng, **{fault.fields: fault.change})
         else:
             fault.change(records, rows, rng)
-        fields[rows], untouched[rows] = fault.fields, False
-    return fields
+        changed = rows[np.not_equal(before, [records[name][rows] for name in fault.fields.split("|")]).any(axis=0)]
+        planted[changed], untouched[changed] = position, False
+    return planted

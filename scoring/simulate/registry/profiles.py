@@ -1,29 +1,51 @@
-"""How often each code occurs at each cancer site. A table of weights is written "code:weight code:weight"."""
+"""How often each code occurs at the three commonest sites. Weights are written "code:weight code:weight"."""
 
 from typing import NamedTuple
 
 
 class Profile(NamedTuple):
-    sex: str
+    share: float
+    """Of a thousand tumours, roughly."""
     age: tuple[int, int, int]
     """Mean, standard deviation and youngest."""
     topography: str
-    laterality: str
     morphology: str
-    in_situ_share: float
-    in_situ_morphology: str
-    grade: str
-    basis: str
-    prefix: str
+    oldest: int = 103
+    sex: str = "M:54 W:46"
+    laterality: str = "T:96 :4"
+    in_situ_share: float = 0
+    in_situ_morphology: str = "8010/2:1"
+    grade: str = "1:9 2:47 3:33 X:5 U:6"
+    basis: str = "7:920 0:30 2:25 1:5 5:10 9:10"
+    unverified_morphology: str = "8000/3:1"
+    """Without microscopy."""
+    cytology: str = ""
+    """The morphologies of cytology and of a metastasis' histology, if they differ from the others."""
+    prefix: str = "p:55 c:35 :10"
     """Of T: p after surgery, yp after neoadjuvant therapy, c without surgery, empty when not staged."""
-    t: dict[str, str]
-    negative_nodes: dict[str, str]
-    positive_nodes: dict[str, str]
-    metastases: str
+    t: str | dict[str, str] = ""
+    """By prefix, where they differ. Empty where TNM does not apply."""
+    negative_nodes: str | dict[str, str] = "0:92 X:8"
+    positive_nodes: str | dict[str, str] = "1:1"
+    metastases: str = "1/PUL:35 1/HEP:30 1/OSS:15 1/LYM:10 1/GEN:10"
     """The M category and the site, joined by a slash."""
+    spread: tuple[float, float] = (1.0, 1.0)
+    """Factors on the risk of positive nodes and of distant metastases."""
+    lethality: float = 0
+    """Deaths a year, beyond those from age and metastases."""
+    stages: str = ""
+    """Stage groups of TNM 8 as "stage:T/N/M". The first that fits counts; each category is a regular expression."""
+    sizes: str = ""
+    """Millimetres by T, as "T:least-most"."""
+    node_counts: str = ""
+    """Positive nodes by pN, likewise."""
 
+
+PAIRED = "L:48 R:49 U:3"
+ADENOCARCINOMA_CELLS = "8140/3:60 8010/3:40"
 
 BREAST = Profile(
+    share=140,
     sex="W:990 M:9 D:0.3 U:0.4",
     age=(63, 14, 21),
     topography="C50.4:36 C50.8:20 C50.2:11 C50.9:12 C50.5:8 C50.3:6 C50.1:5 C50.0:1 C50.6:0.3",
@@ -47,9 +69,16 @@ BREAST = Profile(
         "c": "1:78 2:9 2a:3 3:6 3b:1 3c:3",
     },
     metastases="1/OSS:42 1/PUL:13 1/HEP:13 1/GEN:14 1/LYM:7 1/PLE:4 1/BRA:2 1/SKI:2 1/PER:1 1/MAR:0.7 1/ADR:0.4",
+    cytology=ADENOCARCINOMA_CELLS,
+    spread=(1.0, 0.6),
+    stages="IV://1 0:is/0/0 IIIC:/3/0 IIIB:4/[012]/0 IIIA:[0-3]/2/0 IIIA:3/1/0 IB:[01]/1mi/0 IIA:[01]/1/0 IIB:2/1/0 "
+    "IIB:3/0/0 IIA:2/0/0 IA:1/0/0",
+    sizes="1mi:1-1 1a:2-5 1b:6-10 1c:11-20 1:2-20 2:21-50 3:51-110 4b:15-120",
+    node_counts="1a:1-3 1mi:1-2 1(sn):1-2 1:1-3 2a:4-9 3a:10-28",
 )
 
 COLORECTAL = Profile(
+    share=120,
     sex="M:555 W:444 D:0.3 U:0.4",
     age=(70, 12, 22),
     topography="C20.9:31 C18.7:20 C18.2:14 C18.0:11 C18.4:5.5 C18.3:3.5 C18.6:3.5 C18.1:2.5 C18.5:2 C18.9:3 "
@@ -71,9 +100,16 @@ COLORECTAL = Profile(
     negative_nodes={"p": "0:95 X:5", "c": "0:72 X:28"},
     positive_nodes={"p": "1a:27 1b:28 1c:5 1:3 2a:17 2b:18 2:2", "c": "1:55 1a:3 1b:6 2:28 2a:4 2b:4"},
     metastases="1a/HEP:44 1/HEP:10 1a/PUL:7 1/PUL:2 1a/LYM:3 1b/GEN:16 1c/PER:14 1a/OSS:1 1a/BRA:0.5 1a/OTH:1",
+    cytology=ADENOCARCINOMA_CELLS,
+    spread=(0.9, 1.3),
+    stages="IVA://1a IVB://1b IVC://1c IV://1 0:is/0/0 I:[12]/0/0 IIA:3/0/0 IIB:4a/0/0 IIC:4b/0/0 II:4/0/0 "
+    "IIIC:4b/[12]/0 IIIC:4a/2/0 IIIC:3/2b/0 IIIA:[12]/1/0 IIIA:1/2a/0 IIIB:3|4a/1/0 IIIB:[23]/2a/0 IIIB:[12]/2b/0 "
+    "III:[1-4]/[12]/0",
+    node_counts="1a:1-1 1b:2-3 1c:0-0 1:1-3 2a:4-6 2b:7-24 2:4-15",
 )
 
 PROSTATE = Profile(
+    share=130,
     sex="M:999 D:0.3 U:0.4",
     age=(71, 8, 41),
     topography="C61.9:1",
@@ -90,12 +126,14 @@ PROSTATE = Profile(
         "c": "1a:7 1b:4 1c:48 1:2 2:5 2a:7 2b:4 2c:8 3:4 3a:2 3b:3 4:3 X:4",
     },
     negative_nodes={"p": "0:92 X:8", "c": "0:75 X:25"},
-    positive_nodes={"p": "1:1", "c": "1:1"},
+    positive_nodes="1:1",
     metastases="1b/OSS:66 1/OSS:10 1a/LYM:11 1c/GEN:7 1c/PUL:3 1c/HEP:2 1c/BRA:0.3 1c/ADR:0.3",
+    cytology=ADENOCARCINOMA_CELLS,
+    spread=(0.35, 1.0),
+    stages="IV://1 IV:/1/0 III:[34]/0/0 I:1|2a/0/0 II:2/0/0",
 )
 
-PROFILES = {"breast": BREAST, "colorectal": COLORECTAL, "prostate": PROSTATE}
-SITE_SHARES = "breast:42 colorectal:28 prostate:30"
+THREE_SITES = {"breast": BREAST, "colorectal": COLORECTAL, "prostate": PROSTATE}
 
 GRADE_OF_MORPHOLOGY = {
     "8520/3": "1:8 2:81 3:8 U:3",
@@ -108,15 +146,17 @@ GRADE_OF_MORPHOLOGY = {
     "8013/3": "3:85 H:15",
     "8246/3": "3:85 H:15",
     "8490/3": "3:85 H:15",
+    "8021/3": "4:1",
+    "8331/3": "1:1",
+    "8461/3": "H:70 3:30",
+    "8460/3": "L:70 1:30",
+    "8851/3": "1:1",
+    "9440/3": "4:80 T:20",
+    "9401/3": "3:80 T:20",
+    "9400/3": "2:80 T:20",
+    "9450/3": "2:80 T:20",
+    "8130/2": "L:55 H:20 1:12 2:13",
     "8500/2": "L:18 M:30 H:34 T:12 U:6",
 }
 
-ICD10_OF_IN_SITU = {"C50": "D05.1", "C18": "D01.0", "C19": "D01.1", "C20": "D01.2", "C61": "D07.5"}
-ICD10_OF_MORPHOLOGY = {"8520/2": "D05.0", "8522/2": "D05.7", "8540/2": "D05.7"}
-
 NODE_RISK_OF_T = {"0": 0.07, "1": 0.12, "2": 0.3, "3": 0.48, "4": 0.68, "X": 0.3, "i": 0.04}
-SPREAD_OF_SITE = {"breast": (1.0, 0.6), "colorectal": (0.9, 1.3), "prostate": (0.35, 1.0)}
-"""Factors on the risk of positive nodes and of distant metastases."""
-
-YEARS = range(2019, 2025)
-HOSPITALS = "H01:19 H02:15 H03:13 H04:11 H05:9 H06:8 H07:7 H08:6 H09:5 H10:3 H11:2.5 H12:1.5"

@@ -54,6 +54,8 @@ def _fitted(run: Run, ranking: Ranking, progress: Progress) -> ExtractRanker:
     kind = ranking.extract.kind
     prepared = kind.prepare(ranking.detector, ranking.parameters, ranking.settings, ranking.seed)
     detector, shaped_by, own_rules, recorded, rule_count = prepared
+    if "as_of" in detector.get_params():
+        detector.set_params(as_of=ranking.extract.created_at.date())
     ranker = ExtractRanker(ranking, detector)
     labels, learnt_from = read_labels(ranking, ranker.data, ranker.rows)
     ranker.fit(labels, progress)

@@ -2,12 +2,17 @@
 
 import re
 
+from scoring.oncology.code_sets import HISTOLOGIES, ICD10_CODES, TOPOGRAPHIES, Codes, topographies
+from scoring.oncology.icd10 import sites_of_icd10
+
+ICD10_MARK = "ICD-10 "
 SITE_OF_ORGAN = {"c50": "breast", "c18": "colorectal", "c19": "colorectal", "c20": "colorectal", "c61": "prostate"}
 
 _ORGAN_OF_IN_SITU = {
     **{"d05": "c50", "d010": "c18", "d011": "c19", "d012": "c20", "d06": "c53", "d070": "c54", "d071": "c51"},
     **{"d072": "c52", "d073": "c57", "d074": "c60", "d075": "c61", "d076": "c63"},
 }
+_ICD = re.compile(r"([cd]\d[\dab])(?:\.?([\dabcz])[\da-z]{0,3}|\.?[-x])?")
 _NAMED_BY_MORPHOLOGY = ("c43", "c45", "c46", "c47", "c48", "c49")
 _FIRST_WITHOUT_ORGAN = "c76"
 _MORPHOLOGY = re.compile(r"m?-?(?P<histology>[89]\d{3})(?:/?(?P<behaviour>\d))?")
@@ -30,16 +35,42 @@ def organ(icd10: str, topography: str) -> str:
     return icd10_organ(icd10) if icd10 else topography_organ(topography)
 
 
-def subsite(code: str) -> str:
-    """The subsite of breast or colon. The subsites 8 and 9, overlapping and unspecified, contradict no other."""
-    return _without_point(code)[:4] if re.match(r"c(50|18)[0-7]", _without_point(code)) else ""
+def standard_icd(code: str) -> str:
+    """A topography or an ICD-10 code to its fourth character, such as C50.4, whether or not it exists."""
+    found = _ICD.fullmatch(code)
+    return ".".join(filter(None, found.groups())).upper() if found else ""
 
 
-def icd10_behaviour(icd10: str) -> str:
-    """The ICD-O-3 behaviour that a diagnosis implies, for the organs of `SITE_OF_ORGAN`."""
-    if icd10_organ(icd10) not in SITE_OF_ORGAN:
-        return ""
-    return "2" if icd10.startswith("d") else "3"
+def existing_topography(topography: str) -> str:
+    return code if (code := standard_icd(topography)) and topographies(code) else ""
+
+
+def existing_icd10(icd10: str) -> str:
+    """A code of the chapter of neoplasms."""
+    return code if (code := standard_icd(icd10)) in ICD10_CODES else ""
+
+
+def place(topography: str, icd10: str) -> str:
+    """Where the tumour arose: its topography, or else `ICD10_MARK` and a diagnosis that names an organ."""
+    if code := existing_topography(topography):
+        return code
+    code = existing_icd10(icd10)
+    return ICD10_MARK + code if code and sites_of_icd10(code) != TOPOGRAPHIES else ""
+
+
+def sites_of_place(place: str) -> Codes:
+    """The topographies that a `place` can mean."""
+    return sites_of_icd10(place.removeprefix(ICD10_MARK)) if place.startswith(ICD10_MARK) else topographies(place)
+
+
+def morphology_in_digits(morphology: str) -> str:
+    """A morphology such as 8500/3, whether or not it exists. Zeros and nines stand for unknown."""
+    found = re.fullmatch(r"m?-?(?!0000|9999)(\d{4})/?(\d)?", morphology)
+    return "/".join(filter(None, found.groups())) if found else ""
+
+
+def existing_histology(morphology: str) -> str:
+    return code if (code := histology(morphology)) in HISTOLOGIES else ""
 
 
 def histology(morphology: str) -> str:

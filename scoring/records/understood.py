@@ -22,7 +22,8 @@ import pandas as pd
 
 from scoring.messages import InputError
 from scoring.oncology import notation, tnm
-from scoring.oncology.codings import NEED_A_CODING, word_of
+from scoring.oncology.built_in_lists import BUILT_IN_LISTS
+from scoring.oncology.codings import NEED_A_CODING, code_key, word_of
 from scoring.records.column_values import AGES, words_of_codes
 from scoring.records.settings import Column, RecordSettings, Staging
 from scoring.values import dates, registry_dates
@@ -30,6 +31,8 @@ from scoring.values.coded import Coded, combine
 
 ESTIMATED = "estimated"
 """A date that is recorded, but of which no part can be relied on."""
+UNLISTED = {meaning: f"unlisted_{meaning}" for meaning in ("sex", "laterality", "basis")}
+"""The names under which a rule reads the codes of these meanings that the coding system lacks."""
 _KNOWN_LENGTH = {"exact": len("2024-12-31"), "month": len("2024-12"), "year": len("2024")}
 
 
@@ -83,6 +86,21 @@ def sources_of(meaning: str, settings: RecordSettings) -> list[Source]:
         return [_age(column, settings) for column in settings.with_meaning(meaning)]
     sources = [source for column in settings.with_meaning(meaning) if (source := _column(column, settings))]
     return sources + sources_of("reporting_source", settings) if meaning == "basis" else sources
+
+
+def unlisted_codes(source: Source, settings: RecordSettings) -> Source:
+    """The single letters and digits in a source's column that its coding system lacks. U, X and 9 mean unknown."""
+    column = settings.column(source.fields[0])
+    listed = BUILT_IN_LISTS.get(settings.coding, {}).get(column.meaning)
+    if not listed or column.codes:
+        return NOTHING
+    known = {*map(code_key, listed), *(words_of_codes(column, settings) or ()), "u", "x", "9"}
+
+    def read(value: str) -> str:
+        key = code_key(value)
+        return value if len(key) == 1 and key.isalnum() and key not in known else ""
+
+    return Source(source.fields, read, source.fields)
 
 
 def parts_of_cell(cell: Source) -> tuple[dict[str, Source], dict[str, Source]]:

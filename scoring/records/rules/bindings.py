@@ -8,13 +8,16 @@ from scoring.records.classifications import TNM_MEANINGS, classifications
 from scoring.records.rules.facts import Fact
 from scoring.records.rules.family import Binding, BuiltInRule
 from scoring.records.settings import RecordSettings
-from scoring.records.understood import NOTHING, Source, sources_of
+from scoring.records.understood import NOTHING, UNLISTED, Source, sources_of, unlisted_codes
 
 
 class Bindings:
-    def __init__(self, settings: RecordSettings) -> None:
+    def __init__(self, settings: RecordSettings, today: str = "") -> None:
         self._settings = settings
         self._sources = {meaning: sources_of(meaning, settings) for meaning in MEANINGS.keys() - TNM_MEANINGS}
+        for meaning, name in UNLISTED.items():
+            self._sources[name] = [unlisted_codes(source, settings) for source in self._sources[meaning]]
+        self._sources |= {"coding": [_constant(settings.coding)], "today": [_constant(today)]}
         self._classifications = classifications(settings)
         self._facts: dict[tuple[Fact, tuple[Source, ...]], Source] = {}
 
@@ -59,3 +62,7 @@ class Bindings:
         if fact.meanings and not present:
             return NOTHING
         return self._facts.setdefault((fact, inputs), Source(present[0].fields if present else (), fact.read, inputs))
+
+
+def _constant(value: str) -> Source:
+    return Source((), lambda _: value, (NOTHING,))

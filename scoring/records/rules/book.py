@@ -1,6 +1,7 @@
 """Applies the built-in rules and a source's own to its columns."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
 from typing import Self
 
 import numpy as np
@@ -47,9 +48,11 @@ class RuleBook:
         built_in = self.settings.with_any_meaning if self.built_in else []
         return list(dict.fromkeys([*built_in, *(name for rule in self.own for name in rule.columns)]))
 
-    def apply(self, data: pd.DataFrame) -> Iterator[Hits]:
-        """The hits of each rule that can run, on records from `prepare.cleaned`."""
-        understood, bindings = Understood(data), Bindings(self.settings)
+    def apply(self, data: pd.DataFrame, as_of: date | None = None) -> Iterator[Hits]:
+        """The hits of each rule that can run, on records from `prepare.cleaned`. The future begins after `as_of`."""
+        # It may be a day later where the records were written.
+        latest_day = (as_of or date.today()) + timedelta(days=1)
+        understood, bindings = Understood(data), Bindings(self.settings, latest_day.isoformat())
         for rule in self.built_in:
             yield _built_in_hits(rule, bindings.of(rule), understood)
         for rule in self.own:

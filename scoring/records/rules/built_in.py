@@ -6,10 +6,14 @@ from hashlib import sha256
 from pathlib import Path
 
 import scoring
+from scoring.records.rules.families.codes import CODES
+from scoring.records.rules.families.diagnosis import DIAGNOSIS
+from scoring.records.rules.families.morphology import MORPHOLOGY
+from scoring.records.rules.families.site import SITE
 from scoring.records.rules.families.staging import STAGING
-from scoring.records.rules.families.tumour import TUMOUR
+from scoring.records.rules.families.timeline import TIMELINE
 
-FAMILIES = (TUMOUR, STAGING)
+FAMILIES = (CODES, SITE, MORPHOLOGY, DIAGNOSIS, TIMELINE, STAGING)
 BUILT_IN = tuple(rule for family in FAMILIES for rule in family.rules)
 
 _DECIDING_CODE = ("oncology/**/*.py", "records/rules/**/*.py", "records/*.py", "values/*.py")

@@ -1,6 +1,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import ClassVar, Self
 
 import numpy as np
@@ -17,6 +18,9 @@ from scoring.records.settings import RecordSettings
 
 EVIDENCE = {"error": 12.0, "warning": 5.0}
 """What failing a rule adds to the log-odds that a record is wrong."""
+
+IMPOSSIBLE = EVIDENCE["error"]
+"""The least score of a record with an error. No number of warnings reaches it."""
 
 HABIT = {"error": (0.5, 0.1), "warning": (0.3, 0.02)}
 """A rule counts half when this share of the records that it is about fails it, or this share of all records."""
@@ -40,6 +44,11 @@ def trust(hits: Hits, size: int, *, own: bool) -> float:
     return 1 / (1 + commonness**4)
 
 
+def _weight(severity: str, trusted: float) -> float:
+    """An error counts in full until it is the registry's practice."""
+    return IMPOSSIBLE if severity == "error" and trusted >= 0.5 else EVIDENCE[severity] * trusted
+
+
 @dataclass(kw_only=True, eq=False)
 class DetectorWithRules(Detector):
     """A detector that applies a source's rules, and so takes whole records."""
@@ -51,6 +60,8 @@ class DetectorWithRules(Detector):
     rules: Sequence[Rule] = ()
     switched_off: Sequence[str] = ()
     """The keys of built-in rules."""
+    as_of: date | None = None
+    """The day on which the records were received, after which a date is in the future. By default, that of `fit`."""
 
     def rule_book(self) -> RuleBook:
         return RuleBook.without(self.switched_off, self.settings, self.rules)
@@ -75,10 +86,11 @@ class RuleDetector(DetectorWithRules):
         if not (count := len(book.built_in) + len(book.own)):
             raise InputError("No rule can run. Say what the columns mean, write a rule, or choose another detector.")
         check_not_empty(data)
+        self.as_of_ = self.as_of or date.today()
         self.weights_: list[float] = []
         """The weight of each rule, in the order of the rule book."""
-        for done, hits in enumerate(book.apply(data), 1):
-            self.weights_.append(EVIDENCE[hits.rule.severity] * trust(hits, len(data), own=hits.rule in book.own))
+        for done, hits in enumerate(book.apply(data, self.as_of_), 1):
+            self.weights_.append(_weight(hits.rule.severity, trust(hits, len(data), own=hits.rule in book.own)))
             progress(done / count)
         return self
 
@@ -88,7 +100,8 @@ class RuleDetector(DetectorWithRules):
         for weight, hits in self._weighed(data):
             worst[hits.rows] = np.maximum(worst[hits.rows], weight)
             total[hits.rows] += weight
-        return worst + FURTHER_RULES * (total - worst)
+        scores = worst + FURTHER_RULES * (total - worst)
+        return np.where(worst < IMPOSSIBLE, np.minimum(scores, IMPOSSIBLE - FURTHER_RULES), scores)
 
     def explain(self, data: pd.DataFrame) -> list[Explanation]:
         explanations = [Explanation((), Message("The record fails no rule."))] * len(data)
@@ -107,7 +120,7 @@ class RuleDetector(DetectorWithRules):
         return {row: _together(explanations) for row, explanations in failed.items()}
 
     def _weighed(self, data: pd.DataFrame) -> Iterator[tuple[float, Hits]]:
-        return zip(self.weights_, self.rule_book().apply(data), strict=True)
+        return zip(self.weights_, self.rule_book().apply(data, self.as_of_), strict=True)
 
 
 def _together(failed: list[Explanation]) -> Explanation:
@@ -116,7 +129,8 @@ def _together(failed: list[Explanation]) -> Explanation:
         return failed[0]
     fields = tuple(name for name, _ in Counter(name for each in failed for name in each.fields).most_common())
     reasons = list({str(each.reason): each.reason for each in failed}.values())
-    return Explanation(fields, joined(reasons), next((each.proposed for each in failed if each.proposed), ()))
+    proposals = (each.proposed for each in failed if fields[0] in dict(each.proposed))
+    return Explanation(fields, joined(reasons), next(proposals, ()))
 
 
 def joined(sentences: list[Message]) -> Message:

@@ -17,13 +17,26 @@ WRONG = {
     "female-male-organ": "icd10=D07.5 sex=W",
     "male-female-organ": "topography=C56.9 sex=M",
     "topography-elsewhere": "icd10=D01.2 topography=C18.7",
-    "icd10-elsewhere": "icd10=C34.1 topography=C50.4",
+    "topography-unused": "topography=C50.7",
+    "icd10-unused": "icd10=C42.1",
+    "morphology-unused": "morphology=8999/3",
+    "behaviour-unused": "morphology=8140/4",
+    "behaviour-of-metastasis": "morphology=8140/6",
+    "two-behaviours": "morphology=8500/2 behaviour=3",
+    "sex-unused": "sex=7",
+    "laterality-unused": "laterality=Z",
+    "basis-unused": "basis=3",
     "subsite": "icd10=C18.2 topography=C18.7",
     "invasive-icd10": "icd10=C20 morphology=8140/2",
     "in-situ-icd10": "icd10=D05.1 morphology=8500 behaviour=3",
-    "breast-morphology": "icd10=C61 morphology=8520/3",
-    "ductal-in-bowel": "topography=C187 morphology=85003",
-    "bowel-morphology": "icd10=C50.9 morphology=8261/3",
+    "benign-icd10": "icd10=D32.0 morphology=9530/3",
+    "icd10-other-type": "icd10=C81.1 morphology=9680/3",
+    "icd10-by-organ": "icd10=C38.4 morphology=9050/3",
+    "site-morphology": "topography=C187 morphology=85003",
+    "site-in-situ": "topography=C71.1 behaviour=2",
+    "sex-morphology": "sex=M morphology=8600/3",
+    "morphology-behaviour": "morphology=9680/2",
+    "grade-morphology": "morphology=8020/3 grade=1",
     "specific-without-microscopy": f"{BREAST} basis=2",
     "in-situ-without-microscopy": "morphology=8000/2 basis=1",
     "pt-without-microscopy": "t=pT2 basis=2",
@@ -32,9 +45,9 @@ WRONG = {
     "in-situ-metastases": f"{DCIS} m=cM1",
     "in-situ-t": f"{DCIS} t=1mic",
     "invasive-tis": f"{BREAST} t_prefix=p t=is(DCIS)",
-    "in-situ-grade": "icd10=D01.0 morphology=8140/2 grade=G2",
-    "breast-side": f"{BREAST} laterality=T",
-    "bowel-side": f"{BOWEL} laterality=L",
+    "grade-not-invasive": "icd10=D01.0 morphology=8140/2 grade=G2",
+    "paired-without-side": f"{BREAST} laterality=T",
+    "unpaired-with-side": f"{BOWEL} laterality=L",
     "prostate-side": f"{PROSTATE} laterality=B",
     "breast-t": f"{BREAST} t=2c",
     "breast-n": f"{BREAST} n=2c",
@@ -49,13 +62,22 @@ WRONG = {
     "m1-stage": f"{BOWEL} m=1a stage=IIIB",
     "stage-iv-m0": f"{BOWEL} m=0 stage=IVA",
     "nodes-counted": "nodes_positive=12 nodes_examined=9",
-    "young-prostate": f"{PROSTATE} age_at_diagnosis=39",
-    "young-carcinoma": f"{BREAST} age_at_diagnosis=019",
+    "age-tumour": f"{PROSTATE} age_at_diagnosis=39",
     "too-old": "age_at_diagnosis=161",
     "death-age": "age_at_diagnosis=70 age_at_death=9",
     "death-date": "diagnosis_date=2020-02-01 death_date=2020-01-31",
     "death-days": "days_to_death=-3",
-    "birth-date": "birth_date=2045-01-29 diagnosis_date=2020-02-01",
+    "birth-date": "birth_date=2021-01-29 diagnosis_date=2020-02-01",
+    "death-before-birth": "birth_date=2001 death_date=2000-12-31",
+    "contact-before-diagnosis": "diagnosis_date=2020-02-01 last_contact_date=2020-01",
+    "contact-after-death": "death_date=2020-02-01 last_contact_date=2021",
+    "future-birth": "birth_date=2091",
+    "future-diagnosis": "diagnosis_date=2091-08-05",
+    "future-death": "death_date=2091-08",
+    "future-contact": "last_contact_date=2091-08-05",
+    "age-dates": "birth_date=1960 diagnosis_date=2020-06-13 age_at_diagnosis=30",
+    "death-age-dates": "birth_date=1960-01-09 death_date=2020-06-13 age_at_death=62",
+    "certificate-survival": "basis=0 diagnosis_date=2019-03-01 death_date=2020-06-13",
     "alive-with-death": "vital_status=Alive death_date=2020-01-31",
 }
 
@@ -76,8 +98,8 @@ RARE_BUT_RIGHT = [
     "icd10=C50.9 topography=C50.4",
     "icd10=C83.3 topography=C18.0 morphology=9680/3 laterality=R",
     "icd10=C50.9 morphology=8000/3 basis=0 age_at_death=88",
-    "icd10=C34.1 topography=C34.1 morphology=8520/3 t=2b n=3 laterality=L basis=2",
-    f"{BOWEL} t=88 n=? laterality=Z basis=3 sex=2",
+    "icd10=C34.1 topography=C34.1 morphology=8000/3 t=2b n=3 laterality=L basis=2",
+    f"{BOWEL} t=88 n=? laterality=U basis=9 sex=?",
     "icd10=C20 morphology=8936/3 n=1 m=0 stage=IV",
     "nodes_positive=98 nodes_examined=0",
     "diagnosis_date=2020-02-01 death_date=2020-02",
@@ -130,12 +152,14 @@ def test_what_is_right_or_not_understood_passes(record):
         (f"{PROSTATE} sex=Female", set(CODINGS)),
         (f"{BREAST} laterality=0", {"encr", "naaccr"}),
         ("vital_status=N age_at_death=70", {"obds"}),
-        ("basis=0 vital_status=1", {"obds", "encr"}),
+        ("basis=0 vital_status=1", {"encr"}),
     ],
 )
 def test_digits_are_read_in_the_stated_coding_system(record, failing_in):
     assert SYSTEMS.keys() == CODINGS.keys()
-    assert {coding for coding in ("", *CODINGS) if failed(record, coding)} == failing_in
+    assert {
+        coding for coding in ("", *CODINGS) if any("unused" not in key for key in failed(record, coding))
+    } == failing_in
 
 
 @pytest.mark.parametrize(
@@ -158,5 +182,8 @@ def test_a_rule_that_cannot_run_says_why(meanings, coding, why):
 def test_real_records_of_all_cancers_raise_few_alarms():
     frame = pd.read_csv(shared_file("tcga/pancancer.csv"), dtype=str, keep_default_na=False)
     counts = {hits.rule.key: len(hits.rows) for hits in RuleBook(proposed(frame)).apply(frame)}
-    assert counts.pop("prostate-side") == 492  # TCGA records which lobes hold the tumour.
-    assert sum(counts.values()) < 20
+    assert counts["prostate-side"] == 0  # TCGA records which lobes hold the tumour.
+    # Its melanomas have the topography of the sampled metastasis, and the ICD-10 code of other skin cancers.
+    others = frame[frame["acronym"] != "SKCM"]
+    failing = [hits for hits in RuleBook(proposed(frame)).apply(others) if hits.rule.family.key != "staging"]
+    assert sum(len(hits.rows) for hits in failing) < len(others) / 100

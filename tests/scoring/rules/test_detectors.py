@@ -37,7 +37,8 @@ def test_an_error_outranks_a_warning_and_both_are_explained():
     fields, reason, *_ = detector.explain(data)[1]
     assert fields == ("icd10", "sex", "laterality")
     assert str(Message.from_json(reason.to_json())) == (
-        "A woman has a tumour of a male genital organ. A side is coded for the prostate, which is not paired."
+        "The patient is female, but C61 (Prostate, malignant) is a male organ. "
+        "A side is coded, but C61 (Prostate, malignant) is not paired."
     )
 
 

@@ -76,7 +76,7 @@ def failures(record):
         ("sex=M;top=619", {"female-male-organ": "sex top"}),
         ("sex=m - Mujer;top=C61.9-Prostate gland", {"female-male-organ": "sex top"}),
         ("sex=Female;icd=C50.4;icd2=C61", {"female-male-organ": "sex icd2"}),
-        ("top=619;mor=8140/3: Adenocarcinoma;age=35-39 years", {"young-prostate": "age mor top"}),
+        ("top=619;mor=8140/3: Adenocarcinoma;age=35-39 years", {"age-tumour": "age mor"}),
         ("mor=8500/2;tnm=pTis pN1a M0", {"in-situ-nodes": "tnm mor"}),
         ("mor=8500/2;tnm=cTis cN0 cM0 / pTis pN1a", {"in-situ-nodes": "tnm mor"}),
         ("top=187;tnm=pT2 pN0, cT2 cN3 cM0", {"bowel-n": "tnm top"}),
@@ -208,7 +208,7 @@ def test_an_answer_unlocks_as_many_rules_as_was_said():
     settings = RecordSettings((Column("x", meaning="sex"), COLUMNS["top"], COLUMNS["age"]))
     running, total, unlocks = coverage(settings)
     assert (running, total) == (len(RuleBook(settings).built_in), len(BUILT_IN))
-    assert Unlock("sex", "x", 2) in unlocks
+    assert Unlock("sex", "x", 3) in unlocks
     assert unlocks[0].meaning == "morphology"
     for meaning, name, gain in unlocks:
         answer = Column(name or "new", meaning=meaning, codes={"1": ""})

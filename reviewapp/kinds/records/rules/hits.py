@@ -73,4 +73,4 @@ def _built_in_hits(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
 
 
 def _found(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
-    return book.apply(index.attributes(book.columns))
+    return book.apply(index.attributes(book.columns), index.extract.created_at.date())

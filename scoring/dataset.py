@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Any, ClassVar, Generic, Self, TypeVar
@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from scoring.delivery import Frames, Merged, Naming, merge
 from scoring.detector import Detector, detector_named
 from scoring.messages import InputError, Message
 from scoring.oncology.sites import PAPER_SITES, Sites
@@ -24,8 +25,6 @@ SettingsT = TypeVar("SettingsT", bound=msgspec.Struct)
 
 Tables = Mapping[str, Table]
 """Text as it was read: by the name of its file, or after `Dataset.arrange` by the kind's own name for it."""
-Frames = Mapping[str, pd.DataFrame]
-"""The tables that a data set keeps, by name. An extract stores them."""
 Choices = Mapping[str, Any]
 """The settings that a user has chosen, by their names in `--set`. The column of `--id` is under "id"."""
 
@@ -148,6 +147,24 @@ class Dataset(ABC, Generic[SettingsT]):
     def notes(self) -> list[Message]:
         """What a user should know about the values under these settings."""
         return []
+
+    # Additions
+
+    @classmethod
+    def naming(cls, settings: SettingsT) -> Naming | None:
+        """What names the kept rows in every delivery. Without it, a source takes no additions."""
+        return None
+
+    def fit_additions(self, tables: Tables, settings: SettingsT) -> tuple[Tables, SettingsT, list[str], list[Message]]:
+        """Prepare additions to this data set, and its source's settings, for `carry_over`.
+
+        Also gives the columns that the files lack, and what an admin is to confirm.
+        """
+        return tables, settings, [], []
+
+    def with_additions(self, additions: Frames, settings: SettingsT, lacking: Collection[str] = ()) -> Merged:
+        """Merge what `keep` made of new and changed records under these settings into this data set's frames."""
+        return merge(self.naming(settings), self.frames, additions, lacking)
 
     # Items
 
@@ -280,13 +297,21 @@ class ColumnsDataset(Dataset[ColumnSettingsT]):
         if UPLOADED in tables:
             cls.roles.check(settings.columns, tables[UPLOADED].frame.columns)
         frames, notes = cls.parse(tables, settings.columns)
-        return {**frames, NOTES: pd.DataFrame({"note": [json.dumps(note.to_json()) for note in notes]}, dtype="str")}
+        return {**frames, NOTES: notes_frame(notes)}
+
+    def with_additions(self, additions: Frames, settings: ColumnSettingsT, lacking: Collection[str] = ()) -> Merged:
+        require_same_roles(self.settings.columns, settings.columns)
+        return merge(self.naming(settings), self.frames, self.respelled(additions))
+
+    def respelled(self, additions: Frames) -> Frames:
+        """The additions with their values in the spellings that this data set has for them."""
+        return additions
 
     def describe_reading(self) -> Iterable[Message]:
         return [described(self.settings.columns)] if self.settings.columns else []
 
     def notes(self) -> list[Message]:
-        return [Message.from_json(json.loads(note)) for note in self.frames[NOTES]["note"]]
+        return notes_in(self.frames)
 
     @classmethod
     def has_ids(cls, settings: ColumnSettingsT) -> bool:
@@ -296,3 +321,19 @@ class ColumnsDataset(Dataset[ColumnSettingsT]):
 def require_same_columns(new: Mapping[str, Any], current: Mapping[str, Any]) -> None:
     if new != current:
         raise InputError("An extract’s values never change. Choose the columns when you upload a file.")
+
+
+def require_same_roles(earlier: Columns, additions: Columns) -> None:
+    """Additions without a column would blank it in the records that they change."""
+    if lacking := [name for role, name in earlier.items() if role not in additions]:
+        raise InputError(
+            "Additions need all the columns that the source uses, but these are lacking: %(columns)s.", columns=lacking
+        )
+
+
+def notes_frame(notes: Iterable[Message]) -> pd.DataFrame:
+    return pd.DataFrame({"note": [json.dumps(note.to_json()) for note in notes]}, dtype="str")
+
+
+def notes_in(frames: Frames) -> list[Message]:
+    return [Message.from_json(json.loads(note)) for note in frames[NOTES]["note"]]

@@ -6,9 +6,10 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from reviewapp.extracts.deliveries import takes_additions
 from reviewapp.extracts.importer import SettingsForm, Values
-from reviewapp.extracts.kinds import KINDS, Kind
-from reviewapp.extracts.models import Source
+from reviewapp.extracts.kinds import KINDS, Kind, Text
+from reviewapp.extracts.models import Delivery, Source
 from reviewapp.extracts.options import OPTION_LABELS, options_described
 from reviewapp.web.editing import OPENED_WITH, EditForm
 from reviewapp.web.text import render_message
@@ -48,6 +49,18 @@ class GivenSettingsForm(forms.Form):
     )
 
 
+def delivery_field(label: Text) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices=Delivery, widget=forms.RadioSelect, required=False)
+
+
+class DeliveryForm(forms.Form):
+    delivery = delivery_field(_("What does this file hold?"))
+
+
+class UsualDeliveryForm(forms.Form):
+    delivery = delivery_field(_("What do this source’s files usually hold?"))
+
+
 class UploadForm(forms.Form):
     files = FilesField(  # type: ignore[assignment]
         label=_("File"),
@@ -56,6 +69,7 @@ class UploadForm(forms.Form):
             "also as zip or gzip. Several files make one extract, and a table of patients is joined to their tumours."
         ),
     )
+    delivery = delivery_field(_("What does this file hold?"))
     source_name = forms.CharField(
         label=_("Name of the source"),
         required=False,
@@ -76,6 +90,10 @@ class UploadForm(forms.Form):
         if source or len(KINDS) == 1:
             del self.fields["kind"]
         del self.fields["source_name" if source else "preview"]
+        if source and takes_additions(source):
+            self.initial["delivery"] = source.delivery
+        else:
+            del self.fields["delivery"]
 
 
 class ReadOptionsForm(forms.Form):

@@ -1,33 +1,53 @@
 """The worker's side of an upload: reading it, and making its preview or its extract."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
-import pandas as pd
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.audit.services import Action
 from reviewapp.extracts import storage, summary
 from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.deliveries import Delivered, as_additions, as_whole, naming_of, proposed_delivery
 from reviewapp.extracts.given_settings import difference
-from reviewapp.extracts.importer import Proposal, Values
+from reviewapp.extracts.importer import Proposal, Values, as_values
 from reviewapp.extracts.index import write_index
-from reviewapp.extracts.models import Extract, Source, SourceSettings, Upload
+from reviewapp.extracts.models import Delivery, Extract, Source, SourceSettings, Upload
 from reviewapp.extracts.options import with_conventions
+from reviewapp.extracts.signals import newest_changed
 from reviewapp.extracts.upload_reading import Reading, import_report, new_doubts, read_upload
 from reviewapp.extracts.versions import current_sites, last_settings, settings_version
 from reviewapp.extracts.withholding import record_uses, source_uses, upload_values
 from reviewapp.jobs.running import Run
+from scoring.dataset import Tables
 from scoring.messages import InputError, Message
 from scoring.progress import part_of
-from scoring.reading import Ambiguous, Misread, Table, Unusable
+from scoring.reading import Ambiguous, Misread, Unusable
 
 IMPORTED = Action("extract.imported", _("Imported an extract"))
 
 
-class _UsesChanged(Exception):
-    """A column of the source was hidden or dropped while the extract's files were being written."""
+class _Outdated(Exception):
+    """While the upload was worked on, an extract came or went, or a column of the source was hidden or dropped."""
+
+
+class _Draft(NamedTuple):
+    """The extract that an upload would make now."""
+
+    newest: Extract | None
+    same_file: Extract | None
+    basis: list[Any]
+    """As JSON: the newest extract, whether it is added to, and the same file's extract. A preview holds for one."""
+    tables: Tables
+    values: Values
+    delivered: Delivered
+    changes: tuple[Message, ...]
+    """Why an admin should look at it."""
+    is_confirmed: bool
+    """Whether an admin has accepted a preview that told of all those."""
+    asks_delivery: bool = False
 
 
 def process(run: Run, upload: Upload) -> None:
@@ -51,6 +71,8 @@ def _process(run: Run, upload: Upload) -> None:
     with _deleting_if_refused(run, upload, unless=lambda error: isinstance(error, Misread)):
         reading = read_upload(upload, part_of(run.progress, 0, 0.6))
     upload.sha256 = reading.sha256
+    with run.writing():
+        upload.save(update_fields=["sha256"])
     # What a kind misses in a table may lie under another header or separator. Other formats are read in one way only.
     has_layout = any(
         table.report.details.keys() & {"separator", "sheet", "member"} for table in reading.tables.values()
@@ -73,27 +95,76 @@ def _deleting_if_refused(run: Run, upload: Upload, *, unless: Callable[[InputErr
 
 
 def _preview_or_import(run: Run, upload: Upload, reading: Reading) -> None:
-    importer, report = upload.kind.importer, import_report(reading)
+    """It starts again whenever the source has moved on meanwhile, so that no delivery overwrites another."""
     tables = upload.kind.dataset_type.arrange(reading.tables)
-    values = upload.accepted
-    if values is None:
-        proposal = _proposal(upload, tables, new_doubts(upload, reading))
-        if not upload.at_once or proposal.changes or upload.draft or upload.same_file():
-            _save_preview(run, upload, tables, proposal, report["files"])
-            return
-        values = proposal.values
-    run.progress(0.7)
     while True:
-        values = upload_values(upload, values)
-        with suppress(_UsesChanged):
-            _save_extract(run, upload, _data(upload, importer.keep(tables, values), values), report)
+        if upload.source:
+            upload.source.refresh_from_db()
+        newest = upload.source.newest_extract() if upload.source else None
+        try:
+            draft = _draft(upload, newest, tables, new_doubts(upload, reading))
+            run.progress(0.7)
+            if _needs_preview(upload, draft):
+                _save_preview(run, upload, draft, import_report(reading)["files"])
+            else:
+                _save_extract(run, upload, draft, import_report(reading))
             return
-        storage.delete_below(Extract(public_id=upload.public_id).prefix)
+        except FileNotFoundError:
+            if newest is None or Extract.objects.filter(pk=newest.pk).exists():
+                raise
+        except _Outdated:
+            storage.delete_below(Extract(public_id=upload.public_id).prefix)
 
 
-def _proposal(upload: Upload, tables: Mapping[str, Table], doubts: list[Message]) -> Proposal:
+def _draft(upload: Upload, newest: Extract | None, tables: Tables, doubts: list[Message]) -> _Draft:
+    delivery = upload.delivery or (upload.source.delivery if upload.source else "")
+    draft = _draft_as(delivery, upload, newest, tables, doubts)
+    if delivery or not upload.asks_delivery or draft.delivered.changes is None:
+        return draft
+    if proposed_delivery(draft.delivered.changes) == Delivery.ADDITIONS:
+        # What can't be merged is shown as a whole delivery, with its warning.
+        with suppress(InputError):
+            draft = _draft_as(Delivery.ADDITIONS, upload, newest, tables, doubts)
+    return draft._replace(asks_delivery=True)
+
+
+def _draft_as(delivery: str, upload: Upload, newest: Extract | None, tables: Tables, doubts: list[Message]) -> _Draft:
     importer, previous = upload.kind.importer, last_settings(upload.source)
     carried = with_conventions(previous.values, upload.options) if previous else None
+    earlier = ExtractData.of(newest) if newest else None
+    deliver = partial(as_whole, upload, earlier, tables)
+    if earlier and carried and delivery == Delivery.ADDITIONS:
+        tables, settings, lacking, misfits = earlier.dataset.fit_additions(tables, importer.parse(carried))
+        carried, doubts = as_values(settings), [*doubts, *misfits]
+        deliver = partial(as_additions, upload, earlier, tables, lacking=lacking)
+    same_file = upload.same_file()
+    basis = [newest.pk if newest else None, deliver.func is as_additions, same_file.pk if same_file else None]
+    seen = storage.read_json(upload.preview) if upload.accepted is not None else {}
+    # A preview of 0.1.0 names no basis, and was of a whole delivery.
+    if upload.accepted is not None and seen.get("basis", basis) == basis:
+        values = upload_values(upload, upload.accepted)
+        return _Draft(newest, same_file, basis, tables, values, deliver(values), (), is_confirmed=True)
+    proposal = _proposal(upload, tables, carried)
+    changes = (*doubts, *proposal.changes)
+    keeps_accepted = upload.accepted is not None and _were_seen(changes, seen)
+    values = upload_values(upload, upload.accepted) if upload.accepted and keeps_accepted else proposal.values
+    delivered = deliver(values)
+    is_confirmed = keeps_accepted and _were_seen(delivered.doubts, seen) and seen["basis"][-1] == basis[-1]
+    return _Draft(newest, same_file, basis, tables, values, delivered, (*changes, *delivered.doubts), is_confirmed)
+
+
+def _were_seen(changes: Sequence[Message], preview: dict[str, Any]) -> bool:
+    return all(change in map(Message.from_json, preview["changes"]) for change in changes)
+
+
+def _needs_preview(upload: Upload, draft: _Draft) -> bool:
+    if upload.accepted is not None:
+        return not draft.is_confirmed
+    return bool(not upload.at_once or draft.changes or draft.asks_delivery or draft.same_file or upload.draft)
+
+
+def _proposal(upload: Upload, tables: Tables, carried: Values | None) -> Proposal:
+    importer = upload.kind.importer
     if upload.given is None:
         values, changes = importer.propose(tables, carried)
     else:
@@ -105,40 +176,55 @@ def _proposal(upload: Upload, tables: Mapping[str, Table], doubts: list[Message]
             changes += importer.propose(tables, carried).changes
     if upload.draft:
         values = importer.propose(tables, upload.draft).values
-    return Proposal(upload_values(upload, values), (*doubts, *changes))
+    return Proposal(upload_values(upload, values), changes)
 
 
-def _data(upload: Upload, frames: Mapping[str, pd.DataFrame], values: Values) -> ExtractData:
+def _data(upload: Upload, draft: _Draft) -> ExtractData:
     source = upload.source or Source(kind_name=upload.kind_name)
-    return ExtractData(frames, SourceSettings(source=source, values=values, sites=current_sites()))
+    return ExtractData(
+        draft.delivered.frames, SourceSettings(source=source, values=draft.values, sites=current_sites())
+    )
 
 
-def _save_preview(
-    run: Run, upload: Upload, tables: Mapping[str, Table], proposal: Proposal, reports: list[dict[str, Any]]
-) -> None:
-    importer = upload.kind.importer
-    data = _data(upload, importer.keep(tables, proposal.values), proposal.values)
+def _lock_unchanged_source(source: Source, draft: _Draft) -> None:
+    source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
+    if source.extracts.only("source").order_by("pk").last() != draft.newest:
+        raise _Outdated
+
+
+def _save_preview(run: Run, upload: Upload, draft: _Draft, reports: list[dict[str, Any]]) -> None:
+    data, delivered = _data(upload, draft), draft.delivered
     preview = {
-        "values": proposal.values,
-        "changes": [change.to_json() for change in proposal.changes],
+        "values": draft.values,
+        "changes": [change.to_json() for change in draft.changes],
+        "basis": draft.basis,
+        "delivery": delivered.delivery,
+        "asks_delivery": draft.asks_delivery,
+        "record_changes": delivered.stored_changes,
         "files": reports,
         "item_count": len(data.items),
         "site_counts": summary.site_counts(data),
         "notes": summary.notes(data),
-        "profile": importer.preview_profile(tables, data),
+        "profile": upload.kind.importer.preview_profile(draft.tables, data),
     }
-    # In a file beside the upload, not in the database: it shows columns that the admin may yet drop.
-    upload.preview = storage.write_json(f"{upload.prefix}/preview-{run.token}.json", preview)
     with run.finishing():
-        upload.save(update_fields=["preview", "sha256", "options"])
+        if upload.source:
+            _lock_unchanged_source(upload.source, draft)
+        # In a file beside the upload, not in the database: it shows columns that the admin may yet drop.
+        upload.preview = storage.write_json(f"{upload.prefix}/preview-{run.token}.json", preview)
+        upload.accepted = None
+        upload.save(update_fields=["preview", "accepted", "options"])
 
 
-def _save_extract(run: Run, upload: Upload, data: ExtractData, report: dict[str, Any]) -> None:
+def _save_extract(run: Run, upload: Upload, draft: _Draft, report: dict[str, Any]) -> None:
+    data = _data(upload, draft)
     extract = Extract(
         public_id=upload.public_id,
         name=upload.name,
         sha256=upload.sha256,
         report=report,
+        delivery=draft.delivered.delivery,
+        changes=draft.delivered.stored_changes,
         created_by=upload.created_by,
         **summary.summary(data),
     )
@@ -152,10 +238,15 @@ def _save_extract(run: Run, upload: Upload, data: ExtractData, report: dict[str,
     index = write_index(f"{folder}/index", data)
     with run.finishing():
         extract.source = upload.source or Source.objects.create(name=upload.source_name, kind_name=upload.kind_name)
-        extract.source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
+        _lock_unchanged_source(extract.source, draft)
+        # Uploads of one file take turns here, also those for different sources.
+        list(Upload.objects.filter(sha256=upload.sha256).select_for_update(no_key=True).order_by("pk").values("pk"))
         values = data.settings.values
-        if upload_values(upload, values) != values:
-            raise _UsesChanged
+        if upload_values(upload, values) != values or upload.same_file() != draft.same_file:
+            raise _Outdated
+        if not extract.source.delivery and naming_of(upload, values):
+            extract.source.delivery = upload.delivery
+            extract.source.save(update_fields=["delivery"])
         record_uses(extract.source, values, upload.changed_uses)
         options = upload.remembered | upload.options
         extract.settings = settings_version(extract.source, values, data.settings.sites, options)
@@ -165,6 +256,7 @@ def _save_extract(run: Run, upload: Upload, data: ExtractData, report: dict[str,
         upload.draft = upload.given = None
         upload.save()
         IMPORTED.record(upload.created_by, extract, source=extract.source, items=extract.item_count, hash=upload.sha256)
+        newest_changed.send(Extract, extract=extract)
     storage.delete_below(upload.prefix)
     for earlier_attempt in set(storage.listing(f"{extract.prefix}/tables")[0]) - {str(run.token)}:
         storage.delete_below(f"{extract.prefix}/tables/{earlier_attempt}")

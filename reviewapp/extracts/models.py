@@ -14,6 +14,11 @@ if TYPE_CHECKING:
     from reviewapp.extracts.kinds import Kind
 
 
+class Delivery(models.TextChoices):
+    WHOLE = "whole", _("The whole source: records that the file lacks are gone")
+    ADDITIONS = "additions", _("Additions: new and changed records, merged by id")
+
+
 class Source(PublicModel):
     """A series of extracts of one kind, such as a registry's monthly export."""
 
@@ -22,6 +27,9 @@ class Source(PublicModel):
     column_uses = models.JSONField(
         default=dict, help_text="For each column that it ever had: hidden, dropped, or how it is used when shown."
     )
+    delivery = models.CharField(
+        max_length=10, choices=Delivery, blank=True, help_text="What its files usually hold. Empty until it is asked."
+    )
 
     def __str__(self) -> str:
         return self.name
@@ -29,6 +37,9 @@ class Source(PublicModel):
     @property
     def kind(self) -> "Kind":
         return KINDS[self.kind_name]
+
+    def newest_extract(self) -> "Extract | None":
+        return self.extracts.select_related("settings").order_by("pk").last()
 
 
 class SourceSettings(models.Model):
@@ -51,7 +62,7 @@ class SourceSettings(models.Model):
 
 
 class Extract(PublicModel):
-    """One imported data set. The row exists only once its files are whole, and its values never change."""
+    """A whole source after one delivery. The row exists only once its files are whole, and its values never change."""
 
     source = models.ForeignKey(Source, models.CASCADE, related_name="extracts")
     settings = models.ForeignKey(SourceSettings, models.RESTRICT, related_name="+")
@@ -63,6 +74,8 @@ class Extract(PublicModel):
     site_counts = models.JSONField(help_text="By slug, under the current settings.")
     attributes = models.JSONField(help_text="What a filter can choose from: [{name, values: [[value, count]]}].")
     report = models.JSONField(default=dict, help_text="Accounts for every row of its `files`.")
+    delivery = models.CharField(max_length=10, choices=Delivery, default=Delivery.WHOLE)
+    changes = models.JSONField(null=True, help_text="`scoring.delivery.Changes` since the delivery before, if known.")
     notes = models.JSONField(default=list, help_text="Messages about its values, under the current settings.")
     profile = models.JSONField(null=True, help_text="Only the kind knows its shape.")
     sketch = models.JSONField(default=list, help_text="Its smallest fingerprints, to tell where else its items are.")
@@ -103,6 +116,10 @@ class Upload(PublicModel):
     options = models.JSONField(default=dict)
     remembered = models.JSONField(default=dict, help_text="The source's options that the admin has not changed.")
     at_once = models.BooleanField(help_text="Import without a preview, if nothing speaks against it.")
+    delivery = models.CharField(max_length=10, choices=Delivery, blank=True, help_text="Empty for the source's.")
+    asks_delivery = models.BooleanField(
+        default=False, help_text="Where neither it nor its source names one: propose one, or else take it as whole."
+    )
     question = models.JSONField(null=True)
     preview = models.CharField(max_length=200, blank=True, help_text="Its storage path.")
     given = models.JSONField(null=True, help_text="Settings that came with the files, in place of the source's.")

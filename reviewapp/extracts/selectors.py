@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy
 
 from reviewapp.accounts.models import Site, User
 from reviewapp.audit.services import Action
-from reviewapp.extracts.models import Extract, Source, Upload
+from reviewapp.extracts.models import Delivery, Extract, Source, Upload
 from reviewapp.extracts.storage import read_json
 from reviewapp.extracts.withholding import upload_values
 
@@ -84,4 +84,5 @@ def viewed_preview(user: User, upload: Upload) -> dict[str, Any] | None:
         return None
     PREVIEW_VIEWED.record(user, upload, source=upload.source)
     preview = read_json(upload.preview)
-    return preview | {"values": upload_values(upload, upload.accepted or preview["values"])}
+    of_0_1_0 = {"delivery": Delivery.WHOLE, "record_changes": None}
+    return of_0_1_0 | preview | {"values": upload_values(upload, upload.accepted or preview["values"])}

@@ -2,6 +2,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -17,10 +18,11 @@ from reviewapp.audit.services import Action
 from reviewapp.extracts import storage, tasks
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.deleting import DELETED, DISCARDED, delete_wholly, locked_for_deletion
+from reviewapp.extracts.deliveries import takes_additions
 from reviewapp.extracts.given_settings import difference, source_values
 from reviewapp.extracts.importer import DROPPED, HIDDEN, Values
 from reviewapp.extracts.kinds import KINDS
-from reviewapp.extracts.models import Extract, Source, Upload
+from reviewapp.extracts.models import Delivery, Extract, Source, Upload
 from reviewapp.extracts.options import with_conventions
 from reviewapp.extracts.signals import extract_deleting
 from reviewapp.extracts.upload_reading import FILE_DELETED
@@ -33,10 +35,12 @@ from reviewapp.extracts.withholding import (
     strictness,
     upload_values,
 )
-from reviewapp.jobs.models import Queue
+from reviewapp.jobs.models import Job, Queue
+from reviewapp.jobs.parts import cancel
 from reviewapp.jobs.running import run_now
 from reviewapp.web.database import long_transaction
 from reviewapp.web.errors import StateError
+from scoring.delivery import NO_IDS
 from scoring.messages import InputError, Message, translatable
 from scoring.reading import Limits, ReadOptions
 
@@ -44,6 +48,7 @@ UPLOADED = Action("upload.received", _("Uploaded a file"))
 REREAD = Action("upload.reread", _("Changed how an upload is read"))
 ACCEPTED = Action("upload.accepted", _("Accepted an upload’s settings"))
 RENAMED = Action("source.renamed", _("Renamed a source"))
+DELIVERY_SET = Action("source.delivery_set", _("Changed what a source’s files hold"))
 SETTINGS_EXPORTED = Action("settings.exported", _("Downloaded a source’s settings"))
 
 NO_EXTRACT = translatable("The source has no extract, and so no settings.")
@@ -62,16 +67,20 @@ def start_upload(
     options: Mapping[str, Any] | None = None,
     settings: Values | None = None,
     at_once: bool = False,
+    delivery: str = "",
+    asks_delivery: bool = False,
 ) -> Upload:
-    """`at_once` skips the preview, unless the file was imported before or its shape has changed.
+    """`at_once` skips the preview, unless the file was imported before, has another shape or would lose records.
 
-    `settings` are those of another source, to be used in place of this one's or of a proposal.
+    `settings` are those of another source, to be used in place of this one's or of a proposal. Where neither
+    `delivery` nor the source says what the files hold, `asks_delivery` proposes it. Otherwise they are the whole.
     """
     names = [PurePath(file.name or "").name for file in files]
     if len(set(names)) < len(names):
         raise InputError("Two of the files have the same name. Rename one.")
     size = sum(file.size for file in files)
     Limits().check("file_bytes", size)
+    _check_delivery(source, delivery)
     previous = last_settings(source)
     remembered = with_conventions(previous.read_options, previous.values) if previous else {}
     options = options or {}
@@ -92,6 +101,8 @@ def start_upload(
         options=_checked_options({**remembered, **options}),
         remembered={name: value for name, value in remembered.items() if name not in options},
         at_once=at_once,
+        delivery=delivery,
+        asks_delivery=asks_delivery,
         created_by=actor,
     )
     upload.files = [
@@ -106,7 +117,13 @@ def start_upload(
 
 @transaction.atomic
 def reread_upload(
-    *, actor: User, upload: Upload, options: Mapping[str, Any], values: Values | None = None, seen: Values | None = None
+    *,
+    actor: User,
+    upload: Upload,
+    options: Mapping[str, Any],
+    values: Values | None = None,
+    seen: Values | None = None,
+    delivery: str = "",
 ) -> None:
     """The options are added to those chosen before; None takes one back.
 
@@ -126,20 +143,27 @@ def reread_upload(
     if upload.draft:
         answered = {name: value for name, value in upload.options.items() if before.get(name) != value}
         upload.draft = with_conventions(upload.draft, answered)
-    upload.accepted, upload.preview = None, ""
+    upload.accepted, upload.preview, upload.delivery = None, "", delivery or upload.delivery
     _read(upload)
     REREAD.record(actor, upload, source=upload.source, options=sorted(upload.options))
 
 
 @transaction.atomic
 def accept_upload(
-    *, actor: User | None, upload: Upload, values: Values | None = None, seen: Values | None = None
+    *, actor: User | None, upload: Upload, values: Values | None = None, seen: Values | None = None, delivery: str = ""
 ) -> None:
-    """Import with these settings, or with those of the preview. `seen` are the ones that the admin started from."""
+    """Import with these settings, or with those of the preview. `seen` are the ones that the admin started from.
+
+    If another `delivery`, or an extract that came meanwhile, raises a new doubt, there is a new preview instead.
+    """
     _lock_while_waiting(upload)
     if not upload.preview:
         raise StateError("The upload has no preview to accept. Settle how it is read first.")
     upload.accepted = _waiting_values(upload) if values is None else _chosen_values(upload, values, seen)
+    preview = storage.read_json(upload.preview)
+    # A program that never names a delivery gives its source no answer to remember.
+    is_answered = preview.get("asks_delivery") or (upload.source and upload.source.delivery)
+    upload.delivery = delivery or (preview.get("delivery", Delivery.WHOLE) if is_answered else upload.delivery)
     _read(upload)
     ACCEPTED.record(actor, upload, source=upload.source)
 
@@ -154,15 +178,23 @@ def discard_upload(*, actor: User, upload: Upload) -> None:
 
 
 def import_file(
-    *, actor: User | None, path: Path | Sequence[Path], name: str, source: Source | None = None, kind: str = ""
+    *,
+    actor: User | None,
+    path: Path | Sequence[Path],
+    name: str,
+    source: Source | None = None,
+    kind: str = "",
+    delivery: str = "",
 ) -> Extract:
     """Upload, accept the proposal and import, without a worker. `name` is that of the source, if it is a new one."""
     with ExitStack() as stack:
         paths = [path] if isinstance(path, Path | str) else path
         files = [File(stack.enter_context(Path(each).open("rb"))) for each in paths]
-        upload = start_upload(actor=actor, files=files, source=source, source_name=name, kind=kind, at_once=True)
+        upload = start_upload(
+            actor=actor, files=files, source=source, source_name=name, kind=kind, at_once=True, delivery=delivery
+        )
     _work_on(upload)
-    if upload.extract is None:
+    while upload.extract is None:
         accept_upload(actor=actor, upload=upload)
         _work_on(upload)
     return Extract.objects.get(public_id=upload.public_id)
@@ -204,7 +236,7 @@ def export_settings(*, actor: User, source: Source) -> Values:
 @transaction.atomic
 def give_settings(*, actor: User, source: Source, given: Values) -> tuple[Extract, list[Message]]:
     """Apply another source's settings to this one's newest extract. Returns it, and notes on what stays withheld."""
-    if (extract := source.extracts.order_by("pk").last()) is None:
+    if (extract := source.newest_extract()) is None:
         raise StateError(NO_EXTRACT)
     _lock_for_change(extract)
     importer, current = extract.kind.importer, extract_values(extract)
@@ -229,6 +261,15 @@ def rename_source(*, actor: User, source: Source, name: str) -> None:
     RENAMED.record(actor, source, source=source)
 
 
+@transaction.atomic
+def set_delivery(*, actor: User, source: Source, delivery: str) -> None:
+    """Change what the source's files are taken to hold."""
+    _check_delivery(source, delivery)
+    source.delivery = delivery
+    source.save(update_fields=["delivery"])
+    DELIVERY_SET.record(actor, source, source=source, delivery=delivery)
+
+
 @long_transaction
 def delete_extract(*, actor: User, extract: Extract) -> None:
     """With all that came from it. A source goes with its last extract."""
@@ -239,7 +280,27 @@ def delete_extract(*, actor: User, extract: Extract) -> None:
     is_last = not source.extracts.exclude(pk=extract.pk).exists()
     for upload in Upload.objects.filter(source=source, extract=None) if is_last else ():
         DISCARDED.record(actor, upload, source=source)
+    if not is_last:
+        _preview_anew(source)
     delete_wholly(source if is_last else extract)
+
+
+def _preview_anew(source: Source) -> None:
+    """A waiting upload's previews may show values of any extract that it was merged with."""
+    waiting = Upload.objects.filter(source=source, extract=None)
+    for upload in waiting.select_for_update(no_key=True).order_by("pk"):
+        if previews := [name for name in storage.listing(upload.prefix)[1] if name.startswith("preview-")]:
+            for name in previews:
+                transaction.on_commit(partial(default_storage.delete, f"{upload.prefix}/{name}"), robust=True)
+            cancel(Job.objects.filter(pk=upload.job_id or 0))
+            upload.draft, upload.accepted = upload.accepted or upload.draft, None
+            upload.preview, upload.at_once = "", False
+            _read(upload)
+
+
+def _check_delivery(source: Source | None, delivery: str) -> None:
+    if source and delivery == Delivery.ADDITIONS and not takes_additions(source):
+        raise InputError(NO_IDS)
 
 
 def _lock_for_change(extract: Extract) -> None:

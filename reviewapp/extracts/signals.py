@@ -5,3 +5,6 @@ extract_locking = Signal()
 
 extract_deleting = Signal()
 """Sent with `extract` in the transaction that deletes it, so that what other extracts copied from it goes too."""
+
+newest_changed = Signal()
+"""Sent with a source's newest `extract` in the transaction that imports it or changes its settings."""

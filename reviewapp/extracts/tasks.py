@@ -6,6 +6,7 @@ from reviewapp.extracts import deleting, importing
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.index import write_index
 from reviewapp.extracts.models import Extract, Source, SourceSettings, Upload
+from reviewapp.extracts.signals import newest_changed
 from reviewapp.extracts.summary import summary
 from reviewapp.extracts.versions import current_sites, settings_version
 from reviewapp.extracts.withholding import Request, record_uses, require_still_dropped
@@ -45,6 +46,8 @@ def apply_settings(run: Run, extract_id: int, actor_id: int | None = None) -> No
         Extract.objects.filter(pk=extract_id).update(settings=settings, indexes=indexes, requested=None, **counted)
         actor = User.objects.get(pk=actor_id) if actor_id else None
         SETTINGS_CHANGED.record(actor, extract, source=source, version=settings.version)
+        if settings != extract.settings and (newest := source.newest_extract()) == extract:
+            newest_changed.send(Extract, extract=newest)
 
 
 chore(deleting.discard_abandoned_uploads)

@@ -11,6 +11,7 @@ urlpatterns = [
     path("sources/new/", uploads.new_upload, name="new-source"),
     path("sources/<uuid:source_id>/", extracts.source, name="source"),
     path("sources/<uuid:source_id>/name/", extracts.rename, name="rename"),
+    path("sources/<uuid:source_id>/delivery/", extracts.usual_delivery, name="usual-delivery"),
     path("sources/<uuid:source_id>/settings/", extracts.source_settings, name="source-settings"),
     path("sources/<uuid:source_id>/upload/", uploads.new_upload, name="next-file"),
     path("uploads/<uuid:upload_id>/", uploads.upload, name="upload"),

@@ -63,7 +63,7 @@ def start_ranking(
     return ranking
 
 
-def recommended_ranking(*, actor: User, extract: Extract) -> Ranking:
+def recommended_ranking(*, actor: User | None, extract: Extract) -> Ranking:
     """A new one by the kind's best detector, unless one is ready that it would only repeat."""
     name = extract.kind.best_detector(extract)
     best = extract.kind.detectors[name]
@@ -76,6 +76,23 @@ def recommended_ranking(*, actor: User, extract: Extract) -> Ranking:
             if (ranking.parameters, ranking.own_rules) == wanted:
                 return ranking
     return start_ranking(actor=actor, extract=extract)
+
+
+def repeated_ranking(earlier: Ranking, extract: Extract) -> Ranking:
+    """Rank the extract with an earlier ranking's detector, parameters and seed.
+
+    Where those were the recommended ones, or can no longer be used, it takes what is recommended now.
+    """
+    kind = extract.kind
+    with suppress(InputError):
+        detector = detector_named(kind.detectors, earlier.detector)
+        parameters = {name: value for name, value in earlier.parameters.items() if name in detector.parameters()}
+        recommended = (kind.best_detector(earlier.extract), detector.checked_parameters({}), 0)
+        if (earlier.detector, detector.checked_parameters(parameters), earlier.seed) != recommended:
+            return start_ranking(
+                actor=None, extract=extract, detector=earlier.detector, parameters=parameters, seed=earlier.seed
+            )
+    return recommended_ranking(actor=None, extract=extract)
 
 
 @transaction.atomic

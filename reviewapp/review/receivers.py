@@ -7,7 +7,7 @@ from django.dispatch import receiver
 
 from reviewapp.accounts.models import Site, User
 from reviewapp.extracts.models import Extract
-from reviewapp.extracts.signals import extract_locking
+from reviewapp.extracts.signals import extract_deleting, extract_locking, newest_changed
 from reviewapp.rankings.labels import freeze_labels
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.signals import labels_wanted, ranking_finished
@@ -16,6 +16,7 @@ from reviewapp.review.locking import lock_for_deletion
 from reviewapp.review.models import Outcome
 from reviewapp.review.studies.team import follow_extract, follow_person, leave_sites
 from reviewapp.review.tasks import start_waiting_reviews
+from reviewapp.review.worklists.following import follow_newest, move_back_from
 
 
 @receiver(ranking_finished)
@@ -32,6 +33,16 @@ def _labels_wanted(ranking: Ranking, **_: Any) -> None:
 @receiver(extract_locking)
 def _extract_locking(extract: Extract, actor: User, **_: Any) -> None:
     lock_for_deletion(extract, actor)
+
+
+@receiver(newest_changed)
+def _newest_changed(extract: Extract, **_: Any) -> None:
+    follow_newest(extract)
+
+
+@receiver(extract_deleting)
+def _move_worklist_back(extract: Extract, **_: Any) -> None:
+    move_back_from(extract)
 
 
 @receiver(post_save, sender=Extract)

@@ -6,7 +6,7 @@ from django.db.models import F, Func, IntegerField, OuterRef, QuerySet, Subquery
 from django.shortcuts import get_object_or_404
 
 from reviewapp.accounts.models import User
-from reviewapp.extracts.models import Extract
+from reviewapp.extracts.models import Extract, Source
 from reviewapp.extracts.selectors import require_unblinded
 from reviewapp.jobs.models import Job
 from reviewapp.rankings.models import Ranking
@@ -57,3 +57,14 @@ def usable_rankings(extract: Extract) -> QuerySet[Ranking]:
 
 def worklists_of(extract: Extract) -> QuerySet[Worklist]:
     return Worklist.objects.filter(extract=extract).select_related("job", "ranking__job").order_by("-pk")
+
+
+def running_worklists(source: Source) -> QuerySet[Worklist]:
+    """Oldest first: the open one, and those being prepared to take its place."""
+    running = [Worklist.State.PREPARING, Worklist.State.OPEN]
+    return Worklist.objects.filter(extract__source=source, state__in=running).order_by("pk")
+
+
+def later_worklist(extract: Extract) -> Worklist | None:
+    """The source's running worklist, if it has moved on to a later extract."""
+    return running_worklists(extract.source).filter(extract__gt=extract.pk).select_related("extract").last()

@@ -1,6 +1,6 @@
 """Care events: an item is one patient, from a table of patients and one of events."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import Self
 
@@ -10,6 +10,7 @@ from msgspec import structs
 
 from scoring.care_events import proposal
 from scoring.care_events.account import describe_trees
+from scoring.care_events.additions import in_common_notation
 from scoring.care_events.cart import Cart, can_learn
 from scoring.care_events.cells import UNKNOWN, iso_dates
 from scoring.care_events.cohort import Cohort
@@ -18,8 +19,9 @@ from scoring.care_events.indicators import indicator_table
 from scoring.care_events.items import facts, patient_fingerprints
 from scoring.care_events.notes import notes
 from scoring.care_events.published import PublishedTree
-from scoring.care_events.settings import EVENTS_TABLE, ROLES, CareSettings
+from scoring.care_events.settings import EVENTS_TABLE, PATIENTS_TABLE, ROLES, CareSettings
 from scoring.dataset import OTHER_COLUMNS, Choices, Dataset, Tables, require_same_columns
+from scoring.delivery import Frames, Merged, Naming, merge
 from scoring.detector import Detector, with_plugins
 from scoring.messages import Message, translatable
 from scoring.oncology.sites import breast_site
@@ -114,6 +116,21 @@ class CareEventDataset(Dataset[CareSettings]):
         settings.check({name: list(table.frame) for name, table in tables.items()})
         kept = {name: tables[name].frame[sorted(set(columns.values()))] for name, columns in settings.columns.items()}
         return kept | {f"{name}_lines": pd.DataFrame({"line": tables[name].lines.astype("int32")}) for name in ROLES}
+
+    @classmethod
+    def naming(cls, settings: CareSettings) -> Naming:
+        """A patient's events come whole. Either table may leave out a patient who has not changed in it."""
+        ids = {table: settings.columns[table]["id"] for table in ROLES}
+        patients = settings.columns[PATIENTS_TABLE]
+        return Naming(
+            {table: [name] for table, name in ids.items()},
+            ids=[list(ids.items())],
+            beside={f"{table}_lines": table for table in ROLES},
+            traits=[patients[role] for role in ("age", "stage", "diagnosis", "surgery") if role in patients],
+        )
+
+    def with_additions(self, additions: Frames, settings: CareSettings, lacking: Collection[str] = ()) -> Merged:
+        return merge(self.naming(settings), *in_common_notation(self.frames, self.settings, additions, settings))
 
     @cached_property
     def cohort(self) -> Cohort:

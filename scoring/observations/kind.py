@@ -1,19 +1,21 @@
 """Lab and vital values: an item is one value of a long table."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from scoring.dataset import UPLOADED, ColumnsDataset, ColumnSettings, Frames, Tables
+from scoring.dataset import NOTES, UPLOADED, ColumnsDataset, ColumnSettings, Tables, notes_frame, notes_in
+from scoring.delivery import Frames, Merged, Naming
 from scoring.detector import Detector, with_plugins
 from scoring.messages import Message, translatable
 from scoring.observations.columns import ROLES
 from scoring.observations.items import SHOWN, Windows, observation_items, own_fingerprints, source_ids
 from scoring.observations.robust import RobustDetector
 from scoring.observations.super_encoder import SuperEncoder
-from scoring.observations.table import Observations, parse_observations
+from scoring.observations.table import Observations, parse_observations, table_notes
+from scoring.values.respelling import in_earlier_codes, in_earlier_spelling
 from scoring.values.roles import Columns
 
 TEXTS, NUMBERS = "texts", "numbers"
@@ -38,6 +40,29 @@ class ObservationDataset(ColumnsDataset[ObservationSettings]):
     def parse(cls, tables: Tables, columns: Columns) -> tuple[Frames, list[Message]]:
         (texts, numbers), notes = parse_observations(tables[UPLOADED], columns)
         return {TEXTS: texts, NUMBERS: numbers}, notes
+
+    @classmethod
+    def naming(cls, settings: ObservationSettings) -> Naming | None:
+        """A value's own id, or else its patient, code and time."""
+        names = ["id"] if cls.has_ids(settings) else ["patient", "code", "time"]
+        if not settings.columns.keys() >= set(names):
+            return None
+        ids = [[(TEXTS, role)] for role in ("id", "patient") if role in settings.columns]
+        return Naming({TEXTS: names}, ids, beside={NUMBERS: TEXTS}, patient="patient")
+
+    def respelled(self, additions: Frames) -> Frames:
+        earlier, texts = self.frames[TEXTS], additions[TEXTS]
+        texts = texts.assign(code=in_earlier_codes(earlier["code"], texts["code"]))
+        if "time" in earlier:
+            moments = (frames[NUMBERS]["time"] for frames in (self.frames, additions))
+            texts["time"] = in_earlier_spelling(earlier["time"], texts["time"], *moments)
+        return {**additions, TEXTS: texts}
+
+    def with_additions(self, additions: Frames, settings: ObservationSettings, lacking: Collection[str] = ()) -> Merged:
+        merged = super().with_additions(additions, settings)
+        on_lines = [note for note in notes_in(additions) if "lines" in note.values]
+        on_table = table_notes(Observations(merged.frames[TEXTS], merged.frames[NUMBERS]).data)
+        return merged._replace(frames={**merged.frames, NOTES: notes_frame([*on_lines, *on_table])})
 
     @cached_property
     def measurements(self) -> pd.DataFrame:

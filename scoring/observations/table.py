@@ -47,7 +47,7 @@ class Observations(NamedTuple):
 def parse_observations(table: Table, columns: Columns) -> tuple[Observations, list[Message]]:
     texts = _texts(table.frame, columns)
     read = Observations(texts, _numbers(texts, columns, table))
-    return read, list(_notes(texts, read.data, table.lines))
+    return read, [*_line_notes(texts, read.data, table.lines), *table_notes(read.data)]
 
 
 def _texts(frame: pd.DataFrame, columns: Columns) -> pd.DataFrame:
@@ -68,7 +68,7 @@ def _numbers(texts: pd.DataFrame, columns: Columns, table: Table) -> pd.DataFram
     return pd.DataFrame(found)
 
 
-def _notes(texts: pd.DataFrame, data: pd.DataFrame, lines: np.ndarray) -> Iterator[Message]:
+def _line_notes(texts: pd.DataFrame, data: pd.DataFrame, lines: np.ndarray) -> Iterator[Message]:
     """Notes that account for each value that is not scored as written."""
     no_number, empty = data["value"].isna(), texts["value"] == ""
     concerned = {
@@ -81,7 +81,11 @@ def _notes(texts: pd.DataFrame, data: pd.DataFrame, lines: np.ndarray) -> Iterat
         concerned[cells.UNREAD_TIMES] = data["time"].isna() & (texts["time"] != "")
     for sentence, rows in concerned.items():
         yield from cells.noted(sentence, lines[rows.to_numpy()])
-    if "patient" not in texts or (texts["patient"] == "").all():
+
+
+def table_notes(data: pd.DataFrame) -> Iterator[Message]:
+    """Notes on the table as a whole. Unlike the others, they name no lines."""
+    if "patient" not in data or (data["patient"] == "").all():
         yield Message("No column names the patient, so no value is compared with its patient’s other values.")
     if small := [name_of(data, rows[0]) for _, rows in measures(data) if len(rows) < FEWEST_VALUES]:
         yield Message(

@@ -11,6 +11,8 @@ from scoring.messages import Message
 from scoring.reading.options import ReadOptions, about_file
 
 LINES_NAMED = 10
+EARLIER_LINE = -1
+"""The line of a row that came with an earlier delivery."""
 
 
 def named_lines(lines: Sequence[int] | np.ndarray, most: int = LINES_NAMED) -> str:

@@ -1,6 +1,6 @@
 """Tumour records: an item is one row of a table with any columns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 
 from scoring.dataset import Choices, Dataset, Tables
+from scoring.delivery import Frames, Merged, Naming, merge
 from scoring.detector import Detector, with_plugins
 from scoring.messages import InputError, Message, translatable
 from scoring.progress import Progress
 from scoring.reading import ReadOptions, Report, Table, read_table
 from scoring.reading.several import check_same_columns, first_names, joined
+from scoring.records import additions as added
 from scoring.records import prepare
 from scoring.records.account import codes_in, describe_naming, describe_settings, describe_unlock, meant_columns
 from scoring.records.autoencoder import Autoencoder
@@ -141,6 +143,39 @@ class RecordDataset(Dataset[RecordSettings]):
 
     def notes(self) -> list[Message]:
         return prepare.value_notes(self.table, self.settings)
+
+    @classmethod
+    def naming(cls, settings: RecordSettings) -> Naming | None:
+        if not (columns := settings.naming_columns):
+            return None
+        return Naming(
+            {TABLE: columns},
+            ids=[[(TABLE, name)] for name in dict.fromkeys((*columns, settings.patient_column)) if name],
+            may_be_empty=columns[1:],
+            beside={LINES: TABLE},
+            patient=settings.patient_column,
+            traits=added.traits(settings),
+        )
+
+    def fit_additions(
+        self, tables: Tables, settings: RecordSettings
+    ) -> tuple[Tables, RecordSettings, list[str], list[Message]]:
+        table, lacking = added.with_lacking_columns(tables[TABLE], settings)
+        settings, changes = added.with_new_markers(table, self.frames[TABLE], settings)
+        if lacking:
+            text = translatable(
+                "This file lacks the columns %(columns)s. Known records keep their values there; new ones have none."
+            )
+            changes.append(Message(text, columns=lacking))
+        return {TABLE: table}, settings, lacking, changes
+
+    def with_additions(self, additions: Frames, settings: RecordSettings, lacking: Collection[str] = ()) -> Merged:
+        earlier, later = added.in_common_notation(self.frames[TABLE], self.settings, additions[TABLE], settings)
+        merged = merge(self.naming(settings), {**self.frames, TABLE: earlier}, {**additions, TABLE: later}, lacking)
+        new_ages = [age.name for age in settings.derived_ages if age not in self.settings.derived_ages]
+        records = added.with_derived_ages(merged.frames[TABLE], settings, [*new_ages, *lacking])
+        prepare.check_distinct_values(records, settings)
+        return merged._replace(frames={**merged.frames, TABLE: records})
 
     def list_items(self) -> pd.DataFrame:
         return record_items(self.frames[TABLE], self.settings, self.sites)

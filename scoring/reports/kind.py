@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from scoring.dataset import UPLOADED, Choices, ColumnsDataset, ColumnSettings, Frames, Tables
+from scoring.dataset import UPLOADED, Choices, ColumnsDataset, ColumnSettings, Tables
+from scoring.delivery import Frames, Naming
 from scoring.detector import Detector, with_plugins
 from scoring.hashing import hash_texts
 from scoring.messages import InputError, Message, translatable
@@ -55,6 +56,11 @@ class ReportDataset(ColumnsDataset[ColumnSettings]):
         dataset = super().load(files, choices, given)
         dataset.named_by_files = all(table.known.id_column for table in files.values())
         return dataset
+
+    @classmethod
+    def naming(cls, settings: ColumnSettings) -> Naming | None:
+        ids = [[(REPORTS_TABLE, "id")], [(REPORTS_TABLE, "patient")]]
+        return Naming({REPORTS_TABLE: ["id"]}, ids, patient="patient") if cls.has_ids(settings) else None
 
     @cached_property
     def markers(self) -> pd.DataFrame:

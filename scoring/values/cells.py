@@ -8,7 +8,7 @@ import pandas as pd
 
 from scoring.messages import Message, translatable
 from scoring.reading import Table
-from scoring.reading.table import LINES_NAMED, named_lines
+from scoring.reading.table import EARLIER_LINE, LINES_NAMED, named_lines
 from scoring.values.codes import plain_ids, usual_spellings
 from scoring.values.conventions import settle_decimal_mark
 from scoring.values.distinct import distinct_values
@@ -86,6 +86,7 @@ def blank(length: int, text: str = "") -> pd.Categorical:
 
 
 def noted(sentence: str, lines: np.ndarray, most: int = LINES_NAMED, /, **values: str) -> Iterator[Message]:
-    """A sentence with the `count` of these `lines`, if there are any."""
+    """A sentence with the `count` of these `lines`, if there are any. Earlier deliveries had their own notes."""
+    lines = lines[lines != EARLIER_LINE]
     if len(lines):
         yield Message(sentence, count=len(lines), lines=named_lines(lines, most), **values)

@@ -70,6 +70,11 @@ def plain_numbers(values: Sequence[str], fallback_mark: str = "") -> list[str]:
     return [number or value for number, value in zip(_read(values, fallback_mark), values, strict=True)]
 
 
+def with_proven_point(plain: Sequence[str]) -> list[str]:
+    """Plain numbers that are read alike under either mark: 1.234, which could be over a thousand, becomes 1.2340."""
+    return [f"{value}0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", value) else value for value in plain]
+
+
 def as_floats(values: Sequence[str], fallback_mark: str = "") -> np.ndarray:
     """Each value's number, or NaN."""
     return np.array([float(number or "nan") for number in _read(without_unit(values), fallback_mark)], float)

@@ -1,15 +1,17 @@
 """Visits: an item is one diagnosis or medication, from a long table or from the tables of MIMIC."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from scoring.dataset import UPLOADED, ColumnsDataset, ColumnSettings, Frames, Tables
+from scoring.dataset import UPLOADED, ColumnsDataset, ColumnSettings, Tables
+from scoring.delivery import Frames, Merged, Naming
 from scoring.detector import Detector, with_plugins
 from scoring.messages import Message, translatable
 from scoring.reading import Limits, Table
+from scoring.values.respelling import in_earlier_codes
 from scoring.values.roles import Columns
 from scoring.visits.base import VisitDetector, flagged_count
 from scoring.visits.columns import ROLES
@@ -17,7 +19,7 @@ from scoring.visits.cooccurrence import Cooccurrence
 from scoring.visits.gnn import Blend, GraphNetwork
 from scoring.visits.graph import NOBODY
 from scoring.visits.items import Charts
-from scoring.visits.long_table import long_rows
+from scoring.visits.long_table import long_rows, with_one_label
 from scoring.visits.mimic import mimic_rows, mimic_tables
 from scoring.visits.table import Visits, hashed
 
@@ -56,6 +58,21 @@ class VisitDataset(ColumnsDataset[ColumnSettings]):
         rows, notes = long_rows(tables[UPLOADED], columns) if is_long else mimic_rows(tables, columns.get("id", ""))
         Visits.of(rows).check()
         return {ROWS: rows}, notes
+
+    @classmethod
+    def naming(cls, settings: ColumnSettings) -> Naming:
+        """A visit comes whole, since only its first day and its extreme lab results are kept."""
+        ids = [[(ROWS, "patient")], [(ROWS, "visit")]]
+        return Naming({ROWS: ["patient", "visit"]}, ids, ignored=["number", "label"], counts_rows=False)
+
+    def respelled(self, additions: Frames) -> Frames:
+        codes = in_earlier_codes(self.frames[ROWS]["code"], additions[ROWS]["code"])
+        return {**additions, ROWS: additions[ROWS].assign(code=codes)}
+
+    def with_additions(self, additions: Frames, settings: ColumnSettings, lacking: Collection[str] = ()) -> Merged:
+        merged = super().with_additions(additions, settings)
+        rows = with_one_label(merged.frames[ROWS])
+        return merged._replace(frames={**merged.frames, ROWS: rows.assign(number=np.arange(1, len(rows) + 1))})
 
     @cached_property
     def visits(self) -> Visits:

@@ -39,7 +39,7 @@ def long_rows(table: Table, columns: Columns) -> tuple[pd.DataFrame, list[Messag
         lacking = kept & (rows[name] == "").to_numpy()
         notes += cells.noted(sentence, table.lines[lacking])
         kept &= ~lacking
-    return _with_one_label(_extreme_labs(_with_patients(rows[kept]))), notes
+    return with_one_label(_extreme_labs(_with_patients(rows[kept]))), notes
 
 
 def _extreme_labs(rows: pd.DataFrame) -> pd.DataFrame:
@@ -57,7 +57,7 @@ def _extreme_labs(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.drop(labs.index[~extreme | labs.duplicated()]).reset_index(drop=True)
 
 
-def _with_one_label(rows: pd.DataFrame) -> pd.DataFrame:
+def with_one_label(rows: pd.DataFrame) -> pd.DataFrame:
     labels, codes = code_labels(rows), rows.groupby(["type", "code"], observed=True)
     of_code = pd.Categorical(pd.Series([labels.get(key, "") for key in codes.size().index], dtype="str"))
     return rows.assign(label=of_code[codes.ngroup().to_numpy()])

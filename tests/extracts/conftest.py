@@ -24,7 +24,7 @@ def upload(pages):
     def send(content, source=None, **fields):
         address = reverse("extracts:next-file", args=[source.public_id]) if source else reverse("extracts:new-source")
         file = SimpleUploadedFile("march.csv", content.encode() if isinstance(content, str) else content)
-        assert pages.post(address, {"files": file, **fields}).status_code == 302
+        assert pages.post(address, {"files": file, "delivery": "whole", **fields}).status_code == 302
         run_jobs()
         return Upload.objects.latest("pk")
 

@@ -51,7 +51,7 @@ def test_a_new_code_stops_one_next_file_at_the_preview(api, send, after):
     first = api.get(f"/api/extracts/{send(month(1, 'M'), preview=False)['id']}/").json()
     assert first["settings"]["columns"][1]["codes"] == {"H": "male", "M": "female"}
     (source,) = api.get("/api/sources/").json()["results"]
-    second = send(month(2, "I"), source_id=source["id"])
+    second = send(month(2, "I"), source_id=source["id"], delivery="additions")
     assert "“sexo” with a code that the source’s settings don’t explain" in second["preview"]["changes"][0]
     assert after(api.post(f"/api/uploads/{second['id']}/accept/", {}))["state"] == "imported"
     assert send(month(3, "I"), source_id=source["id"])["state"] == "imported"

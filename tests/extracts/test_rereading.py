@@ -132,8 +132,8 @@ def test_the_api_says_why_it_stops_and_obeys_an_option_named_with_the_file(api_o
         run_jobs()
         return api.get(reverse("extracts:api-upload", args=[sent.json()["id"]])).json()
 
-    assert sent()["preview"]["changes"] == ["8 of 10 rows have too few or too many cells."]
-    assert sent(ragged="skip")["state"] == "imported"
+    assert sent()["preview"]["changes"][0] == "8 of 10 rows have too few or too many cells."
+    assert sent(ragged="skip", delivery="additions")["state"] == "imported"
 
 
 def test_dates_that_prove_another_day_order_stop_at_the_preview(pages, imported, upload, accept):

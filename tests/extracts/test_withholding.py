@@ -115,6 +115,8 @@ def test_a_preview_from_before_the_change_brings_nothing_back(pages, api, march,
         body = {} if way == "api" else {"settings": settings}
         api.post(reverse("extracts:api-upload-accept", args=[waiting.public_id]), body)
     run_jobs()
+    assert "uploaded later is already imported" in pages.get(page).text
+    submit("extracts:upload", waiting)
     may = Extract.objects.get(public_id=waiting.public_id)
     assert "born" not in stored(may)
     assert "grading" not in shown(may)

@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from reviewapp.extracts.kinds import KINDS
-from reviewapp.extracts.models import Extract, Upload
+from reviewapp.extracts.models import Delivery, Extract, Upload
 from reviewapp.extracts.options import options_described
 from reviewapp.extracts.withholding import extract_values
 from reviewapp.jobs.api import JobSerializer
@@ -35,12 +35,18 @@ class NewUploadSerializer(ReadOptionsSerializer):
     settings = serializers.FileField(
         required=False, help_text="A source’s settings as JSON, in place of this source’s or of a proposal."
     )
+    delivery = serializers.ChoiceField(
+        Delivery.values,
+        required=False,
+        help_text="Whether the files hold the whole source, or new and changed records to merge by id. The source "
+        "remembers the first answer, which is then the default. Until then the default is whole.",
+    )
     preview = serializers.BooleanField(
         required=False,
         allow_null=True,
         default=None,
         help_text="Wait for the settings to be accepted. The default is true for a new source and false for a known "
-        "one. A file that was imported before, or whose shape has changed, always waits.",
+        "one. A file that was imported before, has another shape or would drop most records always waits.",
     )
 
     def get_fields(self) -> dict[str, serializers.Field]:
@@ -102,7 +108,18 @@ class UnderstoodSerializer(serializers.Serializer):
     unlocks = UnlockSerializer(many=True, help_text="What one more answer would give, the best first.")
 
 
+class RecordChangesSerializer(serializers.Serializer):
+    """Since the delivery before: in records, results, reports, visits or patients, as the kind names them."""
+
+    added = serializers.IntegerField()
+    changed = serializers.IntegerField()
+    unchanged = serializers.IntegerField(help_text="Of those that were sent.")
+    gone = serializers.IntegerField()
+
+
 class PreviewSerializer(serializers.Serializer):
+    delivery = serializers.ChoiceField(Delivery.values)
+    record_changes = RecordChangesSerializer(allow_null=True)
     settings = serializers.DictField(source="values", help_text="As proposed. Their shape depends on the kind.")
     understood = UnderstoodSerializer(allow_null=True)
     changes = serializers.ListField(child=MessageField(), help_text="Against the source’s last extract.")
@@ -132,6 +149,9 @@ class SettingsChangeSerializer(serializers.Serializer):
 
 class AcceptanceSerializer(SettingsChangeSerializer):
     settings = serializers.DictField(required=False, help_text="The preview’s, changed. Leave out to accept them.")
+    delivery = serializers.ChoiceField(
+        Delivery.values, required=False, help_text="In place of the preview’s. A new doubt leads to a new preview."
+    )
 
 
 class NewSettingsSerializer(SettingsChangeSerializer):
@@ -159,6 +179,8 @@ class ExtractSummarySerializer(serializers.Serializer):
 class ExtractSerializer(ExtractSummarySerializer):
     kind = serializers.CharField(source="source.kind_name")
     sha256 = serializers.CharField()
+    delivery = serializers.ChoiceField(Delivery.values)
+    record_changes = RecordChangesSerializer(source="changes", allow_null=True)
     site_counts = serializers.DictField(child=serializers.IntegerField())
     settings = serializers.SerializerMethodField(help_text="With the columns hidden as its source has them now.")
     understood = serializers.SerializerMethodField()
@@ -180,5 +202,6 @@ class SourceSerializer(serializers.Serializer):
     id = serializers.UUIDField(source="public_id")
     name = serializers.CharField()
     kind = serializers.CharField(source="kind_name")
+    delivery = serializers.CharField(help_text="What its files usually hold: whole, additions, or empty if not known.")
     extract_count = serializers.IntegerField()
     newest_extracts = ExtractSummarySerializer(many=True)

@@ -46,6 +46,7 @@ class Uploads(ListAPIView):
             kind=given.pop("kind", ""),
             settings=read_settings(given.pop("settings")) if "settings" in given else None,
             at_once=bool(source) if preview is None else not preview,
+            delivery=given.pop("delivery", ""),
             options=given,
         )
         return Response(UploadSerializer(upload).data, status=202)
@@ -92,6 +93,10 @@ class UploadAccept(APIView):
         upload = selectors.get_upload(upload_id)
         given = validated(AcceptanceSerializer, request.data)
         services.accept_upload(
-            actor=caller(request), upload=upload, values=given.get("settings"), seen=given.get("seen")
+            actor=caller(request),
+            upload=upload,
+            values=given.get("settings"),
+            seen=given.get("seen"),
+            delivery=given.get("delivery", ""),
         )
         return Response(UploadSerializer(upload).data, status=202)

@@ -12,7 +12,16 @@ from django.views.decorators.http import require_http_methods, require_safe
 from reviewapp.accounts.access import SignedInRequest, requires
 from reviewapp.accounts.models import Role
 from reviewapp.extracts import selectors, services
-from reviewapp.extracts.forms import DeleteForm, GivenSettingsForm, SourceForm, UploadForm, seen_values, settings_form
+from reviewapp.extracts.deliveries import takes_additions
+from reviewapp.extracts.forms import (
+    DeleteForm,
+    GivenSettingsForm,
+    SourceForm,
+    UploadForm,
+    UsualDeliveryForm,
+    seen_values,
+    settings_form,
+)
 from reviewapp.extracts.kinds import KINDS
 from reviewapp.extracts.models import Source
 from reviewapp.extracts.versions import current_sites
@@ -52,11 +61,22 @@ def rename(request: SignedInRequest, source_id: UUID) -> HttpResponse:
     return redirect("extracts:source", source.public_id)
 
 
+@requires(Role.ADMIN)
+@require_http_methods(["POST"])
+def usual_delivery(request: SignedInRequest, source_id: UUID) -> HttpResponse:
+    source = get_object_or_404(Source, public_id=source_id)
+    if (form := UsualDeliveryForm(request.POST)).is_valid():
+        services.set_delivery(actor=request.user, source=source, delivery=form.cleaned_data["delivery"])
+    return redirect("extracts:source", source.public_id)
+
+
 def _source_page(
     request: SignedInRequest, source: Source, form: SourceForm, given: GivenSettingsForm | None = None
 ) -> HttpResponse:
     page = Paginator(selectors.listed_extracts().filter(source=source), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"source": source, "page": page, "form": form, "settings_form": given or GivenSettingsForm()}
+    if takes_additions(source):
+        context["delivery_form"] = UsualDeliveryForm(initial={"delivery": source.delivery})
     return render(request, "extracts/source.html", context)
 
 

@@ -12,7 +12,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from reviewapp.accounts.access import SignedInRequest, requires
 from reviewapp.accounts.models import Role
 from reviewapp.extracts import selectors, services
-from reviewapp.extracts.forms import ReadOptionsForm, UploadForm, seen_values, settings_form
+from reviewapp.extracts.forms import DeliveryForm, ReadOptionsForm, UploadForm, seen_values, settings_form
 from reviewapp.extracts.models import Source, Upload
 from reviewapp.web.forms import refusals_on
 
@@ -33,6 +33,8 @@ def new_upload(request: SignedInRequest, source_id: UUID | None = None) -> HttpR
                 kind=given.get("kind", ""),
                 settings=given["settings"],
                 at_once=bool(source) and not given["preview"],
+                delivery=given.get("delivery", ""),
+                asks_delivery=True,
             )
             address = reverse("extracts:upload", args=[upload.public_id])
             return HttpResponseClientRedirect(address) if "HX-Request" in request.headers else redirect(address)
@@ -62,21 +64,29 @@ def upload(request: SignedInRequest, upload_id: UUID) -> HttpResponse:
     # Enter in an option's field presses "Import", which must not import the file as it was read before.
     rereading = has_options and ("reread" in request.POST or options.has_changed())
     form = settings_form(upload.kind, posted, values=preview["values"], profile=preview["profile"], imported=False)
-    if form.is_valid() and not options.errors and "update" not in request.POST:
+    delivery = DeliveryForm(posted if "delivery" in request.POST else None, initial=preview)
+    if form.is_valid() and not delivery.errors and not options.errors and "update" not in request.POST:
         values, seen = form.chosen_values(), seen_values(form, request.POST)
+        chosen = request.POST.get("delivery", "")
         with refusals_on(form):
             if rereading:
                 services.reread_upload(
-                    actor=request.user, upload=upload, options=options.cleaned_data, values=values, seen=seen
+                    actor=request.user,
+                    upload=upload,
+                    options=options.cleaned_data,
+                    values=values,
+                    seen=seen,
+                    delivery=chosen,
                 )
             else:
-                services.accept_upload(actor=request.user, upload=upload, values=values, seen=seen)
+                services.accept_upload(actor=request.user, upload=upload, values=values, seen=seen, delivery=chosen)
             return redirect("extracts:upload", upload.public_id)
     context = {
         "upload": upload,
         "options": options,
         "preview": preview,
         "form": form,
+        "delivery_form": delivery if preview["record_changes"] else None,
         "sites": selectors.site_shares(preview["site_counts"]),
         "same_file": upload.same_file(),
     }

@@ -5,7 +5,7 @@ from django import template
 from reviewapp.accounts.models import User
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import is_blinded
-from reviewapp.review.models import Review, Worklist
+from reviewapp.review.selectors import running_worklists
 
 register = template.Library()
 
@@ -13,5 +13,5 @@ register = template.Library()
 @register.inclusion_tag("review/_next_steps.html")
 def next_steps(user: User, extract: Extract) -> dict[str, Any]:
     """What an analyst can do with an extract. One click starts a worklist only where that replaces none."""
-    running = Worklist.objects.filter(extract__source=extract.source).exclude(state=Review.State.CLOSED)
+    running = running_worklists(extract.source).select_related("extract")
     return {"user": user, "extract": extract, "blinded": is_blinded(user, extract.source), "worklist": running.last()}

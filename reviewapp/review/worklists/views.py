@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from reviewapp.accounts.access import SignedInRequest, requires
 from reviewapp.accounts.models import Role
 from reviewapp.extracts.selectors import unblinded_extract
-from reviewapp.review.selectors import worklist_for, worklists_of
+from reviewapp.review.selectors import later_worklist, worklist_for, worklists_of
 from reviewapp.review.studies.team import sites_without_expert
 from reviewapp.review.worklists import tally
 from reviewapp.review.worklists.forms import WorklistForm
@@ -25,6 +25,7 @@ def worklist_page(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
             start_worklist(actor=request.user, extract=extract, **form.cleaned_data)
             return redirect(request.path + ("?review" if "review" in request.GET else ""))
     context = {"extract": extract, "form": form, "unstaffed": sites_without_expert(extract)}
+    context["later"] = later_worklist(extract)
     if worklist := worklists_of(extract).first():
         if "review" in request.GET and worklist.is_open and request.user.is_expert:
             return redirect("review:desk", worklist.public_id)

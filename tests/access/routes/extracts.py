@@ -3,6 +3,7 @@ ROUTES = {
     "extracts:new-source": {"GET": "admin", "POST": "admin"},
     "extracts:source": {"GET": "admin analyst"},
     "extracts:rename": {"POST": "admin"},
+    "extracts:usual-delivery": {"POST": "admin"},
     "extracts:source-settings": {"GET": "admin", "POST": "admin"},
     "extracts:next-file": {"GET": "admin", "POST": "admin"},
     "extracts:upload": {"GET": "admin", "POST": "admin"},

@@ -61,7 +61,7 @@ def test_a_column_that_is_hidden_leaves_an_open_worklist_and_its_reasons(admin, 
     worklist = make_worklist(analyst, extract)
     name = serve_desk(expert, worklist).item.hints.suspect_fields[0]
     hide_column(admin, extract, name)
-    item = serve_desk(expert, type(worklist).objects.get()).item
+    item = serve_desk(expert, type(worklist).objects.get(state="open")).item
     assert len(item.fields) == 4
     assert name not in repr(item)
 

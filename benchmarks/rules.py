@@ -1,5 +1,6 @@
-"""What the built-in rules add to `conflict`, and what they flag in real records: `python benchmarks/rules.py`."""
+"""The built-in rules against CanReg5, on real records, in a ranking and for speed: `python benchmarks/rules.py`."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,12 +13,34 @@ from scoring.order import most_suspicious_first
 from scoring.reading import read_table
 from scoring.records import prepare
 from scoring.records.combined import CombinedDetector
+from scoring.records.conflict import ConflictDetector
 from scoring.records.proposal import propose
-from scoring.records.rules import RuleDetector
-from scoring.records.settings import RecordSettings
+from scoring.records.rules import BUILT_IN, RuleBook, RuleDetector
+from scoring.records.settings import Column, RecordSettings
 from scoring.simulate.registry import simulate_registry
 
 SEEDS = range(3)
+FIRST = 10
+ON_ONE_RECORD = [rule for rule in BUILT_IN if not rule.spans_records]
+
+WE_PASS = {
+    "site_morphology": "Rare but described, such as small cell carcinoma outside the lung or melanoma of the mouth",
+    "sex_morphology": "Endometrioid tumours, which also occur at an unknown site",
+    "grade": "Tumours of the brain, and ductal or urothelial ones in situ, have grades",
+    "basis": "Imaging can name a glioblastoma or a schwannoma",
+    "age_site": "Rhabdomyosarcomas, lymphomas and benign tumours occur in children at any site",
+    "age_site_morphology": "The same, and neuroendocrine tumours of the small bowel",
+    "age_morphology": "Burkitt lymphoma in adults, and tumours that are not malignant",
+}
+CANREG_PASSES = {
+    "site-morphology": "A type of one organ in another, such as lepidic carcinoma in the thyroid",
+    "age-tumour": "Carcinomas in small children, and acinar carcinoma of the prostate under 40",
+    "morphology-behaviour": "Benign lymphomas and leukaemias, and sarcomas in situ",
+    "site-in-situ": "In situ in a lymph node",
+    "grade-morphology": "A cell line that the lymphoma or myeloma does not have",
+    "sex-morphology": "A tumour of the other sex's organs at an ill-defined site",
+    "specific-without-microscopy": "A mesothelioma without microscopy",
+}
 
 
 def as_proposed(path: Path) -> tuple[pd.DataFrame, RecordSettings]:
@@ -33,29 +56,57 @@ def as_uploaded(records: pd.DataFrame) -> tuple[pd.DataFrame, RecordSettings]:
         return as_proposed(path)
 
 
+def canreg() -> None:
+    """The tables were revised after reading the differences in the odd rows, so the even rows are the fair measure."""
+    data = pd.read_csv(SHARED_DATA / "registry-checks/canreg5_answers.csv.gz", dtype=str, keep_default_na=False)
+    theirs = data.pop("failed").str.partition(":")[0]
+    columns = tuple(Column(name, meaning=name.removesuffix("_of_diagnosis")) for name in data)
+    ours = pd.Series("", data.index)
+    for hits in reversed(list(RuleBook(RecordSettings(columns, coding="encr"), built_in=ON_ONE_RECORD).apply(data))):
+        ours.iloc[hits.rows] = hits.rule.key
+    flagged, is_theirs = ours != "", theirs != ""
+    halves = {"Odd, read": data.index % 2 == 0, "Even, held out": data.index % 2 == 1}
+    print_table(
+        ["Rows", "Of those that CanReg5 flags, we flag", "Of those that it passes, we flag"],
+        ([name, *(share(flagged[rows & among]) for among in (is_theirs, ~is_theirs))] for name, rows in halves.items()),
+    )
+    missed, extra = theirs[is_theirs & ~flagged].value_counts(), ours[flagged & ~is_theirs].value_counts()
+    print_table(["Only CanReg5 flags", "Records", "Mostly"], ([k, n, WE_PASS.get(k, "")] for k, n in missed.items()))
+    print_table(["Only we flag", "Records", "Mostly"], ([k, n, CANREG_PASSES.get(k, "")] for k, n in extra.items()))
+
+
+def share(flags: pd.Series) -> str:
+    return f"{flags.mean():.3f} ({flags.sum():,} of {len(flags):,})"
+
+
+def layouts() -> None:
+    def rows() -> Iterator[list[object]]:
+        for name, errors in pd.read_csv(SHARED_DATA / "layouts/errors.csv", dtype=str).groupby("layout"):
+            data, settings = as_proposed(SHARED_DATA / f"layouts/{name}.csv")
+            scores = CombinedDetector(settings=settings.for_rules()).fit(data).anomaly_score(data)
+            ranks = np.argsort(most_suspicious_first(scores, np.arange(len(data)), 0)) + 1
+            best = [min(ranks[int(row) - 1] for row in listed.split("|")) for listed in errors["rows"]]
+            yield [name, f"{sum(rank <= FIRST for rank in best)} of {len(best)}", ", ".join(map(str, best))]
+
+    print_table(["Layout", f"Errors among the first {FIRST}", "Their ranks"], rows())
+
+
 def precision_row(name: str, table: Labelled, top: int) -> list[object]:
     data, settings = as_uploaded(table.records)
     faulty = table.implausible
     by_rules = RuleDetector(settings=settings).fit(data).anomaly_score(data)
     found = []
     for seed in SEEDS:
-        combined = CombinedDetector(settings=settings, random_state=seed).fit(data).anomaly_score(data)
-        orders = [most_suspicious_first(each, np.arange(len(data)), seed) for each in (combined - by_rules, combined)]
+        detectors = (kind(settings=settings, random_state=seed) for kind in (ConflictDetector, CombinedDetector))
+        scores = (detector.fit(data).anomaly_score(data) for detector in detectors)
+        orders = [most_suspicious_first(each, np.arange(len(data)), seed) for each in scores]
         found.append([faulty[order[:count]].mean() for count in (top, faulty.sum()) for order in orders])
     flagged = by_rules >= 1
     caught = f"{faulty[flagged].sum():,} of {flagged.sum():,}"
     return [name, f"{faulty.sum():,}", caught, top, *(f"{share:.2f}" for share in np.mean(found, axis=0))]
 
 
-def real_alarms() -> Iterator[list[object]]:
-    data, settings = as_proposed(SHARED_DATA / "tcga/pancancer.csv")
-    detector = RuleDetector(settings=settings).fit(data)
-    for weight, hits in zip(detector.weights_, detector.rule_book().apply(data), strict=True):
-        if len(hits.rows):
-            yield [hits.reason, len(hits.rows), f"{weight:.1f}"]
-
-
-def main() -> None:
+def precision() -> None:
     tables = [
         ("own simulator", Labelled(*simulate_registry()), 300),
         ("simulated-registry", labelled("simulated-registry"), 300),
@@ -65,11 +116,27 @@ def main() -> None:
     print_table(
         ["Data", "Faults F", "Faulty, of those failing a rule", "k", *precisions], (precision_row(*t) for t in tables)
     )
-    print_table(["Rule failed in tcga/pancancer.csv", "Records", "Weight"], real_alarms())
-    data, settings = as_uploaded(simulate_registry(1_000_000)[0])
-    _, seconds = timed(lambda: RuleDetector(settings=settings).fit(data).anomaly_score(data))
-    print_table(["Work", "CPU seconds"], [["`rules`, fit and score, a million records", f"{seconds:.1f}"]])
 
+
+def real() -> None:
+    data, settings = as_proposed(SHARED_DATA / "tcga/pancancer.csv")
+    failed = (hits for hits in RuleBook(settings).apply(data) if len(hits.rows))
+    print_table(["Rule failed in tcga/pancancer.csv", "Records"], ([hits.reason, len(hits.rows)] for hits in failed))
+
+
+def speed() -> None:
+    data, settings = as_uploaded(simulate_registry(1_000_000)[0])
+
+    def row(name: str, book: RuleBook) -> list[object]:
+        _, seconds = timed(lambda: sum(len(hits.rows) for hits in book.apply(data)))
+        return [name, len(book.built_in), f"{seconds:.1f}", f"{len(data) / seconds:,.0f}"]
+
+    books = {"On one record": RuleBook(settings, built_in=ON_ONE_RECORD), "With pairs": RuleBook(settings)}
+    print_table(["A million records", "Rules", "CPU seconds", "Records a second"], (row(*b) for b in books.items()))
+
+
+PARTS = {part.__name__: part for part in (canreg, layouts, precision, real, speed)}
 
 if __name__ == "__main__":
-    main()
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()

@@ -171,9 +171,11 @@ class AgeLimit(NamedTuple):
 
 
 _ANYWHERE = "C00-C80"
+_KNOWN_IN_CHILDREN = f"8240-8249 8825 8900-8921 8972 8973 {BLOOD_AND_LYMPH}"
+"""Neuroendocrine and myofibroblastic tumours, rhabdomyosarcoma, blastomas of the lung, and lymphomas."""
 AGE_LIMITS = (
     AgeLimit("8140-8149 8550", "C61", youngest=40),
-    AgeLimit(f"{UNSPECIFIED} {CARCINOMAS} not 8240-8249", "C15 C17-C21 C23 C24 C33 C34 C38.4 C50 C53-C55", youngest=20),
+    AgeLimit(f"not {_KNOWN_IN_CHILDREN}", "C15 C17-C21 C23 C24 C33 C34 C38.4 C50 C53-C55", youngest=20),
     AgeLimit(f"{CARCINOMAS} not 8240-8249", "C56 C62", youngest=15),
     AgeLimit(CARCINOMAS, "C22 C64", youngest=9),
     AgeLimit(CARCINOMAS, "C11 C73", youngest=6),

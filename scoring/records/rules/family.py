@@ -103,12 +103,16 @@ class Check(BuiltInRule):
             concerned[concerned] = _holds(self.about, facts, np.flatnonzero(concerned))
         rows = np.flatnonzero(concerned & self.screen(*_taken(self.screen, facts)) if self.screen else concerned)
         rows = rows[_holds(self.check, facts, rows)]
+        columns = list(dict.fromkeys(name for source in binding.values() for name in source.columns))
 
         def explain(row: int) -> Explanation:
             fault = self._fault(self.check(*(values[codes[row]] for codes, values in _taken(self.check, facts))))
             written = (self._written(name, value, binding, understood, row) for name, value in fault.proposed.items())
             fields = fields_of(fault.suspects or self.needs, binding)
-            return Explanation(fields, fault.reason, tuple(filter(None, written)))
+            # A reason may quote more than the suspects. It names those columns, so that hiding one hides the reason.
+            others = [name for name in columns if name not in fields]
+            reason = Message(fault.reason.text, **fault.reason.values, rests_on=others) if others else fault.reason
+            return Explanation(fields, reason, tuple(filter(None, written)))
 
         fields = fields_of(self.needs, binding)
         return Hits(self, rows, int(concerned.sum()), fields, Message(self.message), explain=explain), concerned

@@ -98,7 +98,9 @@ def _grade(grade: str, histology: str, behaviour: str = "", place: str = "", cod
     is_lineage = coding in ("encr", "naaccr") and grade in _LINEAGE and not (coding == "naaccr" and grade in "58")
     if is_lineage and not is_of_blood and not (place and sites_of_place(place) <= topographies("C61")):
         return Message("Grade %(grade)s names the cell line of a lymphoma, but the tumour is %(morphology)s.", **values)
-    fitting = types.entry_of(histology, types.LINEAGE_OF_TYPE if is_lineage else types.GRADE_OF_TYPE)
+    # In ICD-O-3 the cell line takes the grade's place. Only a follicular lymphoma is graded too.
+    is_displaced = coding == "encr" and is_of_blood and histology not in histologies("9690-9698")
+    fitting = types.entry_of(histology, types.LINEAGE_OF_TYPE if is_lineage or is_displaced else types.GRADE_OF_TYPE)
     if not (fitting and (is_lineage or grade in _DIFFERENTIATION)) or grade in fitting:
         return None
     reason = Message("The grade is %(grade)s, but %(morphology)s implies %(fitting)s.", fitting=fitting[-1], **values)

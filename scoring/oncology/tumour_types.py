@@ -88,6 +88,7 @@ _SITES = {
     "8410": f"{_SKIN} C07 C08 C50 C69",  # sebaceous carcinoma
     "8430": f"{_SALIVARY} C15 C21 C25 C37 C44 C50 C53 C69 C73 {_UNKNOWN}",  # mucoepidermoid carcinoma
     "8440 8450 8470 8471": "C07 C08 C18.1 C22-C25 C34 C48 C54-C57 C80",  # cystadenocarcinoma
+    "8450 8471": "C07 C08 C25 C48 C56 C57 C80",  # its papillary forms
     "8202 8452 8453 8455 8971": "C25",  # pancreatic tumours
     "8454": "C38.0",  # cystic tumour of the atrioventricular node
     "8482-8484": "C52-C57",  # endocervical-type and HPV-related adenocarcinoma
@@ -106,13 +107,15 @@ _SITES = {
     "8590-8671": _GONADS,  # sex cord and stromal tumours
     "8600-8602 8610 8621 8623 8632 8660 8670 9090 9091": "C56 C57",  # those of the ovary alone, struma ovarii
     "8680-8693": f"{_SOFT} C30 C32 C34 C67 {_CNS} C73-C75 C80",  # paragangliomas
+    "8683": "C17 C24 C72",  # gangliocytic paraganglioma
+    "8690-8692": "C30.1 C38 C47 C49 C75",  # of the jugular, aortic and carotid bodies
     "8700": "C74 C75.5",  # phaeochromocytoma
     "8714 8800-8921 8990-8992 9120-9123 9125-9138 9141-9160 9580 9581": "not C42.0 C42.1 C77",  # soft tissue tumours
     "8850-8881 8890-8898": "not C42 C71 C77",  # tumours of fat and smooth muscle
     "8905": "C51-C53",  # genital rhabdomyoma
     "8861": f"{_SOFT} C44 C50 C70 C72",  # angiolipoma
     "8710-8713": f"{_SOFT} {_BONE} C16 C30-C34 C44 C80",  # glomus tumours
-    "9040-9044": f"{_SOFT} {_BONE} {_MUCOSA_OF_HEAD} C17 C34 C44 C64 C80",  # synovial and clear cell sarcoma
+    "9040-9044": f"{_SOFT} {_BONE} C17 C34 C44 C64 C80",  # synovial and clear cell sarcoma
     "9170-9175": "not C42.0 C42.1 C70-C72",  # tumours of lymph vessels
     "9045": "C30 C31",  # biphenotypic sinonasal sarcoma
     "9140": f"{_SKIN} {_MUCOSA_OF_HEAD} C15-C21 C34 C49 C69.0 C77 {_UNKNOWN}",  # Kaposi sarcoma
@@ -138,7 +141,9 @@ _SITES = {
     "9110 9111": "C52-C57 C67 C68",  # mesonephric tumours
     "9161": f"{_CNS} C69.2",  # haemangioblastoma
     "9251 9252": "C40 C41 C49",  # giant cell tumours of soft parts
-    "9260 9364-9368": "not C42 C77",  # Ewing and round cell sarcomas
+    "9364 9366-9368": "not C42 C77",  # round cell sarcomas
+    "9260": f"{_BONE} {_SOFT} C30 C31 C44 C64 C80",  # Ewing sarcoma
+    "9365": "C38 C41.3 C47.3 C49.3 C76.1",  # Askin tumour of the chest wall
     "9270-9342": "C03 C05 C06 C31 C41.0 C41.1",  # odontogenic tumours
     "9350-9352 9432 9582": "C71 C75.1 C75.2",  # sellar tumours
     "9360-9362 9395": "C71 C75.3",  # pineal tumours

@@ -1,0 +1,89 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from scoring.detector import Assessment, Explanation, OnePassDetector
+from scoring.messages import Message, translatable
+from scoring.progress import Progress, no_progress
+from scoring.records.encoding import check_not_empty, columns_by_name
+from scoring.records.relations.blame import Fault, find_faults, total
+from scoring.records.relations.discovery import discover
+from scoring.records.relations.relation import Relation
+from scoring.records.relations.variables import Variables, columns_read, learn_variables, read_variables
+from scoring.records.settings import RecordSettings
+
+MOST_FAULTS_TOLD = 3
+
+
+@dataclass(kw_only=True, eq=False)
+class RelationDetector(OnePassDetector):
+    """Scores a record by how firmly the relations that it breaks hold in the rest of the table.
+
+        firmness(exception) ≈ log(records that keep to the relation / records that break it)
+        score = the greatest firmness + 0.25 · the sum of the others
+
+    It has no medical knowledge. docs/relations.md lists the forms of relation.
+    """
+
+    name = "relations"
+    label = translatable("Relations")
+    description = translatable("Learns what holds in the table almost without exception, and finds the exceptions.")
+    quick = True
+    takes: ClassVar[str] = "record"
+
+    settings: RecordSettings
+    switched_off: Sequence[str] = ()
+    """The keys of relations that are not applied. Any other key is ignored."""
+
+    def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
+        check_not_empty(data)
+        columns_by_name(data, (column.name for column in columns_read(self.settings)))
+        variables = learn_variables(data, self.settings)
+        self.readings_ = [variable.reading for variable in variables.values()]
+        self.relations_ = discover(variables, self.random_state, progress)
+        """All that were learned, also those that are switched off."""
+        return self
+
+    def listed_relations(self) -> list[Relation]:
+        """The relations worth showing: those between columns, and those of one column that have exceptions."""
+        return [relation for relation in self.relations_ if len(relation.columns) > 1 or relation.exceptions]
+
+    def faults(self, data: pd.DataFrame) -> dict[int, list[Fault]]:
+        """The faults of each record that has any, by its position, the gravest first."""
+        return self._faults(self._variables(data))
+
+    def anomaly_score(self, data: pd.DataFrame) -> np.ndarray:
+        return _scores(self.faults(data), len(data))
+
+    def assess(self, data: pd.DataFrame) -> Assessment:
+        variables = self._variables(data)
+        faults = self._faults(variables)
+        explanations = [Explanation((), Message("The record breaks no relation."))]
+        explanations += [_explanation(found, variables, row) for row, found in faults.items()]
+        explanation_of = np.zeros(len(data), np.intp)
+        explanation_of[list(faults)] = np.arange(1, len(explanations))
+        return Assessment(_scores(faults, len(data)), explanations, explanation_of)
+
+    def _variables(self, data: pd.DataFrame) -> Variables:
+        columns_by_name(data, (reading.name for reading in self.readings_))
+        used = {name for relation in self.relations_ for name in relation.columns}
+        return read_variables(data, (reading for reading in self.readings_ if reading.name in used), self.settings)
+
+    def _faults(self, variables: Variables) -> dict[int, list[Fault]]:
+        return find_faults([each for each in self.relations_ if each.key not in self.switched_off], variables)
+
+
+def _scores(faults: dict[int, list[Fault]], size: int) -> np.ndarray:
+    scores = np.zeros(size)
+    scores[list(faults)] = [total([fault.score for fault in found]) for found in faults.values()]
+    return scores
+
+
+def _explanation(faults: list[Fault], variables: Variables, row: int) -> Explanation:
+    fields = dict.fromkeys(name for fault in faults for name in fault.fields)
+    reasons = [reason for fault in faults[:MOST_FAULTS_TOLD] for reason in fault.reasons(variables, row)]
+    proposed = tuple(pair for fault in faults for pair in fault.proposed(variables, row))
+    return Explanation(tuple(fields), reasons[0] if len(reasons) == 1 else Message("%(text)s", text=reasons), proposed)

@@ -1,0 +1,126 @@
+"""Screens candidates and learns relations on a sample, keeps those that add something, and counts them in the table."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from scoring.progress import Progress
+from scoring.records.relations.bands import MOST_CLASSES, Bands, learn_bands
+from scoring.records.relations.dependence import Dependence, learn_dependence
+from scoring.records.relations.extremes import learn_range
+from scoring.records.relations.formats import learn_format
+from scoring.records.relations.order import Order, learn_order, order_candidates
+from scoring.records.relations.relation import Relation
+from scoring.records.relations.screening import associations, correlations, strongest
+from scoring.records.relations.slips import learn_spelling
+from scoring.records.relations.sums import Difference, difference_candidates, is_summable, learn_difference
+from scoring.records.relations.variables import MISSING, Variables, sample_rows, take
+
+SAMPLE = 30_000
+NARROW = 1_500
+"""Up to so many pairs of columns, all are tried."""
+PARTNERS = 10
+"""Of a wider table, each column is tried with so many others."""
+PAIRED_PARTNERS = 5
+MOST_PAIRED = 600
+"""The number of tries of two columns against a third."""
+FIRMER = 1.0
+NEW_SHARE = 0.02
+"""A relation is kept if it checks this share of a column's values `FIRMER` than those kept so far, by log-odds."""
+
+
+def discover(variables: Variables, seed: int, progress: Progress) -> list[Relation]:
+    rows = sample_rows(variables, SAMPLE, seed)
+    varying = {name: variable for name, variable in variables.items() if len(variable.values) > 1}
+    sample = take(varying, rows)
+    found: list[Relation] = []
+    for done, search in enumerate((_determinations, _differences, _orders), 1):
+        found += search(sample) if len(sample) > 1 else []
+        progress(done / 5)
+    if any(len(variable.codes) > len(rows) for variable in varying.values()):
+        found = [relation for each in found if (relation := _learn_again(each, varying))]
+    progress(4 / 5)
+    for name, variable in variables.items():
+        learn_values = learn_spelling if variable.reading.scale == "code" else learn_range
+        found += filter(None, (learn_format(variables, name), learn_values(variables, name)))
+    progress(1)
+    return found
+
+
+def _learn_again(relation: Relation, variables: Variables) -> Relation | None:
+    if isinstance(relation, Difference):
+        return learn_difference(variables, (relation.result, relation.start, relation.end, relation.unit))
+    learn = {Dependence: learn_dependence, Bands: learn_bands, Order: learn_order}[type(relation)]
+    return learn(variables, relation.columns)
+
+
+def _determinations(sample: Variables) -> Iterator[Relation]:
+    """The dependences and bands that determine each column."""
+    names = [name for name, variable in sample.items() if variable.reading.scale != "date"]
+    if len(names) < 2:
+        return
+    strengths = associations(sample, names, names)
+    np.fill_diagonal(strengths, 0)
+    is_narrow = len(names) ** 2 <= NARROW
+    is_code = np.array([sample[name].reading.scale == "code" for name in names])
+    paired = PAIRED_PARTNERS
+    while paired > 2 and np.count_nonzero(strengths.any(axis=0)) * paired * (paired - 1) / 2 > MOST_PAIRED:
+        paired -= 1
+    for place, target in enumerate(names):
+        others = strongest(strengths[:, place] + is_narrow, len(names) if is_narrow else PARTNERS)
+        found: list[Relation | None] = []
+        for given in (names[other] for other in others if other != place):
+            may_be_bands = sample[given].reading.scale == "number" and len(sample[target].values) <= MOST_CLASSES
+            bands = learn_bands(sample, (given, target)) if may_be_bands and is_code[place] else None
+            found.append(bands or learn_dependence(sample, (given, target)))
+        for pair in combinations(sorted(strongest(strengths[:, place] * is_code, paired)), 2):
+            found.append(learn_dependence(sample, (*sorted(names[other] for other in pair), target)))
+        yield from _without_redundant(list(filter(None, found)), sample, target)
+
+
+def _without_redundant(relations: list[Relation], sample: Variables, target: str) -> Iterator[Relation]:
+    """Greedily cover the target's values, with the simplest relations first, and of those the firmest."""
+    firmness = [_firmness_if_broken(relation, sample) for relation in relations]
+    order = sorted(range(len(relations)), key=lambda i: (len(relations[i].columns), -firmness[i].sum()))
+    covered = np.zeros(len(sample[target].codes))
+    needed = NEW_SHARE * np.count_nonzero(sample[target].codes != MISSING)
+    for place in order:
+        if np.count_nonzero(firmness[place] > covered + FIRMER) >= needed:
+            covered = np.maximum(covered, firmness[place])
+            yield relations[place]
+
+
+def _firmness_if_broken(relation: Relation, sample: Variables) -> np.ndarray:
+    """How firmly a relation would object to another value in each record, if that value were a common one."""
+    check = relation.check(sample)
+    return relation.firmness(check.case, 1 / 2) if isinstance(relation, Dependence) else check.firmness
+
+
+def _differences(sample: Variables) -> Iterator[Relation]:
+    """Each column is kept in two differences where it can be, since two that fail together show which term is wrong."""
+    names = [name for name, variable in sample.items() if is_summable(variable)]
+    if len(names) < 2:
+        return
+    strengths = correlations(sample, names)
+    pairs = {(min(a, b), max(a, b)) for a in range(len(names)) for b in strongest(strengths[a], 3)}
+    candidates = sorted(set(difference_candidates(sample, [(names[a], names[b]) for a, b in sorted(pairs)])))
+    found = filter(None, (learn_difference(sample, candidate) for candidate in candidates))
+    kept, uses = set(), Counter[str]()
+    for relation in sorted(found, key=lambda each: (len(each.columns), each.exceptions / each.records)):
+        if relation.columns not in kept and min(uses[name] for name in relation.columns) < 2:
+            kept.add(relation.columns)
+            uses.update(relation.columns)
+            yield relation
+
+
+def _orders(sample: Variables) -> Iterator[Relation]:
+    """An order is left out if it follows from two others in nearly all its records."""
+    orders = {pair: order for pair in order_candidates(sample) if (order := learn_order(sample, pair))}
+    for (first, last), order in list(orders.items()):
+        between = (name for name in sample if (first, name) in orders and (name, last) in orders)
+        filled = (~np.isnan(sample[first].low + sample[name].low + sample[last].low) for name in between if sample[name].is_exact)
+        if any(each.sum() >= (1 - NEW_SHARE) * order.records for each in filled):
+            del orders[first, last]
+    yield from orders.values()

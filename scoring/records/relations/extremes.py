@@ -1,0 +1,84 @@
+"""A number or a date lies far outside its column."""
+
+import numpy as np
+
+from scoring.messages import Message, translatable
+from scoring.records.relations.chance import log_odds
+from scoring.records.relations.order import is_floor
+from scoring.records.relations.relation import Check, Relation
+from scoring.records.relations.variables import Variables
+
+FEWEST_RECORDS = 50
+DECADES = 4
+"""A tail is followed for this many further tenfold thinnings, each as long as the last that the records show."""
+MOST_NEGATIVE = 0.005
+"""A column with no greater share of negative numbers, and many near 0, has none by right."""
+_MOST_FOR_DISTANCE = 2
+
+_HOLDS = translatable("%(column)s is from %(least)s to %(most)s in %(holding)s of the %(records)s records that state it.")
+
+
+class Range(Relation, frozen=True, kw_only=True):
+    """The fences are numbers, or days since 1970. `least` and `most` are the outermost values within them."""
+
+    fences: tuple[float, float]
+    middle: float
+    least: str
+    most: str
+
+    def describe(self) -> Message:
+        counts = {"holding": self.holding, "records": self.records}
+        return Message(_HOLDS, column=self.columns[0], least=self.least, most=self.most, **counts)
+
+    def check(self, variables: Variables) -> Check:
+        variable = variables[self.columns[0]]
+        beyond = np.maximum(self.fences[0] - variable.high, variable.low - self.fences[1])
+        reach = np.where(variable.low > self.middle, self.fences[1] - self.middle, self.middle - self.fences[0])
+        distance = np.minimum(np.maximum(beyond, 0) / np.maximum(reach, 1e-9), _MOST_FOR_DISTANCE)
+        return Check.uniform(log_odds(self.records, self.exceptions) / 2 + distance, ~np.isnan(beyond), beyond > 0)
+
+    def reason(self, variables: Variables, row: int, case: int) -> Message:
+        column = self.columns[0]
+        return Message(
+            "%(column)s is “%(value)s”. %(relation)s",
+            column=column,
+            value=variables[column].value(row),
+            relation=self.describe(),
+        )
+
+
+def learn_range(variables: Variables, name: str) -> Range | None:
+    variable = variables[name]
+    (low, high), counts = variable.bounds[:, :-1], variable.counts
+    rising = np.argsort(low, kind="stable")[: np.count_nonzero(~np.isnan(low))]
+    numbers = np.repeat(low[rising], counts[rising])
+    is_number = variable.reading.scale == "number"
+    # The zeros of a count say nothing of its tail.
+    spread = numbers[numbers != 0] if is_number else numbers
+    if len(spread) < FEWEST_RECORDS:
+        return None
+    step = float(np.median(np.diff(low[rising]))) if len(rising) > 1 else 0
+    lower, upper = -_fence(-spread, step, is_number), _fence(spread, step, is_number)
+    if is_number:
+        lower = min(lower, 0) if (numbers == 0).sum() > MOST_NEGATIVE * len(numbers) else lower
+        upper = max(upper, 0) if (numbers == 0).sum() > MOST_NEGATIVE * len(numbers) else upper
+        if np.mean(numbers < 0) <= MOST_NEGATIVE and (is_floor(numbers) or numbers[0] >= 0):
+            lower = max(lower, 0)
+    within = rising[(high[rising] >= lower) & (low[rising] <= upper)]
+    return Range(
+        columns=(name,),
+        records=len(numbers),
+        exceptions=len(numbers) - int(counts[within].sum()),
+        fences=(float(lower), float(upper)),
+        middle=float(np.median(numbers)),
+        least=variable.values[within[0]],
+        most=variable.values[within[-1]],
+    )
+
+
+def _fence(numbers: np.ndarray, step: float, may_be_skewed: bool) -> float:
+    """The upper fence. The tail of amounts may thin out with their logarithm, and then reaches further."""
+    tail = min(max(0.01, 5 / len(numbers)), 0.05)
+    inner, outer = np.quantile(numbers, [1 - 10 * tail, 1 - tail])
+    fence = outer + DECADES * max(outer - inner, step)
+    return max(fence, outer * (outer / inner) ** DECADES) if may_be_skewed and inner > 0 else fence

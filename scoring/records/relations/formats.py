@@ -1,0 +1,126 @@
+"""A column's values are written in one format, or a few."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from scoring.messages import Message
+from scoring.records.relations.chance import log_odds
+from scoring.records.relations.order import MOST_EXCEPTIONS
+from scoring.records.relations.relation import Check, Relation
+from scoring.records.relations.variables import MISSING, Variable, Variables
+
+FEWEST_VALUES = 10
+"""With fewer different values in its commonest shape, a column has a list of values and no format."""
+MOST_SHAPES = 4
+USUAL_SHARE = 0.01
+"""A shape is usual if this share of the records has it, or one of its values recurs in a tenth as many."""
+_RECURRING = 4
+
+_LETTER, _DIGIT, _RUN = re.compile(r"[^\W\d_]"), re.compile(r"\d"), re.compile(r"([A9])\1+")
+_BOUNDED_OR_RANGE = re.compile(r"(?:[<>≤≥]=? ?)?\d+(?:[.,]\d+)?(?:\+| ?[-–] ?\d+)?(?: \w+)?")
+_UNKNOWN = re.compile(r"[9xX\W]+")
+
+
+class Format(Relation, frozen=True, kw_only=True):
+    """A shape has A for each letter and 9 for each digit. A column of numbers or dates needs none."""
+
+    scale: str
+    shapes: tuple[str, ...]
+    examples: tuple[str, ...]
+    any_length: bool
+    """Whether a shape has one sign for a whole run of letters or digits."""
+    usual_values: tuple[str, ...]
+    """The words that recur among numbers or dates."""
+    firmness: float
+
+    def describe(self) -> Message:
+        counts = {"column": self.columns[0], "holding": self.holding, "records": self.records}
+        return Message(
+            "%(column)s is written like %(examples)s in %(holding)s of the %(records)s records that state it.",
+            examples=[f"“{example}”" for example in self.examples],
+            **counts,
+        )
+
+    def check(self, variables: Variables) -> Check:
+        variable = variables[self.columns[0]]
+        if self.scale == "code":
+            is_odd = np.array([_shape(value, self.any_length) not in self.shapes for value in variable.values], bool)
+        else:
+            is_odd = _is_unreadable(variable)
+        for position in np.flatnonzero(is_odd):
+            value = variable.values[position]
+            is_odd[position] = value not in self.usual_values and not _UNKNOWN.fullmatch(value)
+        return Check.uniform(self.firmness, variable.codes != MISSING, np.append(is_odd, False)[variable.codes])
+
+    def reason(self, variables: Variables, row: int, case: int) -> Message:
+        column = self.columns[0]
+        return Message(
+            "%(column)s is “%(value)s”. %(relation)s",
+            column=column,
+            value=variables[column].value(row),
+            relation=self.describe(),
+        )
+
+
+def learn_format(variables: Variables, name: str) -> Format | None:
+    variable = variables[name]
+    values, counts = variable.values, variable.counts
+    records = int(counts.sum())
+    recurs = counts >= max(_RECURRING, USUAL_SHARE * records / 10)
+    any_length, usual_shapes, usual_values = False, [], []
+    if len(values) < FEWEST_VALUES:
+        return None
+    if variable.reading.scale == "code":
+        for any_length in (False, True):
+            shapes = [_shape(value, any_length) for value in values]
+            usual_shapes = _usual_shapes(shapes, counts, recurs)
+            if any_length or len({_RUN.sub(r"\1", shape) for shape in usual_shapes}) == len(usual_shapes):
+                break
+        groups = [np.array([shape == usual for shape in shapes]) for usual in usual_shapes[: MOST_SHAPES + 1]]
+        if not 0 < len(groups) <= MOST_SHAPES or max(group.sum() for group in groups) < FEWEST_VALUES:
+            return None
+    else:
+        is_odd = _is_unreadable(variable)
+        usual_values = [values[position] for position in np.flatnonzero(is_odd & recurs)]
+        groups = [~is_odd]
+    fits = np.logical_or.reduce(groups)
+    odd = [p for p in np.flatnonzero(~fits) if values[p] not in usual_values and not _UNKNOWN.fullmatch(values[p])]
+    exceptions, holding = int(counts[odd].sum()), int(counts[fits].sum())
+    if not holding or exceptions > MOST_EXCEPTIONS * holding:
+        return None
+    return Format(
+        columns=(name,),
+        records=records,
+        exceptions=records - holding,
+        scale=variable.reading.scale,
+        shapes=tuple(usual_shapes),
+        examples=tuple(values[int(np.argmax(counts * group))] for group in groups),
+        any_length=any_length,
+        usual_values=tuple(usual_values),
+        # A format is as firm as the records and the different values together make it.
+        firmness=float(log_odds(holding, exceptions) + max(log_odds(fits.sum() + len(odd), len(odd)), 0)) / 2,
+    )
+
+
+def _shape(value: str, any_length: bool) -> str:
+    shape = _DIGIT.sub("9", _LETTER.sub("A", value))
+    return _RUN.sub(r"\1", shape) if any_length else shape
+
+
+def _usual_shapes(shapes: list[str], counts: np.ndarray, recurs: np.ndarray) -> list[str]:
+    totals = Counter[str]()
+    for shape, count in zip(shapes, counts.tolist(), strict=True):
+        totals[shape] += count
+    recurring = {shapes[position] for position in np.flatnonzero(recurs & (counts >= USUAL_SHARE * counts.max()))}
+    least = max(_RECURRING, USUAL_SHARE * counts.sum())
+    return [shape for shape, total in totals.most_common() if total >= least or shape in recurring]
+
+
+def _is_unreadable(variable: Variable) -> np.ndarray:
+    """Whether each value is no date, or else neither a number nor a bound or range such as “<0.1” and “60-64”."""
+    is_odd = np.isnan(variable.bounds[0][:-1])
+    if variable.reading.scale == "number":
+        is_odd[is_odd] = [not _BOUNDED_OR_RANGE.fullmatch(variable.values[p]) for p in np.flatnonzero(is_odd)]
+    return is_odd

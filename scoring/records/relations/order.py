@@ -1,0 +1,86 @@
+"""One date or number never passes another."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from scoring.messages import Message, translatable
+from scoring.records.relations.chance import GAIN, evidence, evidence_needed, log_odds
+from scoring.records.relations.relation import Check, Relation
+from scoring.records.relations.variables import Variables
+
+MOST_EXCEPTIONS = 0.05
+_GAIN = {"number": GAIN, "date": 3}
+"""Dates that are years apart keep their order by chance in most records, and it is a law all the same."""
+_COMPARISONS = 200_000_000
+
+_HOLDS = {
+    "date": translatable("%(later)s is not before %(earlier)s in %(holding)s of the %(records)s records with both."),
+    "number": translatable("%(later)s is at least %(earlier)s in %(holding)s of the %(records)s records with both."),
+}
+_BROKEN = {
+    "date": translatable("%(later)s (%(second)s) is before %(earlier)s (%(first)s). %(relation)s"),
+    "number": translatable("%(later)s (%(second)s) is less than %(earlier)s (%(first)s). %(relation)s"),
+}
+
+
+class Order(Relation, frozen=True, kw_only=True):
+    """The first column is not after, or not above, the second. A partial date breaks it only if all its days do."""
+
+    vouches = 0.25
+
+    scale: str
+
+    def describe(self) -> Message:
+        earlier, later = self.columns
+        return Message(_HOLDS[self.scale], earlier=earlier, later=later, holding=self.holding, records=self.records)
+
+    def check(self, variables: Variables) -> Check:
+        room = variables[self.columns[1]].high - variables[self.columns[0]].low
+        return Check.uniform(log_odds(self.records, self.exceptions), ~np.isnan(room), room < 0)
+
+    def reason(self, variables: Variables, row: int, case: int) -> Message:
+        earlier, later = self.columns
+        first, second = (variables[name].value(row) for name in self.columns)
+        return Message(
+            _BROKEN[self.scale], earlier=earlier, later=later, first=first, second=second, relation=self.describe()
+        )
+
+
+def order_candidates(sample: Variables) -> Iterator[tuple[str, ...]]:
+    """The pairs of columns that keep an order in the sample's first records, and lose it if one is shifted by a row."""
+    for scale in _GAIN:
+        names = [name for name, variable in sample.items() if variable.reading.scale == scale]
+        if len(names) < 2:
+            continue
+        size = max(500, _COMPARISONS // len(names) ** 2)
+        highs = np.stack([sample[name].high[:size] for name in names])
+        for name in names:
+            low = sample[name].low[:size]
+            rows = np.flatnonzero(~np.isnan(low))
+            others = highs[:, rows]
+            broken = np.count_nonzero(others < low[rows], axis=1)
+            shifted = np.count_nonzero(others < np.roll(low[rows], 1), axis=1)
+            yield from ((name, names[other]) for other in np.flatnonzero(2 * broken < shifted) if names[other] != name)
+
+
+def learn_order(variables: Variables, columns: tuple[str, ...]) -> Order | None:
+    first, second = variables[columns[0]].low, variables[columns[1]].high
+    is_filled = ~np.isnan(first + second)
+    first, second = first[is_filled], second[is_filled]
+    records, exceptions = len(first), int(np.count_nonzero(second < first))
+    if not records or exceptions > MOST_EXCEPTIONS * records:
+        return None
+    scale = variables[columns[0]].reading.scale
+    chance = np.searchsorted(np.sort(second), np.sort(first)).mean() / records
+    if evidence(exceptions, records, chance, _GAIN[scale]) < evidence_needed(len(variables) ** 2):
+        return None
+    if scale == "number" and not is_floor(second - first):
+        return None
+    return Order(columns=columns, records=records, exceptions=exceptions, scale=scale)
+
+
+def is_floor(numbers: np.ndarray) -> bool:
+    """Whether numbers crowd against 0 from above, as against a limit. A tail that merely thins out there does not."""
+    tenth, further = np.quantile(numbers, [0.1, 0.3])
+    return bool(tenth <= further - tenth)

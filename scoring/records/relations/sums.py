@@ -1,0 +1,182 @@
+"""A number is the difference of two others, or the time between two dates. Every sum can be put that way."""
+
+from collections.abc import Iterable, Iterator
+from itertools import permutations
+
+import numpy as np
+
+from scoring.messages import Message, translatable
+from scoring.records.relations.chance import evidence, evidence_needed, log_odds
+from scoring.records.relations.order import MOST_EXCEPTIONS
+from scoring.records.relations.relation import Check, Relation
+from scoring.records.relations.variables import Variable, Variables
+
+DAYS = {"": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
+ROUNDINGS = {"exact": (0, 0), "decimal": (-0.1, 0.1), "down": (-1, 0), "nearest": (-0.5, 0.5), "up": (0, 1), "any": (-1, 1)}
+"""How far the number may lie from the difference, the strictest first."""
+_LEAP_DAYS = 3
+"""Calendar months and years end up to so many days from those of average length."""
+_TIGHT_ENOUGH = 0.02
+"""A stricter rounding is chosen if it has at most this share of records as further exceptions."""
+_SCREENED_ROWS = 48
+NONE = ""
+"""In place of a column, for a number that is another in a different unit, such as an age in days and in years."""
+
+_UNITS = {
+    "": translatable("days"),
+    "weeks": translatable("weeks"),
+    "months": translatable("months"),
+    "years": translatable("years"),
+}
+
+
+class Difference(Relation, frozen=True, kw_only=True):
+    """`result` = `end` − `start`, with days turned into the `unit`, and rounded."""
+
+    vouches = 1
+
+    result: str
+    start: str
+    end: str
+    unit: str
+    rounding: str
+    of_dates: bool
+
+    def describe(self) -> Message:
+        return Message(
+            "%(result)s is %(formula)s in %(holding)s of the %(records)s records that state them.",
+            result=self.result,
+            formula=self._formula(self.start, self.end),
+            holding=self.holding,
+            records=self.records,
+        )
+
+    def check(self, variables: Variables) -> Check:
+        terms = [_bounds(variables, name) for name in (self.result, self.start, self.end)]
+        miss = _miss(*terms, self.unit, self.rounding)
+        return Check.uniform(log_odds(self.records, self.exceptions), ~np.isnan(miss), miss > 0)
+
+    def reason(self, variables: Variables, row: int, case: int) -> Message:
+        result, start, end = (
+            name and f"{name} ({variables[name].value(row)})" for name in (self.result, self.start, self.end)
+        )
+        return Message(
+            "%(result)s is not %(formula)s. It is in %(holding)s of the %(records)s records that state them.",
+            result=result,
+            formula=self._formula(start, end),
+            holding=self.holding,
+            records=self.records,
+        )
+
+    def fitting(self, variables: Variables, row: int, case: int, column: str) -> str:
+        terms = [variables[n].bounds[:, variables[n].codes[row]] if n else (0, 0) for n in (self.result, self.start, self.end)]
+        (result, _), (start, _), (end, _) = terms
+        if self.rounding == "exact" and not self.unit and all(low == high for low, high in terms):
+            number = {self.result: end - start, self.start: end - result, self.end: start + result}[column]
+            is_date = variables[column].reading.scale == "date"
+            return str(np.datetime64(round(number), "D")) if is_date else np.format_float_positional(round(number, 9) + 0, trim="-")
+        if column != self.result or self.rounding in ("exact", "decimal"):
+            return ""
+        least, most = _allowed(np.array(terms[1]), np.array(terms[2]), self.unit, self.rounding)
+        return str(int(np.ceil(least))) if np.ceil(least) == np.floor(most) else ""
+
+    def _formula(self, start: str, end: str) -> Message:
+        if self.of_dates:
+            unit = Message(_UNITS[self.unit])
+            formula = Message("the %(unit)s from %(start)s to %(end)s", unit=unit, start=start, end=end)
+        else:
+            difference = f"{end} − {start}".strip() if start else end
+            if self.unit:
+                difference = f"({difference})" if start and end else difference
+                return Message("%(days)s turned from days into %(unit)s", days=difference, unit=Message(_UNITS[self.unit]))
+            formula = Message("%(text)s", text=difference)
+        return formula if self.unit or self.rounding == "exact" else Message("about %(formula)s", formula=formula)
+
+
+Terms = tuple[str, str, str, str]
+"""The result, the start, the end and the unit."""
+
+
+def difference_candidates(sample: Variables, related: Iterable[tuple[str, str]]) -> Iterator[Terms]:
+    """Look for the third term in a few records of each pair that rises or falls together, as two terms always do."""
+    names = [name for name, variable in sample.items() if is_summable(variable)]
+    scales = np.array([*(sample[name].reading.scale for name in names), "number"])
+    for pair in related:
+        rows = np.flatnonzero(~np.isnan(sample[pair[0]].low + sample[pair[1]].low))[: 8 * _SCREENED_ROWS]
+        thirds = np.stack([*(sample[name].bounds[:, sample[name].codes[rows]] for name in names), np.zeros((2, len(rows)))], 1)
+        filled_first = np.argsort(np.isnan(thirds[0]), axis=1, kind="stable")[:, :_SCREENED_ROWS]
+        terms = [thirds[:, names.index(name)][:, filled_first] for name in pair]
+        terms.append(np.take_along_axis(thirds, filled_first[None], axis=2))
+        are_dates = [*(np.full(len(scales), sample[name].reading.scale == "date") for name in pair), scales == "date"]
+        for result, start, end in permutations(range(3)):
+            thirds_allowed = np.flatnonzero(~are_dates[result] & (are_dates[start] == are_dates[end]))
+            for unit in DAYS if len(thirds_allowed) else ():
+                miss = _miss(*(terms[place][:, thirds_allowed] for place in (result, start, end)), unit, "any")
+                for third in thirds_allowed[(miss <= 0).sum(axis=1) > 3 * (miss > 0).sum(axis=1)]:
+                    triple = (*pair, [*names, NONE][third])
+                    if triple[2] not in pair and triple[result] and (triple[2] or unit):
+                        yield triple[result], triple[start], triple[end], unit
+
+
+def is_summable(variable: Variable) -> bool:
+    """Counts and scores with few values are scored as categories, and can be terms all the same."""
+    are_numbers = len(variable.values) > 2 and not np.isnan(variable.bounds[0][:-1]).any()
+    return variable.reading.scale != "code" or (are_numbers and len(variable.values) <= 12)
+
+
+def learn_difference(variables: Variables, candidate: Terms) -> Difference | None:
+    *names, unit = candidate
+    terms = [_bounds(variables, name) for name in names]
+    is_filled = ~np.isnan(sum(term[0] for term in terms))
+    terms = [term[:, is_filled] for term in terms]
+    records = int(is_filled.sum())
+    of_dates = bool(names[2]) and variables[names[2]].reading.scale == "date"
+    # Whole numbers that are one off are not a rounded sum, but days may be counted with both ends.
+    is_whole = not (unit or of_dates or any((term[0] % 1).any() for term in terms))
+    roundings = ["exact"] if is_whole else ["exact", "decimal"] if not (unit or of_dates) else ROUNDINGS
+    broken = {rounding: int(np.count_nonzero(_miss(*terms, unit, rounding) > 0)) for rounding in roundings}
+    rounding = next(each for each in broken if broken[each] <= min(broken.values()) + _TIGHT_ENOUGH * records)
+    if not records or broken[rounding] > MOST_EXCEPTIONS * records:
+        return None
+
+    def chance_without(place: int) -> float:
+        """The share of exceptions if this term came from other records."""
+        mixed = np.random.default_rng(0).permutation(np.argsort(terms[place][0]))
+        paired = np.lexsort([term[0] for term in terms])
+        others = [term[:, mixed if position == place else paired] for position, term in enumerate(terms)]
+        return float(np.mean(_miss(*others, unit, rounding) > 0))
+
+    chance = min(chance_without(place) for place, name in enumerate(names) if name)
+    if evidence(broken[rounding], records, chance) < evidence_needed(len(variables) ** 3 * len(DAYS) * len(ROUNDINGS)):
+        return None
+    result, start, end = names
+    return Difference(
+        columns=tuple(sorted(filter(None, names))),
+        records=records,
+        exceptions=broken[rounding],
+        result=result,
+        start=start,
+        end=end,
+        unit=unit,
+        rounding=rounding,
+        of_dates=of_dates,
+    )
+
+
+def _bounds(variables: Variables, name: str) -> np.ndarray:
+    if name:
+        return variables[name].bounds[:, variables[name].codes]
+    return np.zeros((2, len(next(iter(variables.values())).codes)))
+
+
+def _allowed(start: np.ndarray, end: np.ndarray, unit: str, rounding: str) -> tuple[np.ndarray, np.ndarray]:
+    """The least and the greatest result that these bounds of the start and the end allow."""
+    slack = _LEAP_DAYS if unit in ("months", "years") else 1e-6
+    below, above = ROUNDINGS[rounding]
+    return (end[0] - start[1] - slack) / DAYS[unit] + below, (end[1] - start[0] + slack) / DAYS[unit] + above
+
+
+def _miss(result: np.ndarray, start: np.ndarray, end: np.ndarray, unit: str, rounding: str) -> np.ndarray:
+    """By how much each result lies outside what is allowed: at most 0 if it is within, and NaN if a term is missing."""
+    least, most = _allowed(start, end, unit, rounding)
+    return np.maximum(least - result[0], result[0] - most)

@@ -122,7 +122,9 @@ def learn_bands(variables: Variables, columns: tuple[str, ...]) -> Bands | None:
     )
     if not bands:
         return None
-    return Bands(columns=columns, records=int(records[holds].sum()), exceptions=int(exceptions[holds].sum()), bands=bands)
+    return Bands(
+        columns=columns, records=int(records[holds].sum()), exceptions=int(exceptions[holds].sum()), bands=bands
+    )
 
 
 def _spans(

@@ -40,9 +40,13 @@ class Fault(NamedTuple):
         return self.breaches[0].relation.key
 
     def reasons(self, variables: Variables, row: int) -> list[Message]:
-        """The firmest breaches. Two relations between the same columns would say the same."""
-        first_of_each = {frozenset(each.relation.columns): each for each in reversed(self.breaches)}.values()
-        told = [each for each in self.breaches if each in first_of_each][:MOST_REASONS]
+        """The firmest breaches, without any that only adds columns to another, or turns it round."""
+        told: list[Breach] = []
+        for breach in sorted(self.breaches, key=lambda each: max(len(each.relation.columns), 2)):
+            columns = set(breach.relation.columns)
+            if not any(len(each.relation.columns) > 1 and columns.issuperset(each.relation.columns) for each in told):
+                told.append(breach)
+        told = sorted(told, key=lambda each: -each.firmness)[:MOST_REASONS]
         return [each.relation.reason(variables, row, each.case) for each in told]
 
     def proposed(self, variables: Variables, row: int) -> tuple[tuple[str, str], ...]:

@@ -1,5 +1,7 @@
 """One or two columns determine another, wholly or for some of their values."""
 
+import re
+from difflib import SequenceMatcher
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,6 +17,9 @@ FEWEST_ALONE = 50
 """A value that determines another on its own, and not as part of a whole dependence, has so many records."""
 LEAK = 0.01
 """Such a value has at most one exception and this share of its records."""
+ALIKE = 0.6
+"""Two texts are alike from this ratio of `difflib`, as its own `get_close_matches` has it."""
+_SAYS_NOTHING = re.compile(r"9+|\w{0,2}x|unk\w*|unbek\w*|other\b.*|not .*", re.IGNORECASE)
 
 
 class Case(Struct, frozen=True):
@@ -34,6 +39,9 @@ class Dependence(Relation, frozen=True, kw_only=True):
     case with n records and k exceptions, and a record whose value has the share p of the column:
 
         firmness = reach² · log((n − k + pooled) / k) + (1 − reach²) · log⁺(n · p / k) / 2
+
+    It is halved for a value that occurs in no other case and is unlike the usual one. That is neither a wrong pick from
+    a list nor a misspelling, but most often a rare variety.
     """
 
     vouches = 1
@@ -45,7 +53,7 @@ class Dependence(Relation, frozen=True, kw_only=True):
     pooled: float
     """The records for each exception over all cases of a whole dependence. A small case borrows that firmness."""
     shares: dict[str, float]
-    """The share of each of the determined column's values, but for the rarest."""
+    """The share of each determined value that is usual somewhere, or occurs with several given values."""
 
     @property
     def suspects(self) -> dict[str, float]:
@@ -75,7 +83,11 @@ class Dependence(Relation, frozen=True, kw_only=True):
         usual = np.array([positions.get(each.usual, MISSING) for each in self.cases])
         is_broken = (case != MISSING) & (usual[case] != target.codes)
         shares = np.array([*(self.shares.get(value, 0) for value in target.values), 0])[target.codes]
-        return Check(self.firmness(case, np.where(is_broken, shares, 0)), is_broken, case)
+        firmness = self.firmness(case, np.where(is_broken, shares, 0))
+        for row in np.flatnonzero(is_broken & (shares == 0)):
+            if SequenceMatcher(None, target.value(row), self.cases[case[row]].usual, False).quick_ratio() < ALIKE:
+                firmness[row] /= 2
+        return Check(firmness, is_broken, case)
 
     def firmness(self, case: np.ndarray, shares: np.ndarray | float) -> np.ndarray:
         """The firmness against records of these cases, if their values have these shares of the column."""
@@ -188,10 +200,14 @@ def learn_dependence(variables: Variables, columns: tuple[str, ...]) -> Dependen
         return None
 
     records, exceptions = tally.records[holds], tally.exceptions[holds]
-    given_values = ([each.values[code] for code in codes[holds]] for each, codes in zip(givens, given_codes, strict=True))
+    given_values = (
+        [each.values[code] for code in codes[holds]] for each, codes in zip(givens, given_codes, strict=True)
+    )
     usual = (target.values[code] for code in tally.usual[holds])
     counts = np.bincount(values, minlength=levels)
-    telling = np.flatnonzero(counts * records.max() > len(values))
+    widespread = np.union1d(np.flatnonzero(np.bincount(tally.cells % levels) > 1), tally.usual[holds])
+    # “Unknown” where one value is the rule is a gap, and no contradiction.
+    telling = [code for code in widespread if is_whole or not _SAYS_NOTHING.fullmatch(target.values[code])]
     return Dependence(
         columns=columns,
         records=int(records.sum()),

@@ -8,6 +8,7 @@ import numpy as np
 
 from scoring.progress import Progress
 from scoring.records.relations.bands import MOST_CLASSES, Bands, learn_bands
+from scoring.records.relations.blame import LEAST_FIRMNESS
 from scoring.records.relations.dependence import Dependence, learn_dependence
 from scoring.records.relations.extremes import learn_range
 from scoring.records.relations.formats import learn_format
@@ -39,6 +40,7 @@ def discover(variables: Variables, seed: int, progress: Progress) -> list[Relati
     for done, search in enumerate((_determinations, _differences, _orders), 1):
         found += search(sample) if len(sample) > 1 else []
         progress(done / 5)
+    found = _without_implied(found)
     if any(len(variable.codes) > len(rows) for variable in varying.values()):
         found = [relation for each in found if (relation := _learn_again(each, varying))]
     progress(4 / 5)
@@ -47,6 +49,22 @@ def discover(variables: Variables, seed: int, progress: Progress) -> list[Relati
         found += filter(None, (learn_format(variables, name), learn_values(variables, name)))
     progress(1)
     return found
+
+
+def _without_implied(relations: list[Relation]) -> list[Relation]:
+    """Leave out a partial dependence that turns whole ones round, and an order between the terms of a sum."""
+    wholes = (each for each in relations if isinstance(each, Bands) or (isinstance(each, Dependence) and each.is_whole))
+    tied = {frozenset(each.columns) for each in wholes}
+    sums = [
+        set(each.columns) for each in relations if isinstance(each, Difference) and not (each.of_dates or each.unit)
+    ]
+
+    def is_implied(relation: Relation) -> bool:
+        if isinstance(relation, Dependence) and not relation.is_whole:
+            return all(frozenset((given, relation.columns[-1])) in tied for given in relation.columns[:-1])
+        return isinstance(relation, Order) and any(terms.issuperset(relation.columns) for terms in sums)
+
+    return [relation for relation in relations if not is_implied(relation)]
 
 
 def _learn_again(relation: Relation, variables: Variables) -> Relation | None:
@@ -84,7 +102,7 @@ def _without_redundant(relations: list[Relation], sample: Variables, target: str
     """Greedily cover the target's values, with the simplest relations first, and of those the firmest."""
     firmness = [_firmness_if_broken(relation, sample) for relation in relations]
     order = sorted(range(len(relations)), key=lambda i: (len(relations[i].columns), -firmness[i].sum()))
-    covered = np.zeros(len(sample[target].codes))
+    covered = np.full(len(sample[target].codes), LEAST_FIRMNESS)
     needed = NEW_SHARE * np.count_nonzero(sample[target].codes != MISSING)
     for place in order:
         if np.count_nonzero(firmness[place] > covered + FIRMER) >= needed:
@@ -120,7 +138,11 @@ def _orders(sample: Variables) -> Iterator[Relation]:
     orders = {pair: order for pair in order_candidates(sample) if (order := learn_order(sample, pair))}
     for (first, last), order in list(orders.items()):
         between = (name for name in sample if (first, name) in orders and (name, last) in orders)
-        filled = (~np.isnan(sample[first].low + sample[name].low + sample[last].low) for name in between if sample[name].is_exact)
+        filled = (
+            ~np.isnan(sample[first].low + sample[name].low + sample[last].low)
+            for name in between
+            if sample[name].is_exact
+        )
         if any(each.sum() >= (1 - NEW_SHARE) * order.records for each in filled):
             del orders[first, last]
     yield from orders.values()

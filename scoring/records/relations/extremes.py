@@ -15,7 +15,9 @@ MOST_NEGATIVE = 0.005
 """A column with no greater share of negative numbers, and many near 0, has none by right."""
 _MOST_FOR_DISTANCE = 2
 
-_HOLDS = translatable("%(column)s is from %(least)s to %(most)s in %(holding)s of the %(records)s records that state it.")
+_HOLDS = translatable(
+    "%(column)s is from %(least)s to %(most)s in %(holding)s of the %(records)s records that state it."
+)
 
 
 class Range(Relation, frozen=True, kw_only=True):
@@ -35,7 +37,10 @@ class Range(Relation, frozen=True, kw_only=True):
         beyond = np.maximum(self.fences[0] - variable.high, variable.low - self.fences[1])
         reach = np.where(variable.low > self.middle, self.fences[1] - self.middle, self.middle - self.fences[0])
         distance = np.minimum(np.maximum(beyond, 0) / np.maximum(reach, 1e-9), _MOST_FOR_DISTANCE)
-        return Check.uniform(log_odds(self.records, self.exceptions) / 2 + distance, ~np.isnan(beyond), beyond > 0)
+        odds = log_odds(self.records, self.exceptions)
+        # A fence is a guess, so it counts half. The floor at 0 is none.
+        firmness = np.where((self.fences[0] == 0) & (variable.high < 0), odds, odds / 2 + distance)
+        return Check.uniform(firmness, ~np.isnan(beyond), beyond > 0)
 
     def reason(self, variables: Variables, row: int, case: int) -> Message:
         column = self.columns[0]

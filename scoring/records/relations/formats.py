@@ -12,7 +12,7 @@ from scoring.records.relations.relation import Check, Relation
 from scoring.records.relations.variables import MISSING, Variable, Variables
 
 FEWEST_VALUES = 10
-"""With fewer different values in its commonest shape, a column has a list of values and no format."""
+"""With fewer different values for each shape, a column has a list of values and no format."""
 MOST_SHAPES = 4
 USUAL_SHARE = 0.01
 """A shape is usual if this share of the records has it, or one of its values recurs in a tenth as many."""
@@ -79,7 +79,9 @@ def learn_format(variables: Variables, name: str) -> Format | None:
             if any_length or len({_RUN.sub(r"\1", shape) for shape in usual_shapes}) == len(usual_shapes):
                 break
         groups = [np.array([shape == usual for shape in shapes]) for usual in usual_shapes[: MOST_SHAPES + 1]]
-        if not 0 < len(groups) <= MOST_SHAPES or max(group.sum() for group in groups) < FEWEST_VALUES:
+        if not 0 < len(groups) <= MOST_SHAPES or np.sum(groups) < FEWEST_VALUES * len(groups):
+            return None
+        if any_length and not all("9" in shape for shape in usual_shapes):
             return None
     else:
         is_odd = _is_unreadable(variable)

@@ -87,9 +87,9 @@ class Spelling(Relation, frozen=True, kw_only=True):
 def learn_spelling(variables: Variables, name: str) -> Spelling | None:
     variable = variables[name]
     counts = dict(zip(variable.values, variable.counts.tolist(), strict=True))
-    worded = [v for v in counts if counts[v] > 1 and any(len(w) > 1 and w.isalpha() for w in _WORD.findall(v))]
-    common = sorted(worded, key=lambda value: -counts[value])[:MOST_SPELLINGS]
-    if not common or counts[common[0]] < RARER:
+    common = sorted((value for value in counts if counts[value] > 1), key=lambda value: -counts[value])[:MOST_SPELLINGS]
+    words = (word for value in common if counts[value] >= RARER for word in _WORD.findall(value))
+    if not any(len(word) > 1 and word.isalpha() for word in words):
         return None
     neighbours = _Neighbours(common)
     near = {value: neighbours.of(value) for value in common}
@@ -121,7 +121,7 @@ class _Slip(NamedTuple):
         words = list(_WORD.finditer(usual))
         # What is added at the end of a word belongs to that word.
         place = next((place for place, word in enumerate(words) if word.end() >= start), len(words) - 1)
-        return cls(words[place][0], place)
+        return cls(words[place][0] if words else "", place)
 
 
 class _Neighbours:

@@ -12,7 +12,14 @@ from scoring.records.relations.relation import Check, Relation
 from scoring.records.relations.variables import Variable, Variables
 
 DAYS = {"": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
-ROUNDINGS = {"exact": (0, 0), "decimal": (-0.1, 0.1), "down": (-1, 0), "nearest": (-0.5, 0.5), "up": (0, 1), "any": (-1, 1)}
+ROUNDINGS = {
+    "exact": (0, 0),
+    "decimal": (-0.1, 0.1),
+    "down": (-1, 0),
+    "nearest": (-0.5, 0.5),
+    "up": (0, 1),
+    "any": (-1, 1),
+}
 """How far the number may lie from the difference, the strictest first."""
 _LEAP_DAYS = 3
 """Calendar months and years end up to so many days from those of average length."""
@@ -44,7 +51,7 @@ class Difference(Relation, frozen=True, kw_only=True):
 
     def describe(self) -> Message:
         return Message(
-            "%(result)s is %(formula)s in %(holding)s of the %(records)s records that state them.",
+            "%(result)s agrees with %(formula)s in %(holding)s of the %(records)s records that state them.",
             result=self.result,
             formula=self._formula(self.start, self.end),
             holding=self.holding,
@@ -54,43 +61,54 @@ class Difference(Relation, frozen=True, kw_only=True):
     def check(self, variables: Variables) -> Check:
         terms = [_bounds(variables, name) for name in (self.result, self.start, self.end)]
         miss = _miss(*terms, self.unit, self.rounding)
-        return Check.uniform(log_odds(self.records, self.exceptions), ~np.isnan(miss), miss > 0)
+        firmness = log_odds(self.records, self.exceptions)
+        if self.rounding != "exact":
+            # A miss by less than one may be another way of rounding.
+            firmness = firmness * np.where(miss > 0, np.minimum((1 + miss) / 2, 1), 1)
+        return Check.uniform(firmness, ~np.isnan(miss), miss > 0)
 
     def reason(self, variables: Variables, row: int, case: int) -> Message:
-        result, start, end = (
-            name and f"{name} ({variables[name].value(row)})" for name in (self.result, self.start, self.end)
-        )
+        start, end = (name and f"{name} ({variables[name].value(row)})" for name in (self.start, self.end))
+        _, first, last = self._terms(variables, row)
+        least, most = ((last - first[::-1]) / DAYS[self.unit]).round(1 if self.unit else 9).tolist()
         return Message(
-            "%(result)s is not %(formula)s. It is in %(holding)s of the %(records)s records that state them.",
-            result=result,
+            "%(result)s is %(value)s, but %(formula)s is %(amount)s. They agree in %(holding)s of the %(records)s "
+            "records that state them.",
+            result=self.result,
+            value=variables[self.result].value(row),
             formula=self._formula(start, end),
+            amount=_written(least)
+            if least == most
+            else Message("from %(least)s to %(most)s", least=_written(least), most=_written(most)),
             holding=self.holding,
             records=self.records,
         )
 
     def fitting(self, variables: Variables, row: int, case: int, column: str) -> str:
-        terms = [variables[n].bounds[:, variables[n].codes[row]] if n else (0, 0) for n in (self.result, self.start, self.end)]
+        terms = self._terms(variables, row)
         (result, _), (start, _), (end, _) = terms
         if self.rounding == "exact" and not self.unit and all(low == high for low, high in terms):
             number = {self.result: end - start, self.start: end - result, self.end: start + result}[column]
             is_date = variables[column].reading.scale == "date"
-            return str(np.datetime64(round(number), "D")) if is_date else np.format_float_positional(round(number, 9) + 0, trim="-")
+            return str(np.datetime64(round(number), "D")) if is_date else _written(number)
         if column != self.result or self.rounding in ("exact", "decimal"):
             return ""
-        least, most = _allowed(np.array(terms[1]), np.array(terms[2]), self.unit, self.rounding)
+        least, most = _allowed(terms[1], terms[2], self.unit, self.rounding)
         return str(int(np.ceil(least))) if np.ceil(least) == np.floor(most) else ""
 
+    def _terms(self, variables: Variables, row: int) -> list[np.ndarray]:
+        """The bounds of one record's result, start and end."""
+        names = self.result, self.start, self.end
+        return [variables[name].bounds[:, variables[name].codes[row]] if name else np.zeros(2) for name in names]
+
     def _formula(self, start: str, end: str) -> Message:
+        unit = Message(_UNITS[self.unit])
         if self.of_dates:
-            unit = Message(_UNITS[self.unit])
-            formula = Message("the %(unit)s from %(start)s to %(end)s", unit=unit, start=start, end=end)
-        else:
-            difference = f"{end} − {start}".strip() if start else end
-            if self.unit:
-                difference = f"({difference})" if start and end else difference
-                return Message("%(days)s turned from days into %(unit)s", days=difference, unit=Message(_UNITS[self.unit]))
-            formula = Message("%(text)s", text=difference)
-        return formula if self.unit or self.rounding == "exact" else Message("about %(formula)s", formula=formula)
+            return Message("the time in %(unit)s from %(start)s to %(end)s", unit=unit, start=start, end=end)
+        difference = f"{end} − {start}" if start and end else end or f"−{start}"
+        if self.unit:
+            return Message("%(days)s, turned from days into %(unit)s,", days=difference, unit=unit)
+        return Message("%(text)s", text=difference)
 
 
 Terms = tuple[str, str, str, str]
@@ -103,7 +121,9 @@ def difference_candidates(sample: Variables, related: Iterable[tuple[str, str]])
     scales = np.array([*(sample[name].reading.scale for name in names), "number"])
     for pair in related:
         rows = np.flatnonzero(~np.isnan(sample[pair[0]].low + sample[pair[1]].low))[: 8 * _SCREENED_ROWS]
-        thirds = np.stack([*(sample[name].bounds[:, sample[name].codes[rows]] for name in names), np.zeros((2, len(rows)))], 1)
+        thirds = np.stack(
+            [*(sample[name].bounds[:, sample[name].codes[rows]] for name in names), np.zeros((2, len(rows)))], 1
+        )
         filled_first = np.argsort(np.isnan(thirds[0]), axis=1, kind="stable")[:, :_SCREENED_ROWS]
         terms = [thirds[:, names.index(name)][:, filled_first] for name in pair]
         terms.append(np.take_along_axis(thirds, filled_first[None], axis=2))
@@ -161,6 +181,10 @@ def learn_difference(variables: Variables, candidate: Terms) -> Difference | Non
         rounding=rounding,
         of_dates=of_dates,
     )
+
+
+def _written(number: float) -> str:
+    return np.format_float_positional(round(number, 9) + 0, trim="-")
 
 
 def _bounds(variables: Variables, name: str) -> np.ndarray:

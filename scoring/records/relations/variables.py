@@ -137,7 +137,9 @@ def _variable(coded: Coded, reading: Reading) -> Variable:
     if reading.scale == "date":
         return Variable(reading, codes, values, _day_bounds([*values, ""]))
     numbers = pd.to_numeric(np.array([*values, ""], object), errors="coerce").astype(float)
-    return Variable(reading, codes, values, np.broadcast_to(np.where(np.isinf(numbers), np.nan, numbers), (2, len(numbers))))
+    return Variable(
+        reading, codes, values, np.broadcast_to(np.where(np.isinf(numbers), np.nan, numbers), (2, len(numbers)))
+    )
 
 
 def _day_bounds(values: list[str]) -> np.ndarray:

@@ -105,6 +105,6 @@ def _faults(breaches: list[Breach], support: dict[str, np.ndarray], place: int) 
         in_all = set.intersection(*(set(breach.relation.columns) for breach in explained)) - {field}
         rivals = [name for name in blame if name in in_all and blame[name] >= CLOSE * blame[field]]
         score = total([breach.firmness for breach in explained])
-        # If other relations bear out even the likeliest field, no single slip explains the record: it is rare but right.
+        # If other relations bear out even the likeliest field, no one slip explains the record: it is rare but right.
         is_borne_out = support[field][place] >= explained[0].firmness
         yield Fault((field, *rivals), score / 2 if is_borne_out else score, tuple(explained))

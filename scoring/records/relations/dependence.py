@@ -35,8 +35,8 @@ class Dependence(Relation, frozen=True, kw_only=True):
     """The last of the columns is determined by the others.
 
     A slip breaks a dependence that holds for nearly all values, and gives any value. What is rare but right, such as a
-    man with breast cancer, breaks one that holds for a few values only, or is a value that is rare everywhere. So, for a
-    case with n records and k exceptions, and a record whose value has the share p of the column:
+    man with breast cancer, breaks one that holds for a few values only, or is a value that is rare everywhere. So, for
+    a case with n records and k exceptions, and a record whose value has the share p of the column:
 
         firmness = reach² · log((n − k + pooled) / k) + (1 − reach²) · log⁺(n · p / k) / 2
 

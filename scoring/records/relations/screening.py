@@ -16,10 +16,10 @@ STANDARD_ERRORS = 4
 
 
 def associations(sample: Variables, givens: Sequence[str], targets: Sequence[str]) -> np.ndarray:
-    """For each given column and each target, how much likelier two records agree in the target if they agree in the given.
+    """For each given column and each target, how much likelier two records agree in it if they agree in the given.
 
-    It is Goodman and Kruskal's tau, from 0 to 1, and 0 where chance could explain it. A column of numbers is sorted, and
-    neighbours count as agreeing.
+    It is Goodman and Kruskal's tau, from 0 to 1, and 0 where chance could explain it. A column of numbers is sorted,
+    and neighbours count as agreeing.
     """
     table = np.column_stack([sample[name].codes for name in targets])
     table = table.astype(np.min_scalar_type(-int(table.max()) - 2))

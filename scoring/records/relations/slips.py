@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +35,7 @@ class Spelling(Relation, frozen=True, kw_only=True):
 
     def describe(self) -> Message:
         return Message(
-            "%(column)s is no near miss of a more common value in %(holding)s of the %(records)s records that state it.",
+            "%(column)s is no near miss of a commoner value in %(holding)s of the %(records)s records that state it.",
             column=self.columns[0],
             holding=self.holding,
             records=self.records,
@@ -117,7 +116,7 @@ class _Slip(NamedTuple):
 
     @classmethod
     def between(cls, usual: str, other: str) -> "_Slip":
-        start = len(commonprefix([usual, other]))
+        start = _shared_start(usual, other)
         words = list(_WORD.finditer(usual))
         # What is added at the end of a word belongs to that word.
         place = next((place for place, word in enumerate(words) if word.end() >= start), len(words) - 1)
@@ -142,9 +141,14 @@ def _remainders(value: str) -> set[str]:
     return {value[:place] + value[place + 1 :] for place in range(len(value) + 1)} if len(value) <= LONGEST else set()
 
 
+def _shared_start(first: str, second: str) -> int:
+    differing = (place for place, (one, other) in enumerate(zip(first, second, strict=False)) if one != other)
+    return next(differing, min(len(first), len(second)))
+
+
 def _is_one_slip(first: str, second: str) -> bool:
     """Whether their Damerau-Levenshtein distance is 1."""
-    start = len(commonprefix([first, second]))
+    start = _shared_start(first, second)
     first, second = first[start:], second[start:]
     is_swap = first[:2] == second[1::-1] and first[2:] == second[2:]
     return first != second and (first[1:] in (second, second[1:]) or first == second[1:] or is_swap)

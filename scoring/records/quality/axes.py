@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from scoring.messages import InputError
-from scoring.oncology import tumour_codes
+from scoring.oncology.quality import site_group
 from scoring.records.settings import RecordSettings
 from scoring.records.understood import ESTIMATED, Understood, date_in, sources_of
 from scoring.values import registry_dates
@@ -36,14 +36,10 @@ def first_of(meaning: str, understood: Understood, settings: RecordSettings) -> 
     return combine(lambda *values: next(filter(None, values), ""), *columns)
 
 
-def organs(understood: Understood, settings: RecordSettings) -> Coded:
-    """The first three characters of the ICD-10 code or, without one, of the topography, such as C50."""
-
-    def organ(icd10: str, topography: str) -> str:
-        found = re.match(r"[cd]\d\d", icd10)
-        return (found[0] if found else tumour_codes.topography_organ(topography)).upper()
-
-    return combine(organ, *(first_of(meaning, understood, settings) for meaning in ("icd10", "topography")))
+def sites(understood: Understood, settings: RecordSettings) -> Coded:
+    """Each tumour's `site_group`."""
+    codes = (first_of(meaning, understood, settings) for meaning in ("icd10", "topography", "morphology"))
+    return combine(site_group, *codes)
 
 
 def mix_of_cases(understood: Understood, settings: RecordSettings) -> list[np.ndarray]:
@@ -52,7 +48,7 @@ def mix_of_cases(understood: Understood, settings: RecordSettings) -> list[np.nd
     def band(ages: str) -> str:
         return str(np.searchsorted(AGE_BANDS, float(ages.partition("/")[0]), "right")) if ages else ""
 
-    site, sex = organs(understood, settings), first_of("sex", understood, settings)
+    site, sex = sites(understood, settings), first_of("sex", understood, settings)
     age = combine(band, first_of("age_at_diagnosis", understood, settings))
     return [site.codes, combine(lambda *values: "|".join(values), site, sex, age).codes]
 

@@ -22,6 +22,8 @@ LEAST_SIDE = 20
 """Fewer records on a side may just be a reporter's first or last few."""
 UNDER_WAY = 0.15
 """A period of transition is at least this share of the jump away from both levels."""
+UNDER_WAY_DEVIANCE = 3.0**2
+"""And it is so far from them beyond chance."""
 
 
 class Series(NamedTuple):
@@ -126,6 +128,9 @@ def _is_under_way(series: Series, shapes: Shapes, before: np.ndarray, after: np.
     shares = series.counts / np.maximum(series.totals, 1)
     is_between = np.ones(before.shape, bool)
     for shape, period in np.argwhere(shapes.between):
+        for level in (before[:, shape], after[:, shape]):
+            distance = deviance(series.counts[:, period], series.totals[:, period], level)
+            is_between[:, shape] &= distance >= UNDER_WAY_DEVIANCE
         apart = np.abs(shares[:, period] - (before[:, shape] + after[:, shape]) / 2)
         is_between[:, shape] &= apart <= (0.5 - UNDER_WAY) * np.abs(after[:, shape] - before[:, shape])
     return is_between

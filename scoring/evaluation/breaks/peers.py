@@ -76,9 +76,12 @@ def _sums(rows: np.ndarray, keys: np.ndarray, height: int = 0) -> np.ndarray:
 def funnel(counts: np.ndarray, totals: np.ndarray, expected: np.ndarray) -> Funnel:
     """Compare the reporters with the shares that are expected of them."""
     differences, variances = angle(counts, totals) - angle(expected, 1), chance_variance(totals)
-    spread = extra_variance(differences, variances)
-    # The spread is itself estimated, from as many values as there are reporters.
-    freedom = max(len(counts) - 1, 1) * (1 + variances / max(spread, 1e-9)) ** 2
+    # One odd reporter shifts what is expected of all others, and would widen the limits that it is held to.
+    differences -= np.median(differences)
+    others = np.argsort(differences**2 / (variances + extra_variance(differences, variances)))[:-1]
+    spread = extra_variance(differences[others], variances[others])
+    # The spread is itself estimated, from those few values.
+    freedom = max(len(others) - 1, 1) * (1 + variances / max(spread, 1e-9)) ** 2
     beyond_spread = -ndtri(stdtr(freedom, -np.abs(differences) / np.sqrt(variances + spread)).clip(1e-300))
     beyond_chance = np.sqrt(deviance(counts, totals, expected))
     return Funnel(counts, totals, expected, spread, np.minimum(beyond_spread, beyond_chance) * np.sign(differences))

@@ -1,0 +1,64 @@
+"""Coding breaks that are planted in a simulated registry, false alarms, and speed: `python benchmarks/breaks.py`."""
+
+import time
+
+import numpy as np
+import pandas as pd
+from common import print_table
+from rules import as_uploaded
+
+from scoring.records.quality.breaks import breaks_of
+from scoring.records.quality.tallies import count_indicators
+from scoring.simulate.registry import simulate_all_sites
+
+RUNS = 20
+YEARS = range(2017, 2025)
+FIELDS = ["grade", "basis_of_diagnosis", "laterality", "t", "n", "m", "stage", "morphology", "sex"]
+CHANGED_SHARE = 1 / 3
+
+
+def changed(values: pd.Series, way: str, rng: np.random.Generator) -> pd.Series:
+    """The values with a third of them emptied, given a new code, or given the rarest of the field's usual codes."""
+    shares = values[values != ""].value_counts(normalize=True)
+    new = {"emptied": "", "a new code": "99x", "another code": shares[shares >= 0.02].index[-1]}[way]
+    others = values.index[(values != new) & (values != "")]
+    return values.mask(values.index.isin(rng.permutation(others)[: round(CHANGED_SHARE * len(values))]), new)
+
+
+def planted() -> None:
+    trials, alarms = [], []
+    for seed in range(RUNS):
+        records, _ = simulate_all_sites(30_000, seed, hospitals=20, years=YEARS)
+        data, settings = as_uploaded(records)
+        alarms.append(bool(breaks_of(data, settings, by="hospital", time="year")))
+        rng = np.random.default_rng(seed)
+        for way in ("emptied", "a new code", "another code"):
+            field, year = rng.choice(FIELDS), rng.choice(YEARS[1:])
+            hospital = rng.choice(records["hospital"].unique())
+            rows = (records["hospital"] == hospital) & (records["year"] >= str(year))
+            broken = records.copy()
+            broken.loc[rows, field] = changed(records.loc[rows, field], way, rng)
+            found = breaks_of(*as_uploaded(broken), by="hospital", time="year")
+            is_found = any(
+                (each.group, each.field) == (hospital, field) and each.period and abs(int(each.period) - year) <= 1
+                for each in found
+            )
+            trials.append({"way": way, "found": is_found, "reported": len(found)})
+            if not is_found:
+                print(f"Missed: {field}, {way}, from {year}, among {rows.sum()} records")
+    results = pd.DataFrame(trials)
+    print_table(pd.concat([results, results.assign(way="all")]).groupby("way").mean().reset_index().to_dict("records"))
+    print(f"With nothing planted, {RUNS - sum(alarms)} of {RUNS} runs report no break.")
+
+
+def speed() -> None:
+    data, settings = as_uploaded(simulate_all_sites(1_000_000, hospitals=100)[0])
+    for name, work in {"Breaks": breaks_of, "Indicators": count_indicators}.items():
+        start = time.process_time()
+        work(data, settings, by="hospital", time="date_of_diagnosis")
+        print(f"{name} of a million records: {time.process_time() - start:.1f} CPU s")
+
+
+if __name__ == "__main__":
+    planted()
+    speed()

@@ -17,7 +17,7 @@ from scoring.records.conflict import ConflictDetector
 from scoring.records.proposal import propose
 from scoring.records.rules import BUILT_IN, RuleBook, RuleDetector
 from scoring.records.settings import Column, RecordSettings
-from scoring.simulate.registry import simulate_registry
+from scoring.simulate.registry import simulate_all_sites
 
 SEEDS = range(3)
 FIRST = 10
@@ -108,7 +108,7 @@ def precision_row(name: str, table: Labelled, top: int) -> list[object]:
 
 def precision() -> None:
     tables = [
-        ("own simulator", Labelled(*simulate_registry()), 300),
+        ("own simulator", Labelled(*simulate_all_sites()), 300),
         ("simulated-registry", labelled("simulated-registry"), 300),
         ("tcga/planted.csv", labelled("tcga/planted.csv"), 200),
     ]
@@ -125,7 +125,7 @@ def real() -> None:
 
 
 def speed() -> None:
-    data, settings = as_uploaded(simulate_registry(1_000_000)[0])
+    data, settings = as_uploaded(simulate_all_sites(1_000_000)[0])
 
     def row(name: str, book: RuleBook) -> list[object]:
         _, seconds = timed(lambda: sum(len(hits.rows) for hits in book.apply(data)))

@@ -5,15 +5,20 @@ from typing import NamedTuple
 
 STAGE_GROUPS = ("0", "i", "ii", "iii", "iv")
 
-_CATEGORY = re.compile(r"(?P<prefix>[yra]{0,2}[cpu]?)[tnm]?(?P<category>x|is|[0-4](?:mi|[a-e])?)(?:c|\d)? ?(?:\(.*\))?")
+# A bare digit above 4 is a code for unknown. After its letter it is a category, though of no site.
+_CATEGORY = re.compile(
+    r"(?P<prefix>[yra]{0,2}?[cpu]?)[tnm]?(?P<category>x|is|a|[0-4](?:mi|[a-e])?|(?<=[tnm])[5-7])"
+    r"(?:c|\d|(?<=0)(?:i|m|mol)[+-])? ?(?:\(.*\))?"
+)
 _STAGE = re.compile(
-    r"(?:(?:stage|stadium|uicc|ajcc) ?)*(?P<prefix>y?[cp]?)(?P<group>iv|i{1,3}|[0-4])(?:[a-d]\d?|is|[.,]0)?"
+    r"(?:(?:stage|stadium|uicc|ajcc) ?)*(?P<prefix>y?[cp]?)(?P<group>iv|i{1,3}|[0-4])"
+    r"(?: ?(?P<substage>[a-d]\d?|is|s)|[.,]0)?"
 )
 _PREFIX = r"(?:[yra] ?){0,2}[cpu]?"
 _SUFFIX = r"(?: ?\([^()]*\))*"
 _IN_CELL = re.compile(
     rf"(?P<prefix>{_PREFIX}) ?(?:\(m\))?(?P<letter>[tnm])[ :=]{{0,2}}"
-    rf"(?P<category>x|is|[0-4](?:mic?(?![a-z])|mi|[a-e]\d?)?){_SUFFIX}"
+    rf"(?P<category>x|is|(?<=[cp]t)a|[0-4](?:mic?(?![a-z])|mi|[a-e]\d?)?){_SUFFIX}"
 )
 
 
@@ -23,6 +28,16 @@ class Tnm(NamedTuple):
     t: str = ""
     n: str = ""
     m: str = ""
+
+
+class Stage(NamedTuple):
+    """A stage group such as IIIA1, which is 3 and "a1"."""
+
+    main: int
+    substage: str = ""
+
+    def __str__(self) -> str:
+        return (STAGE_GROUPS[self.main] + self.substage).upper() if self.main else f"0{self.substage}"
 
 
 def split(cell: str) -> Tnm:
@@ -79,12 +94,38 @@ def category_prefix(value: str, prefix: str, y_symbol: str) -> str:
     return "y" if "y" in written or y_symbol == "y" else written
 
 
+def stage_of(value: str) -> Stage | None:
+    """The stage that a value names. NAACCR writes stage IVA as 4A."""
+    if not (found := _STAGE.fullmatch(value)):
+        return None
+    group = found["group"]
+    return Stage(int(group) if group.isdigit() else STAGE_GROUPS.index(group), found["substage"] or "")
+
+
 def stage_group(value: str) -> str:
-    """One of the `STAGE_GROUPS`, or "". NAACCR writes stage IVA as 4A."""
-    group = found["group"] if (found := _STAGE.fullmatch(value)) else ""
-    return STAGE_GROUPS[int(group)] if group.isdigit() else group
+    """One of the `STAGE_GROUPS`, or ""."""
+    return STAGE_GROUPS[stage.main] if (stage := stage_of(value)) else ""
 
 
 def stage_prefix(value: str) -> str:
     """c for a clinical stage, p for a pathological one, and y before either after therapy, or ""."""
     return found["prefix"] if (found := _STAGE.fullmatch(value)) else ""
+
+
+def stage_written_like(value: str, cell: str) -> str:
+    """A stage in the notation of a cell with another, or "". A stage 0 does not show how the others are written."""
+    stage, found = stage_of(value), _STAGE.fullmatch(cell.lower())
+    if not stage or not found or found["group"] == "0":
+        return ""
+    numeral = STAGE_GROUPS[stage.main] if cell[found.start("group")].islower() else STAGE_GROUPS[stage.main].upper()
+    is_lower = cell[-1].islower() or not stage.main
+    return (
+        cell[: found.start("group")]
+        + (str(stage.main) if found["group"].isdigit() else numeral)
+        + (stage.substage if is_lower else stage.substage.upper())
+    )
+
+
+def written(letter: str, category: str) -> str:
+    """A category as the manuals print it, such as T1a. One that is not known is X."""
+    return letter.upper() + (category or "x").replace("x", "X")

@@ -6,15 +6,17 @@ from typing import NamedTuple, get_args
 
 from scoring.oncology import tnm
 from scoring.records.settings import RecordSettings, Staging
-from scoring.records.understood import Source, parts_of_cell, sources_of
+from scoring.records.understood import NOTHING, Source, parts_of_cell, sources_of
 
 RESECTED_T = "resected_t"
 """Stands beside the meanings in a clinical classification: the pathological T of the same tumour."""
+KIND = "tnm_kind"
+"""Stands beside the meanings in a set of T, N and M: c or p where its columns are clinical or pathological."""
 
 _SHARED = ("tnm_edition", "y_symbol")
 _CATEGORIES = ("t", "n", "m", "t_prefix", "n_prefix", "m_prefix", *_SHARED)
 _SUMMARIES = ("stage", "metastasis_site")
-TNM_MEANINGS = frozenset({*_CATEGORIES, *_SUMMARIES, RESECTED_T})
+TNM_MEANINGS = frozenset({*_CATEGORIES, *_SUMMARIES, RESECTED_T, KIND})
 
 
 class Classification(NamedTuple):
@@ -42,6 +44,7 @@ def _sets(staging: Staging, sources: dict[str, list[Source]]) -> Iterator[Classi
         for meaning in _SHARED
         if (found := staged[meaning] or [source for source in sources[meaning] if not source.staging])
     }
+    shared[KIND] = Source((), lambda _: staging[:1], (NOTHING,))
     for row in zip_longest(*(staged[meaning] for meaning in _CATEGORIES)):
         own = {meaning: source for meaning, source in zip(_CATEGORIES, row, strict=True) if source}
         yield Classification(staging, own, dict(shared))
@@ -51,18 +54,50 @@ def _sets(staging: Staging, sources: dict[str, list[Source]]) -> Iterator[Classi
         yield Classification(staging, other, shared | {RESECTED_T: leading["t"]})
 
 
-def _summary(meaning: str, source: Source, sets: Sequence[Classification]) -> Classification:
-    """A stage of no stated kind may sum up either classification, so it meets only what they agree on."""
-    fitting = [each.borrowed | each.own for each in sets if not source.staging or each.staging in (source.staging, "")]
-    found = {name: list(dict.fromkeys(each[name] for each in fitting if name in each)) for name in _CATEGORIES}
-    return Classification(source.staging, {meaning: source}, {name: _agreed(of) for name, of in found.items() if of})
+def _summary(meaning: str, summary: Source, sets: Sequence[Classification]) -> Classification:
+    """What a stage or a site of metastasis may sum up. Its T, N and M each list the categories that it may rest on.
+
+    A stage of no stated kind may rest on either classification. M is taken from both for any stage, since pT and pN
+    with cM make a pathological stage, and pM1 counts in a clinical one.
+    """
+    fitting = [each for each in sets if not summary.staging or each.staging in (summary.staging, "")]
+
+    def sources(among: Sequence[Classification], *names: str) -> list[Source]:
+        found = ((each.borrowed | each.own).get(name) for each in among for name in names)
+        return list(dict.fromkeys(filter(None, found)))
+
+    kind = Source((), lambda value: tnm.stage_prefix(value)[-1:].strip("y") or summary.staging[:1], (summary,))
+    borrowed = {
+        letter: _candidates(letter, kind, found)
+        for letter in "tnm"
+        if (found := sources(sets if letter == "m" else fitting, letter))
+    }
+    if editions := sources(fitting, "tnm_edition"):
+        borrowed["tnm_edition"] = Source((), _agreed, tuple(editions))
+    if marked := sources(fitting, "t", "t_prefix", "y_symbol"):
+        borrowed["y_symbol"] = Source((), _y_symbol, tuple(marked))
+    return Classification(summary.staging, {meaning: summary}, borrowed)
 
 
-def _agreed(sources: list[Source]) -> Source:
-    def read(*values: str) -> str:
-        stated = {(tnm.category(value) or value)[:1]: value for value in values if value}
-        stated.pop("x", None)
-        return next(iter(stated.values())) if len(stated) == 1 else ""
+def _candidates(letter: str, kind: Source, sources: list[Source]) -> Source:
+    def read(wanted: str, *values: str) -> str:
+        known, own = [], []
+        for value, source in zip(values, sources, strict=True):
+            if (category := tnm.category(value)) not in ("", "x"):
+                known.append(category)
+                stated = source.staging[:1] or tnm.category_prefix(value.lstrip("y"), "", "").replace("u", "c")[-1:]
+                if not wanted or stated in (wanted, ""):
+                    own.append(category)
+        is_open = letter == "m" and not any(category.startswith("1") for category in own)
+        return " ".join(sorted(set(known if is_open else own)))
 
-    fields = tuple(dict.fromkeys(name for source in sources for name in source.fields))
-    return sources[0] if len(sources) == 1 else Source(fields, read, tuple(sources))
+    return Source(tuple(dict.fromkeys(name for source in sources for name in source.fields)), read, (kind, *sources))
+
+
+def _agreed(*values: str) -> str:
+    stated = set(filter(None, values))
+    return stated.pop() if len(stated) == 1 else ""
+
+
+def _y_symbol(*values: str) -> str:
+    return "y" if any(value.startswith("y") for value in values) else ""

@@ -1,44 +1,123 @@
-"""TNM categories, stage groups and counts of lymph nodes."""
+"""T, N and M against the site, the behaviour, the counts of lymph nodes and the size."""
 
-import re
+import math
+from functools import cache
 
-from scoring.messages import translatable
-from scoring.oncology import tnm, tumour_codes
-from scoring.records.classifications import RESECTED_T
-from scoring.records.rules.facts import FACTS, Fact
-from scoring.records.rules.family import Family, Outcome
+from scoring.messages import Message, translatable
+from scoring.oncology.staging import fitting
+from scoring.oncology.staging.other_sites import ANY_TUMOUR
+from scoring.oncology.staging.scheme import Span
+from scoring.oncology.staging.urogenital import PROSTATE
+from scoring.oncology.tnm import written
+from scoring.records.rules.families.stage_groups import one_of
+from scoring.records.rules.families.staging_facts import EARLY, NO_TNM, STAGING_FACTS, schemes_in
+from scoring.records.rules.family import Family, Fault, Outcome
 from scoring.records.rules.rule import quantity
 
-_METASTASIS_SITES = ("pul", "oss", "hep", "bra", "lym", "mar", "ple", "per", "adr", "ski", "oth", "gen")
+STAGING = Family("staging", translatable("T, N and M"), STAGING_FACTS)
+
+_INVOLVED = ("1", "2", "3", "4")
+_PAGET = ("8540", "8543")
+"""Paget disease of the nipple has the behaviour 3, and is Tis without an invasive tumour beneath it."""
+_SENTINEL_NODES = 3
+"""So many of the positive nodes may have been removed before a neoadjuvant therapy, and are then no part of ypN."""
 
 
-def _uncorrected(t: str, resected_t: str) -> str:
-    """A resection often shows that a clinical Tis is invasive, or that a clinical T1 to T3 is in situ."""
-    clinical, resected = tnm.category(t), tnm.category(resected_t)
-    if clinical == "is":
-        is_corrected = resected.startswith(("1", "2", "3", "4"))
-    else:
-        is_corrected = resected == "is" and not clinical.startswith("4")
-    return "" if is_corrected else clinical
+def _lacking(letter: str, category: str, schemes: str, edition: str, rarer_schemes: str) -> Message | None:
+    """A category that no edition has, for any type of tumour that the record may have."""
+    own = schemes_in(schemes)
+    possible = (ANY_TUMOUR,) if edition == EARLY else own + (schemes_in(rarer_schemes) if rarer_schemes else ())
+    if not own or fitting.has_category(possible, "", letter, category):
+        return None
+    return Message(
+        "%(category)s is no category of %(tumour)s, which has %(categories)s.",
+        **_beside_categories(letter, category, schemes, ""),
+    )
 
 
-_FACTS = {
-    "nodes_positive": Fact(("nodes_positive",)),
-    # 90 stands for 90 or more.
-    "nodes_examined": Fact(("nodes_examined",), lambda count: "" if quantity(count) == 90 else count),
-    "uncorrected_t": Fact(("t",), _uncorrected, (RESECTED_T,)),
-    **{name: Fact((name,), tnm.category) for name in "tnm"},
-    **{f"{name}_prefix": Fact((name,), tnm.category_prefix, (f"{name}_prefix", "y_symbol")) for name in "tm"},
-    # A gastrointestinal stromal tumour has stages of its own: with positive nodes it is stage IV.
-    "staging_scheme": Fact(
-        (), lambda code: "gist" if tumour_codes.histology(code) == "8936" else "site", ("morphology",)
-    ),
-    # A stage that is marked as clinical, or as after therapy, may belong to another TNM than the one that is checked.
-    "stage": Fact(("stage",), lambda stage: tnm.stage_group(stage) if tnm.stage_prefix(stage) in ("", "p") else ""),
-    "metastasis_site": Fact(("metastasis_site",), lambda sites: sites if re.match("[a-z]{3}", sites) else ""),
-    "edition": Fact((), lambda edition: "early" if re.match(r"0?[1-4](\D|$)", edition) else "later", ("tnm_edition",)),
-}
-STAGING = Family("staging", translatable("TNM and stage"), FACTS | _FACTS)
+def _beside_categories(letter: str, category: str, schemes: str, edition: str) -> dict[str, object]:
+    """The subdivisions of the same category where there are any, and otherwise the main categories."""
+    usual = schemes_in(schemes)[0]
+    finest = fitting.categories_of(fitting.editions_of([usual], edition), letter)
+    mains = dict.fromkeys(each if each == "is" else each[0] for each in finest)
+    listed = [each for each in finest if each[0] == category[0]] or [*["0"] * (letter != "t"), *mains]
+    return {
+        "category": written(letter, category),
+        "tumour": Message(usual.label),
+        "categories": [written(letter, each) for each in listed],
+    }
+
+
+@STAGING.error(
+    "t-category",
+    translatable("This T category does not exist for the tumour."),
+    former_keys=("breast-t", "bowel-t", "prostate-t"),
+)
+def _t_category(t: str, schemes: str, edition: str = "", rarer_schemes: str = "") -> Outcome:
+    return _lacking("t", t, schemes, edition, rarer_schemes)
+
+
+@STAGING.error(
+    "n-category",
+    translatable("This N category does not exist for the tumour."),
+    former_keys=("breast-n", "bowel-n", "prostate-n"),
+)
+def _n_category(n: str, schemes: str, edition: str = "", rarer_schemes: str = "") -> Outcome:
+    return _lacking("n", n, schemes, edition, rarer_schemes)
+
+
+@STAGING.error("m-category", translatable("This M category does not exist for the tumour."), former_keys=("breast-m",))
+def _m_category(m: str, schemes: str, edition: str = "", rarer_schemes: str = "") -> Outcome:
+    return _lacking("m", m, schemes, edition, rarer_schemes)
+
+
+@cache
+def _misplaced(letter: str, category: str, schemes: str, edition: str, rarer_schemes: str) -> Message | None:
+    """A category that only another edition has, or only a type of tumour that is rare at the site."""
+    own = schemes_in(schemes)
+    if not own or edition == EARLY or fitting.has_category(own, edition, letter, category):
+        return None
+    if _lacking(letter, category, schemes, edition, rarer_schemes):
+        return None
+    values = _beside_categories(letter, category, schemes, edition)
+    if edition:
+        text = translatable("%(category)s is no category of %(tumour)s in TNM %(edition)s, which has %(categories)s.")
+        return Message(text, edition=edition, **values)
+    return Message("%(category)s is no category of %(tumour)s, which has %(categories)s.", **values)
+
+
+@STAGING.warning("category-unlikely", translatable("T, N or M exists only in another edition or type of tumour."))
+def _category_unlikely(
+    schemes: str, any_category: str, t: str = "", n: str = "", m: str = "", edition: str = "", rarer_schemes: str = ""
+) -> Outcome:
+    for letter, category in zip("tnm", (t, n, m), strict=True):
+        if reason := _misplaced(letter, category, schemes, edition, rarer_schemes):
+            return Fault(reason, suspects=(letter, "schemes"))
+    return None
+
+
+@STAGING.warning(
+    "no-tnm",
+    translatable("A lymphoma, a leukaemia or a tumour of the central nervous system has a T category."),
+    about=lambda schemes: schemes == NO_TNM,
+)
+def _no_tnm(t: str, schemes: str) -> Outcome:
+    text = translatable("%(t)s is coded, but lymphomas, leukaemias and tumours of the central nervous system have no TNM.")
+    return t.startswith(_INVOLVED) and Message(text, t=written("t", t))
+
+
+@STAGING.warning(
+    "prostate-pt1",
+    translatable("The prostate has no category pT1."),
+    about=lambda t, schemes: schemes == PROSTATE.label and t.startswith("1"),
+)
+def _prostate_pt1(t_prefix: str, t: str, schemes: str) -> Outcome:
+    return t_prefix == "p"
+
+
+@STAGING.warning("pm0", translatable("pM0 is not a category."), about=lambda m_prefix: m_prefix == "p")
+def _pm0(m: str, m_prefix: str) -> Outcome:
+    return m == "0"
 
 
 @STAGING.warning(
@@ -50,134 +129,133 @@ def _pt_without_microscopy(basis: str, t: str, t_prefix: str) -> Outcome:
     return basis != "microscopic"
 
 
-@STAGING.error(
-    "in-situ-nodes",
-    translatable("A tumour in situ has positive lymph nodes."),
-    about=lambda behaviour: behaviour == "2",
-)
+def _is_in_situ(behaviour: str) -> bool:
+    return behaviour == "2"
+
+
+def _not_in_situ(letter: str, category: str, fitting_category: str) -> Outcome:
+    return category.startswith(_INVOLVED) and Message(
+        "%(category)s does not fit a tumour in situ, which is %(fitting)s.",
+        category=written(letter, category),
+        fitting=written(letter, fitting_category),
+    )
+
+
+@STAGING.error("in-situ-t", translatable("A tumour in situ has the T category of an invasive one."), about=_is_in_situ)
+def _in_situ_t(uncorrected_t: str, behaviour: str) -> Outcome:
+    return _not_in_situ("t", uncorrected_t, "is")
+
+
+@STAGING.error("in-situ-nodes", translatable("A tumour in situ has positive lymph nodes."), about=_is_in_situ)
 def _in_situ_nodes(n: str, behaviour: str) -> Outcome:
-    return n.startswith(("1", "2", "3"))
+    return _not_in_situ("n", n, "0")
 
 
-@STAGING.error(
-    "in-situ-metastases",
-    translatable("A tumour in situ has distant metastases."),
-    about=lambda behaviour: behaviour == "2",
-)
+@STAGING.error("in-situ-metastases", translatable("A tumour in situ has distant metastases."), about=_is_in_situ)
 def _in_situ_metastases(m: str, behaviour: str) -> Outcome:
-    return m.startswith("1")
-
-
-@STAGING.error(
-    "in-situ-t",
-    translatable("A tumour in situ has the T category of an invasive one."),
-    about=lambda behaviour: behaviour == "2",
-)
-def _in_situ_t(uncorrected_t: str, behaviour: str, site: str) -> Outcome:
-    return uncorrected_t.startswith(("1", "2", "3", "4"))
-
-
-@STAGING.warning("invasive-tis", translatable("An invasive tumour is Tis without neoadjuvant therapy."))
-def _invasive_tis(uncorrected_t: str, t_prefix: str, behaviour: str, site: str) -> Outcome:
-    return uncorrected_t == "is" and behaviour == "3" and t_prefix in ("c", "p", "u")
-
-
-@STAGING.error(
-    "breast-t",
-    translatable("This T category does not exist for the breast."),
-    about=lambda site, edition: site == "breast" and edition == "later",
-)
-def _breast_t(t: str, site: str, edition: str) -> Outcome:
-    return t not in ("x", "0", "is", "1", "1mi", "1a", "1b", "1c", "2", "3", "4", "4a", "4b", "4c", "4d")
-
-
-@STAGING.error(
-    "breast-n", translatable("This N category does not exist for the breast."), about=lambda site: site == "breast"
-)
-def _breast_n(n: str, site: str) -> Outcome:
-    return n not in ("x", "0", "1", "1mi", "1a", "1b", "1c", "2", "2a", "2b", "3", "3a", "3b", "3c")
-
-
-@STAGING.error(
-    "breast-m", translatable("This M category does not exist for the breast."), about=lambda site: site == "breast"
-)
-def _breast_m(m: str, site: str) -> Outcome:
-    return m not in ("x", "0", "1")
-
-
-@STAGING.error(
-    "bowel-t",
-    translatable("This T category does not exist for the colon or rectum."),
-    about=lambda site: site == "colorectal",
-)
-def _bowel_t(t: str, site: str) -> Outcome:
-    return t not in ("x", "0", "is", "1", "1a", "1b", "2", "3", "3a", "3b", "3c", "3d", "4", "4a", "4b")
-
-
-@STAGING.error(
-    "bowel-n",
-    translatable("This N category does not exist for the colon or rectum."),
-    about=lambda site, edition: site == "colorectal" and edition == "later",
-)
-def _bowel_n(n: str, site: str, edition: str) -> Outcome:
-    return n not in ("x", "0", "1", "1mi", "1a", "1b", "1c", "2", "2a", "2b")
-
-
-@STAGING.error(
-    "prostate-t",
-    translatable("This T category does not exist for the prostate."),
-    about=lambda site, edition: site == "prostate" and edition == "later",
-)
-def _prostate_t(t: str, site: str, edition: str) -> Outcome:
-    return t not in ("x", "0", "is", "1", "1a", "1b", "1c", "2", "2a", "2b", "2c", "3", "3a", "3b", "4")
-
-
-@STAGING.error(
-    "prostate-n",
-    translatable("This N category does not exist for the prostate."),
-    about=lambda site, edition: site == "prostate" and edition == "later",
-)
-def _prostate_n(n: str, site: str, edition: str) -> Outcome:
-    return n not in ("x", "0", "1", "1mi")
+    return _not_in_situ("m", m, "0")
 
 
 @STAGING.warning(
-    "prostate-pt1",
-    translatable("The prostate has no category pT1."),
-    about=lambda t, site: site == "prostate" and t.startswith("1"),
+    "invasive-tis",
+    translatable("An invasive tumour is Tis without neoadjuvant therapy."),
+    screen=lambda uncorrected_t: uncorrected_t.each(lambda t: t == "is") > 0,
 )
-def _prostate_pt1(t_prefix: str, t: str, site: str) -> Outcome:
-    return t_prefix == "p"
-
-
-@STAGING.warning("pm0", translatable("pM0 is not a category."), about=lambda m_prefix: m_prefix == "p")
-def _pm0(m: str, m_prefix: str) -> Outcome:
-    return m == "0"
-
-
-@STAGING.error(
-    "m0-metastasis",
-    translatable("A distant metastasis is coded, but M is 0."),
-    about=lambda metastasis_site: metastasis_site.startswith(_METASTASIS_SITES),
-)
-def _m0_metastasis(m: str, metastasis_site: str) -> Outcome:
-    return m == "0"
-
-
-@STAGING.error(
-    "m1-stage",
-    translatable("There are distant metastases, but the stage is below IV."),
-    about=lambda m: m.startswith("1"),
-)
-def _m1_stage(stage: str, m: str, site: str) -> Outcome:
-    return stage != "iv"
-
-
-@STAGING.error("stage-iv-m0", translatable("The stage is IV, but M is 0."), about=lambda stage: stage == "iv")
-def _stage_iv_m0(m: str, stage: str, staging_scheme: str, site: str) -> Outcome:
-    return m == "0" and site != "prostate" and staging_scheme == "site"
+def _invasive_tis(uncorrected_t: str, t_prefix: str, behaviour: str, histology: str = "") -> Outcome:
+    return uncorrected_t == "is" and behaviour == "3" and t_prefix in ("c", "p", "u") and histology not in _PAGET
 
 
 @STAGING.error("nodes-counted", translatable("More lymph nodes are positive than were examined."))
 def _nodes_counted(nodes_positive: str, nodes_examined: str) -> Outcome:
-    return quantity(nodes_positive) > quantity(nodes_examined)
+    return quantity(nodes_positive) > quantity(nodes_examined) >= 0 and Message(
+        "%(positive)s lymph nodes are positive, but only %(examined)s were examined.",
+        positive=_number(quantity(nodes_positive)),
+        examined=_number(quantity(nodes_examined)),
+    )
+
+
+@STAGING.error(
+    "pn0-positive-nodes",
+    translatable("N is pN0, but lymph nodes are positive."),
+    about=lambda counted_n, kind_of_n: counted_n == "0" and kind_of_n == "p",
+)
+def _pn0_positive_nodes(counted_n: str, nodes_positive: str, kind_of_n: str = "", m: str = "") -> Outcome:
+    """With M1, the positive nodes may be distant ones."""
+    return nodes_positive != "0" and not m.startswith("1") and _against_count("0", nodes_positive, [Span(0, 0)])
+
+
+@STAGING.warning(
+    "n-nodes",
+    translatable("N does not fit the number of positive lymph nodes."),
+    about=lambda counted_n, kind_of_n: kind_of_n != "c" and (counted_n, kind_of_n) != ("0", "p"),
+)
+def _n_nodes(
+    counted_n: str,
+    nodes_positive: str,
+    kind_of_n: str = "",
+    schemes: str = "",
+    edition: str = "",
+    m: str = "",
+    none_examined: str = "",
+) -> Outcome:
+    spans = _node_counts(counted_n, schemes, edition)
+    count = quantity(nodes_positive)
+    regional = Span(0 if m.startswith("1") else count - _SENTINEL_NODES * (kind_of_n == "yp"), count)
+    # An N of no stated kind may be a clinical one, of a patient without surgery.
+    if none_examined or any(span.meets(regional) for span in spans):
+        return None
+    return _against_count(counted_n, nodes_positive, spans)
+
+
+@cache
+def _node_counts(n: str, schemes: str, edition: str) -> list[Span]:
+    if n == "0":
+        return [Span(0, 0)]
+    own = schemes_in(schemes) if edition != EARLY else ()
+    spans = fitting.spans_of(fitting.editions_of(own or [ANY_TUMOUR], edition), "n", n)
+    if not schemes and n[1:]:
+        # At some site, any subdivision may stand for deposits, or for nodes that were not removed.
+        return [Span()]
+    # What has no positive nodes, as tumour deposits have, is so rare that its subdivision would be stated.
+    return spans if n[1:] else [Span(max(1, span.least), span.most) for span in spans if span.most]
+
+
+def _against_count(n: str, count: str, spans: list[Span]) -> Message:
+    return Message(
+        "%(n)s does not fit the number of positive lymph nodes, which is %(count)s and would have to be %(fitting)s.",
+        n=written("n", n),
+        count=_number(quantity(count)),
+        fitting=_worded(spans),
+    )
+
+
+@STAGING.warning("t-size", translatable("T does not fit the size of the tumour."))
+def _t_size(measured_t: str, sizes: str, schemes: str, edition: str = "") -> Outcome:
+    spans = _sizes_of(measured_t, schemes, edition)
+    readings = [quantity(size) for size in sizes.split()]
+    if not spans or any(span.has(size) for span in spans for size in readings):
+        return None
+    reason = Message(
+        "%(t)s of %(tumour)s does not fit a size of %(size)s mm, which would have to be %(fitting)s mm.",
+        t=written("t", measured_t),
+        tumour=Message(schemes_in(schemes)[0].label),
+        size=one_of([_number(size) for size in readings]),
+        fitting=_worded(spans),
+    )
+    return Fault(reason, suspects=("measured_t", "sizes"))
+
+
+@cache
+def _sizes_of(t: str, schemes: str, edition: str) -> list[Span]:
+    return [] if edition == EARLY else fitting.spans_of(fitting.editions_of(schemes_in(schemes), edition), "t", t)
+
+
+def _worded(spans: list[Span]) -> Message | float:
+    least, most = _number(min(span.least for span in spans)), max(span.most for span in spans)
+    if math.isinf(most):
+        return Message("at least %(least)s", least=least)
+    return least if least == most else Message("%(least)s to %(most)s", least=least, most=_number(most))
+
+
+def _number(value: float) -> float:
+    return int(value) if value == int(value) else value

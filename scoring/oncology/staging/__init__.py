@@ -1,0 +1,1 @@
+"""What the TNM classification says: which scheme a tumour has, and that scheme's categories and stage groups."""

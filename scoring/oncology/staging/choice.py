@@ -1,0 +1,110 @@
+"""Which TNM scheme a tumour has, by its site and histology. The source is each scheme's “Rules for classification”."""
+
+from functools import cache
+from typing import Literal
+
+from scoring.oncology.staging import digestive, head_and_neck, other_sites, urogenital
+from scoring.oncology.staging.scheme import Scheme
+
+_UNSPECIFIED = "8000-8005"
+_CARCINOMA = f"{_UNSPECIFIED} 8010-8576 8940-8941 8980-8982"
+_NEUROENDOCRINE = "8150-8158 8240-8242 8249"
+_SARCOMA = "8800-8921 8990-8991 9040-9044 9120-9137 9150 9540-9581"
+_GUT = "C16-C20 C241"
+
+# The first line that fits counts. Where it names several schemes, the codes can't tell which of them applies.
+# fmt: off
+_CHOICES: tuple[tuple[str, str, tuple[Scheme, ...]], ...] = (
+    ("C44 C51 C60 C632", "8720-8790", (other_sites.MELANOMA,)),
+    ("C15-C20 C26 C48", "8936", (digestive.GIST,)),
+    ("C47 C49 C480", _SARCOMA, (other_sites.SOFT_TISSUE,)),
+    ("C54 C55", "8890-8896 8930-8935", (urogenital.UTERINE_SARCOMA,)),
+    (_GUT, _NEUROENDOCRINE, (digestive.NEUROENDOCRINE,)),
+    ("C25", _NEUROENDOCRINE, (digestive.PANCREAS, digestive.NEUROENDOCRINE)),
+
+    # The base of the tongue, the soft palate and the uvula belong to the oropharynx.
+    ("C101", _CARCINOMA, (head_and_neck.OROPHARYNX, head_and_neck.LARYNX)),
+    ("C01 C024 C051 C052 C09 C10", _CARCINOMA, (head_and_neck.OROPHARYNX,)),
+    ("C028 C029 C058 C059", _CARCINOMA, (head_and_neck.ORAL_CAVITY, head_and_neck.OROPHARYNX)),
+    ("C00-C06", _CARCINOMA, (head_and_neck.ORAL_CAVITY,)),
+    ("C07 C08", _CARCINOMA, (head_and_neck.SALIVARY_GLANDS,)),
+    ("C111", _CARCINOMA, (head_and_neck.NASOPHARYNX, head_and_neck.OROPHARYNX)),
+    ("C11", _CARCINOMA, (head_and_neck.NASOPHARYNX,)),
+    ("C12 C13", _CARCINOMA, (head_and_neck.HYPOPHARYNX,)),
+    ("C32", _CARCINOMA, (head_and_neck.LARYNX,)),
+    ("C73", "8345-8347 8510-8513", (head_and_neck.MEDULLARY_THYROID,)),
+    ("C73", "8020-8035", (head_and_neck.ANAPLASTIC_THYROID,)),
+    ("C73", "8050 8260 8290 8330-8344 8350", (head_and_neck.THYROID,)),
+    ("C73", _CARCINOMA, (head_and_neck.THYROID, head_and_neck.MEDULLARY_THYROID, head_and_neck.ANAPLASTIC_THYROID)),
+
+    ("C15", _CARCINOMA, (digestive.OESOPHAGUS,)),
+    # A tumour near the junction is classified with the oesophagus if it reaches it.
+    ("C160-C162", _CARCINOMA, (digestive.STOMACH, digestive.OESOPHAGUS)),
+    ("C16", _CARCINOMA, (digestive.STOMACH,)),
+    ("C181", _CARCINOMA, (digestive.APPENDIX,)),
+    ("C18", _CARCINOMA, (digestive.COLON,)),
+    ("C19 C20", _CARCINOMA, (digestive.RECTUM,)),
+    ("C21", _CARCINOMA, (digestive.ANUS,)),
+    ("C22", "8170-8175", (digestive.LIVER,)),
+    ("C22", _CARCINOMA, (digestive.INTRAHEPATIC_DUCTS, digestive.LIVER)),
+    ("C23", _CARCINOMA, (digestive.GALLBLADDER,)),
+    ("C25", f"{_CARCINOMA} 8971", (digestive.PANCREAS,)),
+
+    ("C34", _CARCINOMA, (other_sites.LUNG,)),
+    ("C50", _CARCINOMA, (other_sites.BREAST,)),
+    ("C53", _CARCINOMA, (urogenital.CERVIX,)),
+    ("C54 C55", f"{_CARCINOMA} 8950-8951", (urogenital.CORPUS,)),
+    ("C56 C570", f"{_CARCINOMA} 8590-8671 8950-8951 9000-9015 9060-9110", (urogenital.OVARY,)),
+    ("C61", _CARCINOMA, (urogenital.PROSTATE,)),
+    ("C62", f"{_UNSPECIFIED} 8590-8671 9060-9105", (urogenital.TESTIS,)),
+    ("C64", _CARCINOMA, (urogenital.KIDNEY,)),
+    ("C65 C66", _CARCINOMA, (urogenital.RENAL_PELVIS,)),
+    ("C67", _CARCINOMA, (urogenital.BLADDER,)),
+    ("C00-C69 C74 C75", "8010-8576", (other_sites.ANY_CARCINOMA,)),
+)
+# fmt: on
+
+_GRADED_EITHER_WAY = ("8243", "8244", "8245", "8246")
+"""Neuroendocrine carcinomas and goblet cell tumours, which are staged as carcinomas or as neuroendocrine tumours."""
+_WITHOUT_TNM = (("C70-C72", "8000-9589"), ("C00-C42 C45-C68 C70-C80", "9590-9993"))
+"""Tumours of the central nervous system, and lymphomas and leukaemias outside the skin and the eye."""
+
+
+SCHEMES = {each.label: each for *_, schemes in _CHOICES for each in (*schemes, other_sites.ANY_TUMOUR)}
+
+
+def schemes_of(site: str, histology: str) -> list[Scheme]:
+    """The schemes that may apply to a site such as C187 or C18 and a histology such as 8140, the likeliest first.
+
+    A tumour without a histology is taken for the site's usual one. There is no scheme where the tables have none.
+    """
+    histologies = [histology or "8000", *(["8240"] if histology in _GRADED_EITHER_WAY else [])]
+    chosen = (_lines(subsite, 0) & _lines(each, 1) for each in histologies for subsite in _subsites(site))
+    return list(dict.fromkeys(scheme for lines in chosen if lines for scheme in _CHOICES[min(lines)][2]))
+
+
+def schemes_at(site: str) -> list[Scheme]:
+    """The schemes of all histologies that a site has of its own."""
+    lines = sorted({line for subsite in _subsites(site) for line in _lines(subsite, 0)})
+    found = dict.fromkeys(scheme for line in lines for scheme in _CHOICES[line][2])
+    return [scheme for scheme in found if scheme is not other_sites.ANY_CARCINOMA]
+
+
+def has_no_tnm(site: str, histology: str) -> bool:
+    return any(_is_in(histology or "8000", codes) and _is_in(site, sites) for sites, codes in _WITHOUT_TNM)
+
+
+def _subsites(site: str) -> list[str]:
+    return [site[:4]] if len(site) > len("C18") else [site + digit for digit in "9012345678"]
+
+
+@cache
+def _lines(code: str, column: Literal[0, 1]) -> frozenset[int]:
+    """The lines of `_CHOICES` that have a code among their sites (0) or their histologies (1)."""
+    return frozenset(line for line, choice in enumerate(_CHOICES) if _is_in(code, choice[column]))
+
+
+@cache
+def _is_in(code: str, ranges: str) -> bool:
+    spans = (word.partition("-") for word in ranges.split())
+    return any(first <= code[: len(first)] <= (last or first) for first, _, last in spans)

@@ -1,0 +1,155 @@
+"""The stage group against T, N and M."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from os.path import commonprefix
+from typing import Literal, NamedTuple
+
+from scoring.messages import Message, translatable
+from scoring.oncology import tnm
+from scoring.oncology.staging import fitting
+from scoring.oncology.staging.scheme import Edition, Span
+from scoring.oncology.tnm import Stage
+from scoring.records.rules.families.staging_facts import EARLY, STAGING_FACTS, schemes_in
+from scoring.records.rules.family import Family, Fault, Outcome
+
+STAGE_GROUPS = Family("stage", translatable("Stage groups"), STAGING_FACTS)
+
+_SUSPECTS = ("stage", "possible_t", "possible_n", "possible_m")
+
+
+class _Staged(NamedTuple):
+    """The facts that decide a record's stage."""
+
+    schemes: str
+    t: str
+    n: str
+    m: str
+    edition: str
+    age_band: str
+    shrunk: str
+
+    @property
+    def number(self) -> str:
+        return "" if self.edition == EARLY else self.edition
+
+
+@lru_cache(maxsize=2**16)
+def _allowed(staged: _Staged) -> tuple[frozenset[Stage], tuple[Edition, ...]]:
+    editions = fitting.editions_of(schemes_in(staged.schemes), staged.number)
+    ages = Span.parse(staged.age_band or "-")
+    stages = fitting.stages_of(editions, staged.t.split(), staged.n.split(), staged.m.split(), ages)
+    if staged.shrunk and stages:
+        before_therapy = fitting.stages_of(editions, (), (), staged.m.split(), ages)
+        stages |= {each for each in before_therapy if each > min(stages)}
+    if staged.edition == EARLY:
+        # The groups of the early editions lie at most one away from those of later ones.
+        stages = frozenset(Stage(main) for main in range(5) if any(abs(main - each.main) <= 1 for each in stages))
+    return stages, editions
+
+
+def _misfit(stage: Stage, staged: _Staged) -> Literal["", "substage", "main"]:
+    allowed, editions = _allowed(staged)
+    if not allowed or fitting.fits_substage(stage, allowed, editions):
+        return ""
+    return "substage" if any(each.main == stage.main for each in allowed) else "main"
+
+
+def _is_impossible(stage: Stage, staged: _Staged, rarer_schemes: str) -> bool:
+    """Whether no edition has this main stage, for any type of tumour that the record may have."""
+    schemes = "|".join(filter(None, (staged.schemes, rarer_schemes))) if staged.schemes else ""
+    return _misfit(stage, staged._replace(schemes=schemes, edition=EARLY * (staged.edition == EARLY))) == "main"
+
+
+def _fault(stage: Stage, staged: _Staged, *, by_edition: bool) -> Fault:
+    allowed, _ = _allowed(staged)
+    near = sorted(each for each in allowed if each.main == stage.main)
+    mains = sorted({Stage(each.main) for each in allowed})
+    # Without M, every record could be stage IV. What would fit is told for the likelier M0.
+    likely = _allowed(staged._replace(m=staged.m or "0"))[0]
+    categories = zip("tnm", (staged.t, staged.n, staged.m), strict=True)
+    values = {
+        "stage": str(stage),
+        "tnm": " ".join("/".join(tnm.written(letter, each) for each in found.split(" ")) for letter, found in categories),
+        "tumour": Message(schemes_in(staged.schemes)[0].label),
+        "fitting": one_of([str(each) for each in near or mains]),
+    }
+    if by_edition and staged.number:
+        text = translatable("Stage %(stage)s does not fit %(tnm)s of %(tumour)s, which is stage %(fitting)s in TNM %(edition)s.")
+        reason = Message(text, edition=staged.number, **values)
+    else:
+        reason = Message("Stage %(stage)s does not fit %(tnm)s of %(tumour)s, which is stage %(fitting)s.", **values)
+    if len({each.main for each in likely}) != 1:
+        return Fault(reason, suspects=_SUSPECTS)
+    substage = commonprefix([each.substage for each in likely]) if stage.substage else ""
+    return Fault(reason, {"stage": str(Stage(min(likely).main, substage)).lower()}, _SUSPECTS)
+
+
+def one_of(choices: Sequence[str | float]) -> Message | str | float:
+    return Message("%(first)s or %(last)s", first=choices[:-1], last=choices[-1]) if choices[1:] else choices[0]
+
+
+@STAGE_GROUPS.error(
+    "stage-tnm",
+    translatable("The stage does not fit T, N and M in any edition of TNM."),
+    former_keys=("m1-stage", "stage-iv-m0"),
+)
+def _stage_tnm(
+    stage: str,
+    schemes: str = "",
+    possible_t: str = "",
+    possible_n: str = "",
+    possible_m: str = "",
+    edition: str = "",
+    age_band: str = "",
+    shrunk: str = "",
+    rarer_schemes: str = "",
+) -> Outcome:
+    group = tnm.stage_of(stage)
+    staged = _Staged(schemes, possible_t, possible_n, possible_m, edition, age_band, shrunk)
+    if not group or not _misfit(group, staged) or not _is_impossible(group, staged, rarer_schemes):
+        return None
+    return _fault(group, staged, by_edition=False)
+
+
+@STAGE_GROUPS.warning(
+    "stage-unlikely",
+    translatable("The substage does not fit T, N and M, or the stage fits only in another edition or type of tumour."),
+)
+def _stage_unlikely(
+    stage: str,
+    schemes: str = "",
+    possible_t: str = "",
+    possible_n: str = "",
+    possible_m: str = "",
+    edition: str = "",
+    age_band: str = "",
+    shrunk: str = "",
+    rarer_schemes: str = "",
+) -> Outcome:
+    group = tnm.stage_of(stage)
+    staged = _Staged(schemes, possible_t, possible_n, possible_m, edition, age_band, shrunk)
+    if not group or not _misfit(group, staged) or _is_impossible(group, staged, rarer_schemes):
+        return None
+    return _fault(group, staged, by_edition=True)
+
+
+@STAGE_GROUPS.error(
+    "in-situ-stage",
+    translatable("A tumour in situ has the stage of an invasive one."),
+    about=lambda behaviour: behaviour == "2",
+)
+def _in_situ_stage(stage: str, behaviour: str, possible_t: str = "") -> Outcome:
+    """Where there is a T, the rules of T and of the stage say more."""
+    return (
+        not possible_t
+        and not stage.startswith("0")
+        and Message("A tumour in situ is stage 0, not stage %(stage)s.", stage=stage.upper())
+    )
+
+
+@STAGE_GROUPS.error("m0-metastasis", translatable("A distant metastasis is coded, but M is 0."))
+def _m0_metastasis(possible_m: str, metastasis_site: str) -> Outcome:
+    return possible_m == "0" and Message(
+        "M0 does not fit the distant metastasis %(site)s, which is M1.", site=metastasis_site.upper()
+    )

@@ -28,7 +28,9 @@ _AGE = re.compile(
 
 _UNKNOWN_WORDS = re.compile(r"blank\(s\)|unknown(?: age)?|unk|not (?:known|stated)|unbekannt", re.IGNORECASE)
 _UNKNOWN_AGES = {"-1", "999", "9999"}
-_UNKNOWN_COUNTS = {"-1", "95", "96", "97", "98", "99", "888", "999", "9999"}
+_UNKNOWN_COUNTS = {"-1", "99", "888", "999", "9999"}
+NAACCR_NODE_CODES = ("95", "96", "97", "98")
+"""What NAACCR writes for nodes that were aspirated, not counted or not examined. Elsewhere these are counts."""
 _UNKNOWN_NUMBERS = {
     **dict.fromkeys(("age_at_diagnosis", "age_at_death"), _UNKNOWN_AGES),
     **dict.fromkeys(("nodes_examined", "nodes_positive"), _UNKNOWN_COUNTS),

@@ -17,6 +17,8 @@ def known_values(written: Sequence[str], column: Column, settings: RecordSetting
     """The values trimmed, with "" for the source's markers of missing and for the column's codes for unknown."""
     values = trimmed(written, settings.missing_markers)
     unknown = set(map(code_key, trimmed(column.unknown)))
+    if settings.coding == "naaccr" and column.meaning.startswith("nodes_"):
+        unknown.update(notation.NAACCR_NODE_CODES)
     return ["" if code_key(value) in unknown else value for value in values] if unknown else values
 
 

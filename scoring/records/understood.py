@@ -11,6 +11,7 @@ An understood value is text in lower case, and "" where it is missing or unknown
 | a date | ISO, as far as it is known: 2020-03-15, 2020-03 or 2020; or `ESTIMATED` |
 | an age | the least and the greatest that it can be, such as 60/64 or 65/65 |
 | one of `STANDARD_WORDS` | the word |
+| a size | the number, with mm or cm where the value or the header tells |
 | T, N or M | the category with its prefix, also from a cell that holds all three |
 """
 
@@ -28,6 +29,7 @@ from scoring.records.column_values import AGES, words_of_codes
 from scoring.records.settings import Column, RecordSettings, Staging
 from scoring.values import dates, registry_dates
 from scoring.values.coded import Coded, combine
+from scoring.values.headers import header_words
 
 ESTIMATED = "estimated"
 """A date that is recorded, but of which no part can be relied on."""
@@ -129,11 +131,19 @@ def _column(column: Column, settings: RecordSettings) -> Source | None:
         value = value.strip().lower()
         if words is not None:
             return word_of(value, words, default="" if column.meaning in NEED_A_CODING else value)
-        if column.meaning == "stage" and column.staging == "clinical":
-            return value.removeprefix("c")
-        return "" if notation.is_unknown(value, column.meaning) else value
+        if notation.is_unknown(value, column.meaning):
+            return ""
+        return value + unit if value[-1:].isdigit() else value
 
+    unit = _unit_of_size(column, settings) if column.meaning == "tumour_size" else ""
     return Source((column.name,), read, (column.name,), column.staging)
+
+
+def _unit_of_size(column: Column, settings: RecordSettings) -> str:
+    """The unit that the header names. NAACCR's items have their own names, and are in millimetres."""
+    words = header_words(column.name).split()
+    is_naaccr = settings.coding == "naaccr" and "summary" in words
+    return next((unit for unit in ("mm", "cm") if unit in words), "mm" if is_naaccr else "")
 
 
 def _dates(meaning: str, settings: RecordSettings) -> Iterator[Source]:

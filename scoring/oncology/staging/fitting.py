@@ -70,7 +70,9 @@ def _stages(editions: tuple[Edition, ...], categories: Tnm, ages: Span) -> froze
 @lru_cache(maxsize=2**16)
 def _stages_in(edition: Edition, categories: Tnm, ages: Span) -> frozenset[Stage]:
     t, n, m = map(edition.nearest, "tnm", categories)
-    groupings = [each for each in edition.groupings if _among(m, each.m) and _among(n, each.n) and ages.meets(each.ages)]
+    groupings = [
+        each for each in edition.groupings if _among(m, each.m) and _among(n, each.n) and ages.meets(each.ages)
+    ]
     # T0 is often what a biopsy or a therapy has left of the tumour that was staged. Tis has no group with N1.
     with_t = [each for each in groupings if _among(t, each.t)] if t != "0" else []
     return frozenset(each.stage for each in with_t or groupings)

@@ -29,12 +29,17 @@ def unknown_codes(column: Column, profile: Profile) -> tuple[str, ...]:
 
 
 def _usual_codes(profile: Profile, meaning: str) -> list[str]:
-    """Where counts of nodes pass 100, 96 and 97 are counts too."""
-    if meaning not in notation.MEANINGS_OF_NUMBERS:
-        return []
     codes = [value for value in profile.values if notation.is_unknown(value, meaning)]
-    are_counts = meaning.startswith("nodes_") and any(re.fullmatch(r"1[0-4]\d|9[1-4]", v) for v in profile.values)
-    return [code for code in codes if not (are_counts and re.fullmatch(r"9\d", code))]
+    return codes + _node_codes(profile) if meaning.startswith("nodes_") else codes
+
+
+def _node_codes(profile: Profile) -> list[str]:
+    """NAACCR's codes, also under another coding system: 95 to 98, where they recur more than the counts near them."""
+    numbers, counts = as_floats(profile.values), np.array(profile.counts)
+    is_code = np.isin(numbers, as_floats(notation.NAACCR_NODE_CODES))
+    is_near = (numbers >= 80) & (numbers < 150) & ~is_code & ~np.isin(numbers, (90, 99))
+    are_codes = counts[is_code].sum() > counts[is_near].sum() + 1
+    return [value for value, listed in zip(profile.values, is_code, strict=True) if listed and are_codes]
 
 
 def _stand_in_days(profile: Profile) -> list[str]:

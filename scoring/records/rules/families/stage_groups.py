@@ -70,12 +70,16 @@ def _fault(stage: Stage, staged: _Staged, *, by_edition: bool) -> Fault:
     categories = zip("tnm", (staged.t, staged.n, staged.m), strict=True)
     values = {
         "stage": str(stage),
-        "tnm": " ".join("/".join(tnm.written(letter, each) for each in found.split(" ")) for letter, found in categories),
+        "tnm": " ".join(
+            "/".join(tnm.written(letter, each) for each in found.split(" ")) for letter, found in categories
+        ),
         "tumour": Message(schemes_in(staged.schemes)[0].label),
         "fitting": one_of([str(each) for each in near or mains]),
     }
     if by_edition and staged.number:
-        text = translatable("Stage %(stage)s does not fit %(tnm)s of %(tumour)s, which is stage %(fitting)s in TNM %(edition)s.")
+        text = translatable(
+            "Stage %(stage)s does not fit %(tnm)s of %(tumour)s, which is stage %(fitting)s in TNM %(edition)s."
+        )
         reason = Message(text, edition=staged.number, **values)
     else:
         reason = Message("Stage %(stage)s does not fit %(tnm)s of %(tumour)s, which is stage %(fitting)s.", **values)

@@ -102,7 +102,9 @@ def _category_unlikely(
     about=lambda schemes: schemes == NO_TNM,
 )
 def _no_tnm(t: str, schemes: str) -> Outcome:
-    text = translatable("%(t)s is coded, but lymphomas, leukaemias and tumours of the central nervous system have no TNM.")
+    text = translatable(
+        "%(t)s is coded, but lymphomas, leukaemias and tumours of the central nervous system have no TNM."
+    )
     return t.startswith(_INVOLVED) and Message(text, t=written("t", t))
 
 

@@ -43,9 +43,9 @@ COMMONEST_SITES = {
     "Ovary": ("ovary",),
 }
 HISTOLOGIES = (
-    "8000 8010 8020 8041 8070 8120 8130 8140 8150 8160 8170 8200 8240 8246 8247 8260 8312 8330 8380 8441 8480 8490 8500 "
-    "8510 8520 8580 8620 8720 8800 8890 8930 8933 8936 8980 9050 9061 9100 9180 9510 9699 9700"
-).split()
+    "8000 8010 8020 8041 8070 8120 8130 8140 8150 8160 8170 8200 8240 8246 8247 8260 8312 8330 8380 8441 8480 8490 "
+    "8500 8510 8520 8580 8620 8720 8800 8890 8930 8933 8936 8980 9050 9061 9100 9180 9510 9699 9700"
+)
 """Every schema is tried with each of these that it stages: the commonest of each family."""
 AGES = ("30", "50", "70")
 CASE = ["topography", "morphology", "age_at_diagnosis", "t", "n", "m"]
@@ -78,7 +78,7 @@ def tumours(schema: dict[str, Any], mapping: dict[str, Any]) -> Iterator[dict[st
     for row in table(schema["schema_selection_table"]):
         sites = row["site"].replace("-", ",").split(",")
         ages = AGES if schema["id"] == "thyroid" else AGES[-1:]
-        for site, histology, age in product({sites[0], sites[-1]}, HISTOLOGIES, ages):
+        for site, histology, age in product({sites[0], sites[-1]}, HISTOLOGIES.split(), ages):
             known = {"site": site, "hist": histology, "age_dx": f"{age:0>3}"}
             included = (any(holds(r, known) for r in table(each["id"])) for each in mapping["inclusion_tables"])
             if holds(row, known) and all(included):

@@ -61,6 +61,7 @@ APPENDIX = Scheme(
     _BOWEL_6,
     Edition("789", "Tis,1-3,4a,4b N1a-c,2 M1a-c", _BOWEL_6_STAGES + "IIB T4a N0; IIC T4b N0",
             nodes=_BOWEL_NODES + " 2:4-"),
+    optional="N2a,2b",
 )
 
 _ANUS_SIZES = "1:-20 2:20-50 3:50-"
@@ -124,5 +125,7 @@ GIST = Scheme(
 NEUROENDOCRINE = Scheme(
     translatable("a neuroendocrine tumour"),
     Edition("789", "Tis,1a,1b,2-4 N1,2 M1a-c", "0 Tis N0; I T1 N0; II T2,3 N0; III T4; III N1,2; IV M1"),
+    # Registries subdivide T and N as for a carcinoma of the same organ.
+    optional="T4a,4b N1a-c,2a,2b",
 )
 # fmt: on

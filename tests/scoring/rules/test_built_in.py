@@ -12,6 +12,7 @@ BREAST = "icd10=C50.4 morphology=8500/3"
 BOWEL = "icd10=C18.7 morphology=8140/3"
 PROSTATE = "icd10=C61 morphology=8140/3"
 DCIS = "icd10=D05.1 morphology=8500/2"
+TNM = ("staging", "stage")
 
 WRONG = {
     "female-male-organ": "icd10=D07.5 sex=W",
@@ -49,18 +50,20 @@ WRONG = {
     "paired-without-side": f"{BREAST} laterality=T",
     "unpaired-with-side": f"{BOWEL} laterality=L",
     "prostate-side": f"{PROSTATE} laterality=B",
-    "breast-t": f"{BREAST} t=2c",
-    "breast-n": f"{BREAST} n=2c",
-    "breast-m": f"{BREAST} m=1b",
-    "bowel-t": f"{BOWEL} t=4d",
-    "bowel-n": f"{BOWEL} n=N3 tnm_edition=5th",
-    "prostate-t": f"{PROSTATE} t=1mi",
-    "prostate-n": f"{PROSTATE} n=2",
+    "t-category": f"{BREAST} t=2c",
+    "n-category": f"{BOWEL} n=N3 tnm_edition=5th",
+    "m-category": f"{BREAST} m=1b",
+    "category-unlikely": f"{BOWEL} m=1c tnm_edition=7",
+    "no-tnm": "topography=C71.1 morphology=9440/3 t=2",
     "prostate-pt1": f"{PROSTATE} t=pT1c",
     "pm0": "m_prefix=p m=0",
     "m0-metastasis": "m=0 metastasis_site=HEP",
-    "m1-stage": f"{BOWEL} m=1a stage=IIIB",
-    "stage-iv-m0": f"{BOWEL} m=0 stage=IVA",
+    "stage-tnm": f"{BOWEL} m=1a stage=IIIB",
+    "stage-unlikely": f"{BOWEL} t=3 n=0 m=0 stage=IIC tnm_edition=8",
+    "in-situ-stage": f"{DCIS} stage=IIA",
+    "pn0-positive-nodes": "n=pN0 nodes_positive=3",
+    "n-nodes": f"{BOWEL} n=pN1a nodes_positive=5",
+    "t-size": f"{BREAST} t=pT1a tumour_size=45mm",
     "nodes-counted": "nodes_positive=12 nodes_examined=9",
     "age-tumour": f"{PROSTATE} age_at_diagnosis=39",
     "too-old": "age_at_diagnosis=161",
@@ -130,8 +133,8 @@ def test_each_rule_finds_its_fault_alone(rule):
         ("diagnosis_date=2020-02-01 death_date=2020-01", "death-date"),
         ("diagnosis_date=2020 death_date=2019", "death-date"),
         ("vital_status=Alive death_date=2020-01", "alive-with-death"),
-        (f"{BOWEL} m=cM0 stage=4A", "stage-iv-m0"),
-        (f"{BOWEL} m=cM0 stage=pIVA", "stage-iv-m0"),
+        (f"{BOWEL} m=cM0 stage=4A", "stage-tnm"),
+        (f"{BOWEL} m=cM0 stage=pIVA", "stage-tnm"),
     ],
 )
 def test_partial_dates_and_stages_in_digits_are_checked(record, rule):
@@ -185,5 +188,5 @@ def test_real_records_of_all_cancers_raise_few_alarms():
     assert counts["prostate-side"] == 0  # TCGA records which lobes hold the tumour.
     # Its melanomas have the topography of the sampled metastasis, and the ICD-10 code of other skin cancers.
     others = frame[frame["acronym"] != "SKCM"]
-    failing = [hits for hits in RuleBook(proposed(frame)).apply(others) if hits.rule.family.key != "staging"]
+    failing = [hits for hits in RuleBook(proposed(frame)).apply(others) if hits.rule.family.key not in TNM]
     assert sum(len(hits.rows) for hits in failing) < len(others) / 100

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from os.path import commonprefix
 from typing import Literal, NamedTuple
 
 from scoring.messages import Message, translatable
@@ -85,7 +84,8 @@ def _fault(stage: Stage, staged: _Staged, *, by_edition: bool) -> Fault:
         reason = Message("Stage %(stage)s does not fit %(tnm)s of %(tumour)s, which is stage %(fitting)s.", **values)
     if len({each.main for each in likely}) != 1:
         return Fault(reason, suspects=_SUSPECTS)
-    substage = commonprefix([each.substage for each in likely]) if stage.substage else ""
+    letters = {each.substage[: len(stage.substage)] for each in likely}
+    substage = letters.pop() if len(letters) == 1 else ""
     return Fault(reason, {"stage": str(Stage(min(likely).main, substage)).lower()}, _SUSPECTS)
 
 

@@ -47,7 +47,8 @@ def planted() -> None:
             if not is_found:
                 print(f"Missed: {field}, {way}, from {year}, among {rows.sum()} records")
     results = pd.DataFrame(trials)
-    print_table(pd.concat([results, results.assign(way="all")]).groupby("way").mean().reset_index().to_dict("records"))
+    means = pd.concat([results, results.assign(way="all")]).groupby("way").mean().round(2)
+    print_table(["A third of the values are", "Found", "Breaks reported"], means.itertuples())
     print(f"With nothing planted, {RUNS - sum(alarms)} of {RUNS} runs report no break.")
 
 

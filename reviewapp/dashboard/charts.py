@@ -36,12 +36,21 @@ class Guide(NamedTuple):
     """Where the text stands, as a share of the line from the other axis."""
 
 
+class Curve(NamedTuple):
+    """A grey line behind the marks, such as a funnel's limit."""
+
+    points: Sequence[tuple[float, float]]
+    dashes: str = "none"
+
+
 class Axis(NamedTuple):
     title: str = ""
     format: str = ",d"
     top: float | None = None
     root: bool = False
     bottom: float = 0
+    labels: Sequence[str] = ()
+    """For an axis of periods: the name of each whole number from 0 on."""
 
 
 _UNTITLED = Axis()
@@ -50,7 +59,8 @@ _UNTITLED = Axis()
 @dataclass(frozen=True, kw_only=True)
 class Chart:
     key: str
-    form: Literal["bars", "intervals", "lines", "points", "ranks"]
+    form: Literal["bars", "intervals", "lines", "points", "ranks", "periods", "funnel"]
+    """Periods are lines with a symbol and an interval at each mark. A funnel has points with their texts."""
     title: str
     alternative: str
     """What the picture says, for those who can't see it."""
@@ -60,6 +70,7 @@ class Chart:
     x: Axis
     y: Axis = _UNTITLED
     guides: Sequence[Guide] = ()
+    curves: Sequence[Curve] = ()
     diagonal: bool = False
     wide: bool = True
 
@@ -68,9 +79,14 @@ class Chart:
         return 820 if self.wide else 480
 
     @property
+    def is_plane(self) -> bool:
+        """Whether both axes hold numbers."""
+        return self.form in ("lines", "points", "periods", "funnel")
+
+    @property
     def height(self) -> int:
         """Known before drawing, so that the page does not jump when the picture arrives."""
-        if self.form in ("lines", "points"):
+        if self.is_plane:
             return 460 if self.form == "points" else 340
         rows = len({mark.y for mark in self.marks})
         return 105 + rows * (21 * len(self.series) + 8 if self.grouped else 28)

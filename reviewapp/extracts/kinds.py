@@ -183,6 +183,10 @@ class Kind:
         """Whether an item keeps its `source_id` from one extract to the next."""
         return self.dataset_type.has_ids(self.importer.parse(settings.values))
 
+    def usual_reporter_column(self, settings: "SourceSettings") -> str:
+        """The column that says who reported an item, unless an analyst has chosen another."""
+        return ""
+
     def as_written(self, data: "ExtractData", attribute: str) -> pd.Series | None:
         """Each item's value of this attribute as the file has it, where `attributes` gives it in another spelling."""
         return None

@@ -30,6 +30,8 @@ class Source(PublicModel):
     delivery = models.CharField(
         max_length=10, choices=Delivery, blank=True, help_text="What its files usually hold. Empty until it is asked."
     )
+    reporter_column = models.TextField(blank=True, help_text="Says who reported a record. Empty for the kind's own.")
+    time_column = models.TextField(blank=True, help_text="Places a record in time. Empty for the kind's own.")
 
     def __str__(self) -> str:
         return self.name

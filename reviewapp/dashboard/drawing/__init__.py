@@ -14,7 +14,7 @@ from reviewapp.dashboard.drawing.rows import draw_rows
 def draw(chart: Chart, ink: str) -> str:
     canvas = Canvas(chart.width, chart.height, ink, chart.title, chart.alternative)
     top = draw_heading(canvas, chart)
-    if chart.form in ("lines", "points"):
+    if chart.is_plane:
         draw_plane(canvas, chart, top)
     else:
         draw_rows(canvas, chart, top)

@@ -1,36 +1,60 @@
 """Lines and points between two numeric axes."""
 
-from reviewapp.dashboard.charts import GREY, Chart
+from reviewapp.dashboard.charts import GREY, Chart, Mark
 from reviewapp.dashboard.drawing import frame
-from reviewapp.dashboard.drawing.canvas import Canvas, text_width
+from reviewapp.dashboard.drawing.canvas import FONT_SIZE, Canvas, Point, shortened, text_width
 from reviewapp.dashboard.drawing.frame import BELOW_AXIS, GAP, LINE_HEIGHT, MARGIN, Plot
 from reviewapp.dashboard.drawing.scales import Scale, is_number
+
+LONGEST_TEXT = 160
 
 
 def draw_plane(canvas: Canvas, chart: Chart, top: float) -> None:
     x = Scale.of(chart.x, [*(mark.x for mark in chart.marks), *frame.guide_values(chart, "x")])
-    y = Scale.of(chart.y, [*(mark.y for mark in chart.marks), *frame.guide_values(chart, "y")])
+    highs = [mark.high for mark in chart.marks] if chart.form == "periods" else []
+    y = Scale.of(chart.y, [*(mark.y for mark in chart.marks), *highs, *frame.guide_values(chart, "y")])
     left = MARGIN + LINE_HEIGHT + max((text_width(y.label(tick)) for tick in y.ticks), default=0) + GAP
     plot = Plot(left, top, chart.width - MARGIN - frame.label_overhang(x), chart.height - MARGIN - BELOW_AXIS)
     _draw_vertical_axis(canvas, plot, y)
     frame.draw_horizontal_axis(canvas, plot, x)
+
+    def place(across: float, up: float) -> Point:
+        return plot.at(x.share(across), y.share(up))
+
     if chart.diagonal:
-        corners = [plot.at(x.share(end), y.share(end)) for end in (0, 1)]
-        canvas.line(corners, GREY, stroke_dasharray="3 3")
+        canvas.line([place(end, end) for end in (0, 1)], GREY, stroke_dasharray="3 3")
+    for curve in chart.curves:
+        shown = [place(across, up) for across, up in curve.points if y.low <= up <= y.high and across <= x.high]
+        canvas.line(shown, GREY, stroke_dasharray=curve.dashes)
     # The first series matters most, so it lies on top.
     for number, (name, colour) in reversed(list(enumerate(chart.series.items()))):
-        points = [
-            plot.at(x.share(mark.x), y.share(mark.y))
-            for mark in chart.marks
-            if mark.series == name and is_number(mark.x) and is_number(mark.y)
-        ]
-        if chart.form == "lines" and len(points) > 1:
+        marks = [mark for mark in chart.marks if mark.series == name and is_number(mark.x)]
+        points = [place(mark.x, mark.y) for mark in marks if is_number(mark.y)]
+        if chart.form in ("lines", "periods") and len(points) > 1:
             frame.draw_series_line(canvas, number, points, colour)
-            continue
-        for point in points:
+        for point in points if chart.form != "lines" or len(points) == 1 else ():
             canvas.symbol(number, point, colour, size=0.75, opacity=0.8)
+        for mark in marks if chart.form == "periods" else ():
+            if is_number(mark.low) and is_number(mark.high):
+                canvas.line([place(mark.x, mark.low), place(mark.x, mark.high)], colour, stroke_width=2, opacity=0.45)
+    if chart.form == "funnel":
+        _draw_texts(canvas, plot, [(mark, place(mark.x, mark.y)) for mark in chart.marks if is_number(mark.y)])
     for guide in chart.guides:
         frame.draw_guide(canvas, plot, guide, x if guide.axis == "x" else y)
+
+
+def _draw_texts(canvas: Canvas, plot: Plot, placed: list[tuple[Mark, Point]]) -> None:
+    """Each beside its point, unless it would cover an earlier one."""
+    taken: list[tuple[float, float, float]] = []
+    for mark, (x, y) in placed:
+        text = shortened(mark.text, LONGEST_TEXT)
+        width = text_width(text)
+        left = x + GAP if x + GAP + width <= plot.right else x - GAP - width
+        if text and not any(
+            abs(y - at) < FONT_SIZE and left < end and start < left + width for start, end, at in taken
+        ):
+            taken.append((left, left + width, y))
+            canvas.text(text, (x + GAP, y) if left > x else (x - GAP, y), "start" if left > x else "end")
 
 
 def _draw_vertical_axis(canvas: Canvas, plot: Plot, scale: Scale) -> None:

@@ -31,6 +31,8 @@ class Scale:
     @classmethod
     def of(cls, axis: Axis, values: Iterable[float | str | None]) -> "Scale":
         """From the axis's bottom to its top, or else to a round number. It always holds all values."""
+        if axis.labels:
+            return cls(axis, -0.5, len(axis.labels) - 0.5, list(range(len(axis.labels))))
         numbers = [float(value) for value in values if is_number(value)]
         low = min([axis.bottom, *numbers])
         high = max([axis.top or low, *numbers])
@@ -51,6 +53,8 @@ class Scale:
         return math.sqrt(linear) if self.axis.root else linear
 
     def label(self, tick: float) -> str:
+        if self.axis.labels:
+            return self.axis.labels[int(tick)]
         is_share = self.axis.format == "~%"
         shown = Decimal(f"{100 * tick if is_share else tick:.9g}").normalize()
         number = local_number(float(shown), max(0, -int(shown.as_tuple().exponent))).replace("-", "−")

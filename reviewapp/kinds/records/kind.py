@@ -22,6 +22,9 @@ from scoring.rule_count import RuleCount
 
 
 class RecordsKind(Kind):
+    def usual_reporter_column(self, settings: SourceSettings) -> str:
+        return record_settings(settings).meanings.get("hospital", "")
+
     def as_written(self, data: ExtractData, attribute: str) -> pd.Series | None:
         in_table = any(column.name == attribute for column in record_settings(data.settings).shown)
         return data.column_of(TABLE, attribute) if in_table else None

@@ -16,6 +16,7 @@ from scoring.detector import Detector, detector_named
 from scoring.messages import InputError, Message
 from scoring.oncology.sites import PAPER_SITES, Sites
 from scoring.order import item_keys
+from scoring.partners import Partners
 from scoring.progress import Progress
 from scoring.reading import Limits, ReadOptions, Table, read_table
 from scoring.reading.several import joined
@@ -215,6 +216,10 @@ class Dataset(ABC, Generic[SettingsT]):
     def columns_of_inputs(self) -> Mapping[str, str]:
         """The user's column for each field of `detector_data` that is only a part of one."""
         return {}
+
+    def partners(self, detector: Detector) -> Partners:
+        """The evidence that spans items, as far as it counts with this detector."""
+        return Partners.none()
 
     def take(self, detector_data: Any, rows: np.ndarray) -> Any:
         """Select these items from `detector_data`, in this order."""

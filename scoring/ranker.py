@@ -1,6 +1,7 @@
 """Takes a data set and a detector to scores, reasons and an order, for the command, a job and a replay alike."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from scoring.dataset import Dataset
 from scoring.detector import Assessment, Detector, Explanation
 from scoring.order import most_suspicious_first
+from scoring.partners import Partners
 from scoring.progress import Progress, no_progress
 
 SCORED_AT_ONCE = 200_000
@@ -31,6 +33,11 @@ class Ranker:
     def fit(self, labels: pd.Series | None = None, progress: Progress = no_progress) -> None:
         self.detector.fit(self.inputs(np.arange(len(self.rows))), labels, progress=progress)
 
+    @cached_property
+    def partners(self) -> Partners:
+        """They are found among all the data set's items, ranked or not."""
+        return self.dataset.partners(self.detector)
+
     def inputs(self, positions: np.ndarray) -> Any:
         """The detector's data for the items at these rising positions."""
         if len(positions) == len(self._all_inputs):
@@ -48,17 +55,22 @@ class Ranker:
     def assessments(self, progress: Progress = no_progress) -> Iterator[tuple[np.ndarray, Assessment]]:
         """Score and explain every item. Yields the positions and the assessment of each batch."""
         for batch in self.batches(self.dataset.assessed_at_once or len(self.rows), progress):
-            yield batch, self.detector.assess(self.inputs(batch)).with_fields_renamed(self.dataset.columns_of_inputs())
+            own = self.detector.assess(self.inputs(batch)).with_fields_renamed(self.dataset.columns_of_inputs())
+            yield batch, self.partners.assessment(self.rows[batch], own)
 
     def scores(self, progress: Progress = no_progress) -> np.ndarray:
         """Score every item, for a ranking that explains only its first ones."""
+        return self.partners.scores(self.rows, self.own_scores(progress))
+
+    def own_scores(self, progress: Progress = no_progress) -> np.ndarray:
+        """The detector's scores, which no partner has raised."""
         scores = np.empty(len(self.rows))
         for batch in self.batches(SCORED_AT_ONCE, progress):
             scores[batch] = self.detector.anomaly_score(self.inputs(batch))
         return scores
 
     def explanations(self, positions: np.ndarray, progress: Progress = no_progress) -> list[Explanation]:
-        """Explain the items at these positions, each with the rest of its group as context."""
+        """The detector's explanations of the items at these positions, each with the rest of its group as context."""
         groups = pd.Index(self._groups)
         with_their_groups = np.flatnonzero(groups.isin(groups[positions]))
         explained: dict[int, Explanation] = {}
@@ -70,6 +82,11 @@ class Ranker:
     def order(self, scores: np.ndarray) -> np.ndarray:
         """The positions, most suspicious first."""
         return most_suspicious_first(scores, self.dataset.tie_keys()[self.rows], self.detector.random_state)
+
+    def own_ranks(self, own_scores: np.ndarray) -> np.ndarray:
+        """Each item's rank where no partner is shown. One that has a partner and no score of its own is passed over."""
+        has_partner = np.isin(self.rows, self.partners.table.index)
+        return self.order(np.where(has_partner & (own_scores <= 0), -np.inf, own_scores)).argsort() + 1
 
     @property
     def _groups(self) -> np.ndarray:

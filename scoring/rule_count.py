@@ -10,6 +10,13 @@ class RuleCount(NamedTuple):
     """Those that the settings let run, and that are not switched off."""
     all_built_in: int
     own: int = 0
+    of_pairs: int = 0
+    """Those of `built_in` that compare two records, which needs no meanings."""
+
+    @property
+    def of_values(self) -> int:
+        """The rules that ran on a record's own values."""
+        return self.built_in - self.of_pairs + self.own
 
     @property
     def sentence(self) -> Message:

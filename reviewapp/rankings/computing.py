@@ -7,7 +7,7 @@ import pandas as pd
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.population import Population
 from reviewapp.rankings.models import STORED_ROWS, Ranking
-from scoring.detector import Detector, Explanation
+from scoring.detector import Assessment, Detector, Explanation
 from scoring.messages import Message
 from scoring.progress import Progress
 from scoring.ranker import Ranker
@@ -24,13 +24,31 @@ class ExtractRanker(Ranker):
         rows = Population.from_json(ranking.population).rows(self.data) if ranking.population else None
         super().__init__(self.data.dataset, detector, rows)
 
-    def table(self, scores: np.ndarray, progress: Progress) -> pd.DataFrame:
-        """The items in rank order. Only the first `STORED_ROWS` have `fields` and a `reason`."""
+    def table(self, own_scores: np.ndarray, progress: Progress) -> pd.DataFrame:
+        """The items in rank order. Only the first `STORED_ROWS` have `fields` and a `reason`.
+
+        If any item has a partner, each also has the `own_score` and `own_rank` that it would have without one.
+        """
+        scores = self.partners.scores(self.rows, own_scores)
         order = self.order(scores)
-        explanations = self.explanations(order[:STORED_ROWS], progress)
-        rows = self.rows[order]
+        rows, listed = self.rows[order], order[:STORED_ROWS]
+        own = Assessment.of(own_scores[listed], self.explanations(listed, progress))
+        explanations = self.partners.assessment(self.rows[listed], own).item_explanations()
         table = self.data.items[["source_id", "site"]].iloc[rows].reset_index(drop=True)
-        return table.assign(row=rows, score=scores[order]).join(stored_form(explanations))
+        table = table.assign(row=rows, score=scores[order]).join(stored_form(explanations))
+        if not len(self.partners.among(rows)[0]):
+            return table
+        table = table.assign(own_score=own_scores[order], own_rank=self.own_ranks(own_scores)[order])
+        return table.join(self._paired(self.rows[listed], own))
+
+    def _paired(self, rows: np.ndarray, own: Assessment) -> pd.DataFrame:
+        """By their places in `rows`, what the items with a partner are suspected of as a pair, and on their own."""
+        places, paired = self.partners.among(rows)
+        pairings = self.partners.describe(paired)
+        of_pair = stored_form([Explanation(pairing.fields, pairing.for_experts) for pairing in pairings])
+        of_item = stored_form([own.explanations[number] for number in own.explanation_of[places]])
+        table = of_pair.add_prefix("pair_").join(of_item.add_prefix("own_")).set_axis(places)
+        return table.join(paired.set_axis(places).astype({"partner": "Int64"}).add_prefix("pair_"))
 
 
 def stored_form(explanations: list[Explanation]) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from reviewapp.accounts.models import User
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import require_unblinded
-from reviewapp.extracts.storage import read_rows, read_table
+from reviewapp.extracts.storage import column_names, read_rows, read_table
 from reviewapp.rankings.models import LISTED_COLUMNS, ListedExplanation, ListedItem, Ranking
 from reviewapp.web.errors import StateError
 from scoring.messages import InputError
@@ -45,6 +45,19 @@ def read_scores(ranking: Ranking, columns: list[str] | None = None) -> pd.DataFr
     """
     require_ready(ranking)
     return _completed(ranking, read_table(ranking.scores_path, columns))
+
+
+def has_pairs(ranking: Ranking) -> bool:
+    """Whether any of its items has a partner."""
+    require_ready(ranking)
+    return "own_rank" in column_names(ranking.scores_path)
+
+
+def rows_without_partners(ranking: Ranking) -> pd.Series:
+    """The items' rows in the order that a study takes: it shows no partner, so none may raise an item."""
+    if not has_pairs(ranking):
+        return read_scores(ranking, ["row"])["row"]
+    return read_scores(ranking, ["row", "own_rank"]).sort_values("own_rank", ignore_index=True)["row"]
 
 
 def read_explained(ranking: Ranking) -> pd.DataFrame:

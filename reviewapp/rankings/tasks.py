@@ -38,7 +38,7 @@ def rank(run: Run, ranking_id: str) -> None:
         _split(run, ranking)
     else:
         ranker = _fitted(run, ranking, part_of(run.progress, 0.05, 0.6))
-        _finish(run, ranking, ranker, ranker.scores(part_of(run.progress, 0.6, MERGE_FROM)))
+        _finish(run, ranking, ranker, ranker.own_scores(part_of(run.progress, 0.6, MERGE_FROM)))
 
 
 @job_type("rankings.score_part", queue=Queue.LONG, role=Role.ANALYST)
@@ -85,9 +85,9 @@ def _merge(run: Run, ranking: Ranking, scored: list[Job]) -> None:
     delete_below(ranking.parts_prefix)
 
 
-def _finish(run: Run, ranking: Ranking, ranker: ExtractRanker, scores: np.ndarray) -> None:
+def _finish(run: Run, ranking: Ranking, ranker: ExtractRanker, own_scores: np.ndarray) -> None:
     data, folder = ranker.data, f"{ranking.prefix}/{run.token}"
-    table = ranker.table(scores, part_of(run.progress, MERGE_FROM, 0.93))
+    table = ranker.table(own_scores, part_of(run.progress, MERGE_FROM, 0.93))
     ranking.item_count, ranking.listed_count = len(table), int(table["reason"].count())
     ranking.suspect_fields = sorted({name for fields in table["fields"].dropna() for name in fields})
     listing = new_listing(ranking, run.token)

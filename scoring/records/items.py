@@ -51,7 +51,20 @@ def _groups(frame: pd.DataFrame, settings: RecordSettings) -> np.ndarray:
     """One number for each patient. A record that names no patient is a group of its own."""
     groups = np.arange(len(frame))
     if column := settings.patient_column or settings.id_column:
-        positions, written = distinct_values(frame[column])
-        merged, names = pd.factorize(pd.Index(plain_ids(trimmed(written, settings.missing_markers)), dtype="str"))
-        groups = np.where((names == "")[merged[positions]], groups + len(names), merged[positions])
+        numbers, names = _numbered(frame[column], settings)
+        groups = np.where((names == "")[numbers], groups + len(names), numbers)
     return groups.astype(np.uint64)
+
+
+def id_numbers(frame: pd.DataFrame, column: str, settings: RecordSettings) -> np.ndarray:
+    """One number for each id in the column. It is -1 where the id is missing, and for all if the column is ""."""
+    if not column:
+        return np.full(len(frame), -1)
+    numbers, names = _numbered(frame[column], settings)
+    return np.where((names == "")[numbers], -1, numbers)
+
+
+def _numbered(ids: pd.Series, settings: RecordSettings) -> tuple[np.ndarray, pd.Index]:
+    positions, written = distinct_values(ids)
+    merged, names = pd.factorize(pd.Index(plain_ids(trimmed(written, settings.missing_markers)), dtype="str"))
+    return merged[positions], names

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +13,7 @@ from scoring.dataset import Choices, Dataset, Tables
 from scoring.delivery import Frames, Merged, Naming, merge
 from scoring.detector import Detector, with_plugins
 from scoring.messages import InputError, Message, translatable
+from scoring.partners import Partners
 from scoring.progress import Progress
 from scoring.reading import ReadOptions, Report, Table, read_table
 from scoring.reading.several import check_same_columns, first_names, joined
@@ -28,6 +30,7 @@ from scoring.records.items import record_items
 from scoring.records.learning import Learner
 from scoring.records.new_records import like_training
 from scoring.records.next_file import carried_over, shape_changes, with_omitted_columns
+from scoring.records.pairs import find_pairs, partners_of
 from scoring.records.profile import Profile
 from scoring.records.proposal import check_id_column, propose
 from scoring.records.rules import RuleDetector, coverage
@@ -199,6 +202,14 @@ class RecordDataset(Dataset[RecordSettings]):
     def detector_data(self, detector: Detector) -> pd.DataFrame:
         data = self._columns_for(detector)
         return data if detector.takes == "record" else with_tnm_apart(data, self.settings)
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        return find_pairs(self.frames[TABLE], self.settings)
+
+    def partners(self, detector: Detector) -> Partners:
+        rules = detector.rule_book().pairs if isinstance(detector, DetectorWithRules) else []
+        return partners_of(self.pairs, rules, self.frames[TABLE], self.settings) if rules else Partners.none()
 
     def columns_of_inputs(self) -> Mapping[str, str]:
         return tnm_variables(self.settings)

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from reviewapp.dashboard.study.evidence import Evidence
 from reviewapp.rankings.models import Ranking
-from reviewapp.rankings.selectors import rankings_of, read_scores
+from reviewapp.rankings.selectors import rankings_of, rows_without_partners
 from reviewapp.review.models import Study
 from scoring.messages import InputError
 
@@ -30,7 +30,7 @@ def add_ranking(evidence: Evidence, public_id: UUID) -> None:
             "Verdicts on this random sample shaped the ranking, so its figures would flatter it. "
             "Draw a new study to evaluate it."
         )
-    ranks = _positions(evidence.random.sample.rows, read_scores(ranking, ["row"])["row"])
+    ranks = _positions(evidence.random.sample.rows, rows_without_partners(ranking))
     if (ranks < 0).any():
         raise InputError("The ranking leaves out items of the random sample. Rank the whole extract instead.")
     evidence.later[ranking] = ranks + 1

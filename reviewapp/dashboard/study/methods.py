@@ -17,6 +17,7 @@ from reviewapp.dashboard.study.evidence import Evidence
 from reviewapp.dashboard.study.headline import definition, weighting
 from reviewapp.dashboard.tables import Column, Table
 from reviewapp.extracts.population import Population
+from reviewapp.rankings.selectors import has_pairs
 from reviewapp.review.models import Study
 
 _LIBRARIES = ("plausibly", "numpy", "scipy", "pandas", "torch")
@@ -56,6 +57,11 @@ def _sampling(evidence: Evidence) -> Iterator[str]:
             "size": size_text(len(arm.sample)),
             "method": arm.method.label,
         }
+    if any(has_pairs(arm.method.ranking) for arm in evidence.ranked if arm.method.ranking):
+        yield _(
+            "Experts saw one record at a time, so duplicates and multiple primaries did not count in the order, "
+            "and records with no other evidence were passed over."
+        )
     if evidence.has_random_sample:
         yield _("A seeded random sample of %(size)s was drawn.") % {"size": size_text(len(evidence.random.sample))}
     else:

@@ -11,7 +11,7 @@ from reviewapp.extracts.models import Extract
 from reviewapp.extracts.population import Population
 from reviewapp.jobs.running import Run
 from reviewapp.rankings.models import Ranking
-from reviewapp.rankings.selectors import read_scores
+from reviewapp.rankings.selectors import rows_without_partners
 from reviewapp.review.locking import lock
 from reviewapp.review.models import Assignment, Draw, Item, Review, Sample, Study
 from reviewapp.review.studies.team import enrol_experts
@@ -93,7 +93,7 @@ def _without_shaping_items(data: ExtractData, rows: np.ndarray, rankings: list[R
 def _in_rank_order(ranking: Ranking, rows: np.ndarray, item_count: int) -> np.ndarray:
     in_population = np.zeros(item_count, bool)
     in_population[rows] = True
-    ranked = read_scores(ranking, ["row"])["row"].to_numpy()
+    ranked = rows_without_partners(ranking).to_numpy()
     return ranked[in_population[ranked]]
 
 

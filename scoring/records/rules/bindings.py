@@ -23,6 +23,8 @@ class Bindings:
 
     def of(self, rule: BuiltInRule) -> list[Binding]:
         """Every way to apply the rule, which is none if it cannot run."""
+        if rule.lacking(self._settings):
+            return []
         found = {}
         for chosen in self._choices(rule):
             binding = {name: self._fact(rule.family.facts[name], chosen) for name in rule.needs}
@@ -33,6 +35,8 @@ class Bindings:
 
     def obstacle(self, rule: BuiltInRule) -> Message:
         """Why a rule has no binding."""
+        if lacking := rule.lacking(self._settings):
+            return lacking
         choices = [*self._choices(rule), *(each.own for each in self._classifications), self._at(0)]
         needed = (rule.family.facts[name] for name in rule.needs)
         facts = [fact for fact in needed if all(self._fact(fact, chosen) is NOTHING for chosen in choices)]

@@ -13,7 +13,8 @@ from scoring.records.column_values import listed_spellings
 from scoring.records.rules.bindings import Bindings
 from scoring.records.rules.built_in import BUILT_IN, current_keys
 from scoring.records.rules.engine import failing_rows
-from scoring.records.rules.family import Binding, BuiltInRule, Hits
+from scoring.records.rules.families.pairs import PairRule
+from scoring.records.rules.family import Binding, BuiltInRule, Check, Hits
 from scoring.records.rules.rule import Condition, Rule
 from scoring.records.settings import RecordSettings
 from scoring.records.understood import Understood
@@ -33,7 +34,8 @@ class RuleBook:
         }
         """The rules that cannot run, each with the reason."""
         self.blocked |= {rule: why for rule in own if (why := self._own_obstacle(rule))}
-        self.built_in = [rule for rule in built_in if found[rule]]
+        self.built_in = [rule for rule in built_in if found[rule] and isinstance(rule, Check)]
+        self.pairs = [rule for rule in built_in if found[rule] and isinstance(rule, PairRule)]
         self.own = [rule for rule in own if rule not in self.blocked]
 
     @classmethod
@@ -74,7 +76,7 @@ class RuleBook:
         return replace(condition, values=tuple(set().union(*spellings)))
 
 
-def _built_in_hits(rule: BuiltInRule, bindings: list[Binding], understood: Understood) -> Hits:
+def _built_in_hits(rule: Check, bindings: list[Binding], understood: Understood) -> Hits:
     parts, concerned = zip(*(rule.find(binding, understood) for binding in bindings), strict=True)
     if len(parts) == 1:
         return parts[0]

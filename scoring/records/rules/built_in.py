@@ -9,15 +9,16 @@ import scoring
 from scoring.records.rules.families.codes import CODES
 from scoring.records.rules.families.diagnosis import DIAGNOSIS
 from scoring.records.rules.families.morphology import MORPHOLOGY
+from scoring.records.rules.families.pairs import PAIRS
 from scoring.records.rules.families.site import SITE
 from scoring.records.rules.families.stage_groups import STAGE_GROUPS
 from scoring.records.rules.families.staging import STAGING
 from scoring.records.rules.families.timeline import TIMELINE
 
-FAMILIES = (CODES, SITE, MORPHOLOGY, DIAGNOSIS, TIMELINE, STAGING, STAGE_GROUPS)
+FAMILIES = (CODES, SITE, MORPHOLOGY, DIAGNOSIS, TIMELINE, STAGING, STAGE_GROUPS, PAIRS)
 BUILT_IN = tuple(rule for family in FAMILIES for rule in family.rules)
 
-_DECIDING_CODE = ("oncology/**/*.py", "records/rules/**/*.py", "records/*.py", "values/*.py")
+_DECIDING_CODE = ("oncology/**/*.py", "records/rules/**/*.py", "records/pairs/*.py", "records/*.py", "values/*.py")
 
 
 def current_keys(keys: Iterable[str]) -> list[str]:

@@ -6,7 +6,7 @@ from scoring.rule_count import RuleCount
 
 
 def count_of(book: RuleBook) -> RuleCount:
-    return RuleCount(len(book.built_in), len(BUILT_IN), len(book.own))
+    return RuleCount(len(book.built_in) + len(book.pairs), len(BUILT_IN), len(book.own), len(book.pairs))
 
 
 def rule_count(detector: Detector) -> RuleCount:

@@ -12,6 +12,7 @@ from scoring.messages import InputError, Message, translatable
 from scoring.progress import Progress, no_progress
 from scoring.records.encoding import check_not_empty
 from scoring.records.rules.book import RuleBook
+from scoring.records.rules.families.pairs import PairRule
 from scoring.records.rules.family import Hits
 from scoring.records.rules.rule import Rule
 from scoring.records.settings import RecordSettings
@@ -36,7 +37,10 @@ def trust(hits: Hits, size: int, *, own: bool) -> float:
     """The share of its evidence that a rule keeps: 1 while failing it is an exception, 0 once it is the practice."""
     if own and hits.rule.severity == "error":
         return 1.0
-    of_concerned, of_all = HABIT[hits.rule.severity]
+    if isinstance(hits.rule, PairRule) and not hits.rule.may_be_practice:
+        return 1.0
+    # Each pair fails two records, and many patients may rightly have two tumours.
+    of_concerned, of_all = HABIT["error" if isinstance(hits.rule, PairRule) else hits.rule.severity]
     habitual = max(0, len(hits.rows) - TOO_FEW_FOR_A_HABIT)
     commonness = habitual / max(size, 1) / of_all
     if not own:  # An analyst's conditions come in any order, so they do not tell which records the rule is about.
@@ -83,7 +87,7 @@ class RuleDetector(DetectorWithRules):
 
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
         book = self.rule_book()
-        if not (count := len(book.built_in) + len(book.own)):
+        if not (count := len(book.built_in) + len(book.own) + len(book.pairs)):
             raise InputError("No rule can run. Say what the columns mean, write a rule, or choose another detector.")
         check_not_empty(data)
         self.as_of_ = self.as_of or date.today()

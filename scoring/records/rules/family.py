@@ -10,11 +10,10 @@ A check's parameters name facts, the most suspect first. It runs once for each d
 are known. A parameter with the default "" may be unknown or have no column, and is not suspect.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from inspect import signature
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from scoring.detector import Explanation
 from scoring.messages import Message
 from scoring.records.rules.facts import FACTS, Fact
 from scoring.records.rules.rule import Rule, Severity
+from scoring.records.settings import RecordSettings
 from scoring.records.understood import Source, Understood
 from scoring.values.coded import Coded, combine
 
@@ -61,11 +61,8 @@ class Hits(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class BuiltInRule(ABC):
-    """A rule that reads facts. Most are a `Check`; evidence of another sort is a subclass of its own."""
-
-    spans_records: ClassVar[bool] = False
-    """Whether it compares records with each other, and so must see the whole extract at once."""
+class BuiltInRule:
+    """A `Check` of one record, or a `PairRule`."""
 
     key: str
     family: "Family"
@@ -78,9 +75,9 @@ class BuiltInRule(ABC):
     former_keys: tuple[str, ...] = ()
     """The rules of earlier releases that it continues. It is off where one of them was switched off."""
 
-    @abstractmethod
-    def find(self, binding: Binding, understood: Understood) -> tuple[Hits, np.ndarray]:
-        """The records that fail, and for each record whether the rule is about it."""
+    def lacking(self, settings: RecordSettings) -> Message | None:
+        """What it needs beside its facts, if the source lacks it."""
+        return None
 
     def __repr__(self) -> str:
         return f"<rule {self.key}>"
@@ -97,6 +94,7 @@ class Check(BuiltInRule):
     """Where combinations are many: takes some of the facts as `Coded` columns, and marks all records that may fail."""
 
     def find(self, binding: Binding, understood: Understood) -> tuple[Hits, np.ndarray]:
+        """The records that fail, and for each record whether the rule is about it."""
         facts = {name: understood.values(source) for name, source in binding.items()}
         concerned = np.logical_and.reduce([facts[name].known for name in self.needs])
         if self.about:

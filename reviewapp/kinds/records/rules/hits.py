@@ -12,7 +12,9 @@ from reviewapp.extracts.models import SourceSettings
 from reviewapp.extracts.storage import read_table
 from reviewapp.kinds.records.stored import record_settings
 from scoring.messages import InputError, Message
-from scoring.records.rules import BUILT_IN, Condition, Hits, Rule, RuleBook
+from scoring.records.kind import TABLE
+from scoring.records.pairs import pair_hits
+from scoring.records.rules import Condition, Hits, Rule, RuleBook
 from scoring.records.rules.built_in import book_digest
 from scoring.records.settings import RecordSettings
 
@@ -26,10 +28,9 @@ def shown_settings(settings: SourceSettings) -> RecordSettings:
 
 def failures_table(data: ExtractData) -> pd.DataFrame:
     """The rows that fail each built-in rule, one rule after another."""
-    settings, parts = shown_settings(data.settings), defaultdict(list)
-    for hits in RuleBook(settings, built_in=[rule for rule in BUILT_IN if rule.spans_records]).apply(data.attributes):
+    book, parts = RuleBook(shown_settings(data.settings)), defaultdict(list)
+    for hits in _pair_hits(data, book):
         parts[hits.rule.key].append(hits._replace(rows=hits.rows.astype(np.int32)))
-    book = RuleBook(settings, built_in=[rule for rule in BUILT_IN if not rule.spans_records])
     for first in range(0, len(data.attributes), CHECKED_AT_ONCE):
         for hits in book.apply(data.attributes.iloc[first : first + CHECKED_AT_ONCE]):
             parts[hits.rule.key].append(
@@ -44,6 +45,10 @@ def failures_table(data: ExtractData) -> pd.DataFrame:
     table = pd.DataFrame({"row": np.concatenate(rows)})
     table.attrs = {"version": book_digest(), "rules": rules}
     return table
+
+
+def _pair_hits(data: ExtractData, book: RuleBook) -> Iterator[Hits]:
+    return pair_hits(data.dataset.pairs, book.pairs, len(data.tables[TABLE]))
 
 
 def all_hits(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
@@ -61,13 +66,14 @@ def hits_of(index: StoredIndex, conditions: Sequence[Condition]) -> Hits:
 
 def _built_in_hits(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
     table = read_table(index.paths[FAILURES])
-    stored = table.attrs["rules"]
+    stored, rules = table.attrs["rules"], [*book.built_in, *book.pairs]
     # The rules of today may differ from those that ran at import.
-    if table.attrs["version"] != book_digest() or any(rule.key not in stored for rule in book.built_in):
+    if table.attrs["version"] != book_digest() or any(rule.key not in stored for rule in rules):
         yield from _found(index, RuleBook(book.settings, built_in=book.built_in))
+        yield from _pair_hits(ExtractData.of(index.extract), book)
         return
     rows = table["row"].to_numpy()
-    for rule in book.built_in:
+    for rule in rules:
         start, stop, about, fields = stored[rule.key]
         yield Hits(rule, rows[start:stop], about, tuple(fields), Message(rule.message))
 

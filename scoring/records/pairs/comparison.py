@@ -1,5 +1,6 @@
 """Records in the form in which two are compared: each shown column as codes, and each date also in its parts."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -45,9 +46,8 @@ def fields_of(records: pd.DataFrame, columns: list[Column]) -> list[Field]:
     agreement = {field.column.name: _chance_of_agreement(field.codes) for field in fields}
     varying = [field for field in fields if agreement[field.column.name] < 1]
     varying.sort(key=lambda field: (agreement[field.column.name], field.column.name))
-    return sorted(
-        varying[:MOST_COLUMNS], key=lambda field: (field.column.role == "derived", not _is_date(field.column))
-    )
+    kept = sorted(varying[:MOST_COLUMNS], key=lambda each: (each.column.role == "derived", not _is_date(each.column)))
+    return list(_with_each_day_once(kept, records))
 
 
 def row_hashes(fields: list[Field], size: int) -> np.ndarray:
@@ -62,6 +62,19 @@ def _field(column: Column, cells: Coded) -> Field:
     days = [value if dates.day_range(value)[0] else "" for value in values]
     parts = (_with_missing_first(codes, [day[part] for day in days])[0] for part in _DATE_PARTS)
     return Field(column, codes, hashes, tuple(parts))
+
+
+def _with_each_day_once(fields: list[Field], records: pd.DataFrame) -> Iterator[Field]:
+    """A date that repeats another of its record tells nothing more, as when a death certificate gives them all."""
+    earlier: list[np.ndarray] = []
+    for field in fields:
+        if field.column.holds_dates:
+            days = Coded.of(records[field.column.name]).each(dates.as_number)
+            is_new = np.all([days != other for other in earlier], axis=0)
+            earlier.append(days)
+            yield field._replace(parts=tuple(part * is_new for part in field.parts))
+        else:
+            yield field
 
 
 def _with_missing_first(codes: np.ndarray, values: list[str]) -> Coded:

@@ -10,7 +10,7 @@ from scoring.messages import Message
 from scoring.partners import Pairing, Partners
 from scoring.records.items import record_names
 from scoring.records.pairs.differences import differences_between, worded
-from scoring.records.rules.detector import EVIDENCE, trust
+from scoring.records.rules.detector import rule_weight, trust
 from scoring.records.rules.families.pairs import PAIRS, PairRule
 from scoring.records.rules.family import Hits
 from scoring.records.settings import RecordSettings
@@ -28,7 +28,7 @@ def partners_of(
 ) -> Partners:
     """Each record's weightiest partner under these rules. `pairs` are those of the stored `frame`."""
     weights = {
-        rule.key: rule.strength * EVIDENCE[rule.severity] * trust(hits, len(frame), own=False)
+        rule.key: rule.strength * rule_weight(rule.severity, trust(hits, len(frame), own=False))
         for rule, hits in zip(rules, pair_hits(pairs, rules, len(frame)), strict=True)
     }
     pairs = pairs[pairs["rule"].isin(weights)]

@@ -48,7 +48,7 @@ def trust(hits: Hits, size: int, *, own: bool) -> float:
     return 1 / (1 + commonness**4)
 
 
-def _weight(severity: str, trusted: float) -> float:
+def rule_weight(severity: str, trusted: float) -> float:
     """An error counts in full until it is the registry's practice."""
     return IMPOSSIBLE if severity == "error" and trusted >= 0.5 else EVIDENCE[severity] * trusted
 
@@ -94,7 +94,7 @@ class RuleDetector(DetectorWithRules):
         self.weights_: list[float] = []
         """The weight of each rule, in the order of the rule book."""
         for done, hits in enumerate(book.apply(data, self.as_of_), 1):
-            self.weights_.append(_weight(hits.rule.severity, trust(hits, len(data), own=hits.rule in book.own)))
+            self.weights_.append(rule_weight(hits.rule.severity, trust(hits, len(data), own=hits.rule in book.own)))
             progress(done / count)
         return self
 

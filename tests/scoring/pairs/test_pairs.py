@@ -1,0 +1,203 @@
+"""Duplicates and multiple primaries, from a table to its ranking."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from scoring.oncology.multiple_primaries import Count, Tumour, count_of
+from scoring.ranker import Ranker
+from scoring.reading import Report, Table
+from scoring.records.kind import RecordDataset
+from scoring.records.pairs.blocking import NEIGHBOURS, neighbours
+from scoring.records.withholding import with_column_uses
+from scoring.runner import load_files, score_files
+from scoring.simulate.registry import simulate_all_sites, simulate_registry
+from tests.shared_data import shared_file
+
+
+def loaded(records):
+    return RecordDataset.load({"records.csv": Table(records, np.arange(len(records)), Report("CSV"))}, {})
+
+
+def found(dataset):
+    return {(first, second): rule for first, second, rule in dataset.pairs.itertuples(index=False)}
+
+
+@cache
+def clean():
+    return simulate_all_sites(400, seed=2, faulty_share=0, duplicate_share=0)[0]
+
+
+def with_copy(**changes):
+    """The clean records and, in row 400, a changed copy of a ductal carcinoma of the left breast. Returns its row too."""
+    records = clean()
+    alone = records.drop_duplicates("patient_id", keep=False)
+    row = alone.query("topography == 'C50.4' and morphology == '8500/3' and laterality == 'L'").index[0]
+    return pd.concat([records, records.loc[[row]].assign(**changes)], ignore_index=True), row
+
+
+NEW = {"record_id": "T9", "patient_id": "P9"}
+LATER = {"record_id": "T9", "date_of_diagnosis": "2026-05-05", "tumour_size_mm": "77", "nodes_examined": "41"}
+
+
+@pytest.mark.parametrize(
+    ("changes", "rule"),
+    [
+        ({}, "repeated-row"),
+        ({"age_at_diagnosis": "33"}, "repeated-id"),
+        (NEW, "duplicate"),
+        ({"record_id": "T9"}, "duplicate"),
+        (NEW | {"date_of_birth": "1931-03-17"}, "duplicate"),
+        (NEW | {"date_of_diagnosis": "2016-03-17"}, "duplicate"),
+        (NEW | {"topography": "C50.9", "icd10": "C50.9"}, "duplicate"),
+        (NEW | {"hospital": "H99", "vital_status": "dead", "date_of_last_contact": "2026-01-01"}, "duplicate"),
+        (NEW | LATER | {"topography": "C18.7", "icd10": "C18.7", "morphology": "8140/3"}, None),
+        (LATER | {"morphology": "8520/3"}, "multiple-primary"),
+        (LATER | {"laterality": "R"}, "multiple-primary-apart"),
+        (LATER | {"morphology": "9120/3"}, None),
+        (LATER | {"morphology": "8500/2"}, None),
+        ({"record_id": "T9", "topography": "C25.0", "icd10": "C25.0"}, None),
+        (LATER | {"topography": "C25.0", "date_of_birth": "1931-03-17"}, "patient-differs"),
+    ],
+)
+def test_each_kind_of_pair_fails_its_own_rule(changes, rule):
+    records, row = with_copy(**changes)
+    assert found(loaded(records)) == ({(row, 400): rule} if rule else {})
+
+
+def test_a_patient_s_id_may_repeat_for_another_tumour_and_a_missing_id_names_nobody():
+    other = {"topography": "C18.7", "icd10": "C18.7", "morphology": "8140/3"}
+    records, row = with_copy(**LATER | other)
+    records.loc[:3, "patient_id"] = ["", "", "NA", "NA"]
+    assert found(loaded(records.drop(columns="record_id"))) == {}
+    records, row = with_copy(**LATER)
+    assert found(loaded(records.drop(columns="record_id"))) == {(row, 400): "multiple-primary"}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "count"),
+    [
+        ("c199 8140", "c209 8480", Count.ONE),
+        ("c187 8140", "c209 8140", Count.TWO),
+        ("c182 8140", "c187 8140", Count.ONE_BUT_RECORDED_APART),
+        ("c182 8140", "c189 8140", Count.ONE),
+        ("c659 8120", "c672 8130", Count.ONE),
+        ("c341 8070", "c341 8140", Count.TWO),
+        ("c341 8010", "c339 8140", Count.ONE),
+        ("c443 8090", "c443 8070", Count.TWO),
+        ("c779 9680", "c169 9699", Count.ONE),
+        ("c779 9680", "c779 9650", Count.TWO),
+        ("c421 9861", "c779 9590", Count.ONE),
+        ("c449 9140", "c059 9140", Count.ONE),
+        ("c569 8441 3 l", "c569 8460 3 r", Count.ONE),
+        ("c649 8310 3 l", "c649 8310 3 r", Count.ONE_BUT_RECORDED_APART),
+        ("c504 none", "c504 8500", Count.UNKNOWN),
+    ],
+)
+def test_iarc_s_rules_count_two_tumours_in_either_order(first, second, count):
+    first, second = Tumour(*first.split()), Tumour(*second.split())
+    assert count_of(first, second) == count_of(second, first) == count
+
+
+def test_planted_duplicates_are_found_also_where_no_column_has_a_meaning():
+    records, truth = simulate_all_sites(3_000, duplicate_share=0.04)
+    originals = pd.Index(truth["id"]).get_indexer(truth["duplicate_of"])
+    planted = {(originals[row], row) for row in np.flatnonzero(originals >= 0)}
+    opaque = records.drop(columns=["record_id", "patient_id"]).map(lambda value: value and f"v{hash_of(value)}")
+    for table in (records, opaque.set_axis([f"x{n}" for n in range(opaque.shape[1])], axis=1)):
+        called = {pair for pair, rule in found(loaded(table)).items() if rule == "duplicate"}
+        assert len(called & planted) >= 0.95 * max(len(planted), len(called))
+
+
+def hash_of(value):
+    return value.encode().hex()
+
+
+def test_a_file_that_holds_everything_twice_is_all_duplicates():
+    records = clean().drop(columns=["record_id", "patient_id"])
+    pairs = found(loaded(pd.concat([records, records], ignore_index=True)))
+    assert pairs.keys() == {(row, row + 400) for row in range(400)}
+
+
+def test_a_narrow_table_has_twins_and_no_duplicates():
+    dataset = loaded(simulate_registry(5_000)[0].drop(columns=["hospital", "year"]))
+    assert dataset.items["fingerprint"].duplicated().any()
+    assert found(dataset) == {}
+
+
+@pytest.mark.parametrize("name", ["tcga/planted.csv", "hospital/dirty.csv", "layouts/seerstat.csv"])
+def test_dependent_columns_make_no_duplicates(name):
+    assert found(load_files(shared_file(name))) == {}
+
+
+@pytest.mark.parametrize("layout", ["naaccr", "canreg", "encr", "german"])
+def test_the_tumour_that_is_registered_twice_is_found_in_each_layout(layout):
+    assert found(load_files(shared_file(f"layouts/{layout}.csv"))) == {(42, 800): "duplicate"}
+
+
+@settings(derandomize=True, max_examples=8, deadline=None)
+@given(st.integers(0, 1000))
+def test_the_pairs_do_not_depend_on_the_order_of_rows_or_columns(seed):
+    dataset = loaded(simulate_all_sites(300, seed, duplicate_share=0.05)[0])
+    records = dataset.frames["records"].sample(frac=1, random_state=seed)
+    shuffled = RecordDataset({"records": records.reset_index(drop=True).iloc[:, ::-1]}, dataset.settings)
+    rows = records.index.to_numpy()
+    assert {tuple(sorted(rows[list(pair)])): rule for pair, rule in found(shuffled).items()} == found(dataset) != {}
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.integers(0, 5), max_size=NEIGHBOURS + 1))
+def test_blocking_gives_each_pair_with_one_key(keys):
+    rows = np.arange(len(keys))
+    pairs = sorted(map(tuple, neighbours(np.array(keys), rows, rows[::-1])))
+    assert pairs == [(one, other) for one in rows for other in rows[one + 1 :] if keys[one] == keys[other]]
+
+
+def test_a_placeholder_for_an_id_costs_linear_work():
+    rows = np.arange(10_000)
+    assert len(neighbours(np.zeros_like(rows), rows, rows)) < NEIGHBOURS * len(rows)
+
+
+@pytest.mark.parametrize("method", ["rules", "combined"])
+def test_both_records_rank_first_with_the_partner_and_the_differences(method, tmp_path):
+    records, row = with_copy(**NEW, morphology="8520/3")
+    records.to_csv(path := tmp_path / "records.csv", index=False)
+    ranked = score_files(path, method=method, id_column="record_id").set_index("id")
+    first = records["record_id"][row]
+    assert set(ranked.index[:2]) == {first, "T9"}
+    assert ranked.loc["T9", "fields"].startswith("morphology")
+    assert ranked.loc["T9", "reason"].startswith(
+        f"One tumour seems to be registered twice. The other record has the id {first}. "
+        "morphology is 8520/3 here and 8500/3 there."
+    )
+
+
+def test_batches_and_populations_keep_the_partner_and_a_switch_removes_it():
+    records, row = with_copy(**NEW)
+    dataset = loaded(records)
+
+    def ranker(rows=None, **context):
+        made = Ranker(dataset, dataset.build_detector("rules", {}, dataset.settings, 0, **context), rows)
+        made.fit()
+        return made
+
+    whole = ranker().scores()
+    assert whole[row] == whole[400] > 0 == ranker().own_scores()[400]
+    assert ranker(np.arange(390, 401)).scores()[-1] == whole[400]
+    dataset.assessed_at_once = 150
+    assert all(np.array_equal(part.scores, whole[batch]) for batch, part in ranker().assessments())
+    assert ranker(switched_off=["duplicate"]).scores()[400] == 0
+    assert set(ranker().own_ranks(ranker().own_scores())[[row, 400]]) == {400, 401}
+
+
+def test_a_hidden_column_is_neither_compared_nor_quoted():
+    records, _ = with_copy(**NEW, hospital="SECRET")
+    dataset = loaded(records)
+    dataset = RecordDataset(dataset.frames, with_column_uses(dataset.settings, {"hospital": "hidden"}, imported=True))
+    partners = dataset.partners(dataset.build_detector("rules", {}, dataset.settings, 0))
+    reasons = {str(pairing.for_experts) for pairing in partners.describe(partners.table)}
+    assert reasons == {"One tumour seems to be registered twice. No value differs."}

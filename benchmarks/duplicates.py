@@ -1,4 +1,4 @@
-"""How many planted duplicates are found, at what cost, and what is flagged elsewhere: `python benchmarks/duplicates.py`."""
+"""The planted duplicates that are found, the cost, and what else is flagged: `python benchmarks/duplicates.py`."""
 
 import sys
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from scoring.simulate.registry import simulate_all_sites
 PLANTED_AMONG = 200_000
 SIZES = (100_000, 1_000_000)
 WIDE_BY = 170
-NARROW = "sex date_of_birth date_of_diagnosis topography morphology".split()
+NARROW = ["sex", "date_of_birth", "date_of_diagnosis", "topography", "morphology"]
 UNPLANTED = (
     *("simulated-registry/records.csv", "registry-checks/canreg5_answers.csv.gz", "tcga/planted.csv"),
     *("tcga/breast_colorectal_prostate.csv", "tcga/pancancer.csv", "fosp/colorectal.csv.gz", "hospital/dirty.csv"),

@@ -1,7 +1,7 @@
 """Evidence that spans items, such as a duplicate.
 
-A detector's score depends only on its model and the item's group, so no detector gives this evidence. The data set finds
-it once among all its items, and the `Ranker` adds it, whatever the batch, the population or the part.
+A detector's score depends only on its model and the item's group, so no detector gives this evidence. The data set
+finds it once among all its items, and the `Ranker` adds it, whatever the batch, the population or the part.
 """
 
 from collections.abc import Callable
@@ -36,7 +36,7 @@ class Pairing(NamedTuple):
 @dataclass(frozen=True)
 class Partners:
     table: pd.DataFrame
-    """By the `row` of each item that has a partner: the weightiest `partner`'s row, the `rule`'s key and its `weight`."""
+    """By the `row` of each item with a partner: the weightiest `partner`'s row, the `rule`'s key and its `weight`."""
     describe: Callable[[pd.DataFrame], list[Pairing]]
     """Takes some rows of the table."""
 
@@ -45,7 +45,7 @@ class Partners:
         return cls(pd.DataFrame({"partner": np.empty(0, int), "rule": "", "weight": 0.0}), lambda table: [])
 
     def scores(self, rows: np.ndarray, own_scores: np.ndarray) -> np.ndarray:
-        """The scores of the items in these rows, each raised to its pair's weight. No sum lets two doubts pass an error."""
+        """These rows' scores, each raised to its pair's weight. A sum would let two doubts pass an error."""
         places, paired = self.among(rows)
         scores = own_scores.astype(float)
         scores[places] = np.maximum(own_scores[places], paired["weight"])

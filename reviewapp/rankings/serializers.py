@@ -41,6 +41,7 @@ class RuleCountSerializer(serializers.Serializer):
     built_in = serializers.IntegerField()
     all_built_in = serializers.IntegerField()
     own = serializers.IntegerField()
+    of_pairs = serializers.IntegerField(default=0, help_text="Those of `built_in` that compare two records.")
 
 
 class RankingSerializer(serializers.Serializer):

@@ -29,7 +29,7 @@ def test_an_answer_shows_what_it_unlocks_before_anything_is_saved(pages, upload,
     def updated(**answers):
         return submit("extracts:upload", waiting, **NOTHING | answers, update="")
 
-    assert "Built-in rules that can run: 0 of" in updated().text
+    assert "Built-in rules that can run: 1 of" in updated().text
     asking = updated(column_for_topography="1", meaning_0="sex")
     assert "what the codes of “a” stand for" in asking.text
     answered = updated(meaning_1="topography", meaning_0="sex", **SEX_CODES)
@@ -77,7 +77,9 @@ def test_an_expert_reads_meanings_labels_and_lines(extract):
 def test_no_all_clear_comes_without_the_count_of_rules(pages_of, api_of, analyst, imported, extract, submit):
     pages = pages_of(analyst)
     blank = imported(FILE.replace("99", "12"), **NOTHING)
-    assert "No rule ran" in pages.get(reverse("dashboard:quality", args=[blank.public_id])).text
+    assert (
+        "No rule on a record’s own values ran" in pages.get(reverse("dashboard:quality", args=[blank.public_id])).text
+    )
 
     ranking = make_ranking(analyst, extract, "rules")
     sentence = str(ranking.rule_count.sentence)

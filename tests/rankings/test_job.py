@@ -12,6 +12,7 @@ from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.population import Population
 from reviewapp.jobs.models import Job
 from reviewapp.jobs.services import cancel_job, retry_job
+from reviewapp.kinds.records.rules.models import SwitchedOff
 from reviewapp.rankings import computing, tasks
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import read_scores
@@ -111,7 +112,9 @@ def test_a_patients_records_are_scored_in_one_batch(ranked, upload, records, mon
 
 
 def test_a_failure_says_why_and_leaves_no_result(ranked, upload):
-    ranking = ranked(upload(pd.DataFrame({"colour": list("rgbr"), "shape": list("xyxy")})), "rules")
+    extract = upload(pd.DataFrame({"colour": list("rgbr"), "shape": list("xyxy")}))
+    SwitchedOff.objects.create(source=extract.source, key="duplicate")
+    ranking = ranked(extract, "rules")
     assert "No rule can run" in render_message(ranking.job.error)
     with pytest.raises(StateError):
         read_scores(ranking)

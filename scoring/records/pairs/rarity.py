@@ -39,7 +39,7 @@ def dependences(features: Sequence[np.ndarray], row_hashes: np.ndarray) -> list[
 
 
 def surprise(features: Sequence[np.ndarray], child: int, dependence: Dependence) -> np.ndarray:
-    """Each record's -log u for this feature. Neither it nor a partner is counted, and a missing value weighs nothing."""
+    """Each record's -log u for this feature. Neither it nor a partner is counted, and a missing value weighs 0."""
     values = features[child]
     chance = _marginal(values, left_out=2)
     context = np.zeros(len(values), np.int64)
@@ -51,7 +51,7 @@ def surprise(features: Sequence[np.ndarray], child: int, dependence: Dependence)
 
 
 def _sample(row_hashes: np.ndarray) -> np.ndarray:
-    """Rows that do not depend on the file's order. Of twins every other is taken, or duplicates would look like a law."""
+    """Rows chosen whatever the file's order. Of twins every other is taken, or duplicates would look like a law."""
     order = np.argsort(row_hashes)
     hashes = row_hashes[order]
     halved = order[(np.arange(len(order)) - np.searchsorted(hashes, hashes)) % 2 == 0]

@@ -33,7 +33,7 @@ def clean():
 
 
 def with_copy(**changes):
-    """The clean records and, in row 400, a changed copy of a ductal carcinoma of the left breast. Returns its row too."""
+    """The clean records with a changed copy of a left breast's ductal carcinoma in row 400, and the original's row."""
     records = clean()
     alone = records.drop_duplicates("patient_id", keep=False)
     row = alone.query("topography == 'C50.4' and morphology == '8500/3' and laterality == 'L'").index[0]

@@ -4,6 +4,7 @@ import pytest
 from scoring.oncology.codings import SYSTEMS
 from scoring.oncology.meanings import CODINGS
 from scoring.records.rules import BUILT_IN, RuleBook
+from scoring.records.rules.family import Check
 from scoring.records.settings import Column, RecordSettings
 from tests.scoring.records.proposal.tables import proposed
 from tests.shared_data import shared_file
@@ -122,7 +123,7 @@ def failed(record, coding="obds"):
     return [hits.rule.key for hits in book.apply(pd.DataFrame([values])) if len(hits.rows)]
 
 
-@pytest.mark.parametrize("rule", BUILT_IN, ids=lambda rule: rule.key)
+@pytest.mark.parametrize("rule", [rule for rule in BUILT_IN if isinstance(rule, Check)], ids=lambda rule: rule.key)
 def test_each_rule_finds_its_fault_alone(rule):
     assert failed(WRONG[rule.key]) == [rule.key]
 

@@ -12,6 +12,7 @@ from scoring.records import prepare
 from scoring.records.ages import derivable_ages
 from scoring.records.kind import TABLE, RecordDataset
 from scoring.records.rules import BUILT_IN, Condition, Rule, RuleBook, RuleDetector, Unlock, coverage
+from scoring.records.rules.counting import count_of
 from scoring.records.settings import Column, DerivedAge, RecordSettings
 from tests.scoring.reading.files import as_csv, read
 from tests.shared_data import shared_file
@@ -207,13 +208,13 @@ def test_the_statistics_get_understood_values_and_name_the_columns_as_written():
 def test_an_answer_unlocks_as_many_rules_as_was_said():
     settings = RecordSettings((Column("x", meaning="sex"), COLUMNS["top"], COLUMNS["age"]))
     running, total, unlocks = coverage(settings)
-    assert (running, total) == (len(RuleBook(settings).built_in), len(BUILT_IN))
+    assert (running, total) == (count_of(RuleBook(settings)).built_in, len(BUILT_IN))
     assert Unlock("sex", "x", 3) in unlocks
     assert unlocks[0].meaning == "morphology"
     for meaning, name, gain in unlocks:
         answer = Column(name or "new", meaning=meaning, codes={"1": ""})
         answered = replace(settings, columns=(*(c for c in settings.columns if c.name != name), answer))
-        assert len(RuleBook(answered).built_in) == running + gain
+        assert count_of(RuleBook(answered)).built_in == running + gain
 
 
 def test_a_code_can_only_stand_for_a_standard_word():

@@ -48,7 +48,7 @@ DUPLICATE = _rule(
     "duplicate",
     "warning",
     translatable("One tumour seems to be registered twice."),
-    strength=1.8,
+    strength=2.3,
     may_be_practice=False,
 )
 PATIENT_DIFFERS = _rule(

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path, PurePath
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import IO, Any, ClassVar, Generic, Self, TypeVar
 
 import msgspec
 import numpy as np
@@ -201,6 +201,11 @@ class Dataset(ABC, Generic[SettingsT]):
 
     def best_detector(self) -> str:
         return self.default_detector
+
+    @classmethod
+    def given_rules(cls, file: IO[bytes], detector_name: str) -> dict[str, Any]:
+        """Read a file of rules as the `context` of that detector."""
+        raise InputError("Only records take a file of rules.")
 
     @classmethod
     def build_detector(

@@ -34,6 +34,7 @@ def score_files(
     train: File | Sequence[File] = (),
     parameters: Mapping[str, Any] | None = None,
     settings: File | Mapping[str, Any] | None = None,
+    rules: File | None = None,
     write_settings: File | IO[bytes] | None = None,
     options: ReadOptions | None = None,
     progress: Progress = no_progress,
@@ -50,6 +51,7 @@ def score_files(
     choices = {name: value for name, value in given.items() if declared.is_setting(name)}
     parameters = {name: value for name, value in given.items() if name not in choices}
     given_settings = None if settings is None else _given_settings(declared, settings, choices)
+    own_rules = {} if rules is None else _given_rules(declared, rules, method)
     if known_method := method or declared.default_detector:
         # Reading may take minutes, so a wrong name is refused before it.
         detector_named(declared.detectors, known_method).checked_parameters(parameters, local=True)
@@ -71,7 +73,9 @@ def score_files(
     dataset = _described(load(_read(declared, files, options, reading, tell), choices), tell)
 
     fitted_on = training or dataset
-    detector = declared.build_detector(method or fitted_on.best_detector(), parameters, fitted_on.settings, seed)
+    detector = declared.build_detector(
+        method or fitted_on.best_detector(), parameters, fitted_on.settings, seed, **own_rules
+    )
     ranker = Ranker(dataset, detector)
     fitting = part_of(progress, 0.2, 0.65)
     if training:
@@ -110,12 +114,21 @@ def _given_settings(declared: type[Dataset], settings: File | Mapping[str, Any],
             "“%(name)s” is one of the settings. Change it in their file, not with --set.", name=min(choices)
         )
     if not isinstance(settings, Mapping):
-        try:
-            with Path(settings).open("rb") as file:
-                settings = read_settings(file)
-        except (FileNotFoundError, IsADirectoryError):
-            raise InputError("There is no file %(path)s.", path=str(settings)) from None
+        with _opened(settings) as file:
+            settings = read_settings(file)
     return settings_from(settings, declared.settings_type)
+
+
+def _given_rules(declared: type[Dataset], rules: File, method: str) -> dict[str, Any]:
+    with _opened(rules) as file:
+        return declared.given_rules(file, method or declared.default_detector)
+
+
+def _opened(path: File) -> IO[bytes]:
+    try:
+        return Path(path).open("rb")
+    except (FileNotFoundError, IsADirectoryError):
+        raise InputError("There is no file %(path)s.", path=str(path)) from None
 
 
 def _read(

@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--set", action="append", type=_pair, default=[], metavar="NAME=VALUE", help="A parameter of the detector.")
     add("--settings", type=Path, metavar="FILE", help="A source's settings as JSON, in place of the proposed ones.")
+    add("--rules", type=Path, metavar="FILE", help="A source's own rules, as its Rules tab downloads them.")
     add("--write-settings", type=Path, metavar="FILE", help="Where to write the settings that were used.")
     files.add_read_options(parser)
 
@@ -42,7 +43,7 @@ def run(args: argparse.Namespace) -> None:
     from scoring.runner import score_files
     from scoring.writing import write_csv
 
-    inputs = [*args.files, *args.train]
+    inputs = [*args.files, *args.train, *filter(None, [args.rules])]
     settings_output: AbstractContextManager[IO[bytes] | None] = nullcontext()
     if args.write_settings:
         if args.write_settings.resolve() == args.out.resolve():
@@ -63,6 +64,7 @@ def run(args: argparse.Namespace) -> None:
             train=args.train,
             parameters=dict(args.set),
             settings=args.settings,
+            rules=args.rules,
             write_settings=settings_out,
             options=options,
             progress=part_of(progress, 0, 0.95),

@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any, Self
 
 import numpy as np
 import pandas as pd
 
 from scoring.dataset import Choices, Dataset, Tables
 from scoring.delivery import Frames, Merged, Naming, merge
-from scoring.detector import Detector, with_plugins
+from scoring.detector import Detector, detector_named, with_plugins
 from scoring.messages import InputError, Message, translatable
 from scoring.partners import Partners
 from scoring.progress import Progress
@@ -36,6 +36,7 @@ from scoring.records.proposal import check_id_column, propose
 from scoring.records.rules import RuleDetector, coverage
 from scoring.records.rules.counting import rule_count
 from scoring.records.rules.detector import DetectorWithRules
+from scoring.records.rules.rule_file import read_rules
 from scoring.records.self_description import with_self_description
 from scoring.records.settings import RecordSettings
 from scoring.records.value_labels import standard_words
@@ -194,6 +195,12 @@ class RecordDataset(Dataset[RecordSettings]):
         return prepare.attributes(self.frames[TABLE], self.settings)
 
     @classmethod
+    def given_rules(cls, file: IO[bytes], detector_name: str) -> dict[str, Any]:
+        if not issubclass(detector_named(cls.detectors, detector_name), DetectorWithRules):
+            raise InputError("The detector “%(name)s” applies no rules. Choose combined or rules.", name=detector_name)
+        return read_rules(file).for_detector()
+
+    @classmethod
     def build_detector(
         cls, name: str, parameters: Mapping[str, Any], settings: RecordSettings, seed: int, **context: Any
     ) -> Detector:
@@ -238,6 +245,9 @@ class RecordDataset(Dataset[RecordSettings]):
     def describe_results(self, output: pd.DataFrame, detector: Detector) -> Iterator[Message]:
         yield rule_count(detector).sentence
         if isinstance(detector, DetectorWithRules):
+            blocked = detector.rule_book().blocked
+            for rule in filter(blocked.__contains__, detector.rules):
+                yield Message("The rule “%(rule)s” did not run. %(why)s", rule=rule.message, why=blocked[rule])
             yield from map(describe_unlock, coverage(self.settings).unlocks[:_UNLOCKS_TOLD])
 
 

@@ -19,7 +19,7 @@ pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 
 PAGES = {name: places for name, view, places in all_routes() if "GET" in TABLE[name] and not hasattr(view, "cls")}
 REDIRECTS = {"home", "account_set_password", "mfa_index", "socialaccount_login_cancelled", "accounts:demo-link"}
-DOWNLOADS = {"audit:download", "extracts:source-settings"}
+DOWNLOADS = {"audit:download", "extracts:source-settings", "records:rules-file"}
 NOT_PAGES = REDIRECTS | DOWNLOADS | {"openid_connect_callback", "health", "jobs:progress"}
 SIGNING_IN = {name for name in PAGES if ":" not in name or TABLE[name]["GET"] == "anyone"} - NOT_PAGES
 FILLED_BY_THE_KIND = [

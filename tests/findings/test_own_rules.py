@@ -6,6 +6,7 @@ from reviewapp.kinds.records.models import OwnRule
 from reviewapp.kinds.records.rules import hits
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.models import Item
+from scoring.records.rules import BUILT_IN
 from tests.findings.registry import hide_column, records
 from tests.pipeline import judge, make_extract, make_ranking, make_study, make_worklist
 from tests.working import run_jobs
@@ -18,7 +19,7 @@ def form(*rows, **fields):
     cells = {
         f"form-{number}-{name}": value
         for number, row in enumerate(rows)
-        for name, value in zip(("column", "test", "values", "other"), row, strict=False)
+        for name, value in zip(("column", "test", "values", "other", "unit"), row, strict=False)
     }
     return {"form-TOTAL_FORMS": len(rows), "form-INITIAL_FORMS": len(rows), **cells, **fields}
 
@@ -47,7 +48,7 @@ def test_the_preview_counts_matches_and_their_verdicts(judged, pages, url):
 
 
 def test_a_rule_is_written_changed_and_deleted_in_the_form(pages, url):
-    rows = ("hospital", "is_one_of", 'H1, "St ""A"", east"'), ("", "is_one_of", "x"), ("grade", "is_missing", "stale")
+    rows = ("hospital", "is_one_of", 'H1, "St ""A"", east"'), ("", "is_one_of", ""), ("grade", "is_missing", "stale")
     page = pages.post(url("records:rules-new"), form(*rows, message="<b>No grade</b>", severity="error"), follow=True)
     assert "&lt;b&gt;No grade&lt;/b&gt;" in page.text
     rule = OwnRule.objects.get()
@@ -70,6 +71,35 @@ def test_adding_a_condition_keeps_the_input_and_saves_nothing(pages, url):
     assert [row["values"].value() for row in page.context["rows"]] == ["W", None]
     assert page.context["form"]["message"].value() == "Draft"
     assert not OwnRule.objects.exists()
+
+
+@pytest.mark.parametrize("half", [("", "is_one_of", "C61"), ("", "is_missing"), ("icd10", "is_one_of", "")])
+def test_a_half_filled_condition_is_not_dropped_unsaid(pages, url, half):
+    posted = form(half, ("sex", "is_one_of", "W"), message="Draft", severity="error")
+    (why,) = pages.post(url("records:rules-new"), posted).context["rows"][0].non_field_errors()
+    assert why in pages.post(url("records:rules-preview"), posted).text
+    page = pages.post(url("records:rules-new"), posted | {"remove": "form-0"})
+    assert [row["values"].value() for row in page.context["rows"]] == ["W"]
+    assert not OwnRule.objects.exists()
+
+
+def test_a_rule_on_dates_is_written_as_the_file_writes_them(admin, pages, listed, url):
+    seen = pd.date_range("2020-01-01", periods=len(records()))
+    treated = (seen - pd.to_timedelta(seen.day, "D")).strftime("%d/%m/%Y")
+    dated = make_extract(admin, records().assign(seen=seen.strftime("%d/%m/%Y"), treated=treated))
+    rows = ("seen", "less_than", "01/03/2020"), ("seen", "later_by_more_than", "10", "treated", "days")
+    page = pages.post(url("records:rules-new", of=dated), form(*rows, message="Late", severity="error"), follow=True)
+    assert "seen is less than 2020-03-01" in page.text
+    assert "seen is more than 10 days after treated" in page.text
+    assert listed("records:api-rules", of=dated)[0]["matching"]["items"] == 21 + 19
+
+
+def test_the_tab_lists_failures_first_and_each_rule_once(pages, url):
+    context = pages.get(url("records:rules")).context
+    assert context["failed_families"][0].failed[0].rule.key == "female-male-organ"
+    shown = [line for family in context["failed_families"] for line in family.failed]
+    shown += [line for family in context["other_families"] for line in (*family.silent, *family.blocked)]
+    assert sorted(line.rule.key for line in shown) == sorted(rule.key for rule in BUILT_IN)
 
 
 @pytest.mark.parametrize(

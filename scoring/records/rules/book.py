@@ -6,16 +6,14 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from msgspec.structs import replace
 
 from scoring.messages import Message
-from scoring.records.column_values import listed_spellings
 from scoring.records.rules.bindings import Bindings
 from scoring.records.rules.built_in import BUILT_IN, current_keys
-from scoring.records.rules.engine import failing_rows
+from scoring.records.rules.engine import Columns, columns_needed, failing_rows, obstacle
 from scoring.records.rules.families.pairs import PairRule
 from scoring.records.rules.family import Binding, BuiltInRule, Check, Hits
-from scoring.records.rules.rule import Condition, Rule
+from scoring.records.rules.rule import Rule
 from scoring.records.settings import RecordSettings
 from scoring.records.understood import Understood
 
@@ -33,7 +31,7 @@ class RuleBook:
             rule: bindings.obstacle(rule) for rule in built_in if not found[rule]
         }
         """The rules that cannot run, each with the reason."""
-        self.blocked |= {rule: why for rule in own if (why := self._own_obstacle(rule))}
+        self.blocked |= {rule: why for rule in own if (why := obstacle(rule, settings))}
         self.built_in = [rule for rule in built_in if found[rule] and isinstance(rule, Check)]
         self.pairs = [rule for rule in built_in if found[rule] and isinstance(rule, PairRule)]
         self.own = [rule for rule in own if rule not in self.blocked]
@@ -48,7 +46,9 @@ class RuleBook:
     def columns(self) -> list[str]:
         """The columns that the rules may read."""
         built_in = self.settings.with_any_meaning if self.built_in else []
-        return list(dict.fromkeys([*built_in, *(name for rule in self.own for name in rule.columns)]))
+        return list(
+            dict.fromkeys([*built_in, *(name for rule in self.own for name in columns_needed(rule, self.settings))])
+        )
 
     def apply(self, data: pd.DataFrame, as_of: date | None = None) -> Iterator[Hits]:
         """The hits of each rule that can run, on records from `prepare.cleaned`. The future begins after `as_of`."""
@@ -57,23 +57,10 @@ class RuleBook:
         understood, bindings = Understood(data), Bindings(self.settings, latest_day.isoformat())
         for rule in self.built_in:
             yield _built_in_hits(rule, bindings.of(rule), understood)
+        columns = Columns(understood, self.settings)
         for rule in self.own:
-            spelled = replace(rule, conditions=tuple(map(self._in_standard_spelling, rule.conditions)))
-            rows, about = failing_rows(spelled, understood.values, len(data))
+            rows, about = failing_rows(rule, columns)
             yield Hits(rule, rows, len(about), tuple(rule.columns), Message("%(text)s", text=rule.message))
-
-    def _own_obstacle(self, rule: Rule) -> Message | None:
-        kept = self.settings.named("variable", "number", "unscored")
-        if absent := [name for name in rule.columns if name not in kept]:
-            return Message("The source has no column “%(name)s”.", name=absent[0])
-        return None
-
-    def _in_standard_spelling(self, condition: Condition) -> Condition:
-        if condition.test not in ("is_one_of", "is_not_one_of"):
-            return condition
-        column = self.settings.column(condition.column)
-        spellings = (listed_spellings(value, column, self.settings) for value in condition.values)
-        return replace(condition, values=tuple(set().union(*spellings)))
 
 
 def _built_in_hits(rule: Check, bindings: list[Binding], understood: Understood) -> Hits:

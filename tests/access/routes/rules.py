@@ -3,6 +3,8 @@ ROUTES = {
     "records:rules-new": {"GET": "analyst", "POST": "analyst"},
     "records:rules-preview": {"POST": "analyst"},
     "records:rules-from-pattern": {"POST": "analyst"},
+    "records:rules-file": {"GET": "analyst", "POST": "analyst"},
+    "records:api-rule-file": {"GET": "analyst", "POST": "analyst"},
     "records:rules-switch": {"POST": "analyst"},
     "records:api-rule-switch": {"POST": "analyst"},
     "records:rules-edit": {"GET": "analyst", "POST": "analyst"},

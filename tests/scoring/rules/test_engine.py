@@ -1,9 +1,10 @@
-from datetime import date
+from datetime import date, timedelta
 
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from scoring.messages import InputError
 from scoring.records.rules import Condition, Rule, RuleBook
@@ -82,6 +83,8 @@ def test_dates_compare_by_the_calendar_and_with_years(first, second):
         (Condition("a", "less_than", ("old",)),),
         (Condition("a", "less_than", ("1",), "b"),),
         (Condition("a", "differs_from"),),
+        (Condition("a", "later_by_more_than", ("1.5",), "b", "days"),),
+        (Condition("a", "later_by_more_than", ("1",), "b"),),
         (Condition("a", "is_missing", ("1",)),),
     ],
 )
@@ -93,3 +96,49 @@ def test_a_senseless_rule_is_refused(conditions):
 def test_a_rule_whose_column_is_gone_is_set_aside_with_the_reason():
     rule = Rule("own", "error", "Wrong.", (Condition("gone", "is_present"),))
     assert str(RuleBook(SETTINGS, [rule]).blocked[rule]) == "The source has no column “gone”."
+
+
+DATED = RecordSettings(tuple(Column(name, "unscored", why="date") for name in "ab"), day_order="day-first")
+
+
+def failing_dates(rows, condition, settings=DATED):
+    book = RuleBook(settings, [Rule("own", "error", "Wrong.", (condition,))], built_in=())
+    (hits,) = book.apply(pd.DataFrame(rows, columns=[each.name for each in settings.columns], dtype=str)[book.columns])
+    return hits.rows.tolist()
+
+
+@settings(derandomize=True, max_examples=50, deadline=None)
+@given(st.dates(date(1999, 11, 1), date(2000, 4, 1)), st.integers(-50, 50), st.integers(0, 40))
+def test_days_between_dates_are_counted_by_the_calendar(first, days, limit):
+    rows = [(str(first + timedelta(days)), str(first))]
+    expected = {
+        "later_by_more_than": days > limit,
+        "earlier_by_more_than": days < -limit,
+        "apart_by_at_most": abs(days) <= limit,
+    }
+    found = {test: bool(failing_dates(rows, Condition("a", test, (str(limit),), "b", "days"))) for test in expected}
+    assert found == expected
+
+
+def test_a_year_ends_on_its_anniversary_and_a_partial_date_fails_only_with_all_its_days():
+    rows = [(end, "2019-03-15") for end in ("2020-03-15", "2020-03-16", "2020-03", "2020-04", "2020", "2021", "")]
+    assert failing_dates(rows, Condition("a", "later_by_more_than", ("1",), "b", "years")) == [1, 3, 5]
+
+
+@pytest.mark.parametrize("written", ["2020-04-03", "03.04.2020", "3/4/2020", "20200403", "3 Apr 2020"])
+def test_a_date_is_read_as_files_write_it(written):
+    rows = [("2020-04-02", ""), ("2020-04-03", ""), ("2020-03-05", ""), ("2020", "")]
+    assert failing_dates(rows, Condition("a", "less_than", (written,))) == [0, 2]
+    assert failing_dates(rows, Condition("a", "is_one_of", (written,))) == [1]
+
+
+def test_a_date_that_could_be_two_is_not_guessed():
+    rule = Rule("own", "error", "Wrong.", (Condition("a", "less_than", ("03/04/2020",)),))
+    assert "either the day or the month" in str(RuleBook(replace(DATED, day_order=""), [rule]).blocked[rule])
+
+
+def test_the_year_of_a_split_date_stands_for_the_date():
+    parts = [Column(part, "number", meaning="diagnosis_date", part=part) for part in ("year", "month")]
+    split = RecordSettings((*parts, DATED.columns[0]))
+    rows = [("2020", "2", "2020-05-01"), ("2020", "4", "2020-05-01")]
+    assert failing_dates(rows, Condition("a", "later_by_more_than", ("30",), "year", "days"), split) == [0]

@@ -1,18 +1,22 @@
 from typing import Any
 from uuid import UUID
 
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from reviewapp.accounts.access import caller
 from reviewapp.findings.api import IndexView, TallySerializer
-from reviewapp.kinds.records.rules import selectors, services
-from reviewapp.kinds.records.rules.models import LONGEST_MESSAGE, OwnRule
+from reviewapp.kinds.records.rules import exchange, selectors, services
+from reviewapp.kinds.records.rules.models import OwnRule
 from reviewapp.web.api import MessageField, validated
 from scoring.records.rules import SEVERITIES, TESTS, Condition
-from scoring.records.rules.rule import MOST_CONDITIONS, MOST_VALUES
+from scoring.records.rules.rule import LONGEST_MESSAGE, MOST_CONDITIONS, MOST_VALUES, UNITS
+from scoring.records.rules.rule_file import read_rules
 
 
 class ConditionSerializer(serializers.Serializer):
@@ -20,9 +24,12 @@ class ConditionSerializer(serializers.Serializer):
     test = serializers.ChoiceField(list(TESTS))
     values = serializers.ListField(child=serializers.CharField(max_length=1000), max_length=MOST_VALUES, required=False)
     other = serializers.CharField(max_length=1000, trim_whitespace=False, allow_blank=True, required=False)
+    unit = serializers.ChoiceField(
+        list(UNITS), allow_blank=True, required=False, help_text="Of the time between dates."
+    )
 
     def validate(self, given: dict[str, Any]) -> Condition:
-        return Condition(given["column"], given["test"], tuple(given.get("values", ())), given.get("other", ""))
+        return Condition(**given | {"values": tuple(given.get("values", ()))})
 
 
 class DraftRuleSerializer(serializers.Serializer):
@@ -58,9 +65,22 @@ class SwitchSerializer(serializers.Serializer):
     on = serializers.BooleanField()
 
 
+class RuleFileSerializer(serializers.Serializer):
+    file = serializers.FileField(help_text="As this route gives it.")
+
+
+class UploadedRulesSerializer(serializers.Serializer):
+    added = serializers.IntegerField()
+    changed = serializers.IntegerField(help_text="The source had a rule with this id or these conditions.")
+    unchanged = serializers.IntegerField()
+    cannot_run = serializers.IntegerField(help_text="They are kept, and the list of rules says what they lack.")
+    switched_off = serializers.IntegerField()
+
+
 class RuleLineSerializer(serializers.Serializer):
     key = serializers.CharField(source="rule.key", help_text="The name of a built-in rule, or the id of an own one.")
     own = serializers.SerializerMethodField()
+    family = serializers.CharField(source="rule.family.key", default="", help_text="Of a built-in rule.")
     is_on = serializers.BooleanField()
     message = serializers.CharField(source="text")
     severity = serializers.ChoiceField(list(SEVERITIES), source="rule.severity")
@@ -100,6 +120,20 @@ class RulePreview(RuleView):
     def post(self, request: Request, extract_id: UUID) -> Response:
         index, given = self.index(extract_id), validated(DraftRuleSerializer, request.data)
         return Response(TallySerializer(services.try_rule(actor=caller(request), index=index, **given)).data)
+
+
+class RuleFile(RuleView):
+    parser_classes = (MultiPartParser,)
+
+    @extend_schema(summary="Download the source’s own rules and switches", responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, extract_id: UUID) -> FileResponse:
+        return exchange.download_rules(actor=caller(request), source=self.index(extract_id).extract.source)
+
+    @extend_schema(summary="Add the rules of a file", request=RuleFileSerializer, responses=UploadedRulesSerializer)
+    def post(self, request: Request, extract_id: UUID) -> Response:
+        index, file = self.index(extract_id), validated(RuleFileSerializer, request.data)["file"]
+        uploaded = exchange.upload_rules(actor=caller(request), index=index, given=read_rules(file))
+        return Response(UploadedRulesSerializer(uploaded).data)
 
 
 class RuleSwitch(RuleView):

@@ -1,14 +1,17 @@
 import csv
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 from django.forms.formsets import BaseFormSet, formset_factory
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
+from msgspec.structs import asdict
 
-from reviewapp.kinds.records.rules.models import LONGEST_MESSAGE
+from reviewapp.web.text import render_message
+from scoring.messages import InputError
 from scoring.records.rules import TESTS, Condition
-from scoring.records.rules.rule import MOST_CONDITIONS, TAKE_BOUND, TAKE_VALUES, Test
+from scoring.records.rules.rule import LONGEST_MESSAGE, MOST_CONDITIONS, TEST_KINDS, UNITS
 
 
 class RuleForm(forms.Form):
@@ -29,12 +32,35 @@ class RuleForm(forms.Form):
     seen = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
+class RuleFileForm(forms.Form):
+    file = forms.FileField(
+        label=_("File of rules"),
+        help_text=_(
+            "As this tab downloads it, from this source or another. A rule that is here already is updated, and none "
+            "is deleted."
+        ),
+        widget=forms.FileInput({"accept": ".json,application/json"}),
+    )
+
+
+class TestSelect(forms.Select):
+    """Tells the stylesheet which fields each test takes."""
+
+    def create_option(self, name: str, value: Any, *arguments: Any, **options: Any) -> dict[str, Any]:
+        option = super().create_option(name, value, *arguments, **options)
+        option["attrs"]["data-takes"] = TEST_KINDS[value].takes
+        return option
+
+
 class ConditionForm(forms.Form):
     column = forms.ChoiceField(label=_("Column"), required=False)
     test = forms.ChoiceField(
-        label=_("Test"), choices=[(name, _(label)) for name, label in TESTS.items()], required=False
+        label=_("Test"), choices=[(name, _(label)) for name, label in TESTS.items()], required=False, widget=TestSelect
     )
     values = forms.CharField(label=_("Values"), required=False, max_length=20_000)
+    unit = forms.ChoiceField(
+        label=_("Unit"), choices=[(name, _(label)) for name, label in UNITS.items()], required=False
+    )
     other = forms.ChoiceField(label=_("Other column"), required=False)
 
     def __init__(self, *, columns: list[str], **options: Any) -> None:
@@ -47,42 +73,62 @@ class ConditionForm(forms.Form):
     def clean_values(self) -> str:
         return " ".join(self.cleaned_data["values"].split())
 
+    def clean(self) -> None:
+        """Only a row that is left as it was offered says nothing. Leaving out any other would widen the rule."""
+        if self.errors or self.condition == _BLANK:
+            return
+        try:
+            self.condition.check()
+        except InputError as error:
+            raise forms.ValidationError(render_message(error.message)) from None
+
     @property
     def condition(self) -> Condition:
         """What the page hides for the chosen test is ignored."""
-        column, written, other = (self.cleaned_data[name] for name in ("column", "values", "other"))
-        test: Test = self.cleaned_data["test"] or "is_one_of"
-        if test in TAKE_VALUES:
-            listed = next(csv.reader([written], skipinitialspace=True), [])
-            return Condition(column, test, tuple(filter(None, map(str.strip, listed))))
-        if test in TAKE_BOUND:
-            return Condition(column, test, (written,) if written and not other else (), other)
-        return Condition(column, test, other=other if test == "differs_from" else "")
+        column, written, other = (self.cleaned_data.get(name, "") for name in ("column", "values", "other"))
+        test = self.cleaned_data.get("test") or _BLANK.test
+        match TEST_KINDS[test].takes:
+            case "values":
+                listed = next(csv.reader([written], skipinitialspace=True), [])
+                return Condition(column, test, tuple(filter(None, map(str.strip, listed))))
+            case "bound":
+                return Condition(column, test, (written,) if written and not other else (), other)
+            case "interval":
+                return Condition(column, test, (written,), other, self.cleaned_data["unit"])
+            case "column":
+                return Condition(column, test, other=other)
+        return Condition(column, test)
 
 
+_BLANK = Condition("", "is_one_of")
 ConditionSet = formset_factory(ConditionForm, extra=0, max_num=MOST_CONDITIONS, absolute_max=MOST_CONDITIONS)
 
 
-def condition_forms(columns: list[str], conditions: tuple[Condition, ...], data: QueryDict | None) -> BaseFormSet:
-    """Shows `data` if it was posted, else the conditions, in at least two rows."""
-    initial = [{"column": c.column, "test": c.test, "values": _written(c), "other": c.other} for c in conditions]
-    initial += [{}] * (2 - len(initial))
-    return ConditionSet(data, initial=initial, form_kwargs={"columns": columns})
+def condition_forms(columns: list[str], data: QueryDict) -> BaseFormSet:
+    return ConditionSet(data, form_kwargs={"columns": columns})
 
 
-def with_another_row(data: QueryDict, conditions: BaseFormSet) -> QueryDict:
-    longer = data.copy()
-    longer[f"{conditions.prefix}-TOTAL_FORMS"] = str(conditions.total_form_count() + 1)
-    return longer
+def offered_conditions(columns: list[str], rows: Sequence[dict[str, Any]], at_least: int) -> BaseFormSet:
+    """Forms that show these rows, and blank ones after them."""
+    return ConditionSet(initial=[*rows, *[{}] * (at_least - len(rows))], form_kwargs={"columns": columns})
+
+
+def as_row(condition: Condition) -> dict[str, Any]:
+    return asdict(condition) | {"values": _written(condition)}
+
+
+def typed_rows(rows: BaseFormSet, without: str = "") -> list[dict[str, Any]]:
+    """What was posted, but for the row with this prefix."""
+    return [{field.name: field.value() for field in row} for row in rows if row.prefix != without]
 
 
 def conditions_in(rows: BaseFormSet) -> list[Condition]:
-    """A row without a column is left out."""
-    return [row.condition for row in rows if row.is_valid() and row.cleaned_data.get("column")]
+    """Those of the rows that are valid and not blank."""
+    return [row.condition for row in rows if row.is_valid() and row.condition != _BLANK]
 
 
 def _written(condition: Condition) -> str:
-    if condition.test in TAKE_BOUND:
+    if condition.takes != "values":
         return "".join(condition.values)
     quoted = ('"{}"'.format(v.replace('"', '""')) if "," in v or '"' in v else v for v in condition.values)
     return ", ".join(quoted)

@@ -1,7 +1,7 @@
 """The records that fail each rule. Those of the built-in rules are found at import, and stored in the index."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from reviewapp.kinds.records.stored import record_settings
 from scoring.messages import InputError, Message
 from scoring.records.kind import TABLE
 from scoring.records.pairs import pair_hits
-from scoring.records.rules import Condition, Hits, Rule, RuleBook
+from scoring.records.rules import Hits, Rule, RuleBook
 from scoring.records.rules.built_in import book_digest
 from scoring.records.settings import RecordSettings
 
@@ -53,11 +53,14 @@ def _pair_hits(data: ExtractData, book: RuleBook) -> Iterator[Hits]:
 
 def all_hits(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
     yield from _built_in_hits(index, book)
-    yield from _found(index, RuleBook(book.settings, book.own, built_in=()))
+    yield from own_hits(index, book)
 
 
-def hits_of(index: StoredIndex, conditions: Sequence[Condition]) -> Hits:
-    draft = Rule("draft", "warning", "", tuple(conditions))
+def own_hits(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
+    return _found(index, RuleBook(book.settings, book.own, built_in=()))
+
+
+def hits_of(index: StoredIndex, draft: Rule) -> Hits:
     book = RuleBook(shown_settings(index.extract.settings), [draft], built_in=())
     if obstacle := book.blocked.get(draft):
         raise InputError(obstacle.text, **obstacle.values)

@@ -9,8 +9,8 @@ from reviewapp.extracts.models import Extract, Source
 from reviewapp.web.models import PublicModel
 from scoring.messages import Message
 from scoring.records.rules import BUILT_IN, SEVERITIES, Rule
+from scoring.records.rules.rule import LONGEST_MESSAGE
 
-LONGEST_MESSAGE = 300
 BUILT_IN_BY_KEY = {key: rule for rule in BUILT_IN for key in (*rule.former_keys, rule.key)}
 """Also by the keys of earlier releases, under which a source may have switched a rule off."""
 

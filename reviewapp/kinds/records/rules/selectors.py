@@ -1,7 +1,7 @@
 """A source's rules, and what they match in one of its extracts."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 from uuid import UUID
 
 import numpy as np
@@ -17,7 +17,7 @@ from reviewapp.kinds.records.stored import record_settings
 from reviewapp.web.text import render_message
 from scoring.messages import Message
 from scoring.records.column_values import listed_spellings
-from scoring.records.rules import BUILT_IN, SEVERITIES, BuiltInRule, Condition, Rule, RuleBook
+from scoring.records.rules import BUILT_IN, FAMILIES, SEVERITIES, BuiltInRule, Condition, Rule, RuleBook
 from scoring.records.rules.built_in import current_keys
 from scoring.records.rules.detector import trust
 
@@ -44,6 +44,25 @@ class Line(NamedTuple):
     @property
     def severity_label(self) -> str:
         return SEVERITIES[self.rule.severity]
+
+
+class Group(NamedTuple):
+    """A family's rules, or the source's own."""
+
+    label: str
+    failed: list[Line]
+    """Errors first, and then those that most records fail."""
+    silent: list[Line]
+    blocked: list[Line]
+
+    @classmethod
+    def of(cls, label: str, lines: Sequence[Line]) -> Self:
+        return cls(
+            label,
+            sorted((line for line in lines if line.matches), key=_gravity, reverse=True),
+            [line for line in lines if line.matching and not line.matches],
+            sorted((line for line in lines if line.obstacle), key=lambda line: str(line.obstacle)),
+        )
 
 
 class ColumnHint(NamedTuple):
@@ -82,6 +101,16 @@ def rule_lines(index: Index) -> list[Line]:
         weak = trust(hits, index.extract.item_count, own=hits.rule in own) < 0.5
         lines[hits.rule] = lines[hits.rule]._replace(matching=index.tally(hits.rows), is_practice=weak)
     return list(lines.values())
+
+
+def by_family(built_in: Sequence[Line]) -> list[Group]:
+    """The family with the gravest failures comes first."""
+    groups = (Group.of(family.label, [line for line in built_in if line.rule in family.rules]) for family in FAMILIES)
+    return sorted(groups, key=lambda group: list(map(_gravity, group.failed)), reverse=True)
+
+
+def _gravity(line: Line) -> tuple[bool, bool, int]:
+    return not line.is_practice, line.rule.severity == "error", line.matches
 
 
 def running_rules(extract: Extract) -> RuleBook:

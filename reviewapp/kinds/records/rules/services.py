@@ -12,14 +12,17 @@ from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.dashboard.masking import SMALLEST_SHOWN
 from reviewapp.extracts.data import fingerprint_text
+from reviewapp.extracts.models import Source
 from reviewapp.findings.index import Index
 from reviewapp.findings.selectors import findings_of, group_with, groups_of
 from reviewapp.kinds.records.rules.hits import all_hits, hits_of, shown_settings
-from reviewapp.kinds.records.rules.models import BUILT_IN_BY_KEY, LONGEST_MESSAGE, OwnRule, SeenVerdicts, SwitchedOff
+from reviewapp.kinds.records.rules.models import BUILT_IN_BY_KEY, OwnRule, SeenVerdicts, SwitchedOff
 from reviewapp.kinds.records.rules.selectors import own_rules
 from reviewapp.web.errors import DeletedError, StateError
 from scoring.messages import InputError
-from scoring.records.rules import Condition, RuleBook
+from scoring.records.rules import Condition, Rule, RuleBook
+from scoring.records.rules.engine import with_iso_dates
+from scoring.records.rules.rule import LONGEST_MESSAGE, MOST_RULES, Severity
 
 VIEWED = Action("rules.viewed", _("Viewed what the rules match"), shows_scores=True)
 TRIED = Action("rules.tried", _("Tried a draft of a rule"), shows_scores=True)
@@ -27,12 +30,10 @@ SAVED = Action("rules.saved", _("Saved a rule"), shows_scores=True)
 DELETED = Action("rules.deleted", _("Deleted a rule"), hints_at_scores=True)
 SWITCHED = Action("rules.switched", _("Switched a built-in rule on or off"), hints_at_scores=True)
 
-MOST_RULES = 500
-
 
 def try_rule(*, actor: User, index: Index, conditions: Sequence[Condition]) -> dict[str, int]:
     """The tally of the records that a draft matches."""
-    rows = hits_of(index, conditions).rows
+    rows = hits_of(index, Rule("draft", "warning", "", tuple(conditions))).rows
     judged = _judged_among(index, rows)
     with transaction.atomic():
         seen, _created = SeenVerdicts.objects.get_or_create(extract=index.extract, user=actor)
@@ -47,7 +48,7 @@ def save_rule(
     actor: User,
     index: Index,
     message: str,
-    severity: str,
+    severity: Severity,
     conditions: Sequence[Condition],
     rule: OwnRule | None = None,
     seen: str = "",
@@ -58,25 +59,39 @@ def save_rule(
     `seen` is the rule's version as the analyst read it. `copied` says that its values were taken from a record.
     """
     source = index.extract.source
-    if not rule and own_rules(source).count() >= MOST_RULES:
-        raise StateError("A source can have %(most)s rules of its own. Delete or merge some.", most=MOST_RULES)
-    rows = hits_of(index, conditions).rows
-    judged = _judged_among(index, rows)
+    draft = with_iso_dates(Rule("draft", severity, message, tuple(conditions)), shown_settings(index.extract.settings))
     rule = rule or OwnRule(source=source)
-    if len(rows) >= SMALLEST_SHOWN:
-        rule.quotes = None
-    elif len(rows) and (copied or rule.quotes_id or _names_personal_values(index, conditions)):
-        rule.quotes = index.extract
-    rule.message, rule.severity, rule.conditions = message, severity, msgspec.to_builtins(conditions)
+    fill_rule(rule, draft, index, hits_of(index, draft).rows, copied=copied)
     with transaction.atomic():
+        lock_rules(source)
         if rule.pk:
             _require_unchanged(rule, seen)
         drafts = SeenVerdicts.objects.filter(extract=index.extract, user=actor)
-        rule.shaped_by = sorted(judged.union(rule.shaped_by, *drafts.values_list("fingerprints", flat=True)))
+        rule.shaped_by = sorted(set(rule.shaped_by).union(*drafts.values_list("fingerprints", flat=True)))
         rule.save()
+        require_few_enough(source)
         drafts.delete()
         SAVED.record(actor, rule, source=source, severity=severity)
     return rule
+
+
+def fill_rule(row: OwnRule, rule: Rule, index: Index, failing: np.ndarray, *, copied: bool) -> None:
+    """Gives the row what the rule says, and what follows from the records that fail it."""
+    row.message, row.severity, row.conditions = rule.message, rule.severity, msgspec.to_builtins(rule.conditions)
+    row.shaped_by = sorted(_judged_among(index, failing).union(row.shaped_by))
+    if len(failing) >= SMALLEST_SHOWN:
+        row.quotes = None
+    elif len(failing) and (copied or row.quotes_id or _names_personal_values(index, rule.conditions)):
+        row.quotes = index.extract
+
+
+def lock_rules(source: Source) -> None:
+    Source.objects.select_for_update(no_key=True).get(pk=source.pk)
+
+
+def require_few_enough(source: Source) -> None:
+    if own_rules(source).count() > MOST_RULES:
+        raise StateError("A source can have %(most)s rules of its own. Delete or merge some.", most=MOST_RULES)
 
 
 def rule_from_pattern(*, actor: User, index: Index, pattern_id: UUID) -> OwnRule:
@@ -115,14 +130,19 @@ def switch_rule(*, actor: User, index: Index, key: str, on: bool) -> None:
     if key not in BUILT_IN_BY_KEY:
         raise InputError("There is no such built-in rule.")
     source, rule = index.extract.source, BUILT_IN_BY_KEY[key]
-    book = RuleBook(shown_settings(index.extract.settings), built_in=[rule])
-    judged = sorted(one for hits in all_hits(index, book) for one in _judged_among(index, hits.rows))
+    judged = judged_failing(index, key)
     with transaction.atomic():
         if on:
             SwitchedOff.objects.filter(source=source, key__in=(rule.key, *rule.former_keys)).delete()
         else:
             SwitchedOff.objects.get_or_create(source=source, key=rule.key, defaults={"shaped_by": judged})
         SWITCHED.record(actor, source, source=source, rule=rule.key, on=on)
+
+
+def judged_failing(index: Index, key: str) -> list[str]:
+    """The fingerprints of the judged records that fail a built-in rule."""
+    book = RuleBook(shown_settings(index.extract.settings), built_in=[BUILT_IN_BY_KEY[key]])
+    return sorted(one for hits in all_hits(index, book) for one in _judged_among(index, hits.rows))
 
 
 def _require_unchanged(changed: OwnRule, seen: str) -> None:

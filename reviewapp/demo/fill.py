@@ -7,6 +7,8 @@ from reviewapp.demo.tasks import show_further_kind, show_open_study, team_design
 from reviewapp.extracts.kinds import KINDS
 from reviewapp.kinds.records.kind import RECORDS
 
+SPECIALITIES = ("breast", "colorectal", "prostate")
+
 
 def fill_demo() -> None:
     """All but the first source is left to the worker, so that the demo opens soon."""
@@ -14,8 +16,10 @@ def fill_demo() -> None:
     admin = add_person(actor=None, username="admin", roles=[Role.ADMIN])
     analyst = add_person(actor=None, username="analyst", roles=[Role.ANALYST])
     add_person(actor=None, username="expert", roles=[Role.EXPERT], sites=sites.values())
-    for slug in ("breast", "colorectal", "prostate"):
+    for slug in SPECIALITIES:
         add_person(actor=None, username=f"{slug}-expert", roles=[Role.EXPERT], sites=[sites[slug]])
+    other_sites = [site for slug, site in sites.items() if slug not in SPECIALITIES]
+    add_person(actor=None, username="general-expert", roles=[Role.EXPERT], sites=other_sites)
     add_person(actor=None, username="adjudicator", roles=[Role.EXPERT], sites=sites.values())
 
     detectors = ["fpof", "autoencoder", RECORDS.dataset_type.default_detector]

@@ -121,13 +121,13 @@ class RuleDetector(DetectorWithRules):
                 for part in hits.parts or (hits,):
                     for row in part.rows.tolist():
                         failed[row].append(part.explanation(row))
-        return {row: _together(explanations) for row, explanations in failed.items()}
+        return {row: together(explanations) for row, explanations in failed.items()}
 
     def _weighed(self, data: pd.DataFrame) -> Iterator[tuple[float, Hits]]:
         return zip(self.weights_, self.rule_book().apply(data, self.as_of_), strict=True)
 
 
-def _together(failed: list[Explanation]) -> Explanation:
+def together(failed: list[Explanation]) -> Explanation:
     """A field that several rules share comes first, since one wrong value would explain them all."""
     if len(failed) == 1:
         return failed[0]

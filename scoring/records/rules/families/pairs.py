@@ -72,3 +72,6 @@ RECORDED_APART = _rule(
     needs_id="patient",
     strength=0.2,
 )
+
+COUNTED_TWICE = {REPEATED_ROW, REPEATED_ID, DUPLICATE, MULTIPLE_PRIMARY}
+"""The rules whose pairs probably count one tumour twice."""

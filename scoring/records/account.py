@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from scoring.messages import Message, translatable
 from scoring.oncology.meanings import CODINGS, MEANINGS
+from scoring.reading.several import first_names
 from scoring.records.column_values import known_values
 from scoring.records.profile import Profile
 from scoring.records.rules import Unlock
@@ -62,6 +63,14 @@ def describe_settings(settings: RecordSettings, codes: Mapping[str, Sequence[str
         yield Message("No column’s meaning was found.")
     for column in columns:
         yield Message("%(text)s", text=list(_describe_column(column, codes.get(column.name, ()), settings)))
+    yield from describe_roles(settings)
+
+
+def describe_roles(settings: RecordSettings) -> Iterator[Message]:
+    if context := [column.name for column in settings.shown if column.role == "context"]:
+        yield Message("Context, which conflict never blames: %(columns)s.", columns=first_names(context))
+    if derived := [column.name for column in settings.shown if column.role == "derived"]:
+        yield Message("Derived from others, and left out of conflict: %(columns)s.", columns=first_names(derived))
 
 
 def describe_naming(settings: RecordSettings) -> Message:

@@ -6,7 +6,6 @@ import pandas as pd
 from scoring.detector import Assessment, Explanation, OnePassDetector
 from scoring.messages import Message, translatable
 from scoring.progress import Progress, no_progress, part_of
-from scoring.records.cleaning import as_scored, tnm_variables, with_tnm_apart
 from scoring.records.conflict import ConflictDetector
 from scoring.records.rules import RuleDetector
 from scoring.records.rules.detector import DetectorWithRules, joined
@@ -24,7 +23,7 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
     name = "combined"
     label = translatable("Rules and conflict")
     description = translatable("Applies the rules that can run, and finds contradictions that no rule foresees.")
-    version = 3
+    version = 4
 
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
         book = self.rule_book()
@@ -32,16 +31,16 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
         if book.built_in or book.own:
             self.rules_ = RuleDetector(**self.get_params())
             self.rules_.fit(data, progress=part_of(progress, 0, 0.05))
-        self.conflict_ = ConflictDetector(random_state=self.random_state)
-        self.conflict_.fit(self._variables(data), labels, progress=part_of(progress, 0.05, 1))
+        self.conflict_ = ConflictDetector(settings=self.settings, random_state=self.random_state)
+        self.conflict_.fit(data, labels, progress=part_of(progress, 0.05, 1))
         return self
 
     def anomaly_score(self, data: pd.DataFrame) -> np.ndarray:
-        scores = self.conflict_.anomaly_score(self._variables(data))
+        scores = self.conflict_.anomaly_score(data)
         return scores + self.rules_.anomaly_score(data) if self.rules_ else scores
 
     def assess(self, data: pd.DataFrame) -> Assessment:
-        conflict = self.conflict_.assess(self._variables(data)).with_fields_renamed(tnm_variables(self.settings))
+        conflict = self.conflict_.assess(data)
         if not self.rules_:
             return conflict
         explanations = list(conflict.explanations)
@@ -50,9 +49,6 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
             explanations.append(_merge_explanations(failed, explanations[explanation_of[row]]))
             explanation_of[row] = len(explanations) - 1
         return Assessment(conflict.scores + self.rules_.anomaly_score(data), explanations, explanation_of)
-
-    def _variables(self, data: pd.DataFrame) -> pd.DataFrame:
-        return with_tnm_apart(as_scored(data, self.settings), self.settings)
 
 
 def _merge_explanations(failed: Explanation, conflict: Explanation) -> Explanation:

@@ -26,6 +26,7 @@ from scoring.records.combined import CombinedDetector
 from scoring.records.combining import combined_bundle, combined_files
 from scoring.records.conflict import ConflictDetector
 from scoring.records.fpof import FindFPOF
+from scoring.records.intervals import date_columns
 from scoring.records.items import record_items
 from scoring.records.learning import Learner
 from scoring.records.new_records import like_training
@@ -230,7 +231,11 @@ class RecordDataset(Dataset[RecordSettings]):
             return self.variables(binned=detector.takes == "bins")
         # Cleaning a column of ids or free text that no rule reads would cost more than all the others.
         own_rules = getattr(detector, "rules", ())
-        read = {*settings.with_any_meaning, *(name for rule in own_rules for name in rule.columns)}
+        read = {
+            *settings.with_any_meaning,
+            *(column.name for column in date_columns(settings)),
+            *(name for rule in own_rules for name in rule.columns),
+        }
         unread = set(settings.named("unscored")) - read
         names = [name for name in settings.named("variable", "number", "unscored") if name not in unread]
         return prepare.cleaned(records, settings, names)

@@ -1,4 +1,4 @@
-"""The meanings that an imported table's settings lack, such as those of a source that an earlier version began."""
+"""The meanings and roles that an imported table's settings lack, such as those of a source that an earlier version began."""
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from scoring.records.settings import Column, RecordSettings
 
 
 def with_more_meanings(records: pd.DataFrame, settings: RecordSettings) -> RecordSettings:
-    """Complete the settings from some stored records. Meanings and codings that they have stay.
+    """Complete the settings from some stored records. Meanings, codings and roles that they have stay.
 
     So do the ids, the derived ages and what experts see, on which fingerprints and findings rest.
     """
@@ -19,6 +19,9 @@ def with_more_meanings(records: pd.DataFrame, settings: RecordSettings) -> Recor
     fresh = {column.name: column for column in proposed.columns if column.name in settings.in_file}
     coding = settings.coding or proposed.coding
     shown = {column.name for column in settings.shown} & {column.name for column in proposed.shown}
+
+    # Where any column has a role, somebody may have chosen to leave the others clinical.
+    has_roles = any(column.role != "clinical" for column in settings.columns)
 
     def completed(column: Column) -> Column:
         found = fresh.get(column.name)
@@ -35,6 +38,7 @@ def with_more_meanings(records: pd.DataFrame, settings: RecordSettings) -> Recor
             part=column.part or found.part,
             codes=column.codes or found.codes,
             unknown=column.unknown or found.unknown,
+            role=column.role if has_roles else found.role,
         )
 
     return replace(

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -12,18 +12,36 @@ USUAL_WEIGHT = 1.5
 """Favours a context that mostly holds the value which the networks expect, so a reason can name that value."""
 DEPENDENCE_WEIGHT = 2.0
 """Favours a context in a closely related column over one that only happens to go with it."""
-TRAIT_COSTS = {"is": 0.0, "number": 0.0, "between": 0.3, "starts": 0.7, "ends": 0.7, "missing": 1.5}
+TRAIT_COSTS = {"is": 0.0, "number": 0.0, "between": 0.3, "among": 0.7, "starts": 0.7, "ends": 0.7, "missing": 1.5}
 """A sentence about whole values is the easiest to check."""
 SECOND_CONTEXT_COST = 0.7
 """A third value makes the sentence longer, so it must strengthen the clash by more than this."""
 PLAIN_ENOUGH = 1.5
 """A clash of two values that is this strong needs no third."""
+FEW_SHARE = 0.1
+FEW_RECORDS = 50
+"""Counts support a clash only if at most this share of the records counted hold it, and at most this many records,
+or one in 200 of a large table."""
+BELOW_CHANCE = 2.5
+"""Chance must give this many times as many."""
+USUAL_SHARE = 0.75
+USUAL_ODDS = 4
+FEWEST_COUNTED = 10
+"""Or this share of the records counted hold one other value, at this many times its odds in the whole table."""
+UNSUPPORTED_COST = 100.0
+"""Any clash that counts support comes first. Another may still gain support from a third value."""
+
+Support = Literal["below_chance", "other_is_usual", "belongs_elsewhere"]
+"""The value is far rarer in its context than by chance; the context has another; or the value has another context."""
 
 
 class Clash(NamedTuple):
     trait: int
     """The suspect value, or a part or range that it belongs to."""
     context: Traits
+    usual: int
+    """The trait of the value that the networks expect instead."""
+    support: Support | None
 
 
 class ClashFinder:
@@ -39,12 +57,15 @@ class ClashFinder:
         pooled = counter.levels(())[self.layout.other_levels] > 0
         parts = [trait.kind in ("starts", "ends") for _, trait in self.layout.traits]
         self.costs[pooled[self.fields] & parts] = np.inf
+        self.costs[self.layout.is_context[self.fields]] = np.inf
         self.traits_of = _padded(self.layout.has_trait.tolil().rows, fill=len(self.fields))
 
     def find(self, records: np.ndarray, level: int, instead: int) -> list[Clash | None]:
-        """The strongest clash of each record. All hold `level` where the networks expect `instead`."""
+        """Each record's strongest clash that counts support. All hold `level` where the networks expect `instead`."""
         usual = self.own_trait(instead)
         own = set(self.traits_of[level]) - set(self.traits_of[instead]) - {len(self.fields)}
+        if not own:
+            return [None] * len(records)
         found, strengths = self._strongest(records, sorted(own), usual, ())
         weak = defaultdict(list)
         for row in np.flatnonzero(strengths < PLAIN_ENOUGH):
@@ -55,7 +76,7 @@ class ClashFinder:
                 for row, better, strength in zip(rows, narrower, gains, strict=True):
                     if strength > strengths[row] + SECOND_CONTEXT_COST:
                         found[row] = better
-        return found
+        return [clash if clash and clash.support else None for clash in found]
 
     def own_trait(self, level: int) -> int:
         """The narrowest trait of a level."""
@@ -64,15 +85,38 @@ class ClashFinder:
     def _strongest(
         self, records: np.ndarray, traits: list[int], usual: int, given: Traits
     ) -> tuple[list[Clash | None], np.ndarray]:
+        supports = np.array([self._supports(trait, usual, given) for trait in traits])
         strengths = np.array([self._strengths(trait, usual, given) for trait in traits])
+        strengths[:, :-1] -= UNSUPPORTED_COST * (supports == len(get_args(Support)))
+        kinds = [*get_args(Support), None]
         offered = self.traits_of[records].reshape(len(records), -1)
         best = strengths.max(axis=0)
         contexts = offered[np.arange(len(records)), best[offered].argmax(axis=1)]
         clashes = [
-            Clash(traits[choice], (*given, context)) if best[context] > -np.inf else None
+            Clash(traits[choice], (*given, context), usual, kinds[supports[choice, context]])
+            if best[context] > -np.inf
+            else None
             for choice, context in zip(strengths.argmax(axis=0)[contexts], contexts.tolist(), strict=True)
         ]
         return clashes, best[contexts]
+
+    def _supports(self, trait: int, usual: int, given: Traits) -> np.ndarray:
+        """With each trait as the next piece of context, the position of the first `Support` that holds, or 3."""
+        count = self.counter.traits
+        records = len(self.counter.sample)
+        among = count(given)
+        seen = np.maximum(count((*given, trait)), 1)
+        holders = count(())[trait]
+        is_rare = seen <= max(FEW_RECORDS, records / 200)
+        is_few = is_rare & (seen <= np.maximum(FEW_SHARE * among, 1))
+        below_chance = is_few & (among * holders / records >= BELOW_CHANCE * seen)
+        other_is_usual = is_few & _is_usual(count((*given, usual)), among, count(())[usual] / records)
+        belongs_elsewhere = is_rare & (seen <= FEW_SHARE * holders) & (not given)
+        if not given:
+            is_usual = _is_usual(self.counter.levels((trait,)), holders, self.counter.levels(()) / records)
+            is_usual[[*self.layout.other_levels, *self.layout.missing_levels]] = False
+            belongs_elsewhere &= (self.layout.in_field @ is_usual)[self.fields] > 0
+        return np.select([below_chance, other_is_usual, belongs_elsewhere], [0, 1, 2], 3)
 
     def _strengths(self, trait: int, usual: int, given: Traits) -> np.ndarray:
         """The strength of the clash with each trait as the next piece of context, and then −∞ for the padding."""
@@ -91,6 +135,11 @@ class ClashFinder:
         for taken in self.fields[[trait, *given]]:
             strengths[self.fields == taken] = -np.inf
         return np.append(strengths, -np.inf)
+
+
+def _is_usual(count: np.ndarray, among: np.ndarray, overall_share: np.ndarray) -> np.ndarray:
+    stands_out = count * (1 - overall_share) >= USUAL_ODDS * (among - count) * overall_share
+    return stands_out & (count >= USUAL_SHARE * np.maximum(among, FEWEST_COUNTED))
 
 
 def _padded(rows: Iterable[list[int]], fill: int) -> np.ndarray:

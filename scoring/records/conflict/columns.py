@@ -1,6 +1,7 @@
 """A column of text as a few levels, and the traits that levels share: a part of a code, or a range of numbers."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self
 
@@ -15,16 +16,21 @@ QUANTILES = 1 / (1 + np.exp(-1.5 * np.sinh(np.linspace(-2.2, 2.2, 23))))
 """The edges of the ranges: from 0.1% to 99.9%, in steps of about 7% in the middle."""
 RANGE_WIDTHS = (2, 4, 8)
 """So many neighbouring ranges share a trait."""
-_TOKEN = re.compile(r"\d+|[^\W\d]+")
+_TOKEN = re.compile(r"\d+|\b[IVX]+(?=[A-Da-d]\d?\b)|[^\W\d]+")
+"""A number or a word. The Roman numeral of a stage such as IIIA is one of its own."""
+
+Reading = Literal["codes", "numbers", "either"]
 
 
 class Trait(NamedTuple):
     """Something that can be said of a value, and the levels that it is true of."""
 
-    kind: Literal["is", "missing", "starts", "ends", "between", "number"]
+    kind: Literal["is", "missing", "starts", "ends", "among", "between", "number"]
     levels: tuple[int, ...]
     text: str = ""
     upto: str = ""
+    members: tuple[str, ...] = ()
+    """The values of a family that its common part doesn't single out, since “Stage III” starts with “Stage II” too."""
 
 
 @dataclass(frozen=True)
@@ -42,21 +48,30 @@ class Codes:
         return len(self.values) + 1
 
     def levels(self, values: list[str]) -> np.ndarray:
-        return pd.Index(self.values, dtype=str).get_indexer(pd.Index(values, dtype=str)) % self.size
+        level_of = {value: level for level, value in enumerate(self.values)}
+        return np.array([level_of.get(value, len(level_of)) for value in values], np.intp)
 
     def traits(self) -> list[Trait]:
         values = np.array(self.values, np.dtypes.StringDType())
+        families = defaultdict(list)
+        for level, value in enumerate(self.values):
+            for part in _parts(value):
+                families[part].append(level)
         # Of parts that pick the same values, the longest says most.
-        longest_last = sorted({part for value in self.values for part in _parts(value)}, key=lambda p: (len(p[1]), p))
-        sharing = {_holding(values, kind, text): (kind, text) for kind, text in longest_last}
+        sharing = {tuple(families[part]): part for part in sorted(families, key=lambda p: (len(p[1]), p))}
         shared = {levels: part for levels, part in sharing.items() if 1 < len(levels) < len(self.values)}
         own = [Trait("is" if value else "missing", (level,), value) for level, value in enumerate(self.values)]
-        return own + [Trait(kind, levels, text) for levels, (kind, text) in sorted(shared.items())]
+        return own + [
+            Trait(kind, levels, text)
+            if _holding(values, kind, text) == levels
+            else Trait("among", levels, members=tuple(self.values[level] for level in levels))
+            for levels, (kind, text) in sorted(shared.items())
+        ]
 
 
 @dataclass(frozen=True)
 class Numbers:
-    """Ranges in order, narrow in the tails, then the column's words (such as missing) as codes."""
+    """Ranges in order, narrow in the tails and parted at 0, then the column's words (such as missing) as codes."""
 
     lowest: list[float]
     highest: list[float]
@@ -68,7 +83,8 @@ class Numbers:
         tally = counts.groupby(numbers).sum()
         values = tally.index.to_numpy()
         shares = tally.cumsum().to_numpy() / tally.sum()
-        last = np.unique([*np.searchsorted(shares, QUANTILES), len(values) - 1])
+        last_negative = np.flatnonzero(values < 0)[-1:]
+        last = np.unique([*np.searchsorted(shares, QUANTILES), *last_negative, len(values) - 1])
         first = np.append(0, last[:-1] + 1)
         return cls(values[first].tolist(), values[last].tolist(), Codes.of(counts[np.isnan(numbers)], most))
 
@@ -91,16 +107,16 @@ class Numbers:
             Trait("between", tuple(range(low, high + 1)), f"{self.lowest[low]:.12g}", f"{self.highest[high]:.12g}")
             for low, high in sorted(spans, key=lambda span: (span[1] - span[0], span))
         ]
-        ranges.append(Trait("number", tuple(range(count))))
+        ranges.append(Trait("number", tuple(range(count)), ranges[0].text, f"{self.highest[-1]:.12g}"))
         return ranges + [word._replace(levels=tuple(count + i for i in word.levels)) for word in self.words.traits()]
 
 
-def column_of(counts: pd.Series, most_codes: int) -> Codes | Numbers | None:
+def column_of(counts: pd.Series, most_codes: int, reading: Reading = "either") -> Codes | Numbers | None:
     """How to read a column, from the count of each value in sorted order. Constants and identifiers are left out."""
     given = counts.drop("", errors="ignore")
     if len(counts) < 2:
         return None
-    if _holds_quantities(given):
+    if reading == "numbers" or (reading == "either" and _holds_quantities(given)):
         return Numbers.of(counts, most_codes)
     identifies = len(given) > FEW_VALUES and (given == 1).sum() > MOSTLY * given.sum()
     return None if identifies else Codes.of(counts, most_codes)

@@ -7,14 +7,21 @@ import pandas as pd
 
 from scoring.detector import Assessment, Explanation, OnePassDetector
 from scoring.messages import Message, translatable
-from scoring.progress import Progress, no_progress
-from scoring.records.conflict.ensemble import record_keys
-from scoring.records.conflict.layout import Layout
-from scoring.records.conflict.model import Model
+from scoring.progress import Progress, no_progress, part_of
+from scoring.records.cleaning import tnm_variables
+from scoring.records.conflict import grouping
+from scoring.records.conflict.group import Group, Judged, evenly, keys_of
+from scoring.records.conflict.inputs import Inputs
 from scoring.records.conflict.reasons import Reasons
+from scoring.records.encoding import check_not_empty
+from scoring.records.settings import RecordSettings
 
 SAMPLE = 100_000
 """Fitting uses at most this many records, which bounds its time and the model's size."""
+ROUNDS = 2
+"""Each round has other folds, so a record's prediction is the mean of this many networks."""
+FURTHER_SAMPLE = 25_000
+"""The groups after the first, which has the columns that matter most, get one round on at most this many records."""
 CELLS_AT_ONCE = 2_000_000
 
 
@@ -26,59 +33,74 @@ class ConflictDetector(OnePassDetector):
         score = softplus(worst conflict) + 0.45 · softplus(second worst)
 
     `doubt` is the collision entropy of the prediction. For a value that depends on nothing, the first term is
-    log P(value), so rarity alone scores nothing. The method is this project's own: see docs/conflict.md.
+    log P(value), so rarity alone scores nothing. The rest is the field's group of related columns, and a record has the
+    score of its worst group. The method is this project's own: see docs/conflict.md.
     """
 
     name = "conflict"
     label = translatable("Conflict")
     description = translatable("Finds values that contradict the rest of their record, and says which.")
-    version = 2
+    version = 3
     quick = True
-    takes: ClassVar[str] = "variables"
+    takes: ClassVar[str] = "record"
+
+    settings: RecordSettings | None = None
+    """The columns' uses and roles. Without them, every column is a clinical variable."""
 
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
-        self.layout_ = Layout.of(data)
-        self.sample_ = self._sample(data)
-        self.is_sampled_ = len(self.sample_) < len(data)
-        self.model_ = Model.fit(self.sample_, self.layout_, self.random_state, progress) if self.layout_.names else None
+        check_not_empty(data)
+        inputs = Inputs.of(data, self.settings)
+        groups = self._column_groups(inputs)
+        self.groups_ = [
+            Group.fit(
+                inputs.variables[names],
+                inputs.layout(names),
+                records=min(SAMPLE, FURTHER_SAMPLE) if number else SAMPLE,
+                rounds=1 if number else ROUNDS,
+                seed=self.random_state,
+                progress=part_of(progress, number / len(groups), (number + 1) / len(groups)),
+            )
+            for number, names in enumerate(groups)
+        ]
         progress(1)
         return self
 
     def anomaly_score(self, data: pd.DataFrame) -> np.ndarray:
-        if not self.model_:
+        if not self.groups_:
             return np.zeros(len(data))
-        scores = [self.model_.evidence(distinct).scores[positions] for distinct, positions in self._distinct(data)]
-        return np.concatenate(scores)
+        return np.concatenate([scores.max(axis=0) for _, _, scores in self._judged(data)])
 
     def assess(self, data: pd.DataFrame) -> Assessment:
-        if not self.model_:
-            nothing = Explanation((), Message("No two columns vary, so no values can clash."))
+        if not self.groups_:
+            nothing = Explanation((), Message("No two clinical columns vary together, so no values can clash."))
             return Assessment(self.anomaly_score(data), [nothing], np.zeros(len(data), np.intp))
-        reasons = Reasons(self.model_, self.sample_, sampled=self.is_sampled_)
-        scores = []
+        reasons = [Reasons(group) for group in self.groups_]
+        worst_scores = []
         explanation_of = []
         explanations: list[Explanation] = []
-        for distinct, positions in self._distinct(data):
-            evidence = self.model_.evidence(distinct)
-            scores.append(evidence.scores[positions])
-            explanation_of.append(positions + len(explanations))
-            explanations += reasons.explain(distinct, evidence)
-        return Assessment(np.concatenate(scores), explanations, np.concatenate(explanation_of))
+        for inputs, judgements, scores in self._judged(data):
+            worst_scores.append(scores.max(axis=0))
+            explanation_of.append(np.empty(scores.shape[1], np.intp))
+            for number in np.unique(worst_group := scores.argmax(axis=0)):
+                rows = np.flatnonzero(worst_group == number)
+                explained, positions = reasons[number].explain(inputs, judgements[number], rows)
+                explanation_of[-1][rows] = positions + len(explanations)
+                explanations += explained
+        assessment = Assessment(np.concatenate(worst_scores), explanations, np.concatenate(explanation_of))
+        return assessment.with_fields_renamed(tnm_variables(self.settings) if self.settings else {})
 
-    def _sample(self, data: pd.DataFrame) -> np.ndarray:
-        """The encoded records to fit on, evenly spaced in the order of their hashes and not of the file."""
-        keys = np.concatenate([record_keys(levels, self.random_state) for levels in self._encoded(data)])
-        size = min(len(data), SAMPLE)
-        chosen = np.argsort(keys)[np.arange(size) * len(data) // size]
-        return self.layout_.encode(data.iloc[chosen])
+    def _column_groups(self, inputs: Inputs) -> list[list[str]]:
+        screened = set(sorted(inputs.variables, key=lambda name: name not in inputs.core)[: grouping.MOST_SCREENED])
+        variables = inputs.variables
+        layout = inputs.layout([name for name in variables if name in screened])
+        _, different = np.unique(keys_of(variables, layout, self.random_state), return_index=True)
+        sample = layout.encode(variables.iloc[evenly(different, grouping.screened_rows(len(layout.names)))])
+        return grouping.column_groups(layout, sample, inputs.core)
 
-    def _encoded(self, data: pd.DataFrame) -> Iterator[np.ndarray]:
-        rows = CELLS_AT_ONCE // max(len(self.layout_.names), 1)
-        for start in range(0, max(len(data), 1), rows):
-            yield self.layout_.encode(data.iloc[start : start + rows])
-
-    def _distinct(self, data: pd.DataFrame) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Each chunk's different records, and every record's position among them."""
-        for levels in self._encoded(data):
-            _, first, positions = np.unique(record_keys(levels, 0), return_index=True, return_inverse=True)
-            yield levels[first], positions
+    def _judged(self, data: pd.DataFrame) -> Iterator[tuple[Inputs, list[Judged], np.ndarray]]:
+        """For each chunk of the records: what each group makes of them, and their scores as groups by records."""
+        size = CELLS_AT_ONCE // sum(len(group.model.layout.names) for group in self.groups_)
+        for start in range(0, max(len(data), 1), size):
+            inputs = Inputs.of(data.iloc[start : start + size], self.settings)
+            judgements = [group.judge(inputs.variables) for group in self.groups_]
+            yield inputs, judgements, np.array([each.evidence.scores[each.positions] for each in judgements])

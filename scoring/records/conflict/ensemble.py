@@ -13,8 +13,6 @@ from scoring.records.conflict.network import Network
 from scoring.records.conflict.training import train
 from scoring.threads import one_blas_thread
 
-ROUNDS = 2
-"""Each round has other folds, so a record's prediction is the mean of this many networks."""
 RECORDS_AT_ONCE = 256
 NARROW_SHARE = 0.25
 """A table is narrow if less than this share of its records has no twin."""
@@ -38,25 +36,35 @@ class Ensemble:
     """A few records cannot show a value to be nearly impossible, however sure a network is."""
 
     @classmethod
-    def fit(cls, sample: np.ndarray, layout: Layout, log_shares: np.ndarray, seed: int, progress: Progress) -> Self:
+    def fit(
+        cls, sample: np.ndarray, layout: Layout, log_shares: np.ndarray, round_count: int, seed: int, progress: Progress
+    ) -> Self:
         """Train a network for each round and fold. Twins must be next to each other in the sample."""
         random = np.random.default_rng(seed)
         keys = record_keys(sample, seed)
         further_twin = _further_twins(keys)
         folds = _fold_count(len(sample))
-        rounds: list[list[Network]] = [[] for _ in range(ROUNDS)]
+        rounds: list[list[Network]] = [[] for _ in range(round_count)]
         with one_blas_thread():
-            for round_, fold in np.ndindex(ROUNDS, folds):
+            for round_, fold in np.ndindex(round_count, folds):
                 seen = (folds_of(keys, round_, folds) != fold) | further_twin
                 rounds[round_].append(train(sample[seen] if seen.any() else sample, layout, log_shares, random))
-                progress((round_ * folds + fold + 1) / (ROUNDS * folds))
+                progress((round_ * folds + fold + 1) / (round_count * folds))
         return cls(layout, rounds, seed, (3 / len(sample)) ** 2)
 
     def predict(self, levels: np.ndarray) -> Predictions:
+        """Context can make a value likelier, as a hospital's habit does, but never less likely."""
+        plain = self._predict(levels, with_context=False)
+        if not self.layout.is_context.any():
+            return plain
+        informed = self._predict(levels, with_context=True)
+        return Predictions(np.maximum(plain.log_probability, informed.log_probability), plain.doubt)
+
+    def _predict(self, levels: np.ndarray, *, with_context: bool) -> Predictions:
         log_probability = np.zeros(levels.shape)
         doubt = np.zeros(levels.shape)
         for round_ in range(len(self.rounds)):
-            for rows, odds in self._odds(levels, round_):
+            for rows, odds in self._odds(levels, round_, with_context=with_context):
                 totals = self.layout.in_field @ odds
                 cells = levels[rows].T * len(rows) + np.arange(len(rows))
                 probabilities = (self.layout.near @ odds).take(cells) / totals
@@ -68,7 +76,7 @@ class Ensemble:
     def likeliest(self, levels: np.ndarray, fields: np.ndarray) -> np.ndarray:
         """For each record, the likeliest level of one field other than the level that it holds."""
         best = np.empty(len(levels), int)
-        for rows, odds in self._odds(levels, 0):
+        for rows, odds in self._odds(levels, 0, with_context=False):
             odds[levels[rows, fields[rows]], np.arange(len(rows))] = -1
             for field in np.unique(fields[rows]):
                 asked = np.flatnonzero(fields[rows] == field)
@@ -76,24 +84,29 @@ class Ensemble:
                 best[rows[asked]] = block.start + odds[block.start : block.stop - 1, asked].argmax(axis=0)
         return best
 
-    def _odds(self, levels: np.ndarray, round_: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    def _odds(self, levels: np.ndarray, round_: int, *, with_context: bool) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Blocks of records, each with the odds from the network that has not seen them."""
         folds = folds_of(record_keys(levels, self.seed), round_, len(self.rounds[round_]))
+        inputs = levels if with_context else np.where(self.layout.is_context, self.layout.other_levels, levels)
         with one_blas_thread():
             for fold, network in enumerate(self.rounds[round_]):
                 held_out = np.flatnonzero(folds == fold)
                 for start in range(0, len(held_out), RECORDS_AT_ONCE):
                     rows = held_out[start : start + RECORDS_AT_ONCE]
-                    yield rows, network.exact_odds(levels[rows].T)
+                    yield rows, network.exact_odds(inputs[rows].T)
 
 
 def record_keys(levels: np.ndarray, seed: int) -> np.ndarray:
     """A seeded hash of each record's levels, which twins share."""
     keys = np.zeros(len(levels), np.uint64)
-    hashes = seeded_hash(np.arange(levels.max(initial=0) + 1), seed)
+    hashes = level_hashes(levels.max(initial=0) + 1, seed)
     for column in levels.T:
         keys += hashes[column]
     return keys
+
+
+def level_hashes(count: int, seed: int) -> np.ndarray:
+    return seeded_hash(np.arange(count), seed)
 
 
 def folds_of(keys: np.ndarray, round_: int, count: int) -> np.ndarray:

@@ -1,5 +1,7 @@
 """All scored columns side by side, with their levels and traits numbered across the table."""
 
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -8,31 +10,47 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from scoring.records.conflict.columns import Codes, Numbers, Trait, column_of
-from scoring.records.encoding import check_not_empty, columns_by_name
+from scoring.records.conflict.columns import Codes, Numbers, Reading, Trait, column_of
+from scoring.records.encoding import columns_by_name
+from scoring.records.intervals import NOT_KNOWN
 from scoring.values.distinct import distinct_values
 
 CODES_PER_TABLE = 12_000
 CODES_PER_COLUMN = 30, 400
 """The columns share the table's codes evenly, within these bounds. Training time grows with the number of levels."""
+CODES_PER_CONTEXT = 60
 
 
 @dataclass(frozen=True)
 class Layout:
     columns: dict[str, Codes | Numbers]
+    context: tuple[str, ...] = ()
+    """The columns that may explain a value, but are neither predicted nor blamed."""
 
     @classmethod
-    def of(cls, data: pd.DataFrame) -> Self:
+    def of(
+        cls, data: pd.DataFrame, context: Collection[str] = (), readings: Mapping[str, Reading] | None = None
+    ) -> Self:
         """The layout of a table. A single column can contradict nothing, so it makes an empty one."""
-        check_not_empty(data)
-        most_codes = int(np.clip(CODES_PER_TABLE // data.shape[1], *CODES_PER_COLUMN))
-        read = {name: column_of(_value_counts(column), most_codes) for name, column in columns_by_name(data).items()}
+        most_codes = int(np.clip(CODES_PER_TABLE // max(data.shape[1], 1), *CODES_PER_COLUMN))
+        read = {
+            name: column_of(
+                _value_counts(column),
+                min(most_codes, CODES_PER_CONTEXT) if name in context else most_codes,
+                (readings or {}).get(name, "either"),
+            )
+            for name, column in columns_by_name(data).items()
+        }
         scored = {name: column for name, column in read.items() if column}
-        return cls(scored if len(scored) > 1 else {})
+        return cls(scored if len(scored) > 1 else {}, tuple(name for name in scored if name in context))
 
     @cached_property
     def names(self) -> list[str]:
         return list(self.columns)
+
+    @cached_property
+    def is_context(self) -> np.ndarray:
+        return np.array([name in self.context for name in self.columns], bool)
 
     @cached_property
     def starts(self) -> np.ndarray:
@@ -107,14 +125,22 @@ class Layout:
 
     def encode(self, data: pd.DataFrame) -> np.ndarray:
         """The level of each cell: records by columns."""
-        given = columns_by_name(data, needed=self.columns)
         levels = np.empty((len(data), len(self.columns)), np.int32)
-        for field, (name, column) in enumerate(self.columns.items()):
-            codes, values = distinct_values(given[name])
-            levels[:, field] = (self.starts[field] + column.levels(values))[codes]
+        for field, encoded in enumerate(self.encode_columns(data)):
+            levels[:, field] = encoded
         return levels
+
+    def encode_columns(self, data: pd.DataFrame) -> Iterator[np.ndarray]:
+        given = columns_by_name(data, needed=self.columns)
+        for start, (name, column) in zip(self.starts, self.columns.items(), strict=False):
+            codes, values = distinct_values(given[name])
+            yield (start + column.levels(values))[codes]
 
 
 def _value_counts(column: pd.Series) -> pd.Series:
     codes, values = distinct_values(column)
-    return pd.Series(np.bincount(codes), pd.Index(values, dtype=str)).groupby(level=0).sum()
+    counts = Counter[str]()
+    for value, count in zip(values, np.bincount(codes).tolist(), strict=True):
+        counts[value] += count
+    known = sorted(counts.keys() - {NOT_KNOWN})
+    return pd.Series([counts[value] for value in known], pd.Index(known, dtype=str), np.int64)

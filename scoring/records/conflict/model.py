@@ -50,10 +50,10 @@ class Model:
     """For each level, the log of the share of its holders in which it is the fault."""
 
     @classmethod
-    def fit(cls, sample: np.ndarray, layout: Layout, seed: int, progress: Progress) -> Self:
+    def fit(cls, sample: np.ndarray, layout: Layout, rounds: int, seed: int, progress: Progress) -> Self:
         counts = layout.count(sample)
         shares = (counts + 0.5) / (len(sample) + 0.5 * np.diff(layout.starts)[layout.level_fields])
-        ensemble = Ensemble.fit(sample, layout, np.log(shares, dtype=np.float32), seed, progress)
+        ensemble = Ensemble.fit(sample, layout, np.log(shares, dtype=np.float32), rounds, seed, progress)
         predicted = ensemble.predict(sample)
         usual = layout.count(sample, np.exp(predicted.log_probability)) / np.maximum(counts, 1)
         model = cls(layout, ensemble, np.log(layout.near @ shares), np.log(usual + 1e-30), np.zeros(len(counts)))
@@ -67,6 +67,7 @@ class Model:
         discount = np.zeros(len(self.log_shares))
         discount[self.layout.missing_levels] = MISSING_DISCOUNT
         discount[self.layout.other_levels] = UNKNOWN_DISCOUNT
+        discount[self.layout.is_context[self.layout.level_fields]] = np.inf
         surprise = -predicted.log_probability - DOUBT_WEIGHT * predicted.doubt - discount[levels]
         conflicts = surprise + self.log_usual[levels]
         blame = surprise + self.log_shares[levels] + self.log_fault_rates[levels]

@@ -92,7 +92,7 @@ class Parametrisation:
         return Network(vectors[:levels], vectors[levels:-1], vectors[-1], self.log_shares, self.layout.blocks)
 
     def gradient(self, weights: np.ndarray, batch: Batch, record_weights: RecordWeights) -> np.ndarray:
-        """The gradient of the loss: −log P(field | rest), summed over the fields, in a weighted mean over records."""
+        """The gradient of the loss: −log P(field | rest), summed over the clinical fields, in a weighted mean."""
         network = self.network(weights)
         records = batch.levels.shape[1]
         targets = batch.levels * records + np.arange(records)
@@ -104,6 +104,7 @@ class Parametrisation:
         # Softmax less one-hot, computed in place.
         logit_gradient = odds
         logit_gradient.ravel()[targets] -= totals
+        totals[self.layout.is_context] = np.inf
         logit_gradient *= (shares / totals).take(self.layout.level_fields, axis=0)
 
         output_gradient = np.empty_like(network.output_embedding)

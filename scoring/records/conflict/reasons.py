@@ -1,123 +1,183 @@
-"""Says why a record is suspect, in counts that anyone can check against the records that the detector learned from."""
+"""Says why a record is suspect: its own values, and counts that anyone can check against the fitted records."""
 
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from scoring.detector import Explanation
 from scoring.messages import Message, translatable
+from scoring.records.conflict import phrases
 from scoring.records.conflict.clashes import Clash, ClashFinder
 from scoring.records.conflict.counting import TraitCounter, Traits
-from scoring.records.conflict.model import Evidence, Model
+from scoring.records.conflict.group import Group, Judged
+from scoring.records.conflict.inputs import Inputs
+from scoring.values.distinct import distinct_rows
 
 WORTH_EXPLAINING = 1.5
 """A lesser conflict is within what sound records show."""
 WORTH_A_LOOK = 4.0
 """A score of which no reason may say that nothing clashes."""
+CLASH_SHARE = 0.02
+CLASH_FACTOR = 5
+"""A value clashes if it occurs once, or in at most this share of the records counted, and any expected number that is
+given is this many times as high. Else it is unusual."""
+TELLING_SHARE = 0.25
+"""The commonest value of the records counted is worth naming from this share on."""
+CLEAR_SHARE = 0.9
+CLEAR_BLAME = 1.5
+"""A value is proposed if so many such records hold it, and the field leads the next suspect by these log-odds."""
 
-_CLASHES = translatable(
-    "%(value)s clashes with %(context)s: it occurs in %(seen)s of %(among)s such records, "
-    "against %(expected)s expected."
-)
-_UNUSUAL = translatable(
-    "%(value)s is unusual with %(context)s: it occurs in %(seen)s of %(among)s such records, "
-    "against %(expected)s expected."
-)
-_UNEXPECTED = translatable("%(value)s is unexpected given the rest of the record, though no one other value shows it.")
+_CLASHES = translatable("%(value)s clashes with %(context)s")
+_UNUSUAL = translatable("%(value)s is unusual with %(context)s")
+_UNEXPECTED = translatable("%(value)s is unexpected given the rest of the record, though no simple count shows it.")
 _LEAST_EXPECTED = translatable("No values clash clearly. The least expected is %(value)s.")
 _USUAL = translatable("Usual there: %(value)s (%(count)s of %(among)s).")
 _COMMONEST = translatable("Commonest there: %(value)s (%(count)s of %(among)s).")
-_BELONGS = translatable("Records with %(suspect)s most often have %(value)s (%(count)s of %(among)s).")
+
+
+class Suspicion(NamedTuple):
+    """What is to be said of a record, whatever its own values within their levels are."""
+
+    level: int
+    is_worth_a_look: bool
+    is_clearly_to_blame: bool
+    clash: Clash | None
+
+
+class Count(NamedTuple):
+    """Of the `among` records that have the traits of the `group`, so many are `seen` to have the `trait`."""
+
+    trait: int
+    group: Traits
+    seen: int
+    among: int
+    expected: float
+    """How many would by chance, or 0 where that says nothing for the clash."""
+
+    @property
+    def is_stark(self) -> bool:
+        is_far_below_chance = not self.expected or self.expected >= CLASH_FACTOR * self.seen
+        return self.seen <= 1 or (self.seen <= CLASH_SHARE * self.among and is_far_below_chance)
 
 
 class Reasons:
-    def __init__(self, model: Model, sample: np.ndarray, *, sampled: bool) -> None:
-        self.model = model
-        self.layout = model.layout
-        self.sampled = sampled
-        self.counter = TraitCounter(model.layout, sample)
+    def __init__(self, group: Group) -> None:
+        self.group = group
+        self.layout = group.model.layout
+        self.counter = TraitCounter(self.layout, group.sample)
         self.finder = ClashFinder(self.counter)
-        self.explain_clash = cache(self._explain_clash)
-        self.explain_level = cache(self._explain_level)
+        self.commonest = cache(self._commonest)
 
-    def explain(self, records: np.ndarray, evidence: Evidence) -> list[Explanation]:
-        fields = evidence.blame.argmax(axis=1)
+    def explain(self, inputs: Inputs, judged: Judged, rows: np.ndarray) -> tuple[list[Explanation], np.ndarray]:
+        """The different explanations of these rows of the inputs, and each row's position among them."""
+        different, positions = np.unique(judged.positions[rows], return_inverse=True)
+        numbers, suspicions = pd.factorize(pd.Series(self._suspicions(judged, different), dtype=object))
+        own_values = cache(inputs.own_values)
+        own_keys = cache(lambda name: own_values(name).keys)
+        explanations: list[Explanation] = []
+        explanation_of = np.empty(len(rows), np.intp)
+        for number, alike in pd.Series(rows).groupby(numbers[positions]).indices.items():
+            names = self._names(suspicions[number])
+            _, variants = distinct_rows(np.column_stack([own_keys(name)[rows[alike]] for name in names]))
+            explanation_of[alike] = variants + len(explanations)
+            for row in rows[alike[np.unique(variants, return_index=True)[1]]]:
+                own = [own_values(name).phrase(row) for name in names]
+                explanations.append(self._explanation(suspicions[number], own, inputs))
+        return explanations, explanation_of
+
+    def _suspicions(self, judged: Judged, chosen: np.ndarray) -> list[Suspicion]:
+        records = judged.levels[chosen]
+        blame = judged.evidence.blame[chosen]
+        fields = blame.argmax(axis=1)
         suspects = records[np.arange(len(records)), fields]
-        is_suspect = evidence.scores >= WORTH_A_LOOK
-        explanations = list(map(self.explain_level, suspects.tolist(), is_suspect.tolist()))
-        rows = np.flatnonzero(evidence.conflicts.max(axis=1) >= WORTH_EXPLAINING)
-        instead = self.model.ensemble.likeliest(records[rows], fields[rows])
+        second, first = np.partition(blame, -2, axis=1)[:, -2:].T
+        is_worth_a_look = judged.evidence.scores[chosen] >= WORTH_A_LOOK
+        is_clear = is_worth_a_look & (first - second >= CLEAR_BLAME)
+        clashes: list[Clash | None] = [None] * len(records)
+        rows = np.flatnonzero(judged.evidence.conflicts[chosen].max(axis=1) >= WORTH_EXPLAINING)
+        instead = self.group.model.ensemble.likeliest(records[rows], fields[rows])
         for (level, fitting), alike in pd.Series(rows).groupby([suspects[rows], instead]):
             for row, clash in zip(alike, self.finder.find(records[alike], level, fitting), strict=True):
-                if clash and (explained := self.explain_clash(clash)):
-                    explanations[row] = explained
-        return explanations
+                clashes[row] = clash
+        return list(map(Suspicion, suspects.tolist(), is_worth_a_look.tolist(), is_clear.tolist(), clashes))
 
-    def _explain_level(self, level: int, is_suspect: bool) -> Explanation:
-        if level in self.layout.other_levels:
+    def _names(self, suspicion: Suspicion) -> list[str]:
+        context = self.layout.trait_fields[list(suspicion.clash.context)] if suspicion.clash else []
+        return [self.layout.names[field] for field in (self.layout.level_fields[suspicion.level], *context)]
+
+    def _explanation(self, suspicion: Suspicion, own: list[Message], inputs: Inputs) -> Explanation:
+        """`own` has the record's value in each of the suspicion's fields."""
+        if suspicion.level in self.layout.other_levels:
             return Explanation((), Message("No known values clash."))
-        trait = self.finder.own_trait(level)
-        reason = Message(_UNEXPECTED if is_suspect else _LEAST_EXPECTED, value=self._phrase((trait,)))
-        return Explanation(self._names((trait,)), reason)
+        names = self._names(suspicion)
+        origins = [inputs.intervals[name].origin_name for name in names if name in inputs.intervals]
+        fields = tuple(dict.fromkeys([*names, *origins]))
+        if not suspicion.clash:
+            text = _UNEXPECTED if suspicion.is_worth_a_look else _LEAST_EXPECTED
+            return Explanation(fields, Message(text, value=own[0]))
+        is_proposable = suspicion.is_clearly_to_blame and names[0] not in inputs.intervals
+        fitting = self._fitting_value(suspicion.clash) if is_proposable else ""
+        reason = self._reason(suspicion.clash, own, inputs)
+        return Explanation(fields, reason, ((names[0], fitting),) if fitting else ())
 
-    def _explain_clash(self, clash: Clash) -> Explanation | None:
-        records = len(self.counter.sample)
-        counts = self.counter.traits(clash.context)
-        seen = int(counts[clash.trait])
-        among = int(counts[clash.context[0]])
-        expected = among * float(self.counter.traits(())[clash.trait]) / records
-        far_fewer = expected >= 2 * max(seen, 1)
-        usual_context = {} if far_fewer else self._commonest((clash.trait,), instead_of=clash.context[0])
-        if seen >= expected and (seen >= max(among / 4, 2) or not usual_context):
-            # The counts would not bear the networks out, as happens in a small table.
-            return None
-        sentences = [
-            Message(
-                _CLASHES if far_fewer and seen <= max(among / 20, 2) else _UNUSUAL,
-                value=self._phrase((clash.trait,)),
-                context=self._phrase(clash.context),
+    def _reason(self, clash: Clash, own: list[Message], inputs: Inputs) -> Message:
+        def phrase(*traits: int) -> Message:
+            return phrases.together([self._phrase(trait, inputs) for trait in traits])
+
+        counted, group, seen, among, expected = count = self._count(clash)
+        claim = _CLASHES if count.is_stark else _UNUSUAL
+        said: dict[str, Any] = {"claim": Message(claim, value=own[0], context=phrases.together(own[1:]))}
+        if [phrase(trait) for trait in (counted, *group)] == own:
+            said["count"] = Message("it occurs in %(seen)s of %(among)s such records", seen=seen, among=among)
+        else:
+            said["count"] = Message(
+                "%(value)s occurs in %(seen)s of the %(among)s records with %(context)s",
+                value=phrase(counted),
                 seen=seen,
                 among=among,
-                expected=round(expected) if expected >= 10 else round(expected, 1 if expected >= 0.1 else 3),
+                context=phrase(*group),
             )
-        ]
-        if usual := self._commonest(clash.context, instead_of=clash.trait):
-            sentences.append(Message(_USUAL if 2 * usual["count"] > usual["among"] else _COMMONEST, **usual))
-        if usual_context:
-            sentences.append(Message(_BELONGS, suspect=self._phrase((clash.trait,)), **usual_context))
-        if self.sampled:
-            sentences.append(Message("These are counts in a sample of %(records)s records.", records=records))
-        return Explanation(self._names((clash.trait, *clash.context)), Message("%(sentences)s", sentences=sentences))
+        if expected:
+            rounded = round(expected) if expected >= 10 else round(expected, 1)
+            sentences = [Message("%(claim)s: %(count)s, against %(expected)s expected.", **said, expected=rounded)]
+        else:
+            sentences = [Message("%(claim)s: %(count)s.", **said)]
+        usual, holders = self.commonest(group, counted)
+        if holders >= max(TELLING_SHARE * among, 2 * seen, 2):
+            text = _USUAL if 2 * holders > among else _COMMONEST
+            sentences.append(Message(text, value=phrase(usual), count=holders, among=among))
+        if self.group.is_sampled:
+            sentences.append(
+                Message("These are counts in a sample of %(records)s records.", records=len(self.group.sample))
+            )
+        return Message("%(sentences)s", sentences=sentences)
 
-    def _commonest(self, among: Traits, instead_of: int) -> dict[str, Any]:
-        """What those records most often hold in field of a trait. Empty if they most often hold that trait itself."""
-        field, trait = self.layout.traits[instead_of]
-        counts = self.counter.levels(among)[self.layout.blocks[field]]
-        level = int(counts.argmax())
-        if level in (*trait.levels, len(counts) - 1) or counts[level] < 2:
-            return {}
-        value = self._phrase((self.finder.own_trait(self.layout.starts[field] + level),))
-        return {"value": value, "count": int(counts[level]), "among": int(counts.sum())}
+    def _count(self, clash: Clash) -> Count:
+        counted, group = clash.trait, clash.context
+        if clash.support == "belongs_elsewhere":
+            counted, group = clash.context[0], (clash.trait,)
+        counts = self.counter.traits(group)
+        among = int(counts[group[0]])
+        expected = among * float(self.counter.traits(())[counted]) / len(self.group.sample)
+        return Count(counted, group, int(counts[counted]), among, expected if clash.support == "below_chance" else 0)
 
-    def _names(self, traits: Traits) -> tuple[str, ...]:
-        return tuple(self.layout.names[self.layout.traits[trait][0]] for trait in traits)
+    def _fitting_value(self, clash: Clash) -> str:
+        """The one value that the networks expect and that nearly all such records hold, or ""."""
+        usual, count = self.commonest(clash.context, clash.trait)
+        trait = self.layout.traits[usual][1]
+        among = self.counter.traits(clash.context)[clash.context[0]]
+        is_clear = self._count(clash).is_stark and usual == clash.usual and count >= CLEAR_SHARE * max(among, 10)
+        return trait.text if is_clear and trait.upto in ("", trait.text) else ""
 
-    def _phrase(self, traits: Traits) -> Message:
-        if len(traits) == 2:
-            return Message("%(first)s and %(second)s", first=self._phrase(traits[:1]), second=self._phrase(traits[1:]))
-        (column,) = self._names(traits)
-        trait = self.layout.traits[traits[0]][1]
-        match trait.kind:
-            case "missing":
-                return Message("missing %(column)s", column=column)
-            case "number":
-                return Message("a number in %(column)s", column=column)
-            case "starts":
-                return Message("%(column)s starting with “%(part)s”", column=column, part=trait.text)
-            case "ends":
-                return Message("%(column)s ending in “%(part)s”", column=column, part=trait.text)
-            case "between" if trait.text != trait.upto:
-                return Message("%(column)s from %(low)s to %(high)s", column=column, low=trait.text, high=trait.upto)
-        return Message("%(column)s “%(value)s”", column=column, value=trait.text)
+    def _commonest(self, among: Traits, instead_of: int) -> tuple[int, int]:
+        """The trait that those records most often hold in the field of another, with its count."""
+        field = self.layout.trait_fields[instead_of]
+        counts = self.counter.levels(among)[self.layout.blocks[field]][:-1]
+        return self.finder.own_trait(self.layout.starts[field] + counts.argmax()), int(counts.max())
+
+    def _phrase(self, trait: int, inputs: Inputs) -> Message:
+        field, described = self.layout.traits[trait]
+        name = self.layout.names[field]
+        return phrases.of_trait(name, described, inputs.intervals[name].origin_name if name in inputs.intervals else "")

@@ -17,6 +17,8 @@ WARM_UP_STEPS = 10
 WEIGHT_DECAY = 3.0
 """Divided by the number of records, so it acts as a prior that a large table outweighs."""
 FIELD_DROPOUT = 0.05
+CONTEXT_DROPOUT = 0.5
+"""So many records are seen without any context, since a network predicts both with and without it."""
 UNIT_DROPOUT = 0.2
 FAULT_RATE = 0.006
 """The prior odds of a fault. A record counts half if a value's probability is this share of what it usually is."""
@@ -63,7 +65,9 @@ def batches(levels: np.ndarray, layout: Layout, steps: int, random: np.random.Ge
     order = np.concatenate([random.permutation(len(levels)) for _ in range(steps * size // len(levels) + 1)])
     for rows in order[: steps * size].reshape(steps, size):
         targets = levels[rows].T.astype(np.intp, order="C")
-        inputs = np.where(random.random(targets.shape, np.float32) < FIELD_DROPOUT, dropped_levels, targets)
+        is_dropped = random.random(targets.shape, np.float32) < FIELD_DROPOUT
+        is_dropped[layout.is_context, : int(CONTEXT_DROPOUT * size)] = True
+        inputs = np.where(is_dropped, dropped_levels, targets)
         yield Batch(targets, inputs, random.random((size, HIDDEN_UNITS), np.float32) < UNIT_DROPOUT)
 
 
@@ -83,4 +87,4 @@ class Soundness:
         if self.unweighted_steps >= 0:
             return np.ones(levels.shape[1])
         usual = self.probability_sums[levels] / self.holders[levels]
-        return 1 / (1 + FAULT_RATE * (usual / probabilities).sum(axis=0))
+        return 1 / (1 + FAULT_RATE * (usual / probabilities)[~self.layout.is_context].sum(axis=0))

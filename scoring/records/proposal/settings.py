@@ -15,6 +15,7 @@ from scoring.records.proposal import identifiers
 from scoring.records.proposal.column_use import has_id_header, use_of
 from scoring.records.proposal.layouts import among
 from scoring.records.proposal.meanings import Understanding, understand
+from scoring.records.proposal.roles import with_roles
 from scoring.records.proposal.unknown import unknown_codes
 from scoring.records.settings import Column, DerivedAge, RecordSettings
 from scoring.records.withholding import without_dropped_labels
@@ -57,7 +58,8 @@ def propose(table: Table, *, id_column: str = "") -> RecordSettings:
         derived_ages=ages,
         layout=layout.name,
     )
-    return with_present_codes(table, _with_conventions(_with_a_variable(settings), found, table))
+    settings = _with_conventions(_with_a_variable(settings), found, table)
+    return with_roles(table.frame, with_present_codes(table, settings))
 
 
 def check_id_column(table: Table, name: str) -> None:

@@ -16,10 +16,17 @@ from reviewapp.kinds.records.code_lists.models import UploadedList
 from reviewapp.kinds.records.importing.meaning_fields import CodingFields, meaning_choice, meaning_choices, with_meaning
 from reviewapp.kinds.records.importing.understanding import profiled_codes
 from reviewapp.kinds.records.importing.widgets import MeaningSelect, QuickSelect
-from reviewapp.kinds.records.importing.words import REASONS, USES, use_choice
+from reviewapp.kinds.records.importing.words import REASONS, ROLES, USES, use_choice
 from reviewapp.web.text import render_message
 from scoring.oncology.meanings import CODINGS, MEANINGS
-from scoring.records.account import describe_layout, describe_naming, describe_unlock, meaning_title, qualifier_of
+from scoring.records.account import (
+    describe_layout,
+    describe_naming,
+    describe_roles,
+    describe_unlock,
+    meaning_title,
+    qualifier_of,
+)
 from scoring.records.rules import coverage
 from scoring.records.settings import Column, DerivedAge, RecordSettings
 
@@ -148,6 +155,7 @@ class RecordSettingsForm(SettingsForm):
         ]
         parts: dict[str, tuple[str, list[Any], str]] = {
             "use": (gettext("Use of %(name)s"), uses, use_choice(column.use, column.why)),
+            "role": (gettext("Role of %(name)s"), list(ROLES.items()), column.role),
             "meaning": (gettext("Meaning of %(name)s"), self.meanings, meaning_choice(column)),
             "list": (gettext("Code list of %(name)s"), [_NONE, *((n, n) for n in self.list_names)], column.code_list),
         }
@@ -164,7 +172,7 @@ class RecordSettingsForm(SettingsForm):
 
     def rows(self) -> Iterator[dict[str, Any]]:
         for position, column in enumerate(self.settings.columns):
-            fields: dict[str, Any] = {part: self[f"{part}_{position}"] for part in ("use", "meaning", "list")}
+            fields: dict[str, Any] = {part: self[f"{part}_{position}"] for part in ("use", "role", "meaning", "list")}
             if position in self._summarised:
                 meant = self.codings[position].column
                 fields["meaning"] = None
@@ -181,7 +189,7 @@ class RecordSettingsForm(SettingsForm):
         of_codes = [unlock for unlock in covered.unlocks if unlock.column]
         of_columns = [unlock for unlock in covered.unlocks if not unlock.column]
         return {
-            "layout": [*describe_layout(settings), describe_naming(settings)],
+            "layout": [*describe_layout(settings), describe_naming(settings), *describe_roles(settings)],
             "coverage": covered,
             "rows": [self._summary_row(position, settings) for position in self._summarised],
             "unlocks": [
@@ -256,6 +264,7 @@ class RecordSettingsForm(SettingsForm):
         chosen = self.cleaned_data
         use = chosen[f"use_{position}"]
         column = replace(with_meaning(column, chosen[f"meaning_{position}"]), code_list=chosen[f"list_{position}"])
+        column = replace(column, role=chosen[f"role_{position}"] or column.role)
         if position in self.codings:
             column = self.codings[position].applied(column, chosen)
         if use == "identifier" or (use != "dropped" and column.name in (chosen["id_column"], chosen["patient_column"])):

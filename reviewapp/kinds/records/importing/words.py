@@ -10,6 +10,8 @@ USES = {
     "dropped": _("Dropped, not stored"),
 }
 
+ROLES = {"clinical": _("Clinical"), "context": _("Context"), "derived": _("Derived")}
+
 REASONS = {
     "identifier": _("An identifier"),
     "date": _("Dates"),

@@ -3,13 +3,14 @@ from typing import Any
 from django import template
 from django.utils.translation import gettext
 
-from reviewapp.kinds.records.importing.words import REASONS, USES, use_choice
+from reviewapp.kinds.records.importing.words import REASONS, ROLES, USES, use_choice
 from reviewapp.web.text import render_message
 from scoring.oncology.meanings import CODINGS
 from scoring.records.account import meaning_title
 
 register = template.Library()
 register.filter("reason", lambda why: REASONS.get(why, ""))
+register.filter("role", lambda role: ROLES[role or "clinical"])
 register.filter("coding", lambda key: gettext(CODINGS[key]) if key else "")
 
 

@@ -1,0 +1,56 @@
+"""One group of related columns, with its networks and the records that they learned from."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from scoring.progress import Progress
+from scoring.records.conflict.ensemble import level_hashes, record_keys
+from scoring.records.conflict.layout import Layout
+from scoring.records.conflict.model import Evidence, Model
+
+
+class Judged(NamedTuple):
+    """Some records as one group sees them."""
+
+    levels: np.ndarray
+    """The different ones."""
+    evidence: Evidence
+    positions: np.ndarray
+    """Every record's position among them."""
+
+
+@dataclass(frozen=True)
+class Group:
+    model: Model
+    sample: np.ndarray
+    is_sampled: bool
+
+    @classmethod
+    def fit(
+        cls, variables: pd.DataFrame, layout: Layout, *, records: int, rounds: int, seed: int, progress: Progress
+    ) -> Self:
+        """Fit on at most so many records, evenly spaced in the order of their hashes and not of the file."""
+        sample = layout.encode(variables.iloc[evenly(np.argsort(keys_of(variables, layout, seed)), records)])
+        return cls(Model.fit(sample, layout, rounds, seed, progress), sample, len(sample) < len(variables))
+
+    def judge(self, variables: pd.DataFrame) -> Judged:
+        levels = self.model.layout.encode(variables)
+        _, first, positions = np.unique(record_keys(levels, 0), return_index=True, return_inverse=True)
+        return Judged(levels[first], self.model.evidence(levels[first]), positions)
+
+
+def keys_of(variables: pd.DataFrame, layout: Layout, seed: int) -> np.ndarray:
+    """The `record_keys` of a table, with one column encoded at a time."""
+    keys = np.zeros(len(variables), np.uint64)
+    hashes = level_hashes(layout.starts[-1], seed)
+    for levels in layout.encode_columns(variables):
+        keys += hashes[levels]
+    return keys
+
+
+def evenly(rows: np.ndarray, most: int) -> np.ndarray:
+    size = min(len(rows), most)
+    return rows[np.arange(size) * len(rows) // size]

@@ -1,0 +1,85 @@
+"""What the conflict detector sees of a table, and how a reason names a record's own value."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from scoring.messages import Message
+from scoring.records.cleaning import as_scored, tnm_variables, with_tnm_apart
+from scoring.records.conflict import phrases
+from scoring.records.conflict.columns import Reading
+from scoring.records.conflict.layout import Layout
+from scoring.records.encoding import columns_by_name
+from scoring.records.intervals import Interval, intervals
+from scoring.records.settings import RecordSettings
+from scoring.values.coded import Coded
+
+
+@dataclass(frozen=True)
+class Inputs:
+    variables: pd.DataFrame
+    """The scored columns but the derived ones, with T, N and M apart, and each date as its interval."""
+    records: pd.DataFrame
+    """The cleaned records, whose values a reason quotes."""
+    intervals: dict[str, Interval] = field(default_factory=dict)
+    context: frozenset[str] = frozenset()
+    """The variables that may explain a value, but are never at fault."""
+    core: frozenset[str] = frozenset()
+    """The variables that have a meaning."""
+    readings: dict[str, Reading] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, data: pd.DataFrame, settings: RecordSettings | None) -> Self:
+        """Without settings, every column of `data` is a clinical variable."""
+        if settings is None:
+            named = pd.DataFrame(columns_by_name(data), copy=False)
+            return cls(named, named)
+        spans = intervals(data, settings)
+        scored = as_scored(data, settings).drop(columns=settings.with_role("derived"), errors="ignore")
+        days = pd.DataFrame({name: span.as_text() for name, span in spans.items()}, index=data.index)
+        variables = pd.concat([with_tnm_apart(scored, settings), days], axis="columns")
+        columns = {name: name for name in variables} | tnm_variables(settings)
+        context = set(settings.with_role("context"))
+        core = set(settings.with_any_meaning) - context
+        readings: dict[str, Reading] = dict.fromkeys(settings.named("variable"), "codes")
+        readings |= dict.fromkeys(spans, "numbers")
+        return cls(
+            variables,
+            data,
+            spans,
+            context=frozenset(name for name, column in columns.items() if column in context),
+            core=frozenset(name for name, column in columns.items() if column in core),
+            readings=readings,
+        )
+
+    def layout(self, names: list[str]) -> Layout:
+        return Layout.of(self.variables[names], self.context, self.readings)
+
+    def own_values(self, name: str) -> "OwnValues":
+        if span := self.intervals.get(name):
+            return OwnValues(name, span.end, span)
+        return OwnValues(name, Coded.of((self.records if name in self.records else self.variables)[name]))
+
+
+@dataclass(frozen=True)
+class OwnValues:
+    """What each record holds in one variable, as an expert sees it."""
+
+    name: str
+    cells: Coded
+    interval: Interval | None = None
+
+    @property
+    def keys(self) -> np.ndarray:
+        """A number for each record, equal where the phrases are."""
+        keys = self.cells.codes.astype(np.int64)
+        return keys * len(self.interval.origin.values) + self.interval.origin.codes if self.interval else keys
+
+    def phrase(self, row: int) -> Message:
+        value = self.cells.values[self.cells.codes[row]]
+        if self.interval and value:
+            origin = self.interval.origin
+            return phrases.of_date(self.name, value, self.interval.origin_name, origin.values[origin.codes[row]])
+        return phrases.of_value(self.name, value)

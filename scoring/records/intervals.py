@@ -1,0 +1,70 @@
+"""A record's dates as days from its diagnosis, since the statistics can learn nothing from a date itself."""
+
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from scoring.records.settings import Column, RecordSettings
+from scoring.records.understood import Understood, date_in
+from scoring.values import dates
+from scoring.values.cells import categories
+from scoring.values.coded import Coded
+
+NOT_KNOWN = "(interval not known)"
+"""The interval of a date that is recorded, where it or its origin is known to less than the month."""
+
+
+class Interval(NamedTuple):
+    """The days from one date of each record, the origin, to another."""
+
+    origin_name: str
+    origin: Coded
+    end: Coded
+
+    @property
+    def days(self) -> np.ndarray:
+        return self.end.each(day_number) - self.origin.each(day_number)
+
+    def as_text(self) -> pd.Categorical:
+        """The days, or "" where the later date is missing, or `NOT_KNOWN`."""
+        codes, days = pd.factorize(self.days)
+        codes = np.where(codes < 0, len(days) + (self.end.each(bool) > 0), codes)
+        return categories(codes, [*(f"{number:.0f}" for number in days), "", NOT_KNOWN])
+
+
+def day_number(iso: str) -> float:
+    """The ordinal of a day, or of the middle of a month. NaN for a mere year, and for what is no date."""
+    try:
+        return date.fromisoformat(iso + dates.MID_MONTH if len(iso) == len("2024-12") else iso).toordinal()
+    except ValueError:
+        return np.nan
+
+
+def date_columns(settings: RecordSettings) -> list[Column]:
+    """The shown columns of whole dates, and the year's column of each split date."""
+    return [c for c in settings.shown if c.holds_dates or (c.is_date_part and c.part == "year")]
+
+
+def read_dates(data: pd.DataFrame, settings: RecordSettings, names: list[str]) -> dict[str, Coded]:
+    """The ISO dates of these columns of the cleaned records. Those that `data` lacks are left out."""
+    understood = Understood(data)
+    sources = {name: date_in(name, settings) for name in names}
+    return {name: understood.values(source) for name, source in sources.items() if set(source.columns) <= set(data)}
+
+
+def intervals(data: pd.DataFrame, settings: RecordSettings) -> dict[str, Interval]:
+    """By the name of each clinical date, its interval from the diagnosis, or else from the first date.
+
+    The date of birth has none, since the age stands for it.
+    """
+    events = [c for c in date_columns(settings) if c.role == "clinical" and c.meaning != "birth_date"]
+    events.sort(key=lambda column: column.meaning != "diagnosis_date")
+    read = read_dates(data, settings, [column.name for column in events])
+    if not read:
+        return {}
+    origin, *ends = read
+    return {
+        name: Interval(origin, read[origin], read[name]) for name in ends if settings.column(name).use == "unscored"
+    }

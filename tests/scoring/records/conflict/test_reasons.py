@@ -18,6 +18,8 @@ def matching(table, phrase):
     if "first" in said:
         return matching(table, said["first"]) & matching(table, said["second"])
     cells = table[said["column"]]
+    if "part" in said and "value" in said:
+        return cells.isin([*said["part"], said["value"]])
     if "part" in said:
         return cells.str.startswith(said["part"]) if "starting" in phrase.text else cells.str.endswith(said["part"])
     if "value" in said:
@@ -25,6 +27,31 @@ def matching(table, phrase):
     if "low" in said:
         return pd.to_numeric(cells).between(float(said["low"]), float(said["high"]))
     return cells == "" if "missing" in phrase.text else cells != ""
+
+
+def recount(table, row, reason):
+    """Check every value and number of a reason against the table, and that the numbers support it."""
+    first, *further = (sentence.values for sentence in reason.values["sentences"])
+    claim, count = first["claim"].values, first["count"].values
+    assert (matching(table, claim["value"]) & matching(table, claim["context"]))[row]
+    assert not any(words in str(first["claim"]) for words in (" from ", "starting", "ending", " or "))
+    value, context = (matching(table, count.get(part, claim[part])) for part in ("value", "context"))
+    assert value[row] & context[row]
+    assert (count["seen"], count["among"]) == ((value & context).sum(), context.sum())
+    assert count["seen"] <= max(count["among"] / 10, 1)
+    if "expected" in first:
+        assert first["expected"] == pytest.approx(context.sum() * value.mean(), rel=0.05, abs=0.05)
+        assert first["expected"] >= 2 * count["seen"]
+    else:
+        assert further
+    for usual in further:
+        holders = matching(table, usual["value"]) & context
+        assert (usual["count"], usual["among"]) == (holders.sum(), context.sum())
+        assert not holders[row]
+
+
+def clashes(explanations):
+    return [(row, each.reason) for row, each in enumerate(explanations) if "sentences" in each.reason.values]
 
 
 def test_a_reason_gives_the_clash_its_counts_and_the_usual_value():
@@ -40,18 +67,10 @@ def test_a_reason_gives_the_clash_its_counts_and_the_usual_value():
 
 def test_every_count_in_a_reason_is_true_of_the_table():
     table = simulate_registry(1200, seed=4)[0]
-    explanations = ConflictDetector().fit(table).explain(table)
-    clashes = [(row, reason) for row, (_, reason) in enumerate(explanations) if "sentences" in reason.values]
-    assert len(clashes) > 50
-    for row, reason in clashes[:150]:
-        clash, *further = (sentence.values for sentence in reason.values["sentences"])
-        value, context = matching(table, clash["value"]), matching(table, clash["context"])
-        assert value[row] & context[row]
-        assert (clash["seen"], clash["among"]) == ((value & context).sum(), context.sum())
-        assert clash["expected"] == pytest.approx(context.sum() * value.mean(), rel=0.05, abs=0.05)
-        for said in further:
-            among = value if "suspect" in said else context
-            assert (said["count"], said["among"]) == ((matching(table, said["value"]) & among).sum(), among.sum())
+    found = clashes(ConflictDetector().fit(table).explain(table))
+    assert len(found) > 50
+    for row, reason in found[:150]:
+        recount(table, row, reason)
 
 
 def test_a_clash_of_three_values_names_all_three():
@@ -74,10 +93,7 @@ def test_a_sound_record_is_not_said_to_clash():
 def test_a_pair_that_is_common_in_a_tiny_table_is_not_called_unusual():
     table = read_table(shared_file("formats/naaccr/synthetic-data_naaccr-210-incidence_10-tumors.xml"))
     records = prepare.variables(table.frame, propose(table), binned=False)
-    reasons = [reason.values for _, reason, *_ in ConflictDetector().fit(records).explain(records)]
-    claims = [reason["sentences"][0].values for reason in reasons if "sentences" in reason]
-    assert claims
-    assert all(claim["seen"] < max(claim["expected"] + 0.05, claim["among"] / 4, 2) for claim in claims)
+    assert not clashes(ConflictDetector().fit(records).explain(records))
 
 
 def test_a_tiny_wide_table_has_no_score_that_its_few_records_cannot_bear_out():
@@ -89,8 +105,7 @@ def test_a_tiny_wide_table_has_no_score_that_its_few_records_cannot_bear_out():
 def test_no_reason_denies_a_high_score_or_rests_on_counts_that_show_nothing():
     table = simulate_registry(100, seed=50)[0]
     scores, explanations = ConflictDetector().fit(table).scored_and_explained(table)
-    for score, (_, reason) in zip(scores, explanations, strict=True):
-        assert score < WORTH_A_LOOK or "No values clash" not in str(reason)
-        if "sentences" in reason.values and "most often have" not in str(reason):
-            claim = reason.values["sentences"][0].values
-            assert claim["seen"] <= claim["expected"]
+    for score, explanation in zip(scores, explanations, strict=True):
+        assert score < WORTH_A_LOOK or "No values clash" not in str(explanation.reason)
+    for row, reason in clashes(explanations):
+        recount(table, row, reason)

@@ -47,7 +47,8 @@ def test_the_gradient_of_the_weighted_loss_matches_finite_differences():
 def test_scores_follow_the_formula():
     table = clinic(80).replace("none", "")
     detector = ConflictDetector().fit(table)
-    layout, ensemble = detector.layout_, detector.model_.ensemble
+    [group] = detector.groups_
+    layout, ensemble = group.model.layout, group.model.ensemble
     levels = layout.encode(table)
     log_probability, doubt = np.zeros(levels.shape), np.zeros(levels.shape)
     for round_, networks in enumerate(ensemble.rounds):

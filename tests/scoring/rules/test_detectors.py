@@ -63,8 +63,9 @@ def test_a_ranking_by_no_rule_is_refused():
 
 def test_combined_is_conflict_where_no_rule_can_run(registry):
     records = registry[0].head(300)
-    combined = CombinedDetector(settings=RecordSettings(tuple(map(Column, records))), random_state=4).fit(records)
-    conflict = ConflictDetector(random_state=4).fit(records)
+    settings = RecordSettings(tuple(map(Column, records)))
+    combined = CombinedDetector(settings=settings, random_state=4).fit(records)
+    conflict = ConflictDetector(settings=settings, random_state=4).fit(records)
     assert np.array_equal(combined.anomaly_score(records), conflict.anomaly_score(records))
     assert combined.explain(records.head(20)) == conflict.explain(records.head(20))
 

@@ -10,6 +10,7 @@ from scoring.ranker import Ranker
 from scoring.reading import read_table
 from scoring.records import prepare
 from scoring.records.ages import derivable_ages
+from scoring.records.conflict.inputs import Inputs
 from scoring.records.kind import TABLE, RecordDataset
 from scoring.records.rules import BUILT_IN, Condition, Rule, RuleBook, RuleDetector, Unlock, coverage
 from scoring.records.rules.counting import count_of
@@ -195,7 +196,7 @@ def test_the_statistics_get_understood_values_and_name_the_columns_as_written():
         assert assessment.scores.argmax() == 118
         assert assessment.item_explanations()[118].fields[0] == "tnm"
         assert {field for each in assessment.explanations for field in each.fields} <= {"top", "age", "tnm"}
-    scored = dataset.detector_data(RecordDataset.build_detector("conflict", {}, dataset.settings, 0))
+    scored = Inputs.of(dataset.detector_data(ranker.detector), dataset.settings).variables
     assert scored.head(3).to_numpy().tolist() == [
         ["C50.4", "65", "pT1c", "N0", "M0"],
         ["C61.9", "90", "cT3", "N1", "M1"],

@@ -1,4 +1,4 @@
-"""The meanings and roles that an imported table's settings lack, such as those of a source that an earlier version began."""
+"""The meanings and roles that an imported table's settings lack, such as those of an earlier version's source."""
 
 import numpy as np
 import pandas as pd

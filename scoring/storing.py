@@ -6,6 +6,7 @@ makes plain containers and instances of this package's classes, and nothing else
 
 import hashlib
 import json
+from datetime import date
 from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
@@ -49,6 +50,8 @@ def _encoded(value: Any, arrays: Arrays) -> Any:
         return ["sparse", _encoded(((value.data, value.indices, value.indptr), value.shape), arrays)]
     if value is None or type(value) in (bool, int, float, str):
         return value
+    if type(value) is date:
+        return ["date", value.isoformat()]
     if type(value) in (list, tuple, dict, slice):
         parts = (value.start, value.stop, value.step) if isinstance(value, slice) else value
         parts = value.items() if isinstance(value, dict) else parts
@@ -63,6 +66,8 @@ def _decoded(stored: Any, arrays: Arrays) -> Any:
     kind, content = stored
     if kind in ("array", "scalar"):
         return arrays[content] if kind == "array" else arrays[content][()]
+    if kind == "date":
+        return date.fromisoformat(content)
     if kind == "sparse":
         return csr_array(*_decoded(content, arrays))
     if isinstance(content, list):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from scoring.hashing import hash_texts
 from scoring.records.settings import Column, RecordSettings
-from scoring.values import dates
+from scoring.values import dates, numbers
 from scoring.values.coded import Coded
 
 MOST_COLUMNS = 40
@@ -28,6 +28,8 @@ class Field(NamedTuple):
     """A hash of the value for each code."""
     parts: tuple[np.ndarray, ...]
     """A date's year, month and day, of which a slip leaves some. Any other column is its own one part."""
+    numbers: np.ndarray
+    """For each code its number, a date's count of days, or NaN."""
 
     @property
     def may_change(self) -> bool:
@@ -58,10 +60,10 @@ def _field(column: Column, cells: Coded) -> Field:
     codes, values = _with_missing_first(cells.codes, cells.values)
     hashes = hash_texts([f"{column.name}\x1f{value}" for value in values])
     if not column.holds_dates:
-        return Field(column, codes, hashes, (codes,))
+        return Field(column, codes, hashes, (codes,), numbers.as_floats(values))
     days = [value if dates.day_range(value)[0] else "" for value in values]
     parts = (_with_missing_first(codes, [day[part] for day in days])[0] for part in _DATE_PARTS)
-    return Field(column, codes, hashes, tuple(parts))
+    return Field(column, codes, hashes, tuple(parts), dates.calendar_days(days))
 
 
 def _with_each_day_once(fields: list[Field], records: pd.DataFrame) -> Iterator[Field]:

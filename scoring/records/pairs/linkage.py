@@ -14,6 +14,7 @@ import numpy as np
 from scoring.records.pairs import rarity
 from scoring.records.pairs.blocking import blocking_keys, neighbours
 from scoring.records.pairs.comparison import Field, row_hashes
+from scoring.records.pairs.sums import terms_of_sums
 
 LEAST_ODDS = 10
 SURE_ODDS = 150
@@ -56,9 +57,12 @@ class _Model:
         self.hashes = row_hashes(fields, size)
         self.features = [part for field in fields for part in field.parts]
         self.field_of = [number for number, field in enumerate(fields) for _ in field.parts]
-        self.dependences = rarity.dependences(self.features, self.hashes)
+        sample = rarity.sample(self.hashes)
+        self.dependences = rarity.dependences(self.features, sample)
+        self.terms = _terms_of_sums(fields, sample)
+        counts = [field.column.role != "derived" and number not in self.terms for number, field in enumerate(fields)]
         self.surprises = [
-            rarity.surprise(self.features, feature, dependence) * (fields[number].column.role != "derived")
+            rarity.surprise(self.features, feature, dependence) * counts[number]
             for feature, (number, dependence) in enumerate(zip(self.field_of, self.dependences, strict=True))
         ]
 
@@ -88,7 +92,7 @@ class _Model:
     @cached_property
     def causes(self) -> list[set[int]]:
         """For each field, the others that it follows from."""
-        causes: list[set[int]] = [set() for _ in self.fields]
+        causes: list[set[int]] = [set(self.terms.get(number, ())) for number in range(len(self.fields))]
         for number, dependence in zip(self.field_of, self.dependences, strict=True):
             if dependence.entropy < FOLLOWS * dependence.entropy_alone:
                 causes[number] |= {self.field_of[parent] for parent in dependence.parents} - {number}
@@ -109,3 +113,9 @@ class _Model:
         for cause in self.causes[number]:
             slipped &= np.equal(*self.fields[cause].codes[pairs].T)
         return slipped
+
+
+def _terms_of_sums(fields: list[Field], rows: np.ndarray) -> dict[int, set[int]]:
+    """Dates are taken as terms first, then the columns that vary least, so that the terms tell no more than all do."""
+    order = sorted(range(len(fields)), key=lambda number: (not fields[number].column.holds_dates, -number))
+    return terms_of_sums({number: fields[number].numbers[fields[number].codes[rows]] for number in order})

@@ -31,9 +31,8 @@ class Dependence(NamedTuple):
     entropy_alone: float
 
 
-def dependences(features: Sequence[np.ndarray], row_hashes: np.ndarray) -> list[Dependence]:
-    """For each feature, the earlier ones that predict it best. A feature holds codes, with 0 for missing."""
-    rows = _sample(row_hashes)
+def dependences(features: Sequence[np.ndarray], rows: np.ndarray) -> list[Dependence]:
+    """For each feature, the earlier ones that predict it best in these rows. In a feature, code 0 is missing."""
     sampled = [feature[rows] for feature in features]
     return [_dependence(sampled, child) for child in range(len(sampled))]
 
@@ -50,7 +49,7 @@ def surprise(features: Sequence[np.ndarray], child: int, dependence: Dependence)
     return np.where(values == 0, 0, weights).astype(np.float32)
 
 
-def _sample(row_hashes: np.ndarray) -> np.ndarray:
+def sample(row_hashes: np.ndarray) -> np.ndarray:
     """Rows chosen whatever the file's order. Of twins every other is taken, or duplicates would look like a law."""
     order = np.argsort(row_hashes)
     hashes = row_hashes[order]

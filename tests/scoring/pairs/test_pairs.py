@@ -134,6 +134,20 @@ def test_dependent_columns_make_no_duplicates(name):
     assert found(load_files(shared_file(name))) == {}
 
 
+def test_intervals_that_add_up_count_once():
+    rng = np.random.default_rng(0)
+    waited, treated, lived = (rng.geometric(chance, 3_000) for chance in (0.05, 0.03, 0.02))
+    terms = {"a": waited, "b": treated, "c": lived, "ab": waited + treated, "bc": treated + lived + 1}
+    records = pd.DataFrame(terms | {"abc": waited + treated + lived, "age": rng.integers(40, 90, 3_000)})
+    assert found(loaded(records.astype(str))) == {}
+
+
+def test_the_duplicates_of_a_real_registry_are_neighbours_in_its_file():
+    pairs = found(load_files(shared_file("fosp/colorectal.csv.gz")))
+    assert len(pairs) > 40
+    assert np.mean([second - first == 1 for first, second in pairs]) > 0.95
+
+
 @pytest.mark.parametrize("layout", ["naaccr", "canreg", "encr", "german"])
 def test_the_tumour_that_is_registered_twice_is_found_in_each_layout(layout):
     assert found(load_files(shared_file(f"layouts/{layout}.csv"))) == {(42, 800): "duplicate"}

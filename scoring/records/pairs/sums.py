@@ -1,0 +1,49 @@
+"""Columns that are the sum or difference of two others, as a survival time is of two dates.
+
+Their values are rare, yet two records that agree in the terms must agree in them. Counts alone do not show that.
+"""
+
+from collections.abc import Iterator, Mapping
+from itertools import combinations
+
+import numpy as np
+
+LEAST_VALUES = 20
+"""Among fewer distinct values, counts show how columns depend on each other."""
+LEAST_SHARE = 0.8
+TRIED_ROWS = 400
+
+
+def terms_of_sums(columns: Mapping[int, np.ndarray]) -> dict[int, set[int]]:
+    """For each column that is ±a ±b + a constant, the earlier columns a and b. A column holds numbers, or NaN."""
+    step = -(-max(map(len, columns.values()), default=1) // TRIED_ROWS)
+    tried = {key: values[::step] for key, values in columns.items()}
+    tried = {key: values for key, values in tried.items() if len(np.unique(values)) >= LEAST_VALUES}
+    keys = list(tried)
+    found = {}
+    for place, key in enumerate(keys):
+        earlier = {other: tried[other] for other in keys[:place]}
+        if terms := next((terms for terms, total in _sums(earlier) if _differ_by_a_constant(tried[key], total)), None):
+            found[key] = terms
+    return found
+
+
+def _sums(columns: Mapping[int, np.ndarray]) -> Iterator[tuple[set[int], np.ndarray]]:
+    for key, values in columns.items():
+        yield {key}, values
+    for (one, first), (other, second) in combinations(columns.items(), 2):
+        yield {one, other}, first + second
+        yield {one, other}, first - second
+
+
+def _differ_by_a_constant(values: np.ndarray, total: np.ndarray) -> bool:
+    known = ~np.isnan(values + total)
+    values, total = values[known], total[known]
+    if len(values) < LEAST_VALUES or _is_nearly_constant(values, share=0.5):
+        return False
+    return _is_nearly_constant(values - total) or _is_nearly_constant(values + total)
+
+
+def _is_nearly_constant(values: np.ndarray, share: float = LEAST_SHARE) -> bool:
+    middle = np.partition(values, len(values) // 2)[len(values) // 2]
+    return np.count_nonzero(values == middle) >= share * len(values)

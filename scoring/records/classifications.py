@@ -58,7 +58,8 @@ def _summary(meaning: str, summary: Source, sets: Sequence[Classification]) -> C
     """What a stage or a site of metastasis may sum up. Its T, N and M each list the categories that it may rest on.
 
     A stage of no stated kind may rest on either classification. M is taken from both for any stage, since pT and pN
-    with cM make a pathological stage, and pM1 counts in a clinical one.
+    with cM make a pathological stage, and pM1 may count in a clinical one. It need not, since surgery may have
+    found it.
     """
     fitting = [each for each in sets if not summary.staging or each.staging in (summary.staging, "")]
 
@@ -88,7 +89,7 @@ def _candidates(letter: str, kind: Source, sources: list[Source]) -> Source:
                 stated = source.staging[:1] or tnm.category_prefix(value.lstrip("y"), "", "").replace("u", "c")[-1:]
                 if not wanted or stated in (wanted, ""):
                     own.append(category)
-        is_open = letter == "m" and not any(category.startswith("1") for category in own)
+        is_open = letter == "m" and (own or wanted != "c") and not any(category.startswith("1") for category in own)
         return " ".join(sorted(set(known if is_open else own)))
 
     return Source(tuple(dict.fromkeys(name for source in sources for name in source.fields)), read, (kind, *sources))

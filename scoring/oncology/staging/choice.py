@@ -8,7 +8,7 @@ from scoring.oncology.staging.scheme import Scheme
 
 _UNSPECIFIED = "8000-8005"
 _CARCINOMA = f"{_UNSPECIFIED} 8010-8576 8940-8941 8980-8982"
-_NEUROENDOCRINE = "8150-8158 8240-8242 8249"
+_NEUROENDOCRINE = "8153 8240-8242 8249"
 _SARCOMA = "8800-8921 8990-8991 9040-9044 9120-9137 9150 9540-9581"
 _GUT = "C16-C20 C241"
 
@@ -53,10 +53,10 @@ _CHOICES: tuple[tuple[str, str, tuple[Scheme, ...]], ...] = (
     ("C34", _CARCINOMA, (other_sites.LUNG,)),
     ("C50", _CARCINOMA, (other_sites.BREAST,)),
     ("C53", _CARCINOMA, (urogenital.CERVIX,)),
-    ("C54 C55", f"{_CARCINOMA} 8950-8951", (urogenital.CORPUS,)),
-    ("C56 C570", f"{_CARCINOMA} 8590-8671 8950-8951 9000-9015 9060-9110", (urogenital.OVARY,)),
+    ("C54 C55", f"{_CARCINOMA} 8590-8671 8950-8951", (urogenital.CORPUS,)),
+    ("C56 C570", f"{_CARCINOMA} 8590-8671 8930-8935 8950-8951 9000-9015 9060-9110", (urogenital.OVARY,)),
     ("C61", _CARCINOMA, (urogenital.PROSTATE,)),
-    ("C62", f"{_UNSPECIFIED} 8590-8671 9060-9105", (urogenital.TESTIS,)),
+    ("C62", f"{_CARCINOMA} 8590-8671 9060-9105", (urogenital.TESTIS,)),
     ("C64", _CARCINOMA, (urogenital.KIDNEY,)),
     ("C65 C66", _CARCINOMA, (urogenital.RENAL_PELVIS,)),
     ("C67", _CARCINOMA, (urogenital.BLADDER,)),
@@ -64,9 +64,12 @@ _CHOICES: tuple[tuple[str, str, tuple[Scheme, ...]], ...] = (
 )
 # fmt: on
 
-_GRADED_EITHER_WAY = ("8243", "8244", "8245", "8246")
-"""Neuroendocrine carcinomas and goblet cell tumours, which are staged as carcinomas or as neuroendocrine tumours."""
-_WITHOUT_TNM = (("C70-C72", "8000-9589"), ("C00-C42 C45-C68 C70-C80", "9590-9993"))
+_STAGED_EITHER_WAY = "8150-8158 8243-8246"
+"""Islet and goblet cell tumours and neuroendocrine carcinomas, staged as carcinomas or as neuroendocrine tumours."""
+_WITHOUT_TNM = (
+    ("C70-C72", f"{_UNSPECIFIED} 8800-9589"),
+    ("C00-C42 C45-C50 C52-C58 C61 C62 C64-C68 C70-C80", "9590-9993"),
+)
 """Tumours of the central nervous system, and lymphomas and leukaemias outside the skin and the eye."""
 
 
@@ -78,7 +81,7 @@ def schemes_of(site: str, histology: str) -> list[Scheme]:
 
     A tumour without a histology is taken for the site's usual one. There is no scheme where the tables have none.
     """
-    histologies = [histology or "8000", *(["8240"] if histology in _GRADED_EITHER_WAY else [])]
+    histologies = [histology or "8000", *(["8240"] if _is_in(histology, _STAGED_EITHER_WAY) else [])]
     chosen = (_lines(subsite, 0) & _lines(each, 1) for each in histologies for subsite in _subsites(site))
     return list(dict.fromkeys(scheme for lines in chosen if lines for scheme in _CHOICES[min(lines)][2]))
 

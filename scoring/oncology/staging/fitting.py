@@ -17,6 +17,15 @@ def editions_of(schemes: Sequence[Scheme], number: str = "") -> tuple[Edition, .
     )
 
 
+def editions_with(stage: Stage, schemes: Sequence[Scheme], number: str = "") -> tuple[Edition, ...]:
+    """The editions of each scheme that have a substage, since it tells the edition. All count where none has it."""
+    found: list[Edition] = []
+    for scheme in schemes:
+        editions = editions_of([scheme], number)
+        found += [each for each in editions if _subdivides((each,), stage)] or editions
+    return tuple(found)
+
+
 def has_category(schemes: Sequence[Scheme], number: str, letter: str, category: str) -> bool:
     is_optional = any(category in scheme.optional[letter] for scheme in schemes)
     return is_optional or any(edition.has(letter, category) for edition in editions_of(schemes, number))

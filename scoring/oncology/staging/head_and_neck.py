@@ -68,7 +68,9 @@ def _by_age(limit: int, stages: str) -> str:
 THYROID = Scheme(
     translatable("the thyroid"),
     Edition("5", _THYROID_5, _by_age(45, "I T1 N0; II T2,3 N0; III T4; III N1; IV M1"), sizes="1:-10 2:10-40 3:40-"),
-    Edition("67", _THYROID_6, _by_age(45, "I T1 N0; II T2 N0; III T3 N0;" + _THYROID_LATE_STAGES),
+    # Grade 4 makes a carcinoma of any type anaplastic, which is T4 and stage IV at every age.
+    Edition("67", _THYROID_6,
+            _by_age(45, "I T1 N0; II T2 N0; III T3 N0;" + _THYROID_LATE_STAGES) + "; IVA T4a; IVB T4b; IVC T4 M1",
             sizes=_THYROID_SIZES),
     Edition("89", _THYROID_8, _by_age(55, "I T1,2 N0; II T3 N0; II T1-3 N1; III T4a; IVA T4b; IVB M1"),
             sizes=_THYROID_SIZES),

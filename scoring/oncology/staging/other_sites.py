@@ -18,7 +18,8 @@ _BREAST_PROGNOSTIC_STAGES = (
     "IB,IIA,IIB,IIIB,IIIC T0-3 N2; IB,IIA,IIB,IIIB,IIIC T3 N1; IIIA,IIIC T4; IIIA,IIIB N3"
 )
 # N1b, N2b and N3c can rest on internal mammary or supraclavicular nodes alone.
-_BREAST_NODES = "1a:1-3 1b:0-3 1c:1-6 1mi:1- 2a:4-9 2b:0-3 3a:10- 3b:1- 3c:0-"
+# A count often leaves out micrometastases that only immunohistochemistry shows.
+_BREAST_NODES = "1a:1-3 1b:0-3 1c:1-6 1mi:0- 2a:4-9 2b:0-3 3a:10- 3b:1- 3c:0-"
 _BREAST_SIZES = "1mi:-1 1a:1-5 1b:5-10 1c:10-20 2:20-50 3:50-"
 BREAST = Scheme(
     translatable("the breast"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from scoring.messages import Message, translatable
 from scoring.oncology import tnm
@@ -32,10 +32,16 @@ class _Staged(NamedTuple):
     def number(self) -> str:
         return "" if self.edition == EARLY else self.edition
 
+    @property
+    def editions(self) -> tuple[Edition, ...]:
+        return fitting.editions_of(schemes_in(self.schemes), self.number)
+
+    def editions_with(self, stage: Stage) -> tuple[Edition, ...]:
+        return fitting.editions_with(stage, schemes_in(self.schemes), self.number)
+
 
 @lru_cache(maxsize=2**16)
-def _allowed(staged: _Staged) -> tuple[frozenset[Stage], tuple[Edition, ...]]:
-    editions = fitting.editions_of(schemes_in(staged.schemes), staged.number)
+def _allowed(staged: _Staged, editions: tuple[Edition, ...]) -> frozenset[Stage]:
     ages = Span.parse(staged.age_band or "-")
     stages = fitting.stages_of(editions, staged.t.split(), staged.n.split(), staged.m.split(), ages)
     if staged.shrunk and stages:
@@ -44,36 +50,40 @@ def _allowed(staged: _Staged) -> tuple[frozenset[Stage], tuple[Edition, ...]]:
     if staged.edition == EARLY:
         # The groups of the early editions lie at most one away from those of later ones.
         stages = frozenset(Stage(main) for main in range(5) if any(abs(main - each.main) <= 1 for each in stages))
-    return stages, editions
+    return stages
 
 
-def _misfit(stage: Stage, staged: _Staged) -> Literal["", "substage", "main"]:
-    allowed, editions = _allowed(staged)
-    if not allowed or fitting.fits_substage(stage, allowed, editions):
-        return ""
-    return "substage" if any(each.main == stage.main for each in allowed) else "main"
+def _fits_main(stage: Stage, staged: _Staged) -> bool:
+    allowed = _allowed(staged, staged.editions)
+    return not allowed or any(each.main == stage.main for each in allowed)
+
+
+@lru_cache(maxsize=2**16)
+def _fits(stage: Stage, staged: _Staged) -> bool:
+    editions = staged.editions_with(stage)
+    allowed = _allowed(staged, editions)
+    return not allowed or fitting.fits_substage(stage, allowed, editions)
 
 
 def _is_impossible(stage: Stage, staged: _Staged, rarer_schemes: str) -> bool:
     """Whether no edition has this main stage, for any type of tumour that the record may have."""
     schemes = "|".join(filter(None, (staged.schemes, rarer_schemes))) if staged.schemes else ""
-    return _misfit(stage, staged._replace(schemes=schemes, edition=EARLY * (staged.edition == EARLY))) == "main"
+    return not _fits_main(stage, staged._replace(schemes=schemes, edition=EARLY * (staged.edition == EARLY)))
 
 
 def _fault(stage: Stage, staged: _Staged, *, by_edition: bool) -> Fault:
-    allowed, _ = _allowed(staged)
-    near = sorted(each for each in allowed if each.main == stage.main)
-    mains = sorted({Stage(each.main) for each in allowed})
-    # Without M, every record could be stage IV. What would fit is told for the likelier M0.
-    likely = _allowed(staged._replace(m=staged.m or "0"))[0]
+    editions = staged.editions_with(stage)
     categories = zip("tnm", (staged.t, staged.n, staged.m), strict=True)
+    tumour = Message(schemes_in(staged.schemes)[0].label)
+    if _allowed(staged, editions) != _allowed(staged._replace(age_band=""), editions):
+        tumour = Message("%(tumour)s at this age", tumour=tumour)
     values = {
         "stage": str(stage),
         "tnm": " ".join(
             "/".join(tnm.written(letter, each) for each in found.split(" ")) for letter, found in categories
         ),
-        "tumour": Message(schemes_in(staged.schemes)[0].label),
-        "fitting": one_of([str(each) for each in near or mains]),
+        "tumour": tumour,
+        "fitting": one_of([str(each) for each in _worth_naming(stage, staged)]),
     }
     if by_edition and staged.number:
         text = translatable(
@@ -82,11 +92,29 @@ def _fault(stage: Stage, staged: _Staged, *, by_edition: bool) -> Fault:
         reason = Message(text, edition=staged.number, **values)
     else:
         reason = Message("Stage %(stage)s does not fit %(tnm)s of %(tumour)s, which is stage %(fitting)s.", **values)
-    if len({each.main for each in likely}) != 1:
-        return Fault(reason, suspects=_SUSPECTS)
-    letters = {each.substage[: len(stage.substage)] for each in likely}
-    substage = letters.pop() if len(letters) == 1 else ""
-    return Fault(reason, {"stage": str(Stage(min(likely).main, substage)).lower()}, _SUSPECTS)
+    return Fault(reason, _proposed(stage, staged), _SUSPECTS)
+
+
+def _worth_naming(stage: Stage, staged: _Staged) -> list[Stage]:
+    """The substages that would fit where only the substage is wrong, and otherwise the main stages."""
+    near = {each for each in _allowed(staged, staged.editions_with(stage)) if each.main == stage.main}
+    allowed = _allowed(staged, staged.editions)
+    if not near and _fits_main(stage, staged):
+        return sorted(allowed)
+    as_fine = {Stage(each.main, each.substage[: len(stage.substage)]) for each in near}
+    return sorted(as_fine or {Stage(each.main) for each in allowed})
+
+
+def _proposed(stage: Stage, staged: _Staged) -> dict[str, str]:
+    """The one stage that fits, as finely as the record has it. Without M, it is the one for the likelier M0."""
+    staged = staged._replace(m=staged.m or "0")
+    mains = {each.main for each in _allowed(staged, staged.editions)}
+    if len(mains) != 1:
+        return {}
+    substages = {each.substage[: len(stage.substage)] for each in _allowed(staged, staged.editions_with(stage))}
+    proposed = Stage(mains.pop(), substages.pop() if len(substages) == 1 else "")
+    # The main stage alone would only drop what the record says.
+    return {} if proposed == Stage(stage.main) else {"stage": str(proposed).lower()}
 
 
 def one_of(choices: Sequence[str | float]) -> Message | str | float:
@@ -111,7 +139,7 @@ def _stage_tnm(
 ) -> Outcome:
     group = tnm.stage_of(stage)
     staged = _Staged(schemes, possible_t, possible_n, possible_m, edition, age_band, shrunk)
-    if not group or not _misfit(group, staged) or not _is_impossible(group, staged, rarer_schemes):
+    if not group or _fits_main(group, staged) or not _is_impossible(group, staged, rarer_schemes):
         return None
     return _fault(group, staged, by_edition=False)
 
@@ -133,7 +161,7 @@ def _stage_unlikely(
 ) -> Outcome:
     group = tnm.stage_of(stage)
     staged = _Staged(schemes, possible_t, possible_n, possible_m, edition, age_band, shrunk)
-    if not group or not _misfit(group, staged) or _is_impossible(group, staged, rarer_schemes):
+    if not group or _fits(group, staged) or _is_impossible(group, staged, rarer_schemes):
         return None
     return _fault(group, staged, by_edition=True)
 

@@ -126,6 +126,15 @@ def stage_written_like(value: str, cell: str) -> str:
     )
 
 
+def category_written_like(category: str, cell: str) -> str:
+    """A T or N in the notation of a cell with another, or "": 2a beside pN1b is pN2a, and beside p1B it is p2A."""
+    if not (found := _CATEGORY.fullmatch(cell.lower())):
+        return ""
+    return cell[: found.start("category")] + (
+        category.upper() if cell[found.end("category") - 1].isupper() else category
+    )
+
+
 def written(letter: str, category: str) -> str:
     """A category as the manuals print it, such as T1a. One that is not known is X."""
     return letter.upper() + (category or "x").replace("x", "X")

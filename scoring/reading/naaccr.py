@@ -36,6 +36,7 @@ _MEANINGS = {
     "tnmEditionNumber": "tnm_edition",
     "regionalNodesExamined": "nodes_examined",
     "regionalNodesPositive": "nodes_positive",
+    "tumorSizeSummary": "tumour_size",
 }
 
 

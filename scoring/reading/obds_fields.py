@@ -134,6 +134,7 @@ ALWAYS_KEPT = {
     "Fernmetastasen": KnownColumn("metastasis_site"),
     "LK_untersucht": KnownColumn("nodes_examined"),
     "LK_befallen": KnownColumn("nodes_positive"),
+    "TumorgroesseInvasiv": KnownColumn("tumour_size"),
 }
 """The columns that a table has even if no tumour fills them."""
 

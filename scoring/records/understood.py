@@ -35,6 +35,8 @@ ESTIMATED = "estimated"
 """A date that is recorded, but of which no part can be relied on."""
 UNLISTED = {meaning: f"unlisted_{meaning}" for meaning in ("sex", "laterality", "basis")}
 """The names under which a rule reads the codes of these meanings that the coding system lacks."""
+_ITEMS_IN_MILLIMETRES = ("tumorsizesummary", "tumorgroesseinvasiv")
+"""The sizes of NAACCR and oBDS."""
 _KNOWN_LENGTH = {"exact": len("2024-12-31"), "month": len("2024-12"), "year": len("2024")}
 
 
@@ -135,15 +137,15 @@ def _column(column: Column, settings: RecordSettings) -> Source | None:
             return ""
         return value + unit if value[-1:].isdigit() else value
 
-    unit = _unit_of_size(column, settings) if column.meaning == "tumour_size" else ""
+    unit = _unit_of_size(column.name) if column.meaning == "tumour_size" else ""
     return Source((column.name,), read, (column.name,), column.staging)
 
 
-def _unit_of_size(column: Column, settings: RecordSettings) -> str:
-    """The unit that the header names. NAACCR's items have their own names, and are in millimetres."""
-    words = header_words(column.name).split()
-    is_naaccr = settings.coding == "naaccr" and "summary" in words
-    return next((unit for unit in ("mm", "cm") if unit in words), "mm" if is_naaccr else "")
+def _unit_of_size(header: str) -> str:
+    words = header_words(header).split()
+    if "".join(words).startswith(_ITEMS_IN_MILLIMETRES):
+        return "mm"
+    return next((unit for unit in ("mm", "cm") if unit in words), "")
 
 
 def _dates(meaning: str, settings: RecordSettings) -> Iterator[Source]:

@@ -44,6 +44,17 @@ def spans_of(editions: tuple[Edition, ...], letter: str, category: str) -> list[
     return [span for edition in having for span in edition.spans_of(letter, category)]
 
 
+def categories_for(editions: tuple[Edition, ...], letter: str, number: float) -> set[str]:
+    """The N categories that a count of positive nodes makes, or the T categories that a size in millimetres makes."""
+    return {
+        category
+        for edition in editions
+        for category, span in edition.spans[letter].items()
+        # A size on a limit belongs to the lower category, and no count tells a micrometastasis.
+        if span.has(number) and (category[1:] != "mi" if letter == "n" else number > span.least)
+    }
+
+
 def stages_of(
     editions: tuple[Edition, ...], t: Sequence[str], n: Sequence[str], m: Sequence[str], ages: Span
 ) -> frozenset[Stage]:

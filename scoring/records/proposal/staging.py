@@ -235,7 +235,7 @@ def _find_editions(sample: Sample) -> None:
 
 def find_node_counts(sample: Sample) -> None:
     """Nodes are positive where N says so, and never more than were examined."""
-    counts = [column for column in sample.open_columns() if column.fits(r"\d{1,3}")]
+    counts = [column for column in sample.open_columns() if column.fits(r"\d{1,4}")]
     n = _main_categories(sample, "n")
     unnamed = [column for column in counts if column in sample.unnamed() and _is_spread_like_positive(column)]
     agreeing = [column for column in unnamed if _agrees_with_n(column, n)]
@@ -251,7 +251,7 @@ def find_node_counts(sample: Sample) -> None:
         or sole([c for c in unnamed if any(_is_examined(e, c) and _are_counted_together(e, c) for e in counts)])
     )
     others = [column for column in counts if column not in positive]
-    named = [c for c in others if c.hints_at("nodes_examined") and (len(c.shares) > 3 or not sample.shows_relations)]
+    named = [c for c in others if c.hints_at("nodes_examined") and not (sample.shows_relations and _is_flag(c))]
     examined = sole(named, beside=positive)
     for column in positive:
         fitting = [other for other in others if other in sample.unnamed() and _is_examined(other, column)]
@@ -259,6 +259,11 @@ def find_node_counts(sample: Sample) -> None:
         sample.give(column, "nodes_positive")
     for column in examined:
         sample.give(column, "nodes_examined")
+
+
+def _is_flag(column: SampledColumn) -> bool:
+    """Whether a column only says if nodes were examined."""
+    return len(column.shares) <= 3 and not np.any(_counted(column) > 9)
 
 
 def _counted(column: SampledColumn) -> np.ndarray:

@@ -181,9 +181,11 @@ def _nodes_counted(nodes_positive: str, nodes_examined: str) -> Outcome:
     translatable("N is pN0, but lymph nodes are positive."),
     about=lambda counted_n, kind_of_n: counted_n == "0" and kind_of_n == "p",
 )
-def _pn0_positive_nodes(counted_n: str, nodes_positive: str, kind_of_n: str = "", m: str = "") -> Outcome:
+def _pn0_positive_nodes(
+    counted_n: str, nodes_positive: str, kind_of_n: str = "", schemes: str = "", edition: str = "", m: str = ""
+) -> Outcome:
     """With M1, the positive nodes may be distant ones."""
-    return nodes_positive != "0" and not m.startswith("1") and _against_count("0", nodes_positive, [Span(0, 0)])
+    return nodes_positive != "0" and not m.startswith("1") and _against_count("0", nodes_positive, schemes, edition)
 
 
 @STAGING.warning(
@@ -206,7 +208,7 @@ def _n_nodes(
     # An N of no stated kind may be a clinical one, of a patient without surgery.
     if none_examined or any(span.meets(regional) for span in spans):
         return None
-    return _against_count(counted_n, nodes_positive, spans)
+    return _against_count(counted_n, nodes_positive, schemes, edition)
 
 
 @cache
@@ -222,13 +224,23 @@ def _node_counts(n: str, schemes: str, edition: str) -> list[Span]:
     return spans if n[1:] else [Span(max(1, span.least), span.most) for span in spans if span.most]
 
 
-def _against_count(n: str, count: str, spans: list[Span]) -> Message:
-    return Message(
+def _against_count(n: str, count: str, schemes: str, edition: str) -> Fault:
+    reason = Message(
         "%(n)s does not fit the number of positive lymph nodes, which is %(count)s and would have to be %(fitting)s.",
         n=written("n", n),
         count=_number(quantity(count)),
-        fitting=_worded(spans),
+        fitting=_worded(_node_counts(n, schemes, edition)),
     )
+    proposed = "0" if count == "0" else _category_for("n", quantity(count), n, schemes, edition)
+    return Fault(reason, {"counted_n": proposed} if proposed else {})
+
+
+def _category_for(letter: str, number: float, stated: str, schemes: str, edition: str) -> str:
+    """The one category that a count or a size makes, subdivided only if the stated one is, or ""."""
+    editions = fitting.editions_of(schemes_in(schemes), edition)
+    found = fitting.categories_for(editions, letter, number)
+    choices = (found, {each[0] for each in found}) if stated[1:] else ({each[0] for each in found},)
+    return next((min(each) for each in choices if len(each) == 1 and not stated.startswith(min(each))), "")
 
 
 @STAGING.warning("t-size", translatable("T does not fit the size of the tumour."))
@@ -244,7 +256,8 @@ def _t_size(measured_t: str, sizes: str, schemes: str, edition: str = "") -> Out
         size=one_of([_number(size) for size in readings]),
         fitting=_worded(spans),
     )
-    return Fault(reason, suspects=("measured_t", "sizes"))
+    proposed = "" if readings[1:] else _category_for("t", readings[0], measured_t, schemes, edition)
+    return Fault(reason, {"measured_t": proposed} if proposed else {}, ("measured_t", "sizes"))
 
 
 @cache

@@ -22,6 +22,7 @@ _AGE_LIMITS = (0, 45, 55)
 """Where the stage groups of the thyroid change. Ages between them are one fact, so that combinations stay few."""
 _HISTOLOGY_OF_ICD10 = {"c43": "8720", "d03": "8720", "c45": "9050", "c46": "9140", "c47": "9540", "c49": "8800"}
 _FIRST_SIZE_CODE = 888
+_MOST_CENTIMETRES = 40
 _METASTASIS_SITES = ("pul", "oss", "hep", "bra", "lym", "mar", "ple", "per", "adr", "ski", "oth", "gen")
 
 
@@ -130,7 +131,7 @@ def _sizes(size: str) -> str:
     found = re.fullmatch(r"([\d.,]+) ?([cm]m)?", size)
     if not found or not 0 < (number := quantity(found[1])) < _FIRST_SIZE_CODE:
         return ""
-    factors = {"mm": (1,), "cm": (10,), None: (1, 10)}[found[2]]
+    factors = {"mm": (1,), "cm": (10,), None: (1, 10) if number <= _MOST_CENTIMETRES else (1,)}[found[2]]
     return " ".join(f"{number * factor:g}" for factor in factors)
 
 
@@ -149,9 +150,9 @@ STAGING_FACTS = FACTS | {
     **{f"{name}_prefix": Fact((name,), tnm.category_prefix, (f"{name}_prefix", "y_symbol")) for name in "tm"},
     "any_category": Fact(("t", "n", "m"), lambda *values: "yes" if any(values) else ""),
     "uncorrected_t": Fact(("t",), _uncorrected, (RESECTED_T,)),
-    "measured_t": Fact(("t",), _measured_t, ("t_prefix", "y_symbol", RESECTED_T)),
+    "measured_t": Fact(("t",), _measured_t, ("t_prefix", "y_symbol", RESECTED_T), write=tnm.category_written_like),
     "sizes": Fact(("tumour_size",), _sizes),
-    "counted_n": Fact(("n",), _counted_n),
+    "counted_n": Fact(("n",), _counted_n, write=tnm.category_written_like),
     "kind_of_n": Fact(("n",), _kind_of_n, ("n_prefix", "y_symbol", KIND, "t", "t_prefix")),
     "nodes_positive": Fact(("nodes_positive",), _positive_nodes, ("nodes_examined",)),
     # 90 stands for 90 or more.

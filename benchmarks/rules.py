@@ -16,12 +16,13 @@ from scoring.records.combined import CombinedDetector
 from scoring.records.conflict import ConflictDetector
 from scoring.records.proposal import propose
 from scoring.records.rules import BUILT_IN, RuleBook, RuleDetector
+from scoring.records.rules.family import Check
 from scoring.records.settings import Column, RecordSettings
 from scoring.simulate.registry import simulate_all_sites
 
 SEEDS = range(3)
 FIRST = 10
-ON_ONE_RECORD = [rule for rule in BUILT_IN if not rule.spans_records]
+ON_ONE_RECORD = [rule for rule in BUILT_IN if isinstance(rule, Check)]
 
 WE_PASS = {
     "site_morphology": "Rare but described, such as small cell carcinoma outside the lung or melanoma of the mouth",

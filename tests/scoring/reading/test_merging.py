@@ -123,8 +123,8 @@ LAST_SEEN = {"dateOfLastContact": "20100101", "dateOfDiagnosis": "20190505"}
         (obds_file(*COURSE), None),
         (obds_file(report("Diagnose", histology("2018-07-01", "8500/2", "8500/3"), element("pTNM", T="1b"))), None),
         (obds_file(report("Tod", EARLY_DEATH, precision="M")), None),
-        (obds_file(report("Tod", EARLY_DEATH)), "death is before"),
-        (obds_file(report("Pathologie", metastasis("HEP"), element("pTNM", M="0"))), "M is 0"),
+        (obds_file(report("Tod", EARLY_DEATH)), "is before the diagnosis"),
+        (obds_file(report("Pathologie", metastasis("HEP"), element("pTNM", M="0"))), "M0 does not fit"),
         (
             obds_file(
                 report("Diagnose", element("cTNM", M="0")),
@@ -134,14 +134,14 @@ LAST_SEEN = {"dateOfLastContact": "20100101", "dateOfDiagnosis": "20190505"}
         ),
         (
             obds_file(report("Diagnose", histology("", "8500/2"), element("cTNM", N="3c"), icd10="D05.1")),
-            "positive lymph",
+            "N3c does not fit",
         ),
-        (naaccr(vitalStatus=0, **LAST_SEEN), "death is before"),
+        (naaccr(vitalStatus=0, **LAST_SEEN), "is before the diagnosis"),
         (naaccr(vitalStatus=1, typeOfReportingSource=7, histologicTypeIcdO3=8000), "death certificate"),
         (naaccr(vitalStatus=1, typeOfReportingSource=1, diagnosticConfirmation=1), None),
         (naaccr(tnmPathT="pIS", tnmPathDescriptor=4), None),
         (naaccr(tnmPathT="pIS", tnmPathDescriptor=0), "Tis"),
-        (naaccr(behaviorCodeIcdO3=2, ajccTnmClinN="cN3c"), "positive lymph"),
+        (naaccr(behaviorCodeIcdO3=2, ajccTnmClinN="cN3c"), "N3c does not fit"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -23,6 +23,7 @@ urlpatterns = [
     path("extracts/<uuid:extract_id>/delete/", extracts.delete, name="delete"),
     path("api/sources/", extracts_api.Sources.as_view(), name="api-sources"),
     path("api/sources/<uuid:source_id>/settings/", sources_api.SourceSettings.as_view(), name="api-source-settings"),
+    path("api/sources/<uuid:source_id>/delivery/", sources_api.UsualDelivery.as_view(), name="api-usual-delivery"),
     path("api/extracts/", extracts_api.Extracts.as_view(), name="api-extracts"),
     path("api/extracts/<uuid:extract_id>/", extracts_api.ExtractDetail.as_view(), name="api-extract"),
     path("api/extracts/<uuid:extract_id>/settings/", extracts_api.ExtractSettings.as_view(), name="api-settings"),

@@ -198,6 +198,10 @@ class ExtractSerializer(ExtractSummarySerializer):
         return extract.kind.importer.understood(extract_values(extract), extract.profile)
 
 
+class UsualDeliverySerializer(serializers.Serializer):
+    delivery = serializers.ChoiceField(Delivery.values)
+
+
 class SourceSerializer(serializers.Serializer):
     id = serializers.UUIDField(source="public_id")
     name = serializers.CharField()

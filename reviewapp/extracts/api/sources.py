@@ -10,7 +10,7 @@ from rest_framework.views import APIView
 from reviewapp.accounts.access import caller
 from reviewapp.accounts.models import Role
 from reviewapp.extracts import services
-from reviewapp.extracts.api.serializers import GivenSettingsSerializer, TakenSettingsSerializer
+from reviewapp.extracts.api.serializers import GivenSettingsSerializer, TakenSettingsSerializer, UsualDeliverySerializer
 from reviewapp.extracts.models import Source
 from reviewapp.web.api import validated
 
@@ -34,3 +34,17 @@ class SourceSettings(APIView):
         extract, notes = services.give_settings(actor=caller(request), source=source, given=given)
         taken = {"extract": extract.public_id, "job": extract.job, "notes": [note.to_json() for note in notes]}
         return Response(TakenSettingsSerializer(taken).data, status=202)
+
+
+class UsualDelivery(APIView):
+    roles = (Role.ADMIN,)
+
+    @extend_schema(
+        summary="Change what a source’s files are taken to hold",
+        request=UsualDeliverySerializer,
+        responses=UsualDeliverySerializer,
+    )
+    def put(self, request: Request, source_id: UUID) -> Response:
+        source = get_object_or_404(Source, public_id=source_id)
+        services.set_delivery(actor=caller(request), source=source, **validated(UsualDeliverySerializer, request.data))
+        return Response(UsualDeliverySerializer(source).data)

@@ -14,6 +14,7 @@ ROUTES = {
     "extracts:delete": {"GET": "admin", "POST": "admin"},
     "extracts:api-sources": {"GET": "admin analyst"},
     "extracts:api-source-settings": {"GET": "admin", "PUT": "admin"},
+    "extracts:api-usual-delivery": {"PUT": "admin"},
     "extracts:api-extracts": {"GET": "admin analyst"},
     "extracts:api-extract": {"GET": "admin analyst", "DELETE": "admin"},
     "extracts:more-meanings": {"POST": "admin"},

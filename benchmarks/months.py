@@ -53,7 +53,8 @@ class Registry:
         from reviewapp.review.selectors import running_worklists
 
         worklist = running_worklists(self.source).get()
-        assert worklist.is_open and worklist.extract == self.source.newest_extract()
+        assert worklist.is_open
+        assert worklist.extract == self.source.newest_extract()
         return worklist
 
     def review(self, verdicts: int) -> None:

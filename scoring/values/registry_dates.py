@@ -21,6 +21,7 @@ _UNKNOWN = re.compile(
     r"|(00|99)[-/.]\2[-/.]\2",
     re.IGNORECASE,
 )
+_EMPTY_OR_WHOLE_ISO = re.compile(rf"(?:{_YEAR}-(?:0[1-9]|1[0-2])-[0-3][0-9])?")
 _YEAR_FIRST = re.compile(rf"({_YEAR})[-/.]({_PART})(?:[-/.]({_PART}))?", re.IGNORECASE)
 _COMPACT = re.compile(rf"({_YEAR})(\d\d|{_UNKNOWN_PART})(\d\d|{_UNKNOWN_PART})?", re.IGNORECASE)
 _YEAR_LAST = re.compile(rf"({_PART})([-/.]) ?({_PART})\2 ?({_YEAR})", re.IGNORECASE)
@@ -56,6 +57,8 @@ def read_dates(values: Sequence[str], fallback_order: str = "", today: date | No
 
 def spelled_out(values: Sequence[str]) -> list[str]:
     """The dates as `dates` reads them: with years of four digits, and 00 for a part that is not known."""
+    if all(map(_EMPTY_OR_WHOLE_ISO.fullmatch, values)):
+        return list(values)
     written = ["" if is_unknown(value) else value for value in map(without_exponent, values)]
     if _are_compact_with_year_last(written):
         written = [

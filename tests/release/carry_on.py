@@ -1,6 +1,6 @@
 """Reads an upgraded installation, goes on working in it, and prints what came of that as JSON.
 
-python -m tests.release.carry_on UPLOADS_FOLDER TOKEN
+python -m tests.release.carry_on UPLOADS_FOLDER TOKEN DELIVERY
 """
 
 import json
@@ -47,14 +47,14 @@ def go_on_reviewing():
     return judged
 
 
-def import_again(uploads):
+def import_again(uploads, **options):
     """For each source, the fingerprints and findings of its stored extract, and of the same files imported today."""
     from reviewapp.extracts.index import StoredIndex
     from reviewapp.extracts.models import Extract
 
     admin, analyst, found = Person("admin"), Person("analyst"), {}
     for stored in list(Extract.objects.exclude(source__name__endswith="-blind").exclude(name="later.csv")):
-        again = admin.import_files(uploads / stored.source.name, source_id=str(stored.source.public_id))
+        again = admin.import_files(uploads / stored.source.name, source_id=str(stored.source.public_id), **options)
         found[stored.source.name] = [
             {
                 "fingerprints": StoredIndex(extract).fingerprints.tolist(),
@@ -69,7 +69,7 @@ def import_again(uploads):
     return found
 
 
-def main(uploads, token):
+def main(uploads, token, delivery):
     start_django()
     from reviewapp.jobs.models import Job
 
@@ -79,7 +79,7 @@ def main(uploads, token):
         "signs_in": signs_in(token),
         "reports": report_languages(Person("analyst")),
         "judged": go_on_reviewing(),
-        "imported": import_again(Path(uploads)),
+        "imported": import_again(Path(uploads), **({"delivery": delivery} if delivery else {})),
         "failed_jobs": list(Job.objects.exclude(state="done").exclude(pk__in=failed_before).values_list("error")),
     }
 

@@ -61,13 +61,14 @@ def test_the_data_folder_is_upgraded_whole(frozen, installation, tmp_path):
 
 def test_the_backup_is_restored_whole(frozen, installation, tmp_path):
     run(installation, *PLAUSIBLY, "restore", frozen / "backup.zip")
-    assert_whole(frozen, installation, tmp_path)
+    assert_whole(frozen, installation, tmp_path, delivery="additions")
 
 
-def assert_whole(frozen, installation, tmp_path):
+def assert_whole(frozen, installation, tmp_path, delivery=""):
     expected = json.loads(gzip.decompress((frozen / "expected.json.gz").read_bytes()))
     uploads = unpack(frozen / "uploads.tar.xz", tmp_path / "uploads")
-    found = json.loads(run(installation, sys.executable, "-m", "tests.release.carry_on", uploads, expected["token"]))
+    carry_on = (sys.executable, "-m", "tests.release.carry_on", uploads, expected["token"], delivery)
+    found = json.loads(run(installation, *carry_on))
 
     assert list(differences(expected["answers"], found["answers"]))[:20] == []
     assert found["signs_in"] == [200, 200]

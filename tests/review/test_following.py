@@ -37,7 +37,8 @@ def test_the_worklist_moves_on_as_it_was_and_asks_no_cleared_record_again(workli
     assert (moved.extract, moved.is_open, len(cleared)) == (april, True, 4)
     assert (moved.ranking.detector, moved.ranking.item_count, moved.instructions) == ("fpof", 300, "Mind the stage.")
     asked = {item.source_ids[0] for item in moved.items.filter(assignments__done=False)}
-    assert asked and asked.isdisjoint(item.source_ids[0] for item in cleared)
+    assert asked
+    assert asked.isdisjoint(item.source_ids[0] for item in cleared)
 
 
 def test_a_worklist_on_an_older_extract_is_refused_while_the_newer_one_runs(

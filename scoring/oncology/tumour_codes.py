@@ -41,6 +41,11 @@ def standard_icd(code: str) -> str:
     return ".".join(filter(None, found.groups())).upper() if found else ""
 
 
+def written_icd(code: str) -> str:
+    """The `standard_icd`, or a code with a slip in its category, such as C5O.4."""
+    return standard_icd(code) or (code.upper() if re.fullmatch(r"[cd](?!\d\d)(?=.*\d)[\da-z.]{1,4}", code) else "")
+
+
 def existing_topography(topography: str) -> str:
     return code if (code := standard_icd(topography)) and topographies(code) else ""
 
@@ -63,10 +68,10 @@ def sites_of_place(place: str) -> Codes:
     return sites_of_icd10(place.removeprefix(ICD10_MARK)) if place.startswith(ICD10_MARK) else topographies(place)
 
 
-def morphology_in_digits(morphology: str) -> str:
-    """A morphology such as 8500/3, whether or not it exists. Zeros and nines stand for unknown."""
-    found = re.fullmatch(r"m?-?(?!0000|9999)(\d{4})/?(\d)?", morphology)
-    return "/".join(filter(None, found.groups())) if found else ""
+def written_morphology(morphology: str) -> str:
+    """A morphology such as 8500/3, also with a slip such as 850/3. Zeros and nines stand for unknown."""
+    found = re.fullmatch(r"m?-?(?!000+\b|0000|999\b|9999)(\d{4}|[89][\da-z]{2,3}(?=/))/?(\d)?", morphology)
+    return "/".join(filter(None, found.groups())).upper() if found else ""
 
 
 def existing_histology(morphology: str) -> str:

@@ -17,6 +17,7 @@ An understood value is text in lower case, and "" where it is missing or unknown
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -35,6 +36,8 @@ ESTIMATED = "estimated"
 """A date that is recorded, but of which no part can be relied on."""
 UNLISTED = {meaning: f"unlisted_{meaning}" for meaning in ("sex", "laterality", "basis")}
 """The names under which a rule reads the codes of these meanings that the coding system lacks."""
+NONEXISTENT = {f"{event}_date": f"nonexistent_{event}" for event in ("birth", "diagnosis", "death", "last_contact")}
+"""The names under which a rule reads the dates of these meanings that no calendar has."""
 _ITEMS_IN_MILLIMETRES = ("tumorsizesummary", "tumorgroesseinvasiv")
 """The sizes of NAACCR and oBDS."""
 _KNOWN_LENGTH = {"exact": len("2024-12-31"), "month": len("2024-12"), "year": len("2024")}
@@ -103,6 +106,16 @@ def unlisted_codes(source: Source, settings: RecordSettings) -> Source:
     def read(value: str) -> str:
         key = code_key(value)
         return value if len(key) == 1 and key.isalnum() and key not in known else ""
+
+    return Source(source.fields, read, source.fields)
+
+
+def nonexistent_dates(source: Source) -> Source:
+    """The dates in a source's columns that no calendar has, as they are written."""
+
+    def read(*parts: str) -> str:
+        written = "-".join(takewhile(bool, parts))
+        return written if registry_dates.is_in_no_calendar(written) else ""
 
     return Source(source.fields, read, source.fields)
 

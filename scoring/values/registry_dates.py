@@ -91,6 +91,19 @@ def from_parts(year: str, month: str = "", day: str = "") -> str:
     return f"{year}-{month_number:02}-{int(day[:3]):02}"
 
 
+def is_in_no_calendar(value: str) -> bool:
+    """Whether a date has a day or month that does not exist, such as 31.02.1970, in whichever order it is read."""
+    spelled = spelled_out([value])[0]
+    if match := _YEAR_FIRST.fullmatch(spelled):
+        year, orders = match[1], [(match[2], match[3])]
+    elif match := _YEAR_LAST.fullmatch(spelled):
+        year, orders = match[4], [(match[1], match[3]), (match[3], match[1])]
+    else:
+        return False
+    days = ((_number(month) or 1, _number(day) or 1) for month, day in orders)
+    return not any(month <= 12 and day <= calendar.monthrange(int(year), month)[1] for month, day in days)
+
+
 def century_earlier(iso: str) -> str:
     return f"{int(iso[:4]) - 100}{iso[4:]}"
 

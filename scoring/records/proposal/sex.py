@@ -18,6 +18,8 @@ _MIXED_INITIALS = {"m": "male", "f": "female", "w": "female"}
 """Reporters to one registry may write a woman as F or as W."""
 _OF_ONE_SEX = 0.85
 """The share of the tumours of one sex's organs that have its code, at least."""
+_OF_ONE_SEX_IF_NAMED = 0.7
+"""Where the header names the sex, many errors must not keep the rules that find them from running."""
 
 Rows = dict[str, np.ndarray]
 
@@ -60,7 +62,8 @@ def _by_organs(column: SampledColumn, rows: Rows) -> dict[str, str]:
     """The code that the tumours of each sex's organs have. Where one sex has none, it has the other common code."""
     seen = {sex: among & column.is_filled for sex, among in rows.items() if (among & column.is_filled).sum() >= 3}
     codes = {sex: commonest_among(column, among) for sex, among in seen.items()}
-    words = {code: sex for sex, code in codes.items() if share_of(column.cells == code, seen[sex]) >= _OF_ONE_SEX}
+    least = _OF_ONE_SEX_IF_NAMED if column.hints_at("sex") else _OF_ONE_SEX
+    words = {code: sex for sex, code in codes.items() if share_of(column.cells == code, seen[sex]) >= least}
     pair = _two_commonest(column)
     if not words or len(words) < sum(among.sum() >= 10 for among in seen.values()) or not words.keys() <= set(pair):
         return {}

@@ -8,7 +8,15 @@ from scoring.records.classifications import TNM_MEANINGS, classifications
 from scoring.records.rules.facts import Fact
 from scoring.records.rules.family import Binding, BuiltInRule
 from scoring.records.settings import RecordSettings
-from scoring.records.understood import NOTHING, UNLISTED, Source, sources_of, unlisted_codes
+from scoring.records.understood import (
+    NONEXISTENT,
+    NOTHING,
+    UNLISTED,
+    Source,
+    nonexistent_dates,
+    sources_of,
+    unlisted_codes,
+)
 
 
 class Bindings:
@@ -17,6 +25,8 @@ class Bindings:
         self._sources = {meaning: sources_of(meaning, settings) for meaning in MEANINGS.keys() - TNM_MEANINGS}
         for meaning, name in UNLISTED.items():
             self._sources[name] = [unlisted_codes(source, settings) for source in self._sources[meaning]]
+        for meaning, name in NONEXISTENT.items():
+            self._sources[name] = list(map(nonexistent_dates, self._sources[meaning]))
         self._sources |= {"coding": [_constant(settings.coding)], "today": [_constant(today)]}
         self._classifications = classifications(settings)
         self._facts: dict[tuple[Fact, tuple[Source, ...]], Source] = {}

@@ -2,7 +2,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -29,6 +29,9 @@ HABIT = {"error": (0.5, 0.1), "warning": (0.3, 0.02)}
 TOO_FEW_FOR_A_HABIT = 30
 """So many failures are left out of those shares, since in a small table a few faults make a large share."""
 
+CONVENTION = 0.3
+"""The most trust in a warning among records that fail it by convention. They come after a clear conflict of values."""
+
 FURTHER_RULES = 0.25
 """The weight of each rule after the weightiest, since one wrong value often fails several."""
 
@@ -41,7 +44,7 @@ def trust(hits: Hits, size: int, *, own: bool) -> float:
         return 1.0
     # Each pair fails two records, and many patients may rightly have two tumours.
     of_concerned, of_all = HABIT["error" if isinstance(hits.rule, PairRule) else hits.rule.severity]
-    habitual = max(0, len(hits.rows) - TOO_FEW_FOR_A_HABIT)
+    habitual = _habitual(hits.rows)
     commonness = habitual / max(size, 1) / of_all
     if not own:  # An analyst's conditions come in any order, so they do not tell which records the rule is about.
         commonness = max(commonness, habitual / max(hits.about, 1) / of_concerned)
@@ -51,6 +54,40 @@ def trust(hits: Hits, size: int, *, own: bool) -> float:
 def rule_weight(severity: str, trusted: float) -> float:
     """An error counts in full until it is the registry's practice."""
     return IMPOSSIBLE if severity == "error" and trusted >= 0.5 else EVIDENCE[severity] * trusted
+
+
+def _habitual(rows: np.ndarray) -> int:
+    return max(0, len(rows) - TOO_FEW_FOR_A_HABIT)
+
+
+class _Weights(NamedTuple):
+    """A rule's weights. A convention, such as coding a melanoma where it was found, excuses no other failure."""
+
+    usual: float
+    conventions: frozenset[str]
+    """The subgroups in which failing the rule is a habit."""
+    by_convention: float
+
+    @classmethod
+    def of(cls, hits: Hits, size: int, *, own: bool) -> "_Weights":
+        severity = hits.rule.severity
+        conventions = frozenset(
+            value
+            for part in hits.parts or (hits,)
+            for value, subgroup in part.subgroups.items()
+            if _habitual(subgroup.rows) > HABIT[severity][0] * subgroup.about
+        )
+        others = hits._replace(rows=np.setdiff1d(hits.rows, _rows_in(conventions, hits), assume_unique=True))
+        by_convention = rule_weight(severity, min(trust(hits, size, own=own), CONVENTION))
+        return cls(rule_weight(severity, trust(others, size, own=own)), conventions, by_convention)
+
+    def of_rows(self, hits: Hits) -> np.ndarray:
+        return np.where(np.isin(hits.rows, _rows_in(self.conventions, hits)), self.by_convention, self.usual)
+
+
+def _rows_in(values: frozenset[str], hits: Hits) -> np.ndarray:
+    found = (part.subgroups[value].rows for part in hits.parts or (hits,) for value in values & part.subgroups.keys())
+    return np.unique(np.concatenate([np.empty(0, np.intp), *found]))
 
 
 @dataclass(kw_only=True, eq=False)
@@ -91,17 +128,18 @@ class RuleDetector(DetectorWithRules):
             raise InputError("No rule can run. Say what the columns mean, write a rule, or choose another detector.")
         check_not_empty(data)
         self.as_of_ = self.as_of or date.today()
-        self.weights_: list[float] = []
-        """The weight of each rule, in the order of the rule book."""
+        self.weights_: list[_Weights] = []
+        """The weights of each rule, in the order of the rule book."""
         for done, hits in enumerate(book.apply(data, self.as_of_), 1):
-            self.weights_.append(rule_weight(hits.rule.severity, trust(hits, len(data), own=hits.rule in book.own)))
+            self.weights_.append(_Weights.of(hits, len(data), own=hits.rule in book.own))
             progress(done / count)
         return self
 
     def anomaly_score(self, data: pd.DataFrame) -> np.ndarray:
         worst = np.zeros(len(data))
         total = np.zeros(len(data))
-        for weight, hits in self._weighed(data):
+        for weights, hits in self._weighed(data):
+            weight = weights.of_rows(hits)
             worst[hits.rows] = np.maximum(worst[hits.rows], weight)
             total[hits.rows] += weight
         scores = worst + FURTHER_RULES * (total - worst)
@@ -116,14 +154,17 @@ class RuleDetector(DetectorWithRules):
     def failures(self, data: pd.DataFrame, least_weight: float = 0) -> dict[int, Explanation]:
         """For each record that fails any, what its rules say, the weightiest first."""
         failed = defaultdict(list)
-        for weight, hits in sorted(self._weighed(data), key=lambda weighed: -weighed[0]):
-            if weight >= least_weight:
-                for part in hits.parts or (hits,):
-                    for row in part.rows.tolist():
-                        failed[row].append(part.explanation(row))
-        return {row: together(explanations) for row, explanations in failed.items()}
+        for weights, hits in self._weighed(data):
+            for part in hits.parts or (hits,):
+                for row, weight in zip(part.rows.tolist(), weights.of_rows(part).tolist(), strict=True):
+                    if weight >= least_weight:
+                        failed[row].append((weight, part.explanation(row)))
+        return {
+            row: together([explanation for _, explanation in sorted(weighed, key=lambda each: -each[0])])
+            for row, weighed in failed.items()
+        }
 
-    def _weighed(self, data: pd.DataFrame) -> Iterator[tuple[float, Hits]]:
+    def _weighed(self, data: pd.DataFrame) -> Iterator[tuple[_Weights, Hits]]:
         return zip(self.weights_, self.rule_book().apply(data, self.as_of_), strict=True)
 
 

@@ -42,6 +42,15 @@ Outcome = Fault | Message | bool | None
 _Decorator = Callable[[Callable[..., Outcome]], Callable[..., Outcome]]
 
 
+class Subgroup(NamedTuple):
+    """The records with one value of a rule's `convention_by`, such as the melanomas."""
+
+    rows: np.ndarray
+    """The positions of those that fail the rule."""
+    about: int
+    """How many of them the rule is about."""
+
+
 class Hits(NamedTuple):
     rule: "Rule | BuiltInRule"
     rows: np.ndarray
@@ -54,6 +63,7 @@ class Hits(NamedTuple):
     parts: tuple["Hits", ...] = ()
     """Where a rule is applied to several sets of columns, the hits in each."""
     explain: Callable[[int], Explanation] | None = None
+    subgroups: Mapping[str, Subgroup] = {}
 
     def explanation(self, row: int) -> Explanation:
         """Why one of the `rows` fails, with its own values where the rule words them."""
@@ -92,6 +102,8 @@ class Check(BuiltInRule):
     """Takes some of the facts, and says which records the rule is about. Of these, failing may be a habit."""
     screen: Callable[..., np.ndarray] | None = None
     """Where combinations are many: takes some of the facts as `Coded` columns, and marks all records that may fail."""
+    convention_by: str = ""
+    """A fact by whose value a registry may have its own convention, as for the site of melanomas."""
 
     def find(self, binding: Binding, understood: Understood) -> tuple[Hits, np.ndarray]:
         """The records that fail, and for each record whether the rule is about it."""
@@ -113,7 +125,10 @@ class Check(BuiltInRule):
             return Explanation(fields, reason, tuple(filter(None, written)))
 
         fields = fields_of(self.needs, binding)
-        return Hits(self, rows, int(concerned.sum()), fields, Message(self.message), explain=explain), concerned
+        hits = Hits(self, rows, int(concerned.sum()), fields, Message(self.message), explain=explain)
+        if self.convention_by and len(rows):
+            hits = hits._replace(subgroups=_subgroups(facts[self.convention_by], rows, concerned))
+        return hits, concerned
 
     def _fault(self, outcome: Outcome) -> Fault:
         if isinstance(outcome, Fault):
@@ -143,7 +158,7 @@ class Family:
         return self._declaring(key=key, severity="error", message=message, **options)
 
     def warning(self, key: str, message: str, **options: Any) -> _Decorator:
-        """Declare a check of what is unlikely."""
+        """Declare a check of what is unlikely. It has the option `convention_by` too."""
         return self._declaring(key=key, severity="warning", message=message, **options)
 
     def _declaring(self, **settings: Any) -> _Decorator:
@@ -159,6 +174,14 @@ class Family:
 
 def fields_of(facts: Sequence[str], binding: Binding) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for fact in facts for name in binding[fact].fields))
+
+
+def _subgroups(fact: Coded, failing: np.ndarray, concerned: np.ndarray) -> dict[str, Subgroup]:
+    sizes = np.bincount(fact.codes[concerned])
+    ordered = failing[np.argsort(fact.codes[failing], kind="stable")]
+    codes, starts = np.unique(fact.codes[ordered], return_index=True)
+    split = zip(codes.tolist(), np.split(ordered, starts[1:]), strict=True)
+    return {fact.values[code]: Subgroup(rows, int(sizes[code])) for code, rows in split}
 
 
 def _taken(function: Callable[..., object], facts: Mapping[str, Coded]) -> list[Coded]:

@@ -10,9 +10,9 @@ from scoring.records.rules.wording import named_morphology, named_place
 from scoring.records.understood import UNLISTED
 
 _FACTS = {
-    "written_topography": Fact(("topography",), tumour_codes.standard_icd, write=lambda code, _: code),
-    "written_icd10": Fact(("icd10",), tumour_codes.standard_icd),
-    "written_morphology": Fact(("morphology",), tumour_codes.morphology_in_digits),
+    "written_topography": Fact(("topography",), tumour_codes.written_icd, write=lambda code, _: code),
+    "written_icd10": Fact(("icd10",), tumour_codes.written_icd),
+    "written_morphology": Fact(("morphology",), tumour_codes.written_morphology),
     "stated_behaviour": Fact(("behaviour",), lambda digit: digit.lstrip("/")),
     "behaviour_in_morphology": Fact(("morphology",), tumour_codes.behaviour),
     **{f"unlisted_{meaning}": Fact((meaning,), lambda _, code: code, (name,)) for meaning, name in UNLISTED.items()},

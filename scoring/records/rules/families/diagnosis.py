@@ -97,6 +97,7 @@ def _benign(behaviour: str, icd10: str, histology: str = "") -> Outcome:
 @DIAGNOSIS.warning(
     "icd10-other-type",
     translatable("The ICD-10 code names another type of tumour than the morphology."),
+    convention_by="histology",
     about=lambda icd10: conversion.histologies_of_icd10(icd10),
 )
 def _type(histology: str, icd10: str, behaviour: str = "") -> Outcome:
@@ -110,6 +111,7 @@ def _type(histology: str, icd10: str, behaviour: str = "") -> Outcome:
 @DIAGNOSIS.warning(
     "icd10-by-organ",
     translatable("The ICD-10 code names an organ, but this type of tumour has a code of its own."),
+    convention_by="histology",
     about=lambda icd10: (
         not conversion.histologies_of_icd10(icd10) and conversion.behaviour_of_icd10(icd10) in ("2", "3")
     ),

@@ -45,6 +45,7 @@ def _outside_expected_ages(age_at_diagnosis: Coded, histology: Coded, place: Cod
 @MORPHOLOGY.warning(
     "age-tumour",
     translatable("The tumour is not expected at this age."),
+    convention_by="histology",
     about=lambda behaviour: behaviour not in ("0", "1"),
     screen=_outside_expected_ages,
     former_keys=("young-prostate", "young-carcinoma"),
@@ -60,7 +61,11 @@ def _age(age_at_diagnosis: str, histology: str, place: str = "", behaviour: str 
     return Message("The age is %(age)s, but %(tumour)s is not expected after %(limit)s.", limit=oldest, **values)
 
 
-@MORPHOLOGY.warning("morphology-behaviour", translatable("The morphology does not occur with this behaviour."))
+@MORPHOLOGY.warning(
+    "morphology-behaviour",
+    translatable("The morphology does not occur with this behaviour."),
+    convention_by="histology",
+)
 def _behaviour(behaviour: str, histology: str) -> Outcome:
     if behaviour == "2" and histology not in histologies(types.IN_SITU):
         return Message("%(morphology)s has no form in situ.", morphology=named_morphology(histology))
@@ -78,6 +83,7 @@ def _is_ungraded(behaviour: str, place: str) -> bool:
 @MORPHOLOGY.warning(
     "grade-not-invasive",
     translatable("A tumour that is not invasive has a grade."),
+    convention_by="place",
     about=_is_ungraded,
     former_keys=("in-situ-grade",),
 )
@@ -90,7 +96,9 @@ def _grade_without_invasion(grade: str, behaviour: str, place: str) -> Outcome:
     )
 
 
-@MORPHOLOGY.warning("grade-morphology", translatable("The grade does not fit the morphology."))
+@MORPHOLOGY.warning(
+    "grade-morphology", translatable("The grade does not fit the morphology."), convention_by="histology"
+)
 def _grade(grade: str, histology: str, behaviour: str = "", place: str = "", coding: str = "") -> Outcome:
     values = {"grade": grade, "morphology": named_morphology(histology, behaviour)}
     is_of_blood = histology in histologies(types.BLOOD_AND_LYMPH)
@@ -114,6 +122,7 @@ def _lacks_microscopy(basis: str) -> bool:
 @MORPHOLOGY.warning(
     "specific-without-microscopy",
     translatable("A specific morphology is coded without microscopy."),
+    convention_by="histology",
     about=_lacks_microscopy,
 )
 def _basis(histology: str, basis: str, place: str = "", behaviour: str = "") -> Outcome:

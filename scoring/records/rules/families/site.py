@@ -43,6 +43,7 @@ def _female_organ(sex: str, place: str) -> Outcome:
 @SITE.warning(
     "site-morphology",
     translatable("The morphology is not expected at this site."),
+    convention_by="histology",
     former_keys=("breast-morphology", "ductal-in-bowel", "bowel-morphology"),
 )
 def _morphology(histology: str, place: str, behaviour: str = "") -> Outcome:
@@ -51,6 +52,8 @@ def _morphology(histology: str, place: str, behaviour: str = "") -> Outcome:
     values = {"morphology": named_morphology(histology, behaviour), "site": named_place(place)}
     if organs := named_organs(expected):
         return Message("%(morphology)s is not expected in %(site)s, but in %(organs)s.", organs=organs, **values)
+    if _lies_in(place, "C77"):
+        return Message("%(morphology)s does not arise in %(site)s. Code the primary site, or C80.9.", **values)
     return Message("%(morphology)s is not expected in %(site)s.", **values)
 
 
@@ -73,6 +76,7 @@ def _is_solid(histology: str) -> bool:
 @SITE.warning(
     "paired-without-side",
     translatable("A paired organ is coded as having no side."),
+    convention_by="place",
     about=lambda place, histology: _lies_in(place, PAIRED_ORGANS) and _is_solid(histology),
     former_keys=("breast-side",),
 )
@@ -95,6 +99,7 @@ def _has_a_side(laterality: str, place: str) -> Outcome:
 @SITE.warning(
     "unpaired-with-side",
     translatable("A side is coded for an organ that is not paired."),
+    convention_by="place",
     about=lambda place, histology: _lies_in(place, ORGANS_WITHOUT_SIDES) and _is_solid(histology),
     former_keys=("bowel-side",),
 )

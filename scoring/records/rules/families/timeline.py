@@ -11,6 +11,7 @@ from scoring.records.rules.facts import FACTS, Fact, least, most
 from scoring.records.rules.family import Family, Fault, Outcome
 from scoring.records.rules.rule import quantity
 from scoring.records.rules.wording import named_age
+from scoring.records.understood import NONEXISTENT
 from scoring.values.coded import Coded
 from scoring.values.dates import day_range
 
@@ -38,6 +39,7 @@ def _life(status: str, *of_death: str) -> str:
 
 _FACTS = {
     **{name: Fact((name,), _readable) for name in _DATES},
+    **{name: Fact((date,), lambda _, day: day, (name,), is_stated=True) for date, name in NONEXISTENT.items()},
     "stated_death_date": Fact(("death_date",), _readable, is_stated=True),
     "days_to_death": Fact(("days_to_death",)),
     "life": Fact(("vital_status", *_DEATH), _life),
@@ -114,6 +116,30 @@ def _contact_after_death(last_contact_date: str, stated_death_date: str) -> Outc
     return Message(
         "The last contact (%(date)s) is after the death (%(other)s).", date=last_contact_date, other=stated_death_date
     )
+
+
+def _in_no_calendar(date: str) -> Message:
+    return Message("The date %(date)s does not exist.", date=date)
+
+
+@TIMELINE.error("nonexistent-birth", translatable("The date of birth does not exist."))
+def _nonexistent_birth(nonexistent_birth: str) -> Outcome:
+    return _in_no_calendar(nonexistent_birth)
+
+
+@TIMELINE.error("nonexistent-diagnosis", translatable("The date of diagnosis does not exist."))
+def _nonexistent_diagnosis(nonexistent_diagnosis: str) -> Outcome:
+    return _in_no_calendar(nonexistent_diagnosis)
+
+
+@TIMELINE.error("nonexistent-death", translatable("The date of death does not exist."))
+def _nonexistent_death(nonexistent_death: str) -> Outcome:
+    return _in_no_calendar(nonexistent_death)
+
+
+@TIMELINE.error("nonexistent-contact", translatable("The date of last contact does not exist."))
+def _nonexistent_contact(nonexistent_last_contact: str) -> Outcome:
+    return _in_no_calendar(nonexistent_last_contact)
 
 
 def _in_future(date: str, today: str) -> Outcome:
@@ -203,9 +229,21 @@ def _negative_survival(days_to_death: str) -> Outcome:
     return quantity(days_to_death) < 0 and Message("The days from diagnosis to death are %(days)s.", days=days_to_death)
 
 
-@TIMELINE.error("alive-with-death", translatable("The patient is alive, but a death is recorded."))
-def _alive(vital_status: str, death: str) -> Outcome:
-    return vital_status == "alive"
+@TIMELINE.error(
+    "alive-with-death",
+    translatable("The patient is alive, but a death is recorded."),
+    screen=lambda vital_status: vital_status.each(lambda status: status == "alive") > 0,
+)
+def _alive(
+    vital_status: str, death: str, stated_death_date: str = "", days_to_death: str = "", age_at_death: str = ""
+) -> Outcome:
+    if stated_death_date:
+        return Message("The patient is alive, but a death is recorded on %(date)s.", date=stated_death_date)
+    if days_to_death:
+        return Message("The patient is alive, but the days to death are %(days)s.", days=days_to_death)
+    return not age_at_death or Message(
+        "The patient is alive, but the age at death is %(age)s.", age=named_age(age_at_death)
+    )
 
 
 def _is_certificate_only(basis: str) -> bool:

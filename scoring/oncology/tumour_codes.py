@@ -15,7 +15,7 @@ _ORGAN_OF_IN_SITU = {
 _ICD = re.compile(r"([cd]\d[\dab])(?:\.?([\dabcz])[\da-z]{0,3}|\.?[-x])?")
 _NAMED_BY_MORPHOLOGY = ("c43", "c45", "c46", "c47", "c48", "c49")
 _FIRST_WITHOUT_ORGAN = "c76"
-_MORPHOLOGY = re.compile(r"m?-?(?P<histology>[89]\d{3})(?:/?(?P<behaviour>\d))?")
+_MORPHOLOGY = re.compile(r"m?-?(?!9999)(?P<histology>[89]\d{3})(?:/?(?P<behaviour>\d))?")
 
 
 def topography_organ(topography: str) -> str:

@@ -218,8 +218,9 @@ def test_another_release_counts_the_built_in_rules_afresh(admin, listed, monkeyp
     extract = make_extract(admin, records().head(12))
     stored = listed("records:api-rules", of=extract)
     assert sum(rule["matching"]["items"] for rule in stored if rule["matching"]) >= 4
-    monkeypatch.setattr(hits, "book_digest", lambda: "99")
-    monkeypatch.delattr(hits, "Hits")
+    older = pd.DataFrame({"row": [0]})
+    older.attrs = {"version": 1, "rules": {"bowel-side": [0, 1, 12, ["laterality"]]}}
+    monkeypatch.setattr(hits, "read_table", lambda path: older)
     assert listed("records:api-rules", of=extract) == stored
 
 

@@ -4,6 +4,7 @@ import pytest
 from scoring.oncology.codings import SYSTEMS
 from scoring.oncology.meanings import CODINGS
 from scoring.records.rules import BUILT_IN, RuleBook
+from scoring.records.rules.built_in import current_keys
 from scoring.records.rules.family import Check
 from scoring.records.settings import Column, RecordSettings
 from tests.scoring.records.proposal.tables import proposed
@@ -75,6 +76,10 @@ WRONG = {
     "death-before-birth": "birth_date=2001 death_date=2000-12-31",
     "contact-before-diagnosis": "diagnosis_date=2020-02-01 last_contact_date=2020-01",
     "contact-after-death": "death_date=2020-02-01 last_contact_date=2021",
+    "nonexistent-birth": "birth_date=31.02.1970",
+    "nonexistent-diagnosis": "diagnosis_date=2021-02-29",
+    "nonexistent-death": "death_date=13/13/2020",
+    "nonexistent-contact": "last_contact_date=20200431",
     "future-birth": "birth_date=2091",
     "future-diagnosis": "diagnosis_date=2091-08-05",
     "future-death": "death_date=2091-08",
@@ -109,18 +114,42 @@ RARE_BUT_RIGHT = [
     "diagnosis_date=2020-02-01 death_date=2020-02",
     "diagnosis_date=2020-02-15 death_date=2020",
     "birth_date=2020-02-15 diagnosis_date=2020",
+    "birth_date=99.99.1970 diagnosis_date=2020-02-29 death_date=02/13/2021 last_contact_date=2021-00-00",
+    "icd10=unknown topography=174.9 morphology=9999/9",
     *(f"icd10={site} morphology={code}/3" for site in ("C50.9", "C20", "C61") for code in (8010, 8070, 8480, 8490)),
 ]
+
+
+KEYS_OF_0_1_0 = """
+    female-male-organ male-female-organ topography-elsewhere icd10-elsewhere subsite invasive-icd10 in-situ-icd10
+    breast-morphology ductal-in-bowel bowel-morphology specific-without-microscopy in-situ-without-microscopy
+    pt-without-microscopy certificate-alive in-situ-nodes in-situ-metastases in-situ-t invasive-tis in-situ-grade
+    breast-side bowel-side prostate-side breast-t breast-n breast-m bowel-t bowel-n prostate-t prostate-n prostate-pt1
+    pm0 m0-metastasis m1-stage stage-iv-m0 nodes-counted young-prostate young-carcinoma too-old death-age death-date
+    death-days birth-date alive-with-death
+"""
+
+IN_DIGITS = {
+    "encr": {"sex=M": "sex=1", "sex=W": "sex=2", "vital_status=Alive": "vital_status=1"}
+    | {"laterality=T": "laterality=0", "laterality=L": "laterality=2", "laterality=B": "laterality=4"},
+}
+IN_DIGITS["naaccr"] = IN_DIGITS["encr"] | {
+    **{"basis=0": "reporting_source=7", "basis=1": "basis=8", "basis=2": "basis=7", "basis=3": "basis=0"}
+}
 
 
 def book_for(meanings, coding):
     return RuleBook(RecordSettings(tuple(Column(name, meaning=key) for key, name in meanings.items()), coding=coding))
 
 
-def failed(record, coding="obds"):
+def failures(record, coding="obds"):
     values = dict(pair.split("=") for pair in record.split())
     book = book_for({key: key for key in values}, coding)
-    return [hits.rule.key for hits in book.apply(pd.DataFrame([values])) if len(hits.rows)]
+    return [hits for hits in book.apply(pd.DataFrame([values])) if len(hits.rows)]
+
+
+def failed(record, coding="obds"):
+    return [hits.rule.key for hits in failures(record, coding)]
 
 
 @pytest.mark.parametrize("rule", [rule for rule in BUILT_IN if isinstance(rule, Check)], ids=lambda rule: rule.key)
@@ -134,12 +163,77 @@ def test_each_rule_finds_its_fault_alone(rule):
         ("diagnosis_date=2020-02-01 death_date=2020-01", "death-date"),
         ("diagnosis_date=2020 death_date=2019", "death-date"),
         ("vital_status=Alive death_date=2020-01", "alive-with-death"),
+        ("icd10=C5O.4", "icd10-unused"),
+        ("topography=C5.4", "topography-unused"),
+        ("morphology=850/3", "morphology-unused"),
         (f"{BOWEL} m=cM0 stage=4A", "stage-tnm"),
         (f"{BOWEL} m=cM0 stage=pIVA", "stage-tnm"),
     ],
 )
-def test_partial_dates_and_stages_in_digits_are_checked(record, rule):
+def test_partial_dates_slips_and_stages_in_digits_are_checked(record, rule):
     assert failed(record) == [rule]
+
+
+@pytest.mark.parametrize("coding", IN_DIGITS)
+def test_the_rules_find_the_same_faults_in_digits(coding):
+    for key, record in WRONG.items():
+        recoded = " ".join(IN_DIGITS[coding].get(pair, pair) for pair in record.split())
+        is_allowed = (coding, key) == ("naaccr", "prostate-side")
+        assert recoded == record or failed(recoded, coding) == ([] if is_allowed else [key])
+
+
+@pytest.mark.parametrize(
+    ("record", "reason", "proposed"),
+    [
+        (
+            "topography=C61.9 morphology=8170/3",
+            "8170/3 (Liver-cell carcinoma) is not expected in C61.9 (Prostate), but in C22 (Liver).",
+            {},
+        ),
+        (
+            "topography=C61.2",
+            "ICD-O-3 has no topography C61.2. C61 (Prostate) has only C61.9.",
+            {"topography": "C61.9"},
+        ),
+        (
+            "icd10=C44.5 morphology=8720/3",
+            "The ICD-10 code is C44.5 (Skin cancer other than melanoma), but 8720/3 (Melanoma) belongs under C43.",
+            {"icd10": "C43.5"},
+        ),
+        (
+            "morphology=8140/6",
+            "The behaviour is 6, but a registry records the primary tumour, with 3.",
+            {"morphology": "8140/3"},
+        ),
+        (
+            "birth_date=1960-01-09 diagnosis_date=2020-06-13 age_at_diagnosis=30",
+            "The age is 30, but from 1960-01-09 to 2020-06-13 it is 60.",
+            {"age_at_diagnosis": "60"},
+        ),
+        (
+            "birth_date=1960 diagnosis_date=2020-06-13 age_at_diagnosis=30",
+            "The age is 30, but from 1960 to 2020-06-13 it is 59–60.",
+            {},
+        ),
+        ("vital_status=Alive days_to_death=869", "The patient is alive, but the days to death are 869.", {}),
+    ],
+)
+def test_a_reason_names_the_values_and_proposes_the_one_that_fits(record, reason, proposed):
+    [explanation] = [hits.explanation(0) for hits in failures(record)]
+    assert (str(explanation.reason), dict(explanation.proposed)) == (reason, proposed)
+
+
+def test_a_split_date_is_checked_against_the_calendar():
+    parts = ("year", "month", "day")
+    book = RuleBook(RecordSettings(tuple(Column(part, meaning="diagnosis_date", part=part) for part in parts)))
+    days = [("2021", "2", "29"), ("2021", "13", ""), ("2020", "2", "29"), ("2021", "", "31"), ("", "2", "30")]
+    assert [row for hits in book.apply(pd.DataFrame(days, columns=parts)) for row in hits.rows] == [0, 1]
+
+
+def test_every_rule_of_the_first_release_can_stay_switched_off():
+    assert [key for key in KEYS_OF_0_1_0.split() if len(current_keys([key])) != 1] == []
+    settings = book_for({key: key for key in ("icd10", "laterality")}, "obds").settings
+    assert "unpaired-with-side" not in {rule.key for rule in RuleBook.without(["bowel-side"], settings, ()).built_in}
 
 
 @pytest.mark.parametrize("record", RARE_BUT_RIGHT)

@@ -49,6 +49,17 @@ def test_a_warning_on_the_registrys_practice_counts_for_almost_nothing():
     assert score(prostates(800)) < score(prostates(20)) / 100
 
 
+def test_a_convention_for_one_morphology_excuses_no_other_failure_of_its_rule():
+    tumours = {("C77.3", "8720/3"): 300, ("C44.5", "8720/3"): 100, ("C18.7", "8170/3"): 1, ("C18.7", "8140/3"): 9000}
+    data = pd.DataFrame(list(tumours), columns=["topography", "morphology"])
+    registry = data.loc[data.index.repeat(list(tumours.values()))]
+    detector = RuleDetector(settings=with_meanings(*data)).fit(registry)
+    by_convention, right, liver_cell, _ = detector.anomaly_score(data)
+    assert (right, liver_cell) == (0, 5)
+    assert 0 < by_convention <= 1.5
+    assert list(detector.failures(data, least_weight=2)) == [2]
+
+
 def test_an_analysts_error_counts_in_full_however_common_and_keeps_its_words():
     data, own = prostates(800), Rule("1", "error", "100%(x)s wrong", (Condition("laterality", "is_one_of", ("l",)),))
     detector = RuleDetector(settings=RecordSettings(tuple(map(Column, data))), rules=[own]).fit(data)

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.index import StoredIndex
-from reviewapp.extracts.models import SourceSettings
+from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.extracts.storage import read_table
 from reviewapp.kinds.records.stored import record_settings
 from scoring.messages import InputError, Message
@@ -26,13 +28,13 @@ def shown_settings(settings: SourceSettings) -> RecordSettings:
     return record_settings(settings).for_rules()
 
 
-def failures_table(data: ExtractData) -> pd.DataFrame:
+def failures_table(data: ExtractData, as_of: date | None = None) -> pd.DataFrame:
     """The rows that fail each built-in rule, one rule after another."""
     book, parts = RuleBook(shown_settings(data.settings)), defaultdict(list)
     for hits in _pair_hits(data, book):
         parts[hits.rule.key].append(hits._replace(rows=hits.rows.astype(np.int32)))
     for first in range(0, len(data.attributes), CHECKED_AT_ONCE):
-        for hits in book.apply(data.attributes.iloc[first : first + CHECKED_AT_ONCE]):
+        for hits in book.apply(data.attributes.iloc[first : first + CHECKED_AT_ONCE], as_of):
             parts[hits.rule.key].append(
                 hits._replace(rows=(hits.rows + first).astype(np.int32), parts=(), explain=None)
             )
@@ -69,16 +71,18 @@ def hits_of(index: StoredIndex, draft: Rule) -> Hits:
 
 def _built_in_hits(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
     table = read_table(index.paths[FAILURES])
-    stored, rules = table.attrs["rules"], [*book.built_in, *book.pairs]
-    # The rules of today may differ from those that ran at import.
-    if table.attrs["version"] != book_digest() or any(rule.key not in stored for rule in rules):
-        yield from _found(index, RuleBook(book.settings, built_in=book.built_in))
-        yield from _pair_hits(ExtractData.of(index.extract), book)
-        return
-    rows = table["row"].to_numpy()
-    for rule in rules:
+    if table.attrs["version"] != book_digest():
+        table = _failures_by_todays_book(index.extract, index.paths[FAILURES])
+    stored, rows = table.attrs["rules"], table["row"].to_numpy()
+    for rule in (*book.built_in, *book.pairs):
         start, stop, about, fields = stored[rule.key]
         yield Hits(rule, rows[start:stop], about, tuple(fields), Message(rule.message))
+
+
+@lru_cache(maxsize=16)
+def _failures_by_todays_book(extract: Extract, stored_path: str) -> pd.DataFrame:
+    """For an extract that an earlier release imported. The path stands for its settings in the cache's key."""
+    return failures_table(ExtractData.of(extract), extract.created_at.date())
 
 
 def _found(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:

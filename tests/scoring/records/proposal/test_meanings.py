@@ -102,6 +102,18 @@ def test_the_men_are_those_with_the_prostates(tumours, male, female):
     assert settings.column("x").codes == {male: "male", female: "female"}
 
 
+def test_a_named_sex_is_read_although_a_fifth_of_it_is_wrong(tumours):
+    is_male = (tumours.sex == "M") ^ (tumours.index % 5 == 0)
+    settings = beside_codes(tumours, sex=countries.either(is_male, "1", "2"))
+    assert settings.column("sex").codes == {"1": "male", "2": "female"}
+
+
+@pytest.mark.parametrize(("values", "meaning"), [(("10", "17"), "nodes_examined"), (("0", "1"), "")])
+def test_examined_nodes_may_have_few_values_but_are_no_flag(tumours, values, meaning):
+    settings = beside_codes(tumours, nodes_examined=countries.either(tumours.index % 2 == 0, *values))
+    assert settings.column("nodes_examined").meaning == meaning
+
+
 def test_a_column_that_follows_the_organ_is_no_sex(tumours):
     assert (
         beside_codes(tumours, x=countries.either(tumours.topography.str.match("C6"), "1", "2")).column("x").meaning

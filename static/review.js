@@ -115,7 +115,7 @@ async function send(button) {
   const html = await request(button.form.action, body);
   const committed = answer && html !== null;
   saved.textContent = committed ? `${saved.dataset.saved} ${answer}` : "";
-  if (committed) sessionStorage.removeItem(draftName());
+  if (committed || (button.name === "withdraw" && html !== null)) sessionStorage.removeItem(draftName());
   return html;
 }
 

@@ -43,4 +43,4 @@ class Schema(AutoSchema):
 
     def get_tags(self) -> list[str]:
         """The app that the endpoint belongs to."""
-        return [resolve(re.sub(r"{\w+}", str(UUID(int=0)), self.path)).namespace]
+        return [resolve(re.sub(r"{\w+}", str(UUID(int=0)), self.path.replace("{position}", "1"))).namespace]

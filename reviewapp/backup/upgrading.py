@@ -18,9 +18,13 @@ def migrate() -> None:
     with _embedded_database_kept():
         call_command("migrate", interactive=False, skip_checks=True, verbosity=0)
     # Outside, since the kept database would name the files that this replaces. Models load only once Django is set up.
+    from reviewapp.findings.upgrading import move_old_statuses
     from reviewapp.rankings.upgrading import list_old_rankings
+    from reviewapp.review.standing.upgrading import tie_old_items
 
     list_old_rankings()
+    tie_old_items()
+    move_old_statuses()
 
 
 @contextmanager

@@ -31,6 +31,12 @@ def _tables(data: ExtractData) -> Iterator[tuple[str, pd.DataFrame]]:
     yield from data.kind.importer.indexed(data).items()
 
 
+def read_fields(path: str, rows: np.ndarray, fields: Collection[str] | None) -> pd.DataFrame:
+    """These rows of a stored table, in those of the columns that it has, or in all."""
+    held = [name for name in column_names(path) if fields is None or name in fields]
+    return read_rows(path, rows, held) if held else pd.DataFrame(index=rows)
+
+
 def is_from(name: str, columns: Collection[str]) -> bool:
     """Whether the name is one of these columns or a part of one, such as “born (year)” or “tnm (T)”."""
     return name in columns or name.rpartition(" (")[0] in columns
@@ -41,7 +47,12 @@ class StoredIndex:
 
     def __init__(self, extract: Extract, settings: SourceSettings | None = None) -> None:
         self.extract = extract
-        self.paths: dict[str, str] = extract.indexes[str((settings or extract.settings).version)]
+        self.settings = settings or extract.settings
+        self.paths: dict[str, str] = extract.indexes[str(self.settings.version)]
+
+    @cached_property
+    def has_ids(self) -> bool:
+        return self.extract.kind.has_ids(self.settings)
 
     @cached_property
     def fingerprints(self) -> np.ndarray:
@@ -79,6 +90,13 @@ class StoredIndex:
 
     def attributes_at(self, rows: ArrayLike, columns: list[str] | None = None) -> pd.DataFrame:
         return read_rows(self.paths["attributes"], rows, columns)
+
+    def written(self, rows: ArrayLike, fields: Collection[str] | None = None) -> pd.DataFrame:
+        """These items' values as verdicts rest on them: in those of the fields that it has, by default in all shown."""
+        return self.extract.kind.written(self, np.asarray(rows, np.int64), fields)
+
+    def attribute_fields(self, rows: np.ndarray, fields: Collection[str] | None) -> pd.DataFrame:
+        return read_fields(self.paths["attributes"], rows, fields)
 
     def missing(self) -> pd.DataFrame:
         """Whether each item lacks a value, in the columns where any does."""

@@ -1,6 +1,6 @@
 """What a kind tells the pages. Each `kind.py` in `reviewapp/kinds` registers one here; no stage imports it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, NotRequired, Protocol, Self, TypedDict, TypeVar
@@ -16,9 +16,11 @@ from scoring.dataset import Dataset
 from scoring.detector import Detector
 from scoring.order import FixedOrder
 from scoring.rule_count import RuleCount
+from scoring.values.codes import value_key
 
 if TYPE_CHECKING:
     from reviewapp.extracts.data import ExtractData
+    from reviewapp.extracts.index import StoredIndex
     from reviewapp.extracts.models import Extract, SourceSettings
 
 KINDS: dict[str, "Kind"] = {}
@@ -133,6 +135,8 @@ class Kind:
     """What else an expert records with a verdict, such as a date."""
     finding_is: Text = ""
     """A sentence that says what a finding is, where that depends on more than the answer."""
+    coded_field: str = ""
+    """The attribute that an answer is compared with. When it changes, the answer stays and its outcome follows."""
     demo: Callable[[], Demo] | None = None
     item_template: str = "review/_fields.html"
     stylesheet: str = ""
@@ -174,6 +178,26 @@ class Kind:
     def outcome(self, answer: Answer, concealed: Any) -> str:
         """Whether the answer is a finding may depend on the item, as when it is compared with a coded value."""
         return answer.outcome
+
+    def recoded(self, concealed: Any, coded: str) -> Any:
+        """What `conceal` would give for the item, now that its `coded_field` has this value."""
+        return concealed
+
+    def concerned_fields(self, named: Sequence[str]) -> list[str]:
+        """The fields that a verdict stands or falls with, given those that were marked or suspected."""
+        return list(named)
+
+    def written(self, index: "StoredIndex", rows: np.ndarray, fields: Collection[str] | None) -> pd.DataFrame:
+        """The text that is compared between extracts: of those of the fields that the extract has, or of all."""
+        return index.attribute_fields(rows, fields)
+
+    def meaning_of(self, settings: "SourceSettings", name: str, written: str) -> str:
+        """What all ways of writing this value of the field have in common."""
+        return value_key(written)
+
+    def follow_up_fields(self, settings: "SourceSettings") -> set[str]:
+        """The fields that change in the ordinary course, and so do not help to know a record without an id again."""
+        return set()
 
     def correction(self, answer: str, concealed: Any) -> dict[str, str]:
         """What the registry needs to know of a finding, beyond the values that were shown."""

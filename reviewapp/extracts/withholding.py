@@ -68,3 +68,8 @@ def record_uses(source: Source, values: Values, changed: ColumnUses) -> None:
 
 def strictness(use: str | None) -> int:
     return _STRICTNESS.get(use or "", 0)
+
+
+def withheld_by(source: Source) -> set[str]:
+    """The columns that the source hides or drops now."""
+    return {name for name, use in source.column_uses.items() if strictness(use)}

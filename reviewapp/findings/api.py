@@ -35,6 +35,7 @@ class TallySerializer(serializers.Serializer):
 
 class FindingSerializer(serializers.Serializer):
     source_id = serializers.CharField()
+    position = serializers.IntegerField(help_text="From 1, in the extract that it is a finding of.")
     faulty_fields = serializers.ListField(source="fields", child=serializers.CharField())
     values = serializers.DictField(child=serializers.CharField(allow_blank=True))
     note = serializers.CharField(allow_blank=True)

@@ -1,6 +1,5 @@
 """What became of an extract's findings in the source's next extract."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,22 +11,18 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.extracts.models import Extract
 from reviewapp.findings.index import Index
 from reviewapp.findings.selectors import Finding, findings_of
+from reviewapp.findings.values import Change, changes_between, visible_values
 from reviewapp.review.models import Outcome
+from reviewapp.review.standing.verdicts import RecordVerdict
 from reviewapp.web.errors import StateError
-from scoring.values.codes import spelling_key
 
 
 class Fate(TextChoices):
     FIXED = "fixed", _("Fixed")
     REMAINS = "remains", _("Remaining")
     NEW = "new", _("New")
+    CLEARED = "cleared", _("Cleared since")
     GONE = "gone", _("No longer in the extract")
-
-
-class Change(NamedTuple):
-    field: str
-    before: str
-    after: str
 
 
 @dataclass(frozen=True)
@@ -35,6 +30,8 @@ class Entry:
     fate: Fate
     finding: Finding
     changes: list[Change]
+    row: int | None
+    """In the later extract."""
 
 
 class Comparison(NamedTuple):
@@ -52,99 +49,53 @@ def previous_extract(extract: Extract) -> Extract | None:
 
 
 def compare_with_previous(after: Index) -> Comparison:
-    extract = after.extract
-    if not (previous := previous_extract(extract)):
+    if not (previous := previous_extract(after.extract)):
         raise StateError("This is the source’s first extract. Upload the next one to see what was fixed.")
-    if not all(each.kind.has_ids(each.settings) for each in (previous, extract)):
-        raise StateError("Records can be followed from one extract to the next only by an id column. Choose one.")
     before = Index(previous)
-    earlier, contents = findings_of(before), _contents(before, after)
-    current = {finding.row: finding for finding in findings_of(after)}
-    entries, followed = [], set()
-    for finding, (row, changes) in zip(earlier, _successors(before, after, earlier, contents), strict=True):
-        followed.add(row)
-        entries.append(Entry(_fate(finding, row, changes, after), current.get(row, finding), changes))
-    entries += [Entry(Fate.NEW, finding, []) for row, finding in current.items() if row not in followed]
-    return Comparison(previous, entries, _record_counts(before, after, contents))
+    if not (before.has_ids and after.has_ids):
+        raise StateError("Records can be followed from one extract to the next only by an id column. Choose one.")
+    earlier, current = findings_of(before), {finding.row: finding for finding in findings_of(after)}
+    later = {each.standing_id: (row, each) for row, verdicts in after.verdicts.history.items() for each in verdicts}
+    old = visible_values(before, [finding.row for finding in earlier])
+    new = visible_values(after, [later[key][0] for each in earlier if (key := each.verdict.standing_id) in later])
+    entries = []
+    for finding in earlier:
+        if finding.verdict.standing_id not in later:
+            entries.append(Entry(Fate.GONE, finding, [], None))
+            continue
+        row, verdict = later[finding.verdict.standing_id]
+        fate = _fate(row, verdict, after)
+        listed = current.pop(row, finding) if fate == Fate.REMAINS else finding
+        entries.append(Entry(fate, listed, changes_between(old[finding.row], new[row]), row))
+    entries += [Entry(Fate.NEW, finding, [], row) for row, finding in current.items()]
+    return Comparison(previous, entries, _record_counts(before, after))
 
 
-_NOWHERE = -1
-_OUTCOMES = Outcome.values
+def _fate(row: int, verdict: RecordVerdict, after: Index) -> Fate:
+    """A finding is fixed once a field at fault has changed, unless an expert has found fault with its new value."""
+    changed = after.verdicts.changed(row, verdict)
+    now = after.verdicts.current.get(row)
+    if now and now.outcome == Outcome.FINDING and (not changed or set(changed) & set(now.concerns)):
+        return Fate.REMAINS
+    return Fate.FIXED if changed or verdict.outcome != Outcome.FINDING else Fate.CLEARED
 
 
-class _Contents(NamedTuple):
-    """A hash of each record's id and values."""
-
-    before: np.ndarray
-    after: np.ndarray
-
-
-def _contents(before: Index, after: Index) -> _Contents:
-    """A column that only one extract has changes no record."""
-    shared = [name for name in before.columns if name in after.columns]
-    if not shared or set(before.columns) == set(after.columns):
-        return _Contents(*(index.id_keys ^ index.fingerprints for index in (before, after)))
-    tables = (index.attributes(shared)[shared].assign(**{"": index.id_keys}) for index in (before, after))
-    return _Contents(*(pd.util.hash_pandas_object(table, index=False).to_numpy() for table in tables))
-
-
-def _successors(
-    before: Index, after: Index, findings: list[Finding], contents: _Contents
-) -> list[tuple[int, list[Change]]]:
-    """Each finding's row in the later extract, and what differs.
-
-    Of records with one id, the most similar follows, but none that was there as it is. No id is no record's id.
-    """
-    rows = [finding.row for finding in findings]
-    later = np.flatnonzero(_among(after.id_keys, before.id_keys[rows]))
-    same = dict(zip(contents.after[later].tolist(), later.tolist(), strict=True))
-    unchanged = {row: same[key] for row, key in zip(rows, contents.before[rows].tolist(), strict=True) if key in same}
-    namesakes = defaultdict(list)
-    altered = later[~_among(contents.after[later], contents.before)]
-    for row, source_id in zip(altered.tolist(), after.source_ids(altered), strict=True):
-        if source_id:
-            namesakes[source_id].append(row)
-    changed = [finding for finding in findings if finding.row not in unchanged]
-    old = _values(before, [finding.row for finding in changed])
-    new = _values(after, list({row for finding in changed for row in namesakes[finding.source_id]}))
-
-    def most_similar(finding: Finding) -> tuple[int, list[Change]]:
-        options = ((row, _changes(old[finding.row], new[row])) for row in namesakes[finding.source_id])
-        return min(options, key=lambda option: len(option[1]), default=(_NOWHERE, []))
-
-    return [(unchanged[each.row], []) if each.row in unchanged else most_similar(each) for each in findings]
-
-
-def _values(index: Index, rows: list[int]) -> dict[int, dict[str, str]]:
-    cells = index.attributes_at(rows).to_numpy(object)
-    return {row: dict(zip(index.columns, values, strict=True)) for row, values in zip(rows, cells, strict=True)}
-
-
-def _changes(old: dict[str, str], new: dict[str, str]) -> list[Change]:
-    """Each extract spells a code in the way that is commonest in it."""
-    shared = [Change(name, value, new[name]) for name, value in old.items() if name in new]
-    return [change for change in shared if spelling_key(change.before) != spelling_key(change.after)]
-
-
-def _fate(finding: Finding, row: int, changes: list[Change], after: Index) -> Fate:
-    """A verdict on the later values decides. Without one, a finding is fixed once a faulty field has changed."""
-    if row == _NOWHERE:
-        return Fate.GONE
-    outcome = _OUTCOMES[after.outcomes[row]]
-    if outcome in (Outcome.FINDING, Outcome.CLEAR):
-        return Fate.REMAINS if outcome == Outcome.FINDING else Fate.FIXED
-    # The fault may lie in what is no column, such as a report's text, or in one that no expert saw.
-    correction = finding.kind.correction(finding.item.answer, finding.item.concealed)
-    fields = {*finding.fields, *correction}.intersection(after.columns)
-    return Fate.FIXED if any(change.field in fields or not fields for change in changes) else Fate.REMAINS
-
-
-def _record_counts(before: Index, after: Index, contents: _Contents) -> dict[str, int]:
+def _record_counts(before: Index, after: Index) -> dict[str, int]:
+    old, new = _contents(before, after)
     known = int(_among(after.id_keys, before.id_keys).sum())
-    unchanged = int(_among(contents.after, contents.before).sum())
+    unchanged = int(_among(new, old).sum())
     removed = int((~_among(before.id_keys, after.id_keys)).sum())
     added = len(after.id_keys) - known
     return {"added": added, "changed": known - unchanged, "unchanged": unchanged, "removed": removed}
+
+
+def _contents(before: Index, after: Index) -> list[np.ndarray]:
+    """For each extract, a hash of each record's id and values. A column that only one of them has changes no record."""
+    shared = [name for name in before.columns if name in after.columns]
+    if not shared or set(before.columns) == set(after.columns):
+        return [index.id_keys ^ index.fingerprints for index in (before, after)]
+    tables = (index.attributes(shared)[shared].assign(**{"": index.id_keys}) for index in (before, after))
+    return [pd.util.hash_pandas_object(table, index=False).to_numpy() for table in tables]
 
 
 def _among(keys: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -34,3 +34,7 @@ class UploadForm(forms.Form):
         label=_("A correction list with its status column filled in"),
         help_text=_("Write sent, corrected, confirmed at source or unresolvable. An empty status changes nothing."),
     )
+
+
+class RecordSearchForm(forms.Form):
+    source_id = forms.CharField(label=_("Id"), max_length=1000)

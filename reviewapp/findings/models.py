@@ -2,6 +2,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.models import Extract
+from reviewapp.review.models import Standing
 
 
 class Status(models.TextChoices):
@@ -13,14 +14,17 @@ class Status(models.TextChoices):
 
 
 class FollowUp(models.Model):
-    """The status of one record's finding. It holds in later extracts while the id and the values stay the same."""
+    """The status of one record's finding, in every extract in which that stands."""
 
-    extract = models.ForeignKey(Extract, models.CASCADE, related_name="+", db_index=False)
-    row = models.PositiveBigIntegerField()
-    source_id = models.TextField()
-    fingerprint = models.CharField(max_length=16)
+    standing = models.OneToOneField(Standing, models.CASCADE, related_name="+", help_text="The first of its fault.")
     status = models.CharField(max_length=20, choices=Status)
     changed_at = models.DateTimeField()
 
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["extract", "row"], name="one_status_for_a_finding")]
+
+class OldFollowUp(models.Model):
+    """A status as 0.1.0 stored it, until `upgrading.move_old_statuses` has read the extract's files."""
+
+    extract = models.ForeignKey(Extract, models.CASCADE, related_name="+", db_index=False)
+    row = models.PositiveBigIntegerField()
+    status = models.CharField(max_length=20, choices=Status)
+    changed_at = models.DateTimeField()

@@ -1,19 +1,20 @@
 """An extract's findings, one for each record, and the patterns that they fall into."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 from uuid import UUID
 
 from django.http import Http404
 
-from reviewapp.extracts.data import fingerprint_text
 from reviewapp.extracts.kinds import Kind, listable
+from reviewapp.extracts.models import Extract
+from reviewapp.extracts.withholding import withheld_by
 from reviewapp.findings.index import Index
 from reviewapp.findings.models import FollowUp, Status
-from reviewapp.review.judged import deciding_verdicts, marked_fields, with_verdicts
+from reviewapp.review.judged import deciding_verdicts, items_by_id
 from reviewapp.review.models import Item, Outcome, Verdict
+from reviewapp.review.standing.verdicts import RecordVerdict
 from scoring.fault_patterns import Pattern, PatternFinder
 
 
@@ -21,25 +22,32 @@ from scoring.fault_patterns import Pattern, PatternFinder
 class Finding:
     row: int
     source_id: str
-    fingerprint: str
+    standing_id: int
+    """The same in every extract in which the finding stands, and however often it is confirmed."""
     status: Status
+    verdict: RecordVerdict
     item: Item
-    """The judged item, which may be a twin."""
+    """The judged item, which may be a twin or of an earlier extract."""
+    shown: dict[str, str]
+    """The fields that the expert saw and that are not hidden since, as this extract writes them."""
     kind: Kind
+
+    @property
+    def position(self) -> int:
+        return self.row + 1
 
     @property
     def fields(self) -> list[str]:
         """Those that the expert marked, or else the shown ones among a worklist's hints."""
-        suspects, shown = self.item.suspect_fields, self.item.shown
-        return marked_fields(self.item) or [name for name in suspects if any(name == each["name"] for each in shown)]
+        names = {entry["name"] for entry in self.item.shown}
+        return self.verdict.marked or [name for name in self.item.suspect_fields if name in names]
 
     @property
     def values(self) -> dict[str, str]:
         """As written: of the faulty fields and the kind's correction, or of all filled ones where there is neither."""
-        shown = {entry["name"]: str(entry["value"]) for entry in listable(self.item.shown)}
-        faulty = {name: shown[name] for name in self.fields if name in shown}
-        correction = self.kind.correction(self.item.answer, self.item.concealed)
-        return (faulty | correction) or {name: value for name, value in shown.items() if value}
+        faulty = {name: self.shown[name] for name in self.fields if name in self.shown}
+        correction = self.kind.correction(self.verdict.answer, self.verdict.concealed)
+        return (faulty | correction) or {name: value for name, value in self.shown.items() if value}
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
@@ -70,30 +78,30 @@ class Group(NamedTuple):
 
 def findings_of(index: Index) -> list[Finding]:
     """In the order of the file."""
-    found = index.judged[index.judged["outcome"] == Outcome.FINDING]
-    confirmed = with_verdicts(Item.objects.filter(outcome=Outcome.FINDING).defer("variables", "reason"))
-    items = confirmed.in_bulk(found["item_id"].unique().tolist())
-    rows, item_ids, status_of = found.index.tolist(), found["item_id"].tolist(), _statuses(index)
-    records = zip(rows, index.source_ids(rows), map(fingerprint_text, index.fingerprints[rows]), strict=True)
-    return [
-        Finding(*record, status_of(*record[:2]), items[item_id], index.extract.kind)
-        for record, item_id in zip(records, item_ids, strict=True)
-        if item_id in items  # An expert may just have changed the answer.
-    ]
+    found = {row: each for row, each in index.verdicts.current.items() if each.outcome == Outcome.FINDING}
+    items = items_by_id((each.item_id for each in found.values()), "public_id", "shown", "suspect_fields")
+    statuses, withheld = statuses_of(index.extract), withheld_by(index.extract.source)
+    written = index.written(list(found))
+    findings = []
+    for (row, verdict), source_id, cells in zip(
+        found.items(), index.source_ids(list(found)), written.to_numpy(object), strict=True
+    ):
+        item = items.get(verdict.item_id)
+        if item and item.answer == verdict.answer:  # An expert may just have changed the answer.
+            then, now = verdict.trace.values, dict(zip(written.columns, cells, strict=True))
+            shown = {entry["name"]: str(entry["value"]) for entry in listable(item.shown)}
+            shown |= {name: now[name] for name in shown.keys() & now.keys() if now[name] != then.get(name)}
+            visible = {name: value for name, value in shown.items() if name not in withheld}
+            standing_id = index.verdicts.first_of_fault(row)
+            status = statuses.get(standing_id, Status.OPEN)
+            findings.append(Finding(row, source_id, standing_id, status, verdict, item, visible, index.extract.kind))
+    return findings
 
 
-def _statuses(index: Index) -> Callable[[int, str], Status]:
-    """By row and id. The extract's own count first, and else the latest on the same id and values."""
-    given = FollowUp.objects.filter(extract__source=index.extract.source).order_by("changed_at")
-    own = dict(given.filter(extract=index.extract).values_list("row", "status"))
-    before = given.filter(extract__lt=index.extract.pk).values_list("source_id", "fingerprint", "status")
-    earlier = {(source_id, key): (age, status) for age, (source_id, key, status) in enumerate(before)}
-
-    def status_of(row: int, source_id: str) -> Status:
-        records = ((source_id, fingerprint_text(version[row])) for version in index.fingerprint_versions)
-        return Status(own.get(row) or max(earlier.get(record, (-1, Status.OPEN)) for record in records)[1])
-
-    return status_of
+def statuses_of(extract: Extract) -> dict[int, Status]:
+    """The statuses of the source's findings, by their `standing_id`."""
+    given = FollowUp.objects.filter(standing__extract__source=extract.source_id)
+    return {standing_id: Status(status) for standing_id, status in given.values_list("standing", "status")}
 
 
 def groups_of(index: Index, findings: list[Finding]) -> list[Group]:
@@ -101,7 +109,7 @@ def groups_of(index: Index, findings: list[Finding]) -> list[Group]:
     faults = {finding.row: finding for finding in findings if finding.status != Status.CONFIRMED_AT_SOURCE}
     if not faults:
         return []
-    shown = index.attributes(entry["name"] for finding in findings for entry in finding.item.shown)
+    shown = index.attributes(name for finding in findings for name in finding.shown)
     finder = PatternFinder(shown, {row: finding.fields for row, finding in faults.items()})
     grouped = defaultdict(list)
     for row, pattern in finder.patterns().items():

@@ -9,8 +9,11 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.extracts.models import Extract
+from reviewapp.findings.index import Index
 from reviewapp.findings.models import FollowUp, Status
+from reviewapp.findings.record import appearances, newest_of
 from reviewapp.findings.selectors import Finding
+from reviewapp.review.standing.reopening import reopen_record
 
 VIEWED = Action("findings.viewed", _("Viewed findings"), shows_scores=True, shows_records=True)
 COMPARED = Action(
@@ -35,19 +38,18 @@ def record_view(actor: User, extract: Extract, shown: Iterable[Finding] = (), ac
     action.record(actor, extract, source=extract.source, record_ids=[finding.source_id for finding in shown])
 
 
+def reopen(*, actor: User, index: Index, position: int) -> None:
+    """Reopen the record at this position, with what was said of it in later extracts."""
+    newest, row = newest_of(appearances(index, position))
+    reopen_record(actor=actor, verdicts=newest.verdicts, row=row)
+
+
 @transaction.atomic
 def set_statuses(*, actor: User, extract: Extract, changes: Iterable[tuple[Finding, Status]]) -> int:
     """Returns how many findings now have another status."""
     now = timezone.now()
     changed = [
-        FollowUp(
-            extract=extract,
-            row=finding.row,
-            source_id=finding.source_id,
-            fingerprint=finding.fingerprint,
-            status=status.value,
-            changed_at=now,
-        )
+        FollowUp(standing_id=finding.standing_id, status=status.value, changed_at=now)
         for finding, status in changes
         if finding.status != status
     ]
@@ -55,8 +57,8 @@ def set_statuses(*, actor: User, extract: Extract, changes: Iterable[tuple[Findi
         changed,
         batch_size=1000,
         update_conflicts=True,
-        update_fields=["fingerprint", "status", "changed_at"],
-        unique_fields=["extract", "row"],
+        update_fields=["status", "changed_at"],
+        unique_fields=["standing"],
     )
     if changed:
         given = sorted({follow_up.status for follow_up in changed})

@@ -1,6 +1,8 @@
 from django.urls import include, path
 
-from reviewapp.findings import api, views
+from reviewapp.findings import api, record_api, views
+
+API_RECORDS = "api/extracts/<uuid:extract_id>/records"
 
 pages = [
     path("", views.patterns, name="list"),
@@ -8,6 +10,8 @@ pages = [
     path("corrections/download/", views.download, name="download"),
     path("corrections/status/", views.set_status, name="set-status"),
     path("changes/", views.changes, name="changes"),
+    path("records/", views.find_record, name="find-record"),
+    path("records/<int:position>/", views.record, name="record"),
 ]
 
 endpoints = [
@@ -23,4 +27,7 @@ app_name = "findings"
 urlpatterns = [
     path("extracts/<uuid:extract_id>/findings/", include(pages)),
     path("api/extracts/<uuid:extract_id>/findings/", include(endpoints)),
+    path(f"{API_RECORDS}/search/", record_api.RecordSearch.as_view(), name="api-find-record"),
+    path(f"{API_RECORDS}/<int:position>/", record_api.RecordDetail.as_view(), name="api-record"),
+    path(f"{API_RECORDS}/<int:position>/reopen/", record_api.RecordReopening.as_view(), name="api-reopen"),
 ]

@@ -8,17 +8,18 @@ from django.forms import Form
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import ngettext
+from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_POST
 
 from reviewapp.accounts.access import SignedInRequest
 from reviewapp.findings import services
 from reviewapp.findings.comparison import Fate, compare_with_previous
 from reviewapp.findings.corrections import download_corrections
-from reviewapp.findings.forms import DownloadForm, FilterForm, StatusForm, UploadForm
+from reviewapp.findings.forms import DownloadForm, FilterForm, RecordSearchForm, StatusForm, UploadForm
 from reviewapp.findings.index import Index
 from reviewapp.findings.models import Status
 from reviewapp.findings.pages import index_page
+from reviewapp.findings.record import positions_with_id, viewed_history
 from reviewapp.findings.selectors import Finding, chosen_findings, findings_of, groups_of
 from reviewapp.findings.status_file import read_statuses
 from reviewapp.web.errors import StateError
@@ -103,6 +104,30 @@ def changes(request: SignedInRequest, index: Index) -> HttpResponse:
     }
     findings = [entry.finding for entry in comparison.entries]
     return _page(request, "findings/changes.html", index, comparison.having(fate), findings, context)
+
+
+@index_page
+def find_record(request: SignedInRequest, index: Index) -> HttpResponse:
+    """The id is posted, which keeps it out of addresses."""
+    form = RecordSearchForm(request.POST if request.method == "POST" else None)
+    positions = positions_with_id(index, form.cleaned_data["source_id"]) if form.is_valid() else []
+    if len(positions) == 1:
+        return redirect("findings:record", index.extract.public_id, *positions)
+    if form.is_valid() and not positions:
+        form.add_error("source_id", gettext("This extract has no record with this id."))
+    context = {"extract": index.extract, "form": form, "positions": positions}
+    return render(request, "findings/find_record.html", context)
+
+
+@index_page
+def record(request: SignedInRequest, index: Index, position: int) -> HttpResponse:
+    if request.method == "POST":
+        services.reopen(actor=request.user, index=index, position=position)
+        messages.success(request, gettext("The record is reopened. If the worklist suspects it, it is asked next."))
+        return redirect(request.path)
+    history = viewed_history(request.user, index, position)
+    context = {"extract": index.extract, "record": history, "values": list(history.values.items())}
+    return render(request, "findings/record.html", context)
 
 
 def _page(

@@ -9,6 +9,7 @@ from reviewapp.extracts.data import ExtractData, fingerprint_keys, fingerprint_t
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.storage import read_table, write_table
 from reviewapp.rankings.models import Ranking
+from reviewapp.rankings.signals import judged_rows_wanted
 
 
 def freeze_labels(ranking: Ranking, answers: Mapping[str, str]) -> None:
@@ -31,10 +32,13 @@ def read_labels(ranking: Ranking, data: ExtractData, rows: np.ndarray) -> tuple[
 
 
 def under_every_version(ranking: Ranking, fingerprints: Sequence[str]) -> list[str]:
-    """These, and those that the same items have under the source's other settings, which may hide another column."""
+    """These, and those that the same records have now: with a later follow-up, or under other settings."""
     if not fingerprints:
         return []
     keys = fingerprint_keys(fingerprints)
-    versions = StoredIndex(ranking.extract).fingerprint_versions
+    index = StoredIndex(ranking.extract)
+    versions = index.fingerprint_versions
     meant = np.any([pd.Index(version).isin(keys) for version in versions], axis=0)
+    for _, rows in judged_rows_wanted.send(Ranking, index=index, fingerprints=set(fingerprints)):
+        meant[rows] = True
     return sorted({*fingerprints, *(fingerprint_text(key) for version in versions for key in version[meant])})

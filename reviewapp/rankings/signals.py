@@ -5,3 +5,6 @@ ranking_finished = Signal()
 
 labels_wanted = Signal()
 """Sent with a new `ranking` whose detector learns. Whoever holds the verdicts answers with `freeze_labels`."""
+
+judged_rows_wanted = Signal()
+"""Sent with an `index` and `fingerprints`. Answered with the rows of the records that were once judged under those."""

@@ -11,13 +11,12 @@ from django.db.models import Count, Max
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import listed_extracts
 from reviewapp.findings.index import Index
-from reviewapp.findings.models import FollowUp
 from reviewapp.findings.selectors import findings_of
 from reviewapp.reporting.models import CopiedFinding, FindingsCopy
-from reviewapp.review.models import Item, Verdict
+from reviewapp.review.models import Item, Standing, Verdict
 from reviewapp.web.bulk import insert_rows
 
-COLUMNS = ["extract_id", "row", "item_id", "source_id", "fields", "note", "status", "simulated"]
+COLUMNS = ["extract_id", "row", "item_id", "source_id", "fields", "note", "answer", "standing_id", "simulated"]
 DELETED_AT_ONCE = 10_000
 
 
@@ -35,10 +34,10 @@ def _digests() -> dict[Extract, str]:
     work = defaultdict[int, list[Any]](list)
     for tally in (
         Verdict.objects.values_list("review__extract", "review", "review__state").annotate(Count("pk")),
-        Item.objects.values_list("review__extract", "review").annotate(Max("settled_at")),
-        FollowUp.objects.values_list("extract", "status").annotate(Count("pk"), Max("changed_at")),
+        Item.objects.values_list("review__extract", "review").annotate(Count("settled_at"), Max("settled_at")),
+        Standing.objects.exclude(withdrawn_at=None).values_list("extract").annotate(Max("withdrawn_at")),
     ):
-        for line in sorted(tally):
+        for line in sorted(tally, key=repr):
             work[line[0]].append(line)
     so_far, digests = defaultdict[int, list[Any]](list), {}
     for extract in listed_extracts().order_by("pk"):
@@ -52,7 +51,17 @@ def _renew(extract: Extract, old_digest: str, digest: str) -> None:
     """Only the differences are written, so that SQLite's write lock is held briefly."""
     stored = CopiedFinding.objects.filter(extract=extract)
     wanted = {
-        (extract.pk, f.row, f.item.pk, f.source_id, "|".join(f.fields), f.note, f.status.value, f.simulated)
+        (
+            extract.pk,
+            f.row,
+            f.item.pk,
+            f.source_id,
+            "|".join(f.fields),
+            f.note,
+            f.verdict.answer,
+            f.standing_id,
+            f.simulated,
+        )
         for f in findings_of(Index(extract))
     }
     present = set(stored.values_list(*COLUMNS))

@@ -5,7 +5,7 @@ from reviewapp.review.models import Item
 
 
 class FindingsCopy(models.Model):
-    """Says which state of verdicts and statuses an extract's copied findings are of."""
+    """Says which state of verdicts an extract's copied findings are of."""
 
     extract = models.OneToOneField(Extract, models.CASCADE, related_name="+")
     digest = models.CharField(max_length=64)
@@ -21,7 +21,10 @@ class CopiedFinding(models.Model):
     source_id = models.TextField()
     fields = models.TextField(help_text="With | between them.")
     note = models.TextField()
-    status = models.TextField()
+    answer = models.TextField(default="", help_text="The line is void once the item has another.")
+    standing_id = models.BigIntegerField(
+        default=0, help_text="Where its status hangs, so that a new one needs no copy."
+    )
     simulated = models.BooleanField()
 
     class Meta:

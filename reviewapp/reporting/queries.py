@@ -185,15 +185,16 @@ def _findings(sql: Dialect) -> str:
             CAST(item.answer AS text) AS answer,
             finding.fields AS fields,
             finding.note AS note,
-            finding.status AS status,
+            CAST(coalesce(follow_up.status, 'open') AS text) AS status,
             finding.simulated AS simulated,
             item.settled_at AS judged_at
         """,
         tables="""
             reporting_copiedfinding finding
             JOIN review_item item ON item.id = finding.item_id
+            LEFT JOIN findings_followup follow_up ON follow_up.standing_id = finding.standing_id
             JOIN accounts_site site ON site.id = item.site_id
         """,
         extract_id="finding.extract_id",
-        where="item.outcome = 'finding'",
+        where="item.answer = finding.answer",
     )

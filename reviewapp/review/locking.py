@@ -37,6 +37,14 @@ def lock_open(review: Review) -> None:
         raise StateError("“%(name)s” is still being prepared.", name=review.name)
 
 
+def lock_for_answer(review: Review) -> None:
+    """A worklist's verdicts belong to the source, so they can be given late and changed after it has closed."""
+    if review.blind:
+        lock_open(review)
+    else:
+        lock(review)
+
+
 def lock_all(reviews: QuerySet[AnyReview]) -> list[AnyReview]:
     """Lock the reviews, oldest first so that no two callers wait for each other. Returns those that still match."""
     ids = list(_LOCKED_STATES.filter(pk__in=reviews.values("pk")).order_by("pk").values_list("pk", flat=True))

@@ -6,14 +6,16 @@ from django.db.models.signals import m2m_changed, post_save
 from django.dispatch import receiver
 
 from reviewapp.accounts.models import Site, User
+from reviewapp.extracts.data import fingerprint_text
+from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.signals import extract_deleting, extract_locking, newest_changed
 from reviewapp.rankings.labels import freeze_labels
 from reviewapp.rankings.models import Ranking
-from reviewapp.rankings.signals import labels_wanted, ranking_finished
-from reviewapp.review.judged import judged_items
+from reviewapp.rankings.signals import judged_rows_wanted, labels_wanted, ranking_finished
 from reviewapp.review.locking import lock_for_deletion
-from reviewapp.review.models import Outcome
+from reviewapp.review.standing.inheriting import hand_on_verdicts
+from reviewapp.review.standing.verdicts import StandingVerdicts
 from reviewapp.review.studies.team import follow_extract, follow_person, leave_sites
 from reviewapp.review.tasks import start_waiting_reviews
 from reviewapp.review.worklists.following import follow_newest, move_back_from
@@ -26,8 +28,20 @@ def _ranking_finished(**_: Any) -> None:
 
 @receiver(labels_wanted)
 def _labels_wanted(ranking: Ranking, **_: Any) -> None:
-    decided = judged_items(ranking.extract.source).exclude(outcome=Outcome.UNSURE)
-    freeze_labels(ranking, dict(decided.values_list("fingerprint", "answer")))
+    index = StoredIndex(ranking.extract, ranking.settings)
+    decided = StandingVerdicts(index).decided
+    freeze_labels(ranking, {fingerprint_text(index.fingerprints[row]): each.answer for row, each in decided.items()})
+
+
+@receiver(judged_rows_wanted)
+def _judged_rows_wanted(index: StoredIndex, fingerprints: set[str], **_: Any) -> list[int]:
+    history = StandingVerdicts(index).history
+    return [row for row, verdicts in history.items() if any(each.fingerprint in fingerprints for each in verdicts)]
+
+
+@receiver(extract_deleting)
+def _extract_deleting(extract: Extract, **_: Any) -> None:
+    hand_on_verdicts(extract)
 
 
 @receiver(extract_locking)

@@ -11,16 +11,22 @@ from reviewapp.review.models import Assignment, Item, Outcome, Verdict
 def settle(item: Item, verdicts: Sequence[Verdict], kind: Kind) -> None:
     """From the current verdicts, oldest first: the adjudicator's counts, else the unanimous one, else it is unsure."""
     deciding = [verdict for verdict in verdicts if verdict.adjudicating][-1:]
-    # An expert who held the item while a verdict was carried over to it has the newer word.
+    # A verdict that 0.1.0 carried over has no expert, and gives way to one that has.
     deciding = deciding or [verdict for verdict in verdicts if verdict.expert_id] or list(verdicts)
     codes = {verdict.answer for verdict in deciding}
     answer = kind.answer(codes.pop()) if len(codes) == 1 else None
     item.answer = answer.code if answer else ""
-    item.outcome = kind.outcome(answer, item.concealed) if answer else Outcome.UNSURE
-    item.settled_at = timezone.now()
+    undecided = Outcome.UNSURE if verdicts else Outcome.UNJUDGED
+    item.outcome = kind.outcome(answer, item.concealed) if answer else undecided
+    item.marked = marked_in(verdicts, item.answer)
+    item.settled_at = timezone.now() if verdicts else None
 
 
-SETTLED_FIELDS = ["answer", "outcome", "settled_at"]
+def marked_in(verdicts: Sequence[Verdict], answer: str) -> list[str]:
+    return list(dict.fromkeys(name for verdict in verdicts if verdict.answer == answer for name in verdict.fields))
+
+
+SETTLED_FIELDS = ["answer", "outcome", "marked", "settled_at"]
 
 
 def update_dispute(item: Item) -> None:

@@ -1,6 +1,7 @@
 from django.db import transaction
 
 from reviewapp.accounts.models import Role
+from reviewapp.extracts.models import Source
 from reviewapp.jobs.models import Job, Queue
 from reviewapp.jobs.registry import chore, job_type
 from reviewapp.jobs.running import Run
@@ -39,6 +40,13 @@ def request_refill(worklist: Worklist) -> None:
         worklist.job = refill_worklist.start(worklist_id=worklist.pk)
         worklist.verdicts_since_refill = 0
         worklist.save(update_fields=["job", "verdicts_since_refill"])
+
+
+def refill_running_worklist(source: Source) -> None:
+    """After verdicts were withdrawn. A refill that is under way may have read them, so this one starts regardless."""
+    for worklist in lock_all(Worklist.objects.filter(extract__source=source, state=Review.State.OPEN)):
+        worklist.job = refill_worklist.start(worklist_id=worklist.pk)
+        worklist.save(update_fields=["job"])
 
 
 @chore

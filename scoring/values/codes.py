@@ -81,3 +81,8 @@ def mapped_code(code: str, mapping: Mapping[str, str]) -> str:
     """What the code itself is mapped to, or else its longest beginning that is mapped with a final *, or else ""."""
     candidates = (code, *(f"{code[:length]}*" for length in range(len(code), -1, -1)))
     return next((mapping[candidate] for candidate in candidates if candidate in mapping), "")
+
+
+def value_key(value: str) -> str:
+    """What the spellings of any cell's value share: those of a code, and those that a spreadsheet gives a number."""
+    return spelling_key(plain_code(value.strip()))

@@ -81,6 +81,7 @@ class Registry:
         rows |= {"worklist": self.worklist, "review": self.worklist, "item": self.finding, "person": colleague}
         rows |= {"upload": upload, "list": labels, "rule": rule}
         self.places = {f"{name}_id": row.public_id for name, row in rows.items()} | {"slug": "breast"}
+        self.places["position"] = self.finding.row + 1
 
     def pages(self):
         """Each page about records or about no kind, with a client that may see it and a path to real data."""

@@ -18,6 +18,7 @@ def test_every_twin_is_a_finding_with_its_fields_values_and_note(judged, listed)
     assert [finding["source_id"] for finding in findings] == ["007", "-7", "A3", "A4", "A5"]
     assert findings[1] == {
         "source_id": "-7",
+        "position": 2,
         "faulty_fields": ["sex"],
         "values": {"sex": "W"},
         "note": NOTE,

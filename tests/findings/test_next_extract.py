@@ -1,8 +1,7 @@
 import pytest
 
 from reviewapp.extracts.services import delete_extract
-from reviewapp.findings.index import Index
-from reviewapp.findings.models import FollowUp
+from reviewapp.review.models import Item, Standing
 from tests.findings.registry import records, review_all_but_h3
 from tests.pipeline import make_extract
 
@@ -37,23 +36,20 @@ def test_findings_are_followed_by_id_before_anyone_reviews(following, listed, pa
 
 def test_verdicts_on_the_new_values_decide(following, analyst, expert, listed):
     review_all_but_h3(analyst, expert, following)
-    expected = {"007": "fixed", "-7": "remains", "A3": "fixed", "A4": "remains", "A5": "gone", "N1": "new"}
+    expected = {"007": "fixed", "-7": "remains", "A3": "cleared", "A4": "remains", "A5": "gone", "N1": "new"}
     assert fates(listed("findings:api-changes", of=following)) == expected
     assert len(listed("findings:api-list")) == 5
 
 
-def test_an_unchanged_finding_keeps_its_status(following, listed):
-    assert [(each["source_id"], each["status"]) for each in listed("findings:api-list", of=following)] == [
-        ("-7", "sent")
-    ]
+def test_findings_keep_their_statuses_also_when_their_extract_is_deleted(admin, judged, following, listed):
+    def statuses():
+        return {each["source_id"]: each["status"] for each in listed("findings:api-list", of=following)}
 
-
-def test_a_deleted_extract_leaves_only_the_statuses_of_unchanged_records(admin, judged, following, listed):
+    assert statuses() == {"-7": "sent", "A3": "open", "A4": "open"}
     delete_extract(actor=admin, extract=judged)
-    kept = FollowUp.objects.get()
-    assert (kept.extract, kept.source_id, kept.status) == (following, "-7", "sent")
-    assert Index(following).source_ids([kept.row]) == ["-7"]
-    assert listed("findings:api-list", of=following) == []
+    assert statuses() == {"-7": "sent", "A3": "open", "A4": "open"}
+    assert not Standing.objects.filter(record_id="A5").exists()
+    assert "A5" not in str(list(Item.objects.values("source_ids")))
 
 
 def test_a_first_extract_and_one_without_ids_say_why_nothing_is_compared(admin, api, pages, url):

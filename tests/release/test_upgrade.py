@@ -18,6 +18,8 @@ WORDING = re.compile(r"/results/ tables\[\d+\] (summary|note|columns\[\d+\] head
 """What a study's results say around their figures is not stored, and may be reworded."""
 CODE_LABEL = re.compile(r"(fields|values)\[\d+\] (label|meaning)$")
 """A code that had no label may gain one."""
+ALIKE = re.compile(r" hints alike$")
+"""The count of items like this one falls as they are answered. In 0.1.0 it never did."""
 pytestmark = [
     pytest.mark.database,
     pytest.mark.parametrize("frozen", sorted(HERE.glob("format-*")), ids=lambda p: p.name),
@@ -70,6 +72,7 @@ def assert_whole(frozen, installation, tmp_path, delivery=""):
     carry_on = (sys.executable, "-m", "tests.release.carry_on", uploads, expected["token"], delivery)
     found = json.loads(run(installation, *carry_on))
 
+    set_aside_regained_findings(expected["answers"], found["answers"])
     assert list(differences(expected["answers"], found["answers"]))[:20] == []
     assert found["signs_in"] == [200, 200]
     assert found["reports"] == ["en", "de"] * 5
@@ -81,6 +84,18 @@ def assert_whole(frozen, installation, tmp_path, delivery=""):
         assert again == stored, kind
 
 
+def set_aside_regained_findings(before, after):
+    """0.1.0 said that a finding remains when another field changed, yet left it off the lists. Now it is on them."""
+    for changes in [path for path in before if path.endswith("/findings/changes/") and isinstance(before[path], list)]:
+        path = changes.removesuffix("changes/")
+        remaining = {entry["finding"]["source_id"] for entry in before[changes] if entry["fate"] == "remains"}
+        regained = remaining - {finding["source_id"] for finding in before[path]}
+        assert regained <= {finding["source_id"] for finding in after[path]}
+        after[path] = [finding for finding in after[path] if finding["source_id"] not in regained]
+        lines = after[f"{path}corrections/"].splitlines(keepends=True)
+        after[f"{path}corrections/"] = "".join(line for line in lines if line.partition(",")[0] not in regained)
+
+
 def differences(before, after, path=""):
     """Where an answer no longer holds what the release's did. It may have further fields."""
     if isinstance(before, dict) and isinstance(after, dict):
@@ -89,7 +104,7 @@ def differences(before, after, path=""):
     elif isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
         for position, pair in enumerate(zip(before, after, strict=True)):
             yield from differences(*pair, f"{path}[{position}]")
-    elif WORDING.search(path) or (before == "" and CODE_LABEL.search(path)):
+    elif WORDING.search(path) or (before == "" and CODE_LABEL.search(path)) or (ALIKE.search(path) and after < before):
         return
     elif after != (pytest.approx(before) if isinstance(before, float) else before):
         yield f"{path}: {str(before)[:300]} became {str(after)[:300]}"

@@ -129,7 +129,7 @@ def test_the_findings_follow_the_correction_list(api_of, admin, analyst, expert,
 
     twin = records()[2:3].assign(record_id="twin of A3")
     later = make_extract(admin, pd.concat([records()[2:], twin]), source=judged.source)
-    assert found(later) == {"A3": "sent", "A4": "open", "A5": "open", "twin of A3": "open"}
+    assert found(later) == {"A3": "sent", "A4": "open", "A5": "open"}
     [item] = judge(expert, make_worklist(analyst, later), "implausible", count=1)
     assert item.source_ids[0] in found(later)
     give_verdict(expert=expert, offer=Offer.objects.get(item=item), answer="plausible")

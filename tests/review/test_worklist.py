@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from reviewapp.extracts.data import ExtractData
 from reviewapp.findings.index import Index
 from reviewapp.findings.selectors import findings_of
 from reviewapp.jobs.models import Job
@@ -99,17 +100,17 @@ def test_the_yield_is_told_in_blocks(analyst, extract, expert, pages_of):
     assert "Findings among the latest verdicts: 5 of 50 (10%)." in page
 
 
-def test_verdicts_carry_over_to_unchanged_records_and_changed_ones_return(admin, analyst, extract, expert):
-    earlier = make_worklist(analyst, extract)
-    same, changed, renamed = (item.source_ids[0] for item in judge(expert, earlier, count=3, note="checked"))
+def test_a_cleared_record_returns_only_if_a_suspect_field_has_changed(admin, analyst, repeated_fault, expert):
+    earlier = make_worklist(analyst, repeated_fault, "rules")
+    items = [item for item in judge(expert, earlier, count=4) if len(item.source_ids) == 1]
+    same, changed, renamed = (item.source_ids[0] for item in items[:3])
     [unsure] = (item.source_ids[0] for item in judge(expert, earlier, "unsure", count=1))
-    records = simulated()[0].copy()
-    records.loc[records["record_id"] == changed, "age_at_diagnosis"] = "104"
+    records = ExtractData.of(repeated_fault).tables["records"].astype(str).assign(ward="W1")
+    records.loc[records["record_id"] == same, "age_at_diagnosis"] = "77"
+    records.loc[records["record_id"] == changed, "icd10"] = "C62.1"
     records.loc[records["record_id"] == renamed, "record_id"] = "another"
-    later = make_worklist(analyst, make_extract(admin, records[::-1], source=extract.source))
-    carried = later.verdicts.get()
-    assert (carried.item.source_ids, carried.origin, carried.note) == ([same], "carried_over", "checked")
-    asked = {item.source_ids[0] for item in judge(expert, later, count=60)}
+    later = make_worklist(analyst, make_extract(admin, records[::-1], source=repeated_fault.source), "rules")
+    asked = {source_id for item in judge(expert, later, count=20) for source_id in item.source_ids}
     assert {changed, "another", unsure} <= asked
     assert same not in asked
     earlier.refresh_from_db()
@@ -118,10 +119,10 @@ def test_verdicts_carry_over_to_unchanged_records_and_changed_ones_return(admin,
 
 def test_a_studys_verdicts_reach_a_worklist_only_once_it_is_closed(analyst, extract, expert):
     study = make_study(analyst, extract)
-    judge(expert, study)
-    assert not make_worklist(analyst, extract).verdicts.exists()
+    judged = [item.fingerprint for item in judge(expert, study)]
+    assert make_worklist(analyst, extract).items.filter(fingerprint__in=judged).exists()
     close_study(actor=analyst, study=study)
-    assert make_worklist(analyst, extract).verdicts.count() == study.items.count()
+    assert not make_worklist(analyst, extract).items.filter(fingerprint__in=judged).exists()
 
 
 def test_a_study_judges_afresh_what_a_worklist_has_settled(analyst, extract, expert):
@@ -149,23 +150,23 @@ def test_a_ranking_is_not_repeated_for_a_worklist_unless_the_rules_have_changed(
     assert start_worklist(actor=analyst, extract=extract).ranking != ready
 
 
-def test_a_worklist_opens_when_all_its_items_are_carried_over(admin, analyst, expert):
+def test_a_worklist_opens_when_all_its_items_are_answered(admin, analyst, expert):
     extract = make_extract(admin, simulated()[0].head(3))
     judge(expert, make_worklist(analyst, extract))
     assert serve_desk(expert, make_worklist(analyst, extract)).state == "finished"
 
 
-def test_a_carried_over_verdict_does_not_overrule_a_newer_one(admin, analyst, expert):
+def test_a_newer_verdict_on_the_same_values_overrules_a_finding(admin, analyst, expert):
     extract = make_extract(admin, simulated()[0].head(3))
     judge(expert, make_worklist(analyst, extract), "implausible")
     study = make_study(analyst, extract)
     judge(expert, study, "plausible")
-    assert make_worklist(analyst, extract).items.filter(outcome="finding").count() == 3
+    assert len(findings_of(Index(extract))) == 3
     close_study(actor=analyst, study=study)
     assert findings_of(Index(extract)) == []
 
 
-def test_an_expert_who_holds_an_item_overrules_what_is_carried_over_meanwhile(admin, analyst, expert, colleague):
+def test_an_expert_who_holds_an_item_overrules_what_a_study_settles_meanwhile(admin, analyst, expert, colleague):
     extract = make_extract(admin, simulated()[0].head(1))
     worklist = make_worklist(analyst, extract)
     offer = next_offer(expert=expert, review=worklist)
@@ -175,7 +176,7 @@ def test_an_expert_who_holds_an_item_overrules_what_is_carried_over_meanwhile(ad
     request_refill(worklist)
     run_jobs()
     give_verdict(expert=expert, offer=offer, answer="implausible")
-    assert (worklist.verdicts.count(), worklist.items.get().outcome) == (2, "finding")
+    assert len(findings_of(Index(extract))) == 1
 
 
 def test_closing_a_worklist_asks_first(admin, analyst, pages_of):

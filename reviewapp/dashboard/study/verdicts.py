@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from reviewapp.dashboard.study.evidence import Evidence
-from reviewapp.review.judged import deciding_verdicts, marked_fields, with_verdicts
+from reviewapp.review.judged import deciding_verdicts, with_verdicts
 from reviewapp.review.models import Draw, Study
 
 _ITEM_COLUMNS = ["source_id", "item", "site", "samples", "weight", "outcome", "answer", "fields", "notes", "simulated"]
@@ -34,7 +34,7 @@ def drawn_items(study: Study) -> pd.DataFrame:
                 "weight": None if arm.sample.ranked else arm.sample.weights[position],
                 "outcome": item.outcome or "unjudged",
                 "answer": item.answer,
-                "fields": "|".join(marked_fields(item)),
+                "fields": "|".join(item.marked),
                 "notes": "\n".join(verdict.note for verdict in deciding_verdicts(item) if verdict.note),
                 "simulated": any(verdict.origin == verdict.Origin.SIMULATED for verdict in item.current_verdicts),
                 **{column: each[position] for column, each in ranks.items()},

@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from typing import Any
 
 import msgspec
@@ -6,6 +7,7 @@ import pandas as pd
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.kinds import Answer, Demo, Kind, Shown, register
 from reviewapp.extracts.models import Extract
 from reviewapp.kinds.care_events.forms import CHART, DETAIL_FIELDS
@@ -37,6 +39,13 @@ class CareEventsKind(Kind):
 
     def outcome(self, answer: Answer, concealed: Any) -> str:
         return "clear" if concealed and answer.code == RECURRENCE else answer.outcome
+
+    def recoded(self, concealed: Any, coded: str) -> bool:
+        return coded == "1"
+
+    def written(self, index: StoredIndex, rows: np.ndarray, fields: Collection[str] | None) -> pd.DataFrame:
+        """An answer is about the patient, so no change of a value ends it."""
+        return pd.DataFrame(index=rows)
 
     def correction(self, answer: str, concealed: Any) -> dict[str, str]:
         return {"recurrence": "yes"}
@@ -86,6 +95,7 @@ CARE_EVENTS = CareEventsKind(
         Answer(RECURRENCE, _("Recurrence"), "2", "finding"),
         Answer("unsure", _("Unsure"), "3", "unsure"),
     ],
+    coded_field="known_recurrence",
     importer_type=CareEventsImporter,
     detail_fields=DETAIL_FIELDS,
     finding_is=_(

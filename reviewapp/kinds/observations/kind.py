@@ -1,17 +1,29 @@
+from collections.abc import Collection, Sequence
+
 import numpy as np
+import pandas as pd
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.index import StoredIndex, read_fields
 from reviewapp.extracts.kinds import Demo, Kind, Preset, Shown, register
 from reviewapp.kinds.observations.importer import ObservationsImporter
 from reviewapp.kinds.observations.showing import show_observations
-from scoring.observations.kind import ObservationDataset
+from scoring.observations.items import SHOWN
+from scoring.observations.kind import TEXTS, ObservationDataset
 from scoring.simulate.observations import simulate_observations
 
 
 class ObservationsKind(Kind):
     def show(self, data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
         return show_observations(data, rows)
+
+    def concerned_fields(self, named: Sequence[str]) -> list[str]:
+        return [name for name in named if name in SHOWN] or ["value", "unit"]
+
+    def written(self, index: StoredIndex, rows: np.ndarray, fields: Collection[str] | None) -> pd.DataFrame:
+        """The patient tells equal values apart where they have no id."""
+        return read_fields(index.extract.tables[TEXTS], rows, (*SHOWN, "patient") if fields is None else fields)
 
 
 def _demo() -> Demo:

@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -6,6 +6,7 @@ import pandas as pd
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.index import StoredIndex, read_fields
 from reviewapp.extracts.kinds import Kind, Prepared, Presented, Preset, Shown, register
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.kinds.records.demo import simulated_registry
@@ -15,10 +16,15 @@ from reviewapp.kinds.records.rules import selectors as rules
 from reviewapp.kinds.records.rules.models import OwnRule, SwitchedOff
 from reviewapp.kinds.records.stored import record_settings
 from scoring.records.autoencoder import Autoencoder
+from scoring.records.column_values import standard_values
 from scoring.records.kind import TABLE, RecordDataset
 from scoring.records.learning import Learner
 from scoring.records.rules.counting import count_of, rule_count
+from scoring.records.value_labels import standard_word
 from scoring.rule_count import RuleCount
+from scoring.values.codes import value_key
+
+_FOLLOW_UP = ("vital_status", "last_contact_date", "death_date", "cause_of_death", "age_at_death")
 
 
 class RecordsKind(Kind):
@@ -28,6 +34,21 @@ class RecordsKind(Kind):
     def as_written(self, data: ExtractData, attribute: str) -> pd.Series | None:
         in_table = any(column.name == attribute for column in record_settings(data.settings).shown)
         return data.column_of(TABLE, attribute) if in_table else None
+
+    def written(self, index: StoredIndex, rows: np.ndarray, fields: Collection[str] | None) -> pd.DataFrame:
+        """A column that was hidden since a verdict is still compared."""
+        shown = [column.name for column in record_settings(index.settings).shown]
+        return read_fields(index.extract.tables[TABLE], rows, shown if fields is None else fields)
+
+    def meaning_of(self, settings: SourceSettings, name: str, written: str) -> str:
+        own = record_settings(settings)
+        column = own.column(name)
+        [code] = standard_values([written], [1], column, own)
+        return standard_word(code, column, own) or value_key(code)
+
+    def follow_up_fields(self, settings: SourceSettings) -> set[str]:
+        columns = record_settings(settings).columns
+        return {column.name for column in columns if column.meaning in _FOLLOW_UP or column.role != "clinical"}
 
     def present(self, shown: list[Shown], settings: SourceSettings) -> list[Presented]:
         return present_record(shown, settings)

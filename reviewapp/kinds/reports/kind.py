@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -7,6 +7,7 @@ from django.conf import settings as configuration
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.index import StoredIndex, read_fields
 from reviewapp.extracts.kinds import Answer, Demo, Kind, Prepared, Shown, register
 from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.common.importer import ColumnsImporter
@@ -56,6 +57,19 @@ class ReportsKind(Kind):
         )
         return "finding" if differs else "clear"
 
+    def recoded(self, concealed: Any, coded: str) -> Any:
+        return {"coded": coded} if coded or "coded" in concealed else concealed
+
+    def concerned_fields(self, named: Sequence[str]) -> list[str]:
+        return ["report"]
+
+    def written(self, index: StoredIndex, rows: np.ndarray, fields: Collection[str] | None) -> pd.DataFrame:
+        """The text's hash stands for it."""
+        reports, markers = np.divmod(rows, len(MARKERS))
+        keys = read_fields(index.extract.tables[REPORTS_TABLE], reports, ["key"])["key"]
+        table = pd.DataFrame({"marker": np.array(MARKERS)[markers], "report": [f"#{key:x}" for key in keys.tolist()]})
+        return table if fields is None else table.filter(fields)
+
     def correction(self, answer: str, concealed: Any) -> dict[str, str]:
         return concealed | {"report": answer}
 
@@ -92,6 +106,7 @@ REPORTS = ReportsKind(
         "A finding is a status that the report states and that differs from the coded one. "
         "In an extract without coded statuses, it is one that the patterns misread."
     ),
+    coded_field="coded",
     importer_type=ReportsImporter,
     item_template="reports/_item.html",
     stylesheet="reports.css",

@@ -13,13 +13,14 @@ from rest_framework import serializers
 from reviewapp.dashboard.exhibit import Builders, Exhibit
 from reviewapp.dashboard.phrases import whole
 from reviewapp.dashboard.tables import Column, Number, Portion, Table, census
-from reviewapp.extracts.data import fingerprint_keys
-from reviewapp.extracts.models import Source
+from reviewapp.extracts.index import StoredIndex
+from reviewapp.extracts.models import Extract
 from reviewapp.kinds.common.tabs import Choices, Empty, Listing, RankingOptions, RankingOptionsSerializer, RankingTab
 from reviewapp.kinds.reports.reading_quality import ReadingQuality, status_columns
 from reviewapp.rankings.selectors import read_scores
-from reviewapp.review.judged import judged_items
-from reviewapp.review.models import Sample, Study, Verdict
+from reviewapp.review.judged import is_simulated, items_by_id
+from reviewapp.review.models import Sample, Study
+from reviewapp.review.standing.verdicts import StandingVerdicts
 from scoring.messages import InputError
 from scoring.reports.detector import ReportDetector
 from scoring.reports.statuses import MARKERS, NOT_STATED, STATUSES
@@ -87,8 +88,8 @@ class Statuses(RankingTab):
     @cached_property
     def _final(self) -> pd.DataFrame:
         """Where experts disagree, the status is left empty."""
-        scores = read_scores(self.ranking, ["marker", "status", "confidence", "coded", "fingerprint"])
-        verdicts = _verdicts(self.extract.source).reindex(scores["fingerprint"]).reset_index(drop=True)
+        scores = read_scores(self.ranking, ["marker", "status", "confidence", "coded", "row"])
+        verdicts = _verdicts(self.extract).reindex(scores["row"]).reset_index(drop=True)
         read = scores["status"].astype("str")
         status = read.where(verdicts["origin"].isna(), verdicts["answer"])
         unlike = (scores["coded"] != "") & (status != scores["coded"]) & ~status.isin([NOT_STATED, ""])
@@ -115,11 +116,13 @@ class Statuses(RankingTab):
         )
 
 
-def _verdicts(source: Source) -> pd.DataFrame:
-    items = judged_items(source)
-    simulated = set(items.filter(verdicts__origin=Verdict.Origin.SIMULATED).values_list("pk", flat=True))
-    latest = {
-        fingerprint: (answer, SIMULATED if pk in simulated else EXPERT if answer else DISPUTED)
-        for pk, fingerprint, answer in items.values_list("pk", "fingerprint", "answer")
-    }
-    return pd.DataFrame(list(latest.values()), fingerprint_keys(latest), ["answer", "origin"], dtype="str")
+def _verdicts(extract: Extract) -> pd.DataFrame:
+    """By row, the answer that stands and its origin."""
+    current = StandingVerdicts(StoredIndex(extract)).current
+    items = items_by_id(verdict.item_id for verdict in current.values())
+    simulated = {pk for pk, item in items.items() if is_simulated(item)}
+    rows = [
+        (each.answer, SIMULATED if each.item_id in simulated else EXPERT if each.answer else DISPUTED)
+        for each in current.values()
+    ]
+    return pd.DataFrame(rows, list(current), ["answer", "origin"], dtype="str")

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,9 @@ class VisitsKind(Kind):
     def show(self, data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
         charts = data.dataset.charts.shown(rows)
         return [[Shown(name=name, value=value) for name, value in chart.items()] for chart in charts]
+
+    def concerned_fields(self, named: Sequence[str]) -> list[str]:
+        return ["code"]
 
     def present(self, shown: list[Shown], settings: SourceSettings) -> list[Presented]:
         """Lists and tables get the visit as a line of names, since they leave out all that is not text."""

@@ -2,21 +2,27 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
+from uuid import uuid4
 
 import pandas as pd
 from django.db import transaction
 from django.http import Http404
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.extracts.kinds import Presented, listable
+from reviewapp.review.desk.bulk import batch_of, repeat_verdict
+from reviewapp.review.desk.conditions import ITEM_IS_HELD
 from reviewapp.review.desk.verdicts import give_verdict, learn_from
 from reviewapp.review.desk.visibility import Hints, hints_on
-from reviewapp.review.models import Item, Offer, Outcome, Verdict
-from reviewapp.review.worklists.at_once import settle_at_once
+from reviewapp.review.models import Item, Offer
+from reviewapp.review.standing.entering import ItemRecords
+from reviewapp.review.worklists.answered import Answered
 from reviewapp.review.worklists.pool import items_from, read_alike
+from reviewapp.web.sql import select
 
 MOST_AT_ONCE = 200
 
@@ -24,6 +30,11 @@ ALIKE_SEEN = Action(
     "item.viewed_alike", _("Saw the items like one of a worklist"), shows_scores=True, shows_records=True
 )
 SETTLED_ALIKE = Action("verdict.given_in_bulk", _("Gave one verdict on many items"), hints_at_scores=True)
+
+_TAKEN = f"""
+    SELECT fingerprint, outcome FROM review_item item
+    WHERE review_id = %(review)s AND pattern = %(pattern)s AND NOT reopened AND (outcome != '' OR {ITEM_IS_HELD})
+"""
 
 
 @dataclass(frozen=True)
@@ -37,37 +48,80 @@ class Alike:
         return listable(self.fields)
 
 
-def items_like(expert: User, offer: Offer) -> list[Alike]:
+class ItemsAlike(NamedTuple):
+    others: list[Alike]
+    held: int
+    """How many more a colleague has on their desk. They are left to that colleague."""
+
+
+def items_like(expert: User, offer: Offer) -> ItemsAlike:
     item, review = offer.item, offer.item.review
-    others = items_from(_unjudged_like(expert, item).head(MOST_AT_ONCE), review.worklist)
+    like, held = _free(expert, item, _unanswered_like(expert, item))
+    others = items_from(like.head(MOST_AT_ONCE), review.worklist) if len(like) else []
     record_ids = [source_id for shown in (item, *others) for source_id in shown.source_ids]
     ALIKE_SEEN.record(expert, item, source=review.extract.source, record_ids=record_ids, items=len(others))
     present = review.extract.kind.present
-    return [Alike(other.fingerprint, present(other.shown, review.settings), hints_on(other)) for other in others]
+    listed = [
+        Alike(each.fingerprint, present(each.shown, review.settings), hints_on(each, len(like))) for each in others
+    ]
+    return ItemsAlike(listed, held)
 
 
-def settle_alike(*, expert: User, offer: Offer, keys: Collection[str], **verdict: Any) -> int:
-    """Give the verdict on the offered item, and in bulk on the chosen ones like it. Returns how many those were."""
+class Settled(NamedTuple):
+    items: int
+    passed_over: int
+    """Of the chosen ones, those that a colleague holds or that were answered meanwhile."""
+
+
+def settle_alike(*, expert: User, offer: Offer, keys: Collection[str] = (), **verdict: Any) -> Settled:
+    """Give the verdict on the offered item, and in bulk on the chosen ones like it."""
     item, review = offer.item, offer.item.review
-    like = _unjudged_like(expert, item)
+    like = _unanswered_like(expert, item)
+    like = like[like["fingerprint"].isin(keys)]
+    records = ItemRecords(review)
+    records.read(like["fingerprint"])
     with transaction.atomic():
-        given = give_verdict(expert=expert, offer=offer, **verdict)
-        same = {"answer": given.answer, "fields": given.fields, "details": given.details, "note": given.note}
-        chosen = like["fingerprint"][like["fingerprint"].isin(keys)]
-        verdicts = {key: Verdict(expert=expert, origin=Verdict.Origin.BULK, **same) for key in chosen}
-        settled = settle_at_once(review.worklist, like, verdicts)
-        # With an offer, the expert can open each of them again and change the answer.
-        Offer.objects.bulk_create([Offer(item=other, expert=expert) for other in settled], ignore_conflicts=True)
-        learn_from(review, verdicts=len(settled))
-        SETTLED_ALIKE.record(expert, item, source=review.extract.source, items=len(settled))
-    return len(settled)
+        lead = give_verdict(expert=expert, offer=offer, **verdict)
+        if item_ids := _take(expert, item, _free(expert, item, like)[0], records):
+            lead.batch = lead.batch or uuid4()
+            lead.save(update_fields=["batch"])
+            repeat_verdict(lead, item_ids, review)
+            learn_from(review, verdicts=len(item_ids))
+            SETTLED_ALIKE.record(expert, item, source=review.extract.source, items=len(item_ids))
+        settled = set(batch_of(expert, lead).values_list("fingerprint", flat=True))
+    return Settled(len(settled), len(set(keys) - settled))
 
 
-def _unjudged_like(expert: User, item: Item) -> pd.DataFrame:
+def _take(expert: User, item: Item, entries: pd.DataFrame, records: ItemRecords) -> list[int]:
+    """Take these items of the pool out of the queue, and offer them to the expert, who can then open each again."""
+    if entries.empty:
+        return []
+    review = item.review
+    queued = list(review.items.filter(fingerprint__in=entries["fingerprint"].tolist(), reopened=False))
+    fresh = items_from(entries[~entries["fingerprint"].isin({each.fingerprint for each in queued})], review.worklist)
+    for other in fresh:
+        other.unasked_alike = item.unasked_alike
+    records.save(fresh)
+    review.assignments.filter(item__in=queued).update(done=True)
+    Offer.objects.bulk_create([Offer(item=other, expert=expert) for other in (*queued, *fresh)], ignore_conflicts=True)
+    return [other.pk for other in (*queued, *fresh)]
+
+
+def _unanswered_like(expert: User, item: Item) -> pd.DataFrame:
+    """The pool's other items of the expert's sites that have these suspect values and no standing answer."""
     if item.review.blind:
         raise Http404
+    if not item.review.is_open:
+        return pd.DataFrame({"fingerprint": []})
     like = read_alike(item)
-    judged = item.review.items.filter(pattern=item.pattern).exclude(outcome=Outcome.UNJUDGED)
-    done = {item.fingerprint, *judged.values_list("fingerprint", flat=True)}
     sites = list(expert.sites.values_list("slug", flat=True))
-    return like[like["site"].isin(sites) & ~like["fingerprint"].isin(done)]
+    like = like[like["site"].isin(sites) & (like["fingerprint"] != item.fingerprint)]
+    return like[~like["position"].isin(Answered(item.review.worklist, like).rows.keys())]
+
+
+def _free(expert: User, item: Item, like: pd.DataFrame) -> tuple[pd.DataFrame, int]:
+    """Those that are neither judged in this worklist nor held by a colleague, and how many are held."""
+    taken = dict(select(_TAKEN, expert=expert, review=item.review_id, pattern=item.pattern, now=timezone.now()))
+    held = [fingerprint for fingerprint, outcome in taken.items() if not outcome]
+    is_free = ~like["fingerprint"].isin(taken.keys()) & item.review.is_open
+    return like[is_free], int(like["fingerprint"].isin(held).sum())

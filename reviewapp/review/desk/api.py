@@ -3,6 +3,7 @@ from uuid import UUID
 
 from django.db import transaction
 from drf_spectacular.utils import extend_schema
+from rest_framework import status
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,19 +12,21 @@ from rest_framework.views import APIView
 from reviewapp.accounts.access import caller
 from reviewapp.accounts.models import Role
 from reviewapp.review.desk.alike import items_like, settle_alike
+from reviewapp.review.desk.history import History
 from reviewapp.review.desk.queue import skip
-from reviewapp.review.desk.selectors import offer_for, own_verdicts, review_for
+from reviewapp.review.desk.selectors import offer_for, review_for
 from reviewapp.review.desk.serializers import (
     AlikeSerializer,
     BulkVerdictSerializer,
     DeskSerializer,
     OwnReviewSerializer,
     PastVerdictSerializer,
+    VerdictSearchSerializer,
     VerdictSerializer,
 )
 from reviewapp.review.desk.serving import serve_desk
-from reviewapp.review.desk.verdicts import give_verdict
-from reviewapp.review.desk.visibility import Desk, open_reviews, past_verdicts
+from reviewapp.review.desk.verdicts import give_verdict, withdraw_verdict
+from reviewapp.review.desk.visibility import Desk, open_reviews
 from reviewapp.web.api import validated
 
 _DESK = DeskSerializer()
@@ -76,6 +79,13 @@ class OwnVerdict(APIView):
             desk = serve_desk(expert, offer.item.review)
         return _answer(desk)
 
+    @extend_schema(
+        summary="Withdraw a worklist’s verdict, with all that you gave in bulk with it", responses={204: None}
+    )
+    def delete(self, request: Request, review_id: UUID, item_id: UUID) -> Response:
+        withdraw_verdict(expert=caller(request), offer=offer_for(caller(request), review_id, item_id))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
 
 class Skip(APIView):
     roles = (Role.EXPERT,)
@@ -94,7 +104,8 @@ class ItemsAlike(APIView):
     @extend_schema(summary="List a worklist’s items with the same suspect values", responses=AlikeSerializer(many=True))
     def get(self, request: Request, review_id: UUID, item_id: UUID) -> Response:
         expert = caller(request)
-        return Response(AlikeSerializer(items_like(expert, offer_for(expert, review_id, item_id)), many=True).data)
+        others = items_like(expert, offer_for(expert, review_id, item_id)).others
+        return Response(AlikeSerializer(others, many=True).data)
 
     @extend_schema(
         summary="Give one verdict on an item and on chosen ones like it",
@@ -108,13 +119,26 @@ class ItemsAlike(APIView):
         return _answer(serve_desk(expert, offer.item.review))
 
 
-class OwnVerdicts(GenericAPIView):
+class HistoryView(GenericAPIView):
     roles = (Role.EXPERT,)
     serializer_class = PastVerdictSerializer
 
+    def listed(self, history: History, search: str = "") -> Response:
+        page: Any = self.paginate_queryset(history.matching(search))
+        return self.get_paginated_response(PastVerdictSerializer(history.show(page), many=True).data)
+
+
+class OwnVerdicts(HistoryView):
     @extend_schema(summary="List your verdicts, the latest first", responses=PastVerdictSerializer(many=True))
     def get(self, request: Request, review_id: UUID) -> Response:
-        review = review_for(caller(request), review_id)
-        page: Any = self.paginate_queryset(own_verdicts(caller(request), review))
-        verdicts = past_verdicts(page, review.extract.kind)
-        return self.get_paginated_response(PastVerdictSerializer(verdicts, many=True).data)
+        return self.listed(History(caller(request), review_for(caller(request), review_id)))
+
+
+class VerdictSearch(HistoryView):
+    @extend_schema(
+        summary="Search your verdicts of all worklists, the latest first",
+        request=VerdictSearchSerializer,
+        responses=PastVerdictSerializer(many=True),
+    )
+    def post(self, request: Request) -> Response:
+        return self.listed(History(caller(request)), **validated(VerdictSearchSerializer, request.data))

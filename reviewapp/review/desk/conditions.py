@@ -22,6 +22,12 @@ ITEM_IS_PERMITTED = f"""(
 VERDICT_IS_FIRST_ANSWER = f"verdict.revision = 1 AND verdict.origin != '{Verdict.Origin.BULK}'"
 """A verdict that took a turn at the desk: no changed answer, and none that was given along with another."""
 
+ITEM_IS_HELD = """EXISTS (
+    SELECT 1 FROM review_assignment
+    WHERE item_id = item.id AND NOT done AND expert_id != %(expert)s AND lease_ends_at >= %(now)s
+)"""
+"""A colleague has the item on their desk."""
+
 
 def assignment_is_waiting(review_ids: str) -> str:
     """An assignment of these reviews that the expert could take, whether or not a colleague holds it just now."""

@@ -11,7 +11,7 @@ from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.review.desk.conditions import assignment_is_waiting
 from reviewapp.review.desk.selectors import item_of
-from reviewapp.review.locking import lock, lock_all, lock_open
+from reviewapp.review.locking import lock, lock_all, lock_for_answer
 from reviewapp.review.models import Assignment, Offer, Review
 from reviewapp.web.sql import change, select
 
@@ -60,7 +60,7 @@ def next_offer(*, expert: User, review: Review) -> Offer | None:
 def skip(*, expert: User, offer: Offer) -> None:
     """The item returns after a while, or once nothing else is left. A colleague may take it meanwhile."""
     item = offer.item
-    lock_open(item.review)
+    lock_for_answer(item.review)
     waiting = item.assignments.filter(done=False)
     if waiting.filter(expert=expert).update(expert=None, lease_ends_at=None):
         waiting.update(skipped_at=timezone.now())

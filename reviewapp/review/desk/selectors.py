@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.db.models.expressions import RawSQL
 from django.http import Http404
+from django.utils import timezone
 
 from reviewapp.accounts.models import Site, User
 from reviewapp.extracts.models import Extract, Source, SourceSettings
 from reviewapp.extracts.selectors import LARGE_FIELDS
-from reviewapp.review.desk.conditions import ITEM_IS_PERMITTED, REVIEW_IS_PERMITTED, assignment_is_waiting
+from reviewapp.review.desk.conditions import ITEM_IS_HELD, ITEM_IS_PERMITTED, REVIEW_IS_PERMITTED, assignment_is_waiting
 from reviewapp.review.models import Item, Offer, Review, Study, Verdict
 from reviewapp.web.sql import Columns, select
 
@@ -37,12 +38,26 @@ _OFFERED = f"""
     AND offer.expert_id = %(expert)s AND offer.item_id = item.id AND item.review_id = review.id
     AND item.public_id = %(item)s AND review.public_id = %(review)s AND {ITEM_IS_PERMITTED}
 """
+_TAKEN_ALIKE = f"""
+    SELECT site.slug, (
+        SELECT COUNT(*) FROM review_item item
+        WHERE review_id = %(review)s AND pattern = %(pattern)s AND item.site_id = site.id AND NOT reopened
+            AND (item.id = %(item)s OR outcome != '' OR {ITEM_IS_HELD})
+    )
+    FROM accounts_site site JOIN accounts_user_sites own ON own.site_id = site.id WHERE own.user_id = %(expert)s
+"""
 
 
 def open_reviews_of(expert: User) -> list[Review]:
     sql = f"SELECT {_REVIEW_COLUMNS} FROM {_PERMITTED_REVIEWS} AND review.state = %(state)s"
     rows = select(f"{sql} ORDER BY review.blind DESC, review.id", expert=expert, state=Review.State.OPEN.value)
     return [_read_review(iter(row)) for row in rows]
+
+
+def worklists_for(expert: User) -> list[Review]:
+    """The open and closed ones."""
+    sql = f"SELECT {_REVIEW_COLUMNS} FROM {_PERMITTED_REVIEWS} AND NOT review.blind"
+    return [_read_review(iter(row)) for row in select(sql, expert=expert)]
 
 
 def review_for(expert: User, public_id: UUID) -> Review:
@@ -98,13 +113,30 @@ def has_waiting_items(expert: User, review: Review) -> bool:
     return bool(select(sql, expert=expert, review=review))
 
 
-def own_verdicts(expert: User, review: Review) -> QuerySet[Verdict]:
+def own_verdicts(expert: User) -> QuerySet[Verdict]:
+    """The latest first. Narrow it to reviews that the expert may open."""
     items = f"SELECT item.id FROM review_item item WHERE item.id = review_verdict.item_id AND {ITEM_IS_PERMITTED}"
     permitted = RawSQL(items % {"expert": f"{expert.pk:d}"}, ())
-    verdicts = Verdict.objects.filter(item__in=permitted, review=review, expert=expert, current=True)
+    verdicts = Verdict.objects.filter(item__in=permitted, expert=expert, current=True)
     return verdicts.select_related("item").order_by("-pk")
 
 
-def current_verdicts(item: Item) -> list[Verdict]:
-    sql = f"SELECT {_VERDICT} FROM review_verdict verdict WHERE item_id = %(item)s AND verdict.current ORDER BY id"
+def verdicts_on(item: Item) -> list[Verdict]:
+    """All revisions, oldest first."""
+    sql = f"SELECT {_VERDICT} FROM review_verdict verdict WHERE item_id = %(item)s ORDER BY id"
     return [_VERDICT.read(iter(row)) for row in select(sql, item=item)]
+
+
+def is_reopened(item: Item) -> bool:
+    """Whether an analyst has withdrawn the item's answer from one of its records."""
+    return item.reopened and item.standings.filter(withdrawn_at__gte=F("item__settled_at")).exists()
+
+
+def unasked_alike(expert: User, item: Item) -> int:
+    """How many other items with the same suspect values the expert could answer now."""
+    if not (item.alike and item.review.is_open):
+        return 0
+    taken = select(
+        _TAKEN_ALIKE, expert=expert, review=item.review_id, pattern=item.pattern, item=item, now=timezone.now()
+    )
+    return sum(max(item.unasked_alike.get(site, 0) - count, 0) for site, count in taken)

@@ -5,8 +5,9 @@ from typing import Any
 from rest_framework import serializers
 
 from reviewapp.review.desk.alike import MOST_AT_ONCE
+from reviewapp.review.desk.history import LONGEST_SEARCH
 from reviewapp.review.desk.verdicts import LONGEST_NOTE
-from reviewapp.review.desk.visibility import STATES
+from reviewapp.review.desk.visibility import STATES, PastVerdict
 
 
 class VerdictSerializer(serializers.Serializer):
@@ -26,7 +27,7 @@ class VerdictSerializer(serializers.Serializer):
 
 
 class BulkVerdictSerializer(VerdictSerializer):
-    keys = serializers.ListField(child=serializers.CharField(max_length=16), max_length=MOST_AT_ONCE)
+    keys = serializers.ListField(child=serializers.CharField(max_length=16), max_length=MOST_AT_ONCE, required=False)
 
 
 class AnswerSerializer(serializers.Serializer):
@@ -65,7 +66,12 @@ class HintsSerializer(serializers.Serializer):
     suspect_fields = serializers.ListField(child=serializers.CharField())
     source_ids = serializers.ListField(child=serializers.CharField())
     twins = serializers.IntegerField()
-    alike = serializers.IntegerField()
+    alike = serializers.IntegerField(help_text="Other items with these suspect values that you could answer now.")
+
+
+class BulkSerializer(serializers.Serializer):
+    items = serializers.IntegerField()
+    lead = serializers.UUIDField(allow_null=True, help_text="A new verdict on this item changes them all.")
 
 
 class VisibleItemSerializer(serializers.Serializer):
@@ -73,6 +79,7 @@ class VisibleItemSerializer(serializers.Serializer):
     site = serializers.CharField()
     fields: Any = ShownSerializer(many=True)
     verdict = VerdictSerializer(allow_null=True, help_text="Your own.")
+    bulk = BulkSerializer(allow_null=True, help_text="If you gave that verdict on several items at once.")
     disputed = VerdictSerializer(many=True, help_text="For an adjudicator: what the others said.")
     hints = HintsSerializer(allow_null=True, help_text="Only in a worklist.")
 
@@ -98,6 +105,24 @@ class AlikeSerializer(serializers.Serializer):
 
 
 class PastVerdictSerializer(serializers.Serializer):
+    review = serializers.UUIDField()
     item = serializers.UUIDField()
+    source_ids = serializers.ListField(child=serializers.CharField(), help_text="Only in a worklist.")
+    reason = serializers.CharField(help_text="Only in a worklist.")
+    values = serializers.SerializerMethodField(help_text="Some of the item’s, the marked and suspect ones first.")
     at = serializers.DateTimeField()
     verdict = VerdictSerializer()
+    in_bulk = serializers.BooleanField()
+    reopened = serializers.BooleanField(help_text="An analyst has withdrawn it from a record.")
+
+    def get_values(self, past: PastVerdict) -> dict[str, str]:
+        return dict(past.pairs)
+
+
+class VerdictSearchSerializer(serializers.Serializer):
+    search = serializers.CharField(
+        max_length=LONGEST_SEARCH,
+        allow_blank=True,
+        default="",
+        help_text="Words that must all be in the id, values, reason, answer or note.",
+    )

@@ -10,12 +10,13 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
+from reviewapp.review.desk.bulk import batch_of, repeat_verdict, settle_again
 from reviewapp.review.desk.details import checked_details
-from reviewapp.review.desk.selectors import current_verdicts
-from reviewapp.review.locking import lock_open
+from reviewapp.review.desk.selectors import is_reopened, own_verdicts, verdicts_on
+from reviewapp.review.locking import lock_for_answer
 from reviewapp.review.models import Assignment, Item, Offer, Outcome, Review, Reviewer, Verdict, Worklist
 from reviewapp.review.settling import SETTLED_FIELDS, settle, update_dispute
-from reviewapp.review.tasks import request_refill
+from reviewapp.review.tasks import refill_running_worklist, request_refill
 from reviewapp.web.errors import StateError
 from reviewapp.web.sql import change, select
 from scoring.messages import InputError
@@ -26,6 +27,7 @@ LONGEST_TIMED_SECONDS = 300
 VERDICTS_BETWEEN_REFILLS = 10
 
 JUDGED = Action("verdict.given", _("Gave a verdict"))
+WITHDRAWN = Action("verdict.withdrawn", _("Withdrew a verdict"), hints_at_scores=True)
 
 _COUNT_VERDICTS = """
     UPDATE review_worklist SET verdicts_since_refill = verdicts_since_refill + %(verdicts)s
@@ -46,15 +48,20 @@ def give_verdict(
     note: str = "",
     origin: Verdict.Origin = Verdict.Origin.EXPERT,
 ) -> Verdict:
-    """Saying the same again changes nothing, so a request can safely be repeated."""
+    """Saying the same again changes nothing, so a request can safely be repeated.
+
+    A new answer on the item that led an answer in bulk changes all of that. On any other item, it changes that alone.
+    """
     item, review = offer.item, offer.item.review
     fields, details = _checked_fields(item, answer, fields), checked_details(review.extract.kind, details or {})
-    lock_open(review)
-    verdicts = current_verdicts(item)
+    lock_for_answer(review)
+    revisions = verdicts_on(item)
+    verdicts = [verdict for verdict in revisions if verdict.current]
     if offer.adjudicating:
         _check_adjudication(expert, item)
     earlier = next((verdict for verdict in verdicts if verdict.expert_id == expert.pk), None)
-    if earlier and (earlier.answer, earlier.fields, earlier.details, earlier.note) == (answer, fields, details, note):
+    said = earlier and (earlier.answer, earlier.fields, earlier.details, earlier.note)
+    if earlier and said == (answer, fields, details, note) and not is_reopened(item):
         return earlier
     if earlier:
         Verdict.objects.filter(pk=earlier.pk).update(current=False)
@@ -71,7 +78,8 @@ def give_verdict(
         origin=origin,
         fingerprint=item.fingerprint,
         adjudicating=offer.adjudicating,
-        revision=earlier.revision + 1 if earlier else 1,
+        revision=1 + sum(verdict.expert_id == expert.pk for verdict in revisions),
+        batch=earlier.batch if earlier and earlier.origin != Verdict.Origin.BULK else None,
         seconds=seconds
         if origin == Verdict.Origin.EXPERT and not earlier and 0 <= seconds < LONGEST_TIMED_SECONDS
         else None,
@@ -81,12 +89,34 @@ def give_verdict(
     verdicts.append(verdict)
     settle(item, verdicts, review.extract.kind)
     item.save(update_fields=SETTLED_FIELDS)
+    if verdict.batch:
+        repeat_verdict(
+            verdict, list(batch_of(expert, verdict).exclude(item=item).values_list("item", flat=True)), review
+        )
     if not review.blind:
         learn_from(review, verdicts=1)
     elif (earlier or item.outcome == Outcome.UNSURE) and not any(given.adjudicating for given in verdicts):
         update_dispute(item)
     JUDGED.record(expert, item, source=review.extract.source, revision=verdict.revision, origin=origin)
     return verdict
+
+
+@transaction.atomic
+def withdraw_verdict(*, expert: User, offer: Offer) -> int:
+    """Take back the expert's verdict on a worklist's item, with all of its answer in bulk. Returns how many went."""
+    item, review = offer.item, offer.item.review
+    if review.blind:
+        raise StateError("A study’s verdict can be changed, but not withdrawn.")
+    lock_for_answer(review)
+    if not (own := own_verdicts(expert).filter(item=item).first()):
+        return 0
+    item_ids = list(batch_of(expert, own).values_list("item", flat=True))
+    Verdict.objects.filter(item__in=item_ids, expert=expert).update(current=False)
+    settle_again(item_ids, review)
+    Item.objects.filter(pk__in=item_ids, outcome=Outcome.UNJUDGED).update(reopened=True)
+    refill_running_worklist(review.extract.source)
+    WITHDRAWN.record(expert, item, source=review.extract.source, items=len(item_ids))
+    return len(item_ids)
 
 
 def _checked_fields(item: Item, answer: str, fields: Sequence[str]) -> list[str]:
@@ -109,6 +139,8 @@ def _check_adjudication(expert: User, item: Item) -> None:
 
 
 def learn_from(review: Review, *, verdicts: int) -> None:
+    if not review.is_open:
+        return
     change(_COUNT_VERDICTS, review=review, verdicts=verdicts)
     [(counted,)] = select(_COUNTED, review=review)
     if counted >= VERDICTS_BETWEEN_REFILLS:

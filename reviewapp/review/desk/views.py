@@ -10,13 +10,15 @@ from django.views.decorators.http import require_POST
 from reviewapp.accounts.access import SignedInRequest, requires
 from reviewapp.accounts.models import Role
 from reviewapp.review.desk import selectors
-from reviewapp.review.desk.alike import items_like, settle_alike
+from reviewapp.review.desk.alike import Settled, items_like, settle_alike
+from reviewapp.review.desk.bulk import batch_of
 from reviewapp.review.desk.details import details_form
+from reviewapp.review.desk.history import LONGEST_SEARCH, History
 from reviewapp.review.desk.queue import skip
 from reviewapp.review.desk.serializers import BulkVerdictSerializer, VerdictSerializer
 from reviewapp.review.desk.serving import serve_desk
-from reviewapp.review.desk.verdicts import LONGEST_NOTE, give_verdict
-from reviewapp.review.desk.visibility import Desk, heading_of, open_reviews, past_verdicts
+from reviewapp.review.desk.verdicts import LONGEST_NOTE, give_verdict, withdraw_verdict
+from reviewapp.review.desk.visibility import Desk, heading_of, open_reviews
 from reviewapp.review.models import Review
 from reviewapp.review.studies.team import set_reviewer
 from scoring.messages import InputError
@@ -55,13 +57,16 @@ def item(request: SignedInRequest, review_id: UUID, item_id: UUID) -> HttpRespon
     review = offer.item.review
     if request.method != "POST":
         return _desk(request, review, serve_desk(request.user, review, offer))
+    told: dict[str, Any] = {}
     with transaction.atomic():
         if "skip" in request.POST:
             skip(expert=request.user, offer=offer)
-        else:
-            give_verdict(expert=request.user, offer=offer, **_posted(VerdictSerializer, request))
+        elif "withdraw" in request.POST:
+            told["withdrawn"] = withdraw_verdict(expert=request.user, offer=offer)
+        elif (given := give_verdict(expert=request.user, offer=offer, **_posted(VerdictSerializer, request))).batch:
+            told["settled"] = Settled(batch_of(request.user, given).count(), passed_over=0)
         desk = serve_desk(request.user, review)
-    return _desk(request, review, desk)
+    return _desk(request, review, desk, **told)
 
 
 @requires(Role.EXPERT)
@@ -69,19 +74,21 @@ def alike(request: SignedInRequest, review_id: UUID, item_id: UUID) -> HttpRespo
     offer = selectors.offer_for(request.user, review_id, item_id)
     review = offer.item.review
     if request.method == "POST":
-        settled = 1 + settle_alike(expert=request.user, offer=offer, **_posted(BulkVerdictSerializer, request))
+        settled = settle_alike(expert=request.user, offer=offer, **_posted(BulkVerdictSerializer, request))
         return _desk(request, review, serve_desk(request.user, review), settled=settled)
-    others = items_like(request.user, offer)
+    others, held = items_like(request.user, offer)
     context = _desk_context(review, serve_desk(request.user, review, offer))
-    return render(request, "review/alike.html", context | {"others": others})
+    return render(request, "review/alike.html", context | {"others": others, "held": held})
 
 
 @requires(Role.EXPERT)
-def history(request: SignedInRequest, review_id: UUID) -> HttpResponse:
-    review = selectors.review_for(request.user, review_id)
-    page = Paginator(selectors.own_verdicts(request.user, review), VERDICTS_ON_A_PAGE).get_page(request.GET.get("page"))
-    context = {"review": heading_of(review), "page": page, "verdicts": past_verdicts(page, review.extract.kind)}
-    return render(request, "review/history.html", context)
+def history(request: SignedInRequest, review_id: UUID | None = None) -> HttpResponse:
+    """A study's verdicts, or those of all worklists."""
+    review = selectors.review_for(request.user, review_id) if review_id else None
+    own, search = History(request.user, review if review and review.blind else None), request.POST.get("search", "")
+    page = Paginator(own.matching(search[:LONGEST_SEARCH]), VERDICTS_ON_A_PAGE).get_page(request.POST.get("page"))
+    context = {"review": review and heading_of(review), "search": search, "longest_search": LONGEST_SEARCH}
+    return render(request, "review/history.html", context | {"page": page, "verdicts": own.show(page)})
 
 
 def _posted(serializer: type[VerdictSerializer], request: SignedInRequest) -> dict[str, Any]:
@@ -94,9 +101,9 @@ def _posted(serializer: type[VerdictSerializer], request: SignedInRequest) -> di
     return posted.validated_data
 
 
-def _desk(request: SignedInRequest, review: Review, desk: Desk, settled: int = 0) -> HttpResponse:
+def _desk(request: SignedInRequest, review: Review, desk: Desk, **told: Any) -> HttpResponse:
     template = "review/_desk.html" if "Desk-Only" in request.headers else "review/desk.html"
-    return render(request, template, _desk_context(review, desk) | {"settled": settled})
+    return render(request, template, _desk_context(review, desk) | told)
 
 
 def _desk_context(review: Review, desk: Desk) -> dict[str, Any]:

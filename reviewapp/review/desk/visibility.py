@@ -3,24 +3,28 @@
 Of a study's item an expert gets its values, its site and a random id. Nothing here reads samples, draws or scores.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
+from django.utils.text import Truncator
 from django.utils.translation import gettext
 
 from reviewapp.accounts.models import User
 from reviewapp.extracts.kinds import Answer, Kind, Presented, Text, listable
+from reviewapp.review.desk.bulk import batch_of
 from reviewapp.review.desk.reasons import speaks_of
-from reviewapp.review.desk.selectors import current_verdicts, has_waiting_items, open_reviews_of
+from reviewapp.review.desk.selectors import has_waiting_items, is_reopened, open_reviews_of, unasked_alike, verdicts_on
 from reviewapp.review.desk.trail import trails_in
 from reviewapp.review.models import Item, Offer, Outcome, Review, Verdict
 from reviewapp.review.worklists.tally import Yield, recent_yield
 from reviewapp.web.text import render_message
 
 SOURCE_IDS_SHOWN = 5
+VALUES_LISTED = 8
+VALUE_LENGTH_LISTED = 120
 STATES = ("item", "held", "refilling", "finished", "closed")
 
 
@@ -44,6 +48,14 @@ class Hints:
     source_ids: list[str]
     twins: int
     alike: int
+    """How many other items with these suspect values the expert could answer now."""
+
+
+@dataclass(frozen=True)
+class Bulk:
+    items: int
+    lead: UUID | None
+    """The item on which the answer was given, and where it is changed as a whole."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +64,7 @@ class VisibleItem:
     site: str
     fields: list[Presented]
     verdict: VisibleVerdict | None
+    bulk: Bulk | None
     disputed: list[VisibleVerdict]
     """For an adjudicator: what the others said, without their names."""
     agreed: bool
@@ -91,9 +104,18 @@ class OwnReview:
 
 @dataclass(frozen=True)
 class PastVerdict:
+    review: UUID
     item: UUID
+    source: str
+    source_ids: list[str]
+    reason: str
+    """A study has neither this nor ids."""
+    pairs: list[tuple[str, str]]
+    """Some of the item's fields with their values, the marked and the suspect ones first."""
     at: datetime
     verdict: VisibleVerdict
+    in_bulk: bool
+    reopened: bool
 
 
 def heading_of(review: Review) -> OwnReview:
@@ -119,8 +141,40 @@ def open_reviews(expert: User) -> list[OwnReview]:
     ]
 
 
-def past_verdicts(verdicts: Iterable[Verdict], kind: Kind) -> list[PastVerdict]:
-    return [PastVerdict(verdict.item.public_id, verdict.created_at, _visible(verdict, kind)) for verdict in verdicts]
+def past_verdict(verdict: Verdict) -> PastVerdict:
+    item, review = verdict.item, verdict.item.review
+    hints = None if review.blind else hints_on(item)
+    leading = [*verdict.fields, *(hints.suspect_fields if hints else ())]
+    fields = review.extract.kind.present(item.shown, review.settings)
+    values = [(field["name"], _as_text(field["value"])) for field in fields]
+    chosen = [pair for pair in values if pair[0] in leading] + [(n, v) for n, v in values if v and n not in leading]
+    return PastVerdict(
+        review=review.public_id,
+        item=item.public_id,
+        source=review.extract.source.name,
+        source_ids=hints.source_ids if hints else [],
+        reason=hints.reason if hints else "",
+        pairs=[(name, Truncator(value).chars(VALUE_LENGTH_LISTED)) for name, value in chosen[:VALUES_LISTED]],
+        at=verdict.created_at,
+        verdict=visible_verdict(verdict, review.extract.kind),
+        in_bulk=bool(verdict.batch),
+        reopened=is_reopened(item),
+    )
+
+
+def searchable_text(verdict: Verdict) -> str:
+    """All that the expert may see of a verdict and its item, in lower case. A search must match nothing else."""
+    item, review = verdict.item, verdict.item.review
+    withheld = review.extract.kind.withheld(review.settings)
+    parts = [_as_text(entry["value"]) for entry in item.shown if entry["name"] not in withheld]
+    parts += [visible_verdict(verdict, review.extract.kind).label, verdict.note, *verdict.fields]
+    parts += [] if review.blind else [*item.source_ids, reason_of(item)[0], review.extract.source.name]
+    return " ".join(parts).casefold()
+
+
+def _as_text(value: Any) -> str:
+    """A value, or a report's text. A series or a timeline has no form that fits a list."""
+    return str(value.get("text", "")) if isinstance(value, dict) else "" if isinstance(value, list) else str(value)
 
 
 def visible_desk(expert: User, review: Review, offer: Offer | None) -> Desk:
@@ -137,35 +191,48 @@ def visible_desk(expert: User, review: Review, offer: Offer | None) -> Desk:
     )
 
 
-def _visible(verdict: Verdict, kind: Kind) -> VisibleVerdict:
+def visible_verdict(verdict: Verdict, kind: Kind) -> VisibleVerdict:
     answer = kind.answer(verdict.answer)
     return VisibleVerdict(
         verdict.answer, str(answer.label) if answer else verdict.answer, verdict.fields, verdict.details, verdict.note
     )
 
 
-def hints_on(item: Item) -> Hints:
+def reason_of(item: Item) -> tuple[str, dict[str, Any]]:
+    """The item's reason in the reader's language, and the values in it."""
+    if speaks_of(item, item.review.extract.kind.withheld(item.review.settings)):
+        return gettext("The reason names a column that is hidden now."), {}
+    return render_message(item.reason), item.reason["values"] if item.reason else {}
+
+
+def hints_on(item: Item, alike: int = 0) -> Hints:
     ids, withheld = item.source_ids, item.review.extract.kind.withheld(item.review.settings)
-    reason, values = render_message(item.reason), item.reason["values"] if item.reason else {}
-    if speaks_of(item, withheld):
-        reason, values = gettext("The reason names a column that is hidden now."), {}
     suspects = [name for name in item.suspect_fields if name not in withheld]
-    return Hints(reason, values, suspects, ids[:SOURCE_IDS_SHOWN], len(ids), item.alike)
+    return Hints(*reason_of(item), suspects, ids[:SOURCE_IDS_SHOWN], len(ids), alike)
+
+
+def _bulk(expert: User, verdict: Verdict) -> Bulk | None:
+    if not verdict.batch:
+        return None
+    given = list(batch_of(expert, verdict).values_list("origin", "item__public_id"))
+    return Bulk(len(given), next((item for origin, item in given if origin != Verdict.Origin.BULK), None))
 
 
 def _item(expert: User, review: Review, offer: Offer) -> VisibleItem:
     item, kind = offer.item, review.extract.kind
-    verdicts = sorted(current_verdicts(item), key=lambda verdict: verdict.answer) if item.outcome else []
-    own = [_visible(verdict, kind) for verdict in verdicts if verdict.expert_id == expert.pk]
-    others = [_visible(verdict, kind) for verdict in verdicts if verdict.expert_id != expert.pk]
+    revisions = verdicts_on(item) if item.outcome else []
+    verdicts = sorted((verdict for verdict in revisions if verdict.current), key=lambda verdict: verdict.answer)
+    own = next((verdict for verdict in verdicts if verdict.expert_id == expert.pk), None)
+    others = [visible_verdict(verdict, kind) for verdict in verdicts if verdict is not own]
     return VisibleItem(
         id=item.public_id,
         site=str(item.site),
         fields=kind.present(item.shown, review.settings),
-        verdict=own[0] if own else None,
+        verdict=visible_verdict(own, kind) if own else None,
+        bulk=_bulk(expert, own) if own else None,
         disputed=others if offer.adjudicating else [],
         agreed=offer.adjudicating and item.outcome != Outcome.UNSURE and not any(v.adjudicating for v in verdicts),
-        hints=None if review.blind else hints_on(item),
+        hints=None if review.blind else hints_on(item, unasked_alike(expert, item)),
     )
 
 

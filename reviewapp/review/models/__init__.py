@@ -1,4 +1,5 @@
 from reviewapp.review.models.queue import Assignment, Item, Offer, Outcome, Review, Verdict
+from reviewapp.review.models.standing import Standing
 from reviewapp.review.models.study import Draw, Reviewer, Sample, Study
 from reviewapp.review.models.worklist import Worklist
 
@@ -11,6 +12,7 @@ __all__ = [
     "Review",
     "Reviewer",
     "Sample",
+    "Standing",
     "Study",
     "Verdict",
     "Worklist",

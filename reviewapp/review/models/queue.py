@@ -14,7 +14,7 @@ from reviewapp.web.models import PublicModel
 
 
 class Review(PublicModel):
-    """A study or a worklist."""
+    """A study or a worklist. One that is neither is closed, and keeps the judged items of a deleted extract."""
 
     class State(models.TextChoices):
         PREPARING = "preparing", _("Being prepared")
@@ -68,27 +68,37 @@ class Item(PublicModel):
     """A copy of one thing to judge, so that reviewing reads no file. It stands for all its twins."""
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="items", db_index=False)
-    fingerprint = models.CharField(max_length=16, db_index=True)
+    fingerprint = models.CharField(max_length=16)
     row = models.PositiveBigIntegerField(help_text="One of its twins' positions in the extract.")
     source_ids = models.JSONField(help_text="In a study, of the twins that were drawn; in a worklist, of all.")
     site = models.ForeignKey(Site, models.PROTECT, related_name="+")
     shown = models.JSONField()
     concealed = models.JSONField(null=True, help_text="What decides the outcome, but is never shown.")
+    compared = models.JSONField(null=True, help_text="By field, the values that later extracts are compared with.")
     variables = models.JSONField(default=dict, help_text="In a study: the value of each variable.")
     suspect_fields = models.JSONField(default=list, help_text="In a worklist: worst first.")
     reason = models.JSONField(null=True, help_text="In a worklist.")
     alike = models.PositiveIntegerField(default=0, help_text="In a worklist: other items with these suspect values.")
     pattern = models.PositiveIntegerField(default=0, help_text="In a worklist: where those begin in its pool’s file.")
+    unasked_alike = models.JSONField(
+        default=dict, help_text="In a worklist: how many of those no other review has answered, as {site: count}."
+    )
     answer = models.CharField(max_length=30, blank=True, help_text="The answer that counts. Only `settle` writes it.")
     outcome = models.CharField(max_length=10, choices=Outcome, blank=True)
+    marked = models.JSONField(default=list, help_text="The fields that the experts who gave that answer marked.")
     settled_at = models.DateTimeField(null=True)
+    reopened = models.BooleanField(default=False, help_text="A verdict was withdrawn, so a new item takes its place.")
 
     current_verdicts: list["Verdict"]
     """Set by `judged.with_verdicts`."""
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["review", "fingerprint"], name="twins_are_judged_once")]
-        indexes = [models.Index(fields=["review", "settled_at"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["review", "fingerprint"], condition=Q(reopened=False), name="twins_are_judged_once"
+            )
+        ]
+        indexes = [models.Index(fields=["review", "settled_at"]), models.Index(fields=["review", "pattern"])]
 
 
 class Assignment(models.Model):
@@ -134,7 +144,7 @@ class Offer(models.Model):
 
 
 class Verdict(models.Model):
-    """Never changed: a new answer is a new revision, and the old one stops being `current`."""
+    """A new answer is a new revision. The old one stops being `current`, as does one that is withdrawn."""
 
     class Origin(models.TextChoices):
         EXPERT = "expert", _("Expert")
@@ -150,6 +160,7 @@ class Verdict(models.Model):
     details = models.JSONField(default=dict, help_text="The kind's further fields.")
     note = models.TextField(blank=True)
     origin = models.CharField(max_length=15, choices=Origin, default=Origin.EXPERT)
+    batch = models.UUIDField(null=True, db_index=True, help_text="Shared by the verdicts of one answer in bulk.")
     fingerprint = models.CharField(max_length=16, help_text="Of the values that were shown.")
     adjudicating = models.BooleanField(default=False)
     revision = models.PositiveSmallIntegerField(default=1)

@@ -14,6 +14,7 @@ from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import rows_without_partners
 from reviewapp.review.locking import lock
 from reviewapp.review.models import Assignment, Draw, Item, Review, Sample, Study
+from reviewapp.review.standing.entering import ItemRecords
 from reviewapp.review.studies.team import enrol_experts
 from scoring.evaluation.sampling import in_overlap, random_sample, review_positions
 from scoring.messages import InputError
@@ -58,6 +59,8 @@ def draw(run: Run, study: Study) -> None:
     ranks = {str(ranking.public_id): _ranks(draws["row"], order) for ranking, order in ordered.items()}
     run.progress(0.6)
     items = _items(study, data, draws)
+    records = ItemRecords(study)
+    records.read(item.fingerprint for item in items.values())
     study.left_out = len(kept) - len(rows)
     study.site_counts = _counts(data.items["site"].iloc[rows])
     study.value_counts = _value_counts(data, rows)
@@ -65,7 +68,7 @@ def draw(run: Run, study: Study) -> None:
         lock(study)
         if study.is_closed:
             return
-        Item.objects.bulk_create(items.values(), ROWS_AT_ONCE)
+        records.save(items.values())
         Draw.objects.bulk_create(_draws(draws, items, ranks), ROWS_AT_ONCE)
         Assignment.objects.bulk_create(_assignments(study, items), ROWS_AT_ONCE)
         study.state = Review.State.OPEN

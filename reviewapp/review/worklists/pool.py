@@ -3,7 +3,6 @@
 import msgspec
 import numpy as np
 import pandas as pd
-from django.db.models import QuerySet
 
 from reviewapp.accounts.models import Site
 from reviewapp.extracts.data import ExtractData, fingerprint_text
@@ -11,12 +10,12 @@ from reviewapp.extracts.storage import read_rows, read_table, write_table
 from reviewapp.jobs.running import Run
 from reviewapp.rankings.selectors import read_explained
 from reviewapp.rankings.shown import stored_shown, write_shown
-from reviewapp.review.judged import judged_about
 from reviewapp.review.models import Item, Worklist
 from reviewapp.review.worklists.learner import write_learner
 from scoring.progress import part_of
 
 ROWS_IN_A_GROUP = 2_000
+_LISTED = ["position", "row", "fingerprint", "site", "pattern"]
 
 
 def write_pool(run: Run, worklist: Worklist) -> None:
@@ -36,23 +35,14 @@ def write_pool(run: Run, worklist: Worklist) -> None:
 
 
 def read_pool(worklist: Worklist) -> pd.DataFrame:
-    """Each item's `fingerprint`, `site` and `position` in the ranking, in that order, by its row in the file."""
-    return read_table(worklist.pool_path, ["position", "fingerprint", "site"]).sort_values("position")
+    """The items in the order of their `position` in the ranking, by their row in the file."""
+    return read_table(worklist.pool_path, _LISTED).sort_values("position")
 
 
 def read_alike(item: Item) -> pd.DataFrame:
     """As `read_pool`, for the items with the same suspect values."""
     rows = item.pattern + np.arange(item.alike + 1)
-    return read_rows(item.review.worklist.pool_path, rows, ["position", "fingerprint", "site"])
-
-
-def source_ids_of(entries: pd.DataFrame, worklist: Worklist) -> pd.Series:
-    return read_rows(worklist.pool_path, entries.index, ["source_ids"])["source_ids"]
-
-
-def judged_in_pool(worklist: Worklist, pool: pd.DataFrame) -> list[QuerySet[Item]]:
-    """The source's judged items, in parts: at least those that have the values of an item of the pool."""
-    return list(judged_about(worklist.extract.source, pool["fingerprint"], len(pool)))
+    return read_rows(item.review.worklist.pool_path, rows, _LISTED)
 
 
 def items_from(entries: pd.DataFrame, worklist: Worklist) -> list[Item]:

@@ -1,5 +1,7 @@
 """Keeps a worklist's queue stocked with what, by the verdicts so far, is most worth asking."""
 
+from collections import Counter, defaultdict
+
 import numpy as np
 import pandas as pd
 from django.db.models import Count, QuerySet
@@ -8,10 +10,11 @@ from django.utils import timezone
 from reviewapp.accounts.models import Site
 from reviewapp.jobs.running import Run
 from reviewapp.review.locking import lock, lock_all
-from reviewapp.review.models import Assignment, Item, Outcome, Review, Verdict, Worklist
-from reviewapp.review.worklists.carrying import carry_over
+from reviewapp.review.models import Assignment, Item, Outcome, Review, Worklist
+from reviewapp.review.standing.entering import ItemRecords
+from reviewapp.review.worklists.answered import Answered
 from reviewapp.review.worklists.learner import current_learner
-from reviewapp.review.worklists.pool import items_from, judged_in_pool, read_pool
+from reviewapp.review.worklists.pool import items_from, read_pool
 
 STOCK = 30
 STOCK_PER_EXPERT = 10
@@ -20,9 +23,12 @@ STOCK_PER_EXPERT = 10
 
 def refill(run: Run, worklist: Worklist) -> None:
     pool = read_pool(worklist)
-    carry_over(run, worklist, pool)
-    priorities = current_learner(run, worklist).priorities(_labels(worklist, pool))
-    candidates = pool.iloc[np.argsort(-priorities[pool["position"]], kind="stable")]
+    answered = Answered(worklist, pool)
+    priorities = current_learner(run, worklist).priorities(answered.labels())
+    pool = pool[~pool["position"].isin(answered.rows.keys())]
+    candidates = pool.iloc[np.lexsort([-priorities[pool["position"]], ~pool["position"].isin(answered.reopened)])]
+    records = ItemRecords(worklist)
+    records.read(_stock(worklist, candidates)[0]["fingerprint"])
     with run.finishing():
         replaced = [] if worklist.is_open else lock_all(_earlier(worklist))
         lock(worklist)
@@ -30,7 +36,7 @@ def refill(run: Run, worklist: Worklist) -> None:
             return
         if not worklist.is_open:
             _open(worklist, replaced)
-        _restock(worklist, candidates)
+        _restock(worklist, candidates, records)
 
 
 def close(worklist: Review) -> None:
@@ -55,41 +61,46 @@ def _open(worklist: Worklist, replaced: list[Worklist]) -> None:
     worklist.save(update_fields=["state"])
 
 
-def _labels(worklist: Worklist, pool: pd.DataFrame) -> pd.DataFrame:
-    """The latest decided answer on each item of the pool, from any review of the source that may teach."""
-    outcomes, marked = dict[str, str](), dict[str, list[str]]()
-    for judged in judged_in_pool(worklist, pool):
-        outcomes.update(judged.exclude(outcome=Outcome.UNSURE).values_list("fingerprint", "outcome"))
-        marks = Verdict.objects.filter(item__in=judged.filter(outcome=Outcome.FINDING), current=True).order_by("pk")
-        marked.update(marks.values_list("fingerprint", "fields"))
-    known = pool.set_index("position")["fingerprint"].loc[lambda fingerprints: fingerprints.isin(outcomes)]
-    return pd.DataFrame(
-        {
-            "position": known.index.to_numpy(int),
-            "finding": np.array([outcomes[fingerprint] == Outcome.FINDING for fingerprint in known], bool),
-            "fields": [tuple(marked.get(fingerprint, ())) for fingerprint in known],
-        }
-    )
-
-
-def _restock(worklist: Worklist, candidates: pd.DataFrame) -> None:
-    """Items that an expert has seen stay, at the front; all others give way to the new order."""
-    unseen = worklist.items.filter(outcome=Outcome.UNJUDGED, offers=None)
-    taken = worklist.items.exclude(pk__in=unseen).values_list("fingerprint", flat=True)
-    candidates = candidates[~candidates["fingerprint"].isin(set(taken))]
+def _stock(worklist: Worklist, candidates: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The candidates that no expert has seen in this worklist: those for the queue, and the rest."""
+    taken = worklist.items.filter(reopened=False).exclude(outcome=Outcome.UNJUDGED, offers=None)
+    candidates = candidates[~candidates["fingerprint"].isin(set(taken.values_list("fingerprint", flat=True)))]
     experts = dict(Site.objects.values_list("slug").annotate(Count("experts")))
     room = STOCK + STOCK_PER_EXPERT * candidates["site"].map(experts).astype(int)
     stocked = candidates.groupby("site").cumcount() < room
-    stock = candidates[stocked]
+    return candidates[stocked], candidates[~stocked]
+
+
+def _restock(worklist: Worklist, candidates: pd.DataFrame, records: ItemRecords) -> None:
+    """Items that an expert has seen stay, at the front; all others give way to the new order."""
+    stock, rest = _stock(worklist, candidates)
+    unseen = worklist.items.filter(outcome=Outcome.UNJUDGED, offers=None)
     unseen.exclude(fingerprint__in=stock["fingerprint"].tolist()).only("pk").delete()
     kept = {item.fingerprint: item for item in unseen.only("fingerprint", "site", "review")}
     worklist.assignments.filter(item__in=kept.values()).delete()
     worklist.assignments.filter(done=False).update(position=0)
-    fresh = Item.objects.bulk_create(items_from(stock[~stock["fingerprint"].isin(kept)], worklist))
+    fresh = items_from(stock[~stock["fingerprint"].isin(kept)], worklist)
+    records.save(fresh)
     items = kept | {item.fingerprint: item for item in fresh}
     Assignment.objects.bulk_create(
         Assignment(item=items[key], review=worklist, site_id=items[key].site_id, position=position)
         for position, key in enumerate(stock["fingerprint"], 1)
     )
-    worklist.unqueued = candidates["site"][~stocked].value_counts().to_dict()
+    _count_alike(worklist, pd.concat([stock, rest]))
+    worklist.unqueued = rest["site"].value_counts().to_dict()
     worklist.save(update_fields=["unqueued"])
+
+
+def _count_alike(worklist: Worklist, unseen: pd.DataFrame) -> None:
+    """Note on each waiting item how many with its suspect values are unseen, or were seen in this worklist."""
+    waiting = list(worklist.items.filter(outcome=Outcome.UNJUDGED, reopened=False, alike__gt=0).only("pattern"))
+    patterns = {item.pattern for item in waiting}
+    seen = worklist.items.filter(pattern__in=patterns, reopened=False).exclude(outcome=Outcome.UNJUDGED, offers=None)
+    counts = defaultdict[int, Counter[str]](Counter)
+    for (pattern, site), count in unseen[unseen["pattern"].isin(patterns)].groupby(["pattern", "site"]).size().items():
+        counts[pattern][site] += count
+    for pattern, site in seen.values_list("pattern", "site__slug"):
+        counts[pattern][site] += 1
+    for item in waiting:
+        item.unasked_alike = counts[item.pattern]
+    Item.objects.bulk_update(waiting, ["unasked_alike"])

@@ -1,11 +1,14 @@
 """What a worklist has yielded, so that a team knows when to stop."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from django.db.models import Count
 
+from reviewapp.extracts.index import StoredIndex
 from reviewapp.review.desk.conditions import VERDICT_IS_FIRST_ANSWER
 from reviewapp.review.models import Outcome, Review, Verdict
+from reviewapp.review.standing.verdicts import StandingVerdicts
 from reviewapp.web.sql import select
 
 RECENT = 50
@@ -15,7 +18,7 @@ _ONE_BY_ONE = f"""
     review_verdict verdict JOIN review_item item ON item.id = verdict.item_id
     WHERE verdict.review_id = %(review)s AND verdict.expert_id IS NOT NULL AND {VERDICT_IS_FIRST_ANSWER}
 """
-"""Verdicts given in bulk or carried over cost no time of their own, and would flatter the yield."""
+"""Verdicts given in bulk cost no time of their own, and would flatter the yield."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,9 @@ def yield_by_block(worklist: Review) -> list[tuple[int, int, Yield]]:
 
 
 def outcome_counts(worklist: Review) -> dict[str, int]:
-    counts = dict(worklist.items.values_list("outcome").annotate(Count("pk")))
-    return {outcome: counts.get(outcome, 0) for outcome in (Outcome.FINDING, Outcome.CLEAR, Outcome.UNSURE)}
+    """Of the extract's records, by the verdicts that stand on them, as on the pages about findings."""
+    counts = Counter(verdict.outcome for verdict in StandingVerdicts(StoredIndex(worklist.extract)).current.values())
+    return {outcome: counts[outcome] for outcome in (Outcome.FINDING, Outcome.CLEAR, Outcome.UNSURE)}
 
 
 def origin_counts(worklist: Review) -> list[tuple[str, int]]:

@@ -8,15 +8,17 @@ import pandas as pd
 from django.db.models import QuerySet
 from django.utils.translation import gettext, gettext_lazy
 
-from reviewapp.extracts.data import fingerprint_keys
+from reviewapp.extracts.data import fingerprint_text
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.population import Population
 from reviewapp.kinds.care_events.forms import CHART, TIMELINE
 from reviewapp.kinds.common.tabs import Empty, RankingTab
+from reviewapp.rankings.labels import under_every_version
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import read_scores
-from reviewapp.review.judged import deciding_verdicts, judged_items, with_verdicts
-from reviewapp.review.models import Item, Outcome, Review, Study, Verdict
+from reviewapp.review.judged import deciding_verdicts, is_simulated, items_by_id, with_verdicts
+from reviewapp.review.models import Item, Outcome, Review, Study
+from reviewapp.review.standing.verdicts import StandingVerdicts
 from scoring.care_events.account import NOT_RANDOM
 from scoring.care_events.cart import Cart
 from scoring.care_events.detector import EXCLUDED, Account, TreeDetector
@@ -43,10 +45,16 @@ class Evidence:
 
     @cached_property
     def verdicts(self) -> pd.DataFrame:
-        """The latest decided one on each patient, by fingerprint."""
-        verdicts = _decided_verdicts(judged_items(self.source))
-        keys = fingerprint_keys(verdicts["fingerprint"])
-        return verdicts.set_axis(keys)[~keys.duplicated(keep="last")]
+        """By row, the decided verdict that stands on each patient, under the fingerprint that the patient has now."""
+        index = StoredIndex(self.ranking.extract, self.ranking.settings)
+        decided = StandingVerdicts(index).decided
+        items = items_by_id(verdict.item_id for verdict in decided.values())
+        rows = [
+            (fingerprint_text(index.fingerprints[row]), row, *_answer(items[verdict.item_id]))
+            for row, verdict in decided.items()
+            if verdict.item_id in items
+        ]
+        return _verdict_table(rows).set_index("row")
 
     @cached_property
     def sample(self) -> pd.DataFrame:
@@ -65,7 +73,8 @@ class Evidence:
         return any(study.left_out for study in studies) or len(self.sample) < drawn
 
     def warnings(self) -> list[str]:
-        at_random = self._drawn_at_random(self._studies_of_all).values_list("fingerprint", flat=True)
+        drawn = self._drawn_at_random(self._studies_of_all).values_list("fingerprint", flat=True)
+        at_random = under_every_version(self.ranking, list(drawn))
         taught = self.verdicts[self.verdicts["fingerprint"].isin(self.ranking.shaped_by)]
         picked = not set(self.ranking.shaped_by) <= set(at_random)
         all_labelled = self.account.labelled == (self.scores["combined"] != EXCLUDED).sum()
@@ -112,14 +121,17 @@ def _is_everyone(population: Population) -> bool:
 
 def _decided_verdicts(items: QuerySet[Item]) -> pd.DataFrame:
     decided = items.exclude(outcome__in=[Outcome.UNSURE, Outcome.UNJUDGED]).only("fingerprint", "row", "answer")
+    return _verdict_table([(item.fingerprint, item.row, *_answer(item)) for item in with_verdicts(decided)])
+
+
+def _verdict_table(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
     columns = {"fingerprint": str, "row": int, "answer": str, "when": str, "answered_from": str, "simulated": bool}
-    rows = [_row(item) for item in with_verdicts(decided).iterator(chunk_size=2000)]
     return pd.DataFrame(rows, columns=list(columns)).astype(columns)
 
 
-def _row(item: Item) -> tuple[Any, ...]:
+def _answer(item: Item) -> tuple[str, str, str, bool]:
+    """The item's answer, the time of the recurrence, what it was answered from, and whether it is simulated."""
     verdicts = deciding_verdicts(item)
     from_charts = [verdict for verdict in verdicts if verdict.details.get("answered_from") == CHART]
     when = next(filter(None, (verdict.details.get("when") for verdict in [*from_charts, *verdicts])), "")
-    simulated = any(verdict.origin == Verdict.Origin.SIMULATED for verdict in verdicts)
-    return item.fingerprint, item.row, item.answer, when, CHART if from_charts else TIMELINE, simulated
+    return item.answer, when, CHART if from_charts else TIMELINE, is_simulated(item)

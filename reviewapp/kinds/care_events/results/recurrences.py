@@ -40,7 +40,7 @@ class Recurrences(TreesTab):
         return _("%(share)s of the charts have to be read (%(count)s). Still waiting: %(waiting)s.") % {
             "share": percent(share.value),
             "count": count_of(share),
-            "waiting": whole(int((~scores["fingerprint"][disputed].isin(self.evidence.verdicts.index)).sum())),
+            "waiting": whole(int((~scores["row"][disputed].isin(self.evidence.verdicts.index)).sum())),
         }
 
     def builders(self) -> Builders:
@@ -54,7 +54,7 @@ class Recurrences(TreesTab):
 def _patient_list(evidence: Evidence) -> pd.DataFrame:
     """Most suspicious first. An expert's verdict outranks the trees, and an expert's date their estimate."""
     scores = evidence.scores
-    verdicts = evidence.verdicts.reindex(scores["fingerprint"]).reset_index(drop=True)
+    verdicts = evidence.verdicts.reindex(scores["row"]).reset_index(drop=True)
     judged = verdicts["answer"].notna() & (scores["combined"] != EXCLUDED)
     status = scores["combined"].astype(str).mask(judged, verdicts["answer"])
     stated_day = pd.Series(cells.each(verdicts["when"], cells.days))

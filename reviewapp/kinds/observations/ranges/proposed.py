@@ -10,12 +10,12 @@ from django.utils.translation import gettext_lazy
 from reviewapp.dashboard.exhibit import Builders, Exhibit
 from reviewapp.dashboard.phrases import whole
 from reviewapp.dashboard.tables import Column, Number, Table
-from reviewapp.extracts.models import Source
 from reviewapp.kinds.common.tabs import Empty, Tab
 from reviewapp.kinds.observations.ranges.selectors import profiled_measures
 from reviewapp.kinds.observations.showing import SERIES
-from reviewapp.review.judged import judged_items
-from reviewapp.review.models import Outcome, Verdict
+from reviewapp.review.judged import is_simulated, items_by_id
+from reviewapp.review.models import Item, Outcome
+from reviewapp.review.standing.verdicts import verdicts_until
 from reviewapp.web.text import local_number
 from scoring.observations.measures import Measure, measure_of
 from scoring.observations.ranges import proposed_limits
@@ -55,15 +55,21 @@ class ProposedRanges(Tab):
         }
 
     def warnings(self) -> list[str]:
-        simulated = judged_items(self.extract.source).filter(verdicts__origin=Verdict.Origin.SIMULATED)
-        return [_("Some verdicts are simulated.")] if simulated.exists() else []
+        return [_("Some verdicts are simulated.")] if any(map(is_simulated, self._judged)) else []
 
     def builders(self) -> Builders:
         return {"ranges": partial(_exhibit, self._proposals)}
 
     @cached_property
+    def _judged(self) -> list[Item]:
+        """A value that has since been corrected or removed still tells where a limit lies. The last answer counts."""
+        given = verdicts_until(self.extract.source.extracts.latest("pk"))
+        latest = {tuple(sorted(each.trace.values.items())): each.item_id for each in given if not each.withdrawn}
+        return list(items_by_id(latest.values(), "shown", "outcome").values())
+
+    @cached_property
     def _proposals(self) -> list[Proposal]:
-        judged, proposals = _judged_values(self.extract.source), []
+        judged, proposals = _judged_values(self._judged), []
         for key, measure in sorted(profiled_measures(self.extract).items()):
             good, bad = judged[key, Outcome.CLEAR], judged[key, Outcome.FINDING]
             if good or bad:
@@ -99,11 +105,10 @@ def _as_it_is(limit: float | None) -> str:
     return local_number(limit or 0)
 
 
-def _judged_values(source: Source) -> dict[tuple[Measure, str], list[float]]:
-    """By measure and outcome. An item that was judged more than once counts with its latest answer."""
-    latest = {item.fingerprint: item for item in judged_items(source).only("fingerprint", "shown", "outcome")}
+def _judged_values(items: list[Item]) -> dict[tuple[Measure, str], list[float]]:
+    """By measure and outcome."""
     values = defaultdict(list)
-    for item in latest.values():
+    for item in items:
         fields = {entry["name"]: entry["value"] for entry in item.shown}
         if (number := fields[SERIES]["numbers"][fields[SERIES]["own"]]) is not None:
             values[measure_of(fields["code"], fields.get("unit", "")), item.outcome].append(number)

@@ -1,0 +1,128 @@
+"""One record through time: its values in each of the source's extracts, and all that was said of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+from django.db.models import TextChoices
+from django.http import Http404
+from django.utils.translation import gettext_lazy as _
+
+from reviewapp.accounts.models import User
+from reviewapp.audit.services import Action
+from reviewapp.extracts.models import Extract
+from reviewapp.extracts.selectors import LARGE_FIELDS
+from reviewapp.findings.index import Index
+from reviewapp.findings.models import Status
+from reviewapp.findings.selectors import statuses_of
+from reviewapp.findings.values import Change, changes_between, visible_values
+from reviewapp.review.desk.visibility import VisibleVerdict, reason_of, visible_verdict
+from reviewapp.review.models import Outcome, Verdict
+from reviewapp.review.standing.tracing import locate, traces_of
+from reviewapp.review.standing.verdicts import RecordVerdict, StandingVerdicts
+from scoring.hashing import hash_texts
+
+VIEWED = Action("record.viewed", _("Viewed a record’s history"), shows_scores=True, shows_records=True)
+MOST_FOUND = 50
+
+
+class State(TextChoices):
+    STANDS = "stands", _("Stands")
+    CHANGED = "changed", _("Its fields have changed")
+    REPLACED = "replaced", _("Replaced by a later answer")
+    WITHDRAWN = "withdrawn", _("Withdrawn")
+
+
+@dataclass(frozen=True)
+class Delivered:
+    extract: Extract
+    position: int | None
+    """From 1. None if the extract lacks the record."""
+    changes: list[Change]
+    """Since the last extract that had it."""
+
+
+@dataclass(frozen=True)
+class Said:
+    at: datetime
+    expert: str
+    """Empty for a study, whose experts are not named beside their answers."""
+    in_study: bool
+    reason: str
+    verdict: VisibleVerdict
+    state: State
+
+
+@dataclass(frozen=True)
+class RecordHistory:
+    """As of the newest extract that holds the record."""
+
+    source_id: str
+    outcome: Outcome
+    status: Status | None
+    values: dict[str, str]
+    extracts: list[Delivered]
+    verdicts: list[Said]
+    """The latest first."""
+
+
+def positions_with_id(index: Index, source_id: str) -> list[int]:
+    return (np.flatnonzero(index.id_keys == hash_texts([source_id])[0])[:MOST_FOUND] + 1).tolist()
+
+
+def appearances(index: Index, position: int) -> list[tuple[Index, int | None]]:
+    """Each of the source's extracts, oldest first, with the row of the record that this one has at the position."""
+    if not 1 <= position <= index.extract.item_count:
+        raise Http404
+    traces = traces_of(index, [position - 1])
+    extracts = index.extract.source.extracts.select_related("settings").defer(*LARGE_FIELDS).order_by("pk")
+    # Each search has an index of its own, so that only one extract's ids are in memory at a time.
+    return [(Index(extract), locate(Index(extract), traces)[0]) for extract in extracts]
+
+
+def newest_of(found: list[tuple[Index, int | None]]) -> tuple[Index, int]:
+    return next((index, row) for index, row in reversed(found) if row is not None)
+
+
+def viewed_history(actor: User, index: Index, position: int) -> RecordHistory:
+    found, values, extracts = appearances(index, position), dict[str, str](), list[Delivered]()
+    for each, row in found:
+        if row is not None:
+            earlier, values = values, visible_values(each, [row])[row]
+            extracts.append(Delivered(each.extract, row + 1, changes_between(earlier, values)))
+        elif extracts:
+            extracts.append(Delivered(each.extract, None, []))
+    newest, row = newest_of(found)
+    [source_id], current = newest.source_ids([row]), newest.verdicts.current.get(row)
+    outcome = Outcome(current.outcome if current else Outcome.UNJUDGED)
+    status = None
+    if outcome == Outcome.FINDING:
+        status = statuses_of(newest.extract).get(newest.verdicts.first_of_fault(row), Status.OPEN)
+    VIEWED.record(actor, index.extract, source=index.extract.source, record_ids=[source_id])
+    return RecordHistory(source_id, outcome, status, values, extracts, list(_said(newest.verdicts, row)))
+
+
+def _said(standing: StandingVerdicts, row: int) -> Iterator[Said]:
+    by_item = {each.item_id: each for each in standing.history.get(row, ())}
+    given = Verdict.objects.filter(item__in=list(by_item)).select_related("expert", "item__review__settings")
+    for verdict in given.order_by("-created_at", "-pk"):
+        blind = verdict.item.review.blind
+        yield Said(
+            at=verdict.created_at,
+            expert=verdict.expert.username if verdict.expert and not blind else "",
+            in_study=blind,
+            reason=reason_of(verdict.item)[0],
+            verdict=visible_verdict(verdict, standing.kind),
+            state=_state(standing, row, by_item[verdict.item_id], verdict),
+        )
+
+
+def _state(standing: StandingVerdicts, row: int, of_item: RecordVerdict, verdict: Verdict) -> State:
+    if of_item.withdrawn:
+        return State.WITHDRAWN
+    if not verdict.current or of_item.answer not in ("", verdict.answer):
+        return State.REPLACED
+    if standing.changed(row, of_item):
+        return State.CHANGED
+    return State.STANDS if of_item in standing.standing(row) else State.REPLACED

@@ -1,0 +1,33 @@
+"""Moves the statuses that 0.1.0 kept by extract and row to the findings. It runs after `tie_old_items`."""
+
+from django.db import transaction
+
+from reviewapp.extracts.models import Extract
+from reviewapp.findings.index import Index
+from reviewapp.findings.models import FollowUp, OldFollowUp
+from reviewapp.review.models import Item
+
+
+def move_old_statuses() -> None:
+    untied = Item.objects.filter(compared__isnull=True).values("review__extract__source")
+    extracts = Extract.objects.filter(pk__in=OldFollowUp.objects.values("extract")).exclude(source__in=untied)
+    for extract in extracts.order_by("pk"):
+        _move(extract)
+
+
+@transaction.atomic
+def _move(extract: Extract) -> None:
+    """A later extract's status replaces an earlier one's. One whose finding is gone was shown nowhere."""
+    verdicts, old = Index(extract).verdicts, OldFollowUp.objects.filter(extract=extract)
+    FollowUp.objects.bulk_create(
+        [
+            FollowUp(standing_id=verdicts.first_of_fault(each.row), status=each.status, changed_at=each.changed_at)
+            for each in old
+            if each.row in verdicts.current
+        ],
+        batch_size=1000,
+        update_conflicts=True,
+        update_fields=["status", "changed_at"],
+        unique_fields=["standing"],
+    )
+    old.delete()

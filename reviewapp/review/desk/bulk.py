@@ -1,0 +1,44 @@
+"""An answer in bulk: the verdicts that share a `batch`. The one that is not of the origin `BULK` leads it."""
+
+from collections.abc import Sequence
+
+from django.db.models import Max, QuerySet
+
+from reviewapp.accounts.models import User
+from reviewapp.review.desk.selectors import own_verdicts
+from reviewapp.review.judged import with_verdicts
+from reviewapp.review.models import Item, Review, Verdict
+from reviewapp.review.settling import SETTLED_FIELDS, settle
+
+_SHARED = ("review_id", "expert_id", "answer", "fields", "details", "note", "batch")
+
+
+def batch_of(expert: User, verdict: Verdict) -> QuerySet[Verdict]:
+    """The verdict and those that were given with it, on the items that the expert may still open."""
+    own = own_verdicts(expert)
+    return own.filter(batch=verdict.batch) if verdict.batch else own.filter(pk=verdict.pk)
+
+
+def repeat_verdict(lead: Verdict, item_ids: Sequence[int], review: Review) -> None:
+    """Give the leading verdict on these items too, in place of its expert's earlier ones. Lock the review first."""
+    earlier = Verdict.objects.filter(item__in=item_ids, expert=lead.expert_id)
+    revisions = dict(earlier.values_list("item").annotate(Max("revision")))
+    earlier.update(current=False)
+    Verdict.objects.bulk_create(
+        Verdict(
+            item_id=pk,
+            fingerprint=fingerprint,
+            origin=Verdict.Origin.BULK,
+            revision=revisions.get(pk, 0) + 1,
+            **{name: getattr(lead, name) for name in _SHARED},
+        )
+        for pk, fingerprint in Item.objects.filter(pk__in=item_ids).values_list("pk", "fingerprint")
+    )
+    settle_again(item_ids, review)
+
+
+def settle_again(item_ids: Sequence[int], review: Review) -> None:
+    items = list(with_verdicts(Item.objects.filter(pk__in=item_ids).only("concealed")))
+    for item in items:
+        settle(item, item.current_verdicts, review.extract.kind)
+    Item.objects.bulk_update(items, SETTLED_FIELDS)

@@ -1,0 +1,45 @@
+"""Saves a review's new items, each tied to the records that it stands for."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+import numpy as np
+import pandas as pd
+
+from reviewapp.extracts.data import fingerprint_keys, fingerprint_text
+from reviewapp.extracts.index import StoredIndex
+from reviewapp.review.models import Item, Review, Standing
+from reviewapp.review.standing.tracing import Trace, traces_of
+from reviewapp.web.bulk import insert_rows
+
+ITEMS_AT_ONCE = 2_000
+"""Building one statement for a large study would leave its transaction silent for longer than PostgreSQL allows."""
+
+
+class ItemRecords:
+    """The records behind a review's items: all twins in its extract, by fingerprint."""
+
+    def __init__(self, review: Review) -> None:
+        self.index = StoredIndex(review.extract, review.settings)
+        self.traces: dict[str, list[Trace]] = defaultdict(list)
+
+    def read(self, fingerprints: Iterable[str]) -> None:
+        """Call it ahead of `save`, so that the files are not read while the review is locked."""
+        if sought := set(fingerprints) - self.traces.keys():
+            rows = np.flatnonzero(pd.Index(self.index.fingerprints).isin(fingerprint_keys(sought))).tolist()
+            for trace in traces_of(self.index, rows):
+                self.traces[fingerprint_text(self.index.fingerprints[trace.row])].append(trace)
+
+    def save(self, items: Collection[Item]) -> None:
+        self.read(item.fingerprint for item in items)
+        for item in items:
+            item.compared = self.traces[item.fingerprint][0].values
+        Item.objects.bulk_create(items, ITEMS_AT_ONCE)
+        save_standings((item.pk, trace) for item in items for trace in self.traces[item.fingerprint])
+
+
+def save_standings(records: Iterable[tuple[int, Trace]]) -> None:
+    """Tie each record to the item with this primary key."""
+    rows = [(pk, trace.extract_id, trace.row, trace.record_id, json.dumps(trace.namesakes)) for pk, trace in records]
+    insert_rows(Standing, ["item_id", "extract_id", "row", "record_id", "namesakes"], rows)

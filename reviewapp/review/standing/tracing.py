@@ -1,0 +1,142 @@
+"""Finds a record of one extract again in another extract of its source."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from reviewapp.extracts.index import StoredIndex
+from scoring.hashing import hash_texts, rehash
+from scoring.values.codes import value_key
+from scoring.values.distinct import distinct_values
+
+MOST_NAMESAKES = 20
+"""An id that more records share, such as “unknown”, names none of them."""
+
+Values = dict[str, str]
+
+
+@dataclass(slots=True)
+class Trace:
+    """What identifies a record: its place in one extract, its id, and its values there."""
+
+    extract_id: int
+    row: int
+    record_id: str
+    values: Values
+    namesakes: list[Values]
+
+
+def traces_of(index: StoredIndex, rows: Sequence[int]) -> list[Trace]:
+    ids = index.source_ids(rows) if index.has_ids else [""] * len(rows)
+    holders = _rows_by_id(index, ids)
+    values = _values_at(index, {*rows, *(row for shared in holders.values() for row in shared)})
+
+    def trace(row: int, record_id: str) -> Trace:
+        own, others = values[row], [other for other in holders.get(record_id, ()) if other != row]
+        namesakes = [dict(values[other].items() - own.items()) for other in others]
+        return Trace(index.extract.pk, row, record_id if record_id in holders else "", own, namesakes)
+
+    return list(map(trace, rows, ids))
+
+
+def locate(index: StoredIndex, traces: Sequence[Trace]) -> list[int | None]:
+    """Each record's row in this extract. Two records of one extract never get the same row."""
+    search = _Search(index)
+    elsewhere = [trace for trace in traces if trace.extract_id != index.extract.pk]
+    named = [trace for trace in elsewhere if trace.record_id and index.has_ids]
+    search.by_id(named)
+    nameless = [trace for trace in elsewhere if not (trace.record_id and index.has_ids)]
+    search.by_values(nameless, ignored=set())
+    if follow_up := index.extract.kind.follow_up_fields(index.settings):
+        search.by_values(nameless, ignored=follow_up)
+    return [
+        trace.row if trace.extract_id == index.extract.pk else search.found.get((trace.extract_id, trace.row))
+        for trace in traces
+    ]
+
+
+class _Search:
+    def __init__(self, index: StoredIndex) -> None:
+        self.index = index
+        self.found: dict[tuple[int, int], int] = {}
+        """The row here, by a trace's extract and row."""
+        self._taken: set[tuple[int, int]] = set()
+
+    def by_id(self, traces: list[Trace]) -> None:
+        """Of records with one id the most similar follows, unless it is more like another that had this id."""
+        holders = _rows_by_id(self.index, [trace.record_id for trace in traces])
+        unclear = []
+        for trace in traces:
+            rows = holders.get(trace.record_id, [])
+            if trace.namesakes or len(rows) > 1:
+                unclear += [(trace, row) for row in rows]
+            else:
+                self._take(trace, rows)
+        values = _values_at(self.index, {row for _, row in unclear})
+        distances = [_distance(trace.values, values[row]) for trace, row in unclear]
+        for distance, (trace, row) in sorted(zip(distances, unclear, strict=True), key=lambda pair: pair[0]):
+            if all(distance <= _distance(trace.values | other, values[row]) for other in trace.namesakes):
+                self._take(trace, [row])
+
+    def by_values(self, traces: list[Trace], ignored: set[str]) -> None:
+        """A record without an id is known by all the fields that both extracts have. Twins follow in their order."""
+        by_fields = defaultdict(list)
+        for trace in sorted(traces, key=lambda trace: trace.row):
+            if (trace.extract_id, trace.row) not in self.found:
+                by_fields[frozenset(trace.values) - ignored].append(trace)
+        for names, sought in by_fields.items():
+            table = self.index.written(np.arange(self.index.extract.item_count), names)
+            if not table.empty:
+                keys = _row_keys(pd.DataFrame([trace.values for trace in sought], columns=table.columns))
+                rows_with = _rows_by_key(_row_keys(table), keys)
+                for trace, key in zip(sought, keys.tolist(), strict=True):
+                    self._take(trace, rows_with.get(key, ()))
+
+    def _take(self, trace: Trace, rows: Iterable[int]) -> None:
+        if (trace.extract_id, trace.row) in self.found:
+            return
+        for row in rows:
+            if (trace.extract_id, row) not in self._taken:
+                self.found[trace.extract_id, trace.row] = row
+                self._taken.add((trace.extract_id, row))
+                return
+
+
+def _rows_by_id(index: StoredIndex, ids: Iterable[str]) -> dict[str, list[int]]:
+    """The rows that have each of these ids, where it names a record."""
+    if not (distinct := list(set(ids) - {""})):
+        return {}
+    keys = hash_texts(distinct)
+    rows_with = _rows_by_key(index.id_keys, keys)
+    holders = zip(distinct, (rows_with.get(key, []) for key in keys.tolist()), strict=True)
+    return {record_id: rows for record_id, rows in holders if 0 < len(rows) <= MOST_NAMESAKES}
+
+
+def _rows_by_key(keys: np.ndarray, sought: np.ndarray) -> dict[int, list[int]]:
+    rows, rows_with = np.flatnonzero(pd.Index(keys).isin(sought)), defaultdict(list)
+    for row, key in zip(rows.tolist(), keys[rows].tolist(), strict=True):
+        rows_with[key].append(row)
+    return rows_with
+
+
+def _values_at(index: StoredIndex, rows: set[int]) -> dict[int, Values]:
+    if not rows:
+        return {}
+    table = index.written(list(rows))
+    names = list(table.columns)
+    return {row: dict(zip(names, cells, strict=True)) for row, cells in zip(rows, table.to_numpy(object), strict=True)}
+
+
+def _distance(then: Values, now: Values) -> int:
+    return sum(value_key(value) != value_key(now[name]) for name, value in then.items() if name in now)
+
+
+def _row_keys(table: pd.DataFrame) -> np.ndarray:
+    keys = np.zeros(len(table), np.uint64)
+    for _, column in table.items():
+        codes, values = distinct_values(column)
+        keys = rehash(keys ^ hash_texts(list(map(value_key, values)))[codes])
+    return keys

@@ -1,0 +1,189 @@
+"""Which verdict stands on each record of an extract. All that uses verdicts outside their own review asks here."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from msgspec.json import decode
+
+from reviewapp.extracts.index import StoredIndex
+from reviewapp.extracts.kinds import Kind
+from reviewapp.extracts.models import Extract, SourceSettings
+from reviewapp.review.models import Outcome, Review
+from reviewapp.review.standing.tracing import Trace, locate
+from reviewapp.web.sql import select
+
+_GIVEN = f"""
+    SELECT
+        standing.id, item.id, item.fingerprint, review.settings_id, item.answer, item.outcome,
+        item.outcome = '' OR COALESCE(standing.withdrawn_at >= item.settled_at, FALSE),
+        item.marked, item.suspect_fields, item.concealed,
+        standing.extract_id, standing.row, standing.record_id, item.compared, standing.namesakes
+    FROM review_standing standing
+    JOIN extracts_extract extract_ ON extract_.id = standing.extract_id
+    JOIN review_item item ON item.id = standing.item_id
+    JOIN review_review review ON review.id = item.review_id
+    WHERE extract_.source_id = %(source)s AND extract_.id <= %(until)s AND (item.outcome != '' OR item.reopened)
+        AND (NOT review.blind OR review.state = '{Review.State.CLOSED}')
+    ORDER BY item.settled_at, standing.id
+"""
+"""An open study's verdicts are held back."""
+_WEAKEST_FIRST = [Outcome.UNSURE.value, Outcome.CLEAR.value, Outcome.FINDING.value]
+
+
+@dataclass(slots=True)
+class RecordVerdict:
+    """What was said of one record in one item."""
+
+    standing_id: int
+    item_id: int
+    fingerprint: str
+    """Of the values that were shown."""
+    settings_id: int
+    answer: str
+    outcome: str
+    """Where it depends on what the registry has coded, it follows the coding of the extract at hand."""
+    withdrawn: bool
+    marked: list[str]
+    concerns: list[str]
+    """The fields that it rests on: the marked ones, or else those that the record was suspected for."""
+    concealed: Any
+    trace: Trace
+
+
+def verdicts_until(extract: Extract) -> list[RecordVerdict]:
+    """Those on the records of this extract and of the source's earlier ones, oldest first."""
+    return [_record_verdict(row, extract.kind) for row in select(_GIVEN, source=extract.source_id, until=extract)]
+
+
+def _record_verdict(row: tuple[Any, ...], kind: Kind) -> RecordVerdict:
+    standing_id, item_id, fingerprint, settings_id, answer, outcome, withdrawn, marks, suspects, concealed = row[:10]
+    extract_id, extract_row, record_id, values, namesakes = row[10:]
+    marked = decode(marks)
+    return RecordVerdict(
+        standing_id=standing_id,
+        item_id=item_id,
+        fingerprint=fingerprint,
+        settings_id=settings_id,
+        answer=answer,
+        outcome=outcome,
+        withdrawn=bool(withdrawn),
+        marked=marked,
+        concerns=kind.concerned_fields(marked or decode(suspects)),
+        concealed=concealed and decode(concealed),
+        trace=Trace(extract_id, extract_row, record_id, decode(values), decode(namesakes)),
+    )
+
+
+class StandingVerdicts:
+    """The source's verdicts as they bear on one extract. It hints at scores, so only the unblinded may see it."""
+
+    def __init__(self, index: StoredIndex) -> None:
+        self.index = index
+        self.kind = index.extract.kind
+        self._column = cache(self._read_column)
+        self._meaning = cache(self._meaning_of)
+
+    @cached_property
+    def history(self) -> dict[int, list[RecordVerdict]]:
+        """By row, all that was ever said of each record, oldest first."""
+        verdicts, by_row = verdicts_until(self.index.extract), defaultdict(list)
+        for verdict, row in zip(verdicts, locate(self.index, [verdict.trace for verdict in verdicts]), strict=True):
+            if row is not None:
+                by_row[row].append(verdict)
+        history = dict(sorted(by_row.items()))
+        if self.kind.coded_field and history:
+            self._follow_coding(history)
+        return history
+
+    @cached_property
+    def current(self) -> dict[int, RecordVerdict]:
+        """By row, the verdict that counts: the latest finding that stands, else such a clearing, else an “unsure”."""
+        return {row: max(standing[::-1], key=_weight) for row in self.history if (standing := self.standing(row))}
+
+    @cached_property
+    def decided(self) -> dict[int, RecordVerdict]:
+        return {row: verdict for row, verdict in self.current.items() if verdict.outcome != Outcome.UNSURE}
+
+    def standing(self, row: int) -> list[RecordVerdict]:
+        """The record's verdicts that are not withdrawn or overruled, and whose fields have not changed."""
+        given = [verdict for verdict in self.history.get(row, ()) if not verdict.withdrawn]
+        return [
+            verdict
+            for place, verdict in enumerate(given, 1)
+            if not self.changed(row, verdict) and not any(self._overrules(row, each, verdict) for each in given[place:])
+        ]
+
+    def settles(self, row: int, suspect_fields: Sequence[str]) -> bool:
+        """Whether a suspicion of these fields is answered already. A verdict that names no field is on all it saw."""
+        suspects, cleared = self.kind.concerned_fields(suspect_fields), set[str]()
+        decided = [verdict for verdict in self.standing(row) if verdict.outcome != Outcome.UNSURE]
+        for verdict in decided:
+            if not verdict.concerns:
+                cleared.update(set(suspects).difference(self.changed(row, verdict, suspects)))
+            elif verdict.outcome == Outcome.FINDING:
+                return True
+            else:
+                cleared.update(verdict.concerns)
+        return bool(decided) and cleared.issuperset(suspects)
+
+    def changed(self, row: int, verdict: RecordVerdict, fields: Iterable[str] | None = None) -> list[str]:
+        """Of these fields, by default those that the verdict concerns, the ones that now hold another value."""
+        then = verdict.trace.values
+        return [
+            name
+            for name in (verdict.concerns if fields is None else fields)
+            if name in then
+            and (now := self._column(name).get(row, then[name])) != then[name]
+            and self._meaning(verdict.settings_id, name, then[name]) != self._meaning(self.index.settings.pk, name, now)
+        ]
+
+    def first_of_fault(self, row: int) -> int:
+        """The `Standing` on which the follow-up of the record's finding hangs, however often it was confirmed."""
+        fields = set(self.current[row].concerns)
+        same = (each for each in self.history[row] if set(each.concerns) == fields and not self.changed(row, each))
+        return min(verdict.standing_id for verdict in same)
+
+    @cached_property
+    def outcomes(self) -> np.ndarray:
+        """Each record's position in `Outcome`."""
+        outcomes = np.full(self.index.extract.item_count, Outcome.values.index(Outcome.UNJUDGED), np.int8)
+        outcomes[list(self.current)] = pd.Index(Outcome.values).get_indexer([v.outcome for v in self.current.values()])
+        return outcomes
+
+    def _overrules(self, row: int, later: RecordVerdict, earlier: RecordVerdict) -> bool:
+        """A later answer on the same values replaces a finding, unless it is another finding on other fields."""
+        if Outcome.UNSURE in (later.outcome, earlier.outcome) or self.changed(row, later, earlier.concerns):
+            return False
+        if earlier.outcome == later.outcome == Outcome.FINDING:
+            return not (earlier.concerns and set(earlier.concerns).isdisjoint(later.concerns))
+        return earlier.outcome == Outcome.FINDING
+
+    def _follow_coding(self, history: dict[int, list[RecordVerdict]]) -> None:
+        coded = self.index.attributes_at(list(history), [self.kind.coded_field])[self.kind.coded_field]
+        for verdicts, value in zip(history.values(), coded, strict=True):
+            for verdict in verdicts:
+                if answer := self.kind.answer(verdict.answer):
+                    verdict.concealed = self.kind.recoded(verdict.concealed, value)
+                    verdict.outcome = self.kind.outcome(answer, verdict.concealed)
+
+    def _read_column(self, name: str) -> dict[int, str]:
+        """The judged records' values by row. Empty if the extract lacks the column."""
+        rows = list(self.history)
+        table = self.index.written(rows, [name])
+        return dict(zip(rows, table[name].tolist(), strict=True)) if name in table else {}
+
+    @cached_property
+    def _settings(self) -> dict[int, SourceSettings]:
+        return self.index.extract.source.settings_versions.in_bulk()
+
+    def _meaning_of(self, settings_id: int, name: str, value: str) -> str:
+        return self.kind.meaning_of(self._settings[settings_id], name, value)
+
+
+def _weight(verdict: RecordVerdict) -> int:
+    return _WEAKEST_FIRST.index(verdict.outcome)

@@ -15,16 +15,16 @@ CERVIX = Scheme(
     # AJCC 8 follows FIGO 2009, which ignores the nodes. FIGO 2018 makes them stage IIIC.
     Edition("8", "Tis,1a,1b,2a,2b,3a,3b,4 N1,2 M1",
             _CERVIX_STAGES + "IA T1a; IB T1b; IIA T2a; IIB T2b; IIIA T3a; IIIB,IIIC T1-3 N1,2"),
-    Edition("9", "Tis,1a,1b,2a,2b,3a,3b,4 N1a,2mi,2a M1", _CERVIX_STAGES + "IIIC T0-3 N1,2"),
+    Edition("9", "Tis,1a,1b,2a,2b,3a,3b,4 N1mi,1a,2mi,2a M1", _CERVIX_STAGES + "IIIC T0-3 N1,2"),
 )
 
 _CORPUS_STAGES = "0 Tis N0; IA T1a N0; IB T1b N0; IIIA T3a N0; IIIB T3b N0; IIIC T1-3 N1,2; IVA T4; IVB M1;"
 CORPUS = Scheme(
     translatable("the corpus uteri"),
     Edition("56", "Tis,1a-c,2a,2b,3a,3b,4 N1 M1", _CORPUS_STAGES + "IC T1c N0; IIA T2a N0; IIB T2b N0"),
-    Edition("78", "Tis,1a,1b,2,3a,3b,4 N1a,2mi,2a M1", _CORPUS_STAGES + "II T2 N0"),
+    Edition("78", "Tis,1a,1b,2,3a,3b,4 N1mi,1a,2mi,2a M1", _CORPUS_STAGES + "II T2 N0"),
     # In FIGO 2023, histology and molecular class move a tumour between stages I and II.
-    Edition("9", "Tis,1a-c,2a-c,3a,3b,4 N1a,2mi,2a M1",
+    Edition("9", "Tis,1a-c,2a-c,3a,3b,4 N1mi,1a,2mi,2a M1",
             "0 Tis N0; I,II T1,2 N0; I T3a N0; III T3 N0; III T1-3 N1,2; IV T4; IV M1"),
 )
 UTERINE_SARCOMA = Scheme(

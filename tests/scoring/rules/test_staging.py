@@ -110,7 +110,7 @@ def failures_as_proposed(table):
         (
             "nodes_positive=1000 nodes_examined=17",
             "nodes-counted",
-            "1,000 lymph nodes are positive, but only 17 were examined.",
+            "More lymph nodes are positive (1,000) than were examined (17).",
         ),
         (
             f"{BREAST} p.t=1b tumour_size=3.5cm",

@@ -170,7 +170,7 @@ def _invasive_tis(uncorrected_t: str, t_prefix: str, behaviour: str, histology: 
 @STAGING.error("nodes-counted", translatable("More lymph nodes are positive than were examined."))
 def _nodes_counted(nodes_positive: str, nodes_examined: str) -> Outcome:
     return quantity(nodes_positive) > quantity(nodes_examined) >= 0 and Message(
-        "%(positive)s lymph nodes are positive, but only %(examined)s were examined.",
+        "More lymph nodes are positive (%(positive)s) than were examined (%(examined)s).",
         positive=_number(quantity(nodes_positive)),
         examined=_number(quantity(nodes_examined)),
     )

@@ -5,7 +5,6 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-import scoring
 from scoring.records.rules.families.codes import CODES
 from scoring.records.rules.families.diagnosis import DIAGNOSIS
 from scoring.records.rules.families.morphology import MORPHOLOGY
@@ -30,5 +29,5 @@ def current_keys(keys: Iterable[str]) -> list[str]:
 @cache
 def book_digest() -> str:
     """A digest of the code and tables that decide who fails, by which stored failures are known to be out of date."""
-    files = sorted(path for pattern in _DECIDING_CODE for path in Path(scoring.__file__).parent.glob(pattern))
+    files = sorted(path for pattern in _DECIDING_CODE for path in Path(__file__).parents[2].glob(pattern))
     return sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]

@@ -110,7 +110,7 @@ RARE_BUT_RIGHT = [
     "icd10=C34.1 topography=C34.1 morphology=8000/3 t=2b n=3 laterality=L basis=2",
     f"{BOWEL} t=88 n=? laterality=U basis=9 sex=?",
     "icd10=C20 morphology=8936/3 n=1 m=0 stage=IV",
-    "nodes_positive=98 nodes_examined=0",
+    "nodes_positive=99 nodes_examined=0",
     "diagnosis_date=2020-02-01 death_date=2020-02",
     "diagnosis_date=2020-02-15 death_date=2020",
     "birth_date=2020-02-15 diagnosis_date=2020",

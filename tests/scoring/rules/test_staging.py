@@ -198,8 +198,8 @@ def test_each_classification_is_checked_by_itself(kind):
     assert why.fields[:3] == (f"{kind}.stage", f"{kind}.t", f"{kind}.n")
 
 
-@pytest.mark.parametrize(("coding", "failed"), [("naaccr", []), ("obds", ["nodes-counted"])])
-def test_95_nodes_are_a_code_only_in_naaccr(coding, failed):
+@pytest.mark.parametrize(("coding", "failed"), [("naaccr", []), ("", []), ("obds", ["nodes-counted"])])
+def test_95_nodes_may_be_a_code_except_in_obds(coding, failed):
     assert list(explained("nodes_positive=95 nodes_examined=12", coding)) == failed
 
 

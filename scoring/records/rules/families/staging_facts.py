@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from scoring.oncology import tnm, tumour_codes
+from scoring.oncology import notation, tnm, tumour_codes
 from scoring.oncology.staging.choice import SCHEMES, has_no_tnm, schemes_at, schemes_of
 from scoring.oncology.staging.other_sites import ANY_TUMOUR
 from scoring.oncology.staging.scheme import Scheme
@@ -119,10 +119,10 @@ def _prefix(category: str) -> str:
     return category[: len(category) - len(category.lstrip("yrcpu"))]
 
 
-def _positive_nodes(positive: str, examined: str) -> str:
-    """98 of none is NAACCR's way to say that none were examined, also in files that are otherwise coded in words."""
+def _positive_nodes(positive: str, examined: str, coding: str) -> str:
+    """NAACCR's codes also stand in files that are otherwise coded in words. oBDS has none."""
     count = quantity(positive)
-    is_code = count == 98 and not quantity(examined) > 0
+    is_code = f"{count:g}" in notation.NAACCR_NODE_CODES and coding != "obds" and not quantity(examined) >= count
     return f"{count:g}" if count >= 0 and not is_code else ""
 
 
@@ -154,7 +154,7 @@ STAGING_FACTS = FACTS | {
     "sizes": Fact(("tumour_size",), _sizes),
     "counted_n": Fact(("n",), _counted_n, write=tnm.category_written_like),
     "kind_of_n": Fact(("n",), _kind_of_n, ("n_prefix", "y_symbol", KIND, "t", "t_prefix")),
-    "nodes_positive": Fact(("nodes_positive",), _positive_nodes, ("nodes_examined",)),
+    "nodes_positive": Fact(("nodes_positive",), _positive_nodes, ("nodes_examined", "coding")),
     # 90 stands for 90 or more.
     "nodes_examined": Fact(("nodes_examined",), lambda count: "" if quantity(count) == 90 else count),
     "none_examined": Fact(("nodes_examined",), lambda count: "yes" if quantity(count) == 0 else ""),

@@ -1,11 +1,11 @@
 """The contract of every detector, of every kind."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields, replace
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Any, ClassVar, NamedTuple, Self, get_type_hints
+from typing import Any, ClassVar, Self, get_type_hints
 
 import msgspec
 import numpy as np
@@ -15,19 +15,25 @@ from scoring.messages import InputError, Message
 from scoring.progress import Progress, no_progress
 
 
-class Explanation(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """Why an item is suspected. It unpacks as `fields, reason`."""
+
     fields: tuple[str, ...]
     """The suspect columns, worst first."""
     reason: Message
     proposed: tuple[tuple[str, str], ...] = ()
     """Suspect columns with the value that would fit, where one is clear."""
 
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.fields, self.reason))
+
     def with_fields_renamed(self, names: Mapping[str, str]) -> Self:
         """A renamed field is a part of its column, so what is proposed for it is no value of that column."""
         if names.keys().isdisjoint(self.fields):
             return self
         fields = tuple(dict.fromkeys(names.get(name, name) for name in self.fields))
-        return self._replace(fields=fields, proposed=tuple(pair for pair in self.proposed if pair[0] not in names))
+        return replace(self, fields=fields, proposed=tuple(pair for pair in self.proposed if pair[0] not in names))
 
 
 @dataclass(frozen=True)

@@ -77,4 +77,4 @@ def _explained(pairing: Pairing, weight: float, own: Explanation, own_score: flo
         fields, sentences = (*own.fields, *pairing.fields), [own.reason, *sentences]
     else:
         fields, sentences = (*pairing.fields, *own.fields), [*sentences, own.reason]
-    return own._replace(fields=tuple(dict.fromkeys(fields)), reason=Message("%(text)s", text=sentences))
+    return Explanation(tuple(dict.fromkeys(fields)), Message("%(text)s", text=sentences), own.proposed)

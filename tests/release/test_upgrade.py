@@ -98,6 +98,9 @@ def set_aside_regained_findings(before, after):
 
 def differences(before, after, path=""):
     """Where an answer no longer holds what the release's did. It may have further fields."""
+    if path.endswith("/rules/"):
+        # The built-in rules are the release's. A source stores its own, and which it has switched off.
+        before, after = ([rule for rule in rules if rule["own"] or not rule["is_on"]] for rules in (before, after))
     if isinstance(before, dict) and isinstance(after, dict):
         for name, value in before.items():
             yield from differences(value, after.get(name, "(absent)"), f"{path} {name}")

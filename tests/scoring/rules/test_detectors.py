@@ -69,7 +69,7 @@ def test_an_analysts_error_counts_in_full_however_common_and_keeps_its_words():
 
 def test_a_ranking_by_no_rule_is_refused():
     with pytest.raises(InputError, match="No rule can run"):
-        RuleDetector(settings=RecordSettings((Column("sex"),))).fit(prostates(1))
+        RuleDetector(settings=RecordSettings((Column("sex"),)), switched_off=["duplicate"]).fit(prostates(1))
 
 
 def test_combined_is_conflict_where_no_rule_can_run(registry):

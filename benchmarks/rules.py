@@ -9,20 +9,21 @@ import numpy as np
 import pandas as pd
 from common import SHARED_DATA, Labelled, labelled, print_table, timed
 
+from scoring import score_files
 from scoring.order import most_suspicious_first
 from scoring.reading import read_table
 from scoring.records import prepare
 from scoring.records.combined import CombinedDetector
 from scoring.records.conflict import ConflictDetector
 from scoring.records.proposal import propose
-from scoring.records.rules import BUILT_IN, RuleBook, RuleDetector
-from scoring.records.rules.family import Check
-from scoring.records.settings import Column, RecordSettings
+from scoring.records.rules import RuleBook, RuleDetector
+from scoring.records.settings import RecordSettings
 from scoring.simulate.registry import simulate_all_sites
 
 SEEDS = range(3)
 FIRST = 10
-ON_ONE_RECORD = [rule for rule in BUILT_IN if isinstance(rule, Check)]
+CASES = SHARED_DATA.parent / "cases/records"
+FAILING_CASES = ("obds_pathology_metastasis", "obds_clinical_tnm", "naaccr_dead_before", "naaccr_certificate_only")
 
 WE_PASS = {
     "site_morphology": "Rare but described, such as small cell carcinoma outside the lung or melanoma of the mouth",
@@ -61,9 +62,9 @@ def canreg() -> None:
     """The tables were revised after reading the differences in the odd rows, so the even rows are the fair measure."""
     data = pd.read_csv(SHARED_DATA / "registry-checks/canreg5_answers.csv.gz", dtype=str, keep_default_na=False)
     theirs = data.pop("failed").str.partition(":")[0]
-    columns = tuple(Column(name, meaning=name.removesuffix("_of_diagnosis")) for name in data)
+    records, settings = as_uploaded(data)
     ours = pd.Series("", data.index)
-    for hits in reversed(list(RuleBook(RecordSettings(columns, coding="encr"), built_in=ON_ONE_RECORD).apply(data))):
+    for hits in reversed(list(RuleBook(settings).apply(records))):
         ours.iloc[hits.rows] = hits.rule.key
     flagged, is_theirs = ours != "", theirs != ""
     halves = {"Odd, read": data.index % 2 == 0, "Even, held out": data.index % 2 == 1}
@@ -80,13 +81,25 @@ def share(flags: pd.Series) -> str:
     return f"{flags.mean():.3f} ({flags.sum():,} of {len(flags):,})"
 
 
+def cases() -> None:
+    def rows() -> Iterator[list[object]]:
+        named = score_files(CASES / "known_answers.csv", method="rules", id_column="case")
+        is_right = (named["score"] > 0) == named["id"].str.startswith("fails")
+        yield ["known_answers.csv", f"{is_right.sum()} of {len(named)}"]
+        first = score_files(CASES / "no_rule_ran.csv")["id"].head(2)
+        yield ["no_rule_ran.csv", set(first) == {1, 2}]
+        for path in sorted(CASES.glob("*.xml")):
+            fails = score_files(path, method="rules")["score"].max() > 0
+            yield [path.name, fails == (path.stem in FAILING_CASES)]
+
+    print_table(["Case", "Right"], rows())
+
+
 def layouts() -> None:
     def rows() -> Iterator[list[object]]:
         for name, errors in pd.read_csv(SHARED_DATA / "layouts/errors.csv", dtype=str).groupby("layout"):
-            data, settings = as_proposed(SHARED_DATA / f"layouts/{name}.csv")
-            scores = CombinedDetector(settings=settings.for_rules()).fit(data).anomaly_score(data)
-            ranks = np.argsort(most_suspicious_first(scores, np.arange(len(data)), 0)) + 1
-            best = [min(ranks[int(row) - 1] for row in listed.split("|")) for listed in errors["rows"]]
+            ranks = score_files(SHARED_DATA / f"layouts/{name}.csv").set_index("id")["rank"]
+            best = [min(ranks[int(row)] for row in listed.split("|")) for listed in errors["rows"]]
             yield [name, f"{sum(rank <= FIRST for rank in best)} of {len(best)}", ", ".join(map(str, best))]
 
     print_table(["Layout", f"Errors among the first {FIRST}", "Their ranks"], rows())
@@ -120,23 +133,24 @@ def precision() -> None:
 
 
 def real() -> None:
-    data, settings = as_proposed(SHARED_DATA / "tcga/pancancer.csv")
-    failed = (hits for hits in RuleBook(settings).apply(data) if len(hits.rows))
-    print_table(["Rule failed in tcga/pancancer.csv", "Records"], ([hits.reason, len(hits.rows)] for hits in failed))
+    for name in ("tcga/pancancer.csv", "fosp/colorectal.csv.gz"):
+        data, settings = as_proposed(SHARED_DATA / name)
+        failed = (hits for hits in RuleBook(settings).apply(data) if len(hits.rows))
+        print_table([f"Rule failed in {name}", "Records"], ([hits.reason, len(hits.rows)] for hits in failed))
 
 
 def speed() -> None:
+    """Without the rules on pairs, which benchmarks/duplicates.py times."""
     data, settings = as_uploaded(simulate_all_sites(1_000_000)[0])
+    book = RuleBook(settings)
+    failures, seconds = timed(lambda: sum(len(hits.rows) for hits in book.apply(data)))
+    print_table(
+        ["Records", "Rules", "Failures", "CPU seconds", "Records a second"],
+        [[f"{len(data):,}", len(book.built_in), f"{failures:,}", f"{seconds:.1f}", f"{len(data) / seconds:,.0f}"]],
+    )
 
-    def row(name: str, book: RuleBook) -> list[object]:
-        _, seconds = timed(lambda: sum(len(hits.rows) for hits in book.apply(data)))
-        return [name, len(book.built_in), f"{seconds:.1f}", f"{len(data) / seconds:,.0f}"]
 
-    books = {"On one record": RuleBook(settings, built_in=ON_ONE_RECORD), "With pairs": RuleBook(settings)}
-    print_table(["A million records", "Rules", "CPU seconds", "Records a second"], (row(*b) for b in books.items()))
-
-
-PARTS = {part.__name__: part for part in (canreg, layouts, precision, real, speed)}
+PARTS = {part.__name__: part for part in (canreg, cases, layouts, precision, real, speed)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

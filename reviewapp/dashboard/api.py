@@ -16,6 +16,7 @@ from reviewapp.dashboard.exhibit import Builders, Exhibit, built
 from reviewapp.dashboard.extract.drift import Drift, baseline_of
 from reviewapp.dashboard.extract.quality import Quality
 from reviewapp.dashboard.extract.services import extract_exhibits, extract_file
+from reviewapp.dashboard.extract.waiting import waiting_in
 from reviewapp.dashboard.files import exhibit_file
 from reviewapp.dashboard.planning import Planning
 from reviewapp.dashboard.study import services
@@ -101,6 +102,15 @@ class ExtractDrift(APIView):
         if not (baseline := baseline_of(extract, options.get("baseline"))):
             raise InputError("The source has no earlier extract. Name one to compare with.")
         return _of_extract(request, extract, Drift(baseline, extract).builders(), file)
+
+
+class ExtractWaiting(APIView):
+    roles = (Role.ANALYST,)
+
+    @extend_schema(summary="List what waits for whom", responses=serializers.WaitingSerializer)
+    def get(self, request: Request, extract_id: UUID) -> Response:
+        waiting = waiting_in(unblinded_extract(caller(request), extract_id))
+        return Response(serializers.WaitingSerializer({"waiting": waiting}).data)
 
 
 class Plan(APIView):

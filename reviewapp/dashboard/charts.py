@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import isnan
 from typing import Any, Literal, NamedTuple
 
 from reviewapp.dashboard.phrases import Format, count_of, percent
@@ -82,6 +83,12 @@ class Chart:
     def is_plane(self) -> bool:
         """Whether both axes hold numbers."""
         return self.form in ("lines", "points", "periods", "funnel")
+
+    @property
+    def shows_first_series(self) -> bool:
+        """Whether any mark of it has a value, which a masked one lacks."""
+        first = next(iter(self.series))
+        return any(mark.series == first and not isnan(float(mark.y)) for mark in self.marks)
 
     @property
     def height(self) -> int:

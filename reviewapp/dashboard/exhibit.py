@@ -17,6 +17,15 @@ class Exhibit:
     download_only: bool = False
     """The table holds a chart's every point, which nobody reads on a page."""
 
+    @classmethod
+    def sentence(cls, title: str, summary: str, note: str = "") -> "Exhibit":
+        return cls(title=title, summary=summary, table=Table([], []), note=note, download_only=True)
+
+    @property
+    def is_sentence(self) -> bool:
+        """Whether it has nothing but its summary."""
+        return bool(self.summary) and not self.table.columns
+
     @property
     def drawn_charts(self) -> list[Chart]:
         return [chart for chart in self.charts if chart.marks]

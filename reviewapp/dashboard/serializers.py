@@ -35,6 +35,17 @@ class StudyResultsSerializer(ResultTablesSerializer):
     is_simulated = serializers.BooleanField(help_text="Some verdicts are simulated.")
 
 
+class WaitingLineSerializer(serializers.Serializer):
+    who = serializers.CharField()
+    what = serializers.CharField()
+    number = serializers.IntegerField()
+    page = serializers.CharField(help_text="The path of the page that lists them.")
+
+
+class WaitingSerializer(serializers.Serializer):
+    waiting = WaitingLineSerializer(many=True)
+
+
 def described(exhibits: dict[str, Exhibit]) -> list[dict[str, Any]]:
     return [
         {

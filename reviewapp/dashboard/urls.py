@@ -12,5 +12,6 @@ urlpatterns = [
     path("api/studies/<uuid:study_id>/results/", api.StudyResults.as_view(), name="api-results"),
     path("api/extracts/<uuid:extract_id>/quality/", api.ExtractQuality.as_view(), name="api-quality"),
     path("api/extracts/<uuid:extract_id>/drift/", api.ExtractDrift.as_view(), name="api-drift"),
+    path("api/extracts/<uuid:extract_id>/waiting/", api.ExtractWaiting.as_view(), name="api-waiting"),
     path("api/planner/", api.Plan.as_view(), name="api-planner"),
 ]

@@ -143,6 +143,10 @@ class Kind:
     """The static file that the item template needs."""
     tabs: Sequence[tuple[Text, str]] = ()
     """An analyst's further pages about an extract: a label, and a route that takes the extract's id."""
+    quality_pages: Sequence[tuple[Text, str]] = ()
+    """Such pages that come first under Data quality."""
+    glance_template: str = ""
+    """Opens the overview of an `extract` for a `user`."""
     admin_pages: Sequence[tuple[Text, str]] = ()
     """An admin's pages that serve all sources of the kind: a label, and a route without arguments."""
     rule_route: str = ""

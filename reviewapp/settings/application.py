@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "reviewapp.reporting",
     *KIND_APPS,
     "reviewapp.kinds.common",
+    "reviewapp.kinds.records.quality",
     "reviewapp.demo",
     "django.contrib.auth",
     "django.contrib.contenttypes",

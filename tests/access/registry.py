@@ -12,6 +12,7 @@ from reviewapp.extracts.kinds import KINDS
 from reviewapp.extracts.services import start_upload
 from reviewapp.findings.index import Index
 from reviewapp.kinds.records.code_lists.services import upload_lists
+from reviewapp.kinds.records.quality.tasks import current_check
 from reviewapp.kinds.records.rules.services import save_rule
 from reviewapp.review.studies.services import close_study
 from scoring.records.rules import Condition
@@ -75,6 +76,7 @@ class Registry:
         [labels], _ = upload_lists(actor=manager, files=[ContentFile(b"code,label\nC50,Breast\n", name=f"{name}.csv")])
         conditions = [Condition("sex", "is_missing")]
         rule = save_rule(actor=manager, index=Index(extract), message=name, severity="error", conditions=conditions)
+        current_check(extract)
         run_jobs()
         self.jobs = {"admin": upload.job, "analyst": ranking.job}
         rows = {"source": self.source, "extract": extract, "ranking": ranking, "job": ranking.job, "study": study}

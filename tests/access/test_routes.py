@@ -94,6 +94,7 @@ def test_a_role_reaches_what_the_table_says_and_nothing_else(make_user):
         RecoveryCodes.activate(person)
         caller = Caller(person)
         ids = registry.places | {"token_id": tokens_of(person)[0].public_id, "pattern_id": registry.finding.public_id}
+        ids["break_id"] = ids["pattern_id"]
         ids["job_id"] = registry.jobs.get(role, registry.jobs["analyst"]).public_id
         for name, view, places in (route for route in ROUTES if is_guarded(route[0])):
             extract = extracts.get(name.split(":")[0], registry.worklist.extract)

@@ -1,14 +1,13 @@
-"""One HTML file that needs nothing else, to print or to pass on."""
-
-from base64 import b64encode
+"""A study's report."""
 
 from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
 from reviewapp.dashboard import masking
-from reviewapp.dashboard.exhibit import Exhibit, built
+from reviewapp.dashboard.exhibit import built
 from reviewapp.dashboard.models import Report
+from reviewapp.dashboard.printing import with_pictures
 from reviewapp.dashboard.study.headline import overview
 from reviewapp.dashboard.study.methods import paragraphs
 from reviewapp.dashboard.study.pages import study_builders
@@ -22,25 +21,16 @@ from scoring.progress import Progress, no_progress
 def render_report(study: Study, progress: Progress = no_progress, *, revised: bool = False) -> str:
     """The masked report as HTML, in the active language."""
     evidence = PublishedEvidence(study)
-    exhibits = built(study_builders(evidence)).values()
-    shown = []
-    for done, exhibit in enumerate(exhibits):
-        progress(done / len(exhibits))
-        if exhibit.drawn_charts or not exhibit.download_only:
-            shown.append((exhibit, _pictures(exhibit)))
     context = {
         "study": study,
+        "title": study.name,
         "revised": revised,
         **overview(evidence),
         "methods": paragraphs(evidence),
         "masking": masking.EXPLANATION,
-        "exhibits": shown,
+        "exhibits": with_pictures(built(study_builders(evidence)).values(), progress),
     }
     return render_to_string("dashboard/report.html", context)
-
-
-def _pictures(exhibit: Exhibit) -> list[tuple[object, str]]:
-    return [(chart, b64encode(chart.svg().encode()).decode()) for chart in exhibit.drawn_charts]
 
 
 def report_of(study: Study) -> str:

@@ -3,7 +3,6 @@
 from uuid import UUID
 
 import pandas as pd
-from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -13,6 +12,7 @@ from reviewapp.audit.services import Action
 from reviewapp.dashboard import masking
 from reviewapp.dashboard.exhibit import built
 from reviewapp.dashboard.files import exhibit_file, is_export
+from reviewapp.dashboard.printing import report_response
 from reviewapp.dashboard.study.evidence import Evidence
 from reviewapp.dashboard.study.headline import caveats, headline
 from reviewapp.dashboard.study.later import add_ranking
@@ -29,10 +29,6 @@ from scoring.messages import InputError
 
 VIEWED = Action("results.viewed", _("Viewed a study’s results"), shows_scores=True)
 EXPORTED = Action("results.exported", _("Downloaded a study’s results"), shows_scores=True, shows_records=True)
-
-# The report carries its own styles and pictures, and may load nothing.
-_REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
-_REPORT_HEADERS = {"Content-Security-Policy": _REPORT_POLICY}
 
 
 def evidence_for(actor: User, study_id: UUID) -> Evidence:
@@ -85,6 +81,6 @@ _FILES = {
     "items.csv": lambda study: csv_download("items", drawn_items(study)),
     "verdicts.csv": lambda study: csv_download("verdicts", given_verdicts(study)),
     "tables.xlsx": _workbook,
-    "report.html": lambda study: HttpResponse(report_of(study), headers=_REPORT_HEADERS),
-    "report-revised.html": lambda study: HttpResponse(render_report(study, revised=True), headers=_REPORT_HEADERS),
+    "report.html": lambda study: report_response(report_of(study)),
+    "report-revised.html": lambda study: report_response(render_report(study, revised=True)),
 }

@@ -107,6 +107,7 @@ def extract(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
     context = {
         "extract": extract,
         "sites": selectors.site_shares(extract.site_counts),
+        "blinded": selectors.is_blinded(request.user, extract.source),
         "sites_changed": extract.settings.sites != current_sites(),
         "uses_changed": lags_behind_source(extract),
     }

@@ -92,6 +92,13 @@ RECORDS = RecordsKind(
     ranks_in_parts=True,
     shows_rows_alone=True,
     tabs=[(_("Rules"), "records:rules")],
+    quality_pages=[
+        (_("Indicators"), "records:indicators"),
+        (_("Coding breaks"), "records:breaks"),
+        (_("Failing records"), "records:problems"),
+        (_("Reports"), "records:quality-reports"),
+    ],
+    glance_template="records/quality/_glance_tag.html",
     rule_route="records:rules-from-pattern",
     importer_type=RecordsImporter,
     admin_pages=[(_("Code lists"), "records:code-lists")],

@@ -4,4 +4,5 @@ app_name = "records"
 urlpatterns = [
     path("", include("reviewapp.kinds.records.rules.urls")),
     path("", include("reviewapp.kinds.records.code_lists.urls")),
+    path("", include("reviewapp.kinds.records.quality.urls")),
 ]

@@ -37,7 +37,5 @@ class Break(Struct, frozen=True):
     """The periods that `before` is counted in."""
     changed: tuple[str, ...] = ()
     """The periods that `after` is counted in. Any between these and `usual` are the transition."""
-    spread: float = 0.0
-    """The variance between reporters beyond chance, on the angular scale, for a funnel's limits."""
     related: tuple[str, ...] = ()
     """Other fields whose change follows from this one."""

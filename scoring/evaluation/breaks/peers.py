@@ -28,9 +28,25 @@ class Funnel(NamedTuple):
     totals: np.ndarray
     expected: np.ndarray
     """The share that the other reporters have for this reporter's mix of cases."""
+    differences: np.ndarray
+    """From the expected share, on the angular scale."""
     spread: float
+    """The variance between reporters beyond chance."""
     deviation: np.ndarray
-    """The difference from the expected share as a z, with the spread allowed for."""
+    """The difference as a z, with the spread allowed for."""
+
+    @property
+    def adjusted(self) -> np.ndarray:
+        """Each reporter's share if it had the usual mix of cases."""
+        return self._share_at(self.differences)
+
+    def limit(self, totals: np.ndarray, z: float) -> np.ndarray:
+        """The adjusted share that lies `z` standard deviations from the usual, for reporters of these sizes."""
+        return self._share_at(z * np.sqrt(chance_variance(totals) + self.spread))
+
+    def _share_at(self, differences: np.ndarray) -> np.ndarray:
+        usual = np.median(angle(self.counts, self.totals) - self.differences)
+        return np.sin((usual + differences).clip(0, np.pi / 2)) ** 2
 
 
 class Standardisation:
@@ -77,14 +93,17 @@ def funnel(counts: np.ndarray, totals: np.ndarray, expected: np.ndarray) -> Funn
     """Compare the reporters with the shares that are expected of them."""
     differences, variances = angle(counts, totals) - angle(expected, 1), chance_variance(totals)
     # One odd reporter shifts what is expected of all others, and would widen the limits that it is held to.
-    differences -= np.median(differences)
-    others = np.argsort(differences**2 / (variances + extra_variance(differences, variances)))[:-1]
-    spread = extra_variance(differences[others], variances[others])
+    centred = differences - np.median(differences)
+    others = np.argsort(centred**2 / (variances + extra_variance(centred, variances)))[:-1]
+    spread = extra_variance(centred[others], variances[others])
+    # What is expected of the odd one is not shifted, so only what both measures agree on counts.
+    differences = np.median([differences, centred, np.zeros_like(centred)], axis=0)
     # The spread is itself estimated, from those few values.
     freedom = max(len(others) - 1, 1) * (1 + variances / max(spread, 1e-9)) ** 2
     beyond_spread = -ndtri(stdtr(freedom, -np.abs(differences) / np.sqrt(variances + spread)).clip(1e-300))
     beyond_chance = np.sqrt(deviance(counts, totals, expected))
-    return Funnel(counts, totals, expected, spread, np.minimum(beyond_spread, beyond_chance) * np.sign(differences))
+    deviation = np.minimum(beyond_spread, beyond_chance) * np.sign(differences)
+    return Funnel(counts, totals, expected, differences, spread, deviation)
 
 
 class Peers:
@@ -124,7 +143,6 @@ class Peers:
                     int(totals[place]),
                     float(strength[place]),
                     self._points(by_mix),
-                    spread=by_mix.spread,
                 )
 
     def _points(self, found: Funnel) -> tuple[Point, ...]:

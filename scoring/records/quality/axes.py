@@ -21,6 +21,7 @@ DATED_TO_THE_MONTH = 0.9
 STRAY_PERIOD = 0.01
 """A period with less than this share of the fullest one's records holds mistyped dates or late registrations."""
 AGE_BANDS = (15, 45, 60, 75)
+_YEAR = re.compile(r"year|jahr|ano|año|anno|année|jaar", re.IGNORECASE)
 _ISO = re.compile(r"(?P<year>\d{4})(?:-(?P<month>\d\d))?(?:-\d\d)?")
 
 
@@ -51,6 +52,12 @@ def mix_of_cases(understood: Understood, settings: RecordSettings) -> list[np.nd
     site, sex = sites(understood, settings), first_of("sex", understood, settings)
     age = combine(band, first_of("age_at_diagnosis", understood, settings))
     return [site.codes, combine(lambda *values: "|".join(values), site, sex, age).codes]
+
+
+def usual_time_column(settings: RecordSettings) -> str:
+    """The date of diagnosis or, in a table without one, a column that is called a year."""
+    years = (column.name for column in settings.shown if _YEAR.fullmatch(column.name))
+    return settings.meanings.get("diagnosis_date") or next(years, "")
 
 
 def periods_of(name: str, understood: Understood, settings: RecordSettings) -> Coded:

@@ -71,24 +71,30 @@ def as_table(breaks: Sequence[Break]) -> pd.DataFrame:
     return table.round(4)
 
 
-def sentence(found: Break, value_label: str = "") -> Message:
-    """The break in words. `value_label` is said in place of the bare value."""
+def state_of(found: Break, value_label: str = "") -> Message:
+    """What the break's shares count. `value_label` says what a code stands for."""
     if found.value == RARE:
-        state = Message("%(field)s has a rare value", field=found.field)
-    elif found.value:
-        state = Message("%(field)s is “%(value)s”", field=found.field, value=value_label or found.value)
-    else:
-        state = Message("%(field)s is missing", field=found.field)
+        return Message("%(field)s has a rare value", field=found.field)
+    if not found.value:
+        return Message("%(field)s is missing", field=found.field)
+    if value_label:
+        return Message("%(field)s is “%(value)s” (%(label)s)", field=found.field, value=found.value, label=value_label)
+    return Message("%(field)s is “%(value)s”", field=found.field, value=found.value)
+
+
+def sentence(found: Break, value_label: str = "", **masked: Message | int) -> Message:
+    """The break in words. `masked` may replace its figures `before`, `after` and `records`."""
     figures = {
-        "state": state,
-        "before": _percent(found.before),
-        "after": _percent(found.after),
+        "state": state_of(found, value_label),
+        "before": percent(found.before),
+        "after": percent(found.after),
         "records": found.records,
+        **masked,
     }
     if found.form == "peers":
         return Message(
-            "At %(reporter)s, %(state)s in %(after)s%% of %(records)s records, "
-            "against %(before)s%% at the others for the same mix of cases.",
+            "At %(reporter)s, %(state)s in %(after)s of %(records)s records, "
+            "against %(before)s at the others for the same mix of cases.",
             reporter=found.group,
             **figures,
         )
@@ -96,12 +102,12 @@ def sentence(found: Break, value_label: str = "") -> Message:
     figures |= {"where": where, "changed": _span(found.changed)}
     if found.form == "episode":
         return Message(
-            "%(where)s, %(state)s in %(after)s%% of %(records)s records of %(changed)s, "
-            "against %(before)s%% before and after.",
+            "%(where)s, %(state)s in %(after)s of %(records)s records of %(changed)s, "
+            "against %(before)s before and after.",
             **figures,
         )
     return Message(
-        "%(where)s, %(state)s in %(after)s%% of %(records)s records of %(changed)s, against %(before)s%% in %(usual)s.",
+        "%(where)s, %(state)s in %(after)s of %(records)s records of %(changed)s, against %(before)s in %(usual)s.",
         usual=_span(found.usual),
         **figures,
     )
@@ -111,7 +117,8 @@ def _span(periods: Sequence[str]) -> Message | str:
     return Message("%(first)s to %(last)s", first=periods[0], last=periods[-1]) if len(periods) > 1 else periods[0]
 
 
-def _percent(share: float) -> float:
+def percent(share: float) -> Message:
     """Whole, unless that would turn a few into none or nearly all into all."""
     whole = round(100 * share)
-    return min(max(round(100 * share, 1), 0.1), 99.9) if 0 < share < 1 and whole in (0, 100) else whole
+    number = min(max(round(100 * share, 1), 0.1), 99.9) if 0 < share < 1 and whole in (0, 100) else whole
+    return Message("%(number)s%%", number=number)

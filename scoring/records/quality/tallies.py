@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from scoring.evaluation.breaks.peers import Standardisation
 from scoring.evaluation.intervals import Share, exact_share
-from scoring.records.quality.axes import constant, first_of, mix_of_cases
+from scoring.records.quality.axes import STRAY_PERIOD, constant, first_of, mix_of_cases
 from scoring.records.quality.indicators import INDICATORS, Counted, NotComputable, Tumours
 from scoring.records.settings import RecordSettings
 from scoring.records.understood import Understood, date_in
@@ -39,6 +39,8 @@ class IndicatorReport(Struct, frozen=True):
     tallies: dict[str, Tallies]
     not_computable: dict[str, dict[str, Any]]
     """The stored message that says why."""
+    reporters: dict[str, int]
+    """How many records each has."""
 
 
 def count_indicators(
@@ -49,7 +51,7 @@ def count_indicators(
     tumours = Tumours(understood, settings, failing)
     reporters = understood.values(by) if by else constant(len(data))
     days = understood.values(date_in(time, settings)) if time else constant(len(data))
-    years = combine(lambda day: day[:4] if day[:4].isdecimal() else "", days)
+    years = _years(days)
     axes = {"site": tumours.sites, "sex": first_of("sex", understood, settings), "year": years, "reporter": reporters}
     both = combine(lambda year, reporter: f"{year}|{reporter}", years, reporters)
     mix = mix_of_cases(understood, settings)
@@ -69,7 +71,16 @@ def count_indicators(
         # Given its site, whether a site is ill-defined is certain. Sex and age would say little without it.
         strata = [] if key.endswith("_site") else mix
         tallies[key] = Tallies(overall, split, by_year, _expected(counted, reporters, strata))
-    return IndicatorReport(tallies, not_computable)
+    sizes = zip(reporters.values, np.bincount(reporters.codes, minlength=len(reporters.values)).tolist(), strict=True)
+    return IndicatorReport(tallies, not_computable, {name: size for name, size in sorted(sizes) if size})
+
+
+def _years(days: Coded) -> Coded:
+    """A stray year counts as none."""
+    years = combine(lambda day: day[:4] if day[:4].isdecimal() else "", days)
+    sizes = dict(zip(years.values, np.bincount(years.codes, minlength=len(years.values)).tolist(), strict=True))
+    least = STRAY_PERIOD * max((size for year, size in sizes.items() if year), default=0)
+    return combine(lambda year: year if sizes[year] >= least else "", years)
 
 
 def _tallies(counted: Counted, axis: Coded) -> dict[str, Tally]:

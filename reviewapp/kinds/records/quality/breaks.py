@@ -1,0 +1,119 @@
+"""Each coding break as one sentence and one chart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db.models import TextChoices
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from reviewapp.dashboard.exhibit import Builders, Exhibit
+from reviewapp.dashboard.phrases import percent
+from reviewapp.dashboard.tables import Column, Counted, Number, Table
+from reviewapp.extracts.kinds import Shown
+from reviewapp.kinds.records.quality.charts import Comparison, funnel_chart, periods_chart
+from reviewapp.kinds.records.quality.decisions import break_id, decisions_on
+from reviewapp.kinds.records.quality.models import BreakDecision, QualityCheck
+from reviewapp.kinds.records.quality.publishing import EXACT, Exact
+from reviewapp.web.text import render_message
+from scoring.evaluation.breaks import Break
+from scoring.messages import Message
+from scoring.records.quality import breaks as words
+
+
+class Status(TextChoices):
+    OPEN = "open", gettext_lazy("Open")
+    EXPLAINED = "explained", gettext_lazy("Explained")
+    QUERIED = "queried", gettext_lazy("Made a query")
+
+
+@dataclass(eq=False)
+class ShownBreak:
+    check: QualityCheck
+    id: str
+    found: Break
+    decision: BreakDecision | None
+    counts: Exact = EXACT
+
+    @property
+    def status(self) -> Status:
+        return Status.EXPLAINED if self.decision else Status.OPEN
+
+    @property
+    def files(self) -> list[str]:
+        return [f"{self.id}.csv", f"{self.id}.{'periods' if self.found.period else 'funnel'}.svg"]
+
+    @cached_property
+    def message(self) -> Message:
+        found, figures = self.found, dict[str, Any]()
+        if self.counts is not EXACT:
+            after = round(found.after * found.records)
+            figures = {"after": self.counts.percent(after, found.records), "records": self.counts.count(found.records)}
+            if total := sum(point.total for point in found.points if point.label in found.usual):
+                figures["before"] = self.counts.percent(round(found.before * total), total)
+        return words.sentence(found, self._value_label, **figures)
+
+    @property
+    def sentence(self) -> str:
+        return render_message(self.message)
+
+    @cached_property
+    def _value_label(self) -> str:
+        extract = self.check.extract
+        shown = extract.kind.present([Shown(name=self.found.field, value=self.found.value)], extract.settings)
+        return shown[0]["label"] if shown and self.found.value else ""
+
+    def exhibit(self, *, with_peers: bool = True) -> Exhibit:
+        """Its chart names no other reporter. Its table does, and so is only for download."""
+        found, title = self.found, render_message(words.state_of(self.found, self._value_label))
+        points = found.points
+        compared = [point for point in points if with_peers and point.reference is not None]
+        others = {point.label: self.counts.of_peers(point.reference or 0) for point in compared}
+        if found.period:
+            name = found.group or _("All records")
+            chart = periods_chart(points, self.counts, title=title, alternative=self.sentence, name=name, others=others)
+        else:
+            chart = funnel_chart(
+                Comparison.of(found.points),
+                self.counts,
+                title=title,
+                alternative=self.sentence,
+                named=[found.group],
+                name=found.group,
+            )
+        columns = [
+            Column("group", _("Period") if found.period else _("Reporter")),
+            Counted("share", _("Share of records")),
+            Number("others", _("The other reporters"), format=percent),
+        ]
+        rows = [[each.label, self.counts.share(each.count, each.total), others.get(each.label)] for each in points]
+        note = _("These fields changed with it: %(fields)s.") % {"fields": ", ".join(found.related)}
+        return Exhibit(
+            title=title,
+            summary=self.sentence,
+            charts=[chart],
+            table=Table(columns, rows),
+            note=note if found.related else "",
+            download_only=True,
+        )
+
+
+def shown_breaks(check: QualityCheck, counts: Exact = EXACT) -> list[ShownBreak]:
+    """Strongest first."""
+    places = check.glance.breaks
+    each = zip(places, check.breaks, decisions_on(check, places), strict=True)
+    return [ShownBreak(check, break_id(place), found, decision, counts) for place, found, decision in each]
+
+
+def break_builders(breaks: Sequence[ShownBreak]) -> Builders:
+    """Each break by its id, and all of them in the columns of `plausibly breaks`."""
+
+    def listed() -> Exhibit:
+        table = words.as_table([each.found for each in breaks])
+        table = table.assign(status=[each.status.value for each in breaks], sentence=[each.sentence for each in breaks])
+        columns = [Column(name, name) for name in table.columns]
+        return Exhibit(title=_("Coding breaks"), table=Table(columns, table.to_numpy(object).tolist()))
+
+    return {"breaks": listed} | {each.id: each.exhibit for each in breaks}

@@ -1,0 +1,45 @@
+from django import forms
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+
+from reviewapp.dashboard.forms import OptionsForm
+from reviewapp.extracts.models import Extract
+from reviewapp.kinds.records.quality.basis import axes_of, offered_columns
+from reviewapp.kinds.records.quality.breaks import Status
+from reviewapp.kinds.records.quality.models import LONGEST_NOTE
+from reviewapp.kinds.records.quality.results import Gravity
+
+
+class AxesForm(forms.Form):
+    reporter_column = forms.CharField(label=_("Reporter"), required=False, strip=False, widget=forms.Select)
+    time_column = forms.CharField(label=_("Time"), required=False, strip=False, widget=forms.Select)
+
+    @classmethod
+    def of(cls, extract: Extract) -> "AxesForm":
+        form = cls(initial=dict(zip(cls.base_fields, axes_of(extract), strict=True)), label_suffix="")
+        for name, field in form.fields.items():
+            unchosen = [] if form.initial[name] and not getattr(extract.source, name) else [("", "–")]
+            field.widget.choices = [*unchosen, *((column, column) for column in offered_columns(extract))]
+        return form
+
+
+class IndicatorOptions(OptionsForm):
+    indicator = forms.CharField(label=_("In detail"), widget=forms.Select)
+
+
+class BreakOptions(OptionsForm):
+    status = forms.ChoiceField(label=_("Status"), choices=[("", _("All")), *Status.choices])
+
+
+class ProblemOptions(OptionsForm):
+    gravity = forms.ChoiceField(label=_("Such a record is"), choices=[("", _("All")), *Gravity.choices])
+    rule = forms.CharField(label=_("Rule"), max_length=100, widget=forms.Select)
+
+
+class ReportOptions(OptionsForm):
+    reporter = forms.CharField(max_length=36)
+    language = forms.ChoiceField(choices=settings.LANGUAGES)
+
+
+class DecisionForm(forms.Form):
+    note = forms.CharField(required=False, max_length=LONGEST_NOTE)

@@ -1,0 +1,55 @@
+from functools import cached_property
+
+import msgspec
+from django.db import models
+
+from reviewapp.accounts.models import User
+from reviewapp.extracts.models import Extract, Source
+from reviewapp.jobs.models import Job
+from reviewapp.kinds.records.quality.results import Glance
+from reviewapp.web.models import PublicModel
+from scoring.evaluation.breaks import Break
+from scoring.records.quality.tallies import IndicatorReport
+
+LONGEST_NOTE = 2_000
+
+
+class QualityCheck(models.Model):
+    """An extract's problems, indicators and breaks. Its job counts them again whenever their basis has changed."""
+
+    extract = models.OneToOneField(Extract, models.CASCADE, related_name="+")
+    job = models.ForeignKey(Job, models.PROTECT, related_name="+")
+    rules_basis = models.CharField(max_length=64, help_text="A digest of the rules that ran.")
+    basis = models.CharField(max_length=64, help_text="A digest of all that the results depend on.")
+    glance_json = models.TextField(blank=True, help_text="Empty, like the next two, until the job is done.")
+    indicators_json = models.TextField(blank=True)
+    breaks_json = models.TextField(blank=True)
+
+    @property
+    def is_ready(self) -> bool:
+        return bool(self.glance_json)
+
+    @cached_property
+    def glance(self) -> Glance:
+        return msgspec.json.decode(self.glance_json, type=Glance)
+
+    @cached_property
+    def indicators(self) -> IndicatorReport:
+        return msgspec.json.decode(self.indicators_json, type=IndicatorReport)
+
+    @cached_property
+    def breaks(self) -> list[Break]:
+        """Strongest first."""
+        return msgspec.json.decode(self.breaks_json, type=list[Break])
+
+
+class BreakDecision(PublicModel):
+    """What an analyst has done about a break. It holds for that break in the source's other extracts too."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="+")
+    reporter_column = models.TextField(blank=True)
+    reporter = models.TextField(blank=True, help_text="Empty for a break of all records.")
+    field = models.TextField()
+    period = models.TextField(blank=True, help_text="Empty for a difference from the peers.")
+    note = models.TextField(blank=True)
+    decided_by = models.ForeignKey(User, models.PROTECT, related_name="+")

@@ -1,0 +1,57 @@
+"""What the reports say of the reviewing: the errors found, fixed and left, the experts' hours, and open queries."""
+
+from dataclasses import replace
+
+from django.db.models import Count, Q, QuerySet, Sum
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
+from django.utils.translation import gettext as _
+
+from reviewapp.dashboard.exhibit import Exhibit
+from reviewapp.dashboard.phrases import tenths, whole
+from reviewapp.dashboard.study.headline import caveats as study_caveats
+from reviewapp.dashboard.study.precision import in_population
+from reviewapp.dashboard.study.published import PublishedEvidence
+from reviewapp.extracts.models import Extract
+from reviewapp.review.models import Review, Study, Verdict
+
+_SECONDS_IN_AN_HOUR = 3_600
+
+
+def caveats(extract: Extract) -> list[str]:
+    is_simulated = _verdicts(extract).filter(origin=Verdict.Origin.SIMULATED).exists()
+    return [_("These findings rest on simulated verdicts, wholly or in part.")] if is_simulated else []
+
+
+def _verdicts(extract: Extract) -> QuerySet[Verdict]:
+    """Those on this extract and on the source's earlier ones, without any of an open study."""
+    reviews = Review.objects.filter(extract__source=extract.source_id, extract__lte=extract.pk)
+    return Verdict.objects.filter(review__in=reviews.filter(Q(blind=False) | Q(state=Review.State.CLOSED)))
+
+
+def expert_hours(extract: Extract) -> Exhibit:
+    first_answers = _verdicts(extract).filter(revision=1, origin=Verdict.Origin.EXPERT)
+    timed = Q(seconds__gte=0)
+    given = first_answers.aggregate(all=Count("pk"), timed=Count("pk", filter=timed), sum=Sum("seconds", filter=timed))
+    title = _("The experts’ time")
+    if not given["timed"]:
+        return Exhibit.sentence(title, _("No expert’s verdict has been timed yet."))
+    each = given["sum"] / given["timed"]
+    hours = each * given["all"] / _SECONDS_IN_AN_HOUR
+    summary = _("Experts spent about %(hours)s hours on %(verdicts)s verdicts, or %(seconds)s seconds on each.")
+    figures = {"hours": tenths(hours), "verdicts": whole(given["all"]), "seconds": whole(each)}
+    note = _("The time runs from showing a record to its first answer. After a long pause, the mean stands in for it.")
+    return Exhibit.sentence(title, summary % figures, note)
+
+
+def errors_left(extract: Extract) -> Exhibit:
+    title = _("The errors left")
+    studies = Study.objects.filter(extract__source=extract.source_id, extract__lte=extract.pk)
+    sampled = studies.filter(state=Review.State.CLOSED, samples__ranking=None, samples__size__gt=0)
+    study = sampled.select_related("extract__source", "settings").order_by("closed_at").last()
+    if study is None or not (estimate := in_population(evidence := PublishedEvidence(study))).summary:
+        return Exhibit.sentence(title, _("Only a closed study with a random sample can estimate them."))
+    assert study.closed_at
+    origin = _("This is from the study “%(name)s”, which closed on %(date)s. Errors fixed since then are still in it.")
+    origin %= {"name": study.name, "date": date_format(localtime(study.closed_at))}
+    return replace(estimate, title=title, summary=" ".join([estimate.summary, origin, *study_caveats(evidence)]))

@@ -1,0 +1,10 @@
+PAGES = ["problems", "indicators", "breaks", "quality-reports", "quality-report"]
+ENDPOINTS = ["api-overview", "api-problems", "api-indicators", "api-breaks", "api-reporters", "api-quality-report"]
+
+ROUTES = {f"records:{name}": {"GET": "analyst"} for name in PAGES + ENDPOINTS} | {
+    "records:glance": {"GET": "admin analyst"},
+    "records:axes": {"POST": "analyst"},
+    "records:break": {"POST": "analyst"},
+    "records:api-axes": {"GET": "analyst", "PUT": "analyst"},
+    "records:api-break": {"PUT": "analyst"},
+}

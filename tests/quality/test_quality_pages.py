@@ -1,0 +1,192 @@
+"""A registry's quality through the pages and the API: the overview, indicators, breaks and reports."""
+
+import re
+from base64 import b64decode
+from functools import cache
+from io import BytesIO
+
+import numpy as np
+import pandas as pd
+import pytest
+from django.urls import reverse
+
+from reviewapp.audit.models import AuditEntry
+from reviewapp.extracts.services import delete_extract
+from reviewapp.kinds.records.quality.models import BreakDecision, QualityCheck
+from reviewapp.review.studies.services import close_study
+from reviewapp.review.studies.team import set_reviewer
+from tests.pipeline import judge, make_extract, make_study, make_worklist
+from tests.working import run_jobs
+
+SIZE = 3_003
+MEN_WITH_A_CERVIX = 13
+HOSPITALS = ["<b>North</b>", "East", "South", "West", "Lakeside", "Hillside"]
+
+
+@cache
+def registry(since=2021):
+    """North stops giving half of its grades, and Lakeside alone has many tumours of unknown basis."""
+    rng = np.random.default_rng(0)
+    hospital, year = rng.choice(HOSPITALS, SIZE), rng.integers(2018, 2024, SIZE)
+    table = pd.DataFrame({"record_id": [f"R{row:05}" for row in range(SIZE)], "hospital": hospital})
+    table["date_of_diagnosis"] = [f"{each}-{rng.integers(1, 13):02}-15" for each in year]
+    table["sex"], table["topography"], table["morphology"] = rng.choice(["M", "W"], SIZE), "C18.7", "8140/3"
+    table.loc[(table["sex"] == "M") & (rng.random(SIZE) < 0.2), "topography"] = "C61.9"
+    table["grade"] = rng.choice(["1", "2", "3"], SIZE)
+    table["basis_of_diagnosis"] = np.where(rng.random(SIZE) < np.where(hospital == "Lakeside", 0.4, 0.05), "9", "7")
+    table.loc[(hospital == HOSPITALS[0]) & (year >= since) & (rng.random(SIZE) < 0.5), "grade"] = ""
+    table.loc[: MEN_WITH_A_CERVIX - 1, ["sex", "topography"]] = ["M", "C53.9"]
+    return table
+
+
+@pytest.fixture
+def extract(admin):
+    imported = make_extract(admin, registry())
+    run_jobs()
+    return imported
+
+
+def address(name, extract, *arguments):
+    return reverse(f"records:{name}", args=[extract.public_id, *arguments])
+
+
+def breaks(api, extract, **options):
+    return {each["field"]: each for each in api.get(address("api-breaks", extract), options).json()["results"]}
+
+
+def report_text(response):
+    """With the words of its pictures."""
+    html = response.content.decode()
+    return re.sub(r"base64,([^\"]+)", lambda found: b64decode(found[1]).decode(), html)
+
+
+def test_each_count_of_the_overview_leads_to_its_records(extract, analyst, pages_of, api_of):
+    pages, api = pages_of(analyst), api_of(analyst)
+    overview = api.get(address("api-overview", extract)).json()
+    assert [each["records"] for each in overview["counts"]] == [MEN_WITH_A_CERVIX, 0, 0]
+    (largest,) = overview["largest"]
+    for page in (reverse("extracts:extract", args=[extract.public_id]), reverse("extracts:sources")):
+        assert f'{address("problems", extract)}?gravity=impossible">{MEN_WITH_A_CERVIX}<' in pages.get(page).text
+    expected = registry()["record_id"][:MEN_WITH_A_CERVIX].tolist()
+    for chosen in ({"gravity": "impossible"}, {"rule": largest["rule"]}):
+        listed = api.get(address("api-problems", extract), chosen).json()["results"]
+        assert [each["source_id"] for each in listed] == expected
+        assert all("C53" in each["reason"] and "sex" in each["suspect_fields"] for each in listed)
+        assert all(name in pages.get(address("problems", extract), chosen).text for name in expected)
+    download = api.get(address("api-problems", extract), {"file": "failing-records.csv"})
+    assert pd.read_csv(BytesIO(download.getvalue()))["source_id"].tolist() == expected
+    assert AuditEntry.objects.filter(action="problems.exported").exists()
+
+
+def test_a_changed_rule_is_counted_again_and_no_outdated_count_shows_meanwhile(extract, analyst, pages_of, api_of):
+    api = api_of(analyst)
+    key = api.get(address("api-overview", extract)).json()["largest"][0]["rule"]
+    api.post(address("api-rule-switch", extract), {"key": key, "on": False})
+    assert api.get(address("api-overview", extract)).status_code == 409
+    assert "being checked" in pages_of(analyst).get(reverse("extracts:extract", args=[extract.public_id])).text
+    assert api.get(address("api-problems", extract), {"rule": key}).status_code == 400
+    run_jobs()
+    assert api.get(address("api-overview", extract)).json()["largest"] == []
+
+
+def test_an_explained_break_stays_so_in_the_next_delivery_and_goes_with_the_source(extract, admin, analyst, api_of):
+    api = api_of(analyst)
+    found = breaks(api, extract)
+    assert {field: (each["group"], each["period"]) for field, each in found.items()} == {
+        "grade": (HOSPITALS[0], "2021"),
+        "basis_of_diagnosis": ("Lakeside", ""),
+    }
+    for file in found["grade"]["files"] + found["basis_of_diagnosis"]["files"]:
+        assert api.get(address("api-breaks", extract), {"file": file}).status_code == 200
+    decision = address("api-break", extract, found["grade"]["id"])
+    for _twice in range(2):
+        assert api.put(decision, {"status": "explained", "note": "A new form"}).status_code == 204
+    assert api.put(decision, {"status": "explained", "note": "From an older tab"}).status_code == 409
+
+    corrected = registry(since=2022).copy()
+    corrected.loc[0, "sex"] = "W"
+    later = make_extract(admin, corrected, source=extract.source)
+    run_jobs()
+    (explained,) = breaks(api, later, status="explained").values()
+    assert (explained["period"], explained["note"]) == ("2022", "A new form")
+    overview = api.get(address("api-overview", later)).json()
+    assert overview["counts"][0] == {"gravity": "impossible", "records": 12, "before": 13}
+    assert overview["open_breaks"] == 1
+    for each in (later, extract):
+        delete_extract(actor=admin, extract=each)
+    assert not (QualityCheck.objects.exists())
+    assert not (BreakDecision.objects.exists())
+
+
+def test_the_pages_explain_a_break_and_open_it_again(extract, analyst, pages_of, api_of):
+    pages, decision = pages_of(analyst), address("break", extract, breaks(api_of(analyst), extract)["grade"]["id"])
+    page = pages.post(decision, {"status": "explained", "note": "<i>A new form</i>"}, follow=True).text
+    assert "Still open: 1." in page
+    assert "&lt;i&gt;A new form" in page
+    assert "<b>North" not in page
+    assert "Still open: 2." in pages.post(decision, {"status": "open"}, follow=True).text
+
+
+def test_other_columns_can_name_the_reporter_and_the_time(extract, analyst, api_of):
+    api, axes = api_of(analyst), address("api-axes", extract)
+    assert api.get(axes).json() == {"reporter_column": "hospital", "time_column": "date_of_diagnosis"}
+    for refused in ("record_id", "nothing", "date_of_diagnosis"):
+        assert api.put(axes, {"reporter_column": refused, "time_column": "date_of_diagnosis"}).status_code == 400
+    api.put(axes, {"reporter_column": "sex", "time_column": ""})
+    run_jobs()
+    assert [each["name"] for each in api.get(address("api-reporters", extract)).json()["results"]] == ["M", "W"]
+
+
+def test_the_indicators_are_counted_by_each_split_and_name_the_reporter_that_stands_out(extract, analyst, api_of):
+    answer = api_of(analyst).get(address("api-indicators", extract), {"indicator": "unknown_basis"}).json()
+    tables = {table["key"]: table for table in answer["tables"]}
+    unknown = registry()["basis_of_diagnosis"] == "9"
+    for key in ("by_year", "by_reporter", "by_site", "by_sex"):
+        assert sum(row["share_count"] for row in tables[key]["rows"]) == unknown.sum()
+        assert sum(row["share_total"] for row in tables[key]["rows"]) == SIZE
+    assert tables["by_reporter"]["summary"] == "Beyond the outer limits: Lakeside."
+    assert {"Age unknown", "Mortality to incidence"} <= {row["indicator"] for row in tables["not_computed"]["rows"]}
+
+
+def test_the_directors_report_is_masked_and_needs_nothing_else(extract, admin, analyst, expert, api_of):
+    study = make_study(admin, extract, [], random_size=20)
+    judge(expert, study, lambda item: "implausible" if item.row % 4 == 0 else "plausible")
+    close_study(actor=admin, study=study)
+    response = api_of(analyst).get(address("api-quality-report", extract))
+    text = report_text(response)
+    assert "Of 3,000 records, 10 are impossible, fewer than 10 unlikely" in text
+    assert "Judging the whole population" in text
+    assert "hours on 20 verdicts" in text
+    assert "3,003" not in text
+    assert "R000" not in text
+    assert not re.search(r'(src|href)="(?!data:)', text)
+    counts = re.findall(r"\(([\d,]+) of ([\d,]+)\)", text.partition("The usual indicators")[2])
+    assert counts
+    assert all(int(count.replace(",", "")) % 5 == 0 for pair in counts for count in pair)
+    assert response["Content-Security-Policy"].startswith("default-src 'none'")
+    assert '<html lang="de">' in api_of(analyst).get(address("api-quality-report", extract), {"language": "de"}).text
+
+
+def test_a_reporters_report_names_no_peer(extract, analyst, api_of):
+    api = api_of(analyst)
+    ids = {each["name"]: each["id"] for each in api.get(address("api-reporters", extract)).json()["results"]}
+    text = report_text(api.get(address("api-quality-report", extract), {"reporter": ids["Lakeside"]}))
+    assert "differ from the other reporters’ in: Microscopically verified; Basis of diagnosis unknown" in text
+    assert "At Lakeside, basis_of_diagnosis is “9”" in text
+    assert not any(name in text for name in ("North", "East", "South", "West", "Hillside"))
+    assert api.get(address("api-quality-report", extract), {"reporter": "Lakeside"}).status_code == 400
+
+
+def test_the_overview_says_what_waits_and_is_locked_for_a_studys_reviewer(extract, admin, make_user, pages_of, api_of):
+    reviewer = make_user("reviewer", "analyst", "expert", sites=extract.site_counts)
+    make_worklist(admin, extract, "rules")
+    waiting = api_of(reviewer).get(reverse("dashboard:api-waiting", args=[extract.public_id])).json()["waiting"]
+    assert [each["who"] for each in waiting] == ["Experts"]
+    set_reviewer(actor=admin, study=make_study(admin, extract, []), person=reviewer, part="reviews")
+    pages, api = pages_of(reviewer), api_of(reviewer)
+    for page in (reverse("extracts:extract", args=[extract.public_id]), reverse("extracts:sources")):
+        assert not re.search("Impossible|coding breaks|What waits", pages.get(page).text)
+    for name in ("glance", "problems", "indicators", "breaks", "quality-reports", "quality-report"):
+        assert pages.get(address(name, extract)).status_code == 403
+    for name in ("overview", "problems", "indicators", "breaks", "reporters", "quality-report"):
+        assert api.get(address(f"api-{name}", extract)).status_code == 403

@@ -111,6 +111,8 @@ async function send(button) {
   const answer = button.dataset.label;
   const body = new URLSearchParams(new FormData(button.form, button));
   body.delete("csrfmiddlewaretoken");
+  // A wide record has more of these than the server takes in one form.
+  for (const input of button.form.querySelectorAll(".should-be input")) if (!input.value) body.delete(input.name);
   saved.textContent = answer ? saved.dataset.saving : "";
   const html = await request(button.form.action, body);
   const committed = answer && html !== null;
@@ -143,14 +145,54 @@ desk.addEventListener("click", (event) => {
   // The second half of a double click would land on the next item.
   if (button && event.detail > 1) return event.preventDefault();
   if (button?.dataset.go) goBack(button.dataset.go);
+  if (button?.dataset.take) take(button);
 });
+
+const tickBoxOf = (control) => control.closest(".should-be").previousElementSibling.control;
+
+function enter(control, state) {
+  control[stateProperty(control)] = state;
+  control.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function take(button) {
+  enter(tickBoxOf(button), true);
+  enter(button.closest(".should-be").querySelector("input"), button.dataset.take);
+}
+
+// Of these controls, the one beside the field that has the focus, or else those beside ticked fields.
+function besideChosenFields(controls) {
+  const focused = controls.filter((control) => tickBoxOf(control) === document.activeElement);
+  return focused.length ? focused : controls.filter((control) => tickBoxOf(control).checked);
+}
+
+function takeProposed() {
+  const buttons = [...desk.querySelectorAll("[data-take]")];
+  const chosen = besideChosenFields(buttons);
+  (chosen.length ? chosen : buttons).forEach(take);
+}
+
+function typeValue() {
+  const inputs = besideChosenFields([...desk.querySelectorAll(".should-be input")]);
+  const input = inputs.find((each) => !each.value) ?? inputs[0];
+  if (!input) return moveAmongFields(1);
+  enter(tickBoxOf(input), true);
+  input.focus();
+  input.select();
+}
 
 function moveAmongFields(step) {
   const boxes = [...desk.querySelectorAll("[name=fields]")];
   boxes.at((boxes.indexOf(document.activeElement) + step) % boxes.length)?.focus();
 }
 
+const fieldKeys = new Map([["m", () => moveAmongFields(1)], ["p", takeProposed], ["v", typeValue]]);
+
 document.addEventListener("keydown", (event) => {
+  if (event.target.matches(".should-be input") && event.key === "Enter" && !event.isComposing) {
+    event.preventDefault();
+    return tickBoxOf(event.target).focus();
+  }
   if (event.target.matches("textarea, select, input:not([type=checkbox], [type=radio])")) {
     if (event.key === "Escape") desk.focus({ preventScroll: true });
     return;
@@ -164,10 +206,10 @@ document.addEventListener("keydown", (event) => {
   }
   if (!keysOn.checked || (guide.matches(":popover-open") && key !== "i")) return;
   const control = [...document.querySelectorAll("[data-key]")].find((element) => element.dataset.key === key);
-  if (!control && key !== "m") return;
+  if (!control && !fieldKeys.has(key)) return;
   event.preventDefault();
   if (event.repeat) return;
-  if (!control) moveAmongFields(1);
+  if (!control) fieldKeys.get(key)();
   else if (control.matches("textarea")) control.focus();
   else control.click();
 });

@@ -105,7 +105,9 @@ def viewed_history(actor: User, index: Index, position: int) -> RecordHistory:
 
 def _said(standing: StandingVerdicts, row: int) -> Iterator[Said]:
     by_item = {each.item_id: each for each in standing.history.get(row, ())}
-    given = Verdict.objects.filter(item__in=list(by_item)).select_related("expert", "item__review__settings")
+    given = Verdict.objects.filter(item__in=list(by_item)).select_related(
+        "expert", "item__review__settings", "item__review__extract__source"
+    )
     for verdict in given.order_by("-created_at", "-pk"):
         blind = verdict.item.review.blind
         yield Said(
@@ -113,7 +115,7 @@ def _said(standing: StandingVerdicts, row: int) -> Iterator[Said]:
             expert=verdict.expert.username if verdict.expert and not blind else "",
             in_study=blind,
             reason=reason_of(verdict.item)[0],
-            verdict=visible_verdict(verdict, standing.kind),
+            verdict=visible_verdict(verdict, verdict.item.review),
             state=_state(standing, row, by_item[verdict.item_id], verdict),
         )
 

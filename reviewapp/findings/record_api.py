@@ -14,7 +14,7 @@ from reviewapp.review.desk.serializers import VerdictSerializer
 from reviewapp.web.api import validated
 
 
-class RecordSearchSerializer(serializers.Serializer):
+class RecordIdSerializer(serializers.Serializer):
     source_id = serializers.CharField(max_length=1000, trim_whitespace=False)
 
 
@@ -49,12 +49,12 @@ class RecordHistorySerializer(serializers.Serializer):
 class RecordSearch(IndexView):
     @extend_schema(
         summary="Find the positions of the records with an id",
-        request=RecordSearchSerializer,
+        request=RecordIdSerializer,
         responses=PositionsSerializer,
     )
     def post(self, request: Request, extract_id: UUID) -> Response:
         index = self.index(extract_id)
-        return Response({"positions": positions_with_id(index, **validated(RecordSearchSerializer, request.data))})
+        return Response({"positions": positions_with_id(index, **validated(RecordIdSerializer, request.data))})
 
 
 class RecordDetail(IndexView):

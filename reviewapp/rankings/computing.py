@@ -25,7 +25,7 @@ class ExtractRanker(Ranker):
         super().__init__(self.data.dataset, detector, rows)
 
     def table(self, own_scores: np.ndarray, progress: Progress) -> pd.DataFrame:
-        """The items in rank order. Only the first `STORED_ROWS` have `fields` and a `reason`.
+        """The items in rank order. Only the first `STORED_ROWS` have `fields`, a `reason` and `proposed`.
 
         If any item has a partner, each also has the `own_score` and `own_rank` that it would have without one.
         """
@@ -48,15 +48,18 @@ class ExtractRanker(Ranker):
         of_pair = stored_form([Explanation(pairing.fields, pairing.for_experts) for pairing in pairings])
         of_item = stored_form([own.explanations[number] for number in own.explanation_of[places]])
         table = of_pair.add_prefix("pair_").join(of_item.add_prefix("own_")).set_axis(places)
+        table = table.drop(columns=["pair_proposed", "own_proposed"])
         return table.join(paired.set_axis(places).astype({"partner": "Int64"}).add_prefix("pair_"))
 
 
 def stored_form(explanations: list[Explanation]) -> pd.DataFrame:
+    """Of two values that are proposed for one field, the first counts."""
     distinct = {id(each.reason): each.reason for each in explanations}
     texts = {key: _ENCODER.encode(reason).decode() for key, reason in distinct.items()}
     return pd.DataFrame(
         {
             "fields": pd.Series([list(each.fields) for each in explanations], dtype=object),
             "reason": [texts[id(each.reason)] for each in explanations],
+            "proposed": [_ENCODER.encode(dict(each.proposed[::-1])).decode() for each in explanations],
         }
     )

@@ -34,13 +34,14 @@ def new_listing(ranking: Ranking, attempt: UUID | None = None) -> Listing:
 
 
 def write_listing(listing: Listing, items: pd.DataFrame, writing: Transaction) -> None:
-    """Insert `items`, which have `row` and the `LISTED_COLUMNS` in rank order, each batch inside `writing()`."""
+    """Insert `items`, with `row`, `proposed` and the `LISTED_COLUMNS` in rank order, each batch inside `writing()`."""
     fields = [msgspec.json.encode(list(names)).decode() for names in items["fields"]]
-    numbers: dict[tuple[str, str], int] = {}
-    explained_by = [numbers.setdefault(pair, len(numbers)) for pair in zip(fields, items["reason"], strict=True)]
-    explanations = pd.DataFrame(list(numbers), columns=["fields", "reason"])
+    numbers: dict[tuple[str, str, str], int] = {}
+    each_item = zip(fields, items["reason"], items["proposed"], strict=True)
+    explained_by = [numbers.setdefault(explanation, len(numbers)) for explanation in each_item]
+    explanations = pd.DataFrame(list(numbers), columns=["fields", "reason", "proposed"])
     explanations["number"] = explanations.index
-    explanations["english"] = [Message.from_json(msgspec.json.decode(reason)).render() for _, reason in numbers]
+    explanations["english"] = [Message.from_json(msgspec.json.decode(reason)).render() for _, reason, _ in numbers]
     listed = items[["row", "source_id", "site", "score"]].assign(
         rank=np.arange(len(items)) + 1, explanation=explained_by
     )
@@ -57,7 +58,8 @@ def write_unlisted(path: str, table: pd.DataFrame, listed_count: int) -> str:
     is_unlisted = np.arange(len(table)) >= listed_count
     emptied = {name: table[name].where(is_unlisted, None) for name in LISTED_COLUMNS}
     # A category would keep a listed item's value in the file's dictionary.
-    return write_table(path, table.assign(**emptied).astype({"source_id": "str"}), SCORES_IN_A_GROUP)
+    unlisted = table.drop(columns="proposed").assign(**emptied).astype({"source_id": "str"})
+    return write_table(path, unlisted, SCORES_IN_A_GROUP)
 
 
 @contextmanager

@@ -43,6 +43,7 @@ class ListedExplanation(models.Model):
     number = models.PositiveIntegerField()
     fields = models.TextField(help_text="A JSON list, worst first.")
     reason = models.TextField(help_text="A message as JSON.")
+    proposed = models.TextField(default="{}", help_text="A JSON object: for suspect fields, the value that would fit.")
     english = models.TextField(help_text="The reason as a sentence, for SQL.")
 
 

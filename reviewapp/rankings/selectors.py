@@ -90,6 +90,16 @@ def read_listed(ranking: Ranking, ranks: Sequence[int] | None = None) -> pd.Data
     return pd.DataFrame(rows, columns=["rank", "row", *LISTED_COLUMNS]).astype({"score": float})
 
 
+def read_proposed(ranking: Ranking, ranks: Sequence[int]) -> list[dict[str, str]]:
+    """For each of these ranks, the values that the detector proposed, by field."""
+    numbers = dict(
+        ListedItem.objects.filter(listing=ranking.listing_id, rank__in=ranks).values_list("rank", "explanation")
+    )
+    explanations = ListedExplanation.objects.filter(listing=ranking.listing_id, number__in=numbers.values())
+    proposed = dict(explanations.values_list("number", "proposed"))
+    return [msgspec.json.decode(proposed[numbers[rank]]) if rank in numbers else {} for rank in ranks]
+
+
 def require_current_values(ranking: Ranking, extract: Extract) -> None:
     """The reasons of an older ranking may quote a column that is hidden now."""
     if ranking.settings_id != extract.settings_id and not np.array_equal(

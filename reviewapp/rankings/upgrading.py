@@ -35,7 +35,7 @@ def _list(ranking_id: int) -> None:
     ranking = Ranking.objects.select_for_update().filter(pk=ranking_id, listing=None).first()
     if ranking is None:
         return
-    table = read_table(ranking.old_scores_path)
+    table = read_table(ranking.old_scores_path).assign(proposed="{}")
     listing = new_listing(ranking)
     listing.save()
     ranking.listing = listing

@@ -10,7 +10,7 @@ from reviewapp.review.judged import with_verdicts
 from reviewapp.review.models import Item, Review, Verdict
 from reviewapp.review.settling import SETTLED_FIELDS, settle
 
-_SHARED = ("review_id", "expert_id", "answer", "fields", "details", "note", "batch")
+_SHARED = ("review_id", "expert_id", "answer", "fields", "question", "details", "note", "batch")
 
 
 def batch_of(expert: User, verdict: Verdict) -> QuerySet[Verdict]:
@@ -26,15 +26,25 @@ def repeat_verdict(lead: Verdict, item_ids: Sequence[int], review: Review) -> No
     earlier.update(current=False)
     Verdict.objects.bulk_create(
         Verdict(
-            item_id=pk,
-            fingerprint=fingerprint,
+            item=item,
+            fingerprint=item.fingerprint,
+            proposed=_proposed_for(item, lead),
             origin=Verdict.Origin.BULK,
-            revision=revisions.get(pk, 0) + 1,
+            revision=revisions.get(item.pk, 0) + 1,
             **{name: getattr(lead, name) for name in _SHARED},
         )
-        for pk, fingerprint in Item.objects.filter(pk__in=item_ids).values_list("pk", "fingerprint")
+        for item in Item.objects.filter(pk__in=item_ids).only("fingerprint", "shown", "proposed")
     )
     settle_again(item_ids, review)
+
+
+def _proposed_for(item: Item, lead: Verdict) -> dict[str, str]:
+    """The expert's value goes only to an item that has the same value now, and for which the same was proposed."""
+
+    def situation(of: Item, name: str) -> tuple[object, object]:
+        return next((entry["value"] for entry in of.shown if entry["name"] == name), None), of.proposed.get(name)
+
+    return {name: value for name, value in lead.proposed.items() if situation(item, name) == situation(lead.item, name)}
 
 
 def settle_again(item_ids: Sequence[int], review: Review) -> None:

@@ -1,5 +1,6 @@
 """Lets an expert find a verdict that they gave."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -26,6 +27,10 @@ class History:
     def __init__(self, expert: User, review: Review | None = None) -> None:
         self.expert = expert
         self.reviews = {each.pk: each for each in ([review] if review else worklists_for(expert))}
+        # Settings remember how their items are presented, so the worklists of many months share one object.
+        settings = {each.settings_id: each.settings for each in self.reviews.values()}
+        for each in self.reviews.values():
+            each.settings = settings[each.settings_id]
 
     def matching(self, search: str = "") -> Any:
         """The verdicts, the latest first, that have each word of the search in something that the expert may see."""
@@ -37,8 +42,11 @@ class History:
 
     def show(self, verdicts: Iterable[Verdict]) -> Sequence[PastVerdict]:
         verdicts = list(map(self._in_review, verdicts))
-        for review in dict.fromkeys(verdict.item.review for verdict in verdicts):
-            record_ids = [one for each in verdicts if each.review_id == review.pk for one in each.item.source_ids]
+        by_source = defaultdict(list)
+        for verdict in verdicts:
+            by_source[verdict.item.review.extract.source_id].append(verdict.item)
+        for items in by_source.values():
+            review, record_ids = items[0].review, [source_id for item in items for source_id in item.source_ids]
             seen = STUDY_VERDICTS_SEEN if review.blind else WORKLIST_VERDICTS_SEEN
             seen.record(self.expert, review, source=review.extract.source, record_ids=record_ids)
         return list(map(past_verdict, verdicts))

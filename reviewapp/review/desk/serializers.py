@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from reviewapp.review.desk.alike import MOST_AT_ONCE
 from reviewapp.review.desk.history import LONGEST_SEARCH
-from reviewapp.review.desk.verdicts import LONGEST_NOTE
+from reviewapp.review.desk.verdicts import LONGEST_NOTE, LONGEST_QUESTION, LONGEST_VALUE
 from reviewapp.review.desk.visibility import STATES, PastVerdict
 
 
@@ -17,6 +17,17 @@ class VerdictSerializer(serializers.Serializer):
         max_length=1_000,
         required=False,
         help_text="The names of the fields at fault. An answer that clears the item drops them.",
+    )
+    proposed = serializers.DictField(
+        child=serializers.CharField(max_length=LONGEST_VALUE, allow_blank=True),
+        required=False,
+        help_text="For fields at fault, what they should hold.",
+    )
+    question = serializers.CharField(
+        max_length=LONGEST_QUESTION,
+        allow_blank=True,
+        required=False,
+        help_text="For whoever reported the record. An answer that clears the item drops it.",
     )
     details = serializers.DictField(
         child=serializers.CharField(max_length=200, allow_blank=True),
@@ -64,6 +75,7 @@ class ShownSerializer(serializers.Serializer):
 class HintsSerializer(serializers.Serializer):
     reason = serializers.CharField()
     suspect_fields = serializers.ListField(child=serializers.CharField())
+    proposed = serializers.DictField(child=serializers.CharField(), help_text="By field, the value that would fit.")
     source_ids = serializers.ListField(child=serializers.CharField())
     twins = serializers.IntegerField()
     alike = serializers.IntegerField(help_text="Other items with these suspect values that you could answer now.")

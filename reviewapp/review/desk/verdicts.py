@@ -22,6 +22,8 @@ from reviewapp.web.sql import change, select
 from scoring.messages import InputError
 
 LONGEST_NOTE = 4_000
+LONGEST_QUESTION = 1_000
+LONGEST_VALUE = 200
 LONGEST_TIMED_SECONDS = 300
 """Beyond this the expert was doing something else, and the time would mislead the estimates of time left."""
 VERDICTS_BETWEEN_REFILLS = 10
@@ -44,6 +46,8 @@ def give_verdict(
     offer: Offer,
     answer: str,
     fields: Sequence[str] = (),
+    proposed: Mapping[str, str] | None = None,
+    question: str = "",
     details: Mapping[str, Any] | None = None,
     note: str = "",
     origin: Verdict.Origin = Verdict.Origin.EXPERT,
@@ -53,15 +57,16 @@ def give_verdict(
     A new answer on the item that led an answer in bulk changes all of that. On any other item, it changes that alone.
     """
     item, review = offer.item, offer.item.review
-    fields, details = _checked_fields(item, answer, fields), checked_details(review.extract.kind, details or {})
+    details = checked_details(review.extract.kind, details or {})
+    said = {"answer": answer, "details": details, "note": note}
+    said |= _checked_faults(item, answer, fields, proposed or {}, question)
     lock_for_answer(review)
     revisions = verdicts_on(item)
     verdicts = [verdict for verdict in revisions if verdict.current]
     if offer.adjudicating:
         _check_adjudication(expert, item)
     earlier = next((verdict for verdict in verdicts if verdict.expert_id == expert.pk), None)
-    said = earlier and (earlier.answer, earlier.fields, earlier.details, earlier.note)
-    if earlier and said == (answer, fields, details, note) and not is_reopened(item):
+    if earlier and said == {name: getattr(earlier, name) for name in said} and not is_reopened(item):
         return earlier
     if earlier:
         Verdict.objects.filter(pk=earlier.pk).update(current=False)
@@ -71,10 +76,7 @@ def give_verdict(
         item=item,
         review=review,
         expert=expert,
-        answer=answer,
-        fields=fields,
-        details=details,
-        note=note,
+        **said,
         origin=origin,
         fingerprint=item.fingerprint,
         adjudicating=offer.adjudicating,
@@ -119,15 +121,22 @@ def withdraw_verdict(*, expert: User, offer: Offer) -> int:
     return len(item_ids)
 
 
-def _checked_fields(item: Item, answer: str, fields: Sequence[str]) -> list[str]:
-    """The marked fields in the order shown. An answer that clears the item leaves no field at fault."""
+def _checked_faults(
+    item: Item, answer: str, fields: Sequence[str], proposed: Mapping[str, str], question: str
+) -> dict[str, Any]:
+    """A verdict's `fields` in the order shown, `proposed` and `question`. An answer that clears the item has none."""
     kind = item.review.extract.kind
     if not (chosen := kind.answer(answer)):
         raise InputError("The answer must be one of: %(answers)s.", answers=[known.code for known in kind.answers])
-    marked = [entry["name"] for entry in item.shown if entry["name"] in fields]
-    if set(fields) - set(marked):
+    marked = {entry["name"]: entry["value"] for entry in item.shown if entry["name"] in fields}
+    if set(fields) - marked.keys():
         raise InputError("Only the fields that are shown can be marked.")
-    return [] if chosen.outcome == Outcome.CLEAR else marked
+    if proposed.keys() - marked.keys():
+        raise InputError("A value can be proposed only for a field that is marked as being at fault.")
+    if chosen.outcome == Outcome.CLEAR:
+        return {"fields": [], "proposed": {}, "question": ""}
+    changes = {name: proposed[name] for name, value in marked.items() if proposed.get(name, "") not in ("", value)}
+    return {"fields": list(marked), "proposed": changes, "question": question}
 
 
 def _check_adjudication(expert: User, item: Item) -> None:

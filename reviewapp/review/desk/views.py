@@ -17,7 +17,7 @@ from reviewapp.review.desk.history import LONGEST_SEARCH, History
 from reviewapp.review.desk.queue import skip
 from reviewapp.review.desk.serializers import BulkVerdictSerializer, VerdictSerializer
 from reviewapp.review.desk.serving import serve_desk
-from reviewapp.review.desk.verdicts import LONGEST_NOTE, give_verdict, withdraw_verdict
+from reviewapp.review.desk.verdicts import LONGEST_NOTE, LONGEST_QUESTION, LONGEST_VALUE, give_verdict, withdraw_verdict
 from reviewapp.review.desk.visibility import Desk, heading_of, open_reviews
 from reviewapp.review.models import Review
 from reviewapp.review.studies.team import set_reviewer
@@ -98,7 +98,10 @@ def _posted(serializer: type[VerdictSerializer], request: SignedInRequest) -> di
             "The verdict needs an answer, and a note of at most %(limit)s characters without control characters.",
             limit=LONGEST_NOTE,
         )
-    return posted.validated_data
+    verdict = posted.validated_data
+    # The page also sends what was typed beside a field whose tick was then taken away.
+    typed = verdict.get("proposed", {})
+    return verdict | {"proposed": {name: typed[name] for name in verdict.get("fields", ()) if name in typed}}
 
 
 def _desk(request: SignedInRequest, review: Review, desk: Desk, **told: Any) -> HttpResponse:
@@ -113,5 +116,7 @@ def _desk_context(review: Review, desk: Desk) -> dict[str, Any]:
         "desk": desk,
         "item": desk.item,
         "longest_note": LONGEST_NOTE,
+        "longest_question": LONGEST_QUESTION,
+        "longest_value": LONGEST_VALUE,
         "details": details_form(review.extract.kind, initial=given.details if given else None),
     }

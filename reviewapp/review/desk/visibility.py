@@ -13,7 +13,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext
 
 from reviewapp.accounts.models import User
-from reviewapp.extracts.kinds import Answer, Kind, Presented, Text, listable
+from reviewapp.extracts.kinds import Answer, Presented, Shown, Text, listable
 from reviewapp.review.desk.bulk import batch_of
 from reviewapp.review.desk.reasons import speaks_of
 from reviewapp.review.desk.selectors import has_waiting_items, is_reopened, open_reviews_of, unasked_alike, verdicts_on
@@ -33,8 +33,15 @@ class VisibleVerdict:
     answer: str
     label: str
     fields: list[str]
+    proposed: dict[str, str]
+    question: str
     details: dict[str, str]
     note: str
+
+    @property
+    def faults(self) -> list[str]:
+        """Each marked field, with the value that it should hold."""
+        return [f"{name} → {self.proposed[name]}" if name in self.proposed else name for name in self.fields]
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,7 @@ class Hints:
     reason_values: dict[str, Any]
     """For a kind's template, to mark what the reason rests on."""
     suspect_fields: list[str]
+    proposed: dict[str, str]
     source_ids: list[str]
     twins: int
     alike: int
@@ -70,6 +78,8 @@ class VisibleItem:
     agreed: bool
     """For an adjudicator: the others have come to agree, so the item needs no adjudication."""
     hints: Hints | None
+    proposed_labels: dict[str, str]
+    """What each of the proposed codes among the hints stands for."""
 
     @property
     def listed_fields(self) -> list[Presented]:
@@ -100,6 +110,10 @@ class OwnReview:
     stylesheet: str
     judged: int | None = None
     left: int | None = None
+
+    @property
+    def takes_questions(self) -> bool:
+        return any(answer.outcome != Outcome.CLEAR for answer in self.answers)
 
 
 @dataclass(frozen=True)
@@ -156,7 +170,7 @@ def past_verdict(verdict: Verdict) -> PastVerdict:
         reason=hints.reason if hints else "",
         pairs=[(name, Truncator(value).chars(VALUE_LENGTH_LISTED)) for name, value in chosen[:VALUES_LISTED]],
         at=verdict.created_at,
-        verdict=visible_verdict(verdict, review.extract.kind),
+        verdict=visible_verdict(verdict, review),
         in_bulk=bool(verdict.batch),
         reopened=is_reopened(item),
     )
@@ -167,7 +181,8 @@ def searchable_text(verdict: Verdict) -> str:
     item, review = verdict.item, verdict.item.review
     withheld = review.extract.kind.withheld(review.settings)
     parts = [_as_text(entry["value"]) for entry in item.shown if entry["name"] not in withheld]
-    parts += [visible_verdict(verdict, review.extract.kind).label, verdict.note, *verdict.fields]
+    said = visible_verdict(verdict, review)
+    parts += [said.label, said.note, said.question, *said.faults]
     parts += [] if review.blind else [*item.source_ids, reason_of(item)[0], review.extract.source.name]
     return " ".join(parts).casefold()
 
@@ -191,10 +206,16 @@ def visible_desk(expert: User, review: Review, offer: Offer | None) -> Desk:
     )
 
 
-def visible_verdict(verdict: Verdict, kind: Kind) -> VisibleVerdict:
-    answer = kind.answer(verdict.answer)
+def visible_verdict(verdict: Verdict, review: Review) -> VisibleVerdict:
+    answer, withheld = review.extract.kind.answer(verdict.answer), review.extract.kind.withheld(review.settings)
     return VisibleVerdict(
-        verdict.answer, str(answer.label) if answer else verdict.answer, verdict.fields, verdict.details, verdict.note
+        answer=verdict.answer,
+        label=str(answer.label) if answer else verdict.answer,
+        fields=verdict.fields,
+        proposed={name: value for name, value in verdict.proposed.items() if name not in withheld},
+        question=verdict.question,
+        details=verdict.details,
+        note=verdict.note,
     )
 
 
@@ -205,10 +226,15 @@ def reason_of(item: Item) -> tuple[str, dict[str, Any]]:
     return render_message(item.reason), item.reason["values"] if item.reason else {}
 
 
+def proposed_for(item: Item) -> dict[str, str]:
+    """The detector's values. They follow from what the reason rests on, and are hidden with it."""
+    return {} if speaks_of(item, item.review.extract.kind.withheld(item.review.settings)) else item.proposed
+
+
 def hints_on(item: Item, alike: int = 0) -> Hints:
     ids, withheld = item.source_ids, item.review.extract.kind.withheld(item.review.settings)
     suspects = [name for name in item.suspect_fields if name not in withheld]
-    return Hints(*reason_of(item), suspects, ids[:SOURCE_IDS_SHOWN], len(ids), alike)
+    return Hints(*reason_of(item), suspects, proposed_for(item), ids[:SOURCE_IDS_SHOWN], len(ids), alike)
 
 
 def _bulk(expert: User, verdict: Verdict) -> Bulk | None:
@@ -223,17 +249,26 @@ def _item(expert: User, review: Review, offer: Offer) -> VisibleItem:
     revisions = verdicts_on(item) if item.outcome else []
     verdicts = sorted((verdict for verdict in revisions if verdict.current), key=lambda verdict: verdict.answer)
     own = next((verdict for verdict in verdicts if verdict.expert_id == expert.pk), None)
-    others = [visible_verdict(verdict, kind) for verdict in verdicts if verdict is not own]
+    others = [visible_verdict(verdict, review) for verdict in verdicts if verdict is not own]
     return VisibleItem(
         id=item.public_id,
         site=str(item.site),
         fields=kind.present(item.shown, review.settings),
-        verdict=visible_verdict(own, kind) if own else None,
+        verdict=visible_verdict(own, review) if own else None,
         bulk=_bulk(expert, own) if own else None,
         disputed=others if offer.adjudicating else [],
         agreed=offer.adjudicating and item.outcome != Outcome.UNSURE and not any(v.adjudicating for v in verdicts),
         hints=None if review.blind else hints_on(item, unasked_alike(expert, item)),
+        proposed_labels={} if review.blind else _proposed_labels(item),
     )
+
+
+def _proposed_labels(item: Item) -> dict[str, str]:
+    if not (proposed := proposed_for(item)):
+        return {}
+    corrected = [Shown(name=entry["name"], value=proposed.get(entry["name"], entry["value"])) for entry in item.shown]
+    fields = item.review.extract.kind.present(corrected, item.review.settings)
+    return {field["name"]: field["label"] for field in fields if field["name"] in proposed}
 
 
 def _why_none(expert: User, review: Review) -> Literal["held", "refilling", "finished", "closed"]:

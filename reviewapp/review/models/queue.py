@@ -78,6 +78,9 @@ class Item(PublicModel):
     variables = models.JSONField(default=dict, help_text="In a study: the value of each variable.")
     suspect_fields = models.JSONField(default=list, help_text="In a worklist: worst first.")
     reason = models.JSONField(null=True, help_text="In a worklist.")
+    proposed = models.JSONField(
+        default=dict, help_text="In a worklist: by field, the value that the detector proposed."
+    )
     alike = models.PositiveIntegerField(default=0, help_text="In a worklist: other items with these suspect values.")
     pattern = models.PositiveIntegerField(default=0, help_text="In a worklist: where those begin in its pool’s file.")
     unasked_alike = models.JSONField(
@@ -157,6 +160,8 @@ class Verdict(models.Model):
     expert = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     answer = models.CharField(max_length=30)
     fields = models.JSONField(default=list, help_text="The fields marked as being at fault.")
+    proposed = models.JSONField(default=dict, help_text="For marked fields, what the expert says they should hold.")
+    question = models.TextField(blank=True, help_text="For whoever reported the record.")
     details = models.JSONField(default=dict, help_text="The kind's further fields.")
     note = models.TextField(blank=True)
     origin = models.CharField(max_length=15, choices=Origin, default=Origin.EXPERT)

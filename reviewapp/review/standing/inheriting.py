@@ -12,7 +12,7 @@ from reviewapp.review.standing.verdicts import RecordVerdict, verdicts_until
 from scoring.values.codes import value_key
 
 WRITTEN_AT_ONCE = 200
-_MOVED_FIELDS = ["review", "row", "source_ids", "shown", "compared", "variables", "reason"]
+_MOVED_FIELDS = ["review", "row", "source_ids", "shown", "compared", "variables", "reason", "proposed"]
 
 
 def hand_on_verdicts(extract: Extract) -> None:
@@ -84,10 +84,15 @@ def _move(items: list[Item], origin: Review, heir: StoredIndex) -> None:
     lacking = _lacking(heir, {name for item in items for name in item.compared})
     for item in items:
         item.review, item.variables, item.compared = review, {}, _without(item.compared, lacking)
-        item.reason = None if speaks_of(item, lacking) else item.reason
+        if speaks_of(item, lacking):
+            item.reason, item.proposed = None, {}
         item.shown = [entry for entry in item.shown if entry["name"] not in lacking]
     Item.objects.bulk_update(items, _MOVED_FIELDS, WRITTEN_AT_ONCE)
     Verdict.objects.filter(item__review=review).update(review=review)
+    proposing = list(review.verdicts.exclude(proposed={}).only("review", "proposed"))
+    for verdict in proposing:
+        verdict.proposed = _without(verdict.proposed, lacking)
+    Verdict.objects.bulk_update(proposing, ["proposed"], WRITTEN_AT_ONCE)
 
 
 def _lacking(index: StoredIndex, names: set[str]) -> set[str]:

@@ -10,6 +10,11 @@ from reviewapp.review.selectors import running_worklists
 register = template.Library()
 
 
+@register.filter
+def at(texts: dict[str, str] | None, key: str) -> str:
+    return texts.get(key, "") if texts else ""
+
+
 @register.inclusion_tag("review/_next_steps.html")
 def next_steps(user: User, extract: Extract) -> dict[str, Any]:
     """What an analyst can do with an extract. One click starts a worklist only where that replaces none."""

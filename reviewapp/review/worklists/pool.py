@@ -8,7 +8,7 @@ from reviewapp.accounts.models import Site
 from reviewapp.extracts.data import ExtractData, fingerprint_text
 from reviewapp.extracts.storage import read_rows, read_table, write_table
 from reviewapp.jobs.running import Run
-from reviewapp.rankings.selectors import read_explained
+from reviewapp.rankings.selectors import read_explained, read_proposed
 from reviewapp.rankings.shown import stored_shown, write_shown
 from reviewapp.review.models import Item, Worklist
 from reviewapp.review.worklists.learner import write_learner
@@ -48,6 +48,8 @@ def read_alike(item: Item) -> pd.DataFrame:
 def items_from(entries: pd.DataFrame, worklist: Worklist) -> list[Item]:
     sites = Site.objects.in_bulk(field_name="slug")
     whole = read_rows(worklist.pool_path, entries.index)
+    all_shown = stored_shown(worklist.shown_path, whole["position"])
+    all_proposed = read_proposed(worklist.ranking, (whole["position"] + 1).tolist())
     return [
         Item(
             review=worklist,
@@ -59,10 +61,11 @@ def items_from(entries: pd.DataFrame, worklist: Worklist) -> list[Item]:
             concealed=msgspec.json.decode(entry.concealed),
             suspect_fields=list(entry.fields),
             reason=msgspec.json.decode(entry.reason),
+            proposed={name: value for name, value in proposed.items() if name in entry.fields},
             alike=entry.alike,
             pattern=entry.pattern,
         )
-        for entry, shown in zip(whole.itertuples(), stored_shown(worklist.shown_path, whole["position"]), strict=True)
+        for entry, shown, proposed in zip(whole.itertuples(), all_shown, all_proposed, strict=True)
     ]
 
 

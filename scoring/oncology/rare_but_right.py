@@ -20,6 +20,8 @@ _RARE_TYPES = {
     "8500": "C07 C08 C61",  # salivary duct carcinoma, ductal adenocarcinoma of the prostate
     "8200 8201 8211 8401 8480 8502-8510 8530 8540-8543 8575 9020": _BREAST,  # special types of the breast
     "8213 8265 8480 8481 8490 8510": "C16-C20",  # special types of the stomach and bowel
+    "8211 8255 8260 8480-8490 8560": "C15-C25 C34",  # types of adenocarcinoma of the digestive organs and lung
+    "8721-8774": "C44",  # special types of melanoma of the skin
     "8070 8140": "C65-C68",  # squamous carcinoma and adenocarcinoma of the urinary tract
 }
 # fmt: on

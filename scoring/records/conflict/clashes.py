@@ -12,6 +12,8 @@ USUAL_WEIGHT = 1.5
 """Favours a context that mostly holds the value which the networks expect, so a reason can name that value."""
 DEPENDENCE_WEIGHT = 2.0
 """Favours a context in a closely related column over one that only happens to go with it."""
+PUSH_WEIGHT = 2.0
+"""Favours the value that does most to make the networks doubt this record's, over one that is rare with it by the way."""
 TRAIT_COSTS = {"is": 0.0, "number": 0.0, "between": 0.3, "among": 0.7, "starts": 0.7, "ends": 0.7, "missing": 1.5}
 """A sentence about whole values is the easiest to check."""
 SECOND_CONTEXT_COST = 0.7
@@ -23,7 +25,10 @@ FEW_RECORDS = 50
 """Counts support a clash only if at most this share of the records counted hold it, and at most this many records,
 or one in 200 of a large table."""
 BELOW_CHANCE = 2.5
-"""Chance must give this many times as many."""
+"""Chance must give this many times as many, and one more, since a record has many pairs of values to choose from."""
+FAR_BELOW_CHANCE = 10
+RELATED = 0.05
+"""Unless chance gives that many more, the other column must also explain this share of the suspect one's entropy."""
 USUAL_SHARE = 0.75
 USUAL_ODDS = 4
 FEWEST_COUNTED = 10
@@ -60,19 +65,23 @@ class ClashFinder:
         self.costs[self.layout.is_context[self.fields]] = np.inf
         self.traits_of = _padded(self.layout.has_trait.tolil().rows, fill=len(self.fields))
 
-    def find(self, records: np.ndarray, level: int, instead: int) -> list[Clash | None]:
-        """Each record's strongest clash that counts support. All hold `level` where the networks expect `instead`."""
+    def find(self, records: np.ndarray, level: int, instead: int, pushes: np.ndarray) -> list[Clash | None]:
+        """Each record's strongest clash that counts support. All hold `level` where the networks expect `instead`.
+
+        `pushes` says how far each of their fields is the cause of that.
+        """
+        bonus = PUSH_WEIGHT * (np.clip(pushes / np.maximum(pushes.max(axis=1, keepdims=True), 0.1), -1, 1) - 1)
         usual = self.own_trait(instead)
         own = set(self.traits_of[level]) - set(self.traits_of[instead]) - {len(self.fields)}
         if not own:
             return [None] * len(records)
-        found, strengths = self._strongest(records, sorted(own), usual, ())
+        found, strengths = self._strongest(records, bonus, sorted(own), usual, ())
         weak = defaultdict(list)
         for row in np.flatnonzero(strengths < PLAIN_ENOUGH):
             weak[found[row]].append(row)
         for clash, rows in weak.items():
             if clash:
-                narrower, gains = self._strongest(records[rows], [clash.trait], usual, clash.context)
+                narrower, gains = self._strongest(records[rows], bonus[rows], [clash.trait], usual, clash.context)
                 for row, better, strength in zip(rows, narrower, gains, strict=True):
                     if strength > strengths[row] + SECOND_CONTEXT_COST:
                         found[row] = better
@@ -83,7 +92,7 @@ class ClashFinder:
         return int(self.traits_of[level, 0])
 
     def _strongest(
-        self, records: np.ndarray, traits: list[int], usual: int, given: Traits
+        self, records: np.ndarray, bonus: np.ndarray, traits: list[int], usual: int, given: Traits
     ) -> tuple[list[Clash | None], np.ndarray]:
         supports = np.array([self._supports(trait, usual, given) for trait in traits])
         strengths = np.array([self._strengths(trait, usual, given) for trait in traits])
@@ -91,7 +100,8 @@ class ClashFinder:
         kinds = [*get_args(Support), None]
         offered = self.traits_of[records].reshape(len(records), -1)
         best = strengths.max(axis=0)
-        contexts = offered[np.arange(len(records)), best[offered].argmax(axis=1)]
+        preferred = best[offered] + bonus.repeat(self.traits_of.shape[1], axis=1)
+        contexts = offered[np.arange(len(records)), preferred.argmax(axis=1)]
         clashes = [
             Clash(traits[choice], (*given, context), usual, kinds[supports[choice, context]])
             if best[context] > -np.inf
@@ -109,7 +119,10 @@ class ClashFinder:
         holders = count(())[trait]
         is_rare = seen <= max(FEW_RECORDS, records / 200)
         is_few = is_rare & (seen <= np.maximum(FEW_SHARE * among, 1))
-        below_chance = is_few & (among * holders / records >= BELOW_CHANCE * seen)
+        expected = among * holders / records
+        is_related = self.counter.dependence(self.fields[trait])[self.fields] >= RELATED
+        below_chance = is_few & (expected >= BELOW_CHANCE * (seen + 1))
+        below_chance &= is_related | (expected >= seen + FAR_BELOW_CHANCE)
         other_is_usual = is_few & _is_usual(count((*given, usual)), among, count(())[usual] / records)
         belongs_elsewhere = is_rare & (seen <= FEW_SHARE * holders) & (not given)
         if not given:

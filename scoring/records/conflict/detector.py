@@ -102,5 +102,5 @@ class ConflictDetector(OnePassDetector):
         size = CELLS_AT_ONCE // sum(len(group.model.layout.names) for group in self.groups_)
         for start in range(0, max(len(data), 1), size):
             inputs = Inputs.of(data.iloc[start : start + size], self.settings)
-            judgements = [group.judge(inputs.variables) for group in self.groups_]
+            judgements = [group.judge(inputs) for group in self.groups_]
             yield inputs, judgements, np.array([each.evidence.scores[each.positions] for each in judgements])

@@ -84,6 +84,12 @@ class Ensemble:
                 best[rows[asked]] = block.start + odds[block.start : block.stop - 1, asked].argmax(axis=0)
         return best
 
+    def pushes(self, levels: np.ndarray, towards: int) -> np.ndarray:
+        """For each record and field, the log-odds by which its value favours this level over the record's own."""
+        field = self.layout.level_fields[towards]
+        inputs = np.where(self.layout.is_context, self.layout.other_levels, levels)
+        return np.mean([each.pushes(inputs, field, towards, self.layout.other_levels) for each in self.rounds[0]], 0)
+
     def _odds(self, levels: np.ndarray, round_: int, *, with_context: bool) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Blocks of records, each with the odds from the network that has not seen them."""
         folds = folds_of(record_keys(levels, self.seed), round_, len(self.rounds[round_]))

@@ -8,6 +8,7 @@ import pandas as pd
 
 from scoring.progress import Progress
 from scoring.records.conflict.ensemble import level_hashes, record_keys
+from scoring.records.conflict.inputs import Inputs
 from scoring.records.conflict.layout import Layout
 from scoring.records.conflict.model import Evidence, Model
 
@@ -36,10 +37,16 @@ class Group:
         sample = layout.encode(variables.iloc[evenly(np.argsort(keys_of(variables, layout, seed)), records)])
         return cls(Model.fit(sample, layout, rounds, seed, progress), sample, len(sample) < len(variables))
 
-    def judge(self, variables: pd.DataFrame) -> Judged:
-        levels = self.model.layout.encode(variables)
-        _, first, positions = np.unique(record_keys(levels, 0), return_index=True, return_inverse=True)
-        return Judged(levels[first], self.model.evidence(levels[first]), positions)
+    def judge(self, inputs: Inputs) -> Judged:
+        layout = self.model.layout
+        levels = layout.encode(inputs.variables)
+        excused = levels.copy()
+        for field, name in enumerate(layout.names):
+            if name in inputs.excused:
+                excused[inputs.excused[name], field] = layout.other_levels[field]
+        keys = record_keys(levels, 0) + record_keys(excused, 1)
+        _, first, positions = np.unique(keys, return_index=True, return_inverse=True)
+        return Judged(levels[first], self.model.evidence(levels[first], excused[first]), positions)
 
 
 def keys_of(variables: pd.DataFrame, layout: Layout, seed: int) -> np.ndarray:

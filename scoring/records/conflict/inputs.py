@@ -10,6 +10,7 @@ from scoring.messages import Message
 from scoring.records.cleaning import as_scored, tnm_variables, with_tnm_apart
 from scoring.records.conflict import phrases
 from scoring.records.conflict.columns import Reading
+from scoring.records.conflict.excuses import excused_cells
 from scoring.records.conflict.layout import Layout
 from scoring.records.encoding import columns_by_name
 from scoring.records.intervals import Interval, intervals
@@ -29,6 +30,8 @@ class Inputs:
     core: frozenset[str] = frozenset()
     """The variables that have a meaning."""
     readings: dict[str, Reading] = field(default_factory=dict)
+    excused: dict[str, np.ndarray] = field(default_factory=dict)
+    """For some variables, whether each record's value is rare but right."""
 
     @classmethod
     def of(cls, data: pd.DataFrame, settings: RecordSettings | None) -> Self:
@@ -52,6 +55,7 @@ class Inputs:
             context=frozenset(name for name, column in columns.items() if column in context),
             core=frozenset(name for name, column in columns.items() if column in core),
             readings=readings,
+            excused=excused_cells(data, settings),
         )
 
     def layout(self, names: list[str]) -> Layout:

@@ -123,6 +123,11 @@ class Layout:
         """How many of these cells hold each level."""
         return np.bincount(levels.ravel(), None if weights is None else weights.ravel(), self.starts[-1])
 
+    def one_hot(self, levels: np.ndarray) -> sparse.csr_array:
+        """Records by levels, 1 for each level that the record holds."""
+        cells = np.ones(levels.size, np.float32), levels.ravel(), np.arange(len(levels) + 1) * levels.shape[1]
+        return sparse.csr_array(cells, shape=(len(levels), self.starts[-1]), copy=True)
+
     def encode(self, data: pd.DataFrame) -> np.ndarray:
         """The level of each cell: records by columns."""
         levels = np.empty((len(data), len(self.columns)), np.int32)

@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy import sparse
 
 from scoring.progress import Progress
 from scoring.records.conflict.ensemble import Ensemble, Predictions
+from scoring.records.conflict.implications import implications, is_implied
 from scoring.records.conflict.layout import Layout
 
 DOUBT_WEIGHT = 0.5
@@ -24,6 +26,8 @@ BLAMABLE_SHARE = 0.25
 """A field can be blamed if its conflict is at least this share of the record's worst."""
 PRIOR_RECORDS = 300
 """A value's fault rate starts at that of its field, with the weight of this many records."""
+EXCUSED_SHARE = 0.4
+"""This much of a conflict stays where the value is rare but right, since a slip can give the same record."""
 
 
 class Evidence(NamedTuple):
@@ -31,6 +35,8 @@ class Evidence(NamedTuple):
     """The softplus of each conflict, as records by fields."""
     blame: np.ndarray
     """The log-odds that a field is the one at fault, apart from a constant, as records by fields."""
+    is_excused: np.ndarray
+    """For each record, whether its worst conflict comes from a value that is rare but right."""
 
     @property
     def scores(self) -> np.ndarray:
@@ -42,6 +48,7 @@ class Evidence(NamedTuple):
 class Model:
     layout: Layout
     ensemble: Ensemble
+    implied: sparse.csr_array
     log_shares: np.ndarray
     """For each level, log P(value)."""
     log_usual: np.ndarray
@@ -56,24 +63,44 @@ class Model:
         ensemble = Ensemble.fit(sample, layout, np.log(shares, dtype=np.float32), rounds, seed, progress)
         predicted = ensemble.predict(sample)
         usual = layout.count(sample, np.exp(predicted.log_probability)) / np.maximum(counts, 1)
-        model = cls(layout, ensemble, np.log(layout.near @ shares), np.log(usual + 1e-30), np.zeros(len(counts)))
+        model = cls(
+            layout,
+            ensemble,
+            implications(sample, layout),
+            log_shares=np.log(layout.near @ shares),
+            log_usual=np.log(usual + 1e-30),
+            log_fault_rates=np.zeros(len(counts)),
+        )
         evidence = model._evidence_from(sample, predicted)
         return replace(model, log_fault_rates=_log_fault_rates(evidence, sample, layout))
 
-    def evidence(self, levels: np.ndarray) -> Evidence:
-        return self._evidence_from(levels, self.ensemble.predict(levels))
+    def evidence(self, levels: np.ndarray, excused: np.ndarray) -> Evidence:
+        """`excused` is the levels again, with unknown for each value that is rare but right.
+
+        A conflict counts in full only as far as it remains without those values.
+        """
+        evidence = self._evidence_from(levels, self.ensemble.predict(levels))
+        rows = np.flatnonzero((levels != excused).any(axis=1))
+        remaining = self._evidence_from(excused[rows], self.ensemble.predict(excused[rows]))
+        whole = evidence.conflicts[rows]
+        evidence.conflicts[rows] = np.clip(remaining.conflicts, EXCUSED_SHARE * whole, whole)
+        lies_elsewhere = np.minimum(remaining.conflicts, whole).max(axis=1) > EXCUSED_SHARE * whole.max(axis=1)
+        evidence.blame[rows[lies_elsewhere]] = remaining.blame[lies_elsewhere]
+        evidence.is_excused[rows[~lies_elsewhere]] = True
+        return evidence
 
     def _evidence_from(self, levels: np.ndarray, predicted: Predictions) -> Evidence:
         discount = np.zeros(len(self.log_shares))
         discount[self.layout.missing_levels] = MISSING_DISCOUNT
         discount[self.layout.other_levels] = UNKNOWN_DISCOUNT
         discount[self.layout.is_context[self.layout.level_fields]] = np.inf
-        surprise = -predicted.log_probability - DOUBT_WEIGHT * predicted.doubt - discount[levels]
+        log_probability = np.where(is_implied(levels, self.implied, self.layout), 0, predicted.log_probability)
+        surprise = -log_probability - DOUBT_WEIGHT * predicted.doubt - discount[levels]
         conflicts = surprise + self.log_usual[levels]
         blame = surprise + self.log_shares[levels] + self.log_fault_rates[levels]
         worst = conflicts.max(axis=1, keepdims=True)
         blame[conflicts < np.minimum(worst, BLAMABLE_SHARE * worst)] = -np.inf
-        return Evidence(np.logaddexp(0, conflicts), blame)
+        return Evidence(np.logaddexp(0, conflicts), blame, np.zeros(len(levels), bool))
 
 
 def _log_fault_rates(evidence: Evidence, sample: np.ndarray, layout: Layout) -> np.ndarray:

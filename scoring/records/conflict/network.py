@@ -55,6 +55,16 @@ class Network:
             logits[block] = exact_product(self.output_embedding[block], units.T)
         return self._odds_from(logits)
 
+    def pushes(self, levels: np.ndarray, field: int, towards: int, other_levels: np.ndarray) -> np.ndarray:
+        """How far each field's value moves the log-odds of one field from its own level to another, to first order.
+
+        `levels` and the result are records by fields.
+        """
+        embedded = self.input_embedding[levels]
+        is_active = embedded.sum(axis=1) + self.bias_sum > embedded[:, field]
+        direction = (self.output_embedding[towards] - self.output_embedding[levels[:, field]]) * is_active
+        return ((embedded - self.input_embedding[other_levels]) * direction[:, None]).sum(axis=2, dtype=float)
+
     def _odds_from(self, logits: np.ndarray) -> np.ndarray:
         logits += self.log_shares[:, None]
         return np.exp(logits.clip(-LOGIT_LIMIT, LOGIT_LIMIT, out=logits), out=logits)

@@ -25,9 +25,11 @@ CLASH_FACTOR = 5
 given is this many times as high. Else it is unusual."""
 TELLING_SHARE = 0.25
 """The commonest value of the records counted is worth naming from this share on."""
-CLEAR_SHARE = 0.9
+CLEAR_SCORE = 7.0
+CLEAR_SHARE = 0.95
 CLEAR_BLAME = 1.5
-"""A value is proposed if so many such records hold it, and the field leads the next suspect by these log-odds."""
+"""A value is proposed from this score on, if so many such records hold it, and the field leads the next suspect by
+these log-odds."""
 
 _CLASHES = translatable("%(value)s clashes with %(context)s")
 _UNUSUAL = translatable("%(value)s is unusual with %(context)s")
@@ -43,6 +45,7 @@ class Suspicion(NamedTuple):
     level: int
     is_worth_a_look: bool
     is_clearly_to_blame: bool
+    is_excused: bool
     clash: Clash | None
 
 
@@ -94,14 +97,17 @@ class Reasons:
         suspects = records[np.arange(len(records)), fields]
         second, first = np.partition(blame, -2, axis=1)[:, -2:].T
         is_worth_a_look = judged.evidence.scores[chosen] >= WORTH_A_LOOK
-        is_clear = is_worth_a_look & (first - second >= CLEAR_BLAME)
+        is_excused = judged.evidence.is_excused[chosen]
+        is_clear = (judged.evidence.scores[chosen] >= CLEAR_SCORE) & ~is_excused & (first - second >= CLEAR_BLAME)
         clashes: list[Clash | None] = [None] * len(records)
         rows = np.flatnonzero(judged.evidence.conflicts[chosen].max(axis=1) >= WORTH_EXPLAINING)
         instead = self.group.model.ensemble.likeliest(records[rows], fields[rows])
         for (level, fitting), alike in pd.Series(rows).groupby([suspects[rows], instead]):
-            for row, clash in zip(alike, self.finder.find(records[alike], level, fitting), strict=True):
+            pushes = self.group.model.ensemble.pushes(records[alike], fitting)
+            for row, clash in zip(alike, self.finder.find(records[alike], level, fitting, pushes), strict=True):
                 clashes[row] = clash
-        return list(map(Suspicion, suspects.tolist(), is_worth_a_look.tolist(), is_clear.tolist(), clashes))
+        facts = (each.tolist() for each in (suspects, is_worth_a_look, is_clear, is_excused))
+        return list(map(Suspicion._make, zip(*facts, clashes, strict=True)))
 
     def _names(self, suspicion: Suspicion) -> list[str]:
         context = self.layout.trait_fields[list(suspicion.clash.context)] if suspicion.clash else []
@@ -119,15 +125,15 @@ class Reasons:
             return Explanation(fields, Message(text, value=own[0]))
         is_proposable = suspicion.is_clearly_to_blame and names[0] not in inputs.intervals
         fitting = self._fitting_value(suspicion.clash) if is_proposable else ""
-        reason = self._reason(suspicion.clash, own, inputs)
+        reason = self._reason(suspicion.clash, own, inputs, is_excused=suspicion.is_excused)
         return Explanation(fields, reason, ((names[0], fitting),) if fitting else ())
 
-    def _reason(self, clash: Clash, own: list[Message], inputs: Inputs) -> Message:
+    def _reason(self, clash: Clash, own: list[Message], inputs: Inputs, *, is_excused: bool) -> Message:
         def phrase(*traits: int) -> Message:
             return phrases.together([self._phrase(trait, inputs) for trait in traits])
 
         counted, group, seen, among, expected = count = self._count(clash)
-        claim = _CLASHES if count.is_stark else _UNUSUAL
+        claim = _CLASHES if count.is_stark and not is_excused else _UNUSUAL
         said: dict[str, Any] = {"claim": Message(claim, value=own[0], context=phrases.together(own[1:]))}
         if [phrase(trait) for trait in (counted, *group)] == own:
             said["count"] = Message("it occurs in %(seen)s of %(among)s such records", seen=seen, among=among)
@@ -148,6 +154,8 @@ class Reasons:
         if holders >= max(TELLING_SHARE * among, 2 * seen, 2):
             text = _USUAL if 2 * holders > among else _COMMONEST
             sentences.append(Message(text, value=phrase(usual), count=holders, among=among))
+        if is_excused:
+            sentences.append(Message("Such tumours are rare, but they do occur."))
         if self.group.is_sampled:
             sentences.append(
                 Message("These are counts in a sample of %(records)s records.", records=len(self.group.sample))
@@ -165,6 +173,9 @@ class Reasons:
 
     def _fitting_value(self, clash: Clash) -> str:
         """The one value that the networks expect and that nearly all such records hold, or ""."""
+        if any(self.layout.traits[trait][1].kind == "missing" for trait in clash.context):
+            # The gap may be what is wrong.
+            return ""
         usual, count = self.commonest(clash.context, clash.trait)
         trait = self.layout.traits[usual][1]
         among = self.counter.traits(clash.context)[clash.context[0]]

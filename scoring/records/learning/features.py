@@ -64,9 +64,7 @@ def named_features(levels: np.ndarray, places: np.ndarray) -> list[Features]:
 
 def pair_features(layout: Layout, levels: np.ndarray, suspicion: np.ndarray) -> Features:
     """Pairs of traits that are rarer than chance. The rarer, and the higher its holders rank, the weightier."""
-    cells = np.ones(levels.size, np.float32), levels.ravel(), np.arange(len(levels) + 1) * levels.shape[1]
-    holds = sparse.csr_array(cells, shape=(len(levels), layout.starts[-1]))
-    pairs, rarity = _rare_pairs(layout, holds)
+    pairs, rarity = _rare_pairs(layout, layout.one_hot(levels))
     holders = _holders(layout, levels, pairs)
     rank_of_holders = (holders.T @ suspicion) / np.diff(holders.indptr)
     values = (holders @ sparse.diags_array(np.minimum(rarity, 3) * np.sqrt(rank_of_holders))).tocsr()

@@ -62,7 +62,7 @@ def functions(
 
 def _rows_of_flags(classes: np.ndarray) -> list[list[int]]:
     """The positions of adjacent columns of two values, such as one for each therapy, which a code may sum up."""
-    runs = (list(run) for is_flag, run in groupby(range(len(classes)), lambda at: classes[at] == 2) if is_flag)
+    runs = (list(run) for is_flag, run in groupby(range(len(classes)), lambda at: classes[at] <= 2) if is_flag)
     return [run for run in runs if len(run) > 1]
 
 

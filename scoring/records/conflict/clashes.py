@@ -13,7 +13,7 @@ USUAL_WEIGHT = 1.5
 DEPENDENCE_WEIGHT = 2.0
 """Favours a context in a closely related column over one that only happens to go with it."""
 PUSH_WEIGHT = 2.0
-"""Favours the value that does most to make the networks doubt this record's, over one that is rare with it by the way."""
+"""Favours the value that makes the networks doubt the suspect one, over one that only happens to be rare with it."""
 TRAIT_COSTS = {"is": 0.0, "number": 0.0, "between": 0.3, "among": 0.7, "starts": 0.7, "ends": 0.7, "missing": 1.5}
 """A sentence about whole values is the easiest to check."""
 SECOND_CONTEXT_COST = 0.7
@@ -32,7 +32,9 @@ RELATED = 0.05
 USUAL_SHARE = 0.75
 USUAL_ODDS = 4
 FEWEST_COUNTED = 10
-"""Or this share of the records counted hold one other value, at this many times its odds in the whole table."""
+HANDFUL = 3
+"""Or this share of the records counted hold one other value, at this many times its odds in the whole table, and the
+suspect one is held by a handful, or by half as many as chance would give."""
 UNSUPPORTED_COST = 100.0
 """Any clash that counts support comes first. Another may still gain support from a third value."""
 
@@ -124,7 +126,9 @@ class ClashFinder:
         below_chance = is_few & (expected >= BELOW_CHANCE * (seen + 1))
         below_chance &= is_related | (expected >= seen + FAR_BELOW_CHANCE)
         other_is_usual = is_few & _is_usual(count((*given, usual)), among, count(())[usual] / records)
-        belongs_elsewhere = is_rare & (seen <= FEW_SHARE * holders) & (not given)
+        is_not_above_chance = seen <= np.maximum(expected / 2, HANDFUL)
+        other_is_usual &= is_not_above_chance
+        belongs_elsewhere = is_rare & is_not_above_chance & (seen <= FEW_SHARE * holders) & (not given)
         if not given:
             is_usual = _is_usual(self.counter.levels((trait,)), holders, self.counter.levels(()) / records)
             is_usual[[*self.layout.other_levels, *self.layout.missing_levels]] = False

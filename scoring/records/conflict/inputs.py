@@ -1,6 +1,7 @@
 """What the conflict detector sees of a table, and how a reason names a record's own value."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -30,8 +31,7 @@ class Inputs:
     core: frozenset[str] = frozenset()
     """The variables that have a meaning."""
     readings: dict[str, Reading] = field(default_factory=dict)
-    excused: dict[str, np.ndarray] = field(default_factory=dict)
-    """For some variables, whether each record's value is rare but right."""
+    settings: RecordSettings | None = None
 
     @classmethod
     def of(cls, data: pd.DataFrame, settings: RecordSettings | None) -> Self:
@@ -55,8 +55,13 @@ class Inputs:
             context=frozenset(name for name, column in columns.items() if column in context),
             core=frozenset(name for name, column in columns.items() if column in core),
             readings=readings,
-            excused=excused_cells(data, settings),
+            settings=settings,
         )
+
+    @cached_property
+    def excused(self) -> dict[str, np.ndarray]:
+        """For some variables, whether each record's value is known to be right, however rare it is."""
+        return excused_cells(self.records, self.settings) if self.settings else {}
 
     def layout(self, names: list[str]) -> Layout:
         return Layout.of(self.variables[names], self.context, self.readings)

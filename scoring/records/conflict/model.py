@@ -26,6 +26,8 @@ BLAMABLE_SHARE = 0.25
 """A field can be blamed if its conflict is at least this share of the record's worst."""
 PRIOR_RECORDS = 300
 """A value's fault rate starts at that of its field, with the weight of this many records."""
+SLIGHT = 1.5
+"""A lesser conflict is within what sound records show, and needs neither an excuse nor counts."""
 EXCUSED_SHARE = 0.4
 """This much of a conflict stays where the value is rare but right, since a slip can give the same record."""
 
@@ -80,10 +82,10 @@ class Model:
         A conflict counts in full only as far as it remains without those values.
         """
         evidence = self._evidence_from(levels, self.ensemble.predict(levels))
-        rows = np.flatnonzero((levels != excused).any(axis=1))
+        rows = np.flatnonzero((levels != excused).any(axis=1) & (evidence.conflicts.max(axis=1) > SLIGHT))
         remaining = self._evidence_from(excused[rows], self.ensemble.predict(excused[rows]))
         whole = evidence.conflicts[rows]
-        evidence.conflicts[rows] = np.clip(remaining.conflicts, EXCUSED_SHARE * whole, whole)
+        evidence.conflicts[rows] = np.clip(remaining.conflicts, np.maximum(EXCUSED_SHARE * whole, SLIGHT), whole)
         lies_elsewhere = np.minimum(remaining.conflicts, whole).max(axis=1) > EXCUSED_SHARE * whole.max(axis=1)
         evidence.blame[rows[lies_elsewhere]] = remaining.blame[lies_elsewhere]
         evidence.is_excused[rows[~lies_elsewhere]] = True

@@ -12,6 +12,7 @@ _AFTER = translatable("%(column)s “%(value)s” (%(days)s after %(origin)s)")
 _BEFORE = translatable("%(column)s “%(value)s” (%(days)s before %(origin)s)")
 _SPAN_AFTER = translatable("%(column)s %(days)s after %(origin)s")
 _SPAN_BEFORE = translatable("%(column)s %(days)s before %(origin)s")
+_SPAN_AROUND = translatable("%(column)s from %(before)s before to %(after)s after %(origin)s")
 
 
 def of_value(column: str, value: str) -> Message:
@@ -56,6 +57,8 @@ def together(phrases: Sequence[Message]) -> Message:
 
 
 def _of_span(column: str, low: int, high: int, origin: str) -> Message:
+    if low < 0 <= high:
+        return Message(_SPAN_AROUND, column=column, before=_days(-low), after=_days(high), origin=origin)
     if high < 0:
         text, low, high = _SPAN_BEFORE, -high, -low
     else:

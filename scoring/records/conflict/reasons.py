@@ -13,10 +13,9 @@ from scoring.records.conflict.clashes import Clash, ClashFinder
 from scoring.records.conflict.counting import TraitCounter, Traits
 from scoring.records.conflict.group import Group, Judged
 from scoring.records.conflict.inputs import Inputs
+from scoring.records.conflict.model import SLIGHT
 from scoring.values.distinct import distinct_rows
 
-WORTH_EXPLAINING = 1.5
-"""A lesser conflict is within what sound records show."""
 WORTH_A_LOOK = 4.0
 """A score of which no reason may say that nothing clashes."""
 CLASH_SHARE = 0.02
@@ -100,7 +99,7 @@ class Reasons:
         is_excused = judged.evidence.is_excused[chosen]
         is_clear = (judged.evidence.scores[chosen] >= CLEAR_SCORE) & ~is_excused & (first - second >= CLEAR_BLAME)
         clashes: list[Clash | None] = [None] * len(records)
-        rows = np.flatnonzero(judged.evidence.conflicts[chosen].max(axis=1) >= WORTH_EXPLAINING)
+        rows = np.flatnonzero(judged.evidence.conflicts[chosen].max(axis=1) >= SLIGHT)
         instead = self.group.model.ensemble.likeliest(records[rows], fields[rows])
         for (level, fitting), alike in pd.Series(rows).groupby([suspects[rows], instead]):
             pushes = self.group.model.ensemble.pushes(records[alike], fitting)
@@ -155,7 +154,7 @@ class Reasons:
             text = _USUAL if 2 * holders > among else _COMMONEST
             sentences.append(Message(text, value=phrase(usual), count=holders, among=among))
         if is_excused:
-            sentences.append(Message("Such tumours are rare, but they do occur."))
+            sentences.append(Message("That is rare, but it can be right."))
         if self.group.is_sampled:
             sentences.append(
                 Message("These are counts in a sample of %(records)s records.", records=len(self.group.sample))
@@ -191,4 +190,8 @@ class Reasons:
     def _phrase(self, trait: int, inputs: Inputs) -> Message:
         field, described = self.layout.traits[trait]
         name = self.layout.names[field]
-        return phrases.of_trait(name, described, inputs.intervals[name].origin_name if name in inputs.intervals else "")
+        if name not in inputs.intervals:
+            return phrases.of_trait(name, described)
+        if described.kind == "number" and not self.counter.levels(())[self.layout.other_levels[field]]:
+            return Message("a date in %(column)s", column=name)
+        return phrases.of_trait(name, described, inputs.intervals[name].origin_name)

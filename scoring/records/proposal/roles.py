@@ -31,7 +31,15 @@ def with_roles(frame: pd.DataFrame, settings: RecordSettings) -> RecordSettings:
     columns = [c for c in settings.shown if c.name in frame and (c.use != "unscored" or c.why == "date")]
     names = [column.name for column in columns]
     roles = _Sample(cleaned(_sampled(frame[names]), settings, names), columns, settings).roles() if names else {}
+    roles |= dict.fromkeys(_derived_ages_at_death(settings), "derived")
     return replace(settings, columns=tuple(replace(c, role=roles.get(c.name, "clinical")) for c in settings.columns))
+
+
+def _derived_ages_at_death(settings: RecordSettings) -> list[str]:
+    """The interval from the diagnosis to the death says the same, and names a date that the registry can mend."""
+    has_interval = any(column.meaning == "diagnosis_date" for column in date_columns(settings))
+    ages = [age.name for age in settings.derived_ages if has_interval]
+    return [name for name in ages if settings.column(name).meaning == "age_at_death"]
 
 
 def _sampled(frame: pd.DataFrame) -> pd.DataFrame:
@@ -96,7 +104,9 @@ class _Sample:
             return float(np.nanmean(np.abs(self.numbers[name])))
 
         spans = derived.between_dates(self.numbers, self.days)
-        found = {name for name in spans if self.meanings[name] in ("", "days_to_death")}
+        # The interval from the diagnosis to the death stands for these.
+        replaced = ("days_to_death", "age_at_death") if "diagnosis_date" in map(self.meanings.get, self.days) else ()
+        found = {name for name in spans if self.meanings[name] in ("", *replaced)}
         for summed in sorted(derived.sums(self.numbers), key=lambda names: -max(map(length, names))):
             if found.isdisjoint(summed) and (free := [name for name in summed if not self.meanings[name]]):
                 found.add(max(free, key=length))

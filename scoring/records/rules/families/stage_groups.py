@@ -121,6 +121,17 @@ def one_of(choices: Sequence[str | float]) -> Message | str | float:
     return Message("%(first)s or %(last)s", first=choices[:-1], last=choices[-1]) if choices[1:] else choices[0]
 
 
+def is_confirmed(
+    stage: str, schemes: str, possible_t: str, possible_n: str, possible_m: str, edition: str, age_band: str
+) -> bool:
+    """Whether the tumour's own table gives this stage for its T, N and M. Without M, for the likelier M0."""
+    group = tnm.stage_of(stage)
+    staged = _Staged(schemes, possible_t, possible_n, possible_m.strip("x") or "0", edition, age_band, shrunk="")
+    if not group or edition == EARLY or "x" in possible_t + possible_n:
+        return False
+    return bool(_allowed(staged, staged.editions_with(group))) and _fits(group, staged)
+
+
 @STAGE_GROUPS.error(
     "stage-tnm",
     translatable("The stage does not fit T, N and M in any edition of TNM."),

@@ -25,12 +25,8 @@ class Pairing(NamedTuple):
     """The columns in which they differ."""
     suspicion: Message
     name: Message
-    """Which item the partner is. It holds an id, so experts are not shown it."""
+    """Which item the partner is."""
     differences: Message
-
-    @property
-    def for_experts(self) -> Message:
-        return Message("%(text)s", text=[self.suspicion, self.differences])
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from scipy.sparse import csr_array
 Arrays = dict[str, np.ndarray]
 
 _OUTLINE = "outline"
+_CONTAINERS: dict[str, type] = {"list": list, "tuple": tuple, "dict": dict, "frozenset": frozenset}
 
 
 @cache
@@ -52,7 +53,7 @@ def _encoded(value: Any, arrays: Arrays) -> Any:
         return value
     if type(value) is date:
         return ["date", value.isoformat()]
-    if type(value) in (list, tuple, dict, slice):
+    if type(value) in (*_CONTAINERS.values(), slice):
         parts = (value.start, value.stop, value.step) if isinstance(value, slice) else value
         parts = value.items() if isinstance(value, dict) else parts
         return [type(value).__name__, [_encoded(part, arrays) for part in parts]]
@@ -72,7 +73,7 @@ def _decoded(stored: Any, arrays: Arrays) -> Any:
         return csr_array(*_decoded(content, arrays))
     if isinstance(content, list):
         parts = [_decoded(part, arrays) for part in content]
-        return slice(*parts) if kind == "slice" else {"list": list, "tuple": tuple, "dict": dict}[kind](parts)
+        return slice(*parts) if kind == "slice" else _CONTAINERS[kind](parts)
     return _instance(_class_named(kind), {name: _decoded(part, arrays) for name, part in content.items()})
 
 

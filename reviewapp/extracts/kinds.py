@@ -70,6 +70,14 @@ def listable(fields: Sequence[ShownT]) -> list[ShownT]:
     return [entry for entry in fields if not isinstance(entry["value"], list | dict)]
 
 
+class Pair(NamedTuple):
+    """The rows of two items that fail a rule together, the lower first."""
+
+    first: int
+    second: int
+    rule: str
+
+
 class Prepared(NamedTuple):
     detector: Detector
     shaped_by: Sequence[str] = ()
@@ -137,6 +145,8 @@ class Kind:
     """A sentence that says what a finding is, where that depends on more than the answer."""
     coded_field: str = ""
     """The attribute that an answer is compared with. When it changes, the answer stays and its outcome follows."""
+    likeness_rules: Collection[str] = ()
+    """The rules whose `pairs` rest on shown values alone, and on how rare those are."""
     demo: Callable[[], Demo] | None = None
     item_template: str = "review/_fields.html"
     stylesheet: str = ""
@@ -242,6 +252,10 @@ class Kind:
     def rule_failures(self, extract: "Extract") -> dict[str, np.ndarray]:
         """The rows that fail each rule, by its message in the reader's language."""
         return {}
+
+    def pairs(self, index: "StoredIndex") -> list[Pair]:
+        """Under all its rules that compare two items."""
+        return []
 
     def with_results(self, scores: pd.DataFrame, detector: Detector, data: "ExtractData") -> pd.DataFrame:
         """A ranking's scores as they are stored. A kind may add columns, and the fitted model as JSON in `attrs`."""

@@ -73,8 +73,12 @@ def compare_with_previous(after: Index) -> Comparison:
 
 def _fate(row: int, verdict: RecordVerdict, after: Index) -> Fate:
     """A finding is fixed once a field at fault has changed, unless an expert has found fault with its new value."""
+    if verdict.pair_rule:
+        if not (pair := after.verdicts.on_pairs.about.get(verdict.lead_id)):
+            return Fate.FIXED
+        return Fate.REMAINS if after.verdicts.on_pairs.outcome(pair) == Outcome.FINDING else Fate.CLEARED
     changed = after.verdicts.changed(row, verdict)
-    now = after.verdicts.current.get(row)
+    now = after.verdicts.decided.get(row)
     if now and now.outcome == Outcome.FINDING and (not changed or set(changed) & set(now.concerns)):
         return Fate.REMAINS
     return Fate.FIXED if changed or verdict.outcome != Outcome.FINDING else Fate.CLEARED

@@ -125,6 +125,6 @@ def _state(standing: StandingVerdicts, row: int, of_item: RecordVerdict, verdict
         return State.WITHDRAWN
     if not verdict.current or of_item.answer not in ("", verdict.answer):
         return State.REPLACED
-    if standing.changed(row, of_item):
+    if standing.is_outdated(row, of_item):
         return State.CHANGED
     return State.STANDS if of_item in standing.standing(row) else State.REPLACED

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.http import Http404
+from django.utils.translation import gettext
 
 from reviewapp.extracts.kinds import Kind, listable
 from reviewapp.extracts.models import Extract
@@ -31,6 +32,10 @@ class Finding:
     shown: dict[str, str]
     """The fields that the expert saw and that are not hidden since, as this extract writes them."""
     kind: Kind
+    partners: dict[str, str]
+    """By the key of each rule that it was found to fail with another record, that record's name."""
+    answered_on: Item
+    """`item`, or the first item of its pair."""
 
     @property
     def position(self) -> int:
@@ -47,7 +52,7 @@ class Finding:
         """As written: of the faulty fields and the kind's correction, or of all filled ones where there is neither."""
         faulty = {name: self.shown[name] for name in self.fields if name in self.shown}
         correction = self.kind.correction(self.verdict.answer, self.verdict.concealed)
-        return (faulty | correction) or {name: value for name, value in self.shown.items() if value}
+        return (faulty | correction | self.partners) or {name: value for name, value in self.shown.items() if value}
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
@@ -64,7 +69,7 @@ class Finding:
 
     @property
     def simulated(self) -> bool:
-        return any(verdict.origin == Verdict.Origin.SIMULATED for verdict in deciding_verdicts(self.item))
+        return any(verdict.origin == Verdict.Origin.SIMULATED for verdict in deciding_verdicts(self.answered_on))
 
 
 class Group(NamedTuple):
@@ -79,10 +84,11 @@ class Group(NamedTuple):
 def findings_of(index: Index) -> list[Finding]:
     """In the order of the file."""
     found = {row: each for row, each in index.verdicts.current.items() if each.outcome == Outcome.FINDING}
-    items = items_by_id((each.item_id for each in found.values()), "public_id", "shown", "suspect_fields")
+    item_ids = [pk for each in found.values() for pk in (each.item_id, each.lead_id)]
+    items, partners = items_by_id(item_ids, "public_id", "shown", "suspect_fields"), _partners(index)
     statuses, withheld = statuses_of(index.extract), withheld_by(index.extract.source)
     written = index.written(list(found))
-    findings = []
+    kind, findings = index.extract.kind, []
     for (row, verdict), source_id, cells in zip(
         found.items(), index.source_ids(list(found)), written.to_numpy(object), strict=True
     ):
@@ -94,8 +100,22 @@ def findings_of(index: Index) -> list[Finding]:
             visible = {name: value for name, value in shown.items() if name not in withheld}
             standing_id = index.verdicts.first_of_fault(row)
             status = statuses.get(standing_id, Status.OPEN)
-            findings.append(Finding(row, source_id, standing_id, status, verdict, item, visible, index.extract.kind))
+            of_pair = partners[row], items.get(verdict.lead_id, item)
+            findings.append(Finding(row, source_id, standing_id, status, verdict, item, visible, kind, *of_pair))
     return findings
+
+
+def _partners(index: Index) -> dict[int, dict[str, str]]:
+    """By row. A record is named by its id, or by its row where the id does not tell the two apart."""
+    pairs = [pair for pair, each in index.verdicts.on_pairs.current.items() if each.outcome == Outcome.FINDING]
+    rows = [row for pair in pairs for row in (pair.first, pair.second)]
+    ids = dict(zip(rows, index.source_ids(rows), strict=True)) if rows else {}
+    partners = defaultdict[int, dict[str, str]](dict)
+    for first, second, rule in pairs:
+        for own, other in ((first, second), (second, first)):
+            name = ids[other] if ids[other] not in ("", ids[own]) else gettext("row %(row)s") % {"row": other + 1}
+            partners[own][rule] = f"{partners[own][rule]}, {name}" if rule in partners[own] else name
+    return partners
 
 
 def statuses_of(extract: Extract) -> dict[int, Status]:
@@ -106,7 +126,8 @@ def statuses_of(extract: Extract) -> dict[int, Status]:
 
 def groups_of(index: Index, findings: list[Finding]) -> list[Group]:
     """Largest first. It leaves out findings with no faulty field, and values that the source confirmed as right."""
-    faults = {finding.row: finding for finding in findings if finding.status != Status.CONFIRMED_AT_SOURCE}
+    own = [finding for finding in findings if not finding.verdict.pair_rule]
+    faults = {finding.row: finding for finding in own if finding.status != Status.CONFIRMED_AT_SOURCE}
     if not faults:
         return []
     shown = index.attributes(name for finding in findings for name in finding.shown)

@@ -44,11 +44,9 @@ class ExtractRanker(Ranker):
     def _paired(self, rows: np.ndarray, own: Assessment) -> pd.DataFrame:
         """By their places in `rows`, what the items with a partner are suspected of as a pair, and on their own."""
         places, paired = self.partners.among(rows)
-        pairings = self.partners.describe(paired)
-        of_pair = stored_form([Explanation(pairing.fields, pairing.for_experts) for pairing in pairings])
+        of_pair = stored_form([Explanation((), each.suspicion) for each in self.partners.describe(paired)])
         of_item = stored_form([own.explanations[number] for number in own.explanation_of[places]])
-        table = of_pair.add_prefix("pair_").join(of_item.add_prefix("own_")).set_axis(places)
-        table = table.drop(columns=["pair_proposed", "own_proposed"])
+        table = of_item[["fields", "reason"]].add_prefix("own_").assign(pair_reason=of_pair["reason"]).set_axis(places)
         return table.join(paired.set_axis(places).astype({"partner": "Int64"}).add_prefix("pair_"))
 
 

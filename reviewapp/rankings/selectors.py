@@ -68,6 +68,15 @@ def read_explained(ranking: Ranking) -> pd.DataFrame:
     return _completed(ranking, read_rows(ranking.scores_path, positions).reset_index(drop=True))
 
 
+def without_partners(explained: pd.DataFrame) -> pd.DataFrame:
+    """`read_explained`, with the score, fields and reason that each item has on its own."""
+    if "pair_rule" not in explained:
+        return explained
+    is_paired = explained["pair_rule"].notna()
+    own = {name: explained[name].mask(is_paired, explained[f"own_{name}"]) for name in ("score", "fields", "reason")}
+    return explained.assign(**own | {"fields": own["fields"].map(list)})
+
+
 def read_listed(ranking: Ranking, ranks: Sequence[int] | None = None) -> pd.DataFrame:
     """The listed items with these ranks, or all, in rank order: `rank`, `row` and the `LISTED_COLUMNS`."""
     items = ListedItem.objects.filter(listing=ranking.listing_id)

@@ -83,7 +83,7 @@ def test_all_like_this_are_settled_at_once_and_recorded_as_such(analyst, repeate
 
 def test_twins_share_one_verdict(analyst, repeated_fault, expert):
     worklist = make_worklist(analyst, repeated_fault, "rules")
-    assert [len(item.source_ids) for item in worklist.items.all() if "twin" in item.source_ids] == [2]
+    assert [len(item.source_ids) for item in worklist.items.filter(pair_rule="") if "twin" in item.source_ids] == [2]
 
 
 def test_a_study_has_no_all_like_this(study, expert, api_of):

@@ -7,10 +7,11 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.index import StoredIndex, read_fields
-from reviewapp.extracts.kinds import Kind, Prepared, Presented, Preset, Shown, register
+from reviewapp.extracts.kinds import Kind, Pair, Prepared, Presented, Preset, Shown, register
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.kinds.records.demo import simulated_registry
 from reviewapp.kinds.records.importing.importer import RecordsImporter
+from reviewapp.kinds.records.pairs.stored import stored_pairs
 from reviewapp.kinds.records.presenting import present_record, withheld_columns
 from reviewapp.kinds.records.rules import selectors as rules
 from reviewapp.kinds.records.rules.models import OwnRule, SwitchedOff
@@ -20,6 +21,7 @@ from scoring.records.column_values import standard_values
 from scoring.records.kind import TABLE, RecordDataset
 from scoring.records.learning import Learner
 from scoring.records.rules.counting import count_of, rule_count
+from scoring.records.rules.families.pairs import DUPLICATE
 from scoring.records.value_labels import standard_word
 from scoring.rule_count import RuleCount
 from scoring.values.codes import value_key
@@ -79,6 +81,9 @@ class RecordsKind(Kind):
     def rule_failures(self, extract: Extract) -> dict[str, np.ndarray]:
         return rules.rule_failures(extract)
 
+    def pairs(self, index: StoredIndex) -> list[Pair]:
+        return list(map(Pair._make, stored_pairs(index).itertuples(index=False)))
+
     def learner(self, data: ExtractData, pool: pd.DataFrame, seed: int) -> Learner:
         fields = list(map(tuple, pool["fields"]))
         return data.dataset.learner(pool["row"].to_numpy(), pool["score"].to_numpy(), fields, seed)
@@ -89,6 +94,7 @@ RECORDS = RecordsKind(
     question=_("Is this record plausible?"),
     demo=simulated_registry,
     learner_type=Learner,
+    likeness_rules=[DUPLICATE.key],
     ranks_in_parts=True,
     shows_rows_alone=True,
     tabs=[(_("Rules"), "records:rules")],

@@ -111,7 +111,7 @@ def _unanswered_like(expert: User, item: Item) -> pd.DataFrame:
     """The pool's other items of the expert's sites that have these suspect values and no standing answer."""
     if item.review.blind:
         raise Http404
-    if not item.review.is_open:
+    if item.pair_rule or not item.review.is_open:
         return pd.DataFrame({"fingerprint": []})
     like = read_alike(item)
     sites = list(expert.sites.values_list("slug", flat=True))

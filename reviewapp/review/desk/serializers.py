@@ -86,6 +86,13 @@ class BulkSerializer(serializers.Serializer):
     lead = serializers.UUIDField(allow_null=True, help_text="A new verdict on this item changes them all.")
 
 
+class PartnerSerializer(serializers.Serializer):
+    source_id = serializers.CharField()
+    rule = serializers.CharField(help_text="The key of the rule that the two records fail together.")
+    fields: Any = ShownSerializer(many=True)
+    differing_fields = serializers.ListField(child=serializers.CharField())
+
+
 class VisibleItemSerializer(serializers.Serializer):
     id = serializers.UUIDField()
     site = serializers.CharField()
@@ -94,6 +101,7 @@ class VisibleItemSerializer(serializers.Serializer):
     bulk = BulkSerializer(allow_null=True, help_text="If you gave that verdict on several items at once.")
     disputed = VerdictSerializer(many=True, help_text="For an adjudicator: what the others said.")
     hints = HintsSerializer(allow_null=True, help_text="Only in a worklist.")
+    partner = PartnerSerializer(allow_null=True, help_text="The other record of a pair. A verdict answers for both.")
 
 
 class YieldSerializer(serializers.Serializer):

@@ -23,7 +23,9 @@ def serve_desk(expert: User, review: Review, offer: Offer | None = None) -> Desk
     desk = visible_desk(expert, review, offer)
     if offer:
         seen = STUDY_ITEM_SEEN if review.blind else WORKLIST_ITEM_SEEN
-        seen.record(expert, offer.item, source=review.extract.source, record_ids=offer.item.source_ids)
+        partner = desk.item.partner if desk.item else None
+        record_ids = [*offer.item.source_ids, *([partner.source_id] if partner else [])]
+        seen.record(expert, offer.item, source=review.extract.source, record_ids=record_ids)
     elif desk.state == "refilling":
         request_refill(review.worklist)
     return desk

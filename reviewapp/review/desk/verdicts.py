@@ -12,6 +12,7 @@ from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.review.desk.bulk import batch_of, repeat_verdict, settle_again
 from reviewapp.review.desk.details import checked_details
+from reviewapp.review.desk.pairs import repeat_on_partner
 from reviewapp.review.desk.selectors import is_reopened, own_verdicts, verdicts_on
 from reviewapp.review.locking import lock_for_answer
 from reviewapp.review.models import Assignment, Item, Offer, Outcome, Review, Reviewer, Verdict, Worklist
@@ -91,7 +92,9 @@ def give_verdict(
     verdicts.append(verdict)
     settle(item, verdicts, review.extract.kind)
     item.save(update_fields=SETTLED_FIELDS)
-    if verdict.batch:
+    if item.pair_rule:
+        repeat_on_partner(verdict, review)
+    elif verdict.batch:
         repeat_verdict(
             verdict, list(batch_of(expert, verdict).exclude(item=item).values_list("item", flat=True)), review
         )

@@ -63,8 +63,10 @@ def item(request: SignedInRequest, review_id: UUID, item_id: UUID) -> HttpRespon
             skip(expert=request.user, offer=offer)
         elif "withdraw" in request.POST:
             told["withdrawn"] = withdraw_verdict(expert=request.user, offer=offer)
-        elif (given := give_verdict(expert=request.user, offer=offer, **_posted(VerdictSerializer, request))).batch:
-            told["settled"] = Settled(batch_of(request.user, given).count(), passed_over=0)
+        else:
+            given = give_verdict(expert=request.user, offer=offer, **_posted(VerdictSerializer, request))
+            if given.batch and not offer.item.pair_rule:
+                told["settled"] = Settled(batch_of(request.user, given).count(), passed_over=0)
         desk = serve_desk(request.user, review)
     return _desk(request, review, desk, **told)
 

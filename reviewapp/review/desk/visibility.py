@@ -15,6 +15,7 @@ from django.utils.translation import gettext
 from reviewapp.accounts.models import User
 from reviewapp.extracts.kinds import Answer, Presented, Shown, Text, listable
 from reviewapp.review.desk.bulk import batch_of
+from reviewapp.review.desk.pairs import Partner, visible_partner
 from reviewapp.review.desk.reasons import speaks_of
 from reviewapp.review.desk.selectors import has_waiting_items, is_reopened, open_reviews_of, unasked_alike, verdicts_on
 from reviewapp.review.desk.trail import trails_in
@@ -80,6 +81,8 @@ class VisibleItem:
     hints: Hints | None
     proposed_labels: dict[str, str]
     """What each of the proposed codes among the hints stands for."""
+    partner: Partner | None
+    """Only in a worklist. The verdict then answers for both records."""
 
     @property
     def listed_fields(self) -> list[Presented]:
@@ -171,7 +174,7 @@ def past_verdict(verdict: Verdict) -> PastVerdict:
         pairs=[(name, Truncator(value).chars(VALUE_LENGTH_LISTED)) for name, value in chosen[:VALUES_LISTED]],
         at=verdict.created_at,
         verdict=visible_verdict(verdict, review),
-        in_bulk=bool(verdict.batch),
+        in_bulk=bool(verdict.batch) and not item.pair_rule,
         reopened=is_reopened(item),
     )
 
@@ -250,16 +253,18 @@ def _item(expert: User, review: Review, offer: Offer) -> VisibleItem:
     verdicts = sorted((verdict for verdict in revisions if verdict.current), key=lambda verdict: verdict.answer)
     own = next((verdict for verdict in verdicts if verdict.expert_id == expert.pk), None)
     others = [visible_verdict(verdict, review) for verdict in verdicts if verdict is not own]
+    fields = kind.present(item.shown, review.settings)
     return VisibleItem(
         id=item.public_id,
         site=str(item.site),
-        fields=kind.present(item.shown, review.settings),
+        fields=fields,
         verdict=visible_verdict(own, review) if own else None,
-        bulk=_bulk(expert, own) if own else None,
+        bulk=_bulk(expert, own) if own and not item.pair_rule else None,
         disputed=others if offer.adjudicating else [],
         agreed=offer.adjudicating and item.outcome != Outcome.UNSURE and not any(v.adjudicating for v in verdicts),
         hints=None if review.blind else hints_on(item, unasked_alike(expert, item)),
         proposed_labels={} if review.blind else _proposed_labels(item),
+        partner=visible_partner(item, fields, review),
     )
 
 

@@ -91,6 +91,12 @@ class Item(PublicModel):
     marked = models.JSONField(default=list, help_text="The fields that the experts who gave that answer marked.")
     settled_at = models.DateTimeField(null=True)
     reopened = models.BooleanField(default=False, help_text="A verdict was withdrawn, so a new item takes its place.")
+    pair_rule = models.CharField(
+        max_length=100, blank=True, help_text="In a worklist: the rule that its record and another fail together."
+    )
+    lead = models.OneToOneField(
+        "self", models.CASCADE, null=True, related_name="follower", help_text="For a pair’s second item: the first."
+    )
 
     current_verdicts: list["Verdict"]
     """Set by `judged.with_verdicts`."""

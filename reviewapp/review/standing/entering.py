@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -30,6 +30,12 @@ class ItemRecords:
             rows = np.flatnonzero(pd.Index(self.index.fingerprints).isin(fingerprint_keys(sought))).tolist()
             for trace in traces_of(self.index, rows):
                 self.traces[fingerprint_text(self.index.fingerprints[trace.row])].append(trace)
+
+    def read_without_twins(self, rows: Mapping[str, int]) -> None:
+        """For a pair's items, which stand for one row each. `rows` has it by the item's fingerprint."""
+        if sought := {key: row for key, row in rows.items() if key not in self.traces}:
+            for key, trace in zip(sought, traces_of(self.index, list(sought.values())), strict=True):
+                self.traces[key] = [trace]
 
     def save(self, items: Collection[Item]) -> None:
         self.read(item.fingerprint for item in items)

@@ -1,4 +1,5 @@
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -20,7 +21,8 @@ def reopen_record(*, actor: User, verdicts: StandingVerdicts, row: int) -> None:
     extract = verdicts.index.extract
     if not (given := [verdict for verdict in verdicts.history.get(row, ()) if not verdict.withdrawn]):
         return
-    items = Item.objects.filter(pk__in=[verdict.item_id for verdict in given], review__blind=False)
+    leads = [verdict.lead_id for verdict in given]
+    items = Item.objects.filter(Q(pk__in=leads) | Q(lead__in=leads), review__blind=False)
     record_ids = verdicts.index.source_ids([row])
     with transaction.atomic():
         lock_all(Review.objects.filter(pk__in=items.values("review")))

@@ -14,6 +14,7 @@ from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.kinds import Kind
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.review.models import Outcome, Review
+from reviewapp.review.standing.pairs import PairVerdicts
 from reviewapp.review.standing.tracing import Trace, locate
 from reviewapp.web.sql import select
 
@@ -22,7 +23,8 @@ _GIVEN = f"""
         standing.id, item.id, item.fingerprint, review.settings_id, item.answer, item.outcome,
         item.outcome = '' OR COALESCE(standing.withdrawn_at >= item.settled_at, FALSE),
         item.marked, item.suspect_fields, item.concealed,
-        standing.extract_id, standing.row, standing.record_id, item.compared, standing.namesakes
+        standing.extract_id, standing.row, standing.record_id, item.compared, standing.namesakes,
+        item.pair_rule, COALESCE(item.lead_id, item.id)
     FROM review_standing standing
     JOIN extracts_extract extract_ ON extract_.id = standing.extract_id
     JOIN review_item item ON item.id = standing.item_id
@@ -53,6 +55,10 @@ class RecordVerdict:
     """The fields that it rests on: the marked ones, or else those that the record was suspected for."""
     concealed: Any
     trace: Trace
+    pair_rule: str
+    """Empty, unless it answers for a pair of records."""
+    lead_id: int
+    """The pair's first item, or else `item_id`."""
 
 
 def verdicts_until(extract: Extract) -> list[RecordVerdict]:
@@ -62,7 +68,7 @@ def verdicts_until(extract: Extract) -> list[RecordVerdict]:
 
 def _record_verdict(row: tuple[Any, ...], kind: Kind) -> RecordVerdict:
     standing_id, item_id, fingerprint, settings_id, answer, outcome, withdrawn, marks, suspects, concealed = row[:10]
-    extract_id, extract_row, record_id, values, namesakes = row[10:]
+    extract_id, extract_row, record_id, values, namesakes, pair_rule, lead_id = row[10:]
     marked = decode(marks)
     return RecordVerdict(
         standing_id=standing_id,
@@ -73,9 +79,11 @@ def _record_verdict(row: tuple[Any, ...], kind: Kind) -> RecordVerdict:
         outcome=outcome,
         withdrawn=bool(withdrawn),
         marked=marked,
-        concerns=kind.concerned_fields(marked or decode(suspects)),
+        concerns=[] if pair_rule else kind.concerned_fields(marked or decode(suspects)),
         concealed=concealed and decode(concealed),
         trace=Trace(extract_id, extract_row, record_id, decode(values), decode(namesakes)),
+        pair_rule=pair_rule,
+        lead_id=lead_id,
     )
 
 
@@ -107,11 +115,24 @@ class StandingVerdicts:
 
     @cached_property
     def decided(self) -> dict[int, RecordVerdict]:
-        return {row: verdict for row, verdict in self.current.items() if verdict.outcome != Outcome.UNSURE}
+        """By row, the finding or clearing that counts of the record on its own."""
+        own = {row: max(standing[::-1], key=_weight) for row in self.history if (standing := self._own(row))}
+        return {row: verdict for row, verdict in own.items() if verdict.outcome != Outcome.UNSURE}
+
+    @cached_property
+    def on_pairs(self) -> PairVerdicts:
+        return PairVerdicts(self)
 
     def standing(self, row: int) -> list[RecordVerdict]:
-        """The record's verdicts that are not withdrawn or overruled, and whose fields have not changed."""
-        given = [verdict for verdict in self.history.get(row, ()) if not verdict.withdrawn]
+        """The record's verdicts that are not withdrawn, overruled or outdated. Those on its pairs come first."""
+        of_pairs = [each for each in self.history.get(row, ()) if each.pair_rule and self.on_pairs.counts(each)]
+        return of_pairs + self._own(row)
+
+    def is_outdated(self, row: int, verdict: RecordVerdict) -> bool:
+        return verdict.lead_id not in self.on_pairs.about if verdict.pair_rule else bool(self.changed(row, verdict))
+
+    def _own(self, row: int) -> list[RecordVerdict]:
+        given = [verdict for verdict in self.history.get(row, ()) if not (verdict.withdrawn or verdict.pair_rule)]
         return [
             verdict
             for place, verdict in enumerate(given, 1)
@@ -121,7 +142,7 @@ class StandingVerdicts:
     def settles(self, row: int, suspect_fields: Sequence[str]) -> bool:
         """Whether a suspicion of these fields is answered already. A verdict that names no field is on all it saw."""
         suspects, cleared = self.kind.concerned_fields(suspect_fields), set[str]()
-        decided = [verdict for verdict in self.standing(row) if verdict.outcome != Outcome.UNSURE]
+        decided = [verdict for verdict in self._own(row) if verdict.outcome != Outcome.UNSURE]
         for verdict in decided:
             if not verdict.concerns:
                 cleared.update(set(suspects).difference(self.changed(row, verdict, suspects)))
@@ -144,9 +165,9 @@ class StandingVerdicts:
 
     def first_of_fault(self, row: int) -> int:
         """The `Standing` on which the follow-up of the record's finding hangs, however often it was confirmed."""
-        fields = set(self.current[row].concerns)
-        same = (each for each in self.history[row] if set(each.concerns) == fields and not self.changed(row, each))
-        return min(verdict.standing_id for verdict in same)
+        fault = set(self.current[row].concerns), self.current[row].pair_rule
+        same = (each for each in self.history[row] if (set(each.concerns), each.pair_rule) == fault)
+        return min(verdict.standing_id for verdict in same if not self.is_outdated(row, verdict))
 
     @cached_property
     def outcomes(self) -> np.ndarray:

@@ -32,7 +32,7 @@ class Answered:
 
     def labels(self) -> pd.DataFrame:
         """What the learner is taught: each answered item's `position`, whether it is a `finding`, and its `fields`."""
-        counting = [self.verdicts.current[row] for row in self.rows.values()]
+        counting = [self.verdicts.decided[row] for row in self.rows.values()]
         return pd.DataFrame(
             {
                 "position": np.array(list(self.rows), int),
@@ -42,4 +42,5 @@ class Answered:
         )
 
     def _is_reopened(self, row: int) -> bool:
-        return row in self.verdicts.history and all(verdict.withdrawn for verdict in self.verdicts.history[row])
+        own = [verdict for verdict in self.verdicts.history.get(row, ()) if not verdict.pair_rule]
+        return bool(own) and all(verdict.withdrawn for verdict in own)

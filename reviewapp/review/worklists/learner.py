@@ -10,7 +10,7 @@ from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.kinds import Learner
 from reviewapp.extracts.storage import read_arrays, write_arrays
 from reviewapp.jobs.running import Run
-from reviewapp.rankings.selectors import read_explained
+from reviewapp.rankings.selectors import read_explained, without_partners
 from reviewapp.review.models import Worklist
 
 
@@ -30,7 +30,7 @@ def current_learner(run: Run, worklist: Worklist) -> Learner:
     if worklist.learner_path.endswith(f"/{_file_name(worklist)}"):
         return worklist.extract.kind.learner_type.from_arrays(read_arrays(worklist.learner_path))
     data = ExtractData.of(worklist.extract, worklist.settings)
-    return write_learner(run, worklist, data, read_explained(worklist.ranking))
+    return write_learner(run, worklist, data, without_partners(read_explained(worklist.ranking)))
 
 
 def _file_name(worklist: Worklist) -> str:

@@ -8,10 +8,11 @@ from reviewapp.accounts.models import Site
 from reviewapp.extracts.data import ExtractData, fingerprint_text
 from reviewapp.extracts.storage import read_rows, read_table, write_table
 from reviewapp.jobs.running import Run
-from reviewapp.rankings.selectors import read_explained, read_proposed
+from reviewapp.rankings.selectors import read_explained, read_proposed, without_partners
 from reviewapp.rankings.shown import stored_shown, write_shown
 from reviewapp.review.models import Item, Worklist
 from reviewapp.review.worklists.learner import write_learner
+from reviewapp.review.worklists.pairs import write_pairs
 from scoring.progress import part_of
 
 ROWS_IN_A_GROUP = 2_000
@@ -20,9 +21,10 @@ _LISTED = ["position", "row", "fingerprint", "site", "pattern"]
 
 def write_pool(run: Run, worklist: Worklist) -> None:
     data, ranking = ExtractData.of(worklist.extract, worklist.settings), worklist.ranking
-    ranked = read_explained(ranking)
+    ranked = without_partners(read_explained(ranking))
     folder = f"{worklist.prefix}/{run.token}"
     worklist.pool_path = write_table(f"{folder}/pool.parquet", _pool(data, ranked), ROWS_IN_A_GROUP)
+    worklist.pairs_path = write_pairs(f"{folder}/pairs.parquet", data, ranked)
     run.progress(0.3)
     write_learner(run, worklist, data, ranked)
     if ranking.shown_path and ranking.settings_id == worklist.settings_id and len(ranked) == ranking.listed_count:
@@ -31,7 +33,7 @@ def write_pool(run: Run, worklist: Worklist) -> None:
         progress = part_of(run.progress, 0.4, 0.9)
         worklist.shown_path = write_shown(f"{folder}/shown.parquet", data, ranked["row"].to_numpy(), progress)
     with run.writing():
-        worklist.save(update_fields=["pool_path", "shown_path"])
+        worklist.save(update_fields=["pool_path", "pairs_path", "shown_path"])
 
 
 def read_pool(worklist: Worklist) -> pd.DataFrame:
@@ -72,7 +74,7 @@ def items_from(entries: pd.DataFrame, worklist: Worklist) -> list[Item]:
 def _pool(data: ExtractData, ranked: pd.DataFrame) -> pd.DataFrame:
     """Of twins the first stands for all. Items with the same suspect values lie together, from the row `pattern` on."""
     items = data.items.iloc[ranked["row"]].reset_index(drop=True).drop_duplicates("fingerprint")
-    pool = ranked.loc[items.index, ["row", "fields", "reason"]].reset_index(names="position")
+    pool = ranked.loc[items.index, ["row", "score", "fields", "reason"]].reset_index(names="position")
     rows = pool["row"].to_numpy()
     pool = pool.assign(
         fingerprint=list(map(fingerprint_text, items["fingerprint"].tolist())),

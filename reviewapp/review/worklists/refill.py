@@ -14,6 +14,7 @@ from reviewapp.review.models import Assignment, Item, Outcome, Review, Worklist
 from reviewapp.review.standing.entering import ItemRecords
 from reviewapp.review.worklists.answered import Answered
 from reviewapp.review.worklists.learner import current_learner
+from reviewapp.review.worklists.pairs import pair_items, save_pairs, with_pairs
 from reviewapp.review.worklists.pool import items_from, read_pool
 
 STOCK = 30
@@ -27,8 +28,10 @@ def refill(run: Run, worklist: Worklist) -> None:
     priorities = current_learner(run, worklist).priorities(answered.labels())
     pool = pool[~pool["position"].isin(answered.rows.keys())]
     candidates = pool.iloc[np.lexsort([-priorities[pool["position"]], ~pool["position"].isin(answered.reopened)])]
-    records = ItemRecords(worklist)
-    records.read(_stock(worklist, candidates)[0]["fingerprint"])
+    candidates = with_pairs(worklist, candidates, answered.verdicts.on_pairs)
+    records, stock = ItemRecords(worklist), _stock(worklist, candidates)[0]
+    pair_items(stock, worklist, records)
+    records.read(stock["fingerprint"])
     with run.finishing():
         replaced = [] if worklist.is_open else lock_all(_earlier(worklist))
         lock(worklist)
@@ -44,7 +47,7 @@ def close(worklist: Review) -> None:
     if not worklist.is_closed:
         worklist.state, worklist.closed_at = Review.State.CLOSED, timezone.now()
         worklist.save(update_fields=["state", "closed_at"])
-        worklist.items.filter(outcome=Outcome.UNJUDGED, offers=None).delete()
+        worklist.items.filter(outcome=Outcome.UNJUDGED, offers=None, lead=None).delete()
         worklist.assignments.filter(done=False).delete()
 
 
@@ -74,13 +77,14 @@ def _stock(worklist: Worklist, candidates: pd.DataFrame) -> tuple[pd.DataFrame, 
 def _restock(worklist: Worklist, candidates: pd.DataFrame, records: ItemRecords) -> None:
     """Items that an expert has seen stay, at the front; all others give way to the new order."""
     stock, rest = _stock(worklist, candidates)
-    unseen = worklist.items.filter(outcome=Outcome.UNJUDGED, offers=None)
+    unseen = worklist.items.filter(outcome=Outcome.UNJUDGED, offers=None, lead=None)
     unseen.exclude(fingerprint__in=stock["fingerprint"].tolist()).only("pk").delete()
     kept = {item.fingerprint: item for item in unseen.only("fingerprint", "site", "review")}
     worklist.assignments.filter(item__in=kept.values()).delete()
     worklist.assignments.filter(done=False).update(position=0)
-    fresh = items_from(stock[~stock["fingerprint"].isin(kept)], worklist)
-    records.save(fresh)
+    lacking = stock[~stock["fingerprint"].isin(kept)]
+    records.save(fresh := items_from(lacking[lacking.index >= 0], worklist))
+    fresh += save_pairs(lacking, worklist, records)
     items = kept | {item.fingerprint: item for item in fresh}
     Assignment.objects.bulk_create(
         Assignment(item=items[key], review=worklist, site_id=items[key].site_id, position=position)

@@ -1,5 +1,7 @@
 ROUTES = {
     "records:rules": {"GET": "analyst"},
+    "records:rules-pairs": {"GET": "analyst"},
+    "records:api-pairs": {"GET": "analyst"},
     "records:rules-new": {"GET": "analyst", "POST": "analyst"},
     "records:rules-preview": {"POST": "analyst"},
     "records:rules-from-pattern": {"POST": "analyst"},

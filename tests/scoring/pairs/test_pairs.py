@@ -213,5 +213,5 @@ def test_a_hidden_column_is_neither_compared_nor_quoted():
     dataset = loaded(records)
     dataset = RecordDataset(dataset.frames, with_column_uses(dataset.settings, {"hospital": "hidden"}, imported=True))
     partners = dataset.partners(dataset.build_detector("rules", {}, dataset.settings, 0))
-    reasons = {str(pairing.for_experts) for pairing in partners.describe(partners.table)}
-    assert reasons == {"One tumour seems to be registered twice. No value differs."}
+    reasons = {str(pairing.differences) for pairing in partners.describe(partners.table)}
+    assert reasons == {"No value differs."}

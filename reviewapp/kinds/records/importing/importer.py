@@ -11,6 +11,7 @@ from reviewapp.kinds.records.code_lists.models import UploadedList
 from reviewapp.kinds.records.code_lists.selectors import code_lists
 from reviewapp.kinds.records.importing.forms import RecordSettingsForm
 from reviewapp.kinds.records.importing.understanding import understood
+from reviewapp.kinds.records.pairs.stored import PAIRS, pairs_table
 from reviewapp.kinds.records.rules.hits import FAILURES, failures_table
 from reviewapp.kinds.records.stored import record_settings
 from scoring.dataset import Tables
@@ -74,7 +75,9 @@ class RecordsImporter(Importer):
 
     def indexed(self, data: ExtractData) -> dict[str, pd.DataFrame]:
         earlier = _earlier_fingerprints(data)
-        return {FAILURES: failures_table(data)} | ({} if earlier.empty else {EARLIER: earlier})
+        return {FAILURES: failures_table(data), PAIRS: pairs_table(data)} | (
+            {} if earlier.empty else {EARLIER: earlier}
+        )
 
     def notes(self, data: ExtractData) -> list[Message]:
         settings = data.dataset.settings

@@ -1,0 +1,27 @@
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from reviewapp.accounts.access import SignedInRequest
+from reviewapp.findings.index import Index
+from reviewapp.kinds.records.pairs.selectors import SUSPICIONS, pairs_of, viewed_pairs
+from reviewapp.kinds.records.rules.views import records_page
+
+PAGE_SIZE = 50
+
+
+@records_page
+def pairs(request: SignedInRequest, index: Index) -> HttpResponse:
+    counts = pairs_of(index)["rule"].value_counts()
+    rule = key if (key := request.GET.get("rule", "")) in counts else ""
+    chosen = pairs_of(index, rule)
+    page = Paginator(range(len(chosen)), PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {
+        "extract": index.extract,
+        "total": int(counts.sum()),
+        "rules": [(key, suspicion, int(counts[key])) for key, suspicion in SUSPICIONS.items() if key in counts],
+        "rule": rule,
+        "page": page,
+        "pairs": viewed_pairs(request.user, index, chosen, page),
+    }
+    return render(request, "kinds/records/pairs/list.html", context)

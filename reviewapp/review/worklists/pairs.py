@@ -1,0 +1,103 @@
+"""A worklist's pairs, such as duplicates. Each is asked once, and apart from what either record is suspected of.
+
+A pair is two items, one for each record. The first leads: it alone is queued, and the other is given its verdicts.
+"""
+
+from collections import Counter
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from reviewapp.accounts.models import Site
+from reviewapp.extracts.data import ExtractData, fingerprint_text
+from reviewapp.extracts.kinds import Pair
+from reviewapp.extracts.storage import read_rows, read_table, write_table
+from reviewapp.review.models import Item, Outcome, Worklist
+from reviewapp.review.standing.entering import ItemRecords
+from reviewapp.review.standing.pairs import PairVerdicts
+from scoring.hashing import hash_texts
+
+ROWS_IN_A_GROUP = 100
+NO_PATTERN = 2**31 - 1
+"""Past the end of any pool, since no item is like a pair."""
+PRESUMED_FINDINGS = 3
+"""A rule's weight is multiplied by the share of its pairs that were findings, as if so many had come first."""
+
+_SIDES = ("first", "second")
+
+
+def write_pairs(path: str, data: ExtractData, ranked: pd.DataFrame) -> str:
+    """Store the pairs of a ranking's listed items, with all that a refill copies. Returns "" if there are none."""
+    if "pair_rule" not in ranked or (paired := ranked[ranked["pair_rule"].notna()]).empty:
+        return ""
+    rows = np.sort(paired[["row", "pair_partner"]].to_numpy(int), axis=1)
+    pairs = pd.DataFrame(rows, columns=list(_SIDES))
+    pairs = pairs.assign(**{name: paired[f"pair_{name}"].array for name in ("rule", "weight", "reason")})
+    pairs = pairs.drop_duplicates(list(_SIDES), ignore_index=True)
+    for own, other in (_SIDES, _SIDES[::-1]):
+        keys = hash_texts([f"{row} beside {partner}" for row, partner in zip(pairs[own], pairs[other], strict=True)])
+        pairs[f"{own}_key"] = list(map(fingerprint_text, keys.tolist()))
+        pairs[f"{own}_id"] = data.items["source_id"].iloc[pairs[own]].astype(str).array
+        pairs[f"{own}_shown"] = list(map(msgspec.json.encode, data.kind.show(data, pairs[own].to_numpy())))
+    pairs["site"] = data.items["site"].iloc[pairs["first"]].astype(str).array
+    return write_table(path, pairs, ROWS_IN_A_GROUP)
+
+
+def with_pairs(worklist: Worklist, candidates: pd.DataFrame, verdicts: PairVerdicts) -> pd.DataFrame:
+    """Put each unanswered pair behind as many of the pool's candidates as have a higher score than it.
+
+    A pair's index is negative: -1 for the first in its file.
+    """
+    if not worklist.pairs_path:
+        return candidates
+    stored = read_table(worklist.pairs_path, [*Pair._fields, "weight", "first_key", "site"])
+    pairs = map(Pair._make, stored[list(Pair._fields)].itertuples(index=False))
+    waiting = stored[[verdicts.outcome(pair) not in (Outcome.FINDING, Outcome.CLEAR) for pair in pairs]]
+    said = Counter((pair.rule, verdict.outcome) for pair, verdict in verdicts.current.items())
+    found = {rule: PRESUMED_FINDINGS + said[rule, Outcome.FINDING] for rule in set(waiting["rule"])}
+    shares = {rule: count / (count + said[rule, Outcome.CLEAR]) for rule, count in found.items()}
+    weights = waiting["weight"].to_numpy() * waiting["rule"].map(shares).to_numpy(float)
+    scores = read_table(worklist.pool_path, ["score"])["score"].to_numpy()[candidates.index]
+    places = np.searchsorted(np.sort(-scores), -weights)
+    entries = waiting[["first_key", "site"]].rename(columns={"first_key": "fingerprint"}).set_axis(~waiting.index)
+    merged = pd.concat([entries.assign(position=-1, row=-1, pattern=NO_PATTERN), candidates])
+    order = np.lexsort([np.append(-weights, np.zeros(len(candidates))), np.append(places, np.arange(len(candidates)))])
+    return merged.iloc[order]
+
+
+def pair_items(entries: pd.DataFrame, worklist: Worklist, records: ItemRecords) -> list[tuple[Item, Item]]:
+    """The leading and the following item of each pair among these entries, with their records read."""
+    if (places := ~entries.index[entries.index < 0]).empty:
+        return []
+    sites = Site.objects.in_bulk(field_name="slug")
+    pairs = [
+        tuple(_item(stored, side, worklist, sites[stored["site"]]) for side in _SIDES)
+        for stored in read_rows(worklist.pairs_path, places).to_dict("records")
+    ]
+    records.read_without_twins({item.fingerprint: item.row for pair in pairs for item in pair})
+    return [(lead, follower) for lead, follower in pairs]
+
+
+def save_pairs(entries: pd.DataFrame, worklist: Worklist, records: ItemRecords) -> list[Item]:
+    """Returns the leading items."""
+    pairs = pair_items(entries, worklist, records)
+    records.save(leads := [lead for lead, _ in pairs])
+    for lead, follower in pairs:
+        follower.lead = lead
+    records.save([follower for _, follower in pairs])
+    return leads
+
+
+def _item(stored: dict, side: str, worklist: Worklist, site: Site) -> Item:
+    return Item(
+        review=worklist,
+        fingerprint=stored[f"{side}_key"],
+        row=stored[side],
+        source_ids=[stored[f"{side}_id"]],
+        site=site,
+        shown=msgspec.json.decode(stored[f"{side}_shown"]),
+        reason=msgspec.json.decode(stored["reason"]),
+        pattern=NO_PATTERN,
+        pair_rule=stored["rule"],
+    )

@@ -1,12 +1,12 @@
 """Columns as positions in a short list of values, so that each value, or combination of values, is read once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from scoring.values.distinct import distinct_rows, distinct_values
+from scoring.values.distinct import distinct_values
 
 
 class Coded(NamedTuple):
@@ -22,12 +22,14 @@ class Coded(NamedTuple):
 
     def each(self, read: Callable[[str], float]) -> np.ndarray:
         """The number that `read` makes of each record's value."""
-        return np.array(list(map(read, self.values)), float)[self.codes]
+        return np.array(list(map(read, self.values)), float).take(self.codes)
 
     @property
     def known(self) -> np.ndarray:
         """Whether each record has a value."""
-        return np.array(list(map(bool, self.values)), bool)[self.codes]
+        if self.values.count("") == 1:
+            return self.codes != self.values.index("")
+        return np.array(list(map(bool, self.values)), bool).take(self.codes)
 
     def take(self, rows: np.ndarray) -> Self:
         """Some records, with only the values that they have."""
@@ -45,13 +47,35 @@ def combine(read: Callable[..., str], *columns: Coded) -> Coded:
         codes = varying[0].codes
         arguments = [c.values if c is varying[0] else c.values * len(varying[0].values) for c in columns]
     else:
-        combinations, codes = distinct_rows(np.column_stack([column.codes for column in columns]))
-        arguments = [
-            [column.values[code] for code in found]
-            for column, found in zip(columns, combinations.T.tolist(), strict=True)
-        ]
+        codes, arguments = combinations(columns)
     merged, distinct = pd.factorize(np.array(list(map(read, *arguments)), object))
-    return Coded(merged.astype(_narrowest(values := distinct.tolist()))[codes], values)
+    return Coded(merged.astype(_narrowest(values := distinct.tolist())).take(codes), values)
+
+
+def combinations(columns: Sequence[Coded]) -> tuple[np.ndarray, list[list[str]]]:
+    """Each record's position among the combinations of values that occur, and each column's values in these."""
+    keys, span = np.zeros(len(columns[0].codes), np.int64), 1
+    for codes, values in columns:
+        if span * len(values) >= 2**62:
+            keys, span = _renumbered(keys, span)
+        if len(values) > 1:
+            keys *= len(values)
+            keys += codes
+            span *= len(values)
+    positions, count = _renumbered(keys, span)
+    examples = np.empty(count, np.intp)
+    examples[positions] = np.arange(len(positions))
+    return positions, [np.array(values, object)[codes[examples]].tolist() for codes, values in columns]
+
+
+def _renumbered(keys: np.ndarray, span: int) -> tuple[np.ndarray, int]:
+    """Keys below `span` numbered without gaps, and how many differ. A table is faster than hashing, if it is small."""
+    if span > len(keys):
+        positions, distinct = pd.factorize(keys)
+        return positions, len(distinct)
+    occurs = np.zeros(span, bool)
+    occurs[keys] = True
+    return (np.cumsum(occurs) - 1).take(keys), int(occurs.sum())
 
 
 def _narrowest(values: list[str]) -> np.dtype:

@@ -7,6 +7,7 @@ distinct, trimmed values.
 import calendar
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
 
 from scoring.values import dates
@@ -93,6 +94,9 @@ def from_parts(year: str, month: str = "", day: str = "") -> str:
 
 def is_in_no_calendar(value: str) -> bool:
     """Whether a date has a day or month that does not exist, such as 31.02.1970, in whichever order it is read."""
+    with suppress(ValueError):
+        date.fromisoformat(value)
+        return False
     spelled = spelled_out([value])[0]
     if match := _YEAR_FIRST.fullmatch(spelled):
         year, orders = match[1], [(match[2], match[3])]

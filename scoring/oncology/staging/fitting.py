@@ -98,5 +98,6 @@ def _stages_in(edition: Edition, categories: Tnm, ages: Span) -> frozenset[Stage
     return frozenset(each.stage for each in with_t or groupings)
 
 
+@lru_cache(maxsize=2**12)
 def _among(category: str, listed: tuple[str, ...]) -> bool:
     return any(overlap(category, each) for each in listed)

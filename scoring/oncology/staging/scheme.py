@@ -16,6 +16,7 @@ do, and where a factor such as grade, PSA or serum markers decides.
 import math
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from scoring.oncology.tnm import Stage, stage_of
@@ -60,13 +61,15 @@ class Edition:
         self.categories = _categories(categories)
         self.groupings = tuple(each for row in stages.split(";") for each in _groupings(row))
         self.spans = {"n": _spans(nodes), "t": _spans(sizes)}
+        self.has = lru_cache(maxsize=256)(self._has)
+        self.nearest = lru_cache(maxsize=256)(self._nearest)
 
-    def has(self, letter: str, category: str) -> bool:
+    def _has(self, letter: str, category: str) -> bool:
         """Whether the edition has a category. Micrometastases may be marked at any site."""
         category = category.removesuffix("mi") if letter == "n" else category
         return category in ("", "x", "0") or any(each.startswith(category) for each in self.categories[letter])
 
-    def nearest(self, letter: str, category: str) -> str:
+    def _nearest(self, letter: str, category: str) -> str:
         """The category, or else the one that it subdivides, or else "" for any."""
         finest = self.categories[letter]
         known = (name for name in (category, category[:1]) if any(each.startswith(name) for each in finest))

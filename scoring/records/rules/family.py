@@ -23,7 +23,7 @@ from scoring.records.rules.facts import FACTS, Fact
 from scoring.records.rules.rule import Rule, Severity
 from scoring.records.settings import RecordSettings
 from scoring.records.understood import Source, Understood
-from scoring.values.coded import Coded, combine
+from scoring.values.coded import Coded, combinations
 
 Binding = dict[str, Source]
 """The source of each fact of a rule. An optional fact without a column has `NOTHING`."""
@@ -192,5 +192,5 @@ def _taken(function: Callable[..., object], facts: Mapping[str, Coded]) -> list[
 def _holds(test: Callable[..., object], facts: Mapping[str, Coded], rows: np.ndarray) -> np.ndarray:
     if not len(rows):
         return np.zeros(0, bool)
-    columns = [column.take(rows) for column in _taken(test, facts)]
-    return combine(lambda *values: "yes" if test(*values) else "", *columns).known
+    positions, arguments = combinations([Coded(codes.take(rows), values) for codes, values in _taken(test, facts)])
+    return np.array(list(map(bool, map(test, *arguments)))).take(positions)

@@ -50,18 +50,14 @@ TIMELINE = Family("timeline", translatable("Dates, ages and death"), FACTS | _FA
 
 
 @lru_cache(maxsize=100_000)
-def _days(date: str) -> tuple[float, float]:
-    first, last = (float(day.replace("-", "") or math.nan) for day in day_range(date))
-    return first, last
-
-
 def _first(date: str) -> float:
     """The first day that a date can mean, as a number such as 20200301, or NaN."""
-    return _days(date)[0]
+    return float(day_range(date)[0].replace("-", "") or math.nan)
 
 
+@lru_cache(maxsize=100_000)
 def _last(date: str) -> float:
-    return _days(date)[1]
+    return float(day_range(date)[1].replace("-", "") or math.nan)
 
 
 def _precedes(one: Coded, other: Coded) -> np.ndarray:

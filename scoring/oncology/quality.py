@@ -1,7 +1,7 @@
 """What the usual indicators of a registry's quality count. Each function takes codes in lower case, or "".
 
-The groups of sites are those of IARC's Cancer Incidence in Five Continents. The unspecific morphologies are those of
-ENCR's indicators (Giusti et al., Frontiers in Oncology, 2023).
+They are modelled on IARC's Cancer Incidence in Five Continents and on ENCR's indicators (Giusti et al., Frontiers in
+Oncology, 2023). The unspecific morphologies are ICD-O-3's unspecified neoplasms, lymphomas and leukaemias.
 """
 
 import re

@@ -182,7 +182,7 @@ def test_the_overview_says_what_waits_and_is_locked_for_a_studys_reviewer(extrac
     make_worklist(admin, extract, "rules")
     waiting = api_of(reviewer).get(reverse("dashboard:api-waiting", args=[extract.public_id])).json()["waiting"]
     assert [each["who"] for each in waiting] == ["Experts"]
-    set_reviewer(actor=admin, study=make_study(admin, extract, []), person=reviewer, part="reviews")
+    set_reviewer(actor=admin, study=make_study(admin, extract, []), person=reviewer)
     pages, api = pages_of(reviewer), api_of(reviewer)
     for page in (reverse("extracts:extract", args=[extract.public_id]), reverse("extracts:sources")):
         assert not re.search("Impossible|coding breaks|What waits", pages.get(page).text)

@@ -84,7 +84,7 @@ def state_of(found: Break, value_label: str = "") -> Message:
 
 def sentence(found: Break, value_label: str = "", **masked: Message | int) -> Message:
     """The break in words. `masked` may replace its figures `before`, `after` and `records`."""
-    figures = {
+    figures: dict[str, Message | str | int] = {
         "state": state_of(found, value_label),
         "before": percent(found.before),
         "after": percent(found.after),

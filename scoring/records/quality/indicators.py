@@ -137,8 +137,7 @@ def _flags(column: Coded, test: Callable[[str], object]) -> np.ndarray:
 class Indicator(NamedTuple):
     label: str
     definition: str
-    count: Callable[[Tumours], Counted]
-    more_is_better: bool = False
+    counted_in: Callable[[Tumours], Counted]
 
 
 INDICATORS = {
@@ -146,7 +145,6 @@ INDICATORS = {
         translatable("Microscopically verified"),
         translatable("The diagnosis rests on cytology, histology or a molecular test of the tumour."),
         Tumours.microscopically_verified,
-        more_is_better=True,
     ),
     "death_certificate_only": Indicator(
         translatable("Death certificate only"),
@@ -195,5 +193,6 @@ BEYOND_RECORDS = {
     translatable("Mortality to incidence"): translatable("It needs the official statistics of causes of death."),
     translatable("Stability of incidence rates"): translatable("It needs the size of the population."),
     translatable("First notified by a death certificate"): translatable("It needs each case’s first notification."),
+    translatable("Timeliness"): translatable("It needs the day on which each case was registered."),
 }
-"""Usual indicators that no table of tumours can give, each with the reason."""
+"""Usual indicators that the records' meanings cannot give, each with the reason."""

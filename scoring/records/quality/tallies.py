@@ -58,7 +58,7 @@ def count_indicators(
     tallies, not_computable = {}, {}
     for key, indicator in INDICATORS.items():
         try:
-            counted = indicator.count(tumours)
+            counted = indicator.counted_in(tumours)
         except NotComputable as error:
             not_computable[key] = error.why.to_json()
             continue

@@ -61,8 +61,8 @@ class Problems:
         """What the chosen rules say of these records."""
         stored = {hits.rule: (hits, np.flatnonzero(pd.Index(rows).isin(hits.rows))) for hits in chosen}
         failed = {rule for rule, (_, places) in stored.items() if len(places)}
-        own, built_in = ([rule for rule in rules if rule in failed] for rules in (self.book.own, self.book.built_in))
-        book = RuleBook(self.book.settings, own, built_in)
+        own = [rule for rule in self.book.own if rule in failed]
+        book = RuleBook(self.book.settings, own, [rule for rule in self.book.built_in if rule in failed])
         reasons = defaultdict(list)
         for hits in self._applied(book, rows) if book.columns else ():
             for part in hits.parts or (hits,):

@@ -225,6 +225,14 @@ class Kind:
         """The column that says who reported an item, unless an analyst has chosen another."""
         return ""
 
+    def hidden_columns(self, settings: "SourceSettings") -> list[str]:
+        """The columns that are stored, but that no expert is shown."""
+        return []
+
+    def hidden_values(self, data: "ExtractData", column: str) -> pd.Series:
+        """Each item's value in one of the `hidden_columns`, spelled as that of an attribute would be."""
+        raise KeyError(column)
+
     def as_written(self, data: "ExtractData", attribute: str) -> pd.Series | None:
         """Each item's value of this attribute as the file has it, where `attributes` gives it in another spelling."""
         return None

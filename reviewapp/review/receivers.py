@@ -14,6 +14,8 @@ from reviewapp.rankings.labels import freeze_labels
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.signals import judged_rows_wanted, labels_wanted, ranking_finished
 from reviewapp.review.locking import lock_for_deletion
+from reviewapp.review.sharing.handovers import forget_records_of
+from reviewapp.review.sharing.services import give_back_handed, share_anew
 from reviewapp.review.standing.inheriting import hand_on_verdicts
 from reviewapp.review.standing.verdicts import StandingVerdicts
 from reviewapp.review.studies.team import follow_extract, follow_person, leave_sites
@@ -42,6 +44,7 @@ def _judged_rows_wanted(index: StoredIndex, fingerprints: set[str], **_: Any) ->
 @receiver(extract_deleting)
 def _extract_deleting(extract: Extract, **_: Any) -> None:
     hand_on_verdicts(extract)
+    forget_records_of(extract)
 
 
 @receiver(extract_locking)
@@ -69,6 +72,7 @@ def _extract_saved(instance: Extract, raw: bool, **_: Any) -> None:
 def _person_saved(instance: User, update_fields: frozenset[str] | None, raw: bool, **_: Any) -> None:
     if not raw and update_fields != {"last_login"}:
         follow_person(instance)
+        share_anew(instance)
 
 
 @receiver(m2m_changed, sender=User.sites.through)
@@ -83,4 +87,6 @@ def _sites_changed(instance: Any, action: str, reverse: bool, pk_set: set[int] |
         if action == "post_add":
             follow_person(person)
         elif action in ("pre_remove", "pre_clear"):
+            give_back_handed(person, sites)
             leave_sites(person, sites)
+        share_anew(person)

@@ -2,11 +2,14 @@ from django.urls import path
 
 from reviewapp.review.desk import api as desk_api
 from reviewapp.review.desk import views as desk
+from reviewapp.review.sharing import api as sharing_api
+from reviewapp.review.sharing import views as sharing
 from reviewapp.review.studies import api as study_api
 from reviewapp.review.studies import views as studies
 from reviewapp.review.worklists import api as worklist_api
 from reviewapp.review.worklists import views as worklists
 
+SOURCE = "sources/<uuid:source_id>"
 EXTRACT = "extracts/<uuid:extract_id>"
 STUDY = "studies/<uuid:study_id>"
 WORKLIST = "worklists/<uuid:worklist_id>"
@@ -27,6 +30,8 @@ urlpatterns = [
     path(f"{STUDY}/discard/", studies.discard, name="study-discard"),
     path(f"{EXTRACT}/worklist/", worklists.worklist_page, name="worklist"),
     path(f"{WORKLIST}/close/", worklists.close, name="worklist-close"),
+    path(f"{SOURCE}/routing/", sharing.routing, name="worklist-routing"),
+    path(f"{EXTRACT}/handovers/", sharing.handovers, name="worklist-handovers"),
     path("reviews/", desk.start, name="start"),
     path("reviews/verdicts/", desk.history, name="history"),
     path(f"{REVIEW}/", desk.next_item, name="desk"),
@@ -46,6 +51,9 @@ urlpatterns = [
     path(f"api/{EXTRACT}/worklists/", worklist_api.WorklistList.as_view(), name="api-worklists"),
     path(f"api/{WORKLIST}/", worklist_api.WorklistDetail.as_view(), name="api-worklist"),
     path(f"api/{WORKLIST}/close/", worklist_api.WorklistClose.as_view(), name="api-worklist-close"),
+    path(f"api/{SOURCE}/routing/", sharing_api.SourceRouting.as_view(), name="api-routing"),
+    path(f"api/{SOURCE}/handovers/", sharing_api.SourceHandovers.as_view(), name="api-handovers"),
+    path(f"api/{SOURCE}/handovers/<uuid:person_id>/", sharing_api.ExpertHandovers.as_view(), name="api-take-back"),
     path("api/reviews/", desk_api.OwnReviews.as_view(), name="api-reviews"),
     path("api/verdicts/search/", desk_api.VerdictSearch.as_view(), name="api-verdict-search"),
     path(f"api/{REVIEW}/next/", desk_api.NextItem.as_view(), name="api-next"),

@@ -17,6 +17,7 @@ from reviewapp.kinds.records.rules import selectors as rules
 from reviewapp.kinds.records.rules.models import OwnRule, SwitchedOff
 from reviewapp.kinds.records.stored import record_settings
 from scoring.records.autoencoder import Autoencoder
+from scoring.records.cleaning import cleaned
 from scoring.records.column_values import standard_values
 from scoring.records.kind import TABLE, RecordDataset
 from scoring.records.learning import Learner
@@ -32,6 +33,14 @@ _FOLLOW_UP = ("vital_status", "last_contact_date", "death_date", "cause_of_death
 class RecordsKind(Kind):
     def usual_reporter_column(self, settings: SourceSettings) -> str:
         return record_settings(settings).meanings.get("hospital", "")
+
+    def hidden_columns(self, settings: SourceSettings) -> list[str]:
+        own = record_settings(settings)
+        shown = {column.name for column in own.shown}
+        return [column.name for column in own.columns if column.use != "dropped" and column.name not in shown]
+
+    def hidden_values(self, data: ExtractData, column: str) -> pd.Series:
+        return cleaned(data.column_of(TABLE, column).to_frame(), record_settings(data.settings), [column])[column]
 
     def as_written(self, data: ExtractData, attribute: str) -> pd.Series | None:
         in_table = any(column.name == attribute for column in record_settings(data.settings).shown)

@@ -19,6 +19,8 @@ from reviewapp.review.desk.conditions import ITEM_IS_HELD
 from reviewapp.review.desk.verdicts import give_verdict, learn_from
 from reviewapp.review.desk.visibility import Hints, hints_on
 from reviewapp.review.models import Item, Offer
+from reviewapp.review.sharing.allotment import Allotment
+from reviewapp.review.sharing.queues import Reach
 from reviewapp.review.standing.entering import ItemRecords
 from reviewapp.review.worklists.answered import Answered
 from reviewapp.review.worklists.pool import items_from, read_alike
@@ -108,15 +110,18 @@ def _take(expert: User, item: Item, entries: pd.DataFrame, records: ItemRecords)
 
 
 def _unanswered_like(expert: User, item: Item) -> pd.DataFrame:
-    """The pool's other items of the expert's sites that have these suspect values and no standing answer."""
+    """The pool's other items of the expert's queues that have these suspect values and no standing answer."""
     if item.review.blind:
         raise Http404
-    if item.pair_rule or not item.review.is_open:
+    if not (item.review.is_open and item.alike):
         return pd.DataFrame({"fingerprint": []})
     like = read_alike(item)
-    sites = list(expert.sites.values_list("slug", flat=True))
-    like = like[like["site"].isin(sites) & (like["fingerprint"] != item.fingerprint)]
-    return like[~like["position"].isin(Answered(item.review.worklist, like).rows.keys())]
+    answered = Answered(item.review.worklist, like)
+    allotment = Allotment(answered.verdicts)
+    is_unanswered = ~like["position"].isin(answered.rows.keys()) | allotment.is_handed(like)
+    like = allotment.routed(like[is_unanswered & (like["fingerprint"] != item.fingerprint)])
+    reach = Reach.of(expert)
+    return like[like["site"].isin(reach.sites) & like["route"].isin(reach.routes)]
 
 
 def _free(expert: User, item: Item, like: pd.DataFrame) -> tuple[pd.DataFrame, int]:

@@ -3,6 +3,7 @@
 from reviewapp.review.models import Assignment, Review, Verdict
 
 _SITES = "SELECT site_id FROM accounts_user_sites WHERE user_id = %(expert)s"
+_ROUTES = "SELECT key FROM review_route WHERE expert_id = %(expert)s"
 _STUDIES = "SELECT study_id FROM review_reviewer WHERE user_id = %(expert)s"
 
 REVIEW_IS_PERMITTED = f"""
@@ -37,6 +38,7 @@ def assignment_is_waiting(review_ids: str) -> str:
         AND (
             assignment.reserved_for_id = %(expert)s
             OR assignment.reserved_for_id IS NULL AND assignment.site_id IN ({_SITES})
+                AND (assignment.route = '' OR assignment.route IN ({_ROUTES}))
         )
         AND assignment.item_id NOT IN (
             SELECT item_id FROM review_verdict WHERE review_id IN ({review_ids}) AND expert_id = %(expert)s

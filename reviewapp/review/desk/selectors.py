@@ -1,5 +1,6 @@
 """The reviews and items that are an expert's. Any other answers 404, as if it did not exist."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 from uuid import UUID
@@ -14,6 +15,7 @@ from reviewapp.extracts.models import Extract, Source, SourceSettings
 from reviewapp.extracts.selectors import LARGE_FIELDS
 from reviewapp.review.desk.conditions import ITEM_IS_HELD, ITEM_IS_PERMITTED, REVIEW_IS_PERMITTED, assignment_is_waiting
 from reviewapp.review.models import Item, Offer, Review, Study, Verdict
+from reviewapp.review.sharing.queues import Reach, queue_name
 from reviewapp.web.sql import Columns, select
 
 _REVIEW = Columns(Review, "review")
@@ -39,12 +41,10 @@ _OFFERED = f"""
     AND item.public_id = %(item)s AND review.public_id = %(review)s AND {ITEM_IS_PERMITTED}
 """
 _TAKEN_ALIKE = f"""
-    SELECT site.slug, (
-        SELECT COUNT(*) FROM review_item item
-        WHERE review_id = %(review)s AND pattern = %(pattern)s AND item.site_id = site.id AND NOT reopened
-            AND (item.id = %(item)s OR outcome != '' OR {ITEM_IS_HELD})
-    )
-    FROM accounts_site site JOIN accounts_user_sites own ON own.site_id = site.id WHERE own.user_id = %(expert)s
+    SELECT site.slug, item.route, COUNT(*) FROM review_item item JOIN accounts_site site ON site.id = item.site_id
+    WHERE review_id = %(review)s AND pattern = %(pattern)s AND NOT reopened
+        AND (item.id = %(item)s OR outcome != '' OR {ITEM_IS_HELD})
+    GROUP BY site.slug, item.route
 """
 
 
@@ -139,4 +139,6 @@ def unasked_alike(expert: User, item: Item) -> int:
     taken = select(
         _TAKEN_ALIKE, expert=expert, review=item.review_id, pattern=item.pattern, item=item, now=timezone.now()
     )
-    return sum(max(item.unasked_alike.get(site, 0) - count, 0) for site, count in taken)
+    unasked = Counter(item.unasked_alike) - Counter({queue_name(site, route): count for site, route, count in taken})
+    reach = Reach.of(expert)
+    return sum(count for queue, count in unasked.items() if reach.covers(queue))

@@ -20,6 +20,7 @@ from reviewapp.review.desk.reasons import speaks_of
 from reviewapp.review.desk.selectors import has_waiting_items, is_reopened, open_reviews_of, unasked_alike, verdicts_on
 from reviewapp.review.desk.trail import trails_in
 from reviewapp.review.models import Item, Offer, Outcome, Review, Verdict
+from reviewapp.review.sharing.queues import Reach
 from reviewapp.review.worklists.tally import Yield, recent_yield
 from reviewapp.web.text import render_message
 
@@ -279,6 +280,8 @@ def _proposed_labels(item: Item) -> dict[str, str]:
 def _why_none(expert: User, review: Review) -> Literal["held", "refilling", "finished", "closed"]:
     if review.is_closed:
         return "closed"
-    if not review.blind and any(review.worklist.unqueued.get(site.slug) for site in expert.sites.all()):
+    if not review.blind and any(map(Reach.of(expert).covers, review.worklist.unqueued)):
         return "refilling"
-    return "held" if has_waiting_items(expert, review) else "finished"
+    if has_waiting_items(expert, review):
+        return "held"
+    return "refilling" if not review.blind and review.job and review.job.unfinished else "finished"

@@ -1,4 +1,5 @@
 from reviewapp.review.models.queue import Assignment, Item, Offer, Outcome, Review, Verdict
+from reviewapp.review.models.sharing import Handover, Route, Routing
 from reviewapp.review.models.standing import Standing
 from reviewapp.review.models.study import Draw, Reviewer, Sample, Study
 from reviewapp.review.models.worklist import Worklist
@@ -6,11 +7,14 @@ from reviewapp.review.models.worklist import Worklist
 __all__ = [
     "Assignment",
     "Draw",
+    "Handover",
     "Item",
     "Offer",
     "Outcome",
     "Review",
     "Reviewer",
+    "Route",
+    "Routing",
     "Sample",
     "Standing",
     "Study",

@@ -83,8 +83,9 @@ class Item(PublicModel):
     )
     alike = models.PositiveIntegerField(default=0, help_text="In a worklist: other items with these suspect values.")
     pattern = models.PositiveIntegerField(default=0, help_text="In a worklist: where those begin in its pool’s file.")
+    route = models.CharField(max_length=16, blank=True, help_text="In a worklist: a `Route`’s key, or whose it is.")
     unasked_alike = models.JSONField(
-        default=dict, help_text="In a worklist: how many of those no other review has answered, as {site: count}."
+        default=dict, help_text="In a worklist: how many of those no other review has answered, by queue."
     )
     answer = models.CharField(max_length=30, blank=True, help_text="The answer that counts. Only `settle` writes it.")
     outcome = models.CharField(max_length=10, choices=Outcome, blank=True)
@@ -118,6 +119,7 @@ class Assignment(models.Model):
     item = models.ForeignKey(Item, models.CASCADE, related_name="assignments", db_index=False)
     review = models.ForeignKey(Review, models.CASCADE, related_name="assignments", db_index=False)
     site = models.ForeignKey(Site, models.PROTECT, related_name="+", db_index=False)
+    route = models.CharField(max_length=16, blank=True, help_text="Its item’s.")
     round = models.PositiveSmallIntegerField(default=1)
     position = models.BigIntegerField(help_text="Lower comes first.")
     reserved_for = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -136,7 +138,7 @@ class Assignment(models.Model):
         indexes = [
             models.Index(fields=["review", "position"], condition=Q(done=False), name="open_assignments"),
             # Holds all that is needed to count the items left, which is done after every verdict.
-            models.Index(fields=["review", "done", "item", "site", "round", "reserved_for"]),
+            models.Index(fields=["review", "done", "item", "site", "round", "reserved_for", "route"]),
         ]
 
 

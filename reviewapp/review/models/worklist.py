@@ -13,7 +13,7 @@ class Worklist(Review):
     pairs_path = models.CharField(max_length=255, blank=True, help_text="Their pairs, if they have any.")
     learner_path = models.CharField(max_length=255, blank=True, help_text="What puts them in order.")
     verdicts_since_refill = models.PositiveIntegerField(default=0)
-    unqueued = models.JSONField(default=dict, help_text="The items that no refill has copied yet: {site: count}.")
+    unqueued = models.JSONField(default=dict, help_text="The items that no refill has copied yet, by queue.")
 
     @property
     def prefix(self) -> str:

@@ -60,8 +60,8 @@ def with_pairs(worklist: Worklist, candidates: pd.DataFrame, verdicts: PairVerdi
     weights = waiting["weight"].to_numpy() * waiting["rule"].map(shares).to_numpy(float)
     scores = read_table(worklist.pool_path, ["score"])["score"].to_numpy()[candidates.index]
     places = np.searchsorted(np.sort(-scores), -weights)
-    entries = waiting[["first_key", "site"]].rename(columns={"first_key": "fingerprint"}).set_axis(~waiting.index)
-    merged = pd.concat([entries.assign(position=-1, row=-1, pattern=NO_PATTERN), candidates])
+    entries = waiting[["first_key", "first", "site"]].set_axis(["fingerprint", "row", "site"], axis=1)
+    merged = pd.concat([entries.set_axis(~waiting.index).assign(position=-1, pattern=NO_PATTERN), candidates])
     order = np.lexsort([np.append(-weights, np.zeros(len(candidates))), np.append(places, np.arange(len(candidates)))])
     return merged.iloc[order]
 

@@ -48,8 +48,8 @@ def read_alike(item: Item) -> pd.DataFrame:
 
 
 def items_from(entries: pd.DataFrame, worklist: Worklist) -> list[Item]:
+    whole = read_rows(worklist.pool_path, entries.index).assign(route=entries["route"].array)
     sites = Site.objects.in_bulk(field_name="slug")
-    whole = read_rows(worklist.pool_path, entries.index)
     all_shown = stored_shown(worklist.shown_path, whole["position"])
     all_proposed = read_proposed(worklist.ranking, (whole["position"] + 1).tolist())
     return [
@@ -66,6 +66,7 @@ def items_from(entries: pd.DataFrame, worklist: Worklist) -> list[Item]:
             proposed={name: value for name, value in proposed.items() if name in entry.fields},
             alike=entry.alike,
             pattern=entry.pattern,
+            route=entry.route,
         )
         for entry, shown, proposed in zip(whole.itertuples(), all_shown, all_proposed, strict=True)
     ]
@@ -79,7 +80,7 @@ def _pool(data: ExtractData, ranked: pd.DataFrame) -> pd.DataFrame:
     pool = pool.assign(
         fingerprint=list(map(fingerprint_text, items["fingerprint"].tolist())),
         site=items["site"].astype(str).array,
-        source_ids=_twin_ids(data.items, items["fingerprint"]),
+        source_ids=twin_ids(data.items, items["fingerprint"]),
         concealed=list(map(msgspec.json.encode, data.kind.conceal(data, rows))),
         pattern=_patterns(pool["fields"], data.attributes.iloc[rows]),
     ).sort_values("pattern", kind="stable")
@@ -87,7 +88,7 @@ def _pool(data: ExtractData, ranked: pd.DataFrame) -> pd.DataFrame:
     return pool.assign(pattern=first, alike=end - first - 1)
 
 
-def _twin_ids(all_items: pd.DataFrame, fingerprints: pd.Series) -> list[list[str]]:
+def twin_ids(all_items: pd.DataFrame, fingerprints: pd.Series) -> list[list[str]]:
     ids: dict[int, list[str]] = {fingerprint: [] for fingerprint in fingerprints.tolist()}
     twins = all_items[all_items["fingerprint"].isin(fingerprints)]
     for fingerprint, source_id in zip(twins["fingerprint"].tolist(), twins["source_id"].tolist(), strict=True):

@@ -1,6 +1,7 @@
 """Keeps a worklist's queue stocked with what, by the verdicts so far, is most worth asking."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,14 @@ from reviewapp.accounts.models import Site
 from reviewapp.jobs.running import Run
 from reviewapp.review.locking import lock, lock_all
 from reviewapp.review.models import Assignment, Item, Outcome, Review, Worklist
+from reviewapp.review.sharing.allotment import Allotment
+from reviewapp.review.sharing.queues import queue_name, queue_names
 from reviewapp.review.standing.entering import ItemRecords
 from reviewapp.review.worklists.answered import Answered
 from reviewapp.review.worklists.learner import current_learner
 from reviewapp.review.worklists.pairs import pair_items, save_pairs, with_pairs
 from reviewapp.review.worklists.pool import items_from, read_pool
+from reviewapp.review.worklists.unlisted import unlisted_entries
 
 STOCK = 30
 STOCK_PER_EXPERT = 10
@@ -23,23 +27,29 @@ STOCK_PER_EXPERT = 10
 
 
 def refill(run: Run, worklist: Worklist) -> None:
+    """It gives way to a refill that was asked for later, which knows of more."""
     pool = read_pool(worklist)
     answered = Answered(worklist, pool)
+    allotment = Allotment(answered.verdicts)
     priorities = current_learner(run, worklist).priorities(answered.labels())
-    pool = pool[~pool["position"].isin(answered.rows.keys())]
+    outside, unlisted = unlisted_entries(worklist, pool, allotment.handed_rows)
+    pool = pool[~pool["position"].isin(answered.rows.keys()) | allotment.is_handed(pool)]
     candidates = pool.iloc[np.lexsort([-priorities[pool["position"]], ~pool["position"].isin(answered.reopened)])]
-    candidates = with_pairs(worklist, candidates, answered.verdicts.on_pairs)
-    records, stock = ItemRecords(worklist), _stock(worklist, candidates)[0]
+    candidates = allotment.routed(pd.concat([with_pairs(worklist, candidates, answered.verdicts.on_pairs), outside]))
+    candidates = candidates.iloc[np.argsort(~allotment.is_handed(candidates).to_numpy(), kind="stable")]
+    records, stock = ItemRecords(worklist), _stock(worklist, candidates, allotment)[0]
     pair_items(stock, worklist, records)
     records.read(stock["fingerprint"])
     with run.finishing():
         replaced = [] if worklist.is_open else lock_all(_earlier(worklist))
         lock(worklist)
-        if worklist.is_closed:
+        if worklist.is_closed or Worklist.objects.filter(pk=worklist.pk, job__gt=run.job.pk).exists():
             return
         if not worklist.is_open:
             _open(worklist, replaced)
-        _restock(worklist, candidates, records)
+            allotment.handovers.delete_answered()
+        records.save(unlisted)
+        _restock(worklist, candidates, records, allotment)
 
 
 def close(worklist: Review) -> None:
@@ -48,7 +58,9 @@ def close(worklist: Review) -> None:
         worklist.state, worklist.closed_at = Review.State.CLOSED, timezone.now()
         worklist.save(update_fields=["state", "closed_at"])
         worklist.items.filter(outcome=Outcome.UNJUDGED, offers=None, lead=None).delete()
-        worklist.assignments.filter(done=False).delete()
+        # A handed item stays open to its expert for a late answer, though its site may not be theirs.
+        worklist.assignments.filter(done=False, reserved_for=None).delete()
+        worklist.assignments.filter(done=False).update(done=True)
 
 
 def _earlier(worklist: Worklist) -> QuerySet[Worklist]:
@@ -64,35 +76,73 @@ def _open(worklist: Worklist, replaced: list[Worklist]) -> None:
     worklist.save(update_fields=["state"])
 
 
-def _stock(worklist: Worklist, candidates: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _stock(worklist: Worklist, candidates: pd.DataFrame, allotment: Allotment) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The candidates that no expert has seen in this worklist: those for the queue, and the rest."""
     taken = worklist.items.filter(reopened=False).exclude(outcome=Outcome.UNJUDGED, offers=None)
     candidates = candidates[~candidates["fingerprint"].isin(set(taken.values_list("fingerprint", flat=True)))]
     experts = dict(Site.objects.values_list("slug").annotate(Count("experts")))
     room = STOCK + STOCK_PER_EXPERT * candidates["site"].map(experts).astype(int)
-    stocked = candidates.groupby("site").cumcount() < room
+    is_shared = candidates["route"] == ""
+    stocked = is_shared & (is_shared.groupby(candidates["site"]).cumsum() <= room) | allotment.is_handed(candidates)
+    if teams := allotment.routes.experts:
+        stocked |= _first_of_each_expert(candidates, teams)
     return candidates[stocked], candidates[~stocked]
 
 
-def _restock(worklist: Worklist, candidates: pd.DataFrame, records: ItemRecords) -> None:
+def _first_of_each_expert(candidates: pd.DataFrame, teams: Mapping[tuple[str, str], set[int]]) -> np.ndarray:
+    """Routed items are stocked by expert, since a stock for every site of every hospital would slow each refill."""
+    queues = pd.MultiIndex.from_frame(candidates[["site", "route"]])
+    team_numbers = pd.MultiIndex.from_tuples(list(teams)).get_indexer(queues)
+    room = STOCK + STOCK_PER_EXPERT * max(map(len, teams.values()))
+    stocked = np.zeros(len(candidates), bool)
+    for expert_id in set().union(*teams.values()):
+        is_member = np.array([*(expert_id in team for team in teams.values()), False])
+        stocked[np.flatnonzero(is_member[team_numbers])[:room]] = True
+    return stocked
+
+
+def _restock(worklist: Worklist, candidates: pd.DataFrame, records: ItemRecords, allotment: Allotment) -> None:
     """Items that an expert has seen stay, at the front; all others give way to the new order."""
-    stock, rest = _stock(worklist, candidates)
+    stock, rest = _stock(worklist, candidates, allotment)
     unseen = worklist.items.filter(outcome=Outcome.UNJUDGED, offers=None, lead=None)
     unseen.exclude(fingerprint__in=stock["fingerprint"].tolist()).only("pk").delete()
     kept = {item.fingerprint: item for item in unseen.only("fingerprint", "site", "review")}
     worklist.assignments.filter(item__in=kept.values()).delete()
     worklist.assignments.filter(done=False).update(position=0)
     lacking = stock[~stock["fingerprint"].isin(kept)]
-    records.save(fresh := items_from(lacking[lacking.index >= 0], worklist))
+    records.save(fresh := items_from(lacking[lacking["position"] >= 0], worklist))
     fresh += save_pairs(lacking, worklist, records)
     items = kept | {item.fingerprint: item for item in fresh}
+    _reroute(worklist, allotment)
     Assignment.objects.bulk_create(
-        Assignment(item=items[key], review=worklist, site_id=items[key].site_id, position=position)
-        for position, key in enumerate(stock["fingerprint"], 1)
+        Assignment(
+            item=items[key],
+            review=worklist,
+            site_id=items[key].site_id,
+            route=route,
+            reserved_for_id=allotment.handed_to.get(key),
+            position=position,
+        )
+        for position, (key, route) in enumerate(zip(stock["fingerprint"], stock["route"], strict=True), 1)
+        if key in items
     )
     _count_alike(worklist, pd.concat([stock, rest]))
-    worklist.unqueued = rest["site"].value_counts().to_dict()
+    worklist.unqueued = queue_names(rest).value_counts().to_dict()
     worklist.save(update_fields=["unqueued"])
+
+
+def _reroute(worklist: Worklist, allotment: Allotment) -> None:
+    """Give each waiting item its present route. Whoever holds one keeps it, unless it was handed to another."""
+    waiting = worklist.items.filter(outcome=Outcome.UNJUDGED, reopened=False, lead=None)
+    rows = waiting.values_list("pk", "row", "site__slug", "fingerprint", "route")
+    items = allotment.routed(pd.DataFrame(list(rows), columns=["pk", "row", "site", "fingerprint", "before"]))
+    for route, moved in items[items["route"] != items["before"]].groupby("route"):
+        waiting.filter(pk__in=moved["pk"].tolist()).update(route=route)
+        assignments = worklist.assignments.filter(item__in=moved["pk"].tolist(), done=False)
+        expert_id = allotment.handed_to.get(moved["fingerprint"].iloc[0])
+        assignments.update(route=route, reserved_for=expert_id)
+        if expert_id:
+            assignments.exclude(expert=expert_id).update(expert=None, lease_ends_at=None, skipped_at=None)
 
 
 def _count_alike(worklist: Worklist, unseen: pd.DataFrame) -> None:
@@ -100,11 +150,11 @@ def _count_alike(worklist: Worklist, unseen: pd.DataFrame) -> None:
     waiting = list(worklist.items.filter(outcome=Outcome.UNJUDGED, reopened=False, alike__gt=0).only("pattern"))
     patterns = {item.pattern for item in waiting}
     seen = worklist.items.filter(pattern__in=patterns, reopened=False).exclude(outcome=Outcome.UNJUDGED, offers=None)
-    counts = defaultdict[int, Counter[str]](Counter)
-    for (pattern, site), count in unseen[unseen["pattern"].isin(patterns)].groupby(["pattern", "site"]).size().items():
-        counts[pattern][site] += count
-    for pattern, site in seen.values_list("pattern", "site__slug"):
-        counts[pattern][site] += 1
+    alike, counts = unseen[unseen["pattern"].isin(patterns)], defaultdict[int, Counter[str]](Counter)
+    for (pattern, queue), count in alike.groupby(["pattern", queue_names(alike)]).size().items():
+        counts[pattern][queue] += count
+    for pattern, site, route in seen.values_list("pattern", "site__slug", "route"):
+        counts[pattern][queue_name(site, route)] += 1
     for item in waiting:
         item.unasked_alike = counts[item.pattern]
     Item.objects.bulk_update(waiting, ["unasked_alike"])

@@ -5,8 +5,10 @@ from django.shortcuts import redirect, render
 
 from reviewapp.accounts.access import SignedInRequest, requires
 from reviewapp.accounts.models import Role
+from reviewapp.extracts.grouping import grouping_columns
 from reviewapp.extracts.selectors import unblinded_extract
 from reviewapp.review.selectors import later_worklist, worklist_for, worklists_of
+from reviewapp.review.sharing.routes import routing_column
 from reviewapp.review.studies.team import sites_without_expert
 from reviewapp.review.worklists import tally
 from reviewapp.review.worklists.forms import WorklistForm
@@ -26,6 +28,8 @@ def worklist_page(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
             return redirect(request.path + ("?review" if "review" in request.GET else ""))
     context = {"extract": extract, "form": form, "unstaffed": sites_without_expert(extract)}
     context["later"] = later_worklist(extract)
+    if (column := routing_column(extract.source)) and not context["later"] and column not in grouping_columns(extract):
+        context["lacking_column"] = column
     if worklist := worklists_of(extract).first():
         if "review" in request.GET and worklist.is_open and request.user.is_expert:
             return redirect("review:desk", worklist.public_id)

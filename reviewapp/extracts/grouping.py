@@ -1,0 +1,30 @@
+"""The columns by which an analyst can group an extract's items: its attributes, and those hidden from experts."""
+
+import pandas as pd
+
+from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.importer import DROPPED
+from reviewapp.extracts.index import StoredIndex, is_from
+from reviewapp.extracts.models import Extract
+
+
+def grouping_columns(extract: Extract) -> list[str]:
+    """Attributes with very many values are left out."""
+    names = [*(attribute["name"] for attribute in extract.attributes), *extract.kind.hidden_columns(extract.settings)]
+    return [name for name in names if not _is_dropped(extract, name)]
+
+
+def grouping_values(index: StoredIndex, column: str) -> pd.Series | None:
+    """Each item's value in one spelling. None if the extract lacks the column, or its source has dropped it since."""
+    extract = index.extract
+    if not column or _is_dropped(extract, column):
+        return None
+    if column in index.columns:
+        return index.attributes([column])[column]
+    if column in extract.kind.hidden_columns(index.settings):
+        return extract.kind.hidden_values(ExtractData.of(extract, index.settings), column)
+    return None
+
+
+def _is_dropped(extract: Extract, column: str) -> bool:
+    return is_from(column, [name for name, use in extract.source.column_uses.items() if use == DROPPED])

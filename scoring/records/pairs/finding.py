@@ -16,6 +16,8 @@ from scoring.values.fingerprints import fingerprints
 
 RARELY_REPEATED = 0.003
 """Where fewer patients' ids repeat than this, or only one, the table has a row for each patient."""
+MOST_WITH_ONE_ID = 20
+"""An id that more records share, such as 99999, stands for an unknown one."""
 
 
 def find_pairs(frame: pd.DataFrame, settings: RecordSettings) -> pd.DataFrame:
@@ -61,7 +63,8 @@ class _Table:
             self.names = np.where(self.names < 0, -1, self.names * (self.size + 1) + number + 1)
 
     def sharing(self, ids: np.ndarray) -> np.ndarray:
-        rows = np.flatnonzero(ids >= 0)
+        numbers = pd.factorize(ids)[0]
+        rows = np.flatnonzero((ids >= 0) & (np.bincount(numbers)[numbers] <= MOST_WITH_ONE_ID))
         return neighbours(ids[rows], rows, self.hashes[rows])
 
     def are_equal(self, pairs: np.ndarray) -> np.ndarray:

@@ -117,5 +117,6 @@ class _Model:
 
 def _terms_of_sums(fields: list[Field], rows: np.ndarray) -> dict[int, set[int]]:
     """Dates are taken as terms first, then the columns that vary least, so that the terms tell no more than all do."""
-    order = sorted(range(len(fields)), key=lambda number: (not fields[number].column.holds_dates, -number))
+    columns = [field.column for field in fields]
+    order = sorted(range(len(fields)), key=lambda n: (columns[n].role == "derived", not columns[n].holds_dates, -n))
     return terms_of_sums({number: fields[number].numbers[fields[number].codes[rows]] for number in order})

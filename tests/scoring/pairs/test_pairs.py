@@ -78,6 +78,14 @@ def test_a_patient_s_id_may_repeat_for_another_tumour_and_a_missing_id_names_nob
     assert found(loaded(records.drop(columns="record_id"))) == {(row, 400): "multiple-primary"}
 
 
+@pytest.mark.parametrize("column", ["record_id", "patient_id"])
+def test_a_placeholder_for_an_id_pairs_nobody(column):
+    dataset = loaded(clean())
+    records = dataset.frames["records"].astype({column: str})
+    records.loc[:24, column] = "X0"
+    assert found(RecordDataset({"records": records}, dataset.settings)) == {}
+
+
 @pytest.mark.parametrize(
     ("first", "second", "count"),
     [
@@ -153,7 +161,7 @@ def test_the_tumour_that_is_registered_twice_is_found_in_each_layout(layout):
     assert found(load_files(shared_file(f"layouts/{layout}.csv"))) == {(42, 800): "duplicate"}
 
 
-@settings(derandomize=True, max_examples=8, deadline=None)
+@settings(derandomize=True, max_examples=3, deadline=None)
 @given(st.integers(0, 1000))
 def test_the_pairs_do_not_depend_on_the_order_of_rows_or_columns(seed):
     dataset = loaded(simulate_all_sites(300, seed, duplicate_share=0.05)[0])

@@ -45,7 +45,7 @@ def linked_pairs(fields: list[Field], size: int, may_be_one: Filter) -> np.ndarr
     pairs = model.candidates(max(chance + np.log(LEAST_ODDS / size), LEAST_WEIGHT))
     pairs = pairs[may_be_one(pairs)]
     weights = model.weights(pairs)
-    expected = 1 + np.count_nonzero(weights >= chance + np.log(SURE_ODDS))
+    expected = 1 + int(np.sum(weights >= chance + np.log(SURE_ODDS)))
     linked = np.flatnonzero(weights >= max(chance + np.log(LEAST_ODDS / min(expected, size)), LEAST_WEIGHT))
     return pairs[linked[np.argsort(-weights[linked], kind="stable")]]
 

@@ -46,4 +46,4 @@ def _differ_by_a_constant(values: np.ndarray, total: np.ndarray) -> bool:
 
 def _is_nearly_constant(values: np.ndarray, share: float = LEAST_SHARE) -> bool:
     middle = np.partition(values, len(values) // 2)[len(values) // 2]
-    return np.count_nonzero(values == middle) >= share * len(values)
+    return bool(np.mean(values == middle) >= share)

@@ -44,6 +44,6 @@ class PairList(IndexView):
         """The extract's duplicates and multiple primaries, under the rules that are switched on."""
         index = self.index(extract_id)
         pairs = pairs_of(index, **validated(PairFilterSerializer, request.query_params))
-        places: Any = self.paginate_queryset(range(len(pairs)))  # type: ignore[arg-type]
+        places: Any = self.paginate_queryset(range(len(pairs)))
         listed = viewed_pairs(caller(request), index, pairs, places)
         return self.get_paginated_response(PairSerializer(listed, many=True).data)

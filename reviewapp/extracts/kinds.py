@@ -1,6 +1,6 @@
 """What a kind tells the pages. Each `kind.py` in `reviewapp/kinds` registers one here; no stage imports it."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, NotRequired, Protocol, Self, TypedDict, TypeVar
@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.extracts.importer import Importer
 from scoring.dataset import Dataset
 from scoring.detector import Detector
+from scoring.fault_patterns import Cause
 from scoring.order import FixedOrder
 from scoring.rule_count import RuleCount
 from scoring.values.codes import value_key
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from reviewapp.extracts.data import ExtractData
     from reviewapp.extracts.index import StoredIndex
     from reviewapp.extracts.models import Extract, SourceSettings
+    from reviewapp.jobs.running import Run
 
 KINDS: dict[str, "Kind"] = {}
 
@@ -264,6 +266,13 @@ class Kind:
     def pairs(self, index: "StoredIndex") -> list[Pair]:
         """Under all its rules that compare two items."""
         return []
+
+    def fault_causes(self, index: "StoredIndex") -> Iterable[Cause]:
+        """What items are known to break, by which findings are grouped before their values are looked at."""
+        return ()
+
+    def keep_learned(self, run: "Run", extract: "Extract", detector: Detector) -> None:
+        """Store what a ranking's detector has learned from the whole extract, for the kind's own pages."""
 
     def with_results(self, scores: pd.DataFrame, detector: Detector, data: "ExtractData") -> pd.DataFrame:
         """A ranking's scores as they are stored. A kind may add columns, and the fitted model as JSON in `attrs`."""

@@ -20,7 +20,7 @@ from reviewapp.findings.index import Index
 from reviewapp.findings.models import Status
 from reviewapp.findings.selectors import Group, chosen_findings, findings_of, groups_of
 from reviewapp.findings.status_file import read_statuses
-from reviewapp.web.api import validated
+from reviewapp.web.api import MessageField, validated
 
 MOST_STATUSES = 10_000
 
@@ -45,9 +45,14 @@ class FindingSerializer(serializers.Serializer):
 
 class PatternSerializer(serializers.Serializer):
     id = serializers.UUIDField()
-    values = serializers.SerializerMethodField()
+    cause = serializers.CharField(
+        source="cause.key", allow_null=True, help_text="The rule or relation that they break."
+    )
+    description = MessageField(source="cause.text")
+    columns = serializers.ListField(child=serializers.CharField())
+    values = serializers.SerializerMethodField(help_text="Those that make all its findings wrong, if there are such.")
     findings = serializers.SerializerMethodField()
-    matching = TallySerializer(help_text="The items of the whole extract that hold these values.")
+    matching = TallySerializer(help_text="The items of the whole extract that have this cause, or else these values.")
 
     def get_values(self, group: Group) -> dict[str, str]:
         return dict(group.pattern)

@@ -1,6 +1,7 @@
 """An extract's findings, one for each record, and the patterns that they fall into."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 from uuid import UUID
@@ -16,7 +17,7 @@ from reviewapp.findings.models import FollowUp, Status
 from reviewapp.review.judged import deciding_verdicts, items_by_id
 from reviewapp.review.models import Item, Outcome, Verdict
 from reviewapp.review.standing.verdicts import RecordVerdict
-from scoring.fault_patterns import Pattern, PatternFinder
+from scoring.fault_patterns import Cause, Pattern, PatternFinder
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +79,13 @@ class Group(NamedTuple):
     pattern: Pattern
     findings: list[Finding]
     matching: dict[str, int]
-    """The tally of the items in the whole extract that have the pattern."""
+    """The tally of the items in the whole extract that have the cause or the pattern."""
+    columns: Sequence[str]
+    cause: Cause | None
+
+    @property
+    def may_become_rule(self) -> bool:
+        return self.cause.may_become_rule if self.cause else bool(self.pattern)
 
 
 def findings_of(index: Index) -> list[Finding]:
@@ -125,21 +132,18 @@ def statuses_of(extract: Extract) -> dict[int, Status]:
 
 
 def groups_of(index: Index, findings: list[Finding]) -> list[Group]:
-    """Largest first. It leaves out findings with no faulty field, and values that the source confirmed as right."""
+    """Largest first. It leaves out findings that are like no other, and values that the source confirmed as right."""
     own = [finding for finding in findings if not finding.verdict.pair_rule]
     faults = {finding.row: finding for finding in own if finding.status != Status.CONFIRMED_AT_SOURCE}
     if not faults:
         return []
     shown = index.attributes(name for finding in findings for name in finding.shown)
     finder = PatternFinder(shown, {row: finding.fields for row, finding in faults.items()})
-    grouped = defaultdict(list)
-    for row, pattern in finder.patterns().items():
-        grouped[pattern].append(faults[row])
-    groups = [
-        Group(members[0].item.public_id, pattern, members, index.tally(finder.rows_of(pattern)))
-        for pattern, members in grouped.items()
-    ]
-    return sorted(groups, key=lambda group: (-len(group.findings), -group.matching["items"], group.pattern))
+    groups = []
+    for found in finder.groups(index.extract.kind.fault_causes(index)):
+        members, matching = [faults[row] for row in found.faults], index.tally(found.matching)
+        groups.append(Group(members[0].item.public_id, found.pattern, members, matching, found.columns, found.cause))
+    return sorted(groups, key=lambda group: (-len(group.findings), -group.matching["items"], group.findings[0].row))
 
 
 def group_with(groups: list[Group], item_id: UUID) -> Group:

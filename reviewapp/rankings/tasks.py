@@ -64,6 +64,8 @@ def _fitted(run: Run, ranking: Ranking, progress: Progress) -> ExtractRanker:
     ranking.rules_run = rule_count._asdict() if rule_count else None
     with run.writing():
         ranking.save(update_fields=["shaped_by", "version", "own_rules", "rules_run", "parameters"])
+    if not ranking.population and ranking.settings_id == ranking.extract.settings_id:
+        kind.keep_learned(run, ranking.extract, detector)
     return ranker
 
 

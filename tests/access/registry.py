@@ -13,6 +13,8 @@ from reviewapp.extracts.services import start_upload
 from reviewapp.findings.index import Index
 from reviewapp.kinds.records.code_lists.services import upload_lists
 from reviewapp.kinds.records.quality.tasks import current_check
+from reviewapp.kinds.records.relations import learning
+from reviewapp.kinds.records.relations.storing import read_relations
 from reviewapp.kinds.records.rules.services import save_rule
 from reviewapp.review.studies.services import close_study
 from scoring.records.rules import Condition
@@ -77,12 +79,14 @@ class Registry:
         conditions = [Condition("sex", "is_missing")]
         rule = save_rule(actor=manager, index=Index(extract), message=name, severity="error", conditions=conditions)
         current_check(extract)
+        learning.wanted(extract)
         run_jobs()
         self.jobs = {"admin": upload.job, "analyst": ranking.job}
         rows = {"source": self.source, "extract": extract, "ranking": ranking, "job": ranking.job, "study": study}
         rows |= {"worklist": self.worklist, "review": self.worklist, "item": self.finding, "person": colleague}
         rows |= {"upload": upload, "list": labels, "rule": rule}
         self.places = {f"{name}_id": row.public_id for name, row in rows.items()} | {"slug": "breast"}
+        self.places["relation_key"] = read_relations(learning.ready(extract))[0].key
         self.places["position"] = self.finding.row + 1
 
     def pages(self):

@@ -2,8 +2,8 @@
 
 from hypothesis import strategies as st
 
-from scoring.records.rules import BUILT_IN
-from scoring.records.rules.rule import TAKE_BOUND, TAKE_VALUES
+from scoring.records.rules import BUILT_IN, Condition
+from scoring.records.rules.rule_file import FiledRule, RuleFile
 
 WORDS = st.text(st.characters(categories=["L", "N", "S"]), min_size=1, max_size=20)
 
@@ -22,6 +22,7 @@ def real_parts(extract, expert, finding_id):
         },
         "POST /api/extracts/{extract_id}/rules/": rule,
         "PUT /api/extracts/{extract_id}/rules/{rule_id}/": rule,
+        "POST /api/extracts/{extract_id}/rules/file/": {"file": WORDS.map(_rule_file)},
         "POST /api/extracts/{extract_id}/rules/preview/": rule,
         "POST /api/extracts/{extract_id}/rules/switch/": {"key": st.sampled_from([rule.key for rule in BUILT_IN])},
         "PUT /api/extracts/{extract_id}/settings/": {
@@ -36,12 +37,19 @@ def real_parts(extract, expert, finding_id):
     return {label: st.fixed_dictionaries(parts) for label, parts in fields.items()}
 
 
+def _rule_file(message):
+    return RuleFile([FiledRule(message, "warning", (Condition("sex", "is_missing"),))]).to_json()
+
+
 def _conditions():
     def condition(tests, **more):
         return st.fixed_dictionaries({"column": st.just("sex"), "test": st.sampled_from(tests), **more})
 
     return st.one_of(
-        condition(TAKE_VALUES, values=st.lists(WORDS, min_size=1, max_size=3)),
-        condition(TAKE_BOUND, values=st.integers(-1000, 1000).map(lambda bound: [str(bound)])),
+        condition(
+            ["is_one_of", "is_not_one_of", "starts_with", "is_not_written_like"],
+            values=st.lists(WORDS, min_size=1, max_size=3),
+        ),
+        condition(["less_than", "greater_than"], values=st.integers(-1000, 1000).map(lambda bound: [str(bound)])),
         condition(["is_missing", "is_present"]),
     )

@@ -154,18 +154,14 @@ def test_a_ranking_keeps_the_rules_that_it_ran(extract, analyst, api, pages, url
     assert "A &lt;Gleason&gt; score." in pages.get(url("rankings:ranking", of=ranking)).text.split("</details>")[0]
 
 
-@pytest.mark.parametrize("made", ["of a pattern", "by hand"])
-def test_one_patients_date_goes_with_the_extract(admin, analyst, expert, api, pages, listed, url, made):
+def test_one_patients_date_goes_with_the_extract(admin, analyst, expert, api, pages, listed, url):
     born = pd.date_range("1940-01-13", periods=len(records())).strftime("%Y-%m-%d")
     dated = make_extract(admin, records().assign(birth_date=born))
     later = make_extract(admin, records().assign(birth_date="1999-01-01"), source=dated.source)
-    if made == "by hand":
-        condition = {"column": "birth_date", "test": "is_one_of", "values": [born[0]]}
-        rule = api.post(url("records:api-rules", of=dated), RULE | {"conditions": [condition]}).json()
-    else:
-        judge(expert, make_worklist(analyst, dated), "implausible", count=1, fields=["birth_date"])
-        (pattern,) = listed("findings:api-patterns", of=dated)
-        rule = api.post(url("records:api-rule-from-pattern", pattern["id"], of=dated)).json()
+    judge(expert, make_worklist(analyst, dated), "implausible", count=1, fields=["birth_date"])
+    assert listed("findings:api-patterns", of=dated) == []
+    condition = {"column": "birth_date", "test": "is_one_of", "values": [born[0]]}
+    rule = api.post(url("records:api-rules", of=dated), RULE | {"conditions": [condition]}).json()
     general = api.post(url("records:api-rules", of=dated), RULE).json()
     assert (rule["deleted_with"], general["deleted_with"]) == (str(dated.public_id), None)
     assert "is deleted with that extract" in pages.get(url("records:rules", of=later)).text

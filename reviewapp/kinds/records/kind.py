@@ -1,4 +1,4 @@
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,19 +9,27 @@ from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.index import StoredIndex, read_fields
 from reviewapp.extracts.kinds import Kind, Pair, Prepared, Presented, Preset, Shown, register
 from reviewapp.extracts.models import Extract, SourceSettings
+from reviewapp.jobs.running import Run
 from reviewapp.kinds.records.demo import simulated_registry
 from reviewapp.kinds.records.importing.importer import RecordsImporter
 from reviewapp.kinds.records.pairs.stored import stored_pairs
 from reviewapp.kinds.records.presenting import present_record, withheld_columns
+from reviewapp.kinds.records.relations import learning
 from reviewapp.kinds.records.rules import selectors as rules
 from reviewapp.kinds.records.rules.models import OwnRule, SwitchedOff
+from reviewapp.kinds.records.rules.patterns import fault_causes
 from reviewapp.kinds.records.stored import record_settings
+from scoring.detector import Detector, detector_named
+from scoring.fault_patterns import Cause
 from scoring.records.autoencoder import Autoencoder
 from scoring.records.cleaning import cleaned
 from scoring.records.column_values import standard_values
+from scoring.records.combined import CombinedDetector
 from scoring.records.kind import TABLE, RecordDataset
 from scoring.records.learning import Learner
+from scoring.records.relations import RelationDetector
 from scoring.records.rules.counting import count_of, rule_count
+from scoring.records.rules.detector import DetectorWithRules
 from scoring.records.rules.families.pairs import DUPLICATE
 from scoring.records.value_labels import standard_word
 from scoring.rule_count import RuleCount
@@ -75,14 +83,25 @@ class RecordsKind(Kind):
         ]
 
     def prepare(self, name: str, parameters: Mapping[str, Any], settings: SourceSettings, seed: int) -> Prepared:
-        own, off = list(rules.own_rules(settings.source)), list(rules.switches(settings.source))
+        detector_type, source = detector_named(self.detectors, name), settings.source
+        applies_rules = issubclass(detector_type, DetectorWithRules)
+        own = list(rules.own_rules(source)) if applies_rules else []
+        off = list(rules.switches(source)) if applies_rules else []
+        if detector_type in (RelationDetector, CombinedDetector):
+            off += rules.relation_switches(source)
         context = {"rules": tuple(row.rule for row in own), "switched_off": tuple(row.key for row in off)}
         detector = RecordDataset.build_detector(name, parameters, record_settings(settings), seed, **context)
-        if "rules" not in detector.get_params():
-            return Prepared(detector, rule_count=rule_count(detector))
         changes: list[OwnRule | SwitchedOff] = [*own, *off]
         shaped_by = sorted({key for row in changes for key in row.shaped_by})
         return Prepared(detector, shaped_by, [row.worded for row in changes], rule_count=rule_count(detector))
+
+    def keep_learned(self, run: Run, extract: Extract, detector: Detector) -> None:
+        learner = detector.relations_ if isinstance(detector, CombinedDetector) else detector
+        if isinstance(learner, RelationDetector):
+            learning.keep(run, extract, learner)
+
+    def fault_causes(self, index: StoredIndex) -> Iterator[Cause]:
+        return fault_causes(index)
 
     def rule_count(self, extract: Extract) -> RuleCount:
         return count_of(rules.running_rules(extract))
@@ -106,7 +125,7 @@ RECORDS = RecordsKind(
     likeness_rules=[DUPLICATE.key],
     ranks_in_parts=True,
     shows_rows_alone=True,
-    tabs=[(_("Rules"), "records:rules")],
+    tabs=[(_("Rules"), "records:rules"), (_("Relations"), "records:relations")],
     quality_pages=[
         (_("Indicators"), "records:indicators"),
         (_("Coding breaks"), "records:breaks"),

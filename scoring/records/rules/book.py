@@ -10,7 +10,8 @@ import pandas as pd
 from scoring.messages import Message
 from scoring.records.rules.bindings import Bindings
 from scoring.records.rules.built_in import BUILT_IN, current_keys
-from scoring.records.rules.engine import Columns, columns_needed, failing_rows, obstacle
+from scoring.records.rules.columns import Columns
+from scoring.records.rules.engine import obstacle, own_hits, with_date_parts
 from scoring.records.rules.families.pairs import PairRule
 from scoring.records.rules.family import Binding, BuiltInRule, Check, Hits
 from scoring.records.rules.rule import Rule
@@ -47,7 +48,9 @@ class RuleBook:
         """The columns that the rules may read."""
         built_in = self.settings.with_any_meaning if self.built_in else []
         return list(
-            dict.fromkeys([*built_in, *(name for rule in self.own for name in columns_needed(rule, self.settings))])
+            dict.fromkeys(
+                [*built_in, *(name for rule in self.own for name in with_date_parts(rule.columns, self.settings))]
+            )
         )
 
     def apply(self, data: pd.DataFrame, as_of: date | None = None) -> Iterator[Hits]:
@@ -57,10 +60,9 @@ class RuleBook:
         understood, bindings = Understood(data), Bindings(self.settings, latest_day.isoformat())
         for rule in self.built_in:
             yield _built_in_hits(rule, bindings.of(rule), understood)
-        columns = Columns(understood, self.settings)
+        columns = Columns(understood, self.settings, latest_day.isoformat())
         for rule in self.own:
-            rows, about = failing_rows(rule, columns)
-            yield Hits(rule, rows, len(about), tuple(rule.columns), Message("%(text)s", text=rule.message))
+            yield own_hits(rule, columns)
 
 
 def _built_in_hits(rule: Check, bindings: list[Binding], understood: Understood) -> Hits:

@@ -7,8 +7,9 @@ from datetime import date
 
 from scoring.values.registry_dates import read_dates
 
-STEPS = {"days": 1, "years": 12 * 31}
-"""The length of each unit on its scale. That of years gives each month 31 days, so a year ends on its anniversary."""
+STEPS = {"days": 1, "weeks": 7, "months": 31, "years": 12 * 31}
+"""The length of each unit on its scale. That of months and years gives each month 31 days, so that they end on the
+same day of the month as they began."""
 
 _ISO = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
 
@@ -39,4 +40,4 @@ def written_date(text: str, day_order: str) -> str:
 
 
 def _position(day: date, unit: str) -> int:
-    return day.toordinal() if unit == "days" else (day.year * 12 + day.month - 1) * 31 + day.day - 1
+    return day.toordinal() if unit in ("days", "weeks") else (day.year * 12 + day.month - 1) * 31 + day.day - 1

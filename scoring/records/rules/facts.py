@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from scoring.oncology import tumour_codes
-from scoring.records.rules.rule import quantity
+from scoring.records.rules.condition import quantity
 
 
 class Fact(NamedTuple):

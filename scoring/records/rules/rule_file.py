@@ -10,11 +10,13 @@ import msgspec
 from msgspec import Meta, Struct
 
 from scoring.messages import InputError
-from scoring.records.rules.rule import LONGEST_MESSAGE, MOST_RULES, Condition, Rule, Severity
+from scoring.records.rules.condition import Condition
+from scoring.records.rules.rule import LONGEST_MESSAGE, MOST_RULES, Rule, Severity
 from scoring.settings_file import MOST_BYTES, settings_json
 
 FORMAT = "plausibly-rules"
 VERSION = 1
+RELATION_KEY = "[a-z]{1,40}-[0-9a-f]{16}"
 MOST_SWITCHED_OFF = 5_000
 _LONGEST_CAUSE = 200
 
@@ -25,6 +27,8 @@ class FiledRule(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=T
     conditions: tuple[Condition, ...]
     id: UUID | None = None
     """That of the rule which was downloaded."""
+    relation: Annotated[str, Meta(pattern=rf"^({RELATION_KEY})?\Z")] = ""
+    """The key of the relation that it was adopted from."""
 
     def rule(self, key: str) -> Rule:
         return Rule(key, self.severity, self.message, self.conditions)

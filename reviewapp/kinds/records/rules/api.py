@@ -1,6 +1,7 @@
 from typing import Any
 from uuid import UUID
 
+import msgspec
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -11,11 +12,12 @@ from rest_framework.response import Response
 
 from reviewapp.accounts.access import caller
 from reviewapp.findings.api import IndexView, TallySerializer
-from reviewapp.kinds.records.rules import exchange, selectors, services
+from reviewapp.kinds.records.rules import exchange, patterns, selectors, services
 from reviewapp.kinds.records.rules.models import OwnRule
 from reviewapp.web.api import MessageField, validated
 from scoring.records.rules import SEVERITIES, TESTS, Condition
-from scoring.records.rules.rule import LONGEST_MESSAGE, MOST_CONDITIONS, MOST_VALUES, UNITS
+from scoring.records.rules.condition import MOST_TABLE_LINES, MOST_VALUES, UNITS
+from scoring.records.rules.rule import LONGEST_MESSAGE, MOST_CONDITIONS
 from scoring.records.rules.rule_file import read_rules
 
 
@@ -28,8 +30,17 @@ class ConditionSerializer(serializers.Serializer):
         list(UNITS), allow_blank=True, required=False, help_text="Of the time between dates."
     )
 
+    further = serializers.CharField(
+        max_length=1000, trim_whitespace=False, allow_blank=True, required=False, help_text="A third column."
+    )
+    table = serializers.ListField(
+        child=serializers.ListField(child=serializers.CharField(max_length=1000, allow_blank=True), max_length=3),
+        max_length=MOST_TABLE_LINES,
+        required=False,
+    )
+
     def validate(self, given: dict[str, Any]) -> Condition:
-        return Condition(**given | {"values": tuple(given.get("values", ()))})
+        return msgspec.convert(given, Condition)
 
 
 class DraftRuleSerializer(serializers.Serializer):
@@ -55,6 +66,7 @@ class OwnRuleSerializer(serializers.Serializer):
     message = serializers.CharField()
     severity = serializers.ChoiceField(list(SEVERITIES))
     conditions = ConditionSerializer(many=True, source="rule.conditions")
+    relation = serializers.CharField(help_text="The key of the relation that it was adopted from, if any.")
     deleted_with = serializers.UUIDField(
         source="quotes.public_id", allow_null=True, help_text="The extract of the few patients whose values it holds."
     )
@@ -149,7 +161,7 @@ class RuleSwitch(RuleView):
 class RuleFromPattern(RuleView):
     @extend_schema(summary="Turn a pattern of findings into a rule", request=None, responses={201: OwnRuleSerializer})
     def post(self, request: Request, extract_id: UUID, pattern_id: UUID) -> Response:
-        rule = services.rule_from_pattern(actor=caller(request), index=self.index(extract_id), pattern_id=pattern_id)
+        rule = patterns.rule_from_pattern(actor=caller(request), index=self.index(extract_id), pattern_id=pattern_id)
         return Response(OwnRuleSerializer(rule).data, status=201)
 
 

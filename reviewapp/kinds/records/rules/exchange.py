@@ -1,5 +1,7 @@
 """Gives a source's rules as a file, and takes those of a file."""
 
+import re
+from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple
 from uuid import UUID
@@ -16,6 +18,8 @@ from reviewapp.audit.services import Action
 from reviewapp.extracts.data import fingerprint_keys
 from reviewapp.extracts.models import Source
 from reviewapp.findings.index import Index
+from reviewapp.kinds.records.relations import learning
+from reviewapp.kinds.records.relations.selectors import relations_of
 from reviewapp.kinds.records.rules import selectors, services
 from reviewapp.kinds.records.rules.hits import own_hits, shown_settings
 from reviewapp.kinds.records.rules.models import BUILT_IN_BY_KEY, OwnRule, SwitchedOff
@@ -24,7 +28,7 @@ from scoring.messages import InputError
 from scoring.records.rules import Rule, RuleBook
 from scoring.records.rules.built_in import current_keys
 from scoring.records.rules.engine import with_iso_dates
-from scoring.records.rules.rule_file import FiledRule, RuleFile
+from scoring.records.rules.rule_file import RELATION_KEY, FiledRule, RuleFile
 
 DOWNLOADED = Action("rules.downloaded", _("Downloaded the rules"), hints_at_scores=True)
 UPLOADED = Action("rules.uploaded", _("Uploaded rules"), shows_scores=True)
@@ -40,8 +44,8 @@ class Uploaded(NamedTuple):
 
 def download_rules(*, actor: User, source: Source) -> FileResponse:
     own = selectors.own_rules(source).defer("shaped_by")
-    rules = [FiledRule(row.message, row.rule.severity, row.rule.conditions, row.public_id) for row in own]
-    content = RuleFile(rules, selectors.switched_off(source)).to_json()
+    rules = [FiledRule(row.message, row.rule.severity, row.rule.conditions, row.public_id, row.relation) for row in own]
+    content = RuleFile(rules, _switched_off(source)).to_json()
     DOWNLOADED.record(actor, source, source=source, rules=len(rules))
     return download(f"{slugify(source.name) or 'source'}-rules.json", lambda file: file.write(content))
 
@@ -49,17 +53,16 @@ def download_rules(*, actor: User, source: Source) -> FileResponse:
 def upload_rules(*, actor: User, index: Index, given: RuleFile) -> Uploaded:
     """Adds all rules and switches of the file, or none. A rule that the source has already is changed."""
     source, settings = index.extract.source, shown_settings(index.extract.settings)
-    if unknown := [key for key in given.switched_off if key not in BUILT_IN_BY_KEY]:
+    if unknown := [
+        key for key in given.switched_off if key not in BUILT_IN_BY_KEY and not re.fullmatch(RELATION_KEY, key)
+    ]:
         raise InputError(
             "The file switches off “%(key)s”, which this release does not know.", key=ascii(unknown[0])[1:-1][:100]
         )
     rules = [with_iso_dates(filed.rule(str(number)), settings) for number, filed in enumerate(given.rules)]
     book = RuleBook(settings, rules, built_in=())
     failing = {hits.rule.key: hits.rows for hits in own_hits(index, book)}
-    newly_off = set(current_keys(given.switched_off)) - set(selectors.switched_off(source))
-    switches = [
-        SwitchedOff(source=source, key=key, shaped_by=services.judged_failing(index, key)) for key in sorted(newly_off)
-    ]
+    switches = list(_new_switches(index, given.switched_off))
     originals = OwnRule.objects.in_bulk([filed.id for filed in given.rules if filed.id], field_name="public_id")
     added = changed = 0
     with transaction.atomic():
@@ -73,6 +76,7 @@ def upload_rules(*, actor: User, index: Index, given: RuleFile) -> Uploaded:
                 changed += 1
             else:
                 added += 1
+            row.relation = filed.relation
             original = originals.get(filed.id)
             rows = failing.get(rule.key, np.empty(0, np.intp))
             services.fill_rule(row, rule, index, rows, copied=bool(original and original.quotes_id))
@@ -103,6 +107,24 @@ class _KnownRules:
         if row:
             del self._rules[row]
         return row
+
+
+def _switched_off(source: Source) -> list[str]:
+    return [*selectors.switched_off(source), *selectors.relation_switches(source).values_list("key", flat=True)]
+
+
+def _new_switches(index: Index, keys: Sequence[str]) -> Iterator[SwitchedOff]:
+    source, learned = index.extract.source, learning.ready(index.extract)
+    relations = {each.key: each for each in relations_of(index.extract, learned)} if learned else {}
+    wanted = {*current_keys(keys), *(key for key in keys if key not in BUILT_IN_BY_KEY)}
+    for key in sorted(wanted.difference(_switched_off(source))):
+        switch = SwitchedOff(source=source, key=key)
+        if key in BUILT_IN_BY_KEY:
+            switch.shaped_by = services.judged_failing(index, key)
+        elif relation := relations.get(key):
+            switch.columns = relation.columns
+            switch.shaped_by = sorted(services.judged_among(index, relation.rows))
+        yield switch
 
 
 def _content(rule: Rule) -> Rule:

@@ -11,7 +11,10 @@ from msgspec.structs import asdict
 from reviewapp.web.text import render_message
 from scoring.messages import InputError
 from scoring.records.rules import TESTS, Condition
-from scoring.records.rules.rule import LONGEST_MESSAGE, MOST_CONDITIONS, TEST_KINDS, UNITS
+from scoring.records.rules.condition import FIELDS_TAKEN, TEST_KINDS, UNITS
+from scoring.records.rules.rule import LONGEST_MESSAGE, MOST_CONDITIONS
+
+LONGEST_LIST = 100_000
 
 
 class RuleForm(forms.Form):
@@ -57,21 +60,36 @@ class ConditionForm(forms.Form):
     test = forms.ChoiceField(
         label=_("Test"), choices=[(name, _(label)) for name, label in TESTS.items()], required=False, widget=TestSelect
     )
-    values = forms.CharField(label=_("Values"), required=False, max_length=20_000)
+    values = forms.CharField(label=_("Values"), required=False, max_length=LONGEST_LIST)
     unit = forms.ChoiceField(
         label=_("Unit"), choices=[(name, _(label)) for name, label in UNITS.items()], required=False
     )
     other = forms.ChoiceField(label=_("Other column"), required=False)
+    further = forms.ChoiceField(label=_("Further column"), required=False)
+    table = forms.CharField(
+        label=_("Table"),
+        help_text=_(
+            "On each line a value of the other column, one of the further column if there is one, and then what fits "
+            "here: a value, or for limits a number that is too low and one that is too high."
+        ),
+        required=False,
+        widget=forms.Textarea({"rows": 8}),
+    )
 
     def __init__(self, *, columns: list[str], **options: Any) -> None:
         super().__init__(**options)
-        for name in ("column", "other"):
+        for name in ("column", "other", "further"):
             # A column that the extract lacks or hides stays chosen. Losing its condition would widen the rule.
             offered = dict.fromkeys(filter(None, [*columns, self[name].value()]))
             self.fields[name].choices = [("", "–"), *zip(offered, offered, strict=True)]  # type: ignore[attr-defined]
 
     def clean_values(self) -> str:
         return " ".join(self.cleaned_data["values"].split())
+
+    def clean_table(self) -> str:
+        if any(len(line) > LONGEST_LIST for line in self.cleaned_data["table"].splitlines()):
+            raise forms.ValidationError(_("A line of the table is too long."))
+        return self.cleaned_data["table"]
 
     def clean(self) -> None:
         """Only a row that is left as it was offered says nothing. Leaving out any other would widen the rule."""
@@ -85,21 +103,20 @@ class ConditionForm(forms.Form):
     @property
     def condition(self) -> Condition:
         """What the page hides for the chosen test is ignored."""
-        column, written, other = (self.cleaned_data.get(name, "") for name in ("column", "values", "other"))
         test = self.cleaned_data.get("test") or _BLANK.test
-        match TEST_KINDS[test].takes:
-            case "values":
-                listed = next(csv.reader([written], skipinitialspace=True), [])
-                return Condition(column, test, tuple(filter(None, map(str.strip, listed))))
-            case "bound":
-                return Condition(column, test, (written,) if written and not other else (), other)
-            case "interval":
-                return Condition(column, test, (written,), other, self.cleaned_data["unit"])
-            case "column":
-                return Condition(column, test, other=other)
-        return Condition(column, test)
+        takes = TEST_KINDS[test].takes
+        taken = {name: self.cleaned_data.get(name, "") for name in FIELDS_TAKEN[takes]}
+        written = taken.get("values", "")
+        if takes in _TAKE_ONE_VALUE:
+            taken["values"] = (written,) if written and not (takes == "bound" and taken["other"]) else ()
+        else:
+            taken["values"] = tuple(filter(None, _cells(written)))
+        taken["table"] = tuple(_cells(line) for line in taken.get("table", "").splitlines() if line.strip())
+        return Condition(self.cleaned_data.get("column", ""), test, **taken)
 
 
+_TAKE_ONE_VALUE = ("bound", "interval")
+"""There, a comma is a decimal mark."""
 _BLANK = Condition("", "is_one_of")
 ConditionSet = formset_factory(ConditionForm, extra=0, max_num=MOST_CONDITIONS, absolute_max=MOST_CONDITIONS)
 
@@ -114,7 +131,8 @@ def offered_conditions(columns: list[str], rows: Sequence[dict[str, Any]], at_le
 
 
 def as_row(condition: Condition) -> dict[str, Any]:
-    return asdict(condition) | {"values": _written(condition)}
+    values = "".join(condition.values) if condition.takes in _TAKE_ONE_VALUE else _line(condition.values)
+    return asdict(condition) | {"values": values, "table": "\n".join(map(_line, condition.table))}
 
 
 def typed_rows(rows: BaseFormSet, without: str = "") -> list[dict[str, Any]]:
@@ -127,8 +145,11 @@ def conditions_in(rows: BaseFormSet) -> list[Condition]:
     return [row.condition for row in rows if row.is_valid() and row.condition != _BLANK]
 
 
-def _written(condition: Condition) -> str:
-    if condition.takes != "values":
-        return "".join(condition.values)
-    quoted = ('"{}"'.format(v.replace('"', '""')) if "," in v or '"' in v else v for v in condition.values)
-    return ", ".join(quoted)
+def _cells(line: str) -> tuple[str, ...]:
+    """Those of a line that was pasted from a spreadsheet have tabs between them."""
+    cells = next(csv.reader([line], delimiter="\t" if "\t" in line else ",", skipinitialspace=True), [])
+    return tuple(map(str.strip, cells))
+
+
+def _line(cells: Sequence[str]) -> str:
+    return ", ".join('"{}"'.format(cell.replace('"', '""')) if "," in cell or '"' in cell else cell for cell in cells)

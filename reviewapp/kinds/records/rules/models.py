@@ -23,6 +23,9 @@ class OwnRule(PublicModel):
     severity = models.CharField(max_length=10, choices=[(name, name) for name in SEVERITIES])
     conditions = models.JSONField()
     shaped_by = models.JSONField(default=list, help_text="Fingerprints of the items whose verdicts shaped it.")
+    relation = models.CharField(
+        max_length=100, blank=True, help_text="The key of the relation that it was adopted from."
+    )
     quotes = models.ForeignKey(
         Extract, models.CASCADE, null=True, related_name="+", help_text="It holds values of a few of these patients."
     )
@@ -47,10 +50,11 @@ class OwnRule(PublicModel):
 
 
 class SwitchedOff(models.Model):
-    """A built-in rule that does not apply to a source."""
+    """A built-in rule or a relation that does not apply to a source."""
 
     source = models.ForeignKey(Source, models.CASCADE, related_name="+", db_index=False)
     key = models.CharField(max_length=100)
+    columns = models.JSONField(default=list, help_text="Those of a relation, where they are known.")
     shaped_by = models.JSONField(default=list, help_text="Fingerprints of the judged items that failed it.")
 
     class Meta:
@@ -58,10 +62,17 @@ class SwitchedOff(models.Model):
         constraints = [models.UniqueConstraint(fields=["source", "key"], name="one_switch_for_a_rule")]
 
     @property
+    def subject(self) -> Message:
+        if rule := BUILT_IN_BY_KEY.get(self.key):
+            return Message(rule.message)
+        return Message("A relation of %(columns)s", columns=self.columns or self.key)
+
+    @property
     def worded(self) -> dict[str, Any]:
-        rule = BUILT_IN_BY_KEY[self.key]
-        condition = Message("Switched off: %(rule)s", rule=Message(rule.message))
-        return {"message": "", "severity": rule.severity, "conditions": [condition.to_json()], "switched_off": self.key}
+        rule = BUILT_IN_BY_KEY.get(self.key)
+        condition = Message("Switched off: %(rule)s", rule=self.subject)
+        severity = rule.severity if rule else "warning"
+        return {"message": "", "severity": severity, "conditions": [condition.to_json()], "switched_off": self.key}
 
 
 class SeenVerdicts(models.Model):

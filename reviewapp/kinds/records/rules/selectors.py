@@ -17,9 +17,10 @@ from reviewapp.kinds.records.stored import record_settings
 from reviewapp.web.text import render_message
 from scoring.messages import Message
 from scoring.records.column_values import listed_spellings
-from scoring.records.rules import BUILT_IN, FAMILIES, SEVERITIES, BuiltInRule, Condition, Rule, RuleBook
+from scoring.records.rules import BUILT_IN, FAMILIES, SEVERITIES, BuiltInRule, Condition, Hits, Rule, RuleBook
 from scoring.records.rules.built_in import current_keys
 from scoring.records.rules.detector import trust
+from scoring.records.rules.rule_file import RELATION_KEY
 
 COMMONEST_VALUES = 12
 
@@ -84,6 +85,15 @@ def switches(source: Source) -> QuerySet[SwitchedOff]:
     return SwitchedOff.objects.filter(source=source, key__in=BUILT_IN_BY_KEY)
 
 
+def relation_switches(source: Source) -> QuerySet[SwitchedOff]:
+    return SwitchedOff.objects.filter(source=source, key__regex=f"^{RELATION_KEY}$")
+
+
+def is_practice(hits: Hits, extract: Extract) -> bool:
+    """Whether so many records fail the rule that it has lost most of its weight."""
+    return trust(hits, extract.item_count, own=isinstance(hits.rule, Rule)) < 0.5
+
+
 def switched_off(source: Source) -> list[str]:
     return current_keys(switches(source).values_list("key", flat=True))
 
@@ -98,7 +108,7 @@ def rule_lines(index: Index) -> list[Line]:
     book = RuleBook(shown_settings(index.extract.settings), list(own))
     lines = {rule: Line(rule, own.get(rule), rule.key not in off, book.blocked.get(rule)) for rule in (*own, *BUILT_IN)}
     for hits in all_hits(index, book):
-        weak = trust(hits, index.extract.item_count, own=hits.rule in own) < 0.5
+        weak = is_practice(hits, index.extract)
         lines[hits.rule] = lines[hits.rule]._replace(matching=index.tally(hits.rows), is_practice=weak)
     return list(lines.values())
 

@@ -1,11 +1,8 @@
 from collections.abc import Sequence
-from uuid import UUID
 
 import msgspec
 import numpy as np
 from django.db import transaction
-from django.utils.text import Truncator
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
@@ -14,7 +11,6 @@ from reviewapp.dashboard.masking import SMALLEST_SHOWN
 from reviewapp.extracts.data import fingerprint_text
 from reviewapp.extracts.models import Source
 from reviewapp.findings.index import Index
-from reviewapp.findings.selectors import findings_of, group_with, groups_of
 from reviewapp.kinds.records.rules.hits import all_hits, hits_of, shown_settings
 from reviewapp.kinds.records.rules.models import BUILT_IN_BY_KEY, OwnRule, SeenVerdicts, SwitchedOff
 from reviewapp.kinds.records.rules.selectors import own_rules
@@ -22,7 +18,7 @@ from reviewapp.web.errors import DeletedError, StateError
 from scoring.messages import InputError
 from scoring.records.rules import Condition, Rule, RuleBook
 from scoring.records.rules.engine import with_iso_dates
-from scoring.records.rules.rule import LONGEST_MESSAGE, MOST_RULES, Severity
+from scoring.records.rules.rule import MOST_RULES, Severity
 
 VIEWED = Action("rules.viewed", _("Viewed what the rules match"), shows_scores=True)
 TRIED = Action("rules.tried", _("Tried a draft of a rule"), shows_scores=True)
@@ -34,7 +30,7 @@ SWITCHED = Action("rules.switched", _("Switched a built-in rule on or off"), hin
 def try_rule(*, actor: User, index: Index, conditions: Sequence[Condition]) -> dict[str, int]:
     """The tally of the records that a draft matches."""
     rows = hits_of(index, Rule("draft", "warning", "", tuple(conditions))).rows
-    judged = _judged_among(index, rows)
+    judged = judged_among(index, rows)
     with transaction.atomic():
         seen, _created = SeenVerdicts.objects.get_or_create(extract=index.extract, user=actor)
         seen.fingerprints = sorted(judged.union(seen.fingerprints))
@@ -78,10 +74,12 @@ def save_rule(
 def fill_rule(row: OwnRule, rule: Rule, index: Index, failing: np.ndarray, *, copied: bool) -> None:
     """Gives the row what the rule says, and what follows from the records that fail it."""
     row.message, row.severity, row.conditions = rule.message, rule.severity, msgspec.to_builtins(rule.conditions)
-    row.shaped_by = sorted(_judged_among(index, failing).union(row.shaped_by))
+    row.shaped_by = sorted(judged_among(index, failing).union(row.shaped_by))
     if len(failing) >= SMALLEST_SHOWN:
         row.quotes = None
-    elif len(failing) and (copied or row.quotes_id or _names_personal_values(index, rule.conditions)):
+    elif len(failing) and (
+        copied or row.quotes_id or (not row.relation and _names_personal_values(index, rule.conditions))
+    ):
         row.quotes = index.extract
 
 
@@ -92,31 +90,6 @@ def lock_rules(source: Source) -> None:
 def require_few_enough(source: Source) -> None:
     if own_rules(source).count() > MOST_RULES:
         raise StateError("A source can have %(most)s rules of its own. Delete or merge some.", most=MOST_RULES)
-
-
-def rule_from_pattern(*, actor: User, index: Index, pattern_id: UUID) -> OwnRule:
-    """A pattern that has its rule already gets no second one."""
-    group = group_with(groups_of(index, findings_of(index)), pattern_id)
-    pattern = group.pattern
-    conditions = tuple(
-        Condition(name, "is_one_of", (value,)) if value else Condition(name, "is_missing") for name, value in pattern
-    )
-    for existing in own_rules(index.extract.source):
-        if existing.rule.conditions == conditions:
-            return existing
-    values = ", ".join(f"{name} = {value or gettext('(missing)')}" for name, value in pattern)
-    if group.matching["items"] < SMALLEST_SHOWN:
-        # The message may stay as it is when the rule is widened, so it must not quote these few patients.
-        values = ", ".join(name for name, _value in pattern)
-    message = Truncator(gettext("Experts found this implausible: %(values)s.") % {"values": values})
-    return save_rule(
-        actor=actor,
-        index=index,
-        message=message.chars(LONGEST_MESSAGE),
-        severity="warning",
-        conditions=conditions,
-        copied=True,
-    )
 
 
 @transaction.atomic
@@ -142,7 +115,7 @@ def switch_rule(*, actor: User, index: Index, key: str, on: bool) -> None:
 def judged_failing(index: Index, key: str) -> list[str]:
     """The fingerprints of the judged records that fail a built-in rule."""
     book = RuleBook(shown_settings(index.extract.settings), built_in=[BUILT_IN_BY_KEY[key]])
-    return sorted(one for hits in all_hits(index, book) for one in _judged_among(index, hits.rows))
+    return sorted(one for hits in all_hits(index, book) for one in judged_among(index, hits.rows))
 
 
 def _require_unchanged(changed: OwnRule, seen: str) -> None:
@@ -157,10 +130,11 @@ def _require_unchanged(changed: OwnRule, seen: str) -> None:
 def _names_personal_values(index: Index, conditions: Sequence[Condition]) -> bool:
     """Such as a date of birth or a note."""
     unscored = shown_settings(index.extract.settings).named("unscored")
-    return any(each.column in unscored and each.test in ("is_one_of", "starts_with") for each in conditions)
+    listing = (each for each in conditions if each.table or each.test in ("is_one_of", "starts_with"))
+    return any(name in unscored for each in listing for name in each.columns)
 
 
-def _judged_among(index: Index, rows: np.ndarray) -> set[str]:
+def judged_among(index: Index, rows: np.ndarray) -> set[str]:
     """Their fingerprints, both as they were judged and under the present settings."""
     judged = index.judged[index.judged.index.isin(rows)]
     return {*judged["fingerprint"], *map(fingerprint_text, index.fingerprints[judged.index])}

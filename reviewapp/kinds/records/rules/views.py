@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from reviewapp.accounts.access import SignedInRequest
 from reviewapp.findings.index import Index
 from reviewapp.findings.pages import index_page
-from reviewapp.kinds.records.rules import exchange, selectors, services
+from reviewapp.kinds.records.rules import exchange, patterns, selectors, services
 from reviewapp.kinds.records.rules.forms import (
     RuleFileForm,
     RuleForm,
@@ -128,7 +128,7 @@ def preview(request: SignedInRequest, index: Index) -> HttpResponse:
 @records_page
 @require_POST
 def from_pattern(request: SignedInRequest, index: Index, pattern_id: UUID) -> HttpResponse:
-    rule = services.rule_from_pattern(actor=request.user, index=index, pattern_id=pattern_id)
+    rule = patterns.rule_from_pattern(actor=request.user, index=index, pattern_id=pattern_id)
     messages.success(request, _("The pattern is now a rule. You can widen it or reword it here."))
     return redirect("records:rules-edit", index.extract.public_id, rule.public_id)
 

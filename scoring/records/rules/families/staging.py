@@ -9,10 +9,10 @@ from scoring.oncology.staging.other_sites import ANY_TUMOUR
 from scoring.oncology.staging.scheme import Span
 from scoring.oncology.staging.urogenital import PROSTATE
 from scoring.oncology.tnm import written
+from scoring.records.rules.condition import quantity
 from scoring.records.rules.families.stage_groups import one_of
 from scoring.records.rules.families.staging_facts import EARLY, NO_TNM, STAGING_FACTS, schemes_in
 from scoring.records.rules.family import Family, Fault, Outcome
-from scoring.records.rules.rule import quantity
 
 STAGING = Family("staging", translatable("T, N and M"), STAGING_FACTS)
 

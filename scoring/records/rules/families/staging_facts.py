@@ -8,8 +8,8 @@ from scoring.oncology.staging.choice import SCHEMES, has_no_tnm, schemes_at, sch
 from scoring.oncology.staging.other_sites import ANY_TUMOUR
 from scoring.oncology.staging.scheme import Scheme
 from scoring.records.classifications import KIND, RESECTED_T
+from scoring.records.rules.condition import quantity
 from scoring.records.rules.facts import FACTS, Fact
-from scoring.records.rules.rule import quantity
 
 NO_TNM = "no TNM"
 NO_TABLE = "no table"

@@ -7,9 +7,9 @@ import numpy as np
 
 from scoring.messages import Message, translatable
 from scoring.oncology.notation import OLDEST
+from scoring.records.rules.condition import quantity
 from scoring.records.rules.facts import FACTS, Fact, least, most
 from scoring.records.rules.family import Family, Fault, Outcome
-from scoring.records.rules.rule import quantity
 from scoring.records.rules.wording import named_age
 from scoring.records.understood import NONEXISTENT
 from scoring.values.coded import Coded

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--method",
         default="",
         metavar="NAME",
-        help="The detector. For records: combined (the default), conflict, rules, fpof or autoencoder. "
+        help="The detector. For records: combined (the default), conflict, relations, rules, fpof or autoencoder. "
         "For observations: robust (the default) or super-encoder. "
         "For visits: cooccurrence (the default), gnn or blend. "
         "For care-events: cart or published. "

@@ -34,6 +34,7 @@ from scoring.records.next_file import carried_over, shape_changes, with_omitted_
 from scoring.records.pairs import find_pairs, partners_of
 from scoring.records.profile import Profile
 from scoring.records.proposal import check_id_column, propose
+from scoring.records.relations import RelationDetector
 from scoring.records.rules import RuleDetector, coverage
 from scoring.records.rules.counting import rule_count
 from scoring.records.rules.detector import DetectorWithRules
@@ -65,7 +66,13 @@ class RecordDataset(Dataset[RecordSettings]):
     label = translatable("Tumour records")
     settings_type = RecordSettings
     detectors = with_plugins(
-        "scoring.records.plugins", FindFPOF, Autoencoder, ConflictDetector, RuleDetector, CombinedDetector
+        "scoring.records.plugins",
+        FindFPOF,
+        Autoencoder,
+        ConflictDetector,
+        RuleDetector,
+        RelationDetector,
+        CombinedDetector,
     )
     default_detector = CombinedDetector.name
     output = ("fields", "reason", "source_id")

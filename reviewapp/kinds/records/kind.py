@@ -96,7 +96,7 @@ class RecordsKind(Kind):
         return Prepared(detector, shaped_by, [row.worded for row in changes], rule_count=rule_count(detector))
 
     def keep_learned(self, run: Run, extract: Extract, detector: Detector) -> None:
-        learner = detector.relations_ if isinstance(detector, CombinedDetector) else detector
+        learner = getattr(detector, "relations_", None) if isinstance(detector, CombinedDetector) else detector
         if isinstance(learner, RelationDetector):
             learning.keep(run, extract, learner)
 

@@ -59,9 +59,7 @@ def _offence(relation: Relation, variables: Variables, exceptions: np.ndarray, a
 
 
 def _exemptions(relation: Relation, variables: Variables) -> Iterator[Condition]:
-    """A relation passes over the codes for unknown that it found, such as 999, and over groups with codes of their own."""
-    for name in dict(relation.excused):
-        yield Condition(name, "is_not_one_of", tuple(value for column, value in relation.excused if column == name))
+    """A relation passes over the codes for unknown that it found, such as 999."""
     for name in relation.columns:
         if unknown := variables[name].reading.unknown:
             yield Condition(name, "is_not_one_of", unknown[:MOST_VALUES])

@@ -32,7 +32,6 @@ def list_relations(detector: RelationDetector, data: pd.DataFrame, as_of: date) 
     variables = _read(detector, data)
     for relation in detector.listed_relations():
         firmness, is_broken, case = relation.check(variables)
-        firmness = np.where(relation.is_excused(variables), 0, firmness)
         rows = np.flatnonzero(is_broken)
         rows = rows[np.argsort(-firmness[rows], kind="stable")]
         reasons = [relation.reason(variables, row, int(case[row])) for row in rows[:MOST_REASONS].tolist()]

@@ -50,9 +50,7 @@ class TestSelect(forms.Select):
     """Tells the stylesheet which fields each test takes."""
 
     def create_option(self, name: str, value: Any, *arguments: Any, **options: Any) -> dict[str, Any]:
-        option = super().create_option(name, value, *arguments, **options)
-        option["attrs"]["data-takes"] = TEST_KINDS[value].takes
-        return option
+        return super().create_option(name, value, *arguments, **options) | {"takes": TEST_KINDS[value].takes}
 
 
 class ConditionForm(forms.Form):

@@ -61,6 +61,7 @@ def find_faults(relations: Sequence[Relation], variables: Variables) -> dict[int
     breaches = defaultdict(list)
     for relation in relations:
         firmness, is_broken, case = relation.check(variables)
+        firmness = np.where(relation.is_excused(variables), 0, firmness)
         for row in np.flatnonzero(is_broken & (firmness >= LEAST_FIRMNESS)).tolist():
             breaches[row].append(Breach(relation, float(firmness[row]), int(case[row])))
     rows = np.array(sorted(breaches), np.intp)

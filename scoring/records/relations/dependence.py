@@ -17,6 +17,9 @@ FEWEST_ALONE = 50
 """A value that determines another on its own, and not as part of a whole dependence, has so many records."""
 LEAK = 0.01
 """Such a value has at most one exception and this share of its records."""
+RECURRING = 5
+SECOND_VALUES = 0.03
+"""Slips scatter. If this share of the records has exceptions that recur, they are right values for another reason."""
 ALIKE = 0.6
 """Two texts are alike from this ratio of `difflib`, as its own `get_close_matches` has it."""
 _SAYS_NOTHING = re.compile(r"9+|\w{0,2}x|unk\w*|unbek\w*|other\b.*|not .*", re.IGNORECASE)
@@ -97,6 +100,9 @@ class Dependence(Relation, frozen=True, kw_only=True):
         lift = np.append(records / np.maximum(exceptions, 1), 0)[case] * shares
         return weight * of_case + (1 - weight) * np.log(np.maximum(lift, 1)) / 2
 
+    def may_be_local(self, variable: Variable) -> np.ndarray:
+        return (variable.codes != MISSING) & (variable.positions_in({case.usual for case in self.cases}) == MISSING)
+
     def reason(self, variables: Variables, row: int, case: int) -> Message:
         found = self.cases[case]
         return Message(
@@ -151,6 +157,11 @@ class Tally(NamedTuple):
         commonest, usual = np.divmod(np.maximum.reduceat(counts * levels + cells % levels, starts), levels)
         return cls(cells[starts] // levels, records, usual, records - commonest, cells, counts, levels)
 
+    def recurring(self) -> int:
+        """The exceptions that have the same group and value as several others."""
+        is_usual = np.isin(self.cells, self.keys * self.levels + self.usual)
+        return int(self.counts[~is_usual & (self.counts >= RECURRING)].sum())
+
     def exception_rates(self, groups: np.ndarray, usual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """In each of these groups, the share of records without the `usual` value, and without its own commonest."""
         places = np.searchsorted(self.keys, groups)
@@ -179,7 +190,7 @@ def learn_dependence(variables: Variables, columns: tuple[str, ...]) -> Dependen
     may_be_partial = not any(each.reading.is_context for each in involved)
     may_be_partial &= all(given.reading.scale == "code" for given in givens)
     holds_alone = may_be_partial & (tally.records >= FEWEST_ALONE) & (tally.exceptions <= 1 + LEAK * tally.records)
-    may_be_whole = rate <= 0.1 and trials.sum() >= len(values) / 2
+    may_be_whole = rate <= 0.1 and trials.sum() >= len(values) / 2 and tally.recurring() <= SECOND_VALUES * len(values)
     if not (may_be_whole or holds_alone.any()):
         return None
 

@@ -12,6 +12,7 @@ from scoring.records.relations.blame import LEAST_FIRMNESS
 from scoring.records.relations.dependence import Dependence, learn_dependence
 from scoring.records.relations.extremes import learn_range
 from scoring.records.relations.formats import learn_format
+from scoring.records.relations.local import with_local_codes
 from scoring.records.relations.order import Order, learn_order, order_candidates
 from scoring.records.relations.relation import Relation
 from scoring.records.relations.screening import associations, correlations, strongest
@@ -48,7 +49,7 @@ def discover(variables: Variables, seed: int, progress: Progress) -> list[Relati
         learn_values = learn_spelling if variable.reading.scale == "code" else learn_range
         found += filter(None, (learn_format(variables, name), learn_values(variables, name)))
     progress(1)
-    return found
+    return [with_local_codes(relation, variables) for relation in found]
 
 
 def _without_implied(relations: list[Relation]) -> list[Relation]:

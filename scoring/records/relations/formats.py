@@ -20,7 +20,7 @@ _RECURRING = 4
 
 _LETTER, _DIGIT, _RUN = re.compile(r"[^\W\d_]"), re.compile(r"\d"), re.compile(r"([A9])\1+")
 _BOUNDED_OR_RANGE = re.compile(r"(?:[<>≤≥]=? ?)?\d+(?:[.,]\d+)?(?:\+| ?[-–] ?\d+)?(?: \w+)?")
-_UNKNOWN = re.compile(r"[9xX\W]+")
+_UNKNOWN = re.compile(r"[9xX./ -]+|\W+")
 
 
 class Format(Relation, frozen=True, kw_only=True):
@@ -32,15 +32,16 @@ class Format(Relation, frozen=True, kw_only=True):
     any_length: bool
     """Whether a shape has one sign for a whole run of letters or digits."""
     usual_values: tuple[str, ...]
-    """The words that recur among numbers or dates."""
+    """The words that recur in place of a value, such as “pending”."""
     firmness: float
 
     def describe(self) -> Message:
-        counts = {"column": self.columns[0], "holding": self.holding, "records": self.records}
         return Message(
-            "%(column)s is written like %(examples)s in %(holding)s of the %(records)s records that state it.",
+            "%(column)s is written like %(examples)s in %(holding)s records. Odd values: %(exceptions)s.",
+            column=self.columns[0],
             examples=[f"“{example}”" for example in self.examples],
-            **counts,
+            holding=self.holding,
+            exceptions=self.exceptions,
         )
 
     def check(self, variables: Variables) -> Check:
@@ -69,6 +70,7 @@ def learn_format(variables: Variables, name: str) -> Format | None:
     values, counts = variable.values, variable.counts
     records = int(counts.sum())
     recurs = counts >= max(_RECURRING, USUAL_SHARE * records / 10)
+    is_word = np.array([not _DIGIT.search(value) for value in values], bool)
     any_length, usual_shapes, usual_values = False, [], []
     if len(values) < FEWEST_VALUES:
         return None
@@ -78,14 +80,18 @@ def learn_format(variables: Variables, name: str) -> Format | None:
             usual_shapes = _usual_shapes(shapes, counts, recurs)
             if any_length or len({_RUN.sub(r"\1", shape) for shape in usual_shapes}) == len(usual_shapes):
                 break
+        if any_length:
+            usual_shapes = [shape for shape in usual_shapes if "9" in shape]
+            usual_values = [values[position] for position in np.flatnonzero(is_word & recurs)]
         groups = [np.array([shape == usual for shape in shapes]) for usual in usual_shapes[: MOST_SHAPES + 1]]
         if not 0 < len(groups) <= MOST_SHAPES or np.sum(groups) < FEWEST_VALUES * len(groups):
             return None
-        if any_length and not all("9" in shape for shape in usual_shapes):
+        if len(usual_values) > MOST_SHAPES:
             return None
     else:
         is_odd = _is_unreadable(variable)
-        usual_values = [values[position] for position in np.flatnonzero(is_odd & recurs)]
+        is_usual = recurs & (is_word | (counts >= USUAL_SHARE * records))
+        usual_values = [values[position] for position in np.flatnonzero(is_odd & is_usual)]
         groups = [~is_odd]
     fits = np.logical_or.reduce(groups)
     odd = [p for p in np.flatnonzero(~fits) if values[p] not in usual_values and not _UNKNOWN.fullmatch(values[p])]
@@ -94,8 +100,8 @@ def learn_format(variables: Variables, name: str) -> Format | None:
         return None
     return Format(
         columns=(name,),
-        records=records,
-        exceptions=records - holding,
+        records=holding + exceptions,
+        exceptions=exceptions,
         scale=variable.reading.scale,
         shapes=tuple(usual_shapes),
         examples=tuple(values[int(np.argmax(counts * group))] for group in groups),

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from scoring.messages import Message
-from scoring.records.relations.variables import Variables
+from scoring.records.relations.variables import Variable, Variables
 
 CULPRIT = 1.0
 PARTNER = 0.8
@@ -39,6 +39,8 @@ class Relation(Struct, frozen=True, kw_only=True, tag=str.lower, tag_field="form
     records: int
     """How many records of the table it applies to. It never applies where one of its values is missing."""
     exceptions: int
+    excused: tuple[str, ...] = ()
+    """Nothing, or a column and the value that marks a group with codes of its own."""
 
     @property
     def form(self) -> str:
@@ -64,6 +66,16 @@ class Relation(Struct, frozen=True, kw_only=True, tag=str.lower, tag_field="form
 
     def check(self, variables: Variables) -> Check:
         raise NotImplementedError
+
+    def may_be_local(self, variable: Variable) -> np.ndarray:
+        """Whether each record's value in the last column may be a code that only one group of records uses."""
+        return np.zeros(len(variable.codes), bool)
+
+    def is_excused(self, variables: Variables) -> np.ndarray | bool:
+        if not self.excused:
+            return False
+        name, value = self.excused
+        return (variables[name].positions_in([value]) == 0) & self.may_be_local(variables[self.columns[-1]])
 
     def reason(self, variables: Variables, row: int, case: int) -> Message:
         """Why a record is an exception, with its own values and counts that the table bears out."""

@@ -1,41 +1,62 @@
-"""A rare value is one slip of the keys from a common one."""
+"""A rare value, or a rare word in a value, is one slip of the keys from a common one."""
 
+import math
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from scoring.messages import Message
+from scoring.records.relations.near_misses import Neighbours, shared_start
 from scoring.records.relations.relation import Check, Relation
-from scoring.records.relations.variables import MISSING, Variables
+from scoring.records.relations.variables import MISSING, Variable, Variables
 
 RARER = 8
 """A misspelling is at least this many times rarer than the right spelling."""
 MOST_SPELLINGS = 1_000
-LONGEST = 200
 LONG_WORD = 5
 """Two words of so many letters are hardly ever one slip apart by design. Shorter ones may be codes, as IIIA is."""
+NEAR_MISS = 3.5
+"""The firmness that being one slip from a common value has in itself."""
 _WORD = re.compile(r"[^\W_]+")
+_LOOKALIKES = str.maketrans("OoIl", "0011")
 
 
-class Spelling(Relation, frozen=True, kw_only=True):
-    """A column's established values, with how often each occurs. A slip adds, drops, changes or swaps a character.
+class Correction(NamedTuple):
+    value: str
+    written: str
+    """The whole value, or the word in it that is misspelt."""
+    meant: str
+    rare: int
+    common: int
 
-    Only slips in words count. A code with a digit has right neighbours (C50.3, C50.4), and so has a short word in a
-    place where established values differ by one slip (Stage IIIA, Stage IIIB).
+
+class Spelling(Relation, frozen=True, kw_only=True, dict=True):
+    """A column's established values and long words, with their counts. A slip adds, drops, changes or swaps a character.
+
+    A code with a digit has right neighbours (C50.3, C50.4), so only a letter for a digit that looks like it counts. So
+    has a short word in a place where established values differ by one slip (Stage IIIA, Stage IIIB), and there only a
+    character counts that the place never has.
+
+        firmness = 3.5 + log(common / rare) / 2 + log(length / 6) + log(near misses / rare values) / 2
+
+    The last term is for columns such as places, whose many rare values are near misses by chance.
     """
 
     established: dict[str, int]
-    dense_places: tuple[int, ...]
-    """The positions of those words within a value."""
-    misspelt: dict[str, int]
+    words: dict[str, int]
+    alphabets: dict[int, str]
+    """By the position of each such short word within a value, the characters that recur there."""
+    rare: dict[str, int]
+    """The records with each value or word that is a near miss."""
+    share_of_rare: float = 1.0
 
     def describe(self) -> Message:
         return Message(
-            "%(column)s is no near miss of a commoner value in %(holding)s of the %(records)s records that state it.",
+            "%(column)s is no near miss of a commoner spelling in %(holding)s of the %(records)s records that state it.",
             column=self.columns[0],
             holding=self.holding,
             records=self.records,
@@ -43,112 +64,142 @@ class Spelling(Relation, frozen=True, kw_only=True):
 
     def check(self, variables: Variables) -> Check:
         variable = variables[self.columns[0]]
-        neighbours = _Neighbours(self.established)
-        spellings = list(self.established)
-        firmness, case = np.zeros(len(variable.values) + 1), np.full(len(variable.values) + 1, MISSING)
-        for position, value in enumerate(variable.values):
-            if value not in self.established and (meant := self._meant(value, neighbours)):
-                count = self.misspelt.get(value, 1)
-                if self.established[meant] >= RARER * count:
-                    firmness[position] = np.log(self.established[meant] / count)
-                    case[position] = spellings.index(meant)
-        return Check(firmness[variable.codes], case[variable.codes] != MISSING, case[variable.codes])
+        firmness = np.zeros(len(variable.values) + 1)
+        for position in np.flatnonzero(variable.counts):
+            found = self._correction(variable.values[position])
+            if found and found.common >= RARER * max(found.rare, 1):
+                length = min(math.log(len(found.meant) / 6), 1)
+                odds = found.common / max(found.rare, 1)
+                firmness[position] = NEAR_MISS + math.log(odds * self.share_of_rare) / 2 + length
+        of_records = firmness[variable.codes]
+        return Check.uniform(of_records, variable.codes != MISSING, of_records != 0)
+
+    def may_be_local(self, variable: Variable) -> np.ndarray:
+        """A short word may be another code. A long one that a whole group misspells is a fault all the same."""
+        found = map(self._correction, variable.values)
+        is_short = [bool(each and len(_slipped_word(each.meant, each.written)[0]) < LONG_WORD) for each in found]
+        return np.array([*is_short, False])[variable.codes]
 
     def reason(self, variables: Variables, row: int, case: int) -> Message:
-        meant = self.fitting(variables, row, case, self.columns[0])
         value = variables[self.columns[0]].value(row)
+        _, written, meant, rare, common = self._correction(value) or (value, value, value, 0, 0)
+        facts = {"column": self.columns[0], "value": value, "usual": meant, "rare": rare, "common": common}
+        if written == value:
+            return Message(
+                "%(column)s is “%(value)s”, one slip from “%(usual)s”. Records with the first: %(rare)s; with the "
+                "second: %(common)s.",
+                **facts,
+            )
         return Message(
-            "%(column)s is “%(value)s”, one slip from “%(usual)s”. Records with the first: %(rare)s; with the second: "
-            "%(common)s.",
-            column=self.columns[0],
-            value=value,
-            usual=meant,
-            rare=self.misspelt.get(value, 0),
-            common=self.established[meant],
+            "%(column)s is “%(value)s”, and the word “%(word)s” is one slip from “%(usual)s”. Records with the first "
+            "word: %(rare)s; with the second: %(common)s.",
+            word=written,
+            **facts,
         )
 
     def fitting(self, variables: Variables, row: int, case: int, column: str) -> str:
-        return list(self.established)[case]
+        found = self._correction(variables[column].value(row))
+        return found.value if found else ""
 
-    def _meant(self, value: str, neighbours: "_Neighbours") -> str:
-        """The commonest established value of which this one may be a misspelling, or ""."""
+    @cached_property
+    def _near_values(self) -> Neighbours:
+        return Neighbours(self.established)
+
+    @cached_property
+    def _near_words(self) -> Neighbours:
+        return Neighbours(self.words)
+
+    def _correction(self, value: str) -> Correction | None:
+        """The commonest established value or word of which this one may be a misspelling."""
+        if value in self.established:
+            return None
+        near = [usual for usual in self._near_values.of(value) if self._is_typo(usual, value)]
+        if near := near or self._near_values.with_one_wrong_key(value):
+            meant = max(near, key=self.established.__getitem__)
+            return Correction(meant, value, meant, self.rare.get(value, 0), self.established[meant])
+        for word in _WORD.finditer(value):
+            if word[0] not in self.words and (near := self._words_meant(word[0])):
+                meant = max(near, key=self.words.__getitem__)
+                mended = value[: word.start()] + meant + value[word.end() :]
+                return Correction(mended, word[0], meant, self.rare.get(f"{word[0]} ", 0), self.words[meant])
+        return None
+
+    def _words_meant(self, word: str) -> list[str]:
+        """Another ending or letter case is no slip: “node” and “Nodes” both belong in a column's labels."""
+        near = self._near_words.of(word) or self._near_words.with_one_wrong_key(word)
+        same_stem = (other for other in near if shared_start(other, word) >= min(len(other), len(word)))
+        return [] if next(same_stem, None) else [other for other in near if other.lower() != word.lower()]
+
+    def _is_typo(self, usual: str, value: str) -> bool:
+        word, place = _slipped_word(usual, value)
+        if not word.isalpha():
+            return usual.translate(_LOOKALIKES) == value.translate(_LOOKALIKES)
+        if len(word) >= LONG_WORD:
+            return True
+        if place in self.alphabets and len(usual) >= LONG_WORD:
+            return not set(value.lower()) <= {*self.alphabets[place], *usual.lower()}
         # Among few values, even two letters are too many for a coincidence.
-        shortest = 2 if len(self.established) <= 3 else 3
-
-        def is_typo(slip: _Slip) -> bool:
-            is_code = len(slip.word) < LONG_WORD and (len(slip.word) < shortest or slip.place in self.dense_places)
-            return slip.word.isalpha() and not is_code
-
-        meant = [usual for usual in neighbours.of(value) if is_typo(_Slip.between(usual, value))]
-        return max(meant, key=self.established.__getitem__, default="")
+        return place not in self.alphabets and len(word) >= (2 if len(self.established) <= 3 else 3)
 
 
 def learn_spelling(variables: Variables, name: str) -> Spelling | None:
     variable = variables[name]
     counts = dict(zip(variable.values, variable.counts.tolist(), strict=True))
-    common = sorted((value for value in counts if counts[value] > 1), key=lambda value: -counts[value])[:MOST_SPELLINGS]
-    words = (word for value in common if counts[value] >= RARER for word in _WORD.findall(value))
-    if not any(len(word) > 1 and word.isalpha() for word in words):
+    if not any(sign.isalpha() for value in counts for sign in value):
         return None
-    neighbours = _Neighbours(common)
-    near = {value: neighbours.of(value) for value in common}
-    established = {v: counts[v] for v in common if all(counts[other] < RARER * counts[v] for other in near[v])}
-    siblings = (_Slip.between(value, other) for value in established for other in near[value] if other in established)
+    of_words = Counter[str]()
+    for value, count in counts.items():
+        of_words.update(dict.fromkeys(_WORD.findall(value), count))
+    recurring = _unlike_commoner(counts)
+    long_words = _unlike_commoner({w: n for w, n in of_words.items() if len(w) > LONG_WORD and w.isalpha()})
     spelling = Spelling(
         columns=(name,),
         records=sum(counts.values()),
         exceptions=0,
-        established={value: count for value, count in established.items() if count >= RARER},
-        dense_places=tuple(sorted({slip.place for slip in siblings})),
-        misspelt={},
+        established={value: count for value, count in recurring.items() if count >= RARER},
+        words={word: count for word, count in long_words.items() if count >= RARER},
+        alphabets=_alphabets(recurring),
+        # A word is kept with a space after it, so that it differs from a value of that one word.
+        rare=counts | {f"{word} ": count for word, count in of_words.items()},
     )
-    neighbours = _Neighbours(spelling.established)
-    meant = {value: spelling._meant(value, neighbours) for value in counts if value not in spelling.established}
-    misspelt = {value: counts[value] for value in meant if meant[value]}
-    exceptions = sum(count for value, count in misspelt.items() if counts[meant[value]] >= RARER * count)
-    return replace(spelling, exceptions=exceptions, misspelt=misspelt)
+    if not (spelling.established or spelling.words):
+        return None
+    found = {value: correction for value in counts if (correction := spelling._correction(value))}
+    misspelt = [value for value, each in found.items() if each.common >= RARER * each.rare]
+    return replace(
+        spelling,
+        exceptions=sum(counts[value] for value in misspelt),
+        rare={value if each.written == value else f"{each.written} ": each.rare for value, each in found.items()},
+        share_of_rare=(len(misspelt) + 1) / (len(counts) - len(spelling.established) + 1),
+    )
 
 
-class _Slip(NamedTuple):
-    word: str
-    """The word of the usual value in which the slip lies, or after which."""
-    place: int
+def _unlike_commoner(counts: dict[str, int]) -> dict[str, int]:
+    """The texts that recur, without those that are a slip from a far commoner one."""
+    common = sorted((text for text in counts if counts[text] > 1), key=lambda text: -counts[text])[:MOST_SPELLINGS]
+    neighbours = Neighbours(common)
 
-    @classmethod
-    def between(cls, usual: str, other: str) -> "_Slip":
-        start = _shared_start(usual, other)
-        words = list(_WORD.finditer(usual))
-        # What is added at the end of a word belongs to that word.
-        place = next((place for place, word in enumerate(words) if word.end() >= start), len(words) - 1)
-        return cls(words[place][0] if words else "", place)
+    def is_outnumbered(text: str) -> bool:
+        near = (*neighbours.of(text), *neighbours.with_one_wrong_key(text))
+        return any(counts[other] >= RARER * counts[text] for other in near)
+
+    return {text: counts[text] for text in common if not is_outnumbered(text)}
 
 
-class _Neighbours:
-    """Finds the values that are one slip from another: they share what is left after dropping a character or none."""
-
-    def __init__(self, values: Iterable[str]) -> None:
-        self._by_remainder = defaultdict(list)
-        for value in values:
-            for remainder in _remainders(value):
-                self._by_remainder[remainder].append(value)
-
-    def of(self, value: str) -> list[str]:
-        near = {other for remainder in _remainders(value) for other in self._by_remainder.get(remainder, ())}
-        return sorted(other for other in near if _is_one_slip(value, other))
+def _alphabets(recurring: dict[str, int]) -> dict[int, str]:
+    neighbours = Neighbours(recurring)
+    places = {_slipped_word(value, other)[1] for value in recurring for other in neighbours.of(value)}
+    words = [_WORD.findall(value.lower()) for value in recurring]
+    return {
+        place: "".join(sorted({sign for each in words for word in each[place : place + 1] for sign in word}))
+        for place in sorted(places)
+    }
 
 
-def _remainders(value: str) -> set[str]:
-    return {value[:place] + value[place + 1 :] for place in range(len(value) + 1)} if len(value) <= LONGEST else set()
-
-
-def _shared_start(first: str, second: str) -> int:
-    differing = (place for place, (one, other) in enumerate(zip(first, second, strict=False)) if one != other)
-    return next(differing, min(len(first), len(second)))
-
-
-def _is_one_slip(first: str, second: str) -> bool:
-    """Whether their Damerau-Levenshtein distance is 1."""
-    start = _shared_start(first, second)
-    first, second = first[start:], second[start:]
-    is_swap = first[:2] == second[1::-1] and first[2:] == second[2:]
-    return first != second and (first[1:] in (second, second[1:]) or first == second[1:] or is_swap)
+def _slipped_word(usual: str, other: str) -> tuple[str, int]:
+    """The word of the usual value in which the slip lies, or after which, and its position."""
+    start = shared_start(usual, other)
+    words = list(_WORD.finditer(usual))
+    # What is added at the end of a word belongs to that word.
+    place = next((place for place, word in enumerate(words) if word.end() >= start), len(words) - 1)
+    return words[place][0] if words else "", place

@@ -25,6 +25,9 @@ _LEAP_DAYS = 3
 """Calendar months and years end up to so many days from those of average length."""
 _TIGHT_ENOUGH = 0.02
 """A stricter rounding is chosen if it has at most this share of records as further exceptions."""
+_SLIGHT = 0.5
+_SLIGHT_OF_DATES = 0.8
+"""The weight of a miss by less than one unit. It may be another rounding, but a date's mistyped year gives one too."""
 _SCREENED_ROWS = 48
 NONE = ""
 """In place of a column, for a number that is another in a different unit, such as an age in days and in years."""
@@ -48,6 +51,8 @@ class Difference(Relation, frozen=True, kw_only=True):
     unit: str
     rounding: str
     of_dates: bool
+    gross: int
+    """The exceptions that no other way of rounding would explain."""
 
     def describe(self) -> Message:
         return Message(
@@ -62,9 +67,9 @@ class Difference(Relation, frozen=True, kw_only=True):
         terms = [_bounds(variables, name) for name in (self.result, self.start, self.end)]
         miss = _miss(*terms, self.unit, self.rounding)
         firmness = log_odds(self.records, self.exceptions)
-        if self.rounding != "exact":
-            # A miss by less than one may be another way of rounding.
-            firmness = firmness * np.where(miss > 0, np.minimum((1 + miss) / 2, 1), 1)
+        if self.unit:
+            slight = firmness * (_SLIGHT_OF_DATES if self.of_dates else _SLIGHT)
+            firmness = np.select([miss >= 1, miss > 0], [log_odds(self.records, self.gross), slight], firmness)
         return Check.uniform(firmness, ~np.isnan(miss), miss > 0)
 
     def reason(self, variables: Variables, row: int, case: int) -> Message:
@@ -180,6 +185,7 @@ def learn_difference(variables: Variables, candidate: Terms) -> Difference | Non
         unit=unit,
         rounding=rounding,
         of_dates=of_dates,
+        gross=int(np.count_nonzero(_miss(*terms, unit, rounding) >= 1)),
     )
 
 

@@ -86,7 +86,11 @@ def changed_date(edit: Callable[[str, Random], str]) -> Fault:
         column = random.choice(DATES)
         day = table[column].iat[row]
         changed = edit(day, random) if len(day) == len("2024-12-31") else day
-        return {column: changed} if changed != day and pd.notna(pd.to_datetime(changed, "coerce", format="%Y-%m-%d")) else {}
+        return (
+            {column: changed}
+            if changed != day and pd.notna(pd.to_datetime(changed, "coerce", format="%Y-%m-%d"))
+            else {}
+        )
 
     return fault
 
@@ -108,7 +112,10 @@ def contradicts(records: pd.DataFrame) -> pd.Series:
     born, found, seen, died = (pd.to_datetime(records[name], "coerce", format="%Y-%m-%d") for name in DATES)
     age = (found.dt.strftime("%Y%m%d").astype(float) - born.dt.strftime("%Y%m%d").astype(float)) // 10_000
     is_out_of_order = (born > found) | (found > seen) | (found > died) | (seen > died)
-    wrong = [(age - pd.to_numeric(records["age_at_diagnosis"])).abs(), (found.dt.year - records["year"].astype(int)).abs()]
+    wrong = [
+        (age - pd.to_numeric(records["age_at_diagnosis"])).abs(),
+        (found.dt.year - records["year"].astype(int)).abs(),
+    ]
     return is_out_of_order | (wrong[0] > 0) | (wrong[1] > 0)
 
 

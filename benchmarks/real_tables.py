@@ -26,7 +26,9 @@ FOSP_FAULTS = {
         ("EC", "ECGRUP"), ("IBGE", "DRS"), ("IBGE", "RRAS"), ("ULTINFO", "obito_geral"), ("TRATHOSP", "NENHUM")
     ),
     "a number against its class": faults.against_pairs(("IDADE", "FAIXAETAR")),
-    "a term against its sum": faults.other_value("CONSDIAG", "TRATCONS", "DIAGTRAT", "ULTICONS", "ULTIDIAG", "ULTITRAT"),
+    "a term against its sum": faults.other_value(
+        "CONSDIAG", "TRATCONS", "DIAGTRAT", "ULTICONS", "ULTIDIAG", "ULTITRAT"
+    ),
 }
 Figures = dict[str, float]
 
@@ -71,7 +73,9 @@ def hospital(seed: int) -> Figures:
     return {
         "hospital: precision in the top 300 rows": is_wrong.any(axis=1)[order[:300]].mean(),
         "hospital: CPU seconds": seconds,
-        "hospital, `relations`: F1 over cells": 2 * sum(is_wrong[cell] for cell in cells) / (len(cells) + is_wrong.sum()),
+        "hospital, `relations`: F1 over cells": 2
+        * sum(is_wrong[cell] for cell in cells)
+        / (len(cells) + is_wrong.sum()),
         "hospital, `relations`: CPU seconds": seconds_for_cells,
     }
 
@@ -96,7 +100,9 @@ def wide(seed: int) -> Figures:
     case, figures = labelled("simulated-registry"), {}
     for name, records in {"narrow": case.records, "+384": faults.with_unrelated(case.records, 384, seed)}.items():
         (_, order), seconds = timed(partial(ranked, records, seed))
-        figures |= {f"simulated-registry, {name}: top {top}": case.implausible[order[:top]].mean() for top in (300, 900)}
+        figures |= {
+            f"simulated-registry, {name}: top {top}": case.implausible[order[:top]].mean() for top in (300, 900)
+        }
         figures[f"simulated-registry, {name}: CPU seconds"] = seconds
     return figures
 

@@ -24,6 +24,8 @@ class Explanation:
     reason: Message
     proposed: tuple[tuple[str, str], ...] = ()
     """Suspect columns with the value that would fit, where one is clear."""
+    cause: str = ""
+    """What the items of one systematic fault share, if that is not their first suspect column."""
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.fields, self.reason))
@@ -87,6 +89,8 @@ class Detector(ABC):
     """Whether `fit` uses `labels`: each item's answer code where one is known, else ""."""
     quick: ClassVar[bool] = False
     """Whether it takes only seconds for tens of thousands of items, whatever its parameters."""
+    names_causes: ClassVar[bool] = False
+    """Whether its explanations tell systematic faults apart, so that a `Ranker` can vary the first places."""
     takes: ClassVar[str] = ""
     """The form of its data, where its kind offers several."""
 

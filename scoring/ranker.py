@@ -12,6 +12,7 @@ from scoring.detector import Assessment, Detector, Explanation
 from scoring.order import most_suspicious_first
 from scoring.partners import Partners
 from scoring.progress import Progress, no_progress
+from scoring.variety import with_varied_start
 
 SCORED_AT_ONCE = 200_000
 EXPLAINED_AT_ONCE = 20_000
@@ -60,7 +61,19 @@ class Ranker:
 
     def scores(self, progress: Progress = no_progress) -> np.ndarray:
         """Score every item, for a ranking that explains only its first ones."""
-        return self.partners.scores(self.rows, self.own_scores(progress))
+        return self.varied(self.partners.scores(self.rows, self.own_scores(progress)), self.partners)
+
+    def varied(self, scores: np.ndarray, partners: Partners) -> np.ndarray:
+        """All items' scores, which these partners have raised, changed so that no one cause fills the first places."""
+
+        def causes_of(positions: np.ndarray) -> list[str]:
+            causes = [each.cause or "".join(each.fields[:1]) for each in self.explanations(positions)]
+            places, paired = partners.among(self.rows[positions])
+            for place, rule, weight in zip(places.tolist(), paired["rule"], paired["weight"], strict=True):
+                causes[place] = rule if weight >= scores[positions[place]] else causes[place]
+            return causes
+
+        return with_varied_start(scores, self.order(scores), causes_of) if self.detector.names_causes else scores
 
     def own_scores(self, progress: Progress = no_progress) -> np.ndarray:
         """The detector's scores, which no partner has raised."""
@@ -86,7 +99,8 @@ class Ranker:
     def own_ranks(self, own_scores: np.ndarray) -> np.ndarray:
         """Each item's rank where no partner is shown. One that has a partner and no score of its own is passed over."""
         has_partner = np.isin(self.rows, self.partners.table.index)
-        return self.order(np.where(has_partner & (own_scores <= 0), -np.inf, own_scores)).argsort() + 1
+        varied = self.varied(own_scores, Partners.none())
+        return self.order(np.where(has_partner & (own_scores <= 0), -np.inf, varied)).argsort() + 1
 
     @property
     def _groups(self) -> np.ndarray:

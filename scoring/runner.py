@@ -155,6 +155,7 @@ def _described(dataset: Dataset, tell: Tell) -> Dataset:
 
 def _ranked_table(ranker: Ranker, progress: Progress, *, by_id: bool) -> pd.DataFrame:
     results = _results(ranker, progress)
+    results["score"] = ranker.varied(results["score"].to_numpy(), ranker.partners)
     order = ranker.order(results["score"].to_numpy())
     numbers = np.arange(1, len(order) + 1)
     ranks = np.empty_like(numbers)

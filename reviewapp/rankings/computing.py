@@ -29,7 +29,7 @@ class ExtractRanker(Ranker):
 
         If any item has a partner, each also has the `own_score` and `own_rank` that it would have without one.
         """
-        scores = self.partners.scores(self.rows, own_scores)
+        scores = self.varied(self.partners.scores(self.rows, own_scores), self.partners)
         order = self.order(scores)
         rows, listed = self.rows[order], order[:STORED_ROWS]
         own = Assessment.of(own_scores[listed], self.explanations(listed, progress))

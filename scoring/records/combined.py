@@ -7,23 +7,29 @@ from scoring.detector import Assessment, Explanation, OnePassDetector
 from scoring.messages import Message, translatable
 from scoring.progress import Progress, no_progress, part_of
 from scoring.records.conflict import ConflictDetector
+from scoring.records.relations import RelationDetector
 from scoring.records.rules import RuleDetector
-from scoring.records.rules.detector import DetectorWithRules, joined
+from scoring.records.rules.detector import IMPOSSIBLE, DetectorWithRules, joined
 
 WORTH_SAYING = 1.0
 """A rule of less weight is the registry's practice, and no reason to show a record."""
+RELATIONS = 1.5
+"""The weight of the score of relations. An exception to a firm one is an error more surely than any conflict."""
+SQUEEZED_FROM = 8.0
+"""Above this, the score of a record that is not impossible nears `IMPOSSIBLE`, and never reaches it."""
 
 
 class CombinedDetector(DetectorWithRules, OnePassDetector):
-    """Adds up two kinds of evidence that are both on the scale of log-odds.
+    """Adds up three kinds of evidence that are all on the scale of log-odds, and puts impossible records first.
 
-    score = the score of `ConflictDetector` + the score of `RuleDetector`
+    evidence = the score of `RuleDetector` + 1.5 · that of `RelationDetector` + that of `ConflictDetector`
     """
 
     name = "combined"
-    label = translatable("Rules and conflict")
+    label = translatable("Rules, relations and conflict")
     description = translatable("Applies the rules that can run, and finds contradictions that no rule foresees.")
-    version = 4
+    version = 5
+    names_causes = True
 
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
         book = self.rule_book()
@@ -31,31 +37,69 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
         if book.built_in or book.own:
             self.rules_ = RuleDetector(**self.get_params())
             self.rules_.fit(data, progress=part_of(progress, 0, 0.05))
-        self.conflict_ = ConflictDetector(settings=self.settings, random_state=self.random_state)
-        self.conflict_.fit(data, labels, progress=part_of(progress, 0.05, 1))
+        shared = {"settings": self.settings, "random_state": self.random_state}
+        self.relations_ = RelationDetector(switched_off=self.switched_off, **shared)
+        self.relations_.fit(data, progress=part_of(progress, 0.05, 0.25))
+        self.conflict_ = ConflictDetector(**shared).fit(data, labels, progress=part_of(progress, 0.25, 1))
         return self
 
     def anomaly_score(self, data: pd.DataFrame) -> np.ndarray:
-        scores = self.conflict_.anomaly_score(data)
-        return scores + self.rules_.anomaly_score(data) if self.rules_ else scores
+        return self._scores(data, self.relations_.anomaly_score(data), self.conflict_.anomaly_score(data))
 
     def assess(self, data: pd.DataFrame) -> Assessment:
-        conflict = self.conflict_.assess(data)
-        if not self.rules_:
-            return conflict
+        relations, conflict = self.relations_.assess(data), self.conflict_.assess(data)
+        failures = self.rules_.failures(data, WORTH_SAYING) if self.rules_ else {}
         explanations = list(conflict.explanations)
         explanation_of = conflict.explanation_of.copy()
-        for row, failed in self.rules_.failures(data, WORTH_SAYING).items():
-            explanations.append(_merge_explanations(failed, explanations[explanation_of[row]]))
-            explanation_of[row] = len(explanations) - 1
-        return Assessment(conflict.scores + self.rules_.anomaly_score(data), explanations, explanation_of)
+        for row in sorted({*failures, *np.flatnonzero(relations.scores).tolist()}):
+            learned = explanations[explanation_of[row]]
+            if row in failures and not relations.scores[row]:
+                explanation = _with_conflict(failures[row], learned)
+            else:
+                broken = _with_blame_from(learned, relations.explanations[relations.explanation_of[row]])
+                if row in failures:
+                    explanation = _with_relation(failures[row], broken)
+                elif RELATIONS * relations.scores[row] >= conflict.scores[row] or learned.fields[0] in broken.fields:
+                    explanation = broken
+                else:
+                    explanation = _one_after_another(learned, broken)
+            explanation_of[row] = len(explanations)
+            explanations.append(explanation)
+        return Assessment(self._scores(data, relations.scores, conflict.scores), explanations, explanation_of)
+
+    def _scores(self, data: pd.DataFrame, relations: np.ndarray, conflict: np.ndarray) -> np.ndarray:
+        rules = self.rules_.anomaly_score(data) if self.rules_ else np.zeros(len(data))
+        evidence = rules + RELATIONS * relations + conflict
+        room, excess = IMPOSSIBLE - SQUEEZED_FROM, np.maximum(evidence - SQUEEZED_FROM, 0)
+        return np.where(rules >= IMPOSSIBLE, evidence, evidence - excess**2 / (excess + room))
 
 
-def _merge_explanations(failed: Explanation, conflict: Explanation) -> Explanation:
-    """A rule says which fields clash; the rest of the record says which of them is the wrong one."""
-    fields, reasons = failed.fields, [failed.reason]
-    if conflict.fields and conflict.fields[0] in fields:
-        fields = tuple(dict.fromkeys([conflict.fields[0], *fields]))
-        if len(conflict.fields) > 1:
-            reasons.append(Message("In the data, %(clash)s", clash=conflict.reason))
-    return Explanation(fields, joined(reasons), failed.proposed)
+def _with_blame_from(witness: Explanation, clash: Explanation) -> Explanation:
+    """A rule or relation says which fields clash; the rest of the record says which of them is the wrong one."""
+    if not witness.fields or witness.fields[0] not in clash.fields[1:]:
+        return clash
+    blamed = witness.fields[0]
+    proposed = tuple(pair for pair in (*clash.proposed, *witness.proposed) if pair[0] == blamed)[:1]
+    return clash._replace(fields=tuple(dict.fromkeys([blamed, *clash.fields])), proposed=proposed or clash.proposed)
+
+
+def _with_conflict(failed: Explanation, conflict: Explanation) -> Explanation:
+    failed = _with_blame_from(conflict, failed)
+    if len(conflict.fields) < 2 or conflict.fields[0] not in failed.fields:
+        return failed
+    return failed._replace(reason=joined([failed.reason, Message("In the data, %(clash)s", clash=conflict.reason)]))
+
+
+def _with_relation(failed: Explanation, broken: Explanation) -> Explanation:
+    return _one_after_another(_with_blame_from(broken, failed), broken)
+
+
+def _one_after_another(first: Explanation, second: Explanation) -> Explanation:
+    """Of two proposals for one clash only the first is kept, since either alone would mend it."""
+    is_same_clash = not set(first.fields).isdisjoint(second.fields)
+    further = () if is_same_clash and first.proposed else second.proposed
+    return first._replace(
+        fields=tuple(dict.fromkeys([*first.fields, *second.fields])),
+        reason=joined([first.reason, second.reason]),
+        proposed=(*first.proposed, *further),
+    )

@@ -69,7 +69,7 @@ class RelationDetector(OnePassDetector):
 
     def _variables(self, data: pd.DataFrame) -> Variables:
         columns_by_name(data, (reading.name for reading in self.readings_))
-        used = {name for relation in self.relations_ for name in (*relation.columns, *relation.excused[:1])}
+        used = {name for relation in self.relations_ for name in (*relation.columns, *dict(relation.excused))}
         return read_variables(data, (reading for reading in self.readings_ if reading.name in used), self.settings)
 
     def _faults(self, variables: Variables) -> dict[int, list[Fault]]:

@@ -49,7 +49,7 @@ def discover(variables: Variables, seed: int, progress: Progress) -> list[Relati
         learn_values = learn_spelling if variable.reading.scale == "code" else learn_range
         found += filter(None, (learn_format(variables, name), learn_values(variables, name)))
     progress(1)
-    return [with_local_codes(relation, variables) for relation in found]
+    return with_local_codes(found, variables)
 
 
 def _without_implied(relations: list[Relation]) -> list[Relation]:

@@ -1,5 +1,8 @@
 """A group of records, such as one region's or one edition's, may have codes of its own. They are no exceptions."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -10,19 +13,22 @@ FEWEST_RECORDS = 10
 NEARLY_ALL = 0.9
 
 
-def with_local_codes(relation: Relation, variables: Variables) -> Relation:
-    """Excuse the largest group in which nearly every record has a value that is usual nowhere else."""
+def with_local_codes(relations: list[Relation], variables: Variables) -> list[Relation]:
+    """A group that one relation excuses is excused by all that end in the same column."""
+    groups = defaultdict(set)
+    for relation in relations:
+        groups[relation.columns[-1]].update(_local_groups(relation, variables))
+    return [replace(relation, excused=tuple(sorted(groups[relation.columns[-1]]))) for relation in relations]
+
+
+def _local_groups(relation: Relation, variables: Variables) -> Iterator[tuple[str, str]]:
+    """The groups in which nearly every record breaks the relation with a value that is usual nowhere."""
     if relation.exceptions < FEWEST_RECORDS:
-        return relation
-    is_local = relation.may_be_local(variables[relation.columns[-1]])
-    if np.count_nonzero(is_local) < FEWEST_RECORDS:
-        return relation
-    rows = np.flatnonzero(relation.check(variables).is_broken & is_local)
-    groups: list[tuple[int, tuple[str, ...]]] = [(FEWEST_RECORDS - 1, ())]
+        return
+    rows = np.flatnonzero(relation.check(variables).is_broken & relation.may_be_local(variables[relation.columns[-1]]))
     for name, variable in variables.items():
         if name not in relation.columns and variable.reading.scale == "code":
             odd = np.bincount(variable.codes[rows] + 1, minlength=len(variable.values) + 1)[1:]
             if odd.max(initial=0) >= FEWEST_RECORDS:
-                odd[odd < NEARLY_ALL * variable.counts] = 0
-                groups.append((int(odd.max()), (name, variable.values[odd.argmax()])))
-    return replace(relation, excused=max(groups, key=lambda group: group[0])[1])
+                codes = np.flatnonzero(odd >= np.maximum(NEARLY_ALL * variable.counts, FEWEST_RECORDS))
+                yield from ((name, variable.values[code]) for code in codes)

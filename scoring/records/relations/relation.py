@@ -39,8 +39,8 @@ class Relation(Struct, frozen=True, kw_only=True, tag=str.lower, tag_field="form
     records: int
     """How many records of the table it applies to. It never applies where one of its values is missing."""
     exceptions: int
-    excused: tuple[str, ...] = ()
-    """Nothing, or a column and the value that marks a group with codes of its own."""
+    excused: tuple[tuple[str, str], ...] = ()
+    """The groups of records that have codes of their own in the last column, each as a column and its value."""
 
     @property
     def form(self) -> str:
@@ -74,8 +74,8 @@ class Relation(Struct, frozen=True, kw_only=True, tag=str.lower, tag_field="form
     def is_excused(self, variables: Variables) -> np.ndarray | bool:
         if not self.excused:
             return False
-        name, value = self.excused
-        return (variables[name].positions_in([value]) == 0) & self.may_be_local(variables[self.columns[-1]])
+        in_group = np.logical_or.reduce([variables[name].positions_in([value]) == 0 for name, value in self.excused])
+        return in_group & self.may_be_local(variables[self.columns[-1]])
 
     def reason(self, variables: Variables, row: int, case: int) -> Message:
         """Why a record is an exception, with its own values and counts that the table bears out."""

@@ -1,4 +1,4 @@
-"""A rare value, or a rare word in a value, is one slip of the keys from a common one."""
+"""A rare value, or a rare word in a value, is one slip from a common one: a character more, less, other or swapped."""
 
 import math
 import re
@@ -35,7 +35,7 @@ class Correction(NamedTuple):
 
 
 class Spelling(Relation, frozen=True, kw_only=True, dict=True):
-    """A column's established values and long words, with their counts. A slip adds, drops, changes or swaps a character.
+    """A column's established values and long words, with their counts.
 
     A code with a digit has right neighbours (C50.3, C50.4), so only a letter for a digit that looks like it counts. So
     has a short word in a place where established values differ by one slip (Stage IIIA, Stage IIIB), and there only a
@@ -56,7 +56,7 @@ class Spelling(Relation, frozen=True, kw_only=True, dict=True):
 
     def describe(self) -> Message:
         return Message(
-            "%(column)s is no near miss of a commoner spelling in %(holding)s of the %(records)s records that state it.",
+            "%(column)s is spelt as usual in %(holding)s of the %(records)s records that state it.",
             column=self.columns[0],
             holding=self.holding,
             records=self.records,
@@ -158,7 +158,7 @@ def learn_spelling(variables: Variables, name: str) -> Spelling | None:
         exceptions=0,
         established={value: count for value, count in recurring.items() if count >= RARER},
         words={word: count for word, count in long_words.items() if count >= RARER},
-        alphabets=_alphabets(recurring),
+        alphabets=_alphabets(recurring, [value for value, count in counts.items() if count > 2]),
         # A word is kept with a space after it, so that it differs from a value of that one word.
         rare=counts | {f"{word} ": count for word, count in of_words.items()},
     )
@@ -186,9 +186,9 @@ def _unlike_commoner(counts: dict[str, int]) -> dict[str, int]:
     return {text: counts[text] for text in common if not is_outnumbered(text)}
 
 
-def _alphabets(recurring: dict[str, int]) -> dict[int, str]:
-    neighbours = Neighbours(recurring)
-    places = {_slipped_word(value, other)[1] for value in recurring for other in neighbours.of(value)}
+def _alphabets(established: dict[str, int], recurring: list[str]) -> dict[int, str]:
+    neighbours = Neighbours(established)
+    places = {_slipped_word(value, other)[1] for value in established for other in neighbours.of(value)}
     words = [_WORD.findall(value.lower()) for value in recurring]
     return {
         place: "".join(sorted({sign for each in words for word in each[place : place + 1] for sign in word}))

@@ -158,7 +158,7 @@ class RuleDetector(DetectorWithRules):
             for part in hits.parts or (hits,):
                 for row, weight in zip(part.rows.tolist(), weights.of_rows(part).tolist(), strict=True):
                     if weight >= least_weight:
-                        failed[row].append((weight, part.explanation(row)))
+                        failed[row].append((weight, part.explanation(row)._replace(cause=hits.rule.message)))
         return {
             row: together([explanation for _, explanation in sorted(weighed, key=lambda each: -each[0])])
             for row, weighed in failed.items()
@@ -175,7 +175,7 @@ def together(failed: list[Explanation]) -> Explanation:
     fields = tuple(name for name, _ in Counter(name for each in failed for name in each.fields).most_common())
     reasons = list({str(each.reason): each.reason for each in failed}.values())
     proposals = (each.proposed for each in failed if fields[0] in dict(each.proposed))
-    return Explanation(fields, joined(reasons), next(proposals, ()))
+    return Explanation(fields, joined(reasons), next(proposals, ()), failed[0].cause)
 
 
 def joined(sentences: list[Message]) -> Message:

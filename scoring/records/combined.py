@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -80,14 +81,14 @@ def _with_blame_from(witness: Explanation, clash: Explanation) -> Explanation:
         return clash
     blamed = witness.fields[0]
     proposed = tuple(pair for pair in (*clash.proposed, *witness.proposed) if pair[0] == blamed)[:1]
-    return clash._replace(fields=tuple(dict.fromkeys([blamed, *clash.fields])), proposed=proposed or clash.proposed)
+    return replace(clash, fields=tuple(dict.fromkeys([blamed, *clash.fields])), proposed=proposed or clash.proposed)
 
 
 def _with_conflict(failed: Explanation, conflict: Explanation) -> Explanation:
     failed = _with_blame_from(conflict, failed)
     if len(conflict.fields) < 2 or conflict.fields[0] not in failed.fields:
         return failed
-    return failed._replace(reason=joined([failed.reason, Message("In the data, %(clash)s", clash=conflict.reason)]))
+    return replace(failed, reason=joined([failed.reason, Message("In the data, %(clash)s", clash=conflict.reason)]))
 
 
 def _with_relation(failed: Explanation, broken: Explanation) -> Explanation:
@@ -98,7 +99,8 @@ def _one_after_another(first: Explanation, second: Explanation) -> Explanation:
     """Of two proposals for one clash only the first is kept, since either alone would mend it."""
     is_same_clash = not set(first.fields).isdisjoint(second.fields)
     further = () if is_same_clash and first.proposed else second.proposed
-    return first._replace(
+    return replace(
+        first,
         fields=tuple(dict.fromkeys([*first.fields, *second.fields])),
         reason=joined([first.reason, second.reason]),
         proposed=(*first.proposed, *further),

@@ -1,6 +1,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import ClassVar, NamedTuple, Self
 
@@ -158,7 +158,7 @@ class RuleDetector(DetectorWithRules):
             for part in hits.parts or (hits,):
                 for row, weight in zip(part.rows.tolist(), weights.of_rows(part).tolist(), strict=True):
                     if weight >= least_weight:
-                        failed[row].append((weight, part.explanation(row)._replace(cause=hits.rule.message)))
+                        failed[row].append((weight, replace(part.explanation(row), cause=hits.rule.message)))
         return {
             row: together([explanation for _, explanation in sorted(weighed, key=lambda each: -each[0])])
             for row, weighed in failed.items()

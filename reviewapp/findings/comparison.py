@@ -64,14 +64,14 @@ def compare_with_previous(after: Index) -> Comparison:
             entries.append(Entry(Fate.GONE, finding, [], None))
             continue
         row, verdict = later[finding.verdict.standing_id]
-        fate = _fate(row, verdict, after)
+        fate = fate_of(row, verdict, after)
         listed = current.pop(row, finding) if fate == Fate.REMAINS else finding
         entries.append(Entry(fate, listed, changes_between(old[finding.row], new[row]), row))
     entries += [Entry(Fate.NEW, finding, [], row) for row, finding in current.items()]
     return Comparison(previous, entries, _record_counts(before, after))
 
 
-def _fate(row: int, verdict: RecordVerdict, after: Index) -> Fate:
+def fate_of(row: int, verdict: RecordVerdict, after: Index) -> Fate:
     """A finding is fixed once a field at fault has changed, unless an expert has found fault with its new value."""
     if verdict.pair_rule:
         if not (pair := after.verdicts.on_pairs.about.get(verdict.lead_id)):

@@ -1,8 +1,12 @@
+from datetime import datetime
+
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from reviewapp.extracts.models import Extract
-from reviewapp.review.models import Standing
+from reviewapp.accounts.models import User
+from reviewapp.extracts.models import Extract, Source
+from reviewapp.review.models import Item, Standing
 
 
 class Status(models.TextChoices):
@@ -13,12 +17,66 @@ class Status(models.TextChoices):
     UNRESOLVABLE = "unresolvable", _("Unresolvable")
 
 
-class FollowUp(models.Model):
-    """The status of one record's finding, in every extract in which that stands."""
+ANSWERS = (Status.CORRECTED, Status.CONFIRMED_AT_SOURCE, Status.UNRESOLVABLE)
+"""The statuses that a reporter can pick."""
+CORRECTION = "correction"
+"""What every finding asks for. Anything else in `FollowUp.asked` is the digest of a question."""
 
-    standing = models.OneToOneField(Standing, models.CASCADE, related_name="+", help_text="The first of its fault.")
-    status = models.CharField(max_length=20, choices=Status)
+
+class GeneralQuery(models.Model):
+    """An analyst's question to one reporter about no single record, such as one about a coding break."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="+")
+    reporter = models.TextField(blank=True)
+    seen = models.JSONField(help_text="A stored message that says what was seen.")
+    question = models.TextField(blank=True)
+    asked_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class FollowUp(models.Model):
+    """How far a query has come. That of a record holds in every extract in which its verdict stands."""
+
+    standing = models.OneToOneField(
+        Standing, models.CASCADE, null=True, related_name="+", help_text="The first of its fault."
+    )
+    general = models.OneToOneField(GeneralQuery, models.CASCADE, null=True, related_name="follow_up")
+    item = models.ForeignKey(Item, models.SET_NULL, null=True, related_name="+", help_text="Its experts asked last.")
+    asked = models.JSONField(default=list, help_text="What has gone to the reporter.")
+    status = models.CharField(max_length=20, choices=Status, default=Status.OPEN)
+    as_of = models.DateTimeField(null=True, help_text="A list that was made before this does not change the status.")
+    sent_at = models.DateTimeField(null=True)
+    answered_at = models.DateTimeField(null=True)
     changed_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(standing__isnull=True) ^ models.Q(general__isnull=True), name="follows_one_query"
+            )
+        ]
+
+    def move_to(self, status: Status, *, now: datetime, as_of: datetime) -> None:
+        """A first sending leaves `as_of` alone, since the list that is sent was made before it."""
+        if not (status == Status.SENT and self.status in (Status.OPEN, Status.SENT) and self.answered_at is None):
+            self.as_of = as_of
+        if status not in ANSWERS:
+            self.sent_at = now if status == Status.SENT else None
+        self.answered_at = now if status in ANSWERS else None
+        self.status, self.changed_at = status, now
+
+
+class Reply(models.Model):
+    """What a reporter wrote in one row of a list. It is kept even where the list was too old to set the status."""
+
+    follow_up = models.ForeignKey(FollowUp, models.CASCADE, related_name="replies")
+    status = models.CharField(max_length=20, choices=Status, blank=True)
+    right_value = models.TextField(blank=True)
+    text = models.TextField(blank=True)
+    listed_at = models.DateTimeField(null=True, help_text="When the list was made, if it says so.")
+    received_at = models.DateTimeField()
+    outdated = models.BooleanField(default=False, help_text="The query had a newer status.")
+    read_by = models.ManyToManyField(User, related_name="+")
 
 
 class OldFollowUp(models.Model):

@@ -10,7 +10,7 @@ from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.extracts.models import Extract
 from reviewapp.findings.index import Index
-from reviewapp.findings.models import FollowUp, Status
+from reviewapp.findings.models import CORRECTION, FollowUp, Status
 from reviewapp.findings.record import appearances, newest_of
 from reviewapp.findings.selectors import Finding
 from reviewapp.review.standing.reopening import reopen_record
@@ -48,16 +48,17 @@ def reopen(*, actor: User, index: Index, position: int) -> None:
 def set_statuses(*, actor: User, extract: Extract, changes: Iterable[tuple[Finding, Status]]) -> int:
     """Returns how many findings now have another status."""
     now = timezone.now()
-    changed = [
-        FollowUp(standing_id=finding.standing_id, status=status.value, changed_at=now)
-        for finding, status in changes
-        if finding.status != status
-    ]
+    changed = []
+    for finding, status in changes:
+        if finding.status != status:
+            follow_up = FollowUp(standing_id=finding.standing_id, status=finding.status, asked=[CORRECTION])
+            follow_up.move_to(status, now=now, as_of=now)
+            changed.append(follow_up)
     FollowUp.objects.bulk_create(
         changed,
         batch_size=1000,
         update_conflicts=True,
-        update_fields=["status", "changed_at"],
+        update_fields=["status", "as_of", "sent_at", "answered_at", "changed_at"],
         unique_fields=["standing"],
     )
     if changed:

@@ -5,7 +5,7 @@ from pathlib import Path
 from csp.constants import NONE, SELF
 from django.conf import global_settings
 
-from reviewapp.settings.environment import text
+from reviewapp.settings.environment import text, whole_number
 from scoring.kinds import KINDS
 
 PACKAGE_DIR = Path(__file__).resolve().parents[1]
@@ -14,6 +14,7 @@ ASSET_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR
 
 KIND_APPS = [f"reviewapp.kinds.{folder}" for folder in KINDS.values() if (PACKAGE_DIR / "kinds" / folder).is_dir()]
 REPORT_EMBEDDINGS = text("PLAUSIBLY_REPORT_EMBEDDINGS")
+REPLY_DAYS = whole_number("PLAUSIBLY_REPLY_DAYS", 30)
 
 INSTALLED_APPS = [
     "reviewapp.web",

@@ -1,0 +1,52 @@
+"""How many errors were found in a source up to one of its extracts, and what has become of them."""
+
+from dataclasses import dataclass
+
+from reviewapp.findings.comparison import Fate, fate_of
+from reviewapp.findings.index import Index
+from reviewapp.findings.models import Status
+from reviewapp.findings.selectors import statuses_of
+from reviewapp.review.models import Outcome
+from reviewapp.review.standing.verdicts import RecordVerdict, verdicts_until
+
+
+@dataclass(frozen=True)
+class ErrorCounts:
+    fixed: int
+    """A field at fault has changed."""
+    remaining: int
+    gone: int
+    """The extract no longer has the record."""
+    confirmed: int
+    """Findings that stand, but whose values the reporter has confirmed. They are not among the errors `found`."""
+
+    @property
+    def found(self) -> int:
+        return self.fixed + self.remaining + self.gone
+
+
+def count_errors(index: Index) -> ErrorCounts:
+    """It reads this extract alone. A fault that was found again counts once, and a withdrawn one not at all."""
+    verdicts, statuses = index.verdicts, statuses_of(index.extract)
+    found = {each.standing_id: each for each in verdicts_until(index.extract) if _is_finding(each)}
+    fixed = set()
+    for row, history in verdicts.history.items():
+        for verdict in history:
+            if found.pop(verdict.standing_id, None) and fate_of(row, verdict, index) == Fate.FIXED:
+                fixed.add((row, _fault(verdict)))
+    gone = {
+        (each.trace.record_id or (each.trace.extract_id, each.trace.row), _fault(each))
+        for each in found.values()
+        if statuses.get(each.standing_id) != Status.CONFIRMED_AT_SOURCE
+    }
+    standing = [row for row, verdict in verdicts.current.items() if verdict.outcome == Outcome.FINDING]
+    confirmed = sum(statuses.get(verdicts.first_of_fault(row)) == Status.CONFIRMED_AT_SOURCE for row in standing)
+    return ErrorCounts(fixed=len(fixed), remaining=len(standing) - confirmed, gone=len(gone), confirmed=confirmed)
+
+
+def _is_finding(verdict: RecordVerdict) -> bool:
+    return verdict.outcome == Outcome.FINDING and not verdict.withdrawn
+
+
+def _fault(verdict: RecordVerdict) -> frozenset[tuple[str, str | None]]:
+    return frozenset((name, verdict.trace.values.get(name)) for name in verdict.concerns)

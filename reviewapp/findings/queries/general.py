@@ -1,0 +1,32 @@
+"""Raises and withdraws the queries that concern no single record."""
+
+from django.db import transaction
+from django.utils.translation import gettext_lazy as _
+
+from reviewapp.accounts.models import User
+from reviewapp.audit.services import Action
+from reviewapp.extracts.models import Source
+from reviewapp.findings.models import FollowUp, GeneralQuery
+from scoring.messages import Message
+
+RAISED = Action("query.raised", _("Raised a query for a reporter"), hints_at_scores=True)
+WITHDRAWN = Action("query.withdrawn", _("Withdrew a query for a reporter"), hints_at_scores=True)
+
+
+@transaction.atomic
+def raise_query(*, actor: User, source: Source, reporter: str, seen: Message, question: str = "") -> GeneralQuery:
+    """It goes out with the reporter's next workbook."""
+    query = GeneralQuery.objects.create(
+        source=source, reporter=reporter, seen=seen.to_json(), question=question, asked_by=actor
+    )
+    FollowUp.objects.create(general=query, changed_at=query.created_at)
+    RAISED.record(actor, source, source=source)
+    return query
+
+
+@transaction.atomic
+def withdraw_query(*, actor: User, query: GeneralQuery) -> None:
+    """Its replies go with it, and one that comes later is passed over."""
+    source = Source.objects.select_for_update(no_key=True).get(pk=query.source_id)
+    if GeneralQuery.objects.filter(pk=query.pk).delete()[0]:
+        WITHDRAWN.record(actor, source, source=source)

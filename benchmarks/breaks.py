@@ -1,20 +1,24 @@
-"""Coding breaks that are planted in a simulated registry, false alarms, and speed: `python benchmarks/breaks.py`."""
+"""Coding breaks that are planted in a simulated registry, false alarms, and speed."""
 
-import time
+import argparse
+import tempfile
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import print_table
+from common import print_table, timed
 from rules import as_uploaded
+from scale import start_embedded
 
 from scoring.records.quality.breaks import breaks_of
-from scoring.records.quality.tallies import count_indicators
 from scoring.simulate.registry import simulate_all_sites
 
 RUNS = 20
 YEARS = range(2017, 2025)
 FIELDS = ["grade", "basis_of_diagnosis", "laterality", "t", "n", "m", "stage", "morphology", "sex"]
 CHANGED_SHARE = 1 / 3
+PAGES = ["extracts:extract", "records:problems", "records:indicators", "records:breaks", "records:quality-report"]
 
 
 def changed(values: pd.Series, way: str, rng: np.random.Generator) -> pd.Series:
@@ -53,13 +57,39 @@ def planted() -> None:
 
 
 def speed() -> None:
-    data, settings = as_uploaded(simulate_all_sites(1_000_000, hospitals=100)[0])
-    for name, work in {"Breaks": breaks_of, "Indicators": count_indicators}.items():
-        start = time.process_time()
-        work(data, settings, by="hospital", time="date_of_diagnosis")
-        print(f"{name} of a million records: {time.process_time() - start:.1f} CPU s")
+    """The job that counts the problems, indicators and breaks of a million records, and then each page."""
+    from django.test import Client
+    from django.urls import reverse
+
+    from reviewapp.accounts.models import User
+    from tests.pipeline import make_extract
+    from tests.working import run_jobs
+
+    analyst = User.objects.create(username="analyst", is_admin=True, is_analyst=True)
+    extract = make_extract(analyst, simulate_all_sites(1_000_000, hospitals=100)[0])
+    print(f"The job: {timed(run_jobs)[1]:.1f} CPU s")
+    client = Client(headers={"Host": "localhost"})
+    client.force_login(analyst)
+
+    def show(address: str) -> None:
+        assert client.get(address).status_code == 200
+
+    addresses = {route: reverse(route, args=[extract.public_id]) for route in PAGES}
+    addresses["extracts:sources"] = reverse("extracts:sources")
+    rows = [(route, f"{1000 * timed(partial(show, address), 3)[1]:.0f}") for route, address in addresses.items()]
+    print_table(["Page", "CPU ms"], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("question", choices=["planted", "speed"])
+    if parser.parse_args().question == "planted":
+        planted()
+        return
+    with tempfile.TemporaryDirectory(prefix="plausibly-breaks-") as folder:
+        start_embedded(Path(folder, "data"))
+        speed()
 
 
 if __name__ == "__main__":
-    planted()
-    speed()
+    main()

@@ -9,9 +9,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from reviewapp.audit.models import AuditEntry
 from reviewapp.extracts.services import delete_extract
+from reviewapp.findings.models import FollowUp
+from reviewapp.findings.models import Status as QueryStatus
 from reviewapp.kinds.records.quality.models import BreakDecision, QualityCheck
 from reviewapp.review.studies.services import close_study
 from reviewapp.review.studies.team import set_reviewer
@@ -125,6 +128,50 @@ def test_the_pages_explain_a_break_and_open_it_again(extract, analyst, pages_of,
     assert "&lt;i&gt;A new form" in page
     assert "<b>North" not in page
     assert "Still open: 2." in pages.post(decision, {"status": "open"}, follow=True).text
+
+
+def test_a_break_becomes_a_query_whose_reply_stays_when_it_is_explained(extract, analyst, pages_of, api_of):
+    api = api_of(analyst)
+    decision = address("api-break", extract, breaks(api, extract)["basis_of_diagnosis"]["id"])
+    ids = {each["name"]: each["id"] for each in api.get(address("api-reporters", extract)).json()["results"]}
+
+    def waiting():
+        lines = api.get(reverse("dashboard:api-waiting", args=[extract.public_id])).json()["waiting"]
+        return {each["what"]: each["number"] for each in lines}
+
+    def report(name):
+        return api.get(address("api-quality-report", extract), {"reporter": ids[name]}).text
+
+    for _twice in range(2):
+        assert api.put(decision, {"status": "queried", "note": "Why?"}).status_code == 204
+    assert waiting() == {"Queries to send": 1}
+    assert "wait for your answer: fewer than 10" in report("Lakeside")
+    assert "No query waits" in report("East")
+    api.put(decision, {"status": "open"})
+    assert waiting() == {}
+
+    api.put(decision, {"status": "queried", "note": "Why?"})
+    follow_up, now = FollowUp.objects.get(), timezone.now()
+    assert (follow_up.general.reporter, follow_up.general.question) == ("Lakeside", "Why?")
+    follow_up.move_to(QueryStatus.CONFIRMED_AT_SOURCE, now=now, as_of=now)
+    follow_up.save()
+    follow_up.replies.create(text="<i>No pathologist</i>", received_at=now)
+    assert "&lt;i&gt;No pathologist" in pages_of(analyst).get(address("breaks", extract)).text
+    assert api.put(decision, {"status": "explained", "note": "Known"}).status_code == 204
+    (explained,) = breaks(api, extract, status="explained").values()
+    assert (explained["note"], explained["replies"]) == ("Known", ["<i>No pathologist</i>"])
+
+
+def test_the_directors_report_counts_the_errors_found_and_fixed(extract, admin, analyst, make_user, api_of):
+    expert = make_user("registrar", "expert", sites=extract.site_counts)
+    judge(expert, make_worklist(admin, extract, "rules"), "implausible", count=MEN_WITH_A_CERVIX, fields=["sex"])
+    corrected = registry().copy()
+    corrected.loc[:10, "sex"] = "W"
+    later = make_extract(admin, corrected, source=extract.source)
+    run_jobs()
+    text = api_of(analyst).get(address("api-quality-report", later)).text
+    assert "experts found 10 errors. Of these, 10 are fixed." in text
+    assert "Of these, fewer than 10 are fixed." in api_of(analyst).get(address("api-quality-report", extract)).text
 
 
 def test_other_columns_can_name_the_reporter_and_the_time(extract, analyst, api_of):

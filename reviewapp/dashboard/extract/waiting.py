@@ -9,6 +9,9 @@ from django.utils.translation import gettext as _
 
 from reviewapp.accounts.models import Role
 from reviewapp.extracts.models import Extract, Upload
+from reviewapp.findings.index import Index
+from reviewapp.findings.queries.counts import count_queries
+from reviewapp.findings.queries.selectors import queries_of
 from reviewapp.review.models import Review
 
 
@@ -23,7 +26,7 @@ class Waiting(NamedTuple):
 
 def waiting_in(extract: Extract) -> list[Waiting]:
     """The reviews and uploads of the extract's source, and the queries about its own records."""
-    return [each for each in (*_for_experts(extract), *_for_admins(extract)) if each.number]
+    return [each for each in (*_for_experts(extract), *_queries(extract), *_for_admins(extract)) if each.number]
 
 
 def _for_experts(extract: Extract) -> Iterator[Waiting]:
@@ -37,6 +40,14 @@ def _for_experts(extract: Extract) -> Iterator[Waiting]:
             items = review["wanted"] + sum(review["worklist__unqueued"].values())
             page = reverse("review:worklist", args=[review["extract__public_id"]])
             yield Waiting(_("Experts"), _("Items in the worklist, most suspicious first"), items, page)
+
+
+def _queries(extract: Extract) -> Iterator[Waiting]:
+    counts = count_queries(queries_of(Index(extract))).overall
+    page = reverse("findings:corrections", args=[extract.public_id])
+    yield Waiting(_("Analysts"), _("Queries to send"), counts.not_sent, page)
+    yield Waiting(_("Reporters"), _("Queries to answer, not yet overdue"), counts.sent, page)
+    yield Waiting(_("Reporters"), _("Queries that are overdue"), counts.overdue, page)
 
 
 def _for_admins(extract: Extract) -> Iterator[Waiting]:

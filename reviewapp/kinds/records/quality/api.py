@@ -17,6 +17,7 @@ from reviewapp.dashboard.extract.services import VIEWED, extract_exhibits, extra
 from reviewapp.dashboard.serializers import FileOptionSerializer
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import unblinded_extract
+from reviewapp.findings.queries.selectors import Stage
 from reviewapp.kinds.records.quality import reports, services
 from reviewapp.kinds.records.quality.basis import axes_of
 from reviewapp.kinds.records.quality.breaks import Status, break_builders, shown_breaks
@@ -95,6 +96,8 @@ class BreakSerializer(serializers.Serializer):
     related = serializers.ListField(source="found.related", child=serializers.CharField())
     status = serializers.ChoiceField(Status.values)
     note = serializers.CharField(source="decision.note", default="", allow_blank=True)
+    query_stage = serializers.ChoiceField(Stage.values, allow_null=True)
+    replies = serializers.ListField(child=serializers.CharField(), help_text="The reporter’s, oldest first.")
     files = serializers.ListField(child=serializers.CharField())
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db.models import TextChoices
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -13,6 +14,7 @@ from reviewapp.dashboard.exhibit import Builders, Exhibit
 from reviewapp.dashboard.phrases import percent
 from reviewapp.dashboard.tables import Column, Counted, Number, Table
 from reviewapp.extracts.kinds import Shown
+from reviewapp.findings.queries.selectors import Stage, stage_of
 from reviewapp.kinds.records.quality.charts import Comparison, funnel_chart, periods_chart
 from reviewapp.kinds.records.quality.decisions import break_id, decisions_on
 from reviewapp.kinds.records.quality.models import BreakDecision, QualityCheck
@@ -39,7 +41,19 @@ class ShownBreak:
 
     @property
     def status(self) -> Status:
-        return Status.EXPLAINED if self.decision else Status.OPEN
+        if self.decision is None:
+            return Status.OPEN
+        return Status.EXPLAINED if self.decision.is_explained else Status.QUERIED
+
+    @property
+    def query_stage(self) -> Stage | None:
+        query = self.decision and self.decision.query
+        return stage_of(query.follow_up, timezone.now()) if query else None
+
+    @property
+    def replies(self) -> list[str]:
+        query = self.decision and self.decision.query
+        return [reply.text for reply in query.follow_up.replies.all() if reply.text] if query else []
 
     @property
     def files(self) -> list[str]:

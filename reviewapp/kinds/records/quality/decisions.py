@@ -5,8 +5,9 @@ from hashlib import sha256
 from uuid import UUID
 
 import msgspec
-from django.db.models import Q
+from django.db.models import Prefetch, Q
 
+from reviewapp.findings.models import Reply
 from reviewapp.kinds.records.quality.models import BreakDecision, QualityCheck
 from reviewapp.kinds.records.quality.results import BreakPlace
 from scoring.evaluation.breaks import Break
@@ -32,7 +33,9 @@ def break_id(place: BreakPlace) -> str:
 def decisions_on(check: QualityCheck, places: Sequence[BreakPlace]) -> list[BreakDecision | None]:
     """For each of the check's breaks, its decision if it has one."""
     concerned = Q(reporter="") | Q(reporter_column=check.glance.reporter_column)
-    stored = BreakDecision.objects.filter(concerned, source=check.extract.source_id).select_related("decided_by")
+    stored = BreakDecision.objects.filter(concerned, source=check.extract.source_id)
+    replies = Prefetch("query__follow_up__replies", Reply.objects.order_by("pk"))
+    stored = stored.select_related("decided_by", "query__follow_up").prefetch_related(replies)
     by_place = {(each.reporter, each.field, each.period): each for each in stored}
 
     def decision(place: BreakPlace) -> BreakDecision | None:

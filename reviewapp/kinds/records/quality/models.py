@@ -5,6 +5,7 @@ from django.db import models
 
 from reviewapp.accounts.models import User
 from reviewapp.extracts.models import Extract, Source
+from reviewapp.findings.models import GeneralQuery
 from reviewapp.jobs.models import Job
 from reviewapp.kinds.records.quality.results import Glance
 from reviewapp.web.models import PublicModel
@@ -51,5 +52,7 @@ class BreakDecision(PublicModel):
     reporter = models.TextField(blank=True, help_text="Empty for a break of all records.")
     field = models.TextField()
     period = models.TextField(blank=True, help_text="Empty for a difference from the peers.")
-    note = models.TextField(blank=True)
+    is_explained = models.BooleanField(default=True, help_text="If not, it waits as a query.")
+    note = models.TextField(blank=True, help_text="The explanation, or else the question.")
+    query = models.OneToOneField(GeneralQuery, models.CASCADE, null=True, related_name="+")
     decided_by = models.ForeignKey(User, models.PROTECT, related_name="+")

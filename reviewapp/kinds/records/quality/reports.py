@@ -60,6 +60,7 @@ def _for_director(check: QualityCheck) -> dict[str, Any]:
         "caveats": routine.caveats(check.extract),
         "exhibits": [
             _largest_problems(check),
+            routine.found_and_fixed(check.extract),
             routine.expert_hours(check.extract),
             routine.errors_left(check.extract),
             indicators.overall(),
@@ -91,6 +92,7 @@ def _for_reporter(check: QualityCheck, name: str, size: int) -> dict[str, Any]:
         "headline": headline % {"records": count_text(size), "indicators": "; ".join(apart)},
         "exhibits": [
             _against_peers(indicators, name, with_peers=set(comparisons)),
+            routine.open_queries(check.extract, name),
             _charts_only(_("Among the other reporters"), funnels),
             _through_time(indicators, name),
             *_breaks(own, check, with_peers=bool(comparisons)),

@@ -12,7 +12,13 @@ from reviewapp.dashboard.phrases import tenths, whole
 from reviewapp.dashboard.study.headline import caveats as study_caveats
 from reviewapp.dashboard.study.precision import in_population
 from reviewapp.dashboard.study.published import PublishedEvidence
+from reviewapp.dashboard.tables import Column, Number, Table
 from reviewapp.extracts.models import Extract
+from reviewapp.findings.errors_found import count_errors
+from reviewapp.findings.index import Index
+from reviewapp.findings.queries.counts import count_queries
+from reviewapp.findings.queries.selectors import Stage, queries_of
+from reviewapp.kinds.records.quality.publishing import PUBLISHED, count_text
 from reviewapp.review.models import Review, Study, Verdict
 
 _SECONDS_IN_AN_HOUR = 3_600
@@ -27,6 +33,35 @@ def _verdicts(extract: Extract) -> QuerySet[Verdict]:
     """Those on this extract and on the source's earlier ones, without any of an open study."""
     reviews = Review.objects.filter(extract__source=extract.source_id, extract__lte=extract.pk)
     return Verdict.objects.filter(review__in=reviews.filter(Q(blind=False) | Q(state=Review.State.CLOSED)))
+
+
+def found_and_fixed(extract: Extract) -> Exhibit:
+    title, errors = _("Errors found and fixed"), count_errors(Index(extract))
+    if not errors.found and not errors.confirmed:
+        return Exhibit.sentence(title, _("No expert has found an error yet."))
+    summary = _("Over all deliveries, experts found %(found)s errors. Of these, %(fixed)s are fixed.")
+    summary %= {"found": count_text(errors.found), "fixed": count_text(errors.fixed)}
+    counts = {
+        _("Fixed: a field at fault has changed"): errors.fixed,
+        _("Not yet fixed"): errors.remaining,
+        _("The record is no longer delivered"): errors.gone,
+        _("No error: the reporter has confirmed the values"): errors.confirmed,
+    }
+    columns = [Column("fate", _("Status")), Number("findings", _("Findings"))]
+    rows = [[fate, PUBLISHED.count(count)] for fate, count in counts.items()]
+    return Exhibit(title=title, summary=summary, table=Table(columns, rows))
+
+
+def open_queries(extract: Extract, reporter: str) -> Exhibit:
+    """The reporter's. Those not sent yet count as open, since they go with its next list."""
+    title = _("Your queries")
+    counts = count_queries(queries_of(Index(extract))).by_reporter.get(reporter)
+    if counts is None or not counts.unanswered:
+        return Exhibit.sentence(title, _("No query waits for your answer."))
+    summary = _("Queries that wait for your answer: %(count)s.") % {"count": count_text(counts.unanswered)}
+    rows = [[stage.label, PUBLISHED.count(getattr(counts, stage.value))] for stage in Stage]
+    columns = [Column("stage", _("Status")), Number("queries", _("Queries"))]
+    return Exhibit(title=title, summary=summary, table=Table(columns, rows))
 
 
 def expert_hours(extract: Extract) -> Exhibit:

@@ -1,14 +1,17 @@
 """An analyst's choices about a source's quality, and the audit of what was read."""
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.extracts.models import Extract, Source
 from reviewapp.extracts.reporters import set_reporter_column
+from reviewapp.findings.queries.general import raise_query, withdraw_query
+from reviewapp.findings.queries.selectors import Stage
 from reviewapp.kinds.records.quality.basis import offered_columns
-from reviewapp.kinds.records.quality.breaks import Status, shown_breaks
+from reviewapp.kinds.records.quality.breaks import ShownBreak, Status, shown_breaks
 from reviewapp.kinds.records.quality.models import BreakDecision, QualityCheck
 from reviewapp.kinds.records.quality.tasks import current_check
 from reviewapp.web.errors import StateError
@@ -53,16 +56,52 @@ def decide_break(*, actor: User, extract: Extract, wanted: str, status: str, not
         raise StateError("The extract has no such break now. Its columns may have changed.")
     if status == shown.status and note == (shown.decision.note if shown.decision else ""):
         return
-    if shown.decision and status != Status.OPEN:
+    if status == Status.OPEN:
+        _reopen(actor, shown)
+    elif shown.status == Status.OPEN:
+        _decide(actor, shown, status, note)
+    elif (shown.status, status) == (Status.QUERIED, Status.EXPLAINED):
+        _explain_queried(actor, shown, note)
+    else:
         raise StateError("This break has been dealt with meanwhile. Open it again to change that.")
-    found = shown.found
-    if shown.decision:
-        shown.decision.delete()
-    elif status != Status.OPEN:
-        place = {"reporter": found.group, "field": found.field, "period": found.period}
-        column = check.glance.reporter_column
-        BreakDecision.objects.create(source=source, reporter_column=column, note=note, decided_by=actor, **place)
-    DECIDED.record(actor, extract, source=source, field=found.field, status=status)
+    DECIDED.record(actor, extract, source=source, field=shown.found.field, status=status)
+
+
+def _decide(actor: User, shown: ShownBreak, status: str, note: str) -> None:
+    found, source, query = shown.found, shown.check.extract.source, None
+    if status == Status.QUERIED:
+        if not found.group:
+            raise InputError("A break of all records has no reporter to ask.")
+        query = raise_query(actor=actor, source=source, reporter=found.group, seen=shown.message, question=note)
+    BreakDecision.objects.create(
+        source=source,
+        reporter_column=shown.check.glance.reporter_column,
+        reporter=found.group,
+        field=found.field,
+        period=found.period,
+        is_explained=query is None,
+        note=note,
+        query=query,
+        decided_by=actor,
+    )
+
+
+def _explain_queried(actor: User, shown: ShownBreak, note: str) -> None:
+    """An answered query stays with the break. Any other has become needless."""
+    if shown.query_stage != Stage.ANSWERED:
+        _reopen(actor, shown)
+        _decide(actor, shown, Status.EXPLAINED, note)
+    elif shown.decision:
+        explained = {"is_explained": True, "note": note, "decided_by": actor, "created_at": timezone.now()}
+        BreakDecision.objects.filter(pk=shown.decision.pk).update(**explained)
+
+
+def _reopen(actor: User, shown: ShownBreak) -> None:
+    """An answered query stays among the source's queries, so that no reply is lost."""
+    if decision := shown.decision:
+        decision.delete()
+        if decision.query and shown.query_stage != Stage.ANSWERED:
+            withdraw_query(actor=actor, query=decision.query)
 
 
 def _locked_source(extract: Extract) -> Source:

@@ -29,7 +29,7 @@ from scoring.messages import InputError
 from scoring.records.kind import RecordDataset
 
 BREAKS_ON_A_PAGE = 10
-RECORDS_ON_A_PAGE = 25
+RECORDS_ON_A_PAGE = 20
 
 
 def _checked_page(view: Callable[[SignedInRequest, QualityCheck], HttpResponseBase]) -> View:

@@ -1,7 +1,8 @@
 """What unrelated columns cost `conflict`, in precision and in time. All records and faults are simulated.
 
 The added columns are like those of a NAACCR export: most are nearly constant or nearly empty, and some hold codes or
-numbers. Precision is the mean of the seeds. Times are CPU seconds to fit, score and explain, on one thread.
+numbers. With `--blocks`, so many runs of ten of them go loosely together, as the items of one topic do.
+Precision is the mean of the seeds. Times are CPU seconds to fit, score and explain, on one thread.
 """
 
 import argparse
@@ -16,6 +17,8 @@ from scoring.records.kind import RecordDataset
 from scoring.simulate.registry import simulate_registry
 
 TOP = 300
+BLOCK = 10
+FOLLOWING_SHARE = 0.7
 
 
 def unrelated_column(records: int, random: np.random.Generator) -> pd.Categorical:
@@ -28,10 +31,19 @@ def unrelated_column(records: int, random: np.random.Generator) -> pd.Categorica
     return pd.Categorical.from_codes((codes + 1) * filled, ["", *(f"{code:02}" for code in range(size))])
 
 
-def measured(records: int, added: int, seed: int) -> tuple[float, float, float]:
+def added_columns(records: int, count: int, blocks: int, random: np.random.Generator) -> pd.DataFrame:
+    columns = [unrelated_column(records, random) for _ in range(count)]
+    for position in range(min(count, BLOCK * blocks)):
+        own, leading = columns[position], columns[position - position % BLOCK]
+        following = leading.codes.astype(int) % len(own.categories)
+        codes = np.where(random.random(records) < FOLLOWING_SHARE, following, own.codes)
+        columns[position] = pd.Categorical.from_codes(codes, own.categories)
+    return pd.DataFrame({f"item{position}": column for position, column in enumerate(columns)})
+
+
+def measured(records: int, added: int, blocks: int, seed: int) -> tuple[float, float, float]:
     table, truth = simulate_registry(records, seed)
-    random = np.random.default_rng(seed)
-    unrelated = pd.DataFrame({f"item{number}": unrelated_column(records, random) for number in range(added)})
+    unrelated = added_columns(records, added, blocks, np.random.default_rng(seed))
     table = Table(pd.concat([table, unrelated], axis="columns"), np.arange(records), Report("CSV"))
     dataset, importing = timed(lambda: RecordDataset.load({"records.csv": table}, {}))
     detector = RecordDataset.build_detector("conflict", {}, dataset.settings, seed)
@@ -45,11 +57,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=int, default=20_000)
     parser.add_argument("--added", type=int, nargs="+", default=[0, 384, 784])
+    parser.add_argument("--blocks", type=int, default=0)
     parser.add_argument("--seeds", type=int, default=5)
     asked = parser.parse_args()
 
     def row(added: int) -> list[object]:
-        precision, *seconds = np.mean([measured(asked.records, added, seed) for seed in range(asked.seeds)], axis=0)
+        runs = [measured(asked.records, added, asked.blocks, seed) for seed in range(asked.seeds)]
+        precision, *seconds = np.mean(runs, axis=0)
         return [added, f"{precision:.3f}", *(f"{each:.1f}" for each in seconds)]
 
     with threadpool_limits(1):

@@ -114,3 +114,26 @@ def test_settings_gain_the_meanings_that_they_lack_and_keep_what_was_confirmed(a
     assert extract.site_counts == {"gynaecology": 15, "prostate": 15}
     assert data.items[["source_id", "fingerprint"]].equals(before[["source_id", "fingerprint"]])
     assert api_of(admin).post(f"/api/extracts/{extract.public_id}/meanings/").status_code == 204
+
+
+def test_a_role_is_changed_on_the_page_and_in_the_api_and_stays_for_the_next_file(
+    admin, api_of, pages, extract, submit, upload
+):
+    def roles(extract):
+        return [column["role"] for column in extract.settings.values["columns"][2:4]]
+
+    changed = submit("extracts:settings", extract, role_3="context").context["extract"]
+    assert roles(changed) == ["clinical", "context"]
+    assert (
+        "Context, which conflict never blames: d."
+        in pages.get(reverse("extracts:settings", args=[extract.public_id])).text
+    )
+
+    api, address = api_of(admin), f"/api/extracts/{extract.public_id}/"
+    settings = api.get(address).json()["settings"]
+    settings["columns"][2]["role"] = "administrative"
+    assert api.put(f"{address}settings/", {"settings": settings}).status_code == 400
+    settings["columns"][2]["role"] = "derived"
+    assert api.put(f"{address}settings/", {"settings": settings}).status_code == 202
+    run_jobs()
+    assert roles(upload(FILE.replace("2019", "2017"), extract.source).extract) == ["derived", "context"]

@@ -1,4 +1,4 @@
-"""Finds records whose values contradict each other, with no knowledge of what the values mean."""
+"""Finds records whose values contradict each other."""
 
 from scoring.records.conflict.detector import ConflictDetector
 

@@ -41,7 +41,8 @@ class Codes:
 
     @classmethod
     def of(cls, counts: pd.Series, most: int) -> Self:
-        return cls(sorted(counts.sort_values(ascending=False, kind="stable").index[:most]))
+        values = counts.index.tolist()
+        return cls(sorted(values[position] for position in np.argsort(-counts.to_numpy(), kind="stable")[:most]))
 
     @property
     def size(self) -> int:
@@ -113,9 +114,11 @@ class Numbers:
 
 def column_of(counts: pd.Series, most_codes: int, reading: Reading = "either") -> Codes | Numbers | None:
     """How to read a column, from the count of each value in sorted order. Constants and identifiers are left out."""
-    given = counts.drop("", errors="ignore")
     if len(counts) < 2:
         return None
+    if len(counts) <= FEW_VALUES and reading != "numbers":
+        return Codes.of(counts, most_codes)
+    given = counts.drop("", errors="ignore")
     if reading == "numbers" or (reading == "either" and _holds_quantities(given)):
         return Numbers.of(counts, most_codes)
     identifies = len(given) > FEW_VALUES and (given == 1).sum() > MOSTLY * given.sum()

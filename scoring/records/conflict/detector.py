@@ -22,6 +22,8 @@ ROUNDS = 2
 """Each round has other folds, so a record's prediction is the mean of this many networks."""
 FURTHER_SAMPLE = 25_000
 """The groups after the first, which has the columns that matter most, get one round on at most this many records."""
+FURTHER_WEIGHT = 0.6
+"""Where the first describes the tumour, they count this much. Else many loose relations would bury its faults."""
 CELLS_AT_ONCE = 2_000_000
 
 
@@ -62,6 +64,9 @@ class ConflictDetector(OnePassDetector):
             )
             for number, names in enumerate(groups)
         ]
+        self.weights_ = np.ones(len(groups))
+        if groups and not inputs.core.isdisjoint(groups[0]):
+            self.weights_[1:] = FURTHER_WEIGHT
         progress(1)
         return self
 
@@ -103,4 +108,5 @@ class ConflictDetector(OnePassDetector):
         for start in range(0, max(len(data), 1), size):
             inputs = Inputs.of(data.iloc[start : start + size], self.settings)
             judgements = [group.judge(inputs) for group in self.groups_]
-            yield inputs, judgements, np.array([each.evidence.scores[each.positions] for each in judgements])
+            scores = np.array([each.evidence.scores[each.positions] for each in judgements])
+            yield inputs, judgements, scores * self.weights_[:, None]

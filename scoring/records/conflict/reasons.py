@@ -24,7 +24,7 @@ CLASH_FACTOR = 5
 given is this many times as high. Else it is unusual."""
 TELLING_SHARE = 0.25
 """The commonest value of the records counted is worth naming from this share on."""
-CLEAR_SCORE = 7.0
+CLEAR_SCORE = 6.0
 CLEAR_SHARE = 0.95
 CLEAR_BLAME = 1.5
 """A value is proposed from this score on, if so many such records hold it, and the field leads the next suspect by

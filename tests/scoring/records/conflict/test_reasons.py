@@ -57,9 +57,9 @@ def clashes(explanations):
 def test_a_reason_gives_the_clash_its_counts_and_the_usual_value():
     table = pd.DataFrame([("prostate", "M")] * 99 + [("breast", "F")] * 100 + [("prostate", "F")])
     table = table.set_axis(["site", "sex"], axis=1).assign(side=lambda t: np.where(t["site"] == "breast", "L", ""))
-    fields, reason, *_ = ConflictDetector().fit(table).explain(table)[-1]
-    assert fields == ("sex", "site")
-    assert str(reason) == (
+    explanation = ConflictDetector().fit(table).explain(table)[-1]
+    assert explanation.fields == ("sex", "site")
+    assert str(explanation.reason) == (
         "sex “F” clashes with site “prostate”: it occurs in 1 of 100 such records, against 50 expected. "
         "Usual there: sex “M” (99 of 100)."
     )
@@ -71,6 +71,19 @@ def test_every_count_in_a_reason_is_true_of_the_table():
     assert len(found) > 50
     for row, reason in found[:150]:
         recount(table, row, reason)
+
+
+def test_every_count_in_a_reason_is_true_of_real_records_and_a_proposal_is_their_usual_value():
+    table = pd.read_csv(shared_file("tcga/planted.csv"), dtype=str, keep_default_na=False)[::5].reset_index(drop=True)
+    explanations = ConflictDetector().fit(table).explain(table)
+    for row, reason in clashes(explanations)[:150]:
+        recount(table, row, reason)
+    proposing = [each for each in explanations if each.proposed]
+    assert len(proposing) > 5
+    for each in proposing:
+        [(name, value)] = each.proposed
+        assert name == each.fields[0]
+        assert f"Usual there: {name} “{value}”" in str(each.reason)
 
 
 def test_a_clash_of_three_values_names_all_three():

@@ -94,7 +94,7 @@ def test_a_rare_value_implies_what_it_always_comes_with_unless_that_is_common_or
     levels = layout.encode(table)
     implied = pd.DataFrame(is_implied(levels, implications(levels, layout), layout), columns=layout.names)
     assert implied.index[implied.any(axis=1)].tolist() == rows.tolist()
-    assert set(implied.columns[implied.any()]) == {"site", "code", "side"}
+    assert set(implied.columns[implied.any()]) == {"site", "code", "side", "sex", "morphology"}
 
 
 def test_a_man_with_breast_cancer_ranks_below_a_woman_with_prostate_cancer():

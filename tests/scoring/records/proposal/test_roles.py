@@ -1,7 +1,6 @@
 from datetime import date, timedelta
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from scoring.reading import Report, Table

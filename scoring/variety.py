@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 FIRST_PLACES = 100
-FEWEST_PLACES = 20
-"""A cause that would take n of the first hundred places keeps 100 − n, and at least these. So half is never cut."""
+FEWEST_PLACES = 33
+"""A cause that would take n of the first hundred places keeps 100 − n, and at least a third. So half is never cut."""
 NOTABLE = 2.5
 """No item gives way to one with a lower score, which is half of a rule's warning."""
 _FURTHER = 8

@@ -14,16 +14,20 @@ from scoring.records.rules.detector import IMPOSSIBLE, DetectorWithRules, joined
 
 WORTH_SAYING = 1.0
 """A rule of less weight is the registry's practice, and no reason to show a record."""
-RELATIONS = 1.5
-"""The weight of the score of relations. An exception to a firm one is an error more surely than any conflict."""
-SQUEEZED_FROM = 8.0
+FIRM = 3.0
+"""The exceptions to a relation that fails one record in twenty are often right. Those to a firmer one soon are not."""
+BEYOND_FIRM = 3.0
+"""The weight of the firmness above `FIRM`. At one record in 400, an exception weighs as much as a rule's error."""
+SQUEEZED_FROM = IMPOSSIBLE - 1
 """Above this, the score of a record that is not impossible nears `IMPOSSIBLE`, and never reaches it."""
+CLEAR_CONFLICT = 2.0
+"""A weaker conflict adds nothing to what a rule says."""
 
 
 class CombinedDetector(DetectorWithRules, OnePassDetector):
     """Adds up three kinds of evidence that are all on the scale of log-odds, and puts impossible records first.
 
-    evidence = the score of `RuleDetector` + 1.5 · that of `RelationDetector` + that of `ConflictDetector`
+    evidence = the score of `RuleDetector` + the weighted one of `RelationDetector` + that of `ConflictDetector`
     """
 
     name = "combined"
@@ -55,12 +59,12 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
         for row in sorted({*failures, *np.flatnonzero(relations.scores).tolist()}):
             learned = explanations[explanation_of[row]]
             if row in failures and not relations.scores[row]:
-                explanation = _with_conflict(failures[row], learned)
+                explanation = _with_conflict(failures[row], learned, conflict.scores[row])
             else:
                 broken = _with_blame_from(learned, relations.explanations[relations.explanation_of[row]])
                 if row in failures:
                     explanation = _with_relation(failures[row], broken)
-                elif RELATIONS * relations.scores[row] >= conflict.scores[row] or learned.fields[0] in broken.fields:
+                elif _weighted(relations.scores[row]) >= conflict.scores[row] or learned.fields[0] in broken.fields:
                     explanation = broken
                 else:
                     explanation = _one_after_another(learned, broken)
@@ -70,9 +74,13 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
 
     def _scores(self, data: pd.DataFrame, relations: np.ndarray, conflict: np.ndarray) -> np.ndarray:
         rules = self.rules_.anomaly_score(data) if self.rules_ else np.zeros(len(data))
-        evidence = rules + RELATIONS * relations + conflict
+        evidence = rules + _weighted(relations) + conflict
         room, excess = IMPOSSIBLE - SQUEEZED_FROM, np.maximum(evidence - SQUEEZED_FROM, 0)
         return np.where(rules >= IMPOSSIBLE, evidence, evidence - excess**2 / (excess + room))
+
+
+def _weighted(firmness: np.ndarray) -> np.ndarray:
+    return np.minimum(firmness, FIRM) + BEYOND_FIRM * np.maximum(firmness - FIRM, 0)
 
 
 def _with_blame_from(witness: Explanation, clash: Explanation) -> Explanation:
@@ -84,9 +92,10 @@ def _with_blame_from(witness: Explanation, clash: Explanation) -> Explanation:
     return replace(clash, fields=tuple(dict.fromkeys([blamed, *clash.fields])), proposed=proposed or clash.proposed)
 
 
-def _with_conflict(failed: Explanation, conflict: Explanation) -> Explanation:
+def _with_conflict(failed: Explanation, conflict: Explanation, strength: float) -> Explanation:
+    """The table's counts are added only where they bear on the same clash."""
     failed = _with_blame_from(conflict, failed)
-    if len(conflict.fields) < 2 or conflict.fields[0] not in failed.fields:
+    if strength < CLEAR_CONFLICT or len(set(conflict.fields[:2]).intersection(failed.fields)) < 2:
         return failed
     return replace(failed, reason=joined([failed.reason, Message("In the data, %(clash)s", clash=conflict.reason)]))
 

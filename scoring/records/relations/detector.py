@@ -86,4 +86,5 @@ def _explanation(faults: list[Fault], variables: Variables, row: int) -> Explana
     fields = dict.fromkeys(name for fault in faults for name in fault.fields)
     reasons = [reason for fault in faults[:MOST_FAULTS_TOLD] for reason in fault.reasons(variables, row)]
     proposed = tuple(pair for fault in faults for pair in fault.proposed(variables, row))
-    return Explanation(tuple(fields), reasons[0] if len(reasons) == 1 else Message("%(text)s", text=reasons), proposed)
+    reason = reasons[0] if len(reasons) == 1 else Message("%(text)s", text=reasons)
+    return Explanation(tuple(fields), reason, proposed, faults[0].cause)

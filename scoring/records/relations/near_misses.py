@@ -25,7 +25,7 @@ class Neighbours:
         return sorted(other for other in near if _is_one_slip(text, other))
 
     def with_one_wrong_key(self, text: str) -> list[str]:
-        """The texts that become this one if one of their characters is replaced throughout."""
+        """The texts that become this one if one of their characters is replaced in several places."""
         return [other for other in self._by_pattern.get(_pattern(text), ()) if _is_one_key(other, text)]
 
 
@@ -53,4 +53,6 @@ def _is_one_slip(first: str, second: str) -> bool:
 
 def _is_one_key(usual: str, text: str) -> bool:
     place = shared_start(usual, text)
-    return place < len(text) and usual[place].isalpha() and usual.replace(usual[place], text[place]) == text
+    if place == len(text) or not usual[place].isalpha() or usual.count(usual[place]) < 2:
+        return False
+    return usual.replace(usual[place], text[place]) == text

@@ -151,7 +151,7 @@ def learn_spelling(variables: Variables, name: str) -> Spelling | None:
     for value, count in counts.items():
         of_words.update(dict.fromkeys(_WORD.findall(value), count))
     recurring = _unlike_commoner(counts)
-    long_words = _unlike_commoner({w: n for w, n in of_words.items() if len(w) > LONG_WORD and w.isalpha()})
+    long_words = _unlike_commoner({w: n for w, n in of_words.items() if len(w) >= LONG_WORD and w.isalpha()})
     spelling = Spelling(
         columns=(name,),
         records=sum(counts.values()),

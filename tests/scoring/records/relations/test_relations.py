@@ -1,0 +1,81 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from scoring.records.relations import RelationDetector
+from scoring.records.settings import Column, RecordSettings
+from tests.scoring.records.relations.recounting import WORDINGS, check_reason
+from tests.scoring.records.relations.tables import SETTINGS, SLIPS, records, with_slips
+
+
+def fitted(table, settings=SETTINGS):
+    return RelationDetector(settings=settings).fit(table)
+
+
+def reasons(detector, table):
+    """With the row of each."""
+    variables = detector._variables(table)
+    faults = detector.faults(table).items()
+    return [(row, str(each)) for row, found in faults for fault in found for each in fault.reasons(variables, row)]
+
+
+def with_a_column(values):
+    table = pd.DataFrame({"text": values})
+    return fitted(table, RecordSettings((Column("text"),))).assess(table)
+
+
+def test_each_slip_is_found_with_its_field_and_nothing_else():
+    table = with_slips(records(0))
+    assessment = fitted(table).assess(table)
+    explanations = assessment.item_explanations()
+    assert np.flatnonzero(assessment.scores).tolist() == list(range(len(SLIPS)))
+    assert all(name in each.fields for name, each in zip(SLIPS, explanations, strict=False))
+    assert [each.proposed for each in explanations[:3]] == [
+        (("group", "G3"),),
+        (("size_class", "small"),),
+        (("word", "Carcinoma"),),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_every_reason_is_borne_out_by_a_recount(seed):
+    table, rng = records(seed), np.random.default_rng(seed)
+    table["finding"] = [f"Carcinoma of lobe {each}" for each in rng.integers(0, 900, len(table))]
+    table.loc[50, "finding"] = "Carcinmoa of lobe 950"
+    for name in table:
+        table.loc[rng.integers(100, len(table), 8), name] = table[name].sample(8, random_state=rng).to_numpy()
+        table.loc[rng.integers(100, len(table), 30), name] = ""
+    table = with_slips(table)
+    detector = fitted(table, RecordSettings((*SETTINGS.columns, Column("finding"))))
+    stated = table.replace({"size": {"999": ""}})
+    checks = {check_reason(text, stated, row) for row, text in reasons(detector, table)}
+    assert checks == {check.__name__ for check in WORDINGS}
+
+
+@pytest.mark.parametrize("size", [5, 12, 30, 100, 2_000])
+def test_shuffled_columns_have_no_relation(size):
+    for seed in range(4):
+        rng = np.random.default_rng(seed)
+        table = records(seed)[-size:].reset_index(drop=True).apply(rng.permutation)
+        assert [each.describe() for each in fitted(table).listed_relations()] == []
+
+
+@pytest.mark.parametrize("size", [40, 1_000])
+def test_hundreds_of_unrelated_columns_have_no_relation(size):
+    rng, columns = np.random.default_rng(size), {}
+    for number in range(200):
+        levels = rng.choice([2, 3, 10, 40])
+        values = rng.choice(levels, size, p=rng.dirichlet(np.full(levels, 0.3))).astype(str)
+        columns[f"item_{number}"] = np.where(rng.random(size) < rng.choice([0.05, 0.3, 1]), values, "")
+    settings = RecordSettings(tuple(Column(name, "variable" if n % 4 else "number") for n, name in enumerate(columns)))
+    assert [each.describe() for each in fitted(pd.DataFrame(columns), settings).relations_ if each.columns[1:]] == []
+
+
+def test_a_rare_code_beside_its_like_is_no_slip():
+    values = ["Stage IIA"] * 800 + ["Stage IIB"] * 700 + ["Stage IIC"] * 60 + ["Stage IIq", "Sttage IIA"]
+    assert np.flatnonzero(with_a_column(values).scores).tolist() == [1560, 1561]
+
+
+def test_one_wrong_key_may_be_struck_throughout():
+    *_, last = with_a_column(["carcinoma"] * 50 + ["lymphoma"] * 50 + ["cxrcinomx"]).item_explanations()
+    assert last.proposed == (("text", "carcinoma"),)

@@ -1,0 +1,37 @@
+from functools import cache
+
+import numpy as np
+
+from scoring.ranker import Ranker
+from scoring.reading import Report, Table
+from scoring.records.kind import RecordDataset
+from scoring.simulate.registry import simulate_all_sites
+
+SYSTEMATIC, TYPOS = np.arange(150), np.arange(200, 210)
+
+
+@cache
+def ranker():
+    """An export has made many patients die before their diagnosis, and a few values are mistyped."""
+    records = simulate_all_sites(4_000, 0, faulty_share=0, duplicate_share=0)[0]
+    records["colour"] = np.random.default_rng(0).choice(["Crimson", "Yellow"], len(records))
+    records.loc[SYSTEMATIC, "date_of_death"] = records["date_of_birth"]
+    records.loc[TYPOS, "colour"] = [f"Crims{letter}n" for letter in "abcdefghij"]
+    dataset = RecordDataset.load({"records.csv": Table(records, np.arange(len(records)), Report("CSV"))}, {})
+    fitted = Ranker(dataset, dataset.build_detector("combined", {}, dataset.settings, 0))
+    fitted.fit()
+    return fitted
+
+
+def test_impossible_records_come_first_but_leave_room_for_other_faults():
+    own_scores, order = ranker().own_scores(), ranker().order(ranker().scores())
+    assert own_scores[SYSTEMATIC].min() > own_scores[TYPOS].max()
+    assert order[0] in SYSTEMATIC
+    assert set(TYPOS) <= set(order[:100])
+    assert set(SYSTEMATIC) <= set(order[:250])
+
+
+def test_a_typo_gets_the_reason_and_the_value_of_its_relation():
+    for explanation in ranker().explanations(TYPOS):
+        assert dict(explanation.proposed)["colour"] == "Crimson"
+        assert "one slip from “Crimson”" in str(explanation.reason)

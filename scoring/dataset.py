@@ -13,13 +13,14 @@ import pandas as pd
 
 from scoring.delivery import Frames, Merged, Naming, merge
 from scoring.detector import Detector, detector_named
-from scoring.messages import InputError, Message
+from scoring.messages import InputError, Message, translatable
+from scoring.omop import Cdm, read_export
 from scoring.oncology.sites import PAPER_SITES, Sites
 from scoring.order import item_keys
 from scoring.partners import Partners
 from scoring.progress import Progress
 from scoring.reading import Limits, ReadOptions, Table, read_table
-from scoring.reading.several import joined
+from scoring.reading.several import joined, read_files
 from scoring.values.roles import Columns, Roles, described
 
 SettingsT = TypeVar("SettingsT", bound=msgspec.Struct)
@@ -32,6 +33,9 @@ Choices = Mapping[str, Any]
 UPLOADED = "uploaded"
 NOTES = "notes"
 OTHER_COLUMNS = Message("The columns differ from those of the source’s last extract.")
+_MOST_LEFT_OUT = translatable(
+    "Most rows can’t be used: %(count)s of %(all)s. %(causes)s Check which column plays which role."
+)
 
 
 class NoSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,7 +45,7 @@ class NoSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Dataset(ABC, Generic[SettingsT]):
     """A subclass declares a kind, and an instance is one data set of that kind under its settings.
 
-    Files become a data set through the class methods `read_file`, `arrange`, `propose` and `keep`, in that order.
+    Files become a data set through the class methods `read`, `arrange`, `propose` and `keep`, in that order.
     By default each file is a table that is kept as it is, and there are no settings.
     """
 
@@ -55,6 +59,8 @@ class Dataset(ABC, Generic[SettingsT]):
     output: ClassVar[Sequence[str]] = ("reason",)
     """The columns of a ranked table after `id`, `rank` and `score`. One that a detector does not give is left out."""
     limits: ClassVar[Limits] = Limits()
+    omop_tables: ClassVar[Sequence[str]] = ()
+    """The tables of OMOP that the kind is read from, besides `person` and `concept`. `from_omop` receives them."""
     assessed_at_once: ClassVar[int | None] = None
     """How many items `score_files` gives a detector at a time, where all at once would take too much memory."""
 
@@ -64,6 +70,24 @@ class Dataset(ABC, Generic[SettingsT]):
         self.sites = sites
 
     # From files to a data set
+
+    @classmethod
+    def read(
+        cls, files: Mapping[str, Path], options: ReadOptions, progress: Progress, *, name_in_errors: bool
+    ) -> dict[str, Table]:
+        """The files' tables, each under the name by which its rows are accounted for."""
+        if not cls.omop_tables:
+            return cls.combine_files(read_files(files, cls.read_file, options, progress, name_in_errors=name_in_errors))
+        tables = read_export(files, cls.omop_tables, options, cls.limits, progress) or read_files(
+            files, cls.read_file, options, progress, name_in_errors=name_in_errors
+        )
+        cdm = Cdm.among(tables, cls.omop_tables)
+        return cls.from_omop(cdm) if cdm else cls.combine_files(tables)
+
+    @classmethod
+    def from_omop(cls, cdm: Cdm) -> dict[str, Table]:
+        """The tables that `arrange` gets in place of OMOP's."""
+        return {"OMOP": cdm.entries(cls.omop_tables)}
 
     @classmethod
     def read_file(cls, name: str, path: Path, options: ReadOptions, progress: Progress) -> Table:
@@ -148,6 +172,10 @@ class Dataset(ABC, Generic[SettingsT]):
     def notes(self) -> list[Message]:
         """What a user should know about the values under these settings."""
         return []
+
+    def obstacle(self) -> Message | None:
+        """Why a ranking of this data set would be a success on nothing. The command stops, and an upload waits."""
+        return None
 
     # Additions
 
@@ -269,7 +297,8 @@ class ColumnsDataset(Dataset[ColumnSettingsT]):
 
     @classmethod
     def propose_columns(cls, tables: Tables, chosen: Columns) -> Columns:
-        return cls.roles.propose(tables[UPLOADED].frame, chosen)
+        table = tables[UPLOADED]
+        return cls.roles.propose(table.frame, cls.roles.settled(table.known.roles, chosen))
 
     @classmethod
     def arrange(cls, files: Tables) -> dict[str, Table]:
@@ -321,11 +350,19 @@ class ColumnsDataset(Dataset[ColumnSettingsT]):
         return [described(self.settings.columns)] if self.settings.columns else []
 
     def notes(self) -> list[Message]:
-        return notes_in(self.frames)
+        return [note for note in notes_in(self.frames) if note.text != _MOST_LEFT_OUT]
+
+    def obstacle(self) -> Message | None:
+        return next((note for note in notes_in(self.frames) if note.text == _MOST_LEFT_OUT), None)
 
     @classmethod
     def has_ids(cls, settings: ColumnSettingsT) -> bool:
         return "id" in settings.columns
+
+
+def most_left_out(left_out: int, rows: int, causes: Sequence[Message]) -> list[Message]:
+    """An `obstacle`, if over half of the `rows` are left out. Among the notes of `parse`, it is taken for one."""
+    return [Message(_MOST_LEFT_OUT, count=left_out, all=rows, causes=list(causes))] if 2 * left_out > rows else []
 
 
 def require_same_columns(new: Mapping[str, Any], current: Mapping[str, Any]) -> None:

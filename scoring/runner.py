@@ -16,7 +16,6 @@ from scoring.messages import InputError, Message
 from scoring.progress import Progress, Tell, no_progress, part_of, tell_nobody
 from scoring.ranker import Ranker
 from scoring.reading import ReadOptions, Table
-from scoring.reading.several import read_files
 from scoring.settings_file import read_settings, settings_json
 from scoring.values.cells import categories
 from scoring.values.frames import stack
@@ -138,8 +137,7 @@ def _read(
         raise InputError("Give at least one file.")
     # Numbered, since files in different folders may have one name.
     paths = {f"{number}/{path.absolute().name}": path for number, path in enumerate(map(Path, files))}
-    tables = read_files(paths, declared.read_file, options or ReadOptions(), progress, name_in_errors=True)
-    tables = declared.combine_files(tables)
+    tables = declared.read(paths, options or ReadOptions(), progress, name_in_errors=True)
     for name, table in tables.items():
         tell(Message("Records read from %(file)s: %(count)s.", file=Path(name).name, count=len(table.frame)))
         for note in table.report.notes:
@@ -150,6 +148,8 @@ def _read(
 def _described(dataset: Dataset, tell: Tell) -> Dataset:
     for sentence in (*dataset.describe_reading(), *dataset.notes()):
         tell(sentence)
+    if obstacle := dataset.obstacle():
+        raise InputError("%(text)s", text=obstacle)
     return dataset
 
 

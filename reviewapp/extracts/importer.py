@@ -13,7 +13,6 @@ from scoring.dataset import Dataset, Tables
 from scoring.messages import Message
 from scoring.progress import Progress
 from scoring.reading import ReadOptions, Table
-from scoring.reading.several import read_files
 from scoring.values.roles import settings_from
 
 if TYPE_CHECKING:
@@ -75,8 +74,7 @@ class Importer:
 
     def read(self, files: Mapping[str, Path], options: ReadOptions, progress: Progress) -> dict[str, Table]:
         """Each file's table, by the name that it was uploaded under. The import report lists each."""
-        tables = read_files(files, self.dataset_type.read_file, options, progress, name_in_errors=len(files) > 1)
-        return self.dataset_type.combine_files(tables)
+        return self.dataset_type.read(files, options, progress, name_in_errors=len(files) > 1)
 
     def propose(self, tables: Tables, previous: Values | None) -> Proposal:
         """Settings that work as they are. `previous` are those of the source's last extract."""

@@ -104,10 +104,12 @@ def _preview_or_import(run: Run, upload: Upload, reading: Reading) -> None:
         try:
             draft = _draft(upload, newest, tables, new_doubts(upload, reading))
             run.progress(0.7)
-            if _needs_preview(upload, draft):
-                _save_preview(run, upload, draft, import_report(reading)["files"])
+            data = _data(upload, draft)
+            obstacle = data.dataset.obstacle()
+            if obstacle or _needs_preview(upload, draft):
+                _save_preview(run, upload, draft, data, import_report(reading)["files"], obstacle)
             else:
-                _save_extract(run, upload, draft, import_report(reading))
+                _save_extract(run, upload, draft, data, import_report(reading))
             return
         except FileNotFoundError:
             if newest is None or Extract.objects.filter(pk=newest.pk).exists():
@@ -192,11 +194,14 @@ def _lock_unchanged_source(source: Source, draft: _Draft) -> None:
         raise _Outdated
 
 
-def _save_preview(run: Run, upload: Upload, draft: _Draft, reports: list[dict[str, Any]]) -> None:
-    data, delivered = _data(upload, draft), draft.delivered
+def _save_preview(
+    run: Run, upload: Upload, draft: _Draft, data: ExtractData, reports: list[dict[str, Any]], obstacle: Message | None
+) -> None:
+    delivered = draft.delivered
     preview = {
         "values": draft.values,
         "changes": [change.to_json() for change in draft.changes],
+        "obstacle": obstacle.to_json() if obstacle else None,
         "basis": draft.basis,
         "delivery": delivered.delivery,
         "asks_delivery": draft.asks_delivery,
@@ -216,8 +221,7 @@ def _save_preview(run: Run, upload: Upload, draft: _Draft, reports: list[dict[st
         upload.save(update_fields=["preview", "accepted", "options"])
 
 
-def _save_extract(run: Run, upload: Upload, draft: _Draft, report: dict[str, Any]) -> None:
-    data = _data(upload, draft)
+def _save_extract(run: Run, upload: Upload, draft: _Draft, data: ExtractData, report: dict[str, Any]) -> None:
     extract = Extract(
         public_id=upload.public_id,
         name=upload.name,

@@ -159,8 +159,11 @@ def accept_upload(
     _lock_while_waiting(upload)
     if not upload.preview:
         raise StateError("The upload has no preview to accept. Settle how it is read first.")
-    upload.accepted = _waiting_values(upload) if values is None else _chosen_values(upload, values, seen)
+    accepted = _waiting_values(upload) if values is None else _chosen_values(upload, values, seen)
     preview = storage.read_json(upload.preview)
+    if preview.get("obstacle") and accepted == preview["values"] and delivery in ("", preview["delivery"]):
+        raise InputError("%(text)s", text=Message.from_json(preview["obstacle"]))
+    upload.accepted = accepted
     # A program that never names a delivery gives its source no answer to remember.
     is_answered = preview.get("asks_delivery") or (upload.source and upload.source.delivery)
     upload.delivery = delivery or (preview.get("delivery", Delivery.WHOLE) if is_answered else upload.delivery)

@@ -59,4 +59,5 @@ ROLES = Roles(
         "code": only_column(lambda cells: not _are_mostly_numbers(cells)),
     },
     stand_ins={"code": "name"},
+    barred={"code": headers.NEVER_A_CODE, "value": headers.NEVER_A_VALUE},
 )

@@ -12,9 +12,12 @@ from scoring.detector import Detector, with_plugins
 from scoring.messages import Message, translatable
 from scoring.observations.columns import ROLES
 from scoring.observations.items import SHOWN, Windows, observation_items, own_fingerprints, source_ids
+from scoring.observations.obstacles import obstacle_in
 from scoring.observations.robust import RobustDetector
 from scoring.observations.super_encoder import SuperEncoder
 from scoring.observations.table import Observations, parse_observations, table_notes
+from scoring.omop import Cdm
+from scoring.reading import Table
 from scoring.values.respelling import in_earlier_codes, in_earlier_spelling
 from scoring.values.roles import Columns
 
@@ -35,6 +38,16 @@ class ObservationDataset(ColumnsDataset[ObservationSettings]):
     detectors = with_plugins("scoring.observations.plugins", RobustDetector, SuperEncoder)
     default_detector = RobustDetector.name
     output = ("reason", "flagged", "basis", "source_id", "code", "value", "unit")
+    omop_tables = ("measurement", "observation")
+
+    @classmethod
+    def from_omop(cls, cdm: Cdm) -> dict[str, Table]:
+        """Most of `observation` is answers in words. Beside `measurement`, only its numbers are items."""
+
+        def has_use(table: str, entries: pd.DataFrame) -> np.ndarray:
+            return (entries["value"] != "").to_numpy() | (table == "measurement" or "measurement" not in cdm.tables)
+
+        return {"OMOP": cdm.entries(cls.omop_tables, has_use)}
 
     @classmethod
     def parse(cls, tables: Tables, columns: Columns) -> tuple[Frames, list[Message]]:
@@ -68,6 +81,9 @@ class ObservationDataset(ColumnsDataset[ObservationSettings]):
     def measurements(self) -> pd.DataFrame:
         """A row for each item, with its texts and, where a role has them, its numbers."""
         return Observations(self.frames[TEXTS], self.frames[NUMBERS]).data
+
+    def obstacle(self) -> Message | None:
+        return obstacle_in(Observations(self.frames[TEXTS], self.frames[NUMBERS]), self.settings.columns)
 
     @cached_property
     def windows(self) -> Windows:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from scoring.messages import InputError, Message, translatable
 from scoring.reading.limits import Limits
+from scoring.reading.options import NoRows
 from scoring.reading.table import Report, Table
 
 Batch = tuple[np.ndarray, pa.Array]
@@ -66,7 +67,7 @@ class TableBuilder:
 
     def finish(self, names: Sequence[str]) -> Table:
         if not self._lines:
-            raise InputError("The file has no rows of data. Export it again with its records.")
+            raise NoRows("The file has no rows of data. Export it again with its records.")
         self.limits.check("columns", len(names))
         self.limits.check("header_length", max(map(len, names), default=0))
         self._widen(len(names))

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from statistics import mode
 from typing import NamedTuple
 
-from scoring.messages import InputError, Message, translatable
-from scoring.reading.options import Ambiguous, Misread, ReadOptions, mendable_by
+from scoring.messages import Message, translatable
+from scoring.reading.options import Ambiguous, Misread, NoRows, ReadOptions, mendable_by
 from scoring.reading.table import Doubt, Report, named_lines
 
 HEAD_ROWS = 200
@@ -44,7 +44,7 @@ class Layout:
 
 def find_layout(head: Sequence[Row], options: ReadOptions, report: Report) -> Layout:
     if not any(row.filled for row in head):
-        raise InputError("The file is empty. Export it again with its records.")
+        raise NoRows("The file is empty. Export it again with its records.")
     if options.header_row == 0:
         start = _position_of(options.first_row or 1, head)
         _doubt_header(head[start:], None, report)

@@ -79,6 +79,10 @@ def mendable_by(option: str, *, applies: bool) -> Iterator[None]:
         raise Misread("%(text)s", option=option, text=error.message) from None
 
 
+class NoRows(InputError):
+    """A file that is empty, or has a header and no more."""
+
+
 class Unusable(InputError):
     """The table was read rightly, and no option makes it fit for use."""
 

@@ -99,6 +99,8 @@ class Known:
     """A column that no record fills is absent, which is no change of shape."""
     display_formats: dict[str, str] = field(default_factory=dict)
     """By column, the name under which a SAS catalogue has its value labels."""
+    roles: dict[str, str] = field(default_factory=dict)
+    """The columns whose role a data model such as OMOP settles, by their role."""
 
     @property
     def meanings(self) -> dict[str, str]:

@@ -74,6 +74,19 @@ def categories(positions: np.ndarray, values: Sequence[str] | np.ndarray) -> pd.
     return pd.Categorical.from_codes(narrow[positions], distinct, validate=False)
 
 
+def where(chosen: np.ndarray, column: pd.Categorical, other: pd.Categorical) -> pd.Categorical:
+    """The column's cells in the `chosen` rows, and the other's elsewhere."""
+    positions = np.where(chosen, column.codes, other.codes.astype(np.intp) + len(column.categories))
+    return categories(positions, [*column.categories, *other.categories]).remove_unused_categories()
+
+
+def first_filled(column: pd.Categorical, *others: pd.Categorical) -> pd.Categorical:
+    """In each row, the first of these columns' cells that is not empty."""
+    for other in others:
+        column = where(np.asarray(column != ""), column, other)
+    return column
+
+
 def as_text(numbers: np.ndarray, write: Callable[[float], str]) -> pd.Categorical:
     """Each number as `write` gives it, and "" for NaN."""
     positions, distinct = pd.factorize(numbers, use_na_sentinel=False)

@@ -61,3 +61,9 @@ RESULT = Headers(
     r"\bvalue \bresult\b wert\b \breading\b",
 )
 UNIT = Headers("units? unitsourcevalue unitconceptid unitscd valueuom uom einheit", r"\b(?:units?|uom|einheit)\b")
+NEVER_A_CODE = Headers(
+    words=r"^(?:row|line|record|entry|measurement|observation|result|labevent|lab)\sid$ (?:occurrence|exposure)\sid$ "
+    r"\b(?:type|status|unit|operator|value\sas)\sconcept\sid$"
+)
+"""The ids of rows, and the concepts that say something else about a row than what it is."""
+NEVER_A_VALUE = Headers(words=r"\bid$ conceptid$")

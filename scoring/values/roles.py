@@ -34,6 +34,17 @@ class Roles(NamedTuple):
     stand_ins: Mapping[str, str] = {}
     """The role whose column a role takes over, if it has none of its own."""
 
+    barred: Mapping[str, Headers] = {}
+    """The columns that a role takes only if they are chosen, as a row's id is never its code."""
+
+    def settled(self, known: Columns, chosen: Columns) -> Columns:
+        """The `chosen` columns, and for other roles those that a data model has made `known`."""
+        taken = {name for role, name in chosen.items() if role != "id"}
+        return {role: name for role, name in known.items() if role in self.labels and name not in taken} | chosen
+
+    def allows(self, role: str, name: str) -> bool:
+        return role not in self.barred or self.barred[role].rank_by_words(name) is None
+
     def propose(self, frame: pd.DataFrame, chosen: Columns | None = None) -> Columns:
         """The column of each role: the `chosen` one, or else by its whole header, its header's words or its values.
 
@@ -49,7 +60,8 @@ class Roles(NamedTuple):
 
         def pick_by_values(roles: Collection[str]) -> None:
             for role in roles:
-                if role not in columns and (name := self.by_values[role](sample[free(filled)])):
+                allowed = [name for name in free(filled) if self.allows(role, name)]
+                if role not in columns and (name := self.by_values[role](sample[allowed])):
                     columns[role] = name
 
         pick_by_values([role for role in self.by_values if role not in self.headers])
@@ -67,7 +79,8 @@ class Roles(NamedTuple):
     def _by_header(self, names: Sequence[str], settled: Columns, rank: Callable[[Headers, str], int | None]) -> Columns:
         found: Columns = {}
         for role, headers in self.headers.items():
-            ranks = {name: rank(headers, name) for name in names if name not in found.values()}
+            free = [name for name in names if name not in found.values() and self.allows(role, name)]
+            ranks = {name: rank(headers, name) for name in free}
             fitting = {name: place for name, place in ranks.items() if place is not None}
             if fitting and role not in settled:
                 found[role] = min(fitting, key=fitting.__getitem__)
@@ -109,6 +122,14 @@ def described(*tables: Columns) -> Message:
     """The sentence that tells a user which column plays which role."""
     named = [f"{name} ({role})" for columns in tables for role, name in columns.items()]
     return Message("Columns read as: %(columns)s.", columns=named)
+
+
+def described_mapping(mapping: Mapping[str, str]) -> list[Message]:
+    """A sentence for each thing that values are read as, such as a type of event, with all those values."""
+    values: dict[str, list[str]] = {}
+    for value, meaning in mapping.items():
+        values.setdefault(meaning, []).append(value)
+    return [Message("Read as %(meaning)s: %(values)s.", meaning=meaning, values=own) for meaning, own in values.items()]
 
 
 def only_from(given: Collection[str], known: Collection[str]) -> None:

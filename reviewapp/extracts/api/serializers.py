@@ -123,6 +123,7 @@ class PreviewSerializer(serializers.Serializer):
     settings = serializers.DictField(source="values", help_text="As proposed. Their shape depends on the kind.")
     understood = UnderstoodSerializer(allow_null=True)
     changes = serializers.ListField(child=MessageField(), help_text="Against the source’s last extract.")
+    obstacle = MessageField(help_text="Why the file can’t be imported with these settings.")
     same_file_as = serializers.UUIDField(allow_null=True, help_text="An extract made from the very same bytes.")
     item_count = serializers.IntegerField()
     site_counts = serializers.DictField(child=serializers.IntegerField())

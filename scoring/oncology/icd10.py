@@ -24,6 +24,8 @@ _SITES = {
     "D21": "C47 C49", "D37.5": "C19 C20", "D38.0": "C32", "D48.0": "C40 C41", "D48.1": "C47 C49",
 }
 """Where a code's topographies are neither its own characters nor those of `ORGAN_OF_D_CODE`."""
+ALSO_AT = {"C41": "C76 C80", "C43": "C76", "C47": "C49 C76 C80", "C49": "C47 C76 C80"}
+"""Where else a tumour may lie whose morphology tells the tissue, and so the ICD-10 code."""
 
 _LYMPHOMA = "9590 9591 9596"
 _LEUKAEMIA = "9800-9809"

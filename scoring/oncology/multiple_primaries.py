@@ -8,15 +8,17 @@ newer than those groups joins the group of its lineage.
 from enum import Enum
 from typing import NamedTuple
 
+from scoring.oncology.code_sets import histologies
+
 ONE_ORGAN = (
-    "c01 c02",
-    "c00 c03 c04 c05 c06",
-    "c09 c10 c12 c13 c14",
-    "c19 c20",
-    "c23 c24",
-    "c33 c34",
-    "c40 c41",
-    "c65 c66 c67 c68",
+    "C01 C02",
+    "C00 C03 C04 C05 C06",
+    "C09 C10 C12 C13 C14",
+    "C19 C20",
+    "C23 C24",
+    "C33 C34",
+    "C40 C41",
+    "C65 C66 C67 C68",
 )
 """Any other topography's first three characters are an organ of their own."""
 
@@ -51,17 +53,16 @@ MAY_BE = {
     "unspecified": {*CARCINOMAS, *HAEMATOLOGICAL, *OTHERS},
 }
 
-RECORDED_BY_SUBSITE = ("c18", "c44")
-BILATERAL_ORGANS = ("c56",)
+RECORDED_BY_SUBSITE = ("C18", "C44")
+BILATERAL_ORGANS = ("C56",)
 BILATERAL_HISTOLOGIES = ("8960", "9510", "9511", "9512", "9513")
 """Tumours of the ovary, nephroblastoma and retinoblastoma are recorded once, also where both sides have one."""
 
 _ORGAN_GROUP = {organ: group for group in ONE_ORGAN for organ in group.split()}
 _MORPHOLOGY_GROUP = {
-    str(histology): group
-    for group, spans in (CARCINOMAS | HAEMATOLOGICAL | OTHERS).items()
-    for span in spans.split()
-    for histology in range(int(span[:4]), int(span[-4:]) + 1)
+    histology: group
+    for group, listed in (CARCINOMAS | HAEMATOLOGICAL | OTHERS).items()
+    for histology in histologies(listed)
 }
 
 
@@ -69,7 +70,7 @@ class Tumour(NamedTuple):
     """Each value is "" where it is unknown."""
 
     place: str
-    """A topography in lower case and without its point: c187, or c18."""
+    """A topography such as C18.7, or its organ, C18."""
     histology: str
     behaviour: str = ""
     side: str = ""
@@ -106,7 +107,7 @@ def organ_group(place: str) -> str:
 
 
 def _are_recorded_apart(first: Tumour, second: Tumour) -> bool:
-    subsites = (tumour.place[3:4].strip("89") for tumour in (first, second))
+    subsites = (tumour.place[4:].strip("89") for tumour in (first, second))
     if first.place.startswith(RECORDED_BY_SUBSITE) and _known_to_differ(*subsites):
         return True
     is_bilateral = first.place.startswith(BILATERAL_ORGANS) or first.histology in BILATERAL_HISTOLOGIES

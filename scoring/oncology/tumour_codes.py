@@ -3,36 +3,14 @@
 import re
 
 from scoring.oncology.code_sets import HISTOLOGIES, ICD10_CODES, TOPOGRAPHIES, Codes, topographies
-from scoring.oncology.icd10 import sites_of_icd10
+from scoring.oncology.icd10 import behaviour_of_icd10, sites_of_icd10
 
 ICD10_MARK = "ICD-10 "
-SITE_OF_ORGAN = {"c50": "breast", "c18": "colorectal", "c19": "colorectal", "c20": "colorectal", "c61": "prostate"}
 
-_ORGAN_OF_IN_SITU = {
-    **{"d05": "c50", "d010": "c18", "d011": "c19", "d012": "c20", "d06": "c53", "d070": "c54", "d071": "c51"},
-    **{"d072": "c52", "d073": "c57", "d074": "c60", "d075": "c61", "d076": "c63"},
-}
 _ICD = re.compile(r"([cd]\d[\dab])(?:\.?([\dabcz])[\da-z]{0,3}|\.?[-x])?")
-_NAMED_BY_MORPHOLOGY = ("c43", "c45", "c46", "c47", "c48", "c49")
-_FIRST_WITHOUT_ORGAN = "c76"
+_OF_THE_SKIN = ("C43", "C4A", "D03", "D04")
+_FIRST_WITHOUT_ORGAN = "C76"
 _MORPHOLOGY = re.compile(r"m?-?(?!9999)(?P<histology>[89]\d{3})(?:/?(?P<behaviour>\d))?")
-
-
-def topography_organ(topography: str) -> str:
-    """The organ, as the first three characters of an ICD-O-3 topography."""
-    return _without_point(topography)[:3] if topography.startswith("c") else ""
-
-
-def icd10_organ(icd10: str) -> str:
-    """The organ, as a topography names it. Melanomas, sarcomas and lymphomas are not coded by organ."""
-    code = _without_point(icd10)
-    if code.startswith("d"):
-        return _ORGAN_OF_IN_SITU.get(code[:4]) or _ORGAN_OF_IN_SITU.get(code[:3], "")
-    return code[:3] if code < _FIRST_WITHOUT_ORGAN and not code.startswith(_NAMED_BY_MORPHOLOGY) else ""
-
-
-def organ(icd10: str, topography: str) -> str:
-    return icd10_organ(icd10) if icd10 else topography_organ(topography)
 
 
 def standard_icd(code: str) -> str:
@@ -53,6 +31,28 @@ def existing_topography(topography: str) -> str:
 def existing_icd10(icd10: str) -> str:
     """A code of the chapter of neoplasms."""
     return code if (code := standard_icd(icd10)) in ICD10_CODES else ""
+
+
+def other_disease(icd10: str) -> str:
+    """A code outside the chapter of neoplasms."""
+    return icd10.upper() if re.fullmatch(r"(?!c|d[0-4])[a-z]\d\d(?:\.\d+)?", icd10) else ""
+
+
+def topography_site(topography: str) -> str:
+    """A topography such as C50.4, or its organ where only the subsite does not exist."""
+    return existing_topography(topography) or existing_topography(standard_icd(topography)[:3].lower())
+
+
+def icd10_site(icd10: str) -> str:
+    """The topography, such as C50.4 or C18, of a diagnosis that names one organ."""
+    if not (code := existing_icd10(icd10) or existing_icd10(standard_icd(icd10)[:3].lower())):
+        return ""
+    if code.startswith(_OF_THE_SKIN):
+        return "C44" + code[3:]
+    organ, *others = {site[:3] for site in sites_of_icd10(code)}
+    if others or organ >= _FIRST_WITHOUT_ORGAN:
+        return ""
+    return code if code.startswith(organ) and topographies(code) else organ
 
 
 def place(topography: str, icd10: str) -> str:
@@ -86,5 +86,11 @@ def behaviour(morphology: str) -> str:
     return found["behaviour"] or "" if (found := _MORPHOLOGY.fullmatch(morphology)) else ""
 
 
-def _without_point(code: str) -> str:
-    return code.replace(".", "") if re.fullmatch(r"[cd]\d\d(\.?\d{1,2})?", code) else ""
+def stated_behaviour(digit: str, morphology: str) -> str:
+    """That of a column of its own, in which 9 often stands for unknown, or else the morphology's."""
+    return digit.lstrip("/").replace("9", "") or behaviour(morphology)
+
+
+def implied_behaviour(digit: str, morphology: str, icd10: str) -> str:
+    """The `stated_behaviour`, or else that of the ICD-10 code."""
+    return stated_behaviour(digit, morphology) or behaviour_of_icd10(existing_icd10(icd10))

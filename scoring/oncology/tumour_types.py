@@ -14,6 +14,8 @@ UNSPECIFIED = "8000-8005"
 CARCINOMAS = "8010-8576"
 MELANOMAS = "8720-8790"
 BLOOD_AND_LYMPH = "9590-9993"
+PAGET = ("8540", "8543")
+"""Paget disease of the nipple has the behaviour 3, and is Tis without an invasive tumour beneath it."""
 
 MALE_ORGANS = "C60-C63"
 FEMALE_ORGANS = "C51-C58"
@@ -197,11 +199,14 @@ AGE_LIMITS = (
     AgeLimit("8910 8973 8981 8991 9072", _ANYWHERE, oldest=14),  # other embryonal tumours
 )
 """The ages at which a malignant tumour is expected."""
+ORGANS_OF_ADULTS = "C15 C18.0 C18.2-C18.7 C19-C21 C23 C24 C33 C34 C38.4 C50 C53-C55 C61"
+ADULT = 20
+"""Before this age, a malignant tumour of no stated morphology is not expected in those organs."""
 
 WITHOUT_MICROSCOPY = {
     "8000 8800 9590 9800 9140": _ANYWHERE,
     "8150-8154 8170 8270-8281 9100 9500 9732 9761": _ANYWHERE,
-    "8960 9350 9380 9384 9510 9530-9539": _ANYWHERE,
+    "8960 9050 9350 9380 9384 9510 9530-9539": _ANYWHERE,
     "8720": "C44 C69",
     "9161 9440 9560": _CNS,
 }

@@ -62,7 +62,7 @@ def _years_between(frame: pd.DataFrame, age: DerivedAge, settings: RecordSetting
     is_split = any(column.part == "year" for column in settings.columns if column.name in (age.born, age.at))
     understands = age.from_any_notation or is_split
     born, at = ((_understood_dates if understands else _plain_dates)(frame, n, settings) for n in (age.born, age.at))
-    years = (at.each(dates.as_number) - born.each(dates.as_number)) // 10_000
+    years = (at.each(dates.as_number) - born.each(dates.as_number)) // dates.A_YEAR
     vague = born.each(_is_partial) + at.each(_is_partial) > 0
     if understands:
         years[vague & (years == -1)] = 0

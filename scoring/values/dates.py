@@ -6,6 +6,7 @@ Functions on `values` take a column's distinct, trimmed values.
 import re
 from collections.abc import Sequence
 from datetime import date, timedelta
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -17,6 +18,8 @@ FURTHEST_DAY = 100_000
 """No day of a patient's life lies further from 1970, or from another day of it, but stand-ins such as 9999-12-31 do."""
 MID_MONTH, MID_YEAR = "-15", "-07-01"
 """Complete a date that is known only to the month or the year, with the least error."""
+A_YEAR = 10_000
+"""The distance between the same day of two years, where days are numbers such as 20200301."""
 _TELLING_VALUES = 1_000
 
 _TIME = r"(?:(?:,? |T)\d\d?:\d\d.*|T\d{4}.*|Z|[-+]\d\d:\d\d)?"
@@ -125,6 +128,17 @@ def day_range(iso: str) -> tuple[str, str]:
     if not _ISO.fullmatch(iso):
         return "", ""
     return iso + "-01-01"[len(iso) - 4 :], iso + "-12-31"[len(iso) - 4 :]
+
+
+@lru_cache(maxsize=100_000)
+def first_day(iso: str) -> float:
+    """The first day that a date can mean, as the number YYYYMMDD, or NaN."""
+    return float(day_range(iso)[0].replace("-", "") or "nan")
+
+
+@lru_cache(maxsize=100_000)
+def last_day(iso: str) -> float:
+    return float(day_range(iso)[1].replace("-", "") or "nan")
 
 
 def month_number(month: str) -> int:

@@ -18,7 +18,8 @@ OESOPHAGUS = Scheme(
             "IIIB T3 N2; IIIC T4a N1,2; IIIC T4b; IIIC N3; IV M1", nodes=_OESOPHAGUS_NODES),
     Edition("89", "Tis,1a,1b,2,3,4a,4b N1-3 M1",
             "0 Tis N0; IA T1a N0; IB,IC T1,2 N0; I T0 N0; I,IIA,IIB T1 N1; IIA,IIB T2,3 N0; II T2 N1; IIIA T0-2 N1;"
-            "IIIA T1 N2; IIIB T0-3 N2; IIIB T3 N1; IIIB T4a N0,1; IVA T4; IVA N2,3; IVB M1", nodes=_OESOPHAGUS_NODES),
+            "III T3 N0; IIIA T1 N2; IIIB T0-3 N2; IIIB T3 N1; IIIB T4a N0,1; IVA T4; IVA N2,3; IVB M1",
+            nodes=_OESOPHAGUS_NODES),
     optional="T1a,1b N1a-c",
 )
 
@@ -96,15 +97,16 @@ INTRAHEPATIC_DUCTS = Scheme(
 )
 
 _PANCREAS_6_STAGES = "0 Tis N0; IA T1 N0; IB T2 N0; IIA T3 N0; IIB T1-3 N1; III T4; IV M1"
-_GALLBLADDER_STAGES = "0 Tis N0; I T1 N0; II T2 N0; IIIA T3 N0; IIIB T1-3 N1; IVA T4 N0,1; IVB N2; IVB M1"
+_GALLBLADDER_STAGES = "0 Tis N0; I T1 N0; IIIA T3 N0; IIIB T1-3 N1; IVA T4 N0,1; IVB N2; IVB M1;"
 GALLBLADDER = Scheme(
     translatable("the gallbladder"),
     Edition("5", "Tis,1a,1b,2-4 N1,2 M1",
             "0 Tis N0; I T1 N0; II T2 N0; III T1,2 N1; III T3 N0,1; IVA T4 N0,1; IVB N2; IVB M1"),
     Edition("6", "Tis,1a,1b,2-4 N1 M1", _PANCREAS_6_STAGES),
     # UICC's N1 includes the nodes that are N2 for AJCC.
-    Edition("7", "Tis,1a,1b,2-4 N1,2 M1", _GALLBLADDER_STAGES),
-    Edition("89", "Tis,1a,1b,2a,2b,3,4 N1,2 M1", _GALLBLADDER_STAGES, nodes="1:1-3 2:4-"),
+    Edition("7", "Tis,1a,1b,2-4 N1,2 M1", _GALLBLADDER_STAGES + "II T2 N0"),
+    Edition("89", "Tis,1a,1b,2a,2b,3,4 N1,2 M1", _GALLBLADDER_STAGES + "IA T1a N0; IB T1b N0; IIA T2a N0; IIB T2b N0",
+            nodes="1:1-3 2:4-"),
 )
 
 PANCREAS = Scheme(

@@ -14,7 +14,7 @@ _BREAST_MIDDLE_STAGES = "0 Tis N0; IIA T2 N0; IIB T2 N1; IIB T3 N0; IIIA T0-2 N2
 _BREAST_7_STAGES = _BREAST_MIDDLE_STAGES + "IA T1 N0; IB T0,1 N1mi; IIA T0,1 N1a-c; IIIB T4 N0-2; IIIC N3"
 # AJCC's prognostic stage, which grade and receptors move up or down.
 _BREAST_PROGNOSTIC_STAGES = (
-    "IA,IB T0,1 N0,1; IA,IB T2 N0; IA,IB,IIA,IIIA,IIIB T2 N1; IA,IB,IIA,IIIA,IIIB T3 N0;"
+    "IA,IB T0,1 N0,1; IIB T0,1 N1a-c; IA,IB,IIB T2 N0; IA,IB,IIA,IIIA,IIIB T2 N1; IA,IB,IIA,IIIA,IIIB T3 N0;"
     "IB,IIA,IIB,IIIB,IIIC T0-3 N2; IB,IIA,IIB,IIIB,IIIC T3 N1; IIIA,IIIC T4; IIIA,IIIB N3"
 )
 # N1b, N2b and N3c can rest on internal mammary or supraclavicular nodes alone.
@@ -78,7 +78,10 @@ SOFT_TISSUE = Scheme(
 
 # For sites without a scheme of their own, and for records without a site.
 _ANY_CATEGORY = "Ta,is,1mi,1a-e,2a-e,3a-e,4a-e N1a-c,2a-c,3a-c M1a-e"
-_ANY_STAGES = "0 Ta,is N0; I,II,III,IV T1-4; IV M1"
-ANY_CARCINOMA = Scheme(translatable("a carcinoma"), Edition("56789", _ANY_CATEGORY, _ANY_STAGES))
-ANY_TUMOUR = Scheme(translatable("any tumour"), Edition("56789", _ANY_CATEGORY, _ANY_STAGES + "; II,III M1"))
+_ANY_STAGES = "0 Ta,is N0; II,III,IV T1-4; IV M1;"
+ANY_CARCINOMA = Scheme(translatable("a carcinoma"), Edition("56789", _ANY_CATEGORY, _ANY_STAGES + "I T1,2 N0"))
+# The thyroid of the young, the testis and the breast's prognostic stage make the exceptions.
+ANY_TUMOUR = Scheme(
+    translatable("any tumour"), Edition("56789", _ANY_CATEGORY, _ANY_STAGES + "I T1-4 N0,1; I T1-3 N2; II,III M1")
+)
 # fmt: on

@@ -25,7 +25,7 @@ CORPUS = Scheme(
     Edition("78", "Tis,1a,1b,2,3a,3b,4 N1mi,1a,2mi,2a M1", _CORPUS_STAGES + "II T2 N0"),
     # In FIGO 2023, histology and molecular class move a tumour between stages I and II.
     Edition("9", "Tis,1a-c,2a-c,3a,3b,4 N1mi,1a,2mi,2a M1",
-            "0 Tis N0; I,II T1,2 N0; I T3a N0; III T3 N0; III T1-3 N1,2; IV T4; IV M1"),
+            _CORPUS_STAGES + "IA,IIB,IIC T1,2 N0; IC T1a,1c N0; IIA T2 N0; IA T3a N0; IVC M1"),
 )
 UTERINE_SARCOMA = Scheme(
     translatable("a sarcoma of the uterus"),
@@ -76,6 +76,10 @@ RENAL_PELVIS = Scheme(
     translatable("the renal pelvis or ureter"),
     Edition("567", "Ta,is,1-4 N1-3 M1", _UPPER_TRACT_STAGES),
     Edition("89", "Ta,is,1-4 N1,2 M1", _UPPER_TRACT_STAGES),
+)
+URETHRA = Scheme(
+    translatable("the urethra"),
+    Edition("56789", "Ta,is,1-4 N1,2 M1", _UROTHELIAL_STAGES + "III T3 N0; III T1-3 N1; IV T4; IV N2; IV M1"),
 )
 BLADDER = Scheme(
     translatable("the bladder"),

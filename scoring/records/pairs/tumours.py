@@ -1,7 +1,7 @@
 """What two records say of their persons and tumours, as far as the columns have meanings."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,6 @@ from scoring.records.understood import ESTIMATED, NOTHING, Understood, sources_o
 from scoring.values import dates
 from scoring.values.coded import Coded, combine
 
-A_YEAR = 10_000
-"""Between two dates as `dates.as_number` gives them."""
 _SIDE_NOT_STATED = {"naaccr": "3"}
 
 
@@ -24,10 +22,11 @@ class Tumours:
     def __init__(self, records: pd.DataFrame, settings: RecordSettings) -> None:
         self._understood = Understood(records)
         self._settings = settings
-        self._place = combine(_place, self._values("topography"), self._values("icd10"))
-        morphology = self._values("morphology")
-        self._histology = combine(tumour_codes.histology, morphology)
-        self._behaviour = combine(_behaviour, self._values("behaviour"), morphology)
+        self._place = combine(_site, self._values("topography"), self._values("icd10"))
+        self._histology = combine(tumour_codes.histology, self._values("morphology"))
+        self._behaviour = combine(
+            tumour_codes.implied_behaviour, *map(self._values, ("behaviour", "morphology", "icd10"))
+        )
         self._side = self._sides()
         self._diagnosed = self._values("diagnosis_date")
 
@@ -49,8 +48,8 @@ class Tumours:
         return np.sum([_compared(self._diagnosed, pairs, _dates_differ), self.sides_differ(pairs), kind], axis=0)
 
     def are_over_a_year_apart(self, pairs: np.ndarray) -> np.ndarray:
-        first, last = (self._diagnosed.each(partial(_day_number, end=end))[pairs] for end in (0, 1))
-        return first.max(axis=1) - last.min(axis=1) > A_YEAR
+        first, last = (self._diagnosed.each(end)[pairs] for end in (dates.first_day, dates.last_day))
+        return first.max(axis=1) - last.min(axis=1) > dates.A_YEAR
 
     def _values(self, meaning: str) -> Coded:
         return self._understood.values(next(iter(sources_of(meaning, self._settings)), NOTHING))
@@ -76,20 +75,5 @@ def _dates_differ(one: str, other: str) -> bool:
     return ESTIMATED not in (one, other) and not (one.startswith(other) or other.startswith(one))
 
 
-def _day_number(day: str, end: int) -> float:
-    return dates.as_number(dates.day_range(day)[end])
-
-
-def _place(topography: str, icd10: str) -> str:
-    """ICD-10 names the place of most tumours, and codes a melanoma of the skin as C43."""
-    if tumour_codes.topography_organ(topography):
-        return topography.replace(".", "")
-    code = icd10.replace(".", "")
-    if code.startswith(("c43", "d03", "d04")):
-        return f"c44{code[3:]}"
-    organ = tumour_codes.icd10_organ(icd10)
-    return code if organ and code.startswith(organ) else organ
-
-
-def _behaviour(digit: str, morphology: str) -> str:
-    return digit.lstrip("/") or tumour_codes.behaviour(morphology)
+def _site(topography: str, icd10: str) -> str:
+    return tumour_codes.topography_site(topography) or tumour_codes.icd10_site(icd10)

@@ -87,7 +87,7 @@ def _codes(column: SampledColumn) -> list[str]:
 
 
 def _organs(column: SampledColumn) -> np.ndarray:
-    read = [tumour_codes.icd10_organ(code) if code[:1] == "d" else code[:3] for code in _codes(column)]
+    read = [tumour_codes.icd10_site(code)[:3].lower() if code[:1] == "d" else code[:3] for code in _codes(column)]
     return np.array(read)[column.positions]
 
 

@@ -45,7 +45,7 @@ class Tumours:
     @cached_property
     def are_cancers(self) -> np.ndarray:
         def is_counted(site: str, behaviour: str, morphology: str) -> str:
-            return "yes" * quality.is_counted(site, behaviour.lstrip("/") or tumour_codes.behaviour(morphology))
+            return "yes" * quality.is_counted(site, tumour_codes.stated_behaviour(behaviour, morphology))
 
         return _flags(combine(is_counted, self.sites, self._first("behaviour"), self._first("morphology")), bool)
 

@@ -32,11 +32,6 @@ def most(ages: str) -> float:
     return quantity(ages.partition("/")[2])
 
 
-def _behaviour(stated: str, morphology: str) -> str:
-    """In a column of its own, 9 often stands for unknown."""
-    return stated.lstrip("/").replace("9", "") or tumour_codes.behaviour(morphology)
-
-
 def _last_digit(digit: str, cell: str) -> str:
     return cell[:-1] + digit if cell[-1:].isdecimal() else ""
 
@@ -45,20 +40,15 @@ def _in_place_of_number(number: str, cell: str) -> str:
     return number if cell.isdecimal() else ""
 
 
-_PLACE = ("icd10", "topography")
-
 FACTS = {
     **{name: Fact((name,)) for name in ("sex", "laterality", "basis", "vital_status")},
     **{name: Fact((name,), write=_in_place_of_number) for name in ("age_at_diagnosis", "age_at_death")},
     **{name: Fact((), str, (name,)) for name in ("coding", "today")},
-    "organ": Fact(_PLACE, tumour_codes.organ),
-    "site": Fact(
-        _PLACE, lambda icd10, topography: tumour_codes.SITE_OF_ORGAN.get(tumour_codes.organ(icd10, topography), "")
-    ),
     "place": Fact(("topography", "icd10"), tumour_codes.place),
     "topography": Fact(("topography",), tumour_codes.existing_topography),
     "icd10": Fact(("icd10",), tumour_codes.existing_icd10, write=lambda code, _: code),
     "histology": Fact(("morphology",), tumour_codes.existing_histology),
-    "behaviour": Fact(("behaviour", "morphology"), _behaviour, write=_last_digit),
+    "behaviour": Fact(("behaviour", "morphology"), tumour_codes.stated_behaviour, write=_last_digit),
+    "implied_behaviour": Fact(("behaviour", "morphology", "icd10"), tumour_codes.implied_behaviour),
     "grade": Fact(("grade",), lambda grade: grade.removeprefix("g"), write=_last_digit),
 }

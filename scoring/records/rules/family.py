@@ -1,10 +1,10 @@
 """What a built-in rule is, and how a family declares its rules.
 
-    SEX = Family("sex", translatable("Sex"))
+    SITE = Family("site", translatable("Site"))
 
-    @SEX.error("female-male-organ", translatable("A woman has …"), about=lambda organ: organ in MALE_ORGANS)
-    def _male_organ(sex: str, organ: str) -> Outcome:
-        return sex == "female" and Message("A woman has a tumour of %(organ)s.", organ=organ)
+    @SITE.error("female-prostate", translatable("A woman has …"), about=lambda topography: topography == "C61.9")
+    def _prostate(sex: str, topography: str) -> Outcome:
+        return sex == "female" and Message("A woman has a tumour of %(site)s.", site=topography)
 
 A check's parameters name facts, the most suspect first. It runs once for each distinct combination in which all of them
 are known. A parameter with the default "" may be unknown or have no column, and is not suspect.

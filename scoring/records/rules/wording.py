@@ -1,5 +1,7 @@
 """A record's codes with their labels, as a reason names them."""
 
+from collections.abc import Sequence
+
 from scoring.messages import Message
 from scoring.oncology.code_sets import Codes, topographies
 from scoring.oncology.labels import icd10_label, morphology_label, topography_label
@@ -38,6 +40,10 @@ def named_organs(sites: Codes) -> Message | None:
 def named_age(ages: str) -> str:
     """An understood age, such as 60/64, as 60–64."""
     return "–".join(dict.fromkeys(ages.split("/")))
+
+
+def one_of(choices: Sequence[str | float]) -> Message | str | float:
+    return Message("%(first)s or %(last)s", first=choices[:-1], last=choices[-1]) if choices[1:] else choices[0]
 
 
 def _labelled(code: str, label: Message | None) -> Message:

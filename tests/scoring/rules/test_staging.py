@@ -96,6 +96,36 @@ def failures_as_proposed(table):
             "stage-tnm",
             "Stage III does not fit T2 N1 M0 of a gastrointestinal stromal tumour, which is stage IV.",
         ),
+        (
+            f"{COLON} t=is n=0 stage=II",
+            "stage-tnm",
+            "Stage II does not fit Tis N0 MX of the colon, which is stage 0, or with M1 IV.",
+        ),
+        (
+            f"{BREAST} t=2 n=1 m=1 stage=IIB tnm_edition=4",
+            "stage-tnm",
+            "Stage IIB does not fit T2 N1 M1 of the breast, which is stage IV.",
+        ),
+        (
+            "t=4 n=2 m=0 stage=I",
+            "stage-tnm",
+            "Stage I does not fit T4 N2 M0 of any tumour, which is stage II, III or IV.",
+        ),
+        (
+            "icd10=C51.9 morphology=8070/3 t=1 n=1 m=0 stage=I",
+            "stage-tnm",
+            "Stage I does not fit T1 N1 M0 of a carcinoma, which is stage II, III or IV.",
+        ),
+        (
+            f"{BREAST} p.t=3 tumour_size=8mm",
+            "t-size",
+            "T3 of the breast does not fit a size of 8 mm, which would have to be over 50 mm.",
+        ),
+        (
+            f"{BREAST} p.t=2 tumour_size=2500",
+            "t-size",
+            "T2 of the breast does not fit a size of 2,500 mm, which would have to be 20 to 50 mm.",
+        ),
         (f"{COLON} n=3", "n-category", "N3 is no category of the colon, which has N0, N1, N2."),
         (
             f"{LUNG} t=1c tnm_edition=7",
@@ -157,7 +187,12 @@ def test_the_one_value_that_fits_is_proposed_in_the_cells_notation(record, propo
         f"{BREAST} t=3 n=1 m=0 stage=IB tnm_edition=8",
         f"{COLON} t=2 n=2 m=0 stage=IIIC",
         f"{THYROID} t=3 n=1b m=0 stage=I age_at_diagnosis=50",
+        f"{BREAST} c.t=2 c.n=0 c.m=0 c.stage=IIB tnm_edition=8",
+        "topography=C15.5 morphology=8140/3 c.t=3 c.n=0 c.m=0 c.stage=III tnm_edition=8",
+        "topography=C23.9 morphology=8140/3 t=2a n=0 m=0 stage=IIA",
+        "topography=C54.1 morphology=8380/3 t=1b n=0 m=0 stage=IIB",
         # The histology decides.
+        "topography=C61.9 morphology=8120/3 t=2 n=2 m=0 stage=IV",
         "topography=C20.9 morphology=8936/3 t=2 n=1 m=0 stage=IV",
         "topography=C20.9 morphology=8240/3 t=2 n=0 m=0 stage=IIA",
         "topography=C73.9 morphology=8020/3 t=4a n=0 m=0 stage=IVA age_at_diagnosis=30",
@@ -172,7 +207,13 @@ def test_the_one_value_that_fits_is_proposed_in_the_cells_notation(record, propo
         f"{COLON} t=88 n=88 m=88 stage=99",
         f"{THYROID} t=2 n=0 m=1 stage=II",
         f"{COLON} p.n=1 nodes_positive=99",
+        *(
+            f"{COLON} p.n=1a nodes_positive={codes[:2]} nodes_examined={codes[2:]}"
+            for codes in ("9798", "9797", "9595")
+        ),
         f"{BREAST} p.t=1b tumour_size=999",
+        f"{BREAST} p.t=1b tumour_size=990",
+        f"{BREAST} p.t=1c tumour_size=2.04cm",
         f"{BREAST} p.t=2 tumour_size=3.5",
         # A classification is not held against the other, nor against what therapy left.
         f"{COLON} c.t=2 c.n=0 c.m=0 c.stage=I p.t=3 p.n=1 p.stage=IIIB",

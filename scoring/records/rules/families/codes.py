@@ -6,12 +6,13 @@ from scoring.oncology.code_sets import HISTOLOGIES, is_unused_icd10, topographie
 from scoring.oncology.meanings import MEANINGS
 from scoring.records.rules.facts import FACTS, Fact
 from scoring.records.rules.family import Family, Fault, Outcome
-from scoring.records.rules.wording import named_morphology, named_place
+from scoring.records.rules.wording import named_diagnosis, named_morphology, named_place
 from scoring.records.understood import UNLISTED
 
 _FACTS = {
     "written_topography": Fact(("topography",), tumour_codes.written_icd, write=lambda code, _: code),
     "written_icd10": Fact(("icd10",), tumour_codes.written_icd),
+    "other_disease": Fact(("icd10",), tumour_codes.other_disease),
     "written_morphology": Fact(("morphology",), tumour_codes.written_morphology),
     "stated_behaviour": Fact(("behaviour",), lambda digit: digit.lstrip("/")),
     "behaviour_in_morphology": Fact(("morphology",), tumour_codes.behaviour),
@@ -36,6 +37,15 @@ def _topography(written_topography: str) -> Outcome:
 @CODES.error("icd10-unused", translatable("ICD-10 has no such code."))
 def _icd10(written_icd10: str) -> Outcome:
     return is_unused_icd10(written_icd10) and Message("ICD-10 has no code %(code)s.", code=written_icd10)
+
+
+@CODES.warning("icd10-no-tumour", translatable("The ICD-10 code is not that of a tumour."))
+def _no_tumour(other_disease: str, histology: str, behaviour: str = "") -> Outcome:
+    return Message(
+        "The ICD-10 code %(diagnosis)s is not that of a tumour, but the morphology is %(morphology)s.",
+        diagnosis=named_diagnosis(other_disease),
+        morphology=named_morphology(histology, behaviour),
+    )
 
 
 @CODES.error("morphology-unused", translatable("ICD-O-3 has no such morphology."))

@@ -29,6 +29,8 @@ def _organ(topography: str, icd10: str) -> Outcome:
     named, expected = topographies(topography), conversion.sites_of_icd10(icd10)
     if named & _within_reach(expected) or expected & _within_reach(named):
         return None
+    if named <= topographies(conversion.ALSO_AT.get(icd10[:3], "")):
+        return None
     values = {"topography": named_place(topography), "diagnosis": named_diagnosis(icd10)}
     if icd10[:3] not in {code[:3] for code in expected} and (organs := named_organs(expected)):
         return Message(

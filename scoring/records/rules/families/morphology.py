@@ -62,6 +62,21 @@ def _age(age_at_diagnosis: str, histology: str, place: str = "", behaviour: str 
 
 
 @MORPHOLOGY.warning(
+    "age-site",
+    translatable("A child has a tumour of an organ of adults, and no morphology says which."),
+    about=lambda histology, implied_behaviour: not histology and implied_behaviour in ("", "3"),
+    screen=lambda age_at_diagnosis: age_at_diagnosis.each(most) < types.ADULT,
+)
+def _age_at_site(age_at_diagnosis: str, place: str, histology: str = "", implied_behaviour: str = "") -> Outcome:
+    return sites_of_place(place) <= topographies(types.ORGANS_OF_ADULTS) and Message(
+        "The age is %(age)s, but %(tumour)s is not expected before %(limit)s.",
+        age=named_age(age_at_diagnosis),
+        tumour=Message("a tumour in %(site)s", site=named_place(place)),
+        limit=types.ADULT,
+    )
+
+
+@MORPHOLOGY.warning(
     "morphology-behaviour",
     translatable("The morphology does not occur with this behaviour."),
     convention_by="histology",
@@ -139,4 +154,6 @@ def _basis(histology: str, basis: str, place: str = "", behaviour: str = "") -> 
     about=lambda behaviour: behaviour == "2",
 )
 def _in_situ_basis(basis: str, behaviour: str) -> Outcome:
-    return _lacks_microscopy(basis)
+    return _lacks_microscopy(basis) and Message(
+        "The behaviour is 2, but the basis of diagnosis has no microscopy, which alone shows a tumour to be in situ."
+    )

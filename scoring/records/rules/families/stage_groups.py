@@ -1,6 +1,5 @@
 """The stage group against T, N and M."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,8 +8,10 @@ from scoring.oncology import tnm
 from scoring.oncology.staging import fitting
 from scoring.oncology.staging.scheme import Edition, Span
 from scoring.oncology.tnm import Stage
+from scoring.oncology.tumour_types import PAGET
 from scoring.records.rules.families.staging_facts import EARLY, STAGING_FACTS, schemes_in
 from scoring.records.rules.family import Family, Fault, Outcome
+from scoring.records.rules.wording import one_of
 
 STAGE_GROUPS = Family("stage", translatable("Stage groups"), STAGING_FACTS)
 
@@ -83,7 +84,7 @@ def _fault(stage: Stage, staged: _Staged, *, by_edition: bool) -> Fault:
             "/".join(tnm.written(letter, each) for each in found.split(" ")) for letter, found in categories
         ),
         "tumour": tumour,
-        "fitting": one_of([str(each) for each in _worth_naming(stage, staged)]),
+        "fitting": _named_stages(stage, staged._replace(edition=staged.number)),
     }
     if by_edition and staged.number:
         text = translatable(
@@ -93,6 +94,16 @@ def _fault(stage: Stage, staged: _Staged, *, by_edition: bool) -> Fault:
     else:
         reason = Message("Stage %(stage)s does not fit %(tnm)s of %(tumour)s, which is stage %(fitting)s.", **values)
     return Fault(reason, _proposed(stage, staged), _SUSPECTS)
+
+
+def _named_stages(stage: Stage, staged: _Staged) -> Message | str | float:
+    """Where M is not known, the stages that need M1 are named apart."""
+    stages = _worth_naming(stage, staged)
+    local = {each.main for each in _allowed(staged._replace(m=staged.m or "0"), staged.editions)}
+    usual, with_m1 = ([str(each) for each in stages if (each.main in local) == wanted] for wanted in (True, False))
+    if not (usual and with_m1):
+        return one_of(usual or with_m1)
+    return Message("%(stages)s, or with M1 %(others)s", stages=one_of(usual), others=one_of(with_m1))
 
 
 def _worth_naming(stage: Stage, staged: _Staged) -> list[Stage]:
@@ -115,10 +126,6 @@ def _proposed(stage: Stage, staged: _Staged) -> dict[str, str]:
     proposed = Stage(mains.pop(), substages.pop() if len(substages) == 1 else "")
     # The main stage alone would only drop what the record says.
     return {} if proposed == Stage(stage.main) else {"stage": str(proposed).lower()}
-
-
-def one_of(choices: Sequence[str | float]) -> Message | str | float:
-    return Message("%(first)s or %(last)s", first=choices[:-1], last=choices[-1]) if choices[1:] else choices[0]
 
 
 def is_confirmed(
@@ -180,15 +187,34 @@ def _stage_unlikely(
 @STAGE_GROUPS.error(
     "in-situ-stage",
     translatable("A tumour in situ has the stage of an invasive one."),
-    about=lambda behaviour: behaviour == "2",
+    about=lambda implied_behaviour: implied_behaviour == "2",
 )
-def _in_situ_stage(stage: str, behaviour: str, possible_t: str = "") -> Outcome:
+def _in_situ_stage(stage: str, implied_behaviour: str, possible_t: str = "") -> Outcome:
     """Where there is a T, the rules of T and of the stage say more."""
     return (
         not possible_t
         and not stage.startswith("0")
         and Message("A tumour in situ is stage 0, not stage %(stage)s.", stage=stage.upper())
     )
+
+
+@STAGE_GROUPS.warning(
+    "invasive-stage-0",
+    translatable("An invasive tumour is stage 0 without neoadjuvant therapy."),
+    screen=lambda stage: stage.each(lambda each: each.startswith("0")) > 0,
+)
+def _invasive_stage(
+    stage: str, behaviour: str, possible_t: str = "", therapy: str = "", histology: str = ""
+) -> Outcome:
+    """Where there is a T, its own rule says more."""
+    return (behaviour == "3" and not (possible_t or therapy) and histology not in PAGET) and Message(
+        "Stage %(stage)s is of a tumour in situ, but the behaviour is 3.", stage=stage
+    )
+
+
+@STAGE_GROUPS.error("stage-unused", translatable("There is no such stage."))
+def _unused(unused_stage: str) -> Outcome:
+    return Message("There is no stage %(stage)s. Stages run from 0 to IV.", stage=unused_stage)
 
 
 @STAGE_GROUPS.error("m0-metastasis", translatable("A distant metastasis is coded, but M is 0."))

@@ -9,16 +9,15 @@ from scoring.oncology.staging.other_sites import ANY_TUMOUR
 from scoring.oncology.staging.scheme import Span
 from scoring.oncology.staging.urogenital import PROSTATE
 from scoring.oncology.tnm import written
+from scoring.oncology.tumour_types import PAGET
 from scoring.records.rules.condition import quantity
-from scoring.records.rules.families.stage_groups import one_of
 from scoring.records.rules.families.staging_facts import EARLY, NO_TNM, STAGING_FACTS, schemes_in
 from scoring.records.rules.family import Family, Fault, Outcome
+from scoring.records.rules.wording import one_of
 
 STAGING = Family("staging", translatable("T, N and M"), STAGING_FACTS)
 
 _INVOLVED = ("1", "2", "3", "4")
-_PAGET = ("8540", "8543")
-"""Paget disease of the nipple has the behaviour 3, and is Tis without an invasive tumour beneath it."""
 _SENTINEL_NODES = 3
 """So many of the positive nodes may have been removed before a neoadjuvant therapy, and are then no part of ypN."""
 
@@ -114,12 +113,15 @@ def _no_tnm(t: str, schemes: str) -> Outcome:
     about=lambda t, schemes: schemes == PROSTATE.label and t.startswith("1"),
 )
 def _prostate_pt1(t_prefix: str, t: str, schemes: str) -> Outcome:
-    return t_prefix == "p"
+    return t_prefix == "p" and Message(
+        "The prostate has no p%(t)s. It is c%(t)s before a prostatectomy, and at least pT2 after one.",
+        t=written("t", t),
+    )
 
 
 @STAGING.warning("pm0", translatable("pM0 is not a category."), about=lambda m_prefix: m_prefix == "p")
 def _pm0(m: str, m_prefix: str) -> Outcome:
-    return m == "0"
+    return m == "0" and Message("pM0 is not a category. Without distant metastases, M is cM0.")
 
 
 @STAGING.warning(
@@ -128,11 +130,13 @@ def _pm0(m: str, m_prefix: str) -> Outcome:
     about=lambda t, t_prefix: t_prefix == "p" and t != "x",
 )
 def _pt_without_microscopy(basis: str, t: str, t_prefix: str) -> Outcome:
-    return basis != "microscopic"
+    return basis != "microscopic" and Message(
+        "p%(t)s needs microscopy, but the basis of diagnosis has none. Without it, T is c%(t)s.", t=written("t", t)
+    )
 
 
-def _is_in_situ(behaviour: str) -> bool:
-    return behaviour == "2"
+def _is_in_situ(implied_behaviour: str) -> bool:
+    return implied_behaviour == "2"
 
 
 def _not_in_situ(letter: str, category: str, fitting_category: str) -> Outcome:
@@ -144,18 +148,42 @@ def _not_in_situ(letter: str, category: str, fitting_category: str) -> Outcome:
 
 
 @STAGING.error("in-situ-t", translatable("A tumour in situ has the T category of an invasive one."), about=_is_in_situ)
-def _in_situ_t(uncorrected_t: str, behaviour: str) -> Outcome:
+def _in_situ_t(uncorrected_t: str, implied_behaviour: str) -> Outcome:
     return _not_in_situ("t", uncorrected_t, "is")
 
 
 @STAGING.error("in-situ-nodes", translatable("A tumour in situ has positive lymph nodes."), about=_is_in_situ)
-def _in_situ_nodes(n: str, behaviour: str) -> Outcome:
+def _in_situ_nodes(n: str, implied_behaviour: str) -> Outcome:
     return _not_in_situ("n", n, "0")
 
 
 @STAGING.error("in-situ-metastases", translatable("A tumour in situ has distant metastases."), about=_is_in_situ)
-def _in_situ_metastases(m: str, behaviour: str) -> Outcome:
+def _in_situ_metastases(m: str, implied_behaviour: str) -> Outcome:
     return _not_in_situ("m", m, "0")
+
+
+@STAGING.warning(
+    "in-situ-counted", translatable("Nodes are counted as positive in a tumour in situ."), about=_is_in_situ
+)
+def _in_situ_counted(nodes_positive: str, implied_behaviour: str, n: str = "") -> Outcome:
+    """Where there is an N, its rules say more."""
+    return (nodes_positive != "0" and n in ("", "x")) and Message(
+        "The number of positive lymph nodes is %(count)s, but a tumour in situ has none.",
+        count=_number(quantity(nodes_positive)),
+    )
+
+
+@STAGING.error(
+    "benign-spread",
+    translatable("A benign tumour has positive lymph nodes or distant metastases."),
+    about=lambda implied_behaviour: implied_behaviour == "0",
+)
+def _benign_spread(implied_behaviour: str, any_category: str, n: str = "", m: str = "") -> Outcome:
+    for letter, category in zip("nm", (n, m), strict=True):
+        if category.startswith(_INVOLVED):
+            reason = Message("%(category)s does not fit a benign tumour.", category=written(letter, category))
+            return Fault(reason, suspects=("implied_behaviour", letter))
+    return None
 
 
 @STAGING.warning(
@@ -164,7 +192,9 @@ def _in_situ_metastases(m: str, behaviour: str) -> Outcome:
     screen=lambda uncorrected_t: uncorrected_t.each(lambda t: t == "is") > 0,
 )
 def _invasive_tis(uncorrected_t: str, t_prefix: str, behaviour: str, histology: str = "") -> Outcome:
-    return uncorrected_t == "is" and behaviour == "3" and t_prefix in ("c", "p", "u") and histology not in _PAGET
+    return (behaviour == "3" and t_prefix in ("c", "p", "u") and histology not in PAGET) and Message(
+        "%(prefix)sTis does not fit the behaviour 3. Without neoadjuvant therapy, it goes with 2.", prefix=t_prefix
+    )
 
 
 @STAGING.error("nodes-counted", translatable("More lymph nodes are positive than were examined."))
@@ -229,7 +259,7 @@ def _against_count(n: str, count: str, schemes: str, edition: str) -> Fault:
         "%(n)s does not fit the number of positive lymph nodes, which is %(count)s and would have to be %(fitting)s.",
         n=written("n", n),
         count=_number(quantity(count)),
-        fitting=_worded(_node_counts(n, schemes, edition)),
+        fitting=_worded(_node_counts(n, schemes, edition), translatable("at least %(least)s")),
     )
     proposed = "0" if count == "0" else _category_for("n", quantity(count), n, schemes, edition)
     return Fault(reason, {"counted_n": proposed} if proposed else {})
@@ -247,14 +277,15 @@ def _category_for(letter: str, number: float, stated: str, schemes: str, edition
 def _t_size(measured_t: str, sizes: str, schemes: str, edition: str = "") -> Outcome:
     spans = _sizes_of(measured_t, schemes, edition)
     readings = [quantity(size) for size in sizes.split()]
-    if not spans or any(span.has(size) for span in spans for size in readings):
+    # A size is rounded to the millimetre before it is classified.
+    if not spans or any(span.has(size) or span.has(round(size)) for span in spans for size in readings):
         return None
     reason = Message(
         "%(t)s of %(tumour)s does not fit a size of %(size)s mm, which would have to be %(fitting)s mm.",
         t=written("t", measured_t),
         tumour=Message(schemes_in(schemes)[0].label),
         size=one_of([_number(size) for size in readings]),
-        fitting=_worded(spans),
+        fitting=_worded(spans, translatable("over %(least)s")),
     )
     proposed = "" if readings[1:] else _category_for("t", readings[0], measured_t, schemes, edition)
     return Fault(reason, {"measured_t": proposed} if proposed else {}, ("measured_t", "sizes"))
@@ -265,10 +296,10 @@ def _sizes_of(t: str, schemes: str, edition: str) -> list[Span]:
     return [] if edition == EARLY else fitting.spans_of(fitting.editions_of(schemes_in(schemes), edition), "t", t)
 
 
-def _worded(spans: list[Span]) -> Message | float:
+def _worded(spans: list[Span], open_ended: str) -> Message | float:
     least, most = _number(min(span.least for span in spans)), max(span.most for span in spans)
     if math.isinf(most):
-        return Message("at least %(least)s", least=least)
+        return Message(open_ended, least=least)
     return least if least == most else Message("%(least)s to %(most)s", least=least, most=_number(most))
 
 

@@ -10,6 +10,7 @@ from scoring.oncology.staging.scheme import Scheme
 from scoring.records.classifications import KIND, RESECTED_T
 from scoring.records.rules.condition import quantity
 from scoring.records.rules.facts import FACTS, Fact
+from scoring.values.codes import plain_code
 
 NO_TNM = "no TNM"
 NO_TABLE = "no table"
@@ -21,7 +22,8 @@ _NINTH_IN_USE = "2021"
 _AGE_LIMITS = (0, 45, 55)
 """Where the stage groups of the thyroid change. Ages between them are one fact, so that combinations stay few."""
 _HISTOLOGY_OF_ICD10 = {"c43": "8720", "d03": "8720", "c45": "9050", "c46": "9140", "c47": "9540", "c49": "8800"}
-_FIRST_SIZE_CODE = 888
+_SIZE_CODE = re.compile(r"0*(?:88[89]|9\d\d|[89]{4,})")
+"""What stands for a size that is diffuse, not measured or not known."""
 _MOST_CENTIMETRES = 40
 _METASTASIS_SITES = ("pul", "oss", "hep", "bra", "lym", "mar", "ple", "per", "adr", "ski", "oth", "gen")
 
@@ -35,13 +37,7 @@ def schemes_in(fact: str) -> tuple[Scheme, ...]:
 @cache
 def _sites(icd10: str, topography: str) -> tuple[str, ...]:
     """Where the two codes name different organs, either may be the right one."""
-    if icd10.startswith(("c43", "d03")):
-        icd10 = "c44"
-    elif icd10 and not tumour_codes.icd10_organ(icd10) and not icd10.startswith(("c47", "c48", "c49")):
-        icd10 = ""
-    elif icd10.startswith("d"):
-        icd10 = tumour_codes.icd10_organ(icd10)
-    codes = [code.upper().replace(".", "") for code in (topography, icd10) if re.fullmatch(r"c\d\d[.\d]*", code)]
+    codes = list(filter(None, (tumour_codes.topography_site(topography), tumour_codes.icd10_site(icd10))))
     return tuple(codes[:1] if len({code[:3] for code in codes}) == 1 else codes)
 
 
@@ -122,14 +118,19 @@ def _prefix(category: str) -> str:
 def _positive_nodes(positive: str, examined: str, coding: str) -> str:
     """NAACCR's codes also stand in files that are otherwise coded in words. oBDS has none."""
     count = quantity(positive)
-    is_code = f"{count:g}" in notation.NAACCR_NODE_CODES and coding != "obds" and not quantity(examined) >= count
+    is_counted = quantity(examined) >= count and not _is_node_code(examined)
+    is_code = _is_node_code(positive) and coding != "obds" and not is_counted
     return f"{count:g}" if count >= 0 and not is_code else ""
+
+
+def _is_node_code(count: str) -> bool:
+    return f"{quantity(count):g}" in notation.NAACCR_NODE_CODES
 
 
 def _sizes(size: str) -> str:
     """The millimetres that a size can mean, which are two numbers where it has no unit."""
     found = re.fullmatch(r"([\d.,]+) ?([cm]m)?", size)
-    if not found or not 0 < (number := quantity(found[1])) < _FIRST_SIZE_CODE:
+    if not found or _SIZE_CODE.fullmatch(plain_code(found[1])) or not (number := quantity(found[1])) > 0:
         return ""
     factors = {"mm": (1,), "cm": (10,), None: (1, 10) if number <= _MOST_CENTIMETRES else (1,)}[found[2]]
     return " ".join(f"{number * factor:g}" for factor in factors)
@@ -137,6 +138,12 @@ def _sizes(size: str) -> str:
 
 def _stage(value: str) -> str:
     return str(stage).lower() if (stage := tnm.stage_of(value)) else ""
+
+
+def _unused_stage(value: str) -> str:
+    """A Roman numeral past V, which nephroblastoma has."""
+    found = re.fullmatch(r"(?:stage |stadium )?(i{4,}|vi+|iiv|ivi)[a-d]?", value)
+    return found[1].upper() if found else ""
 
 
 _PLACE = ("topography", "icd10")
@@ -159,8 +166,10 @@ STAGING_FACTS = FACTS | {
     "nodes_examined": Fact(("nodes_examined",), lambda count: "" if quantity(count) == 90 else count),
     "none_examined": Fact(("nodes_examined",), lambda count: "yes" if quantity(count) == 0 else ""),
     "stage": Fact(("stage",), _stage, write=tnm.stage_written_like),
+    "unused_stage": Fact(("stage",), _unused_stage),
     # Beside a stage or a site of metastasis, T, N and M list the categories that it may rest on.
     **{f"possible_{name}": Fact((name,)) for name in "tnm"},
+    "therapy": Fact((), lambda y, stage: "yes" if y or "y" in tnm.stage_prefix(stage) else "", ("y_symbol", "stage")),
     # A stage without a y may date from before the therapy.
     "shrunk": Fact((), lambda y, stage: y if "y" not in tnm.stage_prefix(stage) else "", ("y_symbol", "stage")),
     "metastasis_site": Fact(("metastasis_site",), lambda sites: sites if sites.startswith(_METASTASIS_SITES) else ""),

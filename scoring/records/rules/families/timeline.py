@@ -1,7 +1,6 @@
 """Dates, ages and the vital status. A partial date or an age group fails only if every value in its range does."""
 
 import math
-from functools import lru_cache
 
 import numpy as np
 
@@ -13,12 +12,10 @@ from scoring.records.rules.family import Family, Fault, Outcome
 from scoring.records.rules.wording import named_age
 from scoring.records.understood import NONEXISTENT
 from scoring.values.coded import Coded
-from scoring.values.dates import day_range
+from scoring.values.dates import A_YEAR, day_range, first_day, last_day
 
 _DATES = ("birth_date", "diagnosis_date", "death_date", "last_contact_date")
 _DEATH = ("death_date", "days_to_death", "age_at_death")
-_A_YEAR = 10_000
-"""The distance between the same day of two years, as `_first` and `_last` number days."""
 _ROUNDING = 1
 """An age may be rounded, or be the difference of two years."""
 _CAPPED_AGES = (85, 89, 90, 99)
@@ -49,19 +46,8 @@ _FACTS = {
 TIMELINE = Family("timeline", translatable("Dates, ages and death"), FACTS | _FACTS)
 
 
-@lru_cache(maxsize=100_000)
-def _first(date: str) -> float:
-    """The first day that a date can mean, as a number such as 20200301, or NaN."""
-    return float(day_range(date)[0].replace("-", "") or math.nan)
-
-
-@lru_cache(maxsize=100_000)
-def _last(date: str) -> float:
-    return float(day_range(date)[1].replace("-", "") or math.nan)
-
-
 def _precedes(one: Coded, other: Coded) -> np.ndarray:
-    return one.each(_last) < other.each(_first)
+    return one.each(last_day) < other.each(first_day)
 
 
 @TIMELINE.error(
@@ -139,7 +125,7 @@ def _nonexistent_contact(nonexistent_last_contact: str) -> Outcome:
 
 
 def _in_future(date: str, today: str) -> Outcome:
-    return _first(date) > _last(today) and Message("The date %(date)s is in the future.", date=date)
+    return first_day(date) > last_day(today) and Message("The date %(date)s is in the future.", date=date)
 
 
 @TIMELINE.error("future-birth", translatable("The date of birth is in the future."))
@@ -164,16 +150,16 @@ def _future_contact(last_contact_date: str, today: str = "") -> Outcome:
 
 def _disagrees(age: Coded, born: Coded, event: Coded) -> np.ndarray:
     """Dates in the wrong order have a rule of their own."""
-    youngest = (event.each(_first) - born.each(_last)) // _A_YEAR
-    oldest = (event.each(_last) - born.each(_first)) // _A_YEAR
+    youngest = (event.each(first_day) - born.each(last_day)) // A_YEAR
+    oldest = (event.each(last_day) - born.each(first_day)) // A_YEAR
     greatest = age.each(lambda ages: math.inf if most(ages) in _CAPPED_AGES else most(ages))
     is_off = (greatest < youngest - _ROUNDING) | (age.each(least) > oldest + _ROUNDING)
     return is_off & (oldest >= 0) & (age.each(least) != _CAPPED_AGES[-1])
 
 
 def _age_by_dates(fact: str, age: str, born: str, event: str) -> Fault:
-    youngest = max(0, int((_first(event) - _last(born)) // _A_YEAR))
-    oldest = int((_last(event) - _first(born)) // _A_YEAR)
+    youngest = max(0, int((first_day(event) - last_day(born)) // A_YEAR))
+    oldest = int((last_day(event) - first_day(born)) // A_YEAR)
     reason = Message(
         "The age is %(age)s, but from %(born)s to %(date)s it is %(years)s.",
         age=named_age(age),
@@ -208,6 +194,13 @@ def _age_at_death(age_at_death: str, birth_date: str, stated_death_date: str) ->
 def _impossible_age(age_at_diagnosis: str) -> Outcome:
     return (least(age_at_diagnosis) > OLDEST or most(age_at_diagnosis) < 0) and Message(
         "The age at diagnosis is %(age)s, and not between 0 and 120.", age=named_age(age_at_diagnosis)
+    )
+
+
+@TIMELINE.error("too-old-at-death", translatable("The age at death is over 120."))
+def _impossible_age_at_death(age_at_death: str) -> Outcome:
+    return least(age_at_death) > OLDEST and Message(
+        "The age at death is %(age)s, and not between 0 and 120.", age=named_age(age_at_death)
     )
 
 

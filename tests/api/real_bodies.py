@@ -30,6 +30,7 @@ def real_parts(extract, expert, finding_id):
             "seen": st.just(settings),
         },
         "PUT /api/sources/{source_id}/settings/": {"settings": changes.map(lambda changed: settings | changed)},
+        "POST /api/sources/{source_id}/handovers/": {"expert": expert_id, "record_ids": st.just([finding_id])},
         "POST /api/studies/{study_id}/reassign/": {"site": st.just("breast"), "to": expert_id | st.none()},
         "POST /api/studies/{study_id}/waive/": {"site": st.just("breast")},
         "POST /api/studies/{study_id}/reviewers/": {"person": expert_id},

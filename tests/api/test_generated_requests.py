@@ -20,12 +20,16 @@ from schemathesis.specs.openapi import checks
 from reviewapp.accounts.selectors import tokens_of
 from reviewapp.accounts.services.tokens import make_token
 from reviewapp.jobs.services import cancel_job
+from reviewapp.kinds.records.quality.breaks import shown_breaks
+from reviewapp.kinds.records.quality.tasks import current_check
 from reviewapp.rankings.services import start_ranking
 from tests.access.registry import Registry
 from tests.access.table import ROLES
 from tests.api.real_bodies import real_parts
-from tests.pipeline import make_ranking, make_study
+from tests.pipeline import make_extract, make_ranking, make_study
+from tests.quality.registry import registry as registry_with_breaks
 from tests.showcases import FURTHER_KINDS, showcase
+from tests.working import run_jobs
 
 EXAMPLES = 2
 WRITES = 6
@@ -131,8 +135,10 @@ def test_the_operations_of_records_and_of_no_kind(operations, make_user):
     registry.grow(records=60, verdicts=4)
     admin, analyst = (make_user(role, role) for role in ROLES[:2])
     callers = Callers([admin, analyst, registry.expert])
-    ids = registry.places | {"token_id": tokens_of(admin)[0].public_id, "pattern_id": registry.places["item_id"]}
-    schemathesis.openapi.format("uuid", st.sampled_from(sorted(map(str, set(ids.values()) - {ids["slug"]}))))
+    ids = registry.places | dict.fromkeys(["pattern_id", "break_id"], registry.places["item_id"])
+    ids["token_id"] = tokens_of(admin)[0].public_id
+    uuids = {str(each) for name, each in ids.items() if name.endswith("_id")}
+    schemathesis.openapi.format("uuid", st.sampled_from(sorted(uuids)))
     operations = [operation for operation in operations if app_of(operation) not in FURTHER_KINDS]
     for operation in operations:
         callers.try_out(operation, ids)
@@ -153,7 +159,14 @@ def test_the_operations_of_records_and_of_no_kind(operations, make_user):
     callers.try_out(by_label["POST /api/jobs/{job_id}/cancel/"], {"job_id": job.public_id})
     cancel_job(actor=analyst, job=job)
     callers.try_out(by_label["POST /api/jobs/{job_id}/retry/"], {"job_id": job.public_id})
+    callers.try_out(by_label["PUT /api/extracts/{extract_id}/quality/breaks/{break_id}/"], _a_break(admin))
     assert_sound(callers, operations)
+
+
+def _a_break(admin):
+    extract = make_extract(admin, registry_with_breaks(), name="breaks.csv")
+    run_jobs()
+    return {"extract_id": extract.public_id, "break_id": shown_breaks(current_check(extract))[0].id}
 
 
 @pytest.mark.parametrize("app", FURTHER_KINDS)

@@ -135,12 +135,37 @@ def difference_candidates(sample: Variables, related: Iterable[tuple[str, str]])
         are_dates = [*(np.full(len(scales), sample[name].reading.scale == "date") for name in pair), scales == "date"]
         for result, start, end in permutations(range(3)):
             thirds_allowed = np.flatnonzero(~are_dates[result] & (are_dates[start] == are_dates[end]))
+            placed = [terms[place][:, thirds_allowed] for place in (result, start, end)]
             for unit in DAYS if len(thirds_allowed) else ():
-                miss = _miss(*(terms[place][:, thirds_allowed] for place in (result, start, end)), unit, "any")
-                for third in thirds_allowed[(miss <= 0).sum(axis=1) > 3 * (miss > 0).sum(axis=1)]:
+                for third in thirds_allowed[_promising(placed, unit, are_dates[end][thirds_allowed])]:
                     triple = (*pair, [*names, NONE][third])
                     if triple[2] not in pair and triple[result] and (triple[2] or unit):
                         yield triple[result], triple[start], triple[end], unit
+
+
+def _promising(terms: list[np.ndarray], unit: str, of_dates: np.ndarray) -> np.ndarray:
+    """The positions of the candidates that mostly fit, and fit worse with any term taken from the next record.
+
+    Else a wide table has thousands: a column, its near copy, and any third that is mostly 0.
+    """
+    miss = _miss(*terms, unit, "any")
+    fitting = np.flatnonzero((miss <= 0).sum(axis=1) > 3 * (miss > 0).sum(axis=1))
+    if not len(fitting):
+        return fitting
+    terms = [term[:, fitting] for term in terms]
+    is_whole = ~of_dates[fitting] & (not unit) & ~(np.array(terms) % 1 > 0).any(axis=(0, 1, 3))
+
+    def missed_share(terms: list[np.ndarray]) -> np.ndarray:
+        miss = np.where(is_whole[:, None], _miss(*terms, unit, "exact"), _miss(*terms, unit, "any"))
+        return (miss > 0).sum(axis=1) / np.maximum((~np.isnan(miss)).sum(axis=1), 1)
+
+    own = missed_share(terms)
+    is_promising = own < 1 / 4
+    for place, term in enumerate(terms):
+        mixed = missed_share([*terms[:place], np.roll(term, 1, axis=2), *terms[place + 1 :]])
+        is_left_out = bool(unit) & (place > 0) & ~term.any(axis=(0, 2))
+        is_promising &= (mixed > 2 * own) | is_left_out
+    return fitting[is_promising]
 
 
 def is_summable(variable: Variable) -> bool:

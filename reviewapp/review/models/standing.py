@@ -14,5 +14,8 @@ class Standing(models.Model):
     extract = models.ForeignKey(Extract, models.CASCADE, related_name="+", help_text="The first that has the record.")
     row = models.PositiveBigIntegerField()
     record_id = models.TextField(help_text="Empty for a record that only its values identify.")
+    own_values = models.JSONField(
+        default=dict, help_text="Those that differ from the item’s `compared`, such as a twin’s patient."
+    )
     namesakes = models.JSONField(default=list, help_text="For each other record with this id, the values that differ.")
     withdrawn_at = models.DateTimeField(null=True, help_text="An answer that is older than this does not count.")

@@ -42,10 +42,17 @@ class ItemRecords:
         for item in items:
             item.compared = self.traces[item.fingerprint][0].values
         Item.objects.bulk_create(items, ITEMS_AT_ONCE)
-        save_standings((item.pk, trace) for item in items for trace in self.traces[item.fingerprint])
+        save_standings((item, trace) for item in items for trace in self.traces[item.fingerprint])
 
 
-def save_standings(records: Iterable[tuple[int, Trace]]) -> None:
-    """Tie each record to the item with this primary key."""
-    rows = [(pk, trace.extract_id, trace.row, trace.record_id, json.dumps(trace.namesakes)) for pk, trace in records]
-    insert_rows(Standing, ["item_id", "extract_id", "row", "record_id", "namesakes"], rows)
+def save_standings(records: Iterable[tuple[Item, Trace]]) -> None:
+    rows = [
+        (item.pk, trace.extract_id, trace.row, trace.record_id, _own_values(item, trace), json.dumps(trace.namesakes))
+        for item, trace in records
+    ]
+    insert_rows(Standing, ["item_id", "extract_id", "row", "record_id", "own_values", "namesakes"], rows)
+
+
+def _own_values(item: Item, trace: Trace) -> str:
+    compared = item.compared or {}
+    return json.dumps({name: value for name, value in trace.values.items() if compared.get(name, value) != value})

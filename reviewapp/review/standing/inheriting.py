@@ -7,7 +7,7 @@ from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract
 from reviewapp.review.desk.reasons import speaks_of
 from reviewapp.review.models import Item, Review, Standing, Verdict
-from reviewapp.review.standing.tracing import locate
+from reviewapp.review.standing.tracing import locate, traces_of
 from reviewapp.review.standing.verdicts import RecordVerdict, verdicts_until
 from scoring.values.codes import value_key
 
@@ -20,11 +20,12 @@ def hand_on_verdicts(extract: Extract) -> None:
     verdicts = [verdict for verdict in verdicts_until(extract) if verdict.trace.extract_id == extract.pk]
     for index, rows in _heirs(extract, verdicts):
         standings = Standing.objects.in_bulk(list(rows))
-        lacking = _lacking(index, {name for each in standings.values() for other in each.namesakes for name in other})
-        for pk, standing in standings.items():
-            standing.extract, standing.row = index.extract, rows[pk]
-            standing.namesakes = [_without(other, lacking) for other in standing.namesakes]
-        Standing.objects.bulk_update(standings.values(), ["extract", "row", "namesakes"], WRITTEN_AT_ONCE)
+        lacking = _lacking(index, {name for standing in standings.values() for name in standing.own_values})
+        for pk, trace in zip(rows, traces_of(index, list(rows.values())), strict=True):
+            standing = standings[pk]
+            standing.extract, standing.row, standing.namesakes = index.extract, trace.row, trace.namesakes
+            standing.own_values = _without(standing.own_values, lacking)
+        Standing.objects.bulk_update(standings.values(), ["extract", "row", "own_values", "namesakes"], WRITTEN_AT_ONCE)
     _move_items(extract)
 
 
@@ -66,10 +67,14 @@ def _move_items(extract: Extract) -> None:
         for (item_id, row), source_id in zip(records, index.source_ids([row for _, row in records]), strict=True):
             if homes.setdefault(item_id, (heir_id, row))[0] == heir_id:
                 source_ids[item_id].append(source_id)
-    moving = defaultdict(list)
+    own_values, moving = defaultdict(list), defaultdict(list)
+    for item_id, values in kept.values_list("item", "own_values"):
+        own_values[item_id].append(values)
     for item in Item.objects.in_bulk(list(homes)).values():
         heir_id, item.row = homes[item.pk]
         item.source_ids = source_ids[item.pk]
+        # A value that none of the remaining twins shares was that of a record which goes.
+        item.compared = _without(item.compared, set.intersection(*map(set, own_values[item.pk])))
         moving[item.review_id, heir_id].append(item)
     for (review_id, heir_id), items in moving.items():
         _move(items, Review.objects.get(pk=review_id), indexes[heir_id])

@@ -53,7 +53,7 @@ def _tie(source: Source) -> None:
             is_carried = item.outcome and not any(verdict.expert_id for verdict in item.current_verdicts)
             if not (is_carried and (item.fingerprint, item.settled_at) in known):
                 known.add((item.fingerprint, item.settled_at))
-                save_standings((item.pk, trace) for trace in traces)
+                save_standings((item, trace) for trace in traces)
                 judged += [(item, traces)] if item.outcome else []
         Item.objects.bulk_update(items, ["compared", "marked", "unasked_alike"], ITEMS_AT_ONCE)
     for extract in source.extracts.order_by("pk"):
@@ -74,4 +74,4 @@ def _tie_later_twins(index: StoredIndex, judged: list[tuple[Item, list[Trace]]])
     for (place, _), trace in zip(new, traces_of(index, [row for _, row in new]), strict=True):
         item, traces = judged[place]
         traces.append(trace)
-        save_standings([(item.pk, trace)])
+        save_standings([(item, trace)])

@@ -23,7 +23,7 @@ _GIVEN = f"""
         standing.id, item.id, item.fingerprint, review.settings_id, item.answer, item.outcome,
         item.outcome = '' OR COALESCE(standing.withdrawn_at >= item.settled_at, FALSE),
         item.marked, item.suspect_fields, item.concealed,
-        standing.extract_id, standing.row, standing.record_id, item.compared, standing.namesakes,
+        standing.extract_id, standing.row, standing.record_id, item.compared, standing.own_values, standing.namesakes,
         item.pair_rule, COALESCE(item.lead_id, item.id)
     FROM review_standing standing
     JOIN extracts_extract extract_ ON extract_.id = standing.extract_id
@@ -68,7 +68,7 @@ def verdicts_until(extract: Extract) -> list[RecordVerdict]:
 
 def _record_verdict(row: tuple[Any, ...], kind: Kind) -> RecordVerdict:
     standing_id, item_id, fingerprint, settings_id, answer, outcome, withdrawn, marks, suspects, concealed = row[:10]
-    extract_id, extract_row, record_id, values, namesakes, pair_rule, lead_id = row[10:]
+    extract_id, extract_row, record_id, values, own_values, namesakes, pair_rule, lead_id = row[10:]
     marked = decode(marks)
     return RecordVerdict(
         standing_id=standing_id,
@@ -81,7 +81,7 @@ def _record_verdict(row: tuple[Any, ...], kind: Kind) -> RecordVerdict:
         marked=marked,
         concerns=[] if pair_rule else kind.concerned_fields(marked or decode(suspects)),
         concealed=concealed and decode(concealed),
-        trace=Trace(extract_id, extract_row, record_id, decode(values), decode(namesakes)),
+        trace=Trace(extract_id, extract_row, record_id, decode(values) | decode(own_values), decode(namesakes)),
         pair_rule=pair_rule,
         lead_id=lead_id,
     )

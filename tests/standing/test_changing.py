@@ -1,0 +1,137 @@
+"""Experts find and change their verdicts, also in bulk, and analysts reopen records."""
+
+import pytest
+from django.urls import reverse
+
+from reviewapp.extracts.services import delete_extract
+from reviewapp.findings.index import Index
+from reviewapp.findings.selectors import findings_of
+from reviewapp.review.desk.queue import next_offer
+from reviewapp.review.models import Review, Verdict
+from reviewapp.review.studies.services import close_study
+from scoring.oncology.sites import USUAL_SITES
+from tests.pipeline import judge, make_extract, make_study, make_worklist
+from tests.review.conftest import item_url
+from tests.review.test_proposing import first_item, staged
+from tests.working import run_jobs
+
+pytestmark = pytest.mark.database
+
+FAULTY = {"R0", "R1", "R2"}
+WRONG = {"answer": "implausible", "fields": ["stage"], "note": "Stage I"}
+
+
+@pytest.fixture
+def extract(admin):
+    return make_extract(admin, staged())
+
+
+@pytest.fixture
+def worklist(analyst, extract):
+    return make_worklist(analyst, extract, "rules")
+
+
+@pytest.fixture
+def api(api_of, expert):
+    return api_of(expert)
+
+
+def found(extract):
+    return {finding.source_id for finding in findings_of(Index(extract))}
+
+
+def answer_all_alike(api, worklist, verdict):
+    _, url = first_item(api, worklist)
+    keys = [other["key"] for other in api.get(f"{url}alike/").json()]
+    assert api.post(f"{url}alike/", verdict | {"keys": keys}).status_code == 200
+    return url
+
+
+def deliver(admin, extract, table):
+    later = make_extract(admin, table, source=extract.source)
+    run_jobs()
+    return later, Review.objects.get(state="open")
+
+
+def test_a_bulk_answer_is_changed_as_a_whole_even_after_the_next_delivery(api, admin, extract, worklist):
+    url = answer_all_alike(api, worklist, {"answer": "plausible"})
+    later, _ = deliver(admin, extract, staged().assign(ward="W1"))
+    assert api.get(url).json()["item"]["bulk"]["items"] == 3
+    api.put(f"{url}verdict/", WRONG)
+    assert [(each.fields, each.note) for each in findings_of(Index(later))] == [(["stage"], "Stage I")] * 3
+
+
+def test_one_item_leaves_its_bulk_answer_and_the_rest_is_withdrawn_and_asked_again(api, expert, extract, worklist):
+    url = answer_all_alike(api, worklist, WRONG)
+    single = Verdict.objects.filter(origin="bulk").first().item
+    api.put(f"{item_url(worklist, single.public_id)}verdict/", WRONG | {"note": "Its own"})
+    assert api.delete(f"{url}verdict/").status_code == 204
+    run_jobs()
+    assert found(extract) == set(single.source_ids)
+    assert {item.source_ids[0] for item in judge(expert, worklist, count=3)[1:]} == FAULTY - found(extract)
+
+
+def test_all_like_this_needs_no_other_row_counts_down_and_leaves_a_colleagues_item(
+    api, pages_of, make_user, expert, worklist
+):
+    item, url = first_item(api, worklist)
+    held = next_offer(expert=make_user("colleague", "expert", sites=list(USUAL_SITES)), review=worklist).item
+    pages, page = pages_of(expert), f"{url.removeprefix('/api')}alike/"
+    assert "1 more is on a colleague’s desk" in pages.get(page).text
+    assert pages.post(page, WRONG).status_code == 200
+    assert (item["hints"]["alike"], api.get(url).json()["item"]["hints"]["alike"]) == (2, 1)
+    assert "Left out, since a colleague has them" in pages.post(page, WRONG | {"keys": [held.fingerprint]}).text
+    assert list(Verdict.objects.values_list("fields", "note")) == [(["stage"], "Stage I")]
+
+
+def test_an_expert_finds_and_changes_a_verdict_whose_extract_was_deleted(
+    api, api_of, make_user, admin, extract, worklist
+):
+    answer_all_alike(api, worklist, WRONG)
+    later, _ = deliver(admin, extract, staged().assign(ward="W1"))
+    delete_extract(actor=admin, extract=extract)
+    search = reverse("review:api-verdict-search")
+    [past] = api.post(search, {"search": "r2 iiia"}).json()["results"]
+    assert (past["source_ids"], past["values"]["stage"], past["in_bulk"]) == (["R2"], "IIIA", True)
+    colleague = api_of(make_user("colleague", "expert", sites=list(USUAL_SITES)))
+    assert colleague.post(search, {"search": "r2"}).json()["results"] == []
+    api.put(f"/api/reviews/{past['review']}/items/{past['item']}/verdict/", {"answer": "plausible"})
+    assert "R2" not in found(later)
+
+
+def test_a_reopened_record_is_asked_first_and_its_page_tells_all(api_of, admin, analyst, expert, extract, worklist):
+    judge(expert, worklist, count=3)
+    later, running = deliver(admin, extract, staged().replace({"age": {60: 59}}))
+    api, record = api_of(analyst), f"/api/extracts/{extract.public_id}/records/1/"
+    assert api.post(f"{record}reopen/").json()["outcome"] == ""
+    run_jobs()
+    [asked] = judge(expert, running, "implausible", count=1, fields=["stage"], proposed={"stage": "I"})
+    assert asked.source_ids == ["R0"]
+    deliver(admin, later, staged().assign(stage=["I", *staged()["stage"][1:]]).replace({"age": {60: 59}}))
+    history = api.get(record).json()
+    assert [(each["verdict"]["answer"], each["standing"]) for each in history["verdicts"]] == [
+        ("implausible", "changed"),
+        ("plausible", "withdrawn"),
+    ]
+    assert [[change["field"] for change in each["changes"]] for each in history["extracts"]] == [[], ["age"], ["stage"]]
+
+
+def test_a_closed_study_stays_frozen_and_an_open_one_is_on_no_records_page(api, api_of, analyst, expert, extract):
+    study = make_study(analyst, extract, [], random_size=100)
+    [item, *_] = judge(expert, study, "implausible")
+    analysts, record = api_of(analyst), f"/api/extracts/{extract.public_id}/records/{item.row + 1}/"
+    assert analysts.get(record).json()["verdicts"] == []
+    close_study(actor=analyst, study=study)
+    results = analysts.get(f"/api/studies/{study.public_id}/results/").json()
+    url = f"{item_url(study, item.public_id)}verdict/"
+    assert (api.put(url, {"answer": "plausible"}).status_code, api.delete(url).status_code) == (409, 409)
+    analysts.post(f"{record}reopen/")
+    assert item.source_ids[0] not in found(extract)
+    assert analysts.get(f"/api/studies/{study.public_id}/results/").json() == results
+
+
+def test_deleting_the_newest_extract_keeps_its_verdicts_on_unchanged_records(admin, expert, extract, worklist):
+    later, running = deliver(admin, extract, staged().replace({"age": {61: 91}}))
+    judge(expert, running, "implausible", count=3, fields=["stage"])
+    delete_extract(actor=admin, extract=later)
+    assert found(extract) == {"R0", "R1"}

@@ -1,0 +1,73 @@
+"""Deleting a patient's last extract leaves nothing of them, whoever shared an item or an id with them."""
+
+import pandas as pd
+import pytest
+from django.apps import apps
+
+from reviewapp.extracts.services import delete_extract, import_file
+from reviewapp.findings.index import Index
+from reviewapp.review.desk.verdicts import give_verdict
+from reviewapp.review.models import Offer
+from scoring.simulate.observations import simulate_observations
+from tests.kinds.samples import sample_tables, write_sample
+from tests.pipeline import judge, make_extract, make_worklist
+from tests.review.test_proposing import staged
+from tests.standing.test_kinds import DETECTORS
+from tests.working import run_jobs
+
+pytestmark = pytest.mark.django_db
+
+GONE = "departed"
+
+
+def tables_that_hold(text):
+    return [model.__name__ for model in apps.get_models() if text in str(list(model.objects.values()))]
+
+
+@pytest.mark.parametrize(("kind", "detector"), [*DETECTORS.items(), ("records", "fpof")])
+def test_no_table_keeps_the_id_of_a_judged_record(kind, detector, admin, analyst, expert, tmp_path):
+    own, *others = sample_tables(kind)
+    column = own.columns[0]
+    tables = [table.assign(**{column: GONE + table[column].astype(str) + "x"}) for table in (own, *others)]
+    first = import_file(actor=admin, path=write_sample(kind, tmp_path, tables), name=kind, kind=kind)
+    gone, kept = judge(expert, make_worklist(analyst, first, detector), first.kind.answers[1].code, count=2)
+    gone_id = gone.source_ids[0].partition("/")[0]
+    assert tables_that_hold(gone_id)
+
+    paths = write_sample(kind, tmp_path, [table[table[column] != gone_id] for table in tables])
+    later = import_file(actor=admin, path=paths, name=kind, source=first.source, delivery="whole")
+    run_jobs()
+    delete_extract(actor=admin, extract=first)
+    run_jobs()
+    assert tables_that_hold(gone_id) == []
+    assert kept.pk in {verdict.item_id for verdict in Index(later).verdicts.current.values()}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_twins_of_two_patients_each_keep_the_verdict_and_only_their_own_name(order, admin, analyst, expert):
+    table = simulate_observations(12)[0].drop(columns="observation_id")
+    odd = table[:1].assign(value="99999")
+    twins = [odd.assign(patient_id=name) for name in (GONE, "stays")[::order]]
+    first = make_extract(admin, pd.concat([table, *twins]), kind="observations")
+    [item] = [item for item in make_worklist(analyst, first, "robust").items.all() if len(item.source_ids) == 2]
+    give_verdict(expert=expert, offer=Offer.objects.create(item=item, expert=expert), answer="implausible")
+
+    later = make_extract(admin, pd.concat([odd.assign(patient_id="stays"), table]), source=first.source)
+    run_jobs()
+    assert list(Index(later).verdicts.current) == [0]
+    delete_extract(actor=admin, extract=first)
+    run_jobs()
+    assert list(Index(later).verdicts.current) == [0]
+    assert tables_that_hold(GONE) == []
+
+
+def test_a_record_that_shared_its_id_leaves_no_value_with_the_other(admin, analyst, expert):
+    table = staged().assign(ward="W1")
+    first = make_extract(admin, pd.concat([table, table[:1].assign(ward=GONE, stage="I")]))
+    judge(expert, make_worklist(analyst, first, "rules"), "implausible")
+    later = make_extract(admin, table, source=first.source)
+    run_jobs()
+    delete_extract(actor=admin, extract=first)
+    run_jobs()
+    assert 0 in Index(later).verdicts.current
+    assert tables_that_hold(GONE) == []

@@ -1,0 +1,70 @@
+"""Verdicts of every kind outlast the next delivery."""
+
+import pandas as pd
+import pytest
+
+from reviewapp.extracts.services import change_settings, delete_extract, import_file
+from reviewapp.findings.index import Index
+from reviewapp.findings.selectors import findings_of
+from reviewapp.review.models import Review
+from tests.kinds.care_events import test_pipeline as care_events
+from tests.kinds.reports import test_pipeline as reports
+from tests.kinds.samples import sample_tables, write_sample
+from tests.pipeline import judge, make_extract, make_ranking, make_worklist
+from tests.working import run_jobs
+
+pytestmark = pytest.mark.django_db
+
+DETECTORS = {"observations": "robust", "visits": "cooccurrence", "care-events": "published", "reports": "patterns"}
+
+
+def answers(extract):
+    index = Index(extract)
+    current = index.verdicts.current
+    return sorted(zip(index.source_ids(list(current)), (verdict.answer for verdict in current.values()), strict=True))
+
+
+@pytest.mark.parametrize("kind", DETECTORS)
+def test_another_order_and_column_and_a_deletion_change_no_verdict(kind, admin, analyst, expert, tmp_path):
+    first = import_file(actor=admin, path=write_sample(kind, tmp_path), name=kind, kind=kind)
+    worklist = make_worklist(analyst, first, DETECTORS[kind])
+    judged = [item for answer in first.kind.answers[:2] for item in judge(expert, worklist, answer.code, count=2)]
+    given, findings = answers(first), {finding.source_id for finding in findings_of(Index(first))}
+    assert len(given) >= 4
+
+    paths = write_sample(kind, tmp_path, [table[::-1].assign(batch="B") for table in sample_tables(kind)])
+    later = import_file(actor=admin, path=paths, name=kind, source=first.source, delivery="whole")
+    run_jobs()
+    delete_extract(actor=admin, extract=first)
+    assert answers(later) == given
+    assert {finding.source_id for finding in findings_of(Index(later))} == findings
+    queued = {source_id for item in Review.objects.get(state="open").items.all() for source_id in item.source_ids}
+    assert queued
+    assert queued.isdisjoint(source_id for item in judged for source_id in item.source_ids)
+
+
+def test_an_answer_stays_in_the_final_statuses_once_the_registry_has_followed_it(admin, analyst, expert, pages_of):
+    table = pd.DataFrame({"id": ["a", "b"], "text": ["ER positive", "ER is positive"], "er": "negative"})
+    first = make_extract(admin, table, kind="reports")
+    judge(expert, make_worklist(analyst, first, "patterns"), "equivocal", count=2)
+    later = make_extract(admin, table.assign(er="equivocal"), source=first.source)
+    run_jobs()
+    assert findings_of(Index(later)) == []
+    final = reports.final(pages_of(analyst), later).query("marker == 'er'")
+    assert final[["status", "origin"]].to_numpy().tolist() == [["equivocal", "expert"]] * 2
+
+
+def test_an_answer_stays_in_the_recurrences_when_a_code_is_mapped_anew(admin, analyst, expert, pages_of, tmp_path):
+    extract = import_file(actor=admin, path=write_sample("care-events", tmp_path), name="Cohort", kind="care-events")
+    judged = judge(expert, make_worklist(analyst, extract, "published"), "recurrence", count=3)
+    before, values = Index(extract).fingerprints, extract.settings.values
+    change_settings(
+        actor=admin, extract=extract, values=values | {"codes": dict.fromkeys(values["codes"], "radiation")}
+    )
+    run_jobs()
+    extract.refresh_from_db()
+    assert all(Index(extract).fingerprints[item.row] != before[item.row] for item in judged)
+    make_ranking(analyst, extract, "published")
+    listing = care_events.url("care_events:recurrences", extract) + "?file=patients.csv"
+    listed = care_events.csv(pages_of(analyst).get(listing)).set_index("id")
+    assert set(listed.index[listed.iloc[:, 1] == "expert"]) == {item.source_ids[0] for item in judged}

@@ -8,6 +8,8 @@ import re
 import sys
 from pathlib import Path
 
+import pandas as pd
+
 from reviewapp.startup import start_django
 from tests.release.installation import PASSWORD, Person, read_everything, run_jobs
 
@@ -69,6 +71,21 @@ def import_again(uploads, **options):
     return found
 
 
+def deliver_another_column(uploads):
+    """The findings of the newest tumour records, before and after they come in another order and with a new column."""
+    from reviewapp.extracts.models import Source
+
+    source, analyst = Source.objects.get(name="records"), Person("analyst")
+    before = source.newest_extract().public_id
+    table = pd.read_csv(path := uploads / "records" / "records.csv", dtype=str, keep_default_na=False)
+    table[::-1].assign(ward="W1").to_csv(path, index=False)
+    after = Person("admin").import_files(path.parent, source_id=str(source.public_id), delivery="whole")
+    return [
+        sorted((finding["source_id"], finding["status"]) for finding in analyst.listed(f"extracts/{each}/findings/"))
+        for each in (before, after)
+    ]
+
+
 def main(uploads, token, delivery):
     start_django()
     from reviewapp.jobs.models import Job
@@ -80,6 +97,7 @@ def main(uploads, token, delivery):
         "reports": report_languages(Person("analyst")),
         "judged": go_on_reviewing(),
         "imported": import_again(Path(uploads), **({"delivery": delivery} if delivery else {})),
+        "with_another_column": deliver_another_column(Path(uploads)),
         "failed_jobs": list(Job.objects.exclude(state="done").exclude(pk__in=failed_before).values_list("error")),
     }
 

@@ -82,6 +82,8 @@ def assert_whole(frozen, installation, tmp_path, delivery=""):
     for kind, (stored, again) in found["imported"].items():
         assert stored["findings"], kind
         assert again == stored, kind
+    before, after = found["with_another_column"]
+    assert after == before != []
 
 
 def set_aside_regained_findings(before, after):

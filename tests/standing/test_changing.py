@@ -1,6 +1,9 @@
 """Experts find and change their verdicts, also in bulk, and analysts reopen records."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.urls import reverse
 
 from reviewapp.extracts.services import delete_extract
@@ -59,6 +62,16 @@ def test_a_bulk_answer_is_changed_as_a_whole_even_after_the_next_delivery(api, a
     assert api.get(url).json()["item"]["bulk"]["items"] == 3
     api.put(f"{url}verdict/", WRONG)
     assert [(each.fields, each.note) for each in findings_of(Index(later))] == [(["stage"], "Stage I")] * 3
+
+
+def test_a_bulk_answer_that_0_1_0_left_behind_follows_once_its_lead_is_answered_again(api, extract, worklist):
+    url = answer_all_alike(api, worklist, {"answer": "plausible"})
+    Verdict.objects.update(batch=None)
+    api.put(f"{url}verdict/", WRONG)
+    assert len(found(extract)) == 1
+    import_module("reviewapp.review.migrations.0004_batches_of_earlier_verdicts").gather_batches(apps, None)
+    api.put(f"{url}verdict/", WRONG)
+    assert found(extract) == FAULTY
 
 
 def test_one_item_leaves_its_bulk_answer_and_the_rest_is_withdrawn_and_asked_again(api, expert, extract, worklist):

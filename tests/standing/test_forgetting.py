@@ -20,12 +20,21 @@ pytestmark = pytest.mark.django_db
 GONE = "departed"
 
 
+@pytest.fixture
+def delete(admin, django_capture_on_commit_callbacks):
+    def delete(extract):
+        with django_capture_on_commit_callbacks(execute=True):
+            delete_extract(actor=admin, extract=extract)
+
+    return delete
+
+
 def tables_that_hold(text):
     return [model.__name__ for model in apps.get_models() if text in str(list(model.objects.values()))]
 
 
 @pytest.mark.parametrize(("kind", "detector"), [*DETECTORS.items(), ("records", "fpof")])
-def test_no_table_keeps_the_id_of_a_judged_record(kind, detector, admin, analyst, expert, tmp_path):
+def test_no_table_keeps_the_id_of_a_judged_record(kind, detector, admin, analyst, expert, delete, tmp_path):
     own, *others = sample_tables(kind)
     column = own.columns[0]
     tables = [table.assign(**{column: GONE + table[column].astype(str) + "x"}) for table in (own, *others)]
@@ -37,14 +46,13 @@ def test_no_table_keeps_the_id_of_a_judged_record(kind, detector, admin, analyst
     paths = write_sample(kind, tmp_path, [table[table[column] != gone_id] for table in tables])
     later = import_file(actor=admin, path=paths, name=kind, source=first.source, delivery="whole")
     run_jobs()
-    delete_extract(actor=admin, extract=first)
-    run_jobs()
+    delete(first)
     assert tables_that_hold(gone_id) == []
     assert kept.pk in {verdict.item_id for verdict in Index(later).verdicts.current.values()}
 
 
 @pytest.mark.parametrize("order", [1, -1])
-def test_twins_of_two_patients_each_keep_the_verdict_and_only_their_own_name(order, admin, analyst, expert):
+def test_twins_of_two_patients_each_keep_the_verdict_and_only_their_own_name(order, admin, analyst, expert, delete):
     table = simulate_observations(12)[0].drop(columns="observation_id")
     odd = table[:1].assign(value="99999")
     twins = [odd.assign(patient_id=name) for name in (GONE, "stays")[::order]]
@@ -55,19 +63,17 @@ def test_twins_of_two_patients_each_keep_the_verdict_and_only_their_own_name(ord
     later = make_extract(admin, pd.concat([odd.assign(patient_id="stays"), table]), source=first.source)
     run_jobs()
     assert list(Index(later).verdicts.current) == [0]
-    delete_extract(actor=admin, extract=first)
-    run_jobs()
+    delete(first)
     assert list(Index(later).verdicts.current) == [0]
     assert tables_that_hold(GONE) == []
 
 
-def test_a_record_that_shared_its_id_leaves_no_value_with_the_other(admin, analyst, expert):
+def test_a_record_that_shared_its_id_leaves_no_value_with_the_other(admin, analyst, expert, delete):
     table = staged().assign(ward="W1")
     first = make_extract(admin, pd.concat([table, table[:1].assign(ward=GONE, stage="I")]))
     judge(expert, make_worklist(analyst, first, "rules"), "implausible")
     later = make_extract(admin, table, source=first.source)
     run_jobs()
-    delete_extract(actor=admin, extract=first)
-    run_jobs()
+    delete(first)
     assert 0 in Index(later).verdicts.current
     assert tables_that_hold(GONE) == []

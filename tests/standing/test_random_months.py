@@ -1,6 +1,7 @@
 """Random sequences of deliveries, settings, verdicts and deletions, against a plain account of what should stand."""
 
 import random
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import count
 
@@ -26,7 +27,6 @@ from tests.working import run_jobs
 pytestmark = pytest.mark.database
 
 FIELDS = ["colour", "shape", "texture"]
-STEPS = 24
 
 
 @dataclass
@@ -35,6 +35,8 @@ class Said:
     answer: str
     concerns: list
     values: dict
+    """Of the fields that were shown."""
+    extract_id: int
 
 
 class Months:
@@ -84,6 +86,19 @@ class Months:
             self._require_cause(items)
             self._note([offer.item, *items], verdict)
 
+    def change_an_answer(self):
+        """Only where nothing else was said of its records, so that no answer has to overrule another."""
+        alone = {history[0].item_id: history[0] for history in self.said.values() if len(history) == 1}
+        if verdict := self.random.choice([*Verdict.objects.filter(item__in=alone, current=True)] or [None]):
+            leads = verdict.batch and verdict.origin != Verdict.Origin.BULK
+            together = Verdict.objects.filter(batch=verdict.batch, current=True) if leads else [verdict]
+            if all(each.item_id in alone for each in together):
+                offer = offer_for(self.expert, verdict.review.public_id, verdict.item.public_id)
+                give_verdict(expert=self.expert, offer=offer, **(new := self._verdict(offer.item)))
+                for each in together:
+                    said = alone[each.item_id]
+                    said.answer, said.concerns = new["answer"], new["fields"] or each.item.suspect_fields
+
     def withdraw(self):
         if given := [said.item_id for history in self.said.values() for said in history]:
             verdict = Verdict.objects.filter(item=self.random.choice(given), current=True).first()
@@ -107,13 +122,32 @@ class Months:
         self.sent |= {each.item.pk for each in findings}
 
     def delete_an_older_extract(self):
-        if older := list(Extract.objects.order_by("pk"))[:-1]:
-            extract = self.random.choice(older)
-            lost = self.held.pop(extract.pk).difference(*self.held.values())
-            delete_extract(actor=self.admin, extract=extract)
-            run_jobs()
-            stored = serializers.serialize("json", [*Item.objects.all(), *Standing.objects.all()])
-            assert [key for key in lost if key in stored] == []
+        if older := list(self.held)[:-1]:
+            self._delete(self.random.choice(older))
+
+    def delete_the_newest_extract(self):
+        if len(self.held) > 1:
+            self._delete(max(self.held))
+            self.records = deepcopy(self.held[max(self.held)])
+
+    def _delete(self, extract_id):
+        lost = set(self.held.pop(extract_id)).difference(*self.held.values())
+        for key, history in self.said.items():
+            for said in history:
+                if said.extract_id == extract_id:
+                    said.extract_id = self._heir(key, said)
+            history[:] = [said for said in history if said.extract_id]
+        delete_extract(actor=self.admin, extract=Extract.objects.get(pk=extract_id))
+        run_jobs()
+        stored = serializers.serialize("json", [*Item.objects.all(), *Standing.objects.all()])
+        assert [key for key in lost if key in stored] == []
+
+    def _heir(self, key, said):
+        """The next extract that holds the record, or else the last one that holds it as it was judged."""
+        holders = [pk for pk, records in self.held.items() if key in records]
+        judged = {(name, value) for name, value in said.values.items() if name in FIELDS}
+        unchanged = [pk for pk in holders if judged <= self.held[pk][key].items()]
+        return min((pk for pk in holders if pk > said.extract_id), default=max(unchanged, default=None))
 
     def check(self):
         index = Index(self.newest)
@@ -129,7 +163,9 @@ class Months:
     def _standing(self, key):
         now = self.records[key]
         return [
-            said for said in self.said.get(key, ()) if all(said.values[name] == now[name] for name in said.concerns)
+            said
+            for said in self.said.get(key, ())
+            if all(said.values[name] == now.get(name, said.values[name]) for name in said.concerns)
         ]
 
     def _next(self):
@@ -152,7 +188,8 @@ class Months:
     def _note(self, items, verdict):
         for item in items:
             [key] = item.source_ids
-            said = Said(item.pk, verdict["answer"], verdict["fields"] or item.suspect_fields, dict(self.records[key]))
+            values = {name: value for name, value in self.records[key].items() if name in item.compared}
+            said = Said(item.pk, verdict["answer"], verdict["fields"] or item.suspect_fields, values, max(self.held))
             self.said.setdefault(key, []).append(said)
 
     def _add(self, records):
@@ -173,17 +210,19 @@ class Months:
             values |= {name: values.get(name, "same") for name in self.columns}
         table = pd.DataFrame([{"record_id": key} | self.records[key] for key in keys])
         extract = make_extract(self.admin, table, source=self.source, delivery=delivery)
-        self.source, self.held[extract.pk] = extract.source, set(self.records)
+        self.source, self.held[extract.pk] = extract.source, deepcopy(self.records)
 
 
-CHANGES = [Months.deliver_whole, Months.deliver_additions, Months.hide_or_show, Months.delete_an_older_extract]
-WORK = [Months.judge, Months.judge, Months.judge_in_bulk, Months.withdraw, Months.reopen, Months.send]
+DELIVERIES = [Months.deliver_whole, Months.deliver_additions]
+CHANGES = [Months.hide_or_show, Months.delete_an_older_extract, Months.delete_the_newest_extract]
+WORK = [Months.judge, Months.judge_in_bulk, Months.change_an_answer, Months.withdraw, Months.reopen, Months.send]
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_no_finding_is_lost_and_no_record_is_asked_again_without_cause(seed, admin, analyst, expert):
     months = Months(seed, admin, analyst, expert)
-    for step in [Months.judge, *months.random.sample((CHANGES + WORK) * 3, STEPS)]:
+    steps = (DELIVERIES + CHANGES + WORK + [Months.judge]) * 2
+    for step in [Months.judge, months.random.choice(DELIVERIES), *months.random.sample(steps, len(steps))]:
         step(months)
         run_jobs()
         months.check()

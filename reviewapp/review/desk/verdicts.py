@@ -67,7 +67,7 @@ def give_verdict(
     if offer.adjudicating:
         _check_adjudication(expert, item)
     earlier = next((verdict for verdict in verdicts if verdict.expert_id == expert.pk), None)
-    if earlier and said == {name: getattr(earlier, name) for name in said} and not is_reopened(item):
+    if earlier and said == {name: getattr(earlier, name) for name in said} and _is_in_force(expert, earlier, item):
         return earlier
     if earlier:
         Verdict.objects.filter(pk=earlier.pk).update(current=False)
@@ -122,6 +122,12 @@ def withdraw_verdict(*, expert: User, offer: Offer) -> int:
     refill_running_worklist(review.extract.source)
     WITHDRAWN.record(expert, item, source=review.extract.source, items=len(item_ids))
     return len(item_ids)
+
+
+def _is_in_force(expert: User, verdict: Verdict, item: Item) -> bool:
+    """Whether the verdict counts wherever it was given. In 0.1.0 a changed one left its answer in bulk as it was."""
+    leads = verdict.batch and verdict.origin != Verdict.Origin.BULK
+    return not (is_reopened(item) or (leads and batch_of(expert, verdict).exclude(answer=verdict.answer).exists()))
 
 
 def _checked_faults(

@@ -4,7 +4,8 @@
     python benchmarks/months.py age [--records N] [--months N] [--verdicts N]
 
 `size` adds new records to a large source. `age` keeps the source's size, sends a hundredth of its records again each
-month with newer follow-up, and gives verdicts in between. All times are CPU seconds, on SQLite.
+month with newer follow-up, and gives verdicts in between. All times are CPU seconds, on SQLite. The worklist needs
+none of the other jobs, such as the check of quality.
 """
 
 import argparse
@@ -28,7 +29,8 @@ JOBS = {
     "rankings.score_part": "Ranking",
     "open_worklist": "Worklist",
 }
-STEPS = list(dict.fromkeys(JOBS.values()))
+OTHER = "Other jobs"
+STEPS = [*dict.fromkeys(JOBS.values()), OTHER]
 
 
 class Registry:
@@ -76,7 +78,7 @@ class Registry:
             upload, sending = timed(partial(send, files=[File(file)]))
         seconds: Any = Counter({"Import": sending})
         while job := Job.objects.filter(state=Job.State.QUEUED).order_by("pk").first():
-            seconds[JOBS[job.name]] += timed(partial(run_job, job.pk))[1]
+            seconds[JOBS.get(job.name, OTHER)] += timed(partial(run_job, job.pk))[1]
         assert self.worklist().extract.public_id == upload.public_id
         return seconds
 

@@ -50,7 +50,7 @@ class Registry:
         people.press(self.page, "Upload the next file")
         path = self.write(name, [*changed, *self.records.index[month]])
         self.page.locator("input[name=files]").set_input_files(path)
-        people.press(self.page, "Upload")
+        people.press(self.page, "Upload and import")
         expect(self.page.get_by_label("Additions: new and changed")).to_be_checked()
         people.press(self.page, "Import")
         self.arrive(month)
@@ -119,7 +119,7 @@ class Registry:
         expect(page.get_by_role("link", name=f"All {count}", exact=True)).to_be_visible()
         listed = pd.read_csv(self.download("Download CSV").path(), dtype=str)
         assert sorted(listed["source_id"]) == sorted(self.findings)
-        listed = pd.read_excel(self.download("Download XLSX").path(), dtype=str)
+        listed = pd.read_excel(self.download("Download XLSX").path(), dtype=str, engine="calamine")
         assert sorted(listed["source_id"]) == sorted(self.findings)
 
     def assert_fates(self, fixed, remaining):

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
@@ -41,8 +41,16 @@ def lock_for_answer(review: Review) -> None:
     """A worklist's verdicts belong to the source, so they can be given late and changed after it has closed."""
     if review.blind:
         lock_open(review)
-    else:
-        lock(review)
+        return
+    if review.is_closed:
+        lock_with_open_worklist(review)
+    lock(review)
+
+
+def lock_with_open_worklist(review: Review) -> None:
+    """Before a change that the source's open worklist must follow. Either of the two may be the older."""
+    is_open_worklist = Q(extract__source=review.extract.source_id, blind=False, state=Review.State.OPEN)
+    lock_all(Review.objects.filter(Q(pk=review.pk) | is_open_worklist))
 
 
 def lock_all(reviews: QuerySet[AnyReview]) -> list[AnyReview]:

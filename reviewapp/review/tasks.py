@@ -43,7 +43,7 @@ def request_refill(worklist: Worklist) -> None:
 
 
 def refill_running_worklist(source: Source) -> None:
-    """After verdicts were withdrawn. A refill that is under way may have read them, so this one starts regardless."""
+    """After verdicts were withdrawn, or given elsewhere. A refill under way may not know, so this one starts anyway."""
     for worklist in lock_all(Worklist.objects.filter(extract__source=source, state=Review.State.OPEN)):
         worklist.job = refill_worklist.start(worklist_id=worklist.pk)
         worklist.save(update_fields=["job"])

@@ -43,6 +43,10 @@ def found(extract):
     return {finding.source_id for finding in findings_of(Index(extract))}
 
 
+def queued(worklist):
+    return {item.source_ids[0] for item in worklist.items.filter(outcome="")}
+
+
 def answer_all_alike(api, worklist, verdict):
     _, url = first_item(api, worklist)
     keys = [other["key"] for other in api.get(f"{url}alike/").json()]
@@ -141,6 +145,25 @@ def test_a_closed_study_stays_frozen_and_an_open_one_is_on_no_records_page(api, 
     analysts.post(f"{record}reopen/")
     assert item.source_ids[0] not in found(extract)
     assert analysts.get(f"/api/studies/{study.public_id}/results/").json() == results
+
+
+def test_what_is_decided_in_an_earlier_worklist_leaves_the_running_one(api, admin, extract, worklist):
+    url = answer_all_alike(api, worklist, {"answer": "unsure"})
+    _, running = deliver(admin, extract, staged().assign(ward="W1"))
+    assert queued(running) >= FAULTY
+    api.put(f"{url}verdict/", WRONG)
+    run_jobs()
+    assert queued(running).isdisjoint(FAULTY)
+
+
+def test_what_a_study_decided_leaves_the_running_worklist_only_when_it_closes(analyst, expert, extract, worklist):
+    study = make_study(analyst, extract, [], random_size=100)
+    judge(expert, study, "implausible")
+    run_jobs()
+    assert queued(worklist) >= FAULTY
+    close_study(actor=analyst, study=study)
+    run_jobs()
+    assert queued(worklist) == set()
 
 
 def test_deleting_the_newest_extract_keeps_its_verdicts_on_unchanged_records(admin, expert, extract, worklist):

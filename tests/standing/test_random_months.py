@@ -97,6 +97,7 @@ class Months:
                 give_verdict(expert=self.expert, offer=offer, **(new := self._verdict(offer.item)))
                 for each in together:
                     said = alone[each.item_id]
+                    self.sent.discard(each.item_id)
                     said.answer, said.concerns = new["answer"], new["fields"] or each.item.suspect_fields
 
     def withdraw(self):
@@ -145,7 +146,7 @@ class Months:
     def _heir(self, key, said):
         """The next extract that holds the record, or else the last one that holds it as it was judged."""
         holders = [pk for pk, records in self.held.items() if key in records]
-        judged = {(name, value) for name, value in said.values.items() if name in FIELDS}
+        judged = {(name, value) for name, value in said.values.items() if not name.startswith("extra")}
         unchanged = [pk for pk in holders if judged <= self.held[pk][key].items()]
         return min((pk for pk in holders if pk > said.extract_id), default=max(unchanged, default=None))
 

@@ -158,6 +158,7 @@ def _check_adjudication(expert: User, item: Item) -> None:
 
 def learn_from(review: Review, *, verdicts: int) -> None:
     if not review.is_open:
+        refill_running_worklist(review.extract.source)
         return
     change(_COUNT_VERDICTS, review=review, verdicts=verdicts)
     [(counted,)] = select(_COUNTED, review=review)

@@ -13,12 +13,12 @@ from reviewapp.extracts.selectors import require_unblinded
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import require_current_values
 from reviewapp.rankings.services import start_ranking
-from reviewapp.review.locking import lock, lock_open
+from reviewapp.review.locking import lock, lock_open, lock_with_open_worklist
 from reviewapp.review.models import Review, Sample, Study
 from reviewapp.review.signals import study_closed
 from reviewapp.review.studies.drawing import check_design
 from reviewapp.review.studies.team import set_reviewer
-from reviewapp.review.tasks import start_waiting_reviews
+from reviewapp.review.tasks import refill_running_worklist, start_waiting_reviews
 from reviewapp.web.errors import StateError
 from scoring.messages import InputError
 
@@ -130,12 +130,14 @@ def set_instructions(*, actor: User, study: Study, instructions: str) -> None:
 
 @transaction.atomic
 def close_study(*, actor: User, study: Study) -> None:
+    lock_with_open_worklist(study)
     lock_open(study)
     study.state, study.closed_at = Review.State.CLOSED, timezone.now()
     study.save(update_fields=["state", "closed_at"])
     study.assignments.filter(done=False).update(expert=None, lease_ends_at=None)
     BlindingLock.objects.filter(study_id=study.public_id).delete()
     CLOSED.record(actor, study, source=study.extract.source)
+    refill_running_worklist(study.extract.source)
     study_closed.send(Study, study=study, actor=actor)
 
 

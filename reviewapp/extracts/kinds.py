@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 KINDS: dict[str, "Kind"] = {}
 
 Text = str | Promise
+MOST_LOCATORS = 10
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,14 @@ class Pair(NamedTuple):
     first: int
     second: int
     rule: str
+
+
+class Objection(NamedTuple):
+    """A finding as its reporter is told it, where it is about no field that the expert saw."""
+
+    values: dict[str, str]
+    why: str
+    proposed: dict[str, str]
 
 
 class Prepared(NamedTuple):
@@ -218,6 +227,13 @@ class Kind:
     def correction(self, answer: str, concealed: Any) -> dict[str, str]:
         """What the registry needs to know of a finding, beyond the values that were shown."""
         return {}
+
+    def objection(self, answer: Answer, concealed: Any, details: Mapping[str, str]) -> Objection | None:
+        return None
+
+    def locators(self, index: "StoredIndex", rows: np.ndarray) -> pd.DataFrame:
+        """The text, beside the id, by which a reporter finds these items in their own system."""
+        return index.attributes_at(rows, index.columns[:MOST_LOCATORS])
 
     def has_ids(self, settings: "SourceSettings") -> bool:
         """Whether an item keeps its `source_id` from one extract to the next."""

@@ -18,8 +18,10 @@ from reviewapp.findings.comparison import Fate, compare_with_previous
 from reviewapp.findings.corrections import WRITERS, download_corrections
 from reviewapp.findings.index import Index
 from reviewapp.findings.models import Status
+from reviewapp.findings.queries.archive import MOST_FILES
+from reviewapp.findings.queries.replies import take_files, take_rows
+from reviewapp.findings.queries.returned import Row
 from reviewapp.findings.selectors import Group, chosen_findings, findings_of, groups_of
-from reviewapp.findings.status_file import read_statuses
 from reviewapp.web.api import MessageField, validated
 
 MOST_STATUSES = 10_000
@@ -81,12 +83,22 @@ class NewStatusesSerializer(serializers.Serializer):
 
 
 class StatusFileSerializer(serializers.Serializer):
-    file = serializers.FileField(help_text="A table with the columns source_id and status.")
+    file = serializers.ListField(
+        child=serializers.FileField(),
+        min_length=1,
+        max_length=MOST_FILES,
+        help_text="Returned workbooks, a zip of them, or a table with the columns source_id and status.",
+    )
 
 
-class UpdatedStatusesSerializer(serializers.Serializer):
-    changed = serializers.IntegerField()
+class ReceiptSerializer(serializers.Serializer):
+    changed = serializers.IntegerField(help_text="The queries that have a new status.")
     unknown_ids = serializers.ListField(child=serializers.CharField(allow_blank=True))
+    replies = serializers.IntegerField()
+    outdated = serializers.IntegerField(help_text="The rows that were older than their query’s status.")
+    closed = serializers.IntegerField(help_text="The rows whose queries were fixed or withdrawn meanwhile.")
+    repeated = serializers.IntegerField(help_text="The rows that said nothing new.")
+    left_out = serializers.ListField(child=serializers.CharField(), help_text="An archive’s files that are no tables.")
 
 
 class ChangedValueSerializer(serializers.Serializer):
@@ -110,12 +122,6 @@ class IndexView(GenericAPIView):
 
     def paged(self, rows: list[Any], serializer: type[serializers.Serializer]) -> Response:
         return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
-
-    def updated(self, index: Index, statuses: dict[services.Record, Status]) -> Response:
-        result = services.set_statuses_by_id(
-            actor=caller(self.request), extract=index.extract, findings=findings_of(index), statuses=statuses
-        )
-        return Response(UpdatedStatusesSerializer(result).data)
 
 
 class FindingList(IndexView):
@@ -152,19 +158,20 @@ class CorrectionList(IndexView):
 
 
 class Statuses(IndexView):
-    @extend_schema(summary="Set statuses", request=NewStatusesSerializer, responses=UpdatedStatusesSerializer)
+    @extend_schema(summary="Set statuses", request=NewStatusesSerializer, responses=ReceiptSerializer)
     def post(self, request: Request, extract_id: UUID) -> Response:
         index, given = self.index(extract_id), validated(NewStatusesSerializer, request.data)["statuses"]
-        return self.updated(index, {services.Record(entry["source_id"]): Status(entry["status"]) for entry in given})
+        rows = {entry["source_id"]: Row(entry["source_id"], Status(entry["status"])) for entry in given}
+        return Response(ReceiptSerializer(take_rows(actor=caller(request), index=index, rows=list(rows.values()))).data)
 
 
 class StatusFile(IndexView):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(summary="Upload statuses", request=StatusFileSerializer, responses=UpdatedStatusesSerializer)
+    @extend_schema(summary="Upload statuses and replies", request=StatusFileSerializer, responses=ReceiptSerializer)
     def post(self, request: Request, extract_id: UUID) -> Response:
-        index = self.index(extract_id)
-        return self.updated(index, read_statuses(validated(StatusFileSerializer, request.data)["file"]))
+        index, files = self.index(extract_id), validated(StatusFileSerializer, request.data)["file"]
+        return Response(ReceiptSerializer(take_files(actor=caller(request), index=index, files=files)).data)
 
 
 class Changes(IndexView):

@@ -1,17 +1,24 @@
 """The list of findings that goes back to the registry."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import IO, Any
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
 from django.http import FileResponse
+from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
+from reviewapp.extracts.grouping import grouping_columns, grouping_values
 from reviewapp.findings.index import Index
 from reviewapp.findings.models import Status
+from reviewapp.findings.queries.archive import archive_download
+from reviewapp.findings.queries.content import contents_of, spelled_out
+from reviewapp.findings.queries.references import Reference
+from reviewapp.findings.queries.returned import is_read_column
+from reviewapp.findings.queries.selectors import queries_of
 from reviewapp.findings.selectors import Finding
 from reviewapp.web.downloads import download
 from scoring.messages import InputError
@@ -25,16 +32,15 @@ WRITERS: dict[str, Callable[[pd.DataFrame, IO[bytes]], None]] = {
     "xlsx": lambda table, file: write_xlsx({gettext("Corrections"): table}, file),
     "csv": write_csv,
 }
-MOST_PARTS = 1000
+_OF_QUERY = ["record", "reason", "proposed", "question", "replied_value", "replied_text", "query_reference"]
 
 
-def correction_list(findings: list[Finding]) -> pd.DataFrame:
-    """An open finding's status is left empty, so that uploading an old list resets nothing."""
+def correction_list(index: Index, findings: list[Finding]) -> pd.DataFrame:
     rows = [
         (
             finding.source_id,
             "|".join(finding.fields),
-            " | ".join(f"{name} = {value or gettext('(missing)')}" for name, value in finding.values.items()),
+            spelled_out(finding.values, " | "),
             finding.note,
             "" if finding.status == Status.OPEN else finding.status.value,
         )
@@ -44,23 +50,45 @@ def correction_list(findings: list[Finding]) -> pd.DataFrame:
     table = table.join(pd.DataFrame([finding.details for finding in findings], dtype=str).fillna(""))
     if any(simulated := [finding.simulated for finding in findings]):
         table["simulated"] = list(map(int, simulated))
-    return table
+    return table.join(_query_columns(index, findings))
+
+
+def split_columns(index: Index) -> list[str]:
+    return list(dict.fromkeys([*index.columns, *grouping_columns(index.extract)]))
 
 
 def download_corrections(
     *, actor: User, index: Index, findings: list[Finding], file_type: str, split_by: str = ""
 ) -> FileResponse:
-    table, write = correction_list(findings), WRITERS[file_type]
+    table, write = correction_list(index, findings), WRITERS[file_type]
     if not _ids_suffice(index, findings):
         table.insert(1, "row", [finding.row + 1 for finding in findings])
     if split_by:
-        parts = {f"{name}.{file_type}": part for name, part in _parts(table, index, findings, split_by).items()}
-        response = download("corrections.zip", lambda file: _write_archive(parts, write, file))
+        parts = {value: partial(write, part) for value, part in _parts(table, index, findings, split_by).items()}
+        response = archive_download("corrections", file_type, parts)
     else:
-        response = download(f"corrections.{file_type}", lambda file: write(table, file))
+        response = download(f"corrections.{file_type}", partial(write, table))
     details: dict[str, Any] = {"findings": len(findings), "type": file_type, "split_by": split_by}
     EXPORTED.record(actor, index.extract, source=index.extract.source, record_ids=table["source_id"], **details)
     return response
+
+
+def _query_columns(index: Index, findings: list[Finding]) -> pd.DataFrame:
+    now, statuses = timezone.now(), {finding.row: finding.status for finding in findings}
+    cells = {
+        content.query.row: (
+            spelled_out(content.record, " | "),
+            " ".join(content.reasons),
+            spelled_out(content.proposals, " | "),
+            "\n".join(content.questions),
+            content.reply.right_value if content.reply else "",
+            content.reply.text if content.reply else "",
+            Reference.of(content.query, now, statuses[content.query.row]).text(index.extract.source),
+        )
+        for content in contents_of(index, [query for query in queries_of(index) if query.row in statuses])
+        if content.query.row is not None
+    }
+    return pd.DataFrame([cells[finding.row] for finding in findings], columns=_OF_QUERY, dtype=str)
 
 
 def _ids_suffice(index: Index, findings: list[Finding]) -> bool:
@@ -71,26 +99,10 @@ def _ids_suffice(index: Index, findings: list[Finding]) -> bool:
 
 
 def _parts(table: pd.DataFrame, index: Index, findings: list[Finding], column: str) -> dict[str, pd.DataFrame]:
-    """Files of their own rather than sheets, so that no hospital is sent another's patients."""
-    if column not in index.columns:
+    if (of_all := grouping_values(index, column)) is None:
         raise InputError("The extract has no column “%(column)s” to split by.", column=column)
-    values = index.attributes_at([finding.row for finding in findings], [column])[column].astype(str)
-    if values.nunique() > MOST_PARTS:
-        raise InputError("That would make more than %(most)s files. Split by another column.", most=MOST_PARTS)
+    values = of_all.iloc[[finding.row for finding in findings]].astype(str)
     # A registry's own column "status" must not be read as ours when the list comes back.
-    table.insert(1, "split_by" if column.strip().lower() in ("row", *table) else column, values.array)
-    parts: dict[str, pd.DataFrame] = {}
-    for value, part in table.groupby(values.to_numpy()):
-        name = "corrections-" + ("".join(sign if sign.isalnum() else "_" for sign in value[:60]) or "missing")
-        taken = name.casefold() in map(str.casefold, parts)
-        parts[f"{name}-{len(parts)}" if taken else name] = part
-    return parts
-
-
-def _write_archive(
-    parts: dict[str, pd.DataFrame], write: Callable[[pd.DataFrame, IO[bytes]], None], file: IO[bytes]
-) -> None:
-    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        for name, part in parts.items():
-            with archive.open(name, "w") as member:
-                write(part, member)
+    is_taken = is_read_column(column) or column.strip().lower() in table
+    table.insert(1, "split_by" if is_taken else column, values.array)
+    return {str(value): part for value, part in table.groupby(values.to_numpy())}

@@ -25,16 +25,5 @@ class DownloadForm(forms.Form):
         self.fields["split_by"].choices = [("", _("No column: a single file")), *zip(columns, columns, strict=True)]  # type: ignore[attr-defined]
 
 
-class StatusForm(forms.Form):
-    new_status = forms.ChoiceField(label=_("New status"), choices=Status.choices, initial=Status.SENT)
-
-
-class UploadForm(forms.Form):
-    file = forms.FileField(
-        label=_("A correction list with its status column filled in"),
-        help_text=_("Write sent, corrected, confirmed at source or unresolvable. An empty status changes nothing."),
-    )
-
-
 class RecordSearchForm(forms.Form):
     source_id = forms.CharField(label=_("Id"), max_length=1000)

@@ -19,8 +19,8 @@ class Status(models.TextChoices):
 
 ANSWERS = (Status.CORRECTED, Status.CONFIRMED_AT_SOURCE, Status.UNRESOLVABLE)
 """The statuses that a reporter can pick."""
-CORRECTION = "correction"
-"""What every finding asks for. Anything else in `FollowUp.asked` is the digest of a question."""
+OF_RECORD, GENERAL = "Q", "G"
+"""How a query's key begins. The id of its `Standing` or `GeneralQuery` follows."""
 
 
 class GeneralQuery(models.Model):
@@ -41,8 +41,8 @@ class FollowUp(models.Model):
         Standing, models.CASCADE, null=True, related_name="+", help_text="The first of its fault."
     )
     general = models.OneToOneField(GeneralQuery, models.CASCADE, null=True, related_name="follow_up")
-    item = models.ForeignKey(Item, models.SET_NULL, null=True, related_name="+", help_text="Its experts asked last.")
-    asked = models.JSONField(default=list, help_text="What has gone to the reporter.")
+    items = models.ManyToManyField(Item, related_name="follow_ups", help_text="Replies go to their experts.")
+    asked = models.JSONField(default=list, help_text="A digest of each thing that has gone to the reporter.")
     status = models.CharField(max_length=20, choices=Status, default=Status.OPEN)
     as_of = models.DateTimeField(null=True, help_text="A list that was made before this does not change the status.")
     sent_at = models.DateTimeField(null=True)
@@ -56,7 +56,11 @@ class FollowUp(models.Model):
             )
         ]
 
-    def move_to(self, status: Status, *, now: datetime, as_of: datetime) -> None:
+    @property
+    def key(self) -> str:
+        return f"{OF_RECORD}{self.standing_id}" if self.standing_id else f"{GENERAL}{self.general_id}"
+
+    def move_to(self, status: Status, *, now: datetime, as_of: datetime | None) -> None:
         """A first sending leaves `as_of` alone, since the list that is sent was made before it."""
         if not (status == Status.SENT and self.status in (Status.OPEN, Status.SENT) and self.answered_at is None):
             self.as_of = as_of
@@ -77,6 +81,10 @@ class Reply(models.Model):
     received_at = models.DateTimeField()
     outdated = models.BooleanField(default=False, help_text="The query had a newer status.")
     read_by = models.ManyToManyField(User, related_name="+")
+
+    @property
+    def content(self) -> tuple[str, str, str]:
+        return self.status, self.right_value, self.text
 
 
 class OldFollowUp(models.Model):

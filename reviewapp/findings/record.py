@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 import numpy as np
-from django.db.models import TextChoices
+from django.db.models import Prefetch, TextChoices
 from django.http import Http404
 from django.utils.translation import gettext_lazy as _
 
@@ -13,8 +13,10 @@ from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import LARGE_FIELDS
+from reviewapp.extracts.withholding import withheld_by
 from reviewapp.findings.index import Index
-from reviewapp.findings.models import Status
+from reviewapp.findings.models import FollowUp, Reply, Status
+from reviewapp.findings.queries.content import visible_reply
 from reviewapp.findings.selectors import statuses_of
 from reviewapp.findings.values import Change, changes_between, visible_values
 from reviewapp.review.desk.visibility import VisibleVerdict, reason_of, visible_verdict
@@ -55,6 +57,15 @@ class Said:
 
 
 @dataclass(frozen=True)
+class Queried:
+    status: Status
+    sent_at: datetime | None
+    is_open: bool
+    """False once a delivery has fixed it, or its verdict was changed or withdrawn."""
+    replies: list[Reply]
+
+
+@dataclass(frozen=True)
 class RecordHistory:
     """As of the newest extract that holds the record."""
 
@@ -64,7 +75,8 @@ class RecordHistory:
     values: dict[str, str]
     extracts: list[Delivered]
     verdicts: list[Said]
-    """The latest first."""
+    queries: list[Queried]
+    """Both have the latest first."""
 
 
 def positions_with_id(index: Index, source_id: str) -> list[int]:
@@ -100,7 +112,8 @@ def viewed_history(actor: User, index: Index, position: int) -> RecordHistory:
     if outcome == Outcome.FINDING:
         status = statuses_of(newest.extract).get(newest.verdicts.first_of_fault(row), Status.OPEN)
     VIEWED.record(actor, index.extract, source=index.extract.source, record_ids=[source_id])
-    return RecordHistory(source_id, outcome, status, values, extracts, list(_said(newest.verdicts, row)))
+    said, queries = list(_said(newest.verdicts, row)), list(_queried(newest, row))
+    return RecordHistory(source_id, outcome, status, values, extracts, said, queries)
 
 
 def _said(standing: StandingVerdicts, row: int) -> Iterator[Said]:
@@ -118,6 +131,18 @@ def _said(standing: StandingVerdicts, row: int) -> Iterator[Said]:
             verdict=visible_verdict(verdict, verdict.item.review),
             state=_state(standing, row, by_item[verdict.item_id], verdict),
         )
+
+
+def _queried(index: Index, row: int) -> Iterator[Queried]:
+    given = {verdict.standing_id: verdict for verdict in index.verdicts.history.get(row, ())}
+    standing = [verdict for verdict in index.verdicts.standing(row) if verdict.outcome != Outcome.CLEAR]
+    still_open = {index.verdicts.first_of_fault(row, verdict) for verdict in standing}
+    withheld = withheld_by(index.extract.source)
+    follow_ups = FollowUp.objects.filter(standing__in=list(given)).order_by("-pk")
+    for follow_up in follow_ups.prefetch_related(Prefetch("replies", Reply.objects.order_by("pk"))):
+        concerns = given[follow_up.standing_id or 0].concerns
+        replies = [visible_reply(reply, concerns, withheld) for reply in follow_up.replies.all()]
+        yield Queried(Status(follow_up.status), follow_up.sent_at, follow_up.standing_id in still_open, replies)
 
 
 def _state(standing: StandingVerdicts, row: int, of_item: RecordVerdict, verdict: Verdict) -> State:

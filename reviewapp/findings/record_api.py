@@ -9,6 +9,7 @@ from reviewapp.accounts.access import caller
 from reviewapp.findings import services
 from reviewapp.findings.api import ChangedValueSerializer, IndexView
 from reviewapp.findings.models import Status
+from reviewapp.findings.queries.api import ReplySerializer
 from reviewapp.findings.record import State, positions_with_id, viewed_history
 from reviewapp.review.desk.serializers import VerdictSerializer
 from reviewapp.web.api import validated
@@ -37,6 +38,13 @@ class SaidSerializer(serializers.Serializer):
     standing = serializers.ChoiceField(State.values, source="state")
 
 
+class QueriedSerializer(serializers.Serializer):
+    status = serializers.ChoiceField(Status.values)
+    sent_at = serializers.DateTimeField(allow_null=True)
+    is_open = serializers.BooleanField(help_text="False once it is fixed, or its verdict was changed or withdrawn.")
+    replies = ReplySerializer(many=True)
+
+
 class RecordHistorySerializer(serializers.Serializer):
     source_id = serializers.CharField(allow_blank=True)
     outcome = serializers.CharField(allow_blank=True, help_text="finding, clear or unsure. Empty if no verdict stands.")
@@ -44,6 +52,7 @@ class RecordHistorySerializer(serializers.Serializer):
     values = serializers.DictField(child=serializers.CharField(allow_blank=True))
     extracts = DeliveredSerializer(many=True)
     verdicts = SaidSerializer(many=True)
+    queries = QueriedSerializer(many=True)
 
 
 class RecordSearch(IndexView):

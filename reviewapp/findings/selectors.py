@@ -92,7 +92,7 @@ def findings_of(index: Index) -> list[Finding]:
     """In the order of the file."""
     found = {row: each for row, each in index.verdicts.current.items() if each.outcome == Outcome.FINDING}
     item_ids = [pk for each in found.values() for pk in (each.item_id, each.lead_id)]
-    items, partners = items_by_id(item_ids, "public_id", "shown", "suspect_fields"), _partners(index)
+    items, partners = items_by_id(item_ids, "public_id", "shown", "suspect_fields"), partners_of(index)
     statuses, withheld = statuses_of(index.extract), withheld_by(index.extract.source)
     written = index.written(list(found))
     kind, findings = index.extract.kind, []
@@ -112,9 +112,9 @@ def findings_of(index: Index) -> list[Finding]:
     return findings
 
 
-def _partners(index: Index) -> dict[int, dict[str, str]]:
+def partners_of(index: Index, outcomes: Sequence[str] = (Outcome.FINDING,)) -> dict[int, dict[str, str]]:
     """By row. A record is named by its id, or by its row where the id does not tell the two apart."""
-    pairs = [pair for pair, each in index.verdicts.on_pairs.current.items() if each.outcome == Outcome.FINDING]
+    pairs = [pair for pair, each in index.verdicts.on_pairs.current.items() if each.outcome in outcomes]
     rows = [row for pair in pairs for row in (pair.first, pair.second)]
     ids = dict(zip(rows, index.source_ids(rows), strict=True)) if rows else {}
     partners = defaultdict[int, dict[str, str]](dict)
@@ -131,10 +131,10 @@ def statuses_of(extract: Extract) -> dict[int, Status]:
     return {standing_id: Status(status) for standing_id, status in given.values_list("standing", "status")}
 
 
-def groups_of(index: Index, findings: list[Finding]) -> list[Group]:
+def groups_of(index: Index, findings: list[Finding], *, with_confirmed: bool = False) -> list[Group]:
     """Largest first. It leaves out findings that are like no other, and values that the source confirmed as right."""
     own = [finding for finding in findings if not finding.verdict.pair_rule]
-    faults = {finding.row: finding for finding in own if finding.status != Status.CONFIRMED_AT_SOURCE}
+    faults = {finding.row: finding for finding in own if with_confirmed or finding.status != Status.CONFIRMED_AT_SOURCE}
     if not faults:
         return []
     shown = index.attributes(name for finding in findings for name in finding.shown)
@@ -156,5 +156,16 @@ def group_with(groups: list[Group], item_id: UUID) -> Group:
 def chosen_findings(index: Index, *, status: str = "", pattern: UUID | None = None) -> list[Finding]:
     findings = findings_of(index)
     if pattern:
-        findings = group_with(groups_of(index, findings), pattern).findings
+        findings = _in_pattern(index, findings, pattern)
     return [finding for finding in findings if status in ("", finding.status)]
+
+
+def _in_pattern(index: Index, findings: list[Finding], item_id: UUID) -> list[Finding]:
+    """A pattern is named by one of its items, so its address must last when the source confirms that item."""
+    named = [finding for finding in findings if finding.item.public_id == item_id]
+    if not named:
+        raise Http404
+    groups = groups_of(index, findings, with_confirmed=all(each.status == Status.CONFIRMED_AT_SOURCE for each in named))
+    return next(
+        (group.findings for group in groups if any(each.item is named[0].item for each in group.findings)), named
+    )

@@ -4,8 +4,10 @@ from django.db import transaction
 
 from reviewapp.extracts.models import Extract
 from reviewapp.findings.index import Index
-from reviewapp.findings.models import CORRECTION, FollowUp, OldFollowUp, Status
+from reviewapp.findings.models import FollowUp, OldFollowUp, Status
+from reviewapp.findings.queries.selectors import fault_digests
 from reviewapp.review.models import Item
+from reviewapp.review.standing.verdicts import StandingVerdicts
 
 
 def move_old_statuses() -> None:
@@ -20,16 +22,17 @@ def _move(extract: Extract) -> None:
     """A later extract's status replaces an earlier one's. One whose finding is gone was shown nowhere."""
     verdicts, old = Index(extract).verdicts, OldFollowUp.objects.filter(extract=extract)
     FollowUp.objects.bulk_create(
-        [_follow_up(each, verdicts.first_of_fault(each.row)) for each in old if each.row in verdicts.current],
+        [_follow_up(each, verdicts) for each in old if each.row in verdicts.current],
         batch_size=1000,
         update_conflicts=True,
-        update_fields=["status", "as_of", "sent_at", "answered_at", "changed_at"],
+        update_fields=["asked", "status", "as_of", "sent_at", "answered_at", "changed_at"],
         unique_fields=["standing"],
     )
     old.delete()
 
 
-def _follow_up(old: OldFollowUp, standing_id: int) -> FollowUp:
-    follow_up = FollowUp(standing_id=standing_id, asked=[CORRECTION])
+def _follow_up(old: OldFollowUp, verdicts: StandingVerdicts) -> FollowUp:
+    asked = fault_digests(verdicts.standing(old.row))
+    follow_up = FollowUp(standing_id=verdicts.first_of_fault(old.row), asked=asked)
     follow_up.move_to(Status(old.status), now=old.changed_at, as_of=old.changed_at)
     return follow_up

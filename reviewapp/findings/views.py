@@ -2,31 +2,28 @@ from collections import Counter
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import BadRequest
-from django.core.paginator import Page, Paginator
-from django.forms import Form
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from reviewapp.accounts.access import SignedInRequest
 from reviewapp.findings import services
 from reviewapp.findings.comparison import Fate, compare_with_previous
-from reviewapp.findings.corrections import download_corrections
-from reviewapp.findings.forms import DownloadForm, FilterForm, RecordSearchForm, StatusForm, UploadForm
+from reviewapp.findings.corrections import download_corrections, split_columns
+from reviewapp.findings.forms import DownloadForm, FilterForm, RecordSearchForm
 from reviewapp.findings.index import Index
 from reviewapp.findings.models import Status
-from reviewapp.findings.pages import index_page
+from reviewapp.findings.pages import index_page, page_of, valid
+from reviewapp.findings.queries.forms import ReturnedForm, StatusForm
+from reviewapp.findings.queries.notices import tell_receipt
+from reviewapp.findings.queries.replies import set_statuses, take_files
+from reviewapp.findings.queries.selectors import queries_of
 from reviewapp.findings.record import positions_with_id, viewed_history
 from reviewapp.findings.selectors import Finding, chosen_findings, findings_of, groups_of
-from reviewapp.findings.status_file import read_statuses
 from reviewapp.web.errors import StateError
 from reviewapp.web.forms import refusals_on
-from reviewapp.web.text import local_number
-
-PAGE_SIZE = 50
 
 
 @index_page
@@ -43,21 +40,21 @@ def patterns(request: SignedInRequest, index: Index) -> HttpResponse:
 
 @index_page
 def corrections(request: SignedInRequest, index: Index) -> HttpResponse:
-    upload = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    upload = ReturnedForm(request.POST, request.FILES) if request.method == "POST" else ReturnedForm()
     if upload.is_valid():
         with refusals_on(upload):
-            _take_statuses(request, index, read_statuses(upload.cleaned_data["file"]))
+            tell_receipt(request, take_files(actor=request.user, index=index, files=upload.cleaned_data["file"]))
             return redirect(request.get_full_path())
-    chosen = _valid(FilterForm(request.GET))
+    chosen = valid(FilterForm(request.GET))
     in_pattern = chosen_findings(index, pattern=chosen["pattern"])
     findings = [finding for finding in in_pattern if chosen["status"] in ("", finding.status)]
     counts = Counter(finding.status for finding in in_pattern)
-    services.record_view(request.user, index.extract, _page_of(request, findings))
+    services.record_view(request.user, index.extract, page_of(request, findings))
     context = {
         "chosen": chosen,
         "total": len(in_pattern),
         "statuses": [(status, counts[status]) for status in Status],
-        "download": DownloadForm(columns=index.columns),
+        "download": DownloadForm(columns=split_columns(index)),
         "status_form": StatusForm(),
         "upload": upload,
     }
@@ -67,21 +64,22 @@ def corrections(request: SignedInRequest, index: Index) -> HttpResponse:
 @index_page
 @require_POST
 def download(request: SignedInRequest, index: Index) -> FileResponse:
-    findings = chosen_findings(index, **_valid(FilterForm(request.GET)))
-    options = _valid(DownloadForm(request.POST, columns=index.columns))
+    findings = chosen_findings(index, **valid(FilterForm(request.GET)))
+    options = valid(DownloadForm(request.POST, columns=split_columns(index)))
     return download_corrections(actor=request.user, index=index, findings=findings, **options)
 
 
 @index_page
 @require_POST
 def set_status(request: SignedInRequest, index: Index) -> HttpResponse:
-    status = Status(_valid(StatusForm(request.POST))["new_status"])
-    findings = chosen_findings(index, **_valid(FilterForm(request.GET)))
+    status = Status(valid(StatusForm(request.POST))["new_status"])
+    findings = chosen_findings(index, **valid(FilterForm(request.GET)))
     if "all" not in request.POST:
         ticked = set(request.POST.getlist("row"))
         findings = [finding for finding in findings if str(finding.row) in ticked]
-    changes = [(finding, status) for finding in findings]
-    _tell_changed(request, services.set_statuses(actor=request.user, extract=index.extract, changes=changes))
+    rows = {finding.row for finding in findings}
+    queries = [query for query in queries_of(index) if query.row in rows]
+    tell_receipt(request, set_statuses(actor=request.user, extract=index.extract, queries=queries, status=status))
     return redirect(reverse("findings:corrections", args=[index.extract.public_id], query=request.GET))
 
 
@@ -93,7 +91,7 @@ def changes(request: SignedInRequest, index: Index) -> HttpResponse:
         return render(request, "findings/changes.html", {"extract": index.extract, "obstacle": error.message})
     counts = {fate.value: len(comparison.having(fate)) for fate in Fate}
     fate = request.GET.get("fate") or next((fate for fate, count in counts.items() if count), Fate.FIXED)
-    shown = [entry.finding for entry in _page_of(request, comparison.having(fate))]
+    shown = [entry.finding for entry in page_of(request, comparison.having(fate))]
     services.record_view(request.user, index.extract, shown, services.COMPARED)
     context = {
         "comparison": comparison,
@@ -138,36 +136,6 @@ def _page(
     findings: list[Finding],
     context: dict[str, Any],
 ) -> HttpResponse:
-    page = _page_of(request, rows)
+    page = page_of(request, rows)
     simulated = any(finding.simulated for finding in findings)
     return render(request, template, {"extract": index.extract, "page": page, "simulated": simulated, **context})
-
-
-def _page_of(request: SignedInRequest, rows: list[Any]) -> Page:
-    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
-
-
-def _valid(form: Form) -> dict[str, Any]:
-    """For forms of fixed choices, which only a broken link can get wrong."""
-    if not form.is_valid():
-        raise BadRequest
-    return form.cleaned_data
-
-
-def _take_statuses(request: SignedInRequest, index: Index, statuses: dict[services.Record, Status]) -> None:
-    changed, unknown_ids = services.set_statuses_by_id(
-        actor=request.user, extract=index.extract, findings=findings_of(index), statuses=statuses
-    )
-    _tell_changed(request, changed)
-    if count := len(unknown_ids):
-        text = ngettext(
-            "%(count)s id in the file has no finding in this extract, and was passed over.",
-            "%(count)s ids in the file have no finding in this extract, and were passed over.",
-            count,
-        )
-        messages.warning(request, text % {"count": local_number(count)})
-
-
-def _tell_changed(request: SignedInRequest, count: int) -> None:
-    text = ngettext("%(count)s finding has a new status.", "%(count)s findings have a new status.", count)
-    messages.add_message(request, messages.SUCCESS if count else messages.INFO, text % {"count": local_number(count)})

@@ -53,9 +53,9 @@ def test_an_analyst_turns_a_pattern_into_a_rule_and_sends_corrections(product, b
     page.get_by_role("link", name="Correction list").click()
     page.get_by_label("A3").check()
     page.get_by_role("button", name="Set for the ticked ones").click()
-    arrive_at("1 finding has a new status.")
+    arrive_at("1 query has a new status.")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download CSV").click()
-    assert 'again",sent\n' in download.value.path().read_text()
+    assert 'again",sent,' in download.value.path().read_text()
     page.get_by_role("link", name="Since the previous extract").click()
     arrive_at("Remaining: 4.")

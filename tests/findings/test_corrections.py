@@ -36,10 +36,13 @@ def upload(pages, url):
 
 def test_the_list_keeps_ids_and_notes_as_text(api, url):
     table = as_table(api.get(url("findings:api-corrections")).getvalue())
-    assert table.iloc[0].tolist() == ["007", "sex", "sex = W", "'" + NOTE, ""]
-    assert table.iloc[3].tolist() == ["A4", "icd10|laterality", "icd10 = C50.4 | laterality = (missing)", "", ""]
+    assert table.iloc[0, :5].tolist() == ["007", "sex", "sex = W", "'" + NOTE, ""]
+    assert table.iloc[3, :5].tolist() == ["A4", "icd10|laterality", "icd10 = C50.4 | laterality = (missing)", "", ""]
     rows = as_rows(api.get(url("findings:api-corrections"), {"file_type": "xlsx"}).getvalue())
-    assert rows[:2] == [("source_id", "fields", "values", "note", "status"), ("007", "sex", "sex = W", NOTE, None)]
+    assert [row[:5] for row in rows[:2]] == [
+        ("source_id", "fields", "values", "note", "status"),
+        ("007", "sex", "sex = W", NOTE, None),
+    ]
 
 
 @pytest.mark.parametrize("file_type", ["csv", "xlsx"])
@@ -62,7 +65,7 @@ def test_statuses_are_set_for_ticked_findings_or_all_that_the_filter_keeps(pages
     pages.post(url("findings:set-status"), {"new_status": "unresolvable", "row": ["0", "3"]})
     assert statuses() == {"007": "unresolvable", "A4": "unresolvable"}
     page = pages.post(url("findings:set-status") + "?status=open", {"new_status": "sent", "all": ""}, follow=True)
-    assert "3 findings have a new status." in page.text
+    assert "3 queries have a new status." in page.text
     assert statuses() == {"007": "unresolvable", "A4": "unresolvable", "-7": "sent", "A3": "sent", "A5": "sent"}
     sent = pages.post(url("findings:download") + "?status=sent", {"file_type": "csv"})
     assert as_table(sent.getvalue())["source_id"].tolist() == ["-7", "A3", "A5"]
@@ -74,14 +77,14 @@ def test_a_workbook_comes_back_with_statuses(api, url, upload, statuses):
     )
     book.active["E2"], book.active["E4"] = "Corrected", "confirmed at source"
     book.save(content := io.BytesIO())
-    assert "2 findings have a new status." in upload(content.getvalue())
+    assert "2 queries have a new status." in upload(content.getvalue())
     assert statuses() == {"007": "corrected", "A3": "confirmed_at_source"}
 
 
 def test_an_upload_passes_over_empty_statuses_and_unknown_ids(upload, statuses):
     upload(b"source_id;status\nA3;sent\n")
-    page = upload(b"source_id;status\nA3;\n7;sent\n'-7;corrected\n")
-    assert "1 id in the file has no finding" in page
+    page = upload(b"source_id;status\nA3;\nP7;sent\n'-7;corrected\n")
+    assert "and were passed over: 1." in page
     assert statuses() == {"A3": "sent", "-7": "corrected"}
 
 
@@ -100,7 +103,8 @@ def test_a_faulty_upload_changes_nothing_and_says_why(upload, statuses, content,
 
 def test_the_api_takes_statuses_as_json_and_as_a_file(api, url, statuses, listed):
     given = [{"source_id": "A4", "status": "confirmed_at_source"}, {"source_id": "P1", "status": "sent"}]
-    assert api.post(url("findings:api-statuses"), {"statuses": given}).json() == {"changed": 1, "unknown_ids": ["P1"]}
+    taken = api.post(url("findings:api-statuses"), {"statuses": given}).json()
+    assert (taken["changed"], taken["unknown_ids"]) == (1, ["P1"])
     file = SimpleUploadedFile("back.csv", b"source_id,status\nA5,sent\n")
     assert api.post(url("findings:api-status-file"), {"file": file}, format="multipart").json()["changed"] == 1
     assert statuses() == {"A4": "confirmed_at_source", "A5": "sent"}

@@ -1,7 +1,12 @@
 import pandas as pd
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from reviewapp.findings.comparison import compare_with_previous
 from reviewapp.findings.index import Index
+from tests.access.registry import OTHER_KINDS
+from tests.findings.workbooks import filled_in, rows_in
 from tests.pipeline import judge, make_extract, make_worklist
 
 
@@ -12,3 +17,29 @@ def test_a_finding_is_fixed_by_a_change_of_the_coded_value_that_no_expert_saw(ad
     following = make_extract(admin, table.assign(er=["positive", "negative"]), source=first.source)
     entries = compare_with_previous(Index(following)).entries
     assert {entry.finding.source_id: entry.fate for entry in entries} == {"a/er": "fixed", "b/er": "remains"}
+
+
+@pytest.mark.parametrize(
+    ("app", "answer", "found_by", "in_doubt"),
+    [
+        ("observations", "implausible", {"patient", "code", "time"}, "value = "),
+        ("visits", "implausible", {"patient", "visit", "type"}, "code = "),
+        ("care_events", "recurrence", set(), "recurrence = (missing)"),
+        ("reports", "equivocal", {"report", "marker"}, "coded = "),
+    ],
+)
+def test_each_kinds_workbook_names_the_record_and_comes_back(
+    app, answer, found_by, in_doubt, admin, analyst, expert, api
+):
+    upload, detector = OTHER_KINDS[app]
+    extract = upload(admin)
+    judge(expert, make_worklist(analyst, extract, detector), answer, count=8)
+    book = api.post(reverse("findings:api-workbooks", args=[extract.public_id])).getvalue()
+    row = rows_in(book)[0]
+    print(row)
+    assert {line.partition(" = ")[0] for line in row["Which record"].splitlines()} >= found_by
+    assert row["Values in doubt"].startswith(in_doubt)
+    assert row["Why"] not in ("", "An expert has found this implausible.")
+    back = SimpleUploadedFile("back.xlsx", filled_in(book, {row["Record id"]: ["Corrected"]}))
+    taken = api.post(reverse("findings:api-status-file", args=[extract.public_id]), {"file": back}, format="multipart")
+    assert taken.json()["changed"] == 1

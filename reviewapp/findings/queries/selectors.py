@@ -1,23 +1,27 @@
 """An extract's queries: its findings, its experts' open questions, and its source's general queries."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from hashlib import sha256
 
+import msgspec
 from django.conf import settings
 from django.db.models import Q, QuerySet, TextChoices
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from reviewapp.extracts.models import Extract
+from reviewapp.extracts.grouping import grouping_values
+from reviewapp.extracts.models import Extract, Source
 from reviewapp.extracts.reporters import reporter_column
 from reviewapp.findings.index import Index
-from reviewapp.findings.models import CORRECTION, FollowUp, Status
+from reviewapp.findings.models import FollowUp, Status
 from reviewapp.review.models import Outcome, Verdict
 from reviewapp.review.standing.verdicts import RecordVerdict
 from scoring.values.codes import value_key
+
+DIGEST_LENGTH = 12
 
 
 class Stage(TextChoices):
@@ -34,30 +38,38 @@ class Query:
     stage: Stage
     reporter: str
     asks: frozenset[str] = frozenset()
+    """A digest of each fault, proposal and question. With a new one, the query is to be sent again."""
     row: int | None = None
-    verdict: RecordVerdict | None = None
-    """A general query has neither a row nor this."""
+    verdicts: Sequence[RecordVerdict] = ()
+    """The record's findings and open questions. A general query has neither a row nor these."""
+
+    @property
+    def key(self) -> str:
+        return self.follow_up.key
 
 
 def queries_of(index: Index) -> list[Query]:
     """The general ones first, then in the order of the file."""
-    extract, verdicts, now = index.extract, index.verdicts, timezone.now()
-    questions = _questions_in(extract)
-    asking = {
-        row: verdict
-        for row, verdict in verdicts.current.items()
-        if verdict.outcome == Outcome.FINDING or (verdict.outcome == Outcome.UNSURE and verdict.item_id in questions)
-    }
+    extract, now = index.extract, timezone.now()
+    questions, proposals = _requests_in(extract)
+    asking = {row: given for row in index.verdicts.current if (given := _asking(index, row, questions))}
     stored = list(follow_ups_of(extract).select_related("general").order_by("pk"))
     by_standing = {follow_up.standing_id: follow_up for follow_up in stored}
     queries = []
-    for (row, verdict), reporter in zip(asking.items(), reporters_at(index, list(asking)), strict=True):
-        standing_id = verdicts.first_of_fault(row)
+    for (row, given), reporter in zip(asking.items(), reporters_at(index, list(asking)), strict=True):
+        standing_id = index.verdicts.first_of_fault(row, given[0])
         follow_up = by_standing.get(standing_id) or FollowUp(standing_id=standing_id)
-        asks = frozenset(questions.get(verdict.item_id, ()))
-        asks |= {CORRECTION} if verdict.outcome == Outcome.FINDING else set()
-        queries.append(Query(follow_up, _stage_of_record(follow_up, asks, extract, now), reporter, asks, row, verdict))
+        requests = [ask for each in given for by_item in (questions, proposals) for ask in by_item[each.item_id]]
+        asks = frozenset([*fault_digests(given), *requests])
+        stage = _stage_of_record(follow_up, asks, given[0], extract, now)
+        queries.append(Query(follow_up, stage, reporter, asks, row, given))
     return _general_queries(stored, {query.reporter for query in queries}, now) + queries
+
+
+def chosen_queries(queries: list[Query], source: Source, *, reporter: str = "", stage: str = "") -> list[Query]:
+    """The reporter is given by `reporter_id`."""
+    names = {name for name in {query.reporter for query in queries} if reporter in ("", reporter_id(source, name))}
+    return [query for query in queries if query.reporter in names and stage in ("", query.stage)]
 
 
 def follow_ups_of(extract: Extract) -> QuerySet[FollowUp]:
@@ -68,10 +80,22 @@ def follow_ups_of(extract: Extract) -> QuerySet[FollowUp]:
 
 def reporters_at(index: Index, rows: Sequence[int]) -> list[str]:
     """Who reported each of these records. Empty where that is not known."""
-    column = reporter_column(index.extract)
-    if not rows or column not in index.columns:
-        return [""] * len(rows)
-    return index.attributes_at(rows, [column])[column].tolist()
+    names = grouping_values(index, reporter_column(index.extract)) if rows else None
+    return [""] * len(rows) if names is None else names.iloc[list(rows)].tolist()
+
+
+def reporter_id(source: Source, name: str) -> str:
+    """It keeps a column's values out of addresses."""
+    return digest(source.public_id, name)
+
+
+def digest(*parts: object) -> str:
+    return sha256(msgspec.json.encode(parts, order="sorted")).hexdigest()[:DIGEST_LENGTH]
+
+
+def fault_digests(verdicts: Iterable[RecordVerdict]) -> list[str]:
+    found = (verdict for verdict in verdicts if verdict.outcome == Outcome.FINDING)
+    return [digest(verdict.answer, sorted(verdict.concerns), verdict.pair_rule) for verdict in found]
 
 
 def due_at(sent_at: datetime) -> datetime:
@@ -86,11 +110,34 @@ def stage_of(follow_up: FollowUp, now: datetime) -> Stage:
     return Stage.OVERDUE if now > due_at(follow_up.sent_at) else Stage.SENT
 
 
-def _stage_of_record(follow_up: FollowUp, asks: frozenset[str], extract: Extract, now: datetime) -> Stage:
-    """A new question is yet to be sent. A promised correction is overdue if a delivery lacks it after the same time."""
+def _asking(index: Index, row: int, questions: Mapping[int, list[str]]) -> list[RecordVerdict]:
+    """The record's findings, with the one that counts first, and then its open questions."""
+    standing, current = index.verdicts.standing(row), index.verdicts.current[row]
+    findings = [verdict for verdict in standing if verdict.outcome == Outcome.FINDING]
+    return [*sorted(findings, key=lambda verdict: verdict is not current), *_open_questions(standing, questions)]
+
+
+def _open_questions(standing: list[RecordVerdict], questions: Mapping[int, list[str]]) -> Iterator[RecordVerdict]:
+    """A question is open until an expert decides on its fields after all."""
+    for place, verdict in enumerate(standing, 1):
+        if verdict.outcome == Outcome.UNSURE and questions[verdict.item_id]:
+            decided = (later for later in standing[place:] if later.outcome != Outcome.UNSURE)
+            if not any(_covers(later, verdict) for later in decided):
+                yield verdict
+
+
+def _covers(later: RecordVerdict, unsure: RecordVerdict) -> bool:
+    is_on_other_fields = later.concerns and unsure.concerns and set(later.concerns).isdisjoint(unsure.concerns)
+    return later.pair_rule == unsure.pair_rule and not is_on_other_fields
+
+
+def _stage_of_record(
+    follow_up: FollowUp, asks: frozenset[str], verdict: RecordVerdict, extract: Extract, now: datetime
+) -> Stage:
+    """A promised correction is overdue if a delivery still lacks it after the time that a reply may take."""
     if not asks.issubset(follow_up.asked):
         return Stage.NOT_SENT
-    is_promised = CORRECTION in asks and follow_up.status == Status.CORRECTED
+    is_promised = verdict.outcome == Outcome.FINDING and follow_up.status == Status.CORRECTED
     if is_promised and follow_up.answered_at and extract.created_at > due_at(follow_up.answered_at):
         return Stage.OVERDUE
     return stage_of(follow_up, now)
@@ -106,10 +153,12 @@ def _general_queries(stored: list[FollowUp], reporters: set[str], now: datetime)
     return [Query(each, stage_of(each, now), spelled(each.general.reporter)) for each in stored if each.general]
 
 
-def _questions_in(extract: Extract) -> dict[int, set[str]]:
-    """By item, the digests of the questions that its experts have for the reporter."""
-    asking = Verdict.objects.filter(review__extract__source=extract.source_id, current=True).exclude(question="")
-    questions = defaultdict(set)
-    for item_id, question in asking.values_list("item", "question"):
-        questions[item_id].add(sha256(question.encode()).hexdigest()[:16])
-    return questions
+def _requests_in(extract: Extract) -> tuple[dict[int, list[str]], dict[int, list[str]]]:
+    """By item, the digests of its experts' questions, and those of their proposed values."""
+    given = Verdict.objects.filter(review__extract__source=extract.source_id, current=True)
+    requests = given.exclude(question="", proposed={}).values_list("item", "question", "proposed")
+    questions, proposals = defaultdict[int, list[str]](list), defaultdict[int, list[str]](list)
+    for item_id, question, proposed in requests:
+        questions[item_id] += [digest(question)] if question else []
+        proposals[item_id] += map(digest, proposed.items())
+    return questions, proposals

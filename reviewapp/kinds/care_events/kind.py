@@ -1,14 +1,15 @@
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import msgspec
 import numpy as np
 import pandas as pd
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.index import StoredIndex
-from reviewapp.extracts.kinds import Answer, Demo, Kind, Shown, register
+from reviewapp.extracts.kinds import Answer, Demo, Kind, Objection, Shown, register
 from reviewapp.extracts.models import Extract
 from reviewapp.kinds.care_events.forms import CHART, DETAIL_FIELDS
 from reviewapp.kinds.care_events.importer import CareEventsImporter
@@ -49,6 +50,16 @@ class CareEventsKind(Kind):
 
     def correction(self, answer: str, concealed: Any) -> dict[str, str]:
         return {"recurrence": "yes"}
+
+    def objection(self, answer: Answer, concealed: Any, details: Mapping[str, str]) -> Objection:
+        when = details.get("when", "")
+        proposed = {"recurrence": "yes"} | ({"day" if when.isdecimal() else "date": when} if when else {})
+        return Objection(
+            {"recurrence": ""}, gettext("An expert has found a recurrence that is not recorded."), proposed
+        )
+
+    def locators(self, index: StoredIndex, rows: np.ndarray) -> pd.DataFrame:
+        return index.attribute_fields(rows, ["age", "stage", "surgery"])
 
     def best_detector(self, extract: Extract) -> str:
         return Cart.name if extract.profile and extract.profile["has_labels"] else PublishedTree.name

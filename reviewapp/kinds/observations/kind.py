@@ -21,6 +21,9 @@ class ObservationsKind(Kind):
     def concerned_fields(self, named: Sequence[str]) -> list[str]:
         return [name for name in named if name in SHOWN] or ["value", "unit"]
 
+    def locators(self, index: StoredIndex, rows: np.ndarray) -> pd.DataFrame:
+        return read_fields(index.extract.tables[TEXTS], rows, ("patient", "code", "name", "time"))
+
     def written(self, index: StoredIndex, rows: np.ndarray, fields: Collection[str] | None) -> pd.DataFrame:
         """The patient tells equal values apart where they have no id."""
         return read_fields(index.extract.tables[TEXTS], rows, (*SHOWN, "patient") if fields is None else fields)

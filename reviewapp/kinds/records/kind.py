@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.index import StoredIndex, read_fields
-from reviewapp.extracts.kinds import Kind, Pair, Prepared, Presented, Preset, Shown, register
+from reviewapp.extracts.kinds import MOST_LOCATORS, Kind, Pair, Prepared, Presented, Preset, Shown, register
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.jobs.running import Run
 from reviewapp.kinds.records.demo import simulated_registry
@@ -36,6 +36,7 @@ from scoring.rule_count import RuleCount
 from scoring.values.codes import value_key
 
 _FOLLOW_UP = ("vital_status", "last_contact_date", "death_date", "cause_of_death", "age_at_death")
+_LOCATING = ("birth_date", "sex", "age_at_diagnosis", "diagnosis_date", "icd10", "topography")
 
 
 class RecordsKind(Kind):
@@ -49,6 +50,12 @@ class RecordsKind(Kind):
 
     def hidden_values(self, data: ExtractData, column: str) -> pd.Series:
         return cleaned(data.column_of(TABLE, column).to_frame(), record_settings(data.settings), [column])[column]
+
+    def locators(self, index: StoredIndex, rows: np.ndarray) -> pd.DataFrame:
+        own = record_settings(index.settings)
+        names = [column.name for column in own.shown if column.meaning in _LOCATING or not own.naming_columns]
+        patient = [own.patient_column] if own.patient_column and own.naming_columns != (own.patient_column,) else []
+        return read_fields(index.extract.tables[TABLE], rows, [*patient, *names[:MOST_LOCATORS]])
 
     def as_written(self, data: ExtractData, attribute: str) -> pd.Series | None:
         in_table = any(column.name == attribute for column in record_settings(data.settings).shown)

@@ -4,11 +4,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from django.conf import settings as configuration
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.index import StoredIndex, read_fields
-from reviewapp.extracts.kinds import Answer, Demo, Kind, Prepared, Shown, register
+from reviewapp.extracts.kinds import Answer, Demo, Kind, Objection, Prepared, Shown, register
 from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.common.importer import ColumnsImporter
 from scoring.detector import Detector
@@ -72,6 +73,15 @@ class ReportsKind(Kind):
 
     def correction(self, answer: str, concealed: Any) -> dict[str, str]:
         return concealed | {"report": answer}
+
+    def objection(self, answer: Answer, concealed: Any, details: Mapping[str, str]) -> Objection:
+        why = gettext("An expert has read the report. Its status for this marker: %(status)s.")
+        return Objection({"coded": concealed.get("coded", "")}, why % {"status": answer.label}, {"coded": answer.code})
+
+    def locators(self, index: StoredIndex, rows: np.ndarray) -> pd.DataFrame:
+        reports, markers = np.divmod(rows, len(MARKERS))
+        named = read_fields(index.extract.tables[REPORTS_TABLE], reports, ["id", "patient"])
+        return named.rename(columns={"id": "report"}).assign(marker=[MARKERS[marker].upper() for marker in markers])
 
     def prepare(self, name: str, parameters: Mapping[str, Any], settings: SourceSettings, seed: int) -> Prepared:
         prepared = super().prepare(name, parameters, settings, seed)

@@ -2,10 +2,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.kinds import Demo, Kind, Presented, Shown, register
 from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.common.importer import ColumnsImporter
@@ -36,6 +38,11 @@ class VisitsKind(Kind):
     def show(self, data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
         charts = data.dataset.charts.shown(rows)
         return [[Shown(name=name, value=value) for name, value in chart.items()] for chart in charts]
+
+    def locators(self, index: StoredIndex, rows: np.ndarray) -> pd.DataFrame:
+        data = ExtractData.of(index.extract, index.settings)
+        judged = np.flatnonzero(data.column_of(ROWS, "type").isin(JUDGED))
+        return data.rows_of(ROWS, judged[rows], ["patient", "visit", "type", "label"])
 
     def concerned_fields(self, named: Sequence[str]) -> list[str]:
         return ["code"]

@@ -163,9 +163,10 @@ class StandingVerdicts:
             and self._meaning(verdict.settings_id, name, then[name]) != self._meaning(self.index.settings.pk, name, now)
         ]
 
-    def first_of_fault(self, row: int) -> int:
-        """The `Standing` on which the follow-up of the record's finding hangs, however often it was confirmed."""
-        fault = set(self.current[row].concerns), self.current[row].pair_rule
+    def first_of_fault(self, row: int, given: RecordVerdict | None = None) -> int:
+        """The `Standing` on which the follow-up of a verdict hangs, by default the current one, however often given."""
+        given = given or self.current[row]
+        fault = set(given.concerns), given.pair_rule
         same = (each for each in self.history[row] if (set(each.concerns), each.pair_rule) == fault)
         return min(verdict.standing_id for verdict in same if not self.is_outdated(row, verdict))
 

@@ -35,7 +35,7 @@ WRITERS: dict[str, Callable[[pd.DataFrame, IO[bytes]], None]] = {
 _OF_QUERY = ["record", "reason", "proposed", "question", "replied_value", "replied_text", "query_reference"]
 
 
-def correction_list(index: Index, findings: list[Finding]) -> pd.DataFrame:
+def correction_list(findings: list[Finding]) -> pd.DataFrame:
     rows = [
         (
             finding.source_id,
@@ -50,7 +50,7 @@ def correction_list(index: Index, findings: list[Finding]) -> pd.DataFrame:
     table = table.join(pd.DataFrame([finding.details for finding in findings], dtype=str).fillna(""))
     if any(simulated := [finding.simulated for finding in findings]):
         table["simulated"] = list(map(int, simulated))
-    return table.join(_query_columns(index, findings))
+    return table
 
 
 def split_columns(index: Index) -> list[str]:
@@ -60,7 +60,7 @@ def split_columns(index: Index) -> list[str]:
 def download_corrections(
     *, actor: User, index: Index, findings: list[Finding], file_type: str, split_by: str = ""
 ) -> FileResponse:
-    table, write = correction_list(index, findings), WRITERS[file_type]
+    table, write = correction_list(findings).join(_query_columns(index, findings)), WRITERS[file_type]
     if not _ids_suffice(index, findings):
         table.insert(1, "row", [finding.row + 1 for finding in findings])
     if split_by:

@@ -36,7 +36,6 @@ def test_each_kinds_workbook_names_the_record_and_comes_back(
     judge(expert, make_worklist(analyst, extract, detector), answer, count=8)
     book = api.post(reverse("findings:api-workbooks", args=[extract.public_id])).getvalue()
     row = rows_in(book)[0]
-    print(row)
     assert {line.partition(" = ")[0] for line in row["Which record"].splitlines()} >= found_by
     assert row["Values in doubt"].startswith(in_doubt)
     assert row["Why"] not in ("", "An expert has found this implausible.")

@@ -82,7 +82,7 @@ def test_each_hospital_gets_its_own_rows_with_what_is_wrong_and_why(send, states
     assert list(books) == [H2, H1]
     first, twin = rows_in(books[H1])
     assert (first["Record id"], twin["Record id"]) == ("007", "-7")
-    assert (first["Which record"], first["Values in doubt"]) == ("icd10 = C61", "sex = W")
+    assert (first["Which record"], first["Values in doubt"]) == ("sex = W\nicd10 = C61", "sex = W")
     assert first["Why"].endswith("\n" + NOTE)
     assert "C61" in first["Why"]
     assert first["Proposed value"] == "sex = M"
@@ -167,7 +167,7 @@ def test_the_next_delivery_closes_what_was_fixed_and_a_late_reply_still_arrives(
     [closed] = api.get(url("findings:api-record", len(table), of=following)).json()["queries"]
     assert (closed["is_open"], closed["replies"][0]["right_value"]) == (False, "M")
     delete_extract(actor=admin, extract=following)
-    assert not (FollowUp.objects.exists() or Reply.objects.exists())
+    assert FollowUp.objects.count() == Reply.objects.count() == 0
 
 
 def test_a_workbook_of_another_source_changes_nothing(admin, send, take):
@@ -268,4 +268,4 @@ def test_a_pattern_keeps_its_page_when_the_source_confirms_its_findings(judged, 
 
 def test_a_studys_finding_is_explained_by_the_rule_that_it_breaks(judged, listed):
     reasons = {each["source_id"]: each["reasons"] for each in listed("findings:api-queries")}
-    assert "C61" in reasons["007"][0]
+    assert reasons["007"] == ["A woman has a tumour of a male genital organ."]

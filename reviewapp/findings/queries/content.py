@@ -110,11 +110,10 @@ class _Writer:
     def of_record(self, query: Query, row: int) -> Content:
         concerns = [name for verdict in query.verdicts for name in verdict.concerns]
         replies = [visible_reply(reply, concerns, self.withheld) for reply in self.replies[query.key]]
-        content = Content(query, self._ids[row], replies=replies)
+        content = Content(query, self._ids[row], self._locators[row], replies=replies)
         for verdict in query.verdicts:
             if item := self.items.get(verdict.item_id):
                 self._add(content, row, verdict, item)
-        content.record = {name: text for name, text in self._locators[row].items() if name not in content.values}
         content.suggested = {name: text for name, text in content.suggested.items() if name not in content.proposed}
         for texts in (content.reasons, content.notes, content.questions):
             texts[:] = filter(None, dict.fromkeys(texts))
@@ -129,7 +128,7 @@ class _Writer:
         content.simulated |= is_simulated(self.items.get(verdict.lead_id, item))
         if answer and is_finding and (objection := self.kind.objection(answer, verdict.concealed, details)):
             content.values |= objection.values
-            content.reasons += [objection.why, self._detectors_reason(verdict, item)]
+            content.reasons.append(objection.why)
             content.proposed |= objection.proposed
             return
         content.values |= self._values(row, verdict, item)

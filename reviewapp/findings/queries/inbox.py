@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
@@ -12,11 +13,16 @@ from reviewapp.extracts.selectors import LARGE_FIELDS
 from reviewapp.extracts.withholding import withheld_by
 from reviewapp.findings.models import FollowUp, Reply, Status
 from reviewapp.findings.queries.content import visible_reply
-from reviewapp.review.desk.selectors import own_verdicts
+from reviewapp.review.desk.conditions import ITEM_IS_PERMITTED
 from reviewapp.review.desk.visibility import PastVerdict, past_verdict
 from reviewapp.review.models import Review, Verdict
 
 SEEN = Action("replies.viewed", _("Saw the replies to their queries"), shows_scores=True, shows_records=True)
+
+_QUERIED_ITEMS = f"""
+    SELECT item.id FROM findings_followup_items link JOIN review_item item ON item.id = link.item_id
+    WHERE {ITEM_IS_PERMITTED}
+"""
 
 
 @dataclass(frozen=True)
@@ -69,13 +75,15 @@ def viewed_replies(expert: User, replies: Sequence[Reply]) -> list[OwnReply]:
 
 
 def _verdicts_of(expert: User) -> QuerySet[Verdict]:
-    locked = expert.blinding_locks.values("source")
-    return own_verdicts(expert).exclude(review__extract__source__in=locked).order_by()
+    """Those that raised a query, on items that the expert may still open."""
+    permitted = RawSQL(_QUERIED_ITEMS % {"expert": f"{expert.pk:d}"}, ())
+    verdicts = Verdict.objects.filter(item__in=permitted, expert=expert, current=True)
+    return verdicts.exclude(review__extract__source__in=expert.blinding_locks.values("source"))
 
 
 def _with_reviews(verdicts: QuerySet[Verdict]) -> list[Verdict]:
     """Settings remember how their items are presented, so the reviews of many months share one object."""
-    given = list(verdicts)
+    given = list(verdicts.select_related("item"))
     reviews = Review.objects.select_related("extract__source", "settings")
     by_id = reviews.defer(*(f"extract__{name}" for name in LARGE_FIELDS)).in_bulk({each.review_id for each in given})
     settings = {review.settings_id: review.settings for review in by_id.values()}

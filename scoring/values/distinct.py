@@ -13,6 +13,11 @@ def distinct_values(column: pd.Series) -> tuple[np.ndarray, list[str]]:
         # Faster than the same through pandas, and much of FindFPOF's time is spent here.
         encoded = column.array.__arrow_array__().dictionary_encode(null_encoding="encode").combine_chunks()
         return encoded.indices.to_numpy(), [value or "" for value in encoded.dictionary.to_pylist()]
+    if isinstance(column.array, pd.Categorical):
+        # A wide table has hundreds of these, and pandas would build a new dtype for each.
+        codes, kept = pd.factorize(column.array.codes)
+        categories = [*column.array.categories.tolist(), ""]
+        return codes, [str(categories[code]) for code in kept.tolist()]
     codes, values = pd.factorize(column, use_na_sentinel=False)
     return codes, ["" if gone else str(value) for value, gone in zip(values.tolist(), values.isna(), strict=True)]
 

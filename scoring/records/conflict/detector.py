@@ -13,15 +13,13 @@ from scoring.records.conflict import grouping
 from scoring.records.conflict.group import Group, Judged, evenly, keys_of
 from scoring.records.conflict.inputs import Inputs
 from scoring.records.conflict.reasons import Reasons
+from scoring.records.conflict.training import Effort
 from scoring.records.encoding import check_not_empty
 from scoring.records.settings import RecordSettings
 
-SAMPLE = 100_000
-"""Fitting uses at most this many records, which bounds its time and the model's size."""
-ROUNDS = 2
-"""Each round has other folds, so a record's prediction is the mean of this many networks."""
-FURTHER_SAMPLE = 25_000
-"""The groups after the first, which has the columns that matter most, get one round on at most this many records."""
+FIRST_EFFORT = Effort()
+FURTHER_EFFORT = Effort(records=25_000, rounds=1, steps=200)
+"""For the groups after the first, which has the columns that matter most."""
 FURTHER_WEIGHT = 0.6
 """Where the first describes the tumour, they count this much. Else many loose relations would bury its faults."""
 CELLS_AT_ONCE = 2_000_000
@@ -57,8 +55,7 @@ class ConflictDetector(OnePassDetector):
             Group.fit(
                 inputs.variables[names],
                 inputs.layout(names),
-                records=min(SAMPLE, FURTHER_SAMPLE) if number else SAMPLE,
-                rounds=1 if number else ROUNDS,
+                effort=FURTHER_EFFORT if number else FIRST_EFFORT,
                 seed=self.random_state,
                 progress=part_of(progress, number / len(groups), (number + 1) / len(groups)),
             )

@@ -10,7 +10,7 @@ from scoring.order import seeded_hash
 from scoring.progress import Progress
 from scoring.records.conflict.layout import Layout
 from scoring.records.conflict.network import Network
-from scoring.records.conflict.training import train
+from scoring.records.conflict.training import Effort, train
 from scoring.threads import one_blas_thread
 
 RECORDS_AT_ONCE = 256
@@ -37,19 +37,20 @@ class Ensemble:
 
     @classmethod
     def fit(
-        cls, sample: np.ndarray, layout: Layout, log_shares: np.ndarray, round_count: int, seed: int, progress: Progress
+        cls, sample: np.ndarray, layout: Layout, log_shares: np.ndarray, effort: Effort, seed: int, progress: Progress
     ) -> Self:
         """Train a network for each round and fold. Twins must be next to each other in the sample."""
         random = np.random.default_rng(seed)
         keys = record_keys(sample, seed)
         further_twin = _further_twins(keys)
         folds = _fold_count(len(sample))
-        rounds: list[list[Network]] = [[] for _ in range(round_count)]
+        rounds: list[list[Network]] = [[] for _ in range(effort.rounds)]
         with one_blas_thread():
-            for round_, fold in np.ndindex(round_count, folds):
+            for round_, fold in np.ndindex(effort.rounds, folds):
                 seen = (folds_of(keys, round_, folds) != fold) | further_twin
-                rounds[round_].append(train(sample[seen] if seen.any() else sample, layout, log_shares, random))
-                progress((round_ * folds + fold + 1) / (round_count * folds))
+                records = sample[seen] if seen.any() else sample
+                rounds[round_].append(train(records, layout, log_shares, random, effort.steps))
+                progress((round_ * folds + fold + 1) / (effort.rounds * folds))
         return cls(layout, rounds, seed, (3 / len(sample)) ** 2)
 
     def predict(self, levels: np.ndarray) -> Predictions:

@@ -11,6 +11,7 @@ from scoring.records.conflict.ensemble import level_hashes, record_keys
 from scoring.records.conflict.inputs import Inputs
 from scoring.records.conflict.layout import Layout
 from scoring.records.conflict.model import Evidence, Model
+from scoring.records.conflict.training import Effort
 
 
 class Judged(NamedTuple):
@@ -30,16 +31,14 @@ class Group:
     is_sampled: bool
 
     @classmethod
-    def fit(
-        cls, variables: pd.DataFrame, layout: Layout, *, records: int, rounds: int, seed: int, progress: Progress
-    ) -> Self:
-        """Fit on at most so many records, evenly spaced in the order of their hashes and not of the file."""
-        sample = layout.encode(variables.iloc[evenly(np.argsort(keys_of(variables, layout, seed)), records)])
-        return cls(Model.fit(sample, layout, rounds, seed, progress), sample, len(sample) < len(variables))
+    def fit(cls, variables: pd.DataFrame, layout: Layout, *, effort: Effort, seed: int, progress: Progress) -> Self:
+        """Fit on a sample of the records, evenly spaced in the order of their hashes and not of the file."""
+        sample = layout.encode(variables.iloc[evenly(np.argsort(keys_of(variables, layout, seed)), effort.records)])
+        return cls(Model.fit(sample, layout, effort, seed, progress), sample, len(sample) < len(variables))
 
     def judge(self, inputs: Inputs) -> Judged:
         layout = self.model.layout
-        levels = layout.encode(inputs.variables)
+        levels = layout.encode(inputs.variables.filter(items=layout.names))
         excused = levels.copy()
         for field, name in enumerate(layout.names):
             if name in inputs.excused:

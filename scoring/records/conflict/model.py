@@ -10,6 +10,7 @@ from scoring.progress import Progress
 from scoring.records.conflict.ensemble import Ensemble, Predictions
 from scoring.records.conflict.implications import implications, is_implied
 from scoring.records.conflict.layout import Layout
+from scoring.records.conflict.training import Effort
 
 DOUBT_WEIGHT = 0.5
 """Where the rest of the record leaves many values open, an unlikely one says less."""
@@ -59,10 +60,10 @@ class Model:
     """For each level, the log of the share of its holders in which it is the fault."""
 
     @classmethod
-    def fit(cls, sample: np.ndarray, layout: Layout, rounds: int, seed: int, progress: Progress) -> Self:
+    def fit(cls, sample: np.ndarray, layout: Layout, effort: Effort, seed: int, progress: Progress) -> Self:
         counts = layout.count(sample)
         shares = (counts + 0.5) / (len(sample) + 0.5 * np.diff(layout.starts)[layout.level_fields])
-        ensemble = Ensemble.fit(sample, layout, np.log(shares, dtype=np.float32), rounds, seed, progress)
+        ensemble = Ensemble.fit(sample, layout, np.log(shares, dtype=np.float32), effort, seed, progress)
         predicted = ensemble.predict(sample)
         usual = layout.count(sample, np.exp(predicted.log_probability)) / np.maximum(counts, 1)
         model = cls(

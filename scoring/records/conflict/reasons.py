@@ -78,15 +78,18 @@ class Reasons:
         numbers, suspicions = pd.factorize(pd.Series(self._suspicions(judged, different), dtype=object))
         own_values = cache(inputs.own_values)
         own_keys = cache(lambda name: own_values(name).keys)
-        explanations: list[Explanation] = []
-        explanation_of = np.empty(len(rows), np.intp)
-        for number, alike in pd.Series(rows).groupby(numbers[positions]).indices.items():
-            names = self._names(suspicions[number])
-            _, variants = distinct_rows(np.column_stack([own_keys(name)[rows[alike]] for name in names]))
-            explanation_of[alike] = variants + len(explanations)
-            for row in rows[alike[np.unique(variants, return_index=True)[1]]]:
-                own = [own_values(name).phrase(row) for name in names]
-                explanations.append(self._explanation(suspicions[number], own, inputs))
+        names = [self._names(suspicion) for suspicion in suspicions]
+        numbers = numbers[positions]
+        keys = np.zeros((len(rows), max(map(len, names))), np.int64)
+        for number, alike in pd.Series(rows).groupby(numbers).indices.items():
+            for place, name in enumerate(names[number]):
+                keys[alike, place] = own_keys(name)[rows[alike]]
+        _, explanation_of = distinct_rows(np.column_stack([numbers, keys]))
+        _, first = np.unique(explanation_of, return_index=True)
+        explanations = [
+            self._explanation(suspicions[number], [own_values(name).phrase(row) for name in names[number]], inputs)
+            for number, row in zip(numbers[first], rows[first], strict=True)
+        ]
         return explanations, explanation_of
 
     def _suspicions(self, judged: Judged, chosen: np.ndarray) -> list[Suspicion]:

@@ -28,12 +28,26 @@ RUNNING_DECAY = 0.98
 """A value's usual probability is averaged over about the last 50 batches, so it follows the network as it learns."""
 
 
-def train(levels: np.ndarray, layout: Layout, log_shares: np.ndarray, random: np.random.Generator) -> Network:
+@dataclass(frozen=True)
+class Effort:
+    """How much work goes into one group of columns."""
+
+    records: int = 100_000
+    """Fitting uses at most this many, which bounds its time and the model's size."""
+    rounds: int = 2
+    """Each round has other folds, so a record's prediction is the mean of this many networks."""
+    steps: int = 400
+    """Of training, for a table that is neither small nor large."""
+
+
+def train(
+    levels: np.ndarray, layout: Layout, log_shares: np.ndarray, random: np.random.Generator, steps: int = Effort.steps
+) -> Network:
     """Maximise the likelihood of every field by Adam, with a rate that warms up and then falls to nothing."""
     embedding_rows = 2 * len(layout.traits)
     weights = initial_weights(layout, random)
     optimiser = Adam(weights)
-    rates = learning_rates(len(levels))
+    rates = learning_rates(len(levels), steps)
     soundness = Soundness(layout, np.exp(log_shares), np.ones(len(log_shares)), int(UNWEIGHTED_SHARE * len(rates)))
     with_dropout = Parametrisation(layout, log_shares, FIELD_DROPOUT, UNIT_DROPOUT)
     for rate, batch in zip(rates, batches(levels, layout, len(rates), random), strict=True):
@@ -52,10 +66,10 @@ def initial_weights(layout: Layout, random: np.random.Generator) -> np.ndarray:
     return weights
 
 
-def learning_rates(records: int) -> list[float]:
+def learning_rates(records: int, usual_steps: int = Effort.steps) -> list[float]:
     """Each step's rate, for twenty passes over a small table and 1.5 over a large one. More would learn the faults."""
     per_pass = records / BATCH_SIZE
-    steps = int(max(min(40, 10 + records), min(20 * per_pass, 400), 1.5 * per_pass))
+    steps = int(max(min(40, 10 + records), min(20 * per_pass, usual_steps), 1.5 * per_pass))
     return [LEARNING_RATE * min(1, (step + 1) / WARM_UP_STEPS, 2 * (1 - step / steps)) for step in range(steps)]
 
 

@@ -248,7 +248,7 @@ def find_node_counts(sample: Sample) -> None:
                 if c.hints_at("nodes_positive") and not share_of(c.numbers < 4, c.numbers < 90, FEWEST_ROWS) < 0.2
             ]
         )
-        or sole([c for c in unnamed if any(_is_examined(e, c) and _are_counted_together(e, c) for e in counts)])
+        or sole([c for c in unnamed if any(_are_counted_together(e, c) and _is_examined(e, c) for e in counts)])
     )
     others = [column for column in counts if column not in positive]
     named = [c for c in others if c.hints_at("nodes_examined") and not (sample.shows_relations and _is_flag(c))]
@@ -294,6 +294,7 @@ def _is_examined(column: SampledColumn, positive: SampledColumn) -> bool:
 
 def _are_counted_together(examined: SampledColumn, positive: SampledColumn) -> bool:
     """Whether the positive nodes are missing, or a code, just where none were examined."""
+    if not ("98" in positive.shares or examined.adjoins([positive])):
+        return False
     none_examined, has_no_count = ~(_counted(examined) > 0), np.isnan(_counted(positive))
-    is_tied = min(share_of(has_no_count, none_examined, fewest=5), share_of(none_examined, has_no_count)) >= 0.9
-    return is_tied and (examined.adjoins([positive]) or positive.share("98") > 0)
+    return min(share_of(has_no_count, none_examined, fewest=5), share_of(none_examined, has_no_count)) >= 0.9

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from scoring import ConflictDetector
 from scoring.records.conflict import detector as detector_module
+from scoring.records.conflict.training import Effort
 from tests.clinic import clinic, spoil
 from tests.shared_data import shared_file
 
@@ -86,7 +87,7 @@ def test_ids_and_pandas_own_missing_values_change_nothing():
 
 
 def test_a_large_table_is_fitted_on_a_sample_and_scored_in_chunks(monkeypatch):
-    monkeypatch.setattr(detector_module, "SAMPLE", 300)
+    monkeypatch.setattr(detector_module, "FIRST_EFFORT", Effort(records=300))
     table = clinic(900)
     fault = spoil(table, "prostate", 1, code="C56")
     whole = ConflictDetector().fit(table).anomaly_score(table)

@@ -13,6 +13,7 @@ from scoring.messages import Message
 from scoring.records.relations.near_misses import Neighbours, shared_start
 from scoring.records.relations.relation import Check, Relation
 from scoring.records.relations.variables import MISSING, Variable, Variables
+from scoring.records.rules.shapes import shape
 
 RARER = 8
 """A misspelling is at least this many times rarer than the right spelling."""
@@ -37,9 +38,9 @@ class Correction(NamedTuple):
 class Spelling(Relation, frozen=True, kw_only=True, dict=True):
     """A column's established values and long words, with their counts.
 
-    A code with a digit has right neighbours (C50.3, C50.4), so only a letter for a digit that looks like it counts. So
-    has a short word in a place where established values differ by one slip (Stage IIIA, Stage IIIB), and there only a
-    character counts that the place never has.
+    A code with a digit has right neighbours (C50.3, C50.4), so only a letter for a digit that looks like it counts, and
+    only where established codes have no letter. A short word has them too where established values differ by one slip
+    (Stage IIIA, Stage IIIB), and there only a character counts that the place never has.
 
         firmness = 3.5 + log(common / rare) / 2 + log(length / 6) + log(near misses / rare values) / 2
 
@@ -106,6 +107,10 @@ class Spelling(Relation, frozen=True, kw_only=True, dict=True):
         return Neighbours(self.established)
 
     @cached_property
+    def _shapes(self) -> set[str]:
+        return {shape(value, any_length=False) for value in self.established}
+
+    @cached_property
     def _near_words(self) -> Neighbours:
         return Neighbours(self.words)
 
@@ -133,7 +138,8 @@ class Spelling(Relation, frozen=True, kw_only=True, dict=True):
     def _is_typo(self, usual: str, value: str) -> bool:
         word, place = _slipped_word(usual, value)
         if not word.isalpha():
-            return usual.translate(_LOOKALIKES) == value.translate(_LOOKALIKES)
+            looks_alike = usual.translate(_LOOKALIKES) == value.translate(_LOOKALIKES)
+            return looks_alike and shape(value, any_length=False) not in self._shapes
         if len(word) >= LONG_WORD:
             return True
         if place in self.alphabets and len(usual) >= LONG_WORD:

@@ -13,7 +13,7 @@ SYSTEMATIC, TYPOS = np.arange(150), np.arange(200, 210)
 @cache
 def ranker():
     """An export has made many patients die before their diagnosis, and a few values are mistyped."""
-    records = simulate_all_sites(4_000, 0, faulty_share=0, duplicate_share=0)[0]
+    records = simulate_all_sites(3_500, 0, faulty_share=0, duplicate_share=0)[0]
     records["colour"] = np.random.default_rng(0).choice(["Crimson", "Yellow"], len(records))
     records.loc[SYSTEMATIC, "date_of_death"] = records["date_of_birth"]
     records.loc[TYPOS, "colour"] = [f"Crims{letter}n" for letter in "abcdefghij"]

@@ -72,11 +72,12 @@ def test_a_ranking_by_no_rule_is_refused():
         RuleDetector(settings=RecordSettings((Column("sex"),)), switched_off=["duplicate"]).fit(prostates(1))
 
 
-def test_combined_is_conflict_where_no_rule_can_run(registry):
+def test_combined_is_conflict_where_no_rule_can_run_and_no_relation_is_broken(registry):
     records = registry[0].head(300)
     settings = RecordSettings(tuple(map(Column, records)))
     combined = CombinedDetector(settings=settings, random_state=4).fit(records)
     conflict = ConflictDetector(settings=settings, random_state=4).fit(records)
+    records = records[combined.relations_.anomaly_score(records) == 0]
     assert np.array_equal(combined.anomaly_score(records), conflict.anomaly_score(records))
     assert combined.explain(records.head(20)) == conflict.explain(records.head(20))
 

@@ -79,3 +79,8 @@ def test_a_rare_code_beside_its_like_is_no_slip():
 def test_one_wrong_key_may_be_struck_throughout():
     *_, last = with_a_column(["carcinoma"] * 50 + ["lymphoma"] * 50 + ["cxrcinomx"]).item_explanations()
     assert last.proposed == (("text", "carcinoma"),)
+
+
+@pytest.mark.parametrize(("other", "is_slip"), [("19", True), ("A7", False)])
+def test_a_letter_for_a_digit_is_a_slip_only_where_codes_have_none(other, is_slip):
+    assert bool(with_a_column(["08"] * 90 + [other] * 50 + ["xx"] * 9 + ["O8"]).scores[-1]) == is_slip

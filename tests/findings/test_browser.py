@@ -2,6 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.findings.workbooks import filled_in, packed, unpacked
 from tests.running import PATIENCE
 
 REVIEWED = """
@@ -59,3 +60,19 @@ def test_an_analyst_turns_a_pattern_into_a_rule_and_sends_corrections(product, b
     assert 'again",sent,' in download.value.path().read_text()
     page.get_by_role("link", name="Since the previous extract").click()
     arrive_at("Remaining: 4.")
+
+    page.get_by_role("link", name="Queries", exact=True).click()
+    page.get_by_text("Who gets which queries").wait_for()
+    page.get_by_label("The column that names the reporter").select_option("hospital")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("link", name="H/2").wait_for()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the workbooks").click()
+    arrive_at("Queries not sent: 0. Sent: 4.")
+    assert download.value.suggested_filename == "queries.zip"
+    books = unpacked(download.value.path().read_bytes())
+    back = packed({name: filled_in(book, {"A4": ["Corrected", "L", "A slip"]}) for name, book in books.items()})
+    page.get_by_label("alone or as a zip").set_input_files({"name": "back.zip", "mimeType": "", "buffer": back})
+    page.get_by_role("button", name="Upload").click()
+    arrive_at("Sent: 3. Overdue: 0. Answered: 1.")
+    expect(page.get_by_text("A slip")).to_be_visible()

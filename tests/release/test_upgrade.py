@@ -1,6 +1,8 @@
 """What a release stored opens whole. Each `format-N` folder was made by `freeze.py` with that release's code."""
 
+import csv
 import gzip
+import io
 import json
 import re
 import subprocess
@@ -103,6 +105,8 @@ def differences(before, after, path=""):
     if path.endswith("/rules/"):
         # The built-in rules are the release's. A source stores its own, and which it has switched off.
         before, after = ([rule for rule in rules if rule["own"] or not rule["is_on"]] for rules in (before, after))
+    if path.endswith("/corrections/") and isinstance(before, str):
+        before, after = (list(csv.DictReader(io.StringIO(table))) for table in (before, after))
     if isinstance(before, dict) and isinstance(after, dict):
         for name, value in before.items():
             yield from differences(value, after.get(name, "(absent)"), f"{path} {name}")

@@ -53,8 +53,9 @@ class Registry:
         first = make_extract(self.manager, simulated(60)[0])
         judge(self.expert, make_worklist(self.manager, first), "implausible", count=1)
         self.source = Index(first).extract.source
-        # So that even the first pages compare two extracts that both have verdicts from earlier ones.
-        make_extract(self.manager, simulated(60, seed=1)[0], source=self.source)
+        # So that even the first pages compare two extracts that both have findings, and verdicts from earlier ones.
+        second = make_extract(self.manager, simulated(60, seed=1)[0], source=self.source)
+        judge(self.expert, make_worklist(self.manager, second), "implausible", count=1)
         self.clients = {user: Client(headers={"Host": "localhost"}) for user in (self.manager, self.expert)}
         for user, client in self.clients.items():
             client.force_login(user)

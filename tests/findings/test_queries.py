@@ -221,6 +221,15 @@ def test_a_hidden_column_still_splits_the_lists_but_its_values_stay_out(admin, e
     assert list(unpacked(split.getvalue())) == ["corrections-H_2.csv", "corrections-H1.csv"]
 
 
+def test_a_dropped_columns_right_values_go_with_the_last_extract_that_had_it(admin, extract, send, take):
+    take(filled_in(send()[H2], {"A3": ["Corrected", "C56"], "A4": ["Corrected", "L"]}))
+    source = make_extract(admin, records().drop(columns="laterality"), source=extract.source).source
+    source.column_uses["laterality"] = "dropped"
+    source.save()
+    delete_extract(actor=admin, extract=extract)
+    assert sorted(Reply.objects.values_list("right_value", flat=True)) == ["", "C56"]
+
+
 def test_a_reply_goes_to_the_expert_who_asked_unless_a_study_blinds_them(
     analyst, extract, expert, make_user, send, take, replies, pages_of, api_of
 ):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
@@ -87,7 +88,7 @@ def _take(actor: User, extract: Extract, queries: Sequence[Query], matches: list
         receipt.changed = len(intake.statuses)
         if receipt.changed or receipt.replies:
             statuses = sorted(set(intake.statuses.values()))
-            counts = {"findings": receipt.changed, "replies": receipt.replies}
+            counts: dict[str, Any] = {"findings": receipt.changed, "replies": receipt.replies}
             STATUS_SET.record(actor, extract, source=extract.source, statuses=statuses, **counts)
     return receipt
 

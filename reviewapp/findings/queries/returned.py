@@ -72,7 +72,7 @@ class _Reader:
 
     def read(self, file: File, name: str, depth: int) -> None:
         with naming_file(name, applies=bool(name)), local_copy(file) as path:
-            if _is_archive(path):
+            if self._is_archive(path):
                 self._read_archive(path, depth + 1)
                 return
             self.files += 1
@@ -84,6 +84,18 @@ class _Reader:
             for columns in tables:
                 self.returned.rows += self._rows(columns, name)
 
+    def _is_archive(self, path: Path) -> bool:
+        """A workbook is a zip too, and counts towards what the upload may unpack to."""
+        try:
+            if not is_zipfile(path):
+                return False
+            with ZipFile(path) as archive:
+                self.unpacked_bytes += sum(member.file_size for member in archive.infolist())
+                LIMITS.check("unpacked_bytes", self.unpacked_bytes)
+                return {"mimetype", "[Content_Types].xml"}.isdisjoint(archive.namelist())
+        except DAMAGED_ARCHIVE:
+            raise damaged_archive() from None
+
     def _read_archive(self, path: Path, depth: int) -> None:
         LIMITS.check("archives", depth)
         try:
@@ -91,8 +103,6 @@ class _Reader:
                 members = [member for member in archive.infolist() if is_content(member.filename)]
                 if not members:
                     raise InputError("The archive is empty. Pack it again with its file.")
-                self.unpacked_bytes += sum(member.file_size for member in members)
-                LIMITS.check("unpacked_bytes", self.unpacked_bytes)
                 for member in members:
                     named = PurePosixPath(member.filename)
                     # Excel keeps a file “~$name” beside each that is open.
@@ -148,17 +158,6 @@ class _Reader:
     @cached_property
     def statuses(self) -> dict[str, Status]:
         return {word: Status(code) for word, code in _spellings((each.value, each.label) for each in Status).items()}
-
-
-def _is_archive(path: Path) -> bool:
-    """A workbook is a zip too."""
-    try:
-        if not is_zipfile(path):
-            return False
-        with ZipFile(path) as archive:
-            return {"mimetype", "[Content_Types].xml"}.isdisjoint(archive.namelist())
-    except DAMAGED_ARCHIVE:
-        raise damaged_archive() from None
 
 
 def _tables(path: Path) -> list[Table]:

@@ -112,7 +112,7 @@ class Reasons:
         return list(map(Suspicion._make, zip(*facts, clashes, strict=True)))
 
     def _names(self, suspicion: Suspicion) -> list[str]:
-        context = self.layout.trait_fields[list(suspicion.clash.context)] if suspicion.clash else []
+        context = self.layout.trait_fields[list(suspicion.clash.context if suspicion.clash else ())]
         return [self.layout.names[field] for field in (self.layout.level_fields[suspicion.level], *context)]
 
     def _explanation(self, suspicion: Suspicion, own: list[Message], inputs: Inputs) -> Explanation:

@@ -65,7 +65,7 @@ class Difference(Relation, frozen=True, kw_only=True):
 
     def check(self, variables: Variables) -> Check:
         terms = [_bounds(variables, name) for name in (self.result, self.start, self.end)]
-        miss = _miss(*terms, self.unit, self.rounding)
+        miss = _miss(terms, self.unit, self.rounding)
         firmness = log_odds(self.records, self.exceptions)
         if self.unit:
             slight = firmness * (_SLIGHT_OF_DATES if self.of_dates else _SLIGHT)
@@ -148,7 +148,7 @@ def _promising(terms: list[np.ndarray], unit: str, of_dates: np.ndarray) -> np.n
 
     Else a wide table has thousands: a column, its near copy, and any third that is mostly 0.
     """
-    miss = _miss(*terms, unit, "any")
+    miss = _miss(terms, unit, "any")
     fitting = np.flatnonzero((miss <= 0).sum(axis=1) > 3 * (miss > 0).sum(axis=1))
     if not len(fitting):
         return fitting
@@ -156,7 +156,7 @@ def _promising(terms: list[np.ndarray], unit: str, of_dates: np.ndarray) -> np.n
     is_whole = ~of_dates[fitting] & (not unit) & ~(np.array(terms) % 1 > 0).any(axis=(0, 1, 3))
 
     def missed_share(terms: list[np.ndarray]) -> np.ndarray:
-        miss = np.where(is_whole[:, None], _miss(*terms, unit, "exact"), _miss(*terms, unit, "any"))
+        miss = np.where(is_whole[:, None], _miss(terms, unit, "exact"), _miss(terms, unit, "any"))
         return (miss > 0).sum(axis=1) / np.maximum((~np.isnan(miss)).sum(axis=1), 1)
 
     own = missed_share(terms)
@@ -184,7 +184,7 @@ def learn_difference(variables: Variables, candidate: Terms) -> Difference | Non
     # Whole numbers that are one off are not a rounded sum, but days may be counted with both ends.
     is_whole = not (unit or of_dates or any((term[0] % 1).any() for term in terms))
     roundings = ["exact"] if is_whole else ["exact", "decimal"] if not (unit or of_dates) else ROUNDINGS
-    broken = {rounding: int(np.count_nonzero(_miss(*terms, unit, rounding) > 0)) for rounding in roundings}
+    broken = {rounding: int(np.count_nonzero(_miss(terms, unit, rounding) > 0)) for rounding in roundings}
     rounding = next(each for each in broken if broken[each] <= min(broken.values()) + _TIGHT_ENOUGH * records)
     if not records or broken[rounding] > MOST_EXCEPTIONS * records:
         return None
@@ -194,7 +194,7 @@ def learn_difference(variables: Variables, candidate: Terms) -> Difference | Non
         mixed = np.random.default_rng(0).permutation(np.argsort(terms[place][0]))
         paired = np.lexsort([term[0] for term in terms])
         others = [term[:, mixed if position == place else paired] for position, term in enumerate(terms)]
-        return float(np.mean(_miss(*others, unit, rounding) > 0))
+        return float(np.mean(_miss(others, unit, rounding) > 0))
 
     chance = min(chance_without(place) for place, name in enumerate(names) if name)
     if evidence(broken[rounding], records, chance) < evidence_needed(len(variables) ** 3 * len(DAYS) * len(ROUNDINGS)):
@@ -210,7 +210,7 @@ def learn_difference(variables: Variables, candidate: Terms) -> Difference | Non
         unit=unit,
         rounding=rounding,
         of_dates=of_dates,
-        gross=int(np.count_nonzero(_miss(*terms, unit, rounding) >= 1)),
+        gross=int(np.count_nonzero(_miss(terms, unit, rounding) >= 1)),
     )
 
 
@@ -231,7 +231,8 @@ def _allowed(start: np.ndarray, end: np.ndarray, unit: str, rounding: str) -> tu
     return (end[0] - start[1] - slack) / DAYS[unit] + below, (end[1] - start[0] + slack) / DAYS[unit] + above
 
 
-def _miss(result: np.ndarray, start: np.ndarray, end: np.ndarray, unit: str, rounding: str) -> np.ndarray:
+def _miss(terms: list[np.ndarray], unit: str, rounding: str) -> np.ndarray:
     """By how much each result lies outside what is allowed: at most 0 if it is within, and NaN if a term is missing."""
+    result, start, end = terms
     least, most = _allowed(start, end, unit, rounding)
     return np.maximum(least - result[0], result[0] - most)

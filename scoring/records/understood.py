@@ -34,10 +34,13 @@ from scoring.values.headers import header_words
 
 ESTIMATED = "estimated"
 """A date that is recorded, but of which no part can be relied on."""
-UNLISTED = {meaning: f"unlisted_{meaning}" for meaning in ("sex", "laterality", "basis")}
+UNLISTED = {meaning: f"unlisted_{meaning}" for meaning in ("sex", "laterality", "basis", "grade")}
 """The names under which a rule reads the codes of these meanings that the coding system lacks."""
 NONEXISTENT = {f"{event}_date": f"nonexistent_{event}" for event in ("birth", "diagnosis", "death", "last_contact")}
 """The names under which a rule reads the dates of these meanings that no calendar has."""
+_UNKNOWN_CODES = "ux9"
+_SITE_SPECIFIC_GRADES = "5abcdehlmst"
+"""NAACCR and oBDS have these for some sites, and SEER’s labels begin with T for T-cell."""
 _ITEMS_IN_MILLIMETRES = ("tumorsizesummary", "tumorgroesseinvasiv")
 """The sizes of NAACCR and oBDS."""
 _KNOWN_LENGTH = {"exact": len("2024-12-31"), "month": len("2024-12"), "year": len("2024")}
@@ -95,13 +98,19 @@ def sources_of(meaning: str, settings: RecordSettings) -> list[Source]:
     return sources + sources_of("reporting_source", settings) if meaning == "basis" else sources
 
 
+def other_dates(settings: RecordSettings) -> list[Column]:
+    """The shown columns of dates that have no meaning, such as that of an operation."""
+    return [column for column in settings.shown if column.holds_dates and not column.meaning]
+
+
 def unlisted_codes(source: Source, settings: RecordSettings) -> Source:
     """The single letters and digits in a source's column that its coding system lacks. U, X and 9 mean unknown."""
     column = settings.column(source.fields[0])
     listed = BUILT_IN_LISTS.get(settings.coding, {}).get(column.meaning)
     if not listed or column.codes:
         return NOTHING
-    known = {*map(code_key, listed), *(words_of_codes(column, settings) or ()), "u", "x", "9"}
+    known = {*map(code_key, listed), *(words_of_codes(column, settings) or ()), *_UNKNOWN_CODES}
+    known |= set(_SITE_SPECIFIC_GRADES * (column.meaning == "grade"))
 
     def read(value: str) -> str:
         key = code_key(value)

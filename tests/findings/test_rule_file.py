@@ -59,6 +59,15 @@ def test_an_edited_file_changes_its_rules_and_keeps_those_that_cannot_run(api, p
     assert list(OwnRule.objects.values_list("message", flat=True)) == ["Größer", "No ward."]
 
 
+def test_a_rule_that_was_changed_at_its_source_changes_its_copy(admin, api, url, upload):
+    other = make_extract(admin, records().head(40), name="other.csv")
+    filed = RULE | {"id": api.post(url("records:api-rules"), RULE).json()["id"]}
+    upload(file_of(filed), of=other)
+    counts = upload(file_of(filed | ELSEWHERE), of=other).json()
+    assert (counts["added"], counts["changed"]) == (0, 1)
+    assert upload(file_of(filed, filed), of=other).json()["added"] == 1
+
+
 def test_the_command_says_which_rule_did_not_run(tmp_path):
     records().to_csv(tmp_path / "records.csv", index=False)
     (tmp_path / "rules.json").write_bytes(file_of(ELSEWHERE).read())

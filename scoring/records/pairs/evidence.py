@@ -11,7 +11,7 @@ from scoring.partners import Pairing, Partners
 from scoring.records.items import record_names
 from scoring.records.pairs.differences import differences_between, worded
 from scoring.records.rules.detector import rule_weight, trust
-from scoring.records.rules.families.pairs import PAIRS, PairRule
+from scoring.records.rules.families.pairs import SUSPICIONS, PairRule
 from scoring.records.rules.family import Hits
 from scoring.records.settings import RecordSettings
 
@@ -41,7 +41,6 @@ def partners_of(
 
 
 def _pairings(frame: pd.DataFrame, settings: RecordSettings, table: pd.DataFrame) -> list[Pairing]:
-    suspicions = {rule.key: Message(rule.message) for rule in PAIRS.rules}
     rows, partners = table.index.to_numpy(), table["partner"].to_numpy()
     names = [""] * len(table)
     if settings.naming_columns:
@@ -49,7 +48,7 @@ def _pairings(frame: pd.DataFrame, settings: RecordSettings, table: pd.DataFrame
         names = [name if name != own_name else "" for own_name, name in zip(own, other, strict=True)]
     differences = differences_between(frame, settings, rows, partners)
     return [
-        Pairing(tuple(each.column for each in found), suspicions[key], _named(name, partner), worded(found))
+        Pairing(tuple(each.column for each in found), SUSPICIONS[key], _named(name, partner), worded(found))
         for key, name, partner, found in zip(table["rule"], names, partners.tolist(), differences, strict=True)
     ]
 

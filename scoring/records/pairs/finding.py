@@ -85,6 +85,7 @@ class _Table:
         one, other = self.patients[pairs].T
         of_one_patient = (one == other) & (one >= 0)
         own = pairs[of_one_patient]
-        are_two = (self.tumours.counts(own) == Count.TWO) | self.tumours.sides_differ(own)
+        counts = self.tumours.counts(own)
+        are_two = (counts == Count.TWO) | (counts == Count.ONE_BUT_RECORDED_APART) | self.tumours.sides_differ(own)
         possible[of_one_patient] &= ~are_two & ~self.tumours.are_over_a_year_apart(own)
         return possible

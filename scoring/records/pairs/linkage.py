@@ -18,14 +18,14 @@ from scoring.records.pairs.sums import terms_of_sums
 
 LEAST_ODDS = 10
 SURE_ODDS = 150
-"""Pairs that reach these odds on their own tell how many duplicates the table has."""
+"""Pairs that reach these odds tell how many duplicates the table has."""
 LEAST_WEIGHT = 11.0
 """A table of a few dozen rows is too small to show how its columns depend on each other."""
 
 SLIP = 3.5
 """What a difference costs: about one value in thirty differs between two registrations of a tumour."""
 CHANGE = 1.0
-"""The cost where one record lacks the value, the column may change, or the difference follows from another."""
+"""The cost where one value is missing or vaguer, the column may change, or the difference follows from another."""
 FOLLOWS = 0.5
 """A column follows from its parents if they leave less than this share of its entropy."""
 COLUMNS_FOR_A_SLIP = 15
@@ -45,9 +45,22 @@ def linked_pairs(fields: list[Field], size: int, may_be_one: Filter) -> np.ndarr
     pairs = model.candidates(max(chance + np.log(LEAST_ODDS / size), LEAST_WEIGHT))
     pairs = pairs[may_be_one(pairs)]
     weights = model.weights(pairs)
-    expected = 1 + int(np.sum(weights >= chance + np.log(SURE_ODDS)))
+    expected = _expected_duplicates(weights - chance, any(field.column.holds_dates for field in fields))
     linked = np.flatnonzero(weights >= max(chance + np.log(LEAST_ODDS / min(expected, size)), LEAST_WEIGHT))
     return pairs[linked[np.argsort(-weights[linked], kind="stable")]]
+
+
+def _expected_duplicates(log_odds: np.ndarray, has_dates: bool) -> int:
+    """Takes the odds if one is expected. The sure pairs raise the number, which makes further ones sure.
+
+    Without dates only the first count. Clinical values depend on each other in more ways than the weights allow for.
+    """
+    expected = 1
+    while True:
+        sure = 1 + int(np.sum(log_odds >= np.log(SURE_ODDS / expected)))
+        if sure == expected or not has_dates:
+            return sure
+        expected = sure
 
 
 class _Model:
@@ -81,8 +94,9 @@ class _Model:
     def weights(self, pairs: np.ndarray) -> np.ndarray:
         first, second = pairs.T
         weights = np.zeros(len(pairs))
-        for values, surprise in zip(self.features, self.surprises, strict=True):
-            weights += np.minimum(surprise[first], surprise[second]) * (values[first] == values[second])
+        agreements = (agrees for field in self.fields for agrees in field.agreement(pairs))
+        for agrees, surprise in zip(agreements, self.surprises, strict=True):
+            weights += np.minimum(surprise[first], surprise[second]) * agrees
         for number, field in enumerate(self.fields):
             weights -= np.where(
                 self._slipped(number, pairs), SLIP, CHANGE * (field.codes[first] != field.codes[second])
@@ -108,8 +122,12 @@ class _Model:
 
     def _slipped(self, number: int, pairs: np.ndarray) -> np.ndarray:
         field = self.fields[number]
-        one, other = field.codes[pairs].T
-        slipped = (one != other) & (one != 0) & (other != 0) & (not field.may_change)
+        slipped = np.zeros(len(pairs), bool)
+        if field.may_change:
+            return slipped
+        for part in field.parts:
+            one, other = part[pairs].T
+            slipped |= (one != other) & (one != 0) & (other != 0)
         for cause in self.causes[number]:
             slipped &= np.equal(*self.fields[cause].codes[pairs].T)
         return slipped

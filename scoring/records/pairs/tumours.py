@@ -8,6 +8,7 @@ import pandas as pd
 
 from scoring.oncology import tumour_codes
 from scoring.oncology.multiple_primaries import Tumour, count_of
+from scoring.records.pairs.comparison import UNSPECIFIC_TYPES
 from scoring.records.settings import RecordSettings
 from scoring.records.understood import ESTIMATED, NOTHING, Understood, sources_of
 from scoring.values import dates
@@ -44,7 +45,7 @@ class Tumours:
 
     def differences(self, pairs: np.ndarray) -> np.ndarray:
         """In how many they differ of the day of diagnosis, the side, and the place with its histology."""
-        kind = _compared(self._place, pairs) | _compared(self._histology, pairs)
+        kind = _compared(self._place, pairs, _sites_differ) | _compared(self._histology, pairs, _types_differ)
         return np.sum([_compared(self._diagnosed, pairs, _dates_differ), self.sides_differ(pairs), kind], axis=0)
 
     def are_over_a_year_apart(self, pairs: np.ndarray) -> np.ndarray:
@@ -73,6 +74,15 @@ def _compared(facts: Coded, pairs: np.ndarray, differ: Callable[[str, str], bool
 
 def _dates_differ(one: str, other: str) -> bool:
     return ESTIMATED not in (one, other) and not (one.startswith(other) or other.startswith(one))
+
+
+def _sites_differ(one: str, other: str) -> bool:
+    one, other = one.removesuffix(".9"), other.removesuffix(".9")
+    return not (one.startswith(other) or other.startswith(one))
+
+
+def _types_differ(one: str, other: str) -> bool:
+    return one not in UNSPECIFIC_TYPES and other not in UNSPECIFIC_TYPES
 
 
 def _site(topography: str, icd10: str) -> str:

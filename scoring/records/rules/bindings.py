@@ -7,16 +7,25 @@ from scoring.oncology.meanings import CODINGS, MEANINGS
 from scoring.records.classifications import TNM_MEANINGS, classifications
 from scoring.records.rules.facts import Fact
 from scoring.records.rules.family import Binding, BuiltInRule
-from scoring.records.settings import RecordSettings
+from scoring.records.settings import Column, RecordSettings
 from scoring.records.understood import (
     NONEXISTENT,
     NOTHING,
     UNLISTED,
     Source,
+    date_in,
     nonexistent_dates,
+    other_dates,
     sources_of,
     unlisted_codes,
 )
+
+OTHER_DATE, OTHER_CLINICAL_DATE, NONEXISTENT_OTHER = _OF_OTHER_DATES = (
+    "other_date",
+    "clinical_date",
+    "nonexistent_other",
+)
+"""The names under which a rule reads each of the `other_dates`."""
 
 
 class Bindings:
@@ -29,6 +38,7 @@ class Bindings:
             self._sources[name] = list(map(nonexistent_dates, self._sources[meaning]))
         self._sources |= {"coding": [_constant(settings.coding)], "today": [_constant(today)]}
         self._classifications = classifications(settings)
+        self._other_dates = [_other_date(column, settings) for column in other_dates(settings)]
         self._facts: dict[tuple[Fact, tuple[Source, ...]], Source] = {}
 
     def of(self, rule: BuiltInRule) -> list[Binding]:
@@ -47,12 +57,14 @@ class Bindings:
         """Why a rule has no binding."""
         if lacking := rule.lacking(self._settings):
             return lacking
-        choices = [*self._choices(rule), *(each.own for each in self._classifications), self._at(0)]
+        choices = [*self._choices(rule), *(each.own for each in self._classifications), self._at(0), *self._other_dates]
         needed = (rule.family.facts[name] for name in rule.needs)
         facts = [fact for fact in needed if all(self._fact(fact, chosen) is NOTHING for chosen in choices)]
         if not facts:
             return Message("Its columns belong to different TNM classifications.")
-        label = Message(MEANINGS[meaning := facts[0].meanings[0]])
+        if (meaning := facts[0].meanings[0]) in _OF_OTHER_DATES:
+            return Message("No column holds a further date, such as that of an operation.")
+        label = Message(MEANINGS[meaning])
         if meaning not in self._settings.meanings:
             return Message("No column has the meaning “%(meaning)s”.", meaning=label)
         if self._settings.coding not in CODINGS:
@@ -62,9 +74,11 @@ class Bindings:
     def _choices(self, rule: BuiltInRule) -> Iterator[dict[str, Source]]:
         """A source for each meaning. Second columns go together, as a second morphology does with its behaviour."""
         needed = {meaning for name in (*rule.needs, *rule.optional) for meaning in rule.family.facts[name].meanings}
-        staged = [each.borrowed | each.own for each in self._classifications if needed & each.own.keys()]
+        sets = [each.borrowed | each.own for each in self._classifications if needed & each.own.keys()]
+        if not needed.isdisjoint(_OF_OTHER_DATES):
+            sets = self._other_dates
         for position in range(max((len(self._sources.get(meaning, ())) for meaning in needed), default=0) or 1):
-            yield from (self._at(position) | each for each in (staged or [{}]))
+            yield from (self._at(position) | each for each in (sets or [{}]))
 
     def _at(self, position: int) -> dict[str, Source]:
         return {meaning: of[position if position < len(of) else 0] for meaning, of in self._sources.items() if of}
@@ -76,6 +90,12 @@ class Bindings:
         if fact.meanings and not present:
             return NOTHING
         return self._facts.setdefault((fact, inputs), Source(present[0].fields if present else (), fact.read, inputs))
+
+
+def _other_date(column: Column, settings: RecordSettings) -> dict[str, Source]:
+    date = date_in(column.name, settings)
+    clinical = date if column.role == "clinical" else NOTHING
+    return {OTHER_DATE: date, OTHER_CLINICAL_DATE: clinical, NONEXISTENT_OTHER: nonexistent_dates(date)}
 
 
 def _constant(value: str) -> Source:

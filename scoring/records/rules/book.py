@@ -16,7 +16,7 @@ from scoring.records.rules.families.pairs import PairRule
 from scoring.records.rules.family import Binding, BuiltInRule, Check, Hits
 from scoring.records.rules.rule import Rule
 from scoring.records.settings import RecordSettings
-from scoring.records.understood import Understood
+from scoring.records.understood import Understood, other_dates
 
 
 class RuleBook:
@@ -46,7 +46,8 @@ class RuleBook:
     @property
     def columns(self) -> list[str]:
         """The columns that the rules may read."""
-        built_in = self.settings.with_any_meaning if self.built_in else []
+        dates = (column.name for column in other_dates(self.settings))
+        built_in = [*self.settings.with_any_meaning, *dates] if self.built_in else []
         return list(
             dict.fromkeys(
                 [*built_in, *(name for rule in self.own for name in with_date_parts(rule.columns, self.settings))]

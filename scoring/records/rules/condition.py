@@ -215,13 +215,17 @@ def _check_interval(condition: Condition) -> None:
         )
 
 
+def _position(bound: str, day_order: str) -> float:
+    return quantity(day if len(day := written_date(bound, day_order)) == len("2020-12-31") else bound)
+
+
 def _check_bounds(condition: Condition) -> None:
     bounds = condition.values
     if (
         condition.other
         or len(bounds) != 2
         or not all(map(_is_bound, bounds))
-        or quantity(bounds[0]) > quantity(bounds[1])
+        or all(_position(bounds[0], order) > _position(bounds[1], order) for order in ("day-first", "month-first"))
     ):
         raise InputError(
             "The condition on “%(column)s” needs two numbers or dates, the lower first.", column=condition.column

@@ -13,6 +13,8 @@ from scoring.ranker import Ranker
 from scoring.reading import Report, Table
 from scoring.records.kind import RecordDataset
 from scoring.records.pairs.blocking import NEIGHBOURS, neighbours
+from scoring.records.pairs.comparison import fields_of
+from scoring.records.settings import Column
 from scoring.records.withholding import with_column_uses
 from scoring.runner import load_files, score_files
 from scoring.simulate.registry import simulate_all_sites, simulate_registry
@@ -42,6 +44,7 @@ def with_copy(**changes):
 
 NEW = {"record_id": "T9", "patient_id": "P9"}
 LATER = {"record_id": "T9", "date_of_diagnosis": "2026-05-05", "tumour_size_mm": "77", "nodes_examined": "41"}
+VAGUE = {"topography": "C50.9", "icd10": "C50.9", "morphology": "8010/3", "laterality": "U", "grade": "U", "t": "X"}
 
 
 @pytest.mark.parametrize(
@@ -55,6 +58,7 @@ LATER = {"record_id": "T9", "date_of_diagnosis": "2026-05-05", "tumour_size_mm":
         (NEW | {"date_of_diagnosis": "2016-03-17"}, "duplicate"),
         (NEW | {"topography": "C50.9", "icd10": "C50.9"}, "duplicate"),
         (NEW | {"hospital": "H99", "vital_status": "dead", "date_of_last_contact": "2026-01-01"}, "duplicate"),
+        (NEW | VAGUE, "duplicate"),
         (NEW | LATER | {"topography": "C18.7", "icd10": "C18.7", "morphology": "8140/3"}, None),
         (LATER | {"morphology": "8520/3"}, "multiple-primary"),
         (LATER | {"laterality": "R"}, "multiple-primary-apart"),
@@ -67,6 +71,20 @@ LATER = {"record_id": "T9", "date_of_diagnosis": "2026-05-05", "tumour_size_mm":
 def test_each_kind_of_pair_fails_its_own_rule(changes, rule):
     records, row = with_copy(**changes)
     assert found(loaded(records)) == ({(row, 400): rule} if rule else {})
+
+
+def test_two_tumours_of_one_colon_on_one_day_are_no_duplicate():
+    alone = clean().drop_duplicates("patient_id", keep=False)
+    row = alone.query("topography == 'C18.7' and morphology == '8140/3'").index[0]
+    second = clean().loc[[row]].assign(record_id="T9", topography="C18.2", icd10="C18.2")
+    assert found(loaded(pd.concat([clean(), second], ignore_index=True))) == {(row, 400): "multiple-primary-apart"}
+
+
+def test_near_dates_and_a_swapped_day_and_month_agree():
+    days = pd.DataFrame({"day": ["2020-03-01", "2020-02-27", "2020-01-03", "2020-07-09", "2020-03"]})
+    [field] = fields_of(days, [Column("day", "unscored", "date")])
+    agreement = np.transpose(field.agreement(np.array([[0, 1], [0, 2], [0, 3], [1, 4]])))
+    assert agreement.astype(int).tolist() == [[1, 1, 0], [1, 1, 1], [1, 0, 0], [1, 0, 0]]
 
 
 def test_a_patient_s_id_may_repeat_for_another_tumour_and_a_missing_id_names_nobody():

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from scoring.oncology.codings import SYSTEMS
-from scoring.oncology.meanings import CODINGS
+from scoring.oncology.meanings import CODINGS, MEANINGS
 from scoring.records.rules import BUILT_IN, RuleBook
 from scoring.records.rules.built_in import current_keys
 from scoring.records.rules.family import Check
@@ -94,6 +94,11 @@ WRONG = {
     "benign-spread": "topography=C18.7 morphology=8140/0 m=1",
     "invasive-stage-0": f"{BREAST} stage=0",
     "stage-unused": "stage=VII",
+    "grade-unused": "grade=7",
+    "nonexistent-other": "operation=31.02.2023",
+    "future-other": "operation=2091-01-01",
+    "other-before-birth": "birth_date=1960-01-09 operation=1911-01-01",
+    "other-after-death": "death_date=2020-01-09 operation=2020-02-01",
     "alive-with-death": "vital_status=Alive death_date=2020-01-31",
 }
 
@@ -154,7 +159,11 @@ IN_DIGITS["naaccr"] = IN_DIGITS["encr"] | {
 
 
 def book_for(meanings, coding):
-    return RuleBook(RecordSettings(tuple(Column(name, meaning=key) for key, name in meanings.items()), coding=coding))
+    columns = (
+        Column(name, meaning=key) if key in MEANINGS else Column(name, "unscored", "date")
+        for key, name in meanings.items()
+    )
+    return RuleBook(RecordSettings(tuple(columns), coding=coding))
 
 
 def failures(record, coding="obds"):
@@ -180,6 +189,7 @@ def test_each_rule_finds_its_fault_alone(rule):
         ("vital_status=Alive death_date=2020-01", "alive-with-death"),
         ("icd10=D05.1 n=1", "in-situ-nodes"),
         ("icd10=D09.0 t=a n=0 m=0 stage=III", "stage-tnm"),
+        ("vital_status=J last_contact_date=2020 death_date=2020 surgery=2019 radiation=2021", "other-after-death"),
         ("icd10=C5O.4", "icd10-unused"),
         ("topography=C5.4", "topography-unused"),
         ("morphology=850/3", "morphology-unused"),

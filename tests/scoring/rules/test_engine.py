@@ -83,6 +83,7 @@ def test_dates_compare_by_the_calendar_and_with_years(first, second):
         (Condition("a", "less_than", ("old",)),),
         (Condition("a", "less_than", ("1",), "b"),),
         (Condition("a", "differs_from"),),
+        (Condition("a", "is_outside", ("31.12.2020", "01.01.2000")),),
         (Condition("a", "later_by_more_than", ("1.5",), "b", "days"),),
         (Condition("a", "later_by_more_than", ("1",), "b"),),
         (Condition("a", "is_missing", ("1",)),),

@@ -8,8 +8,9 @@ from rest_framework.response import Response
 
 from reviewapp.accounts.access import caller
 from reviewapp.findings.api import IndexView
-from reviewapp.kinds.records.pairs.selectors import SUSPICIONS, pairs_of, viewed_pairs
+from reviewapp.kinds.records.pairs.selectors import pairs_of, viewed_pairs
 from reviewapp.web.api import MessageField, validated
+from scoring.records.rules.families.pairs import SUSPICIONS
 
 
 class PairFilterSerializer(serializers.Serializer):

@@ -15,11 +15,9 @@ from reviewapp.kinds.records.pairs.stored import stored_pairs
 from reviewapp.kinds.records.rules.selectors import switched_off
 from reviewapp.review.models import Outcome
 from scoring.messages import Message
-from scoring.records.rules.families.pairs import PAIRS
+from scoring.records.rules.families.pairs import SUSPICIONS
 
 VIEWED = Action("pairs.viewed", _("Viewed duplicates and multiple primaries"), shows_scores=True, shows_records=True)
-
-SUSPICIONS = {rule.key: Message(rule.message) for rule in PAIRS.rules}
 
 
 class Record(NamedTuple):

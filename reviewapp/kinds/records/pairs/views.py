@@ -4,8 +4,9 @@ from django.shortcuts import render
 
 from reviewapp.accounts.access import SignedInRequest
 from reviewapp.findings.index import Index
-from reviewapp.kinds.records.pairs.selectors import SUSPICIONS, pairs_of, viewed_pairs
+from reviewapp.kinds.records.pairs.selectors import pairs_of, viewed_pairs
 from reviewapp.kinds.records.rules.views import records_page
+from scoring.records.rules.families.pairs import SUSPICIONS
 
 PAGE_SIZE = 50
 

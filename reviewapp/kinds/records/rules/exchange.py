@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple
-from uuid import UUID
+from uuid import UUID, uuid4, uuid5
 
 import numpy as np
 from django.db import transaction
@@ -69,7 +69,7 @@ def upload_rules(*, actor: User, index: Index, given: RuleFile) -> Uploaded:
         services.lock_rules(source)
         known = _KnownRules(source)
         for filed, rule in zip(given.rules, rules, strict=True):
-            row = known.take(filed.id, rule) or OwnRule(source=source)
+            row = known.take(filed.id, rule)
             if row.pk and _content(row.rule) == _content(rule):
                 continue
             if row.pk:
@@ -94,19 +94,24 @@ class _KnownRules:
     """A source's rules, of which each can stand for one rule of a file."""
 
     def __init__(self, source: Source) -> None:
+        self._source = source
         self._rules = {row: row.rule for row in selectors.own_rules(source)}
 
-    def take(self, public_id: UUID | None, rule: Rule) -> OwnRule | None:
-        """The rule with this id, or else one with these conditions, best with the same words."""
+    def take(self, public_id: UUID | None, rule: Rule) -> OwnRule:
+        """The rule with this id or its earlier copy, or else one with these conditions, best with the same words.
+
+        A new copy's id follows from its original's, so that a later file can change it.
+        """
+        copy_id = uuid5(public_id, str(self._source.public_id)) if public_id else None
+        ids = (public_id, copy_id)
         alike = [
-            row
-            for row, known in self._rules.items()
-            if row.public_id == public_id or known.conditions == rule.conditions
+            row for row, known in self._rules.items() if row.public_id in ids or known.conditions == rule.conditions
         ]
-        row = max(alike, key=lambda row: (row.public_id == public_id, row.message == rule.message), default=None)
-        if row:
+        if row := max(alike, key=lambda row: (row.public_id in ids, row.message == rule.message), default=None):
             del self._rules[row]
-        return row
+            return row
+        is_free = copy_id and not OwnRule.objects.filter(public_id=copy_id).exists()
+        return OwnRule(source=self._source, public_id=copy_id if is_free else uuid4())
 
 
 def _switched_off(source: Source) -> list[str]:

@@ -99,3 +99,8 @@ def _laterality(unlisted_laterality: str) -> Outcome:
 @CODES.warning("basis-unused", translatable("The coding system has no such code for the basis of diagnosis."))
 def _basis(unlisted_basis: str) -> Outcome:
     return _not_listed(unlisted_basis, "basis")
+
+
+@CODES.warning("grade-unused", translatable("The coding system has no such code for the grade."))
+def _grade(unlisted_grade: str) -> Outcome:
+    return _not_listed(unlisted_grade, "grade")

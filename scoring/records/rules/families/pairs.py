@@ -73,5 +73,7 @@ RECORDED_APART = _rule(
     strength=0.2,
 )
 
+SUSPICIONS = {rule.key: Message(rule.message) for rule in PAIRS.rules}
+
 COUNTED_TWICE = {REPEATED_ROW, REPEATED_ID, DUPLICATE, MULTIPLE_PRIMARY}
 """The rules whose pairs probably count one tumour twice."""

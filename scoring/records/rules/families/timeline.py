@@ -6,6 +6,7 @@ import numpy as np
 
 from scoring.messages import Message, translatable
 from scoring.oncology.notation import OLDEST
+from scoring.records.rules.bindings import NONEXISTENT_OTHER, OTHER_CLINICAL_DATE, OTHER_DATE
 from scoring.records.rules.condition import quantity
 from scoring.records.rules.facts import FACTS, Fact, least, most
 from scoring.records.rules.family import Family, Fault, Outcome
@@ -35,7 +36,8 @@ def _life(status: str, *of_death: str) -> str:
 
 
 _FACTS = {
-    **{name: Fact((name,), _readable) for name in _DATES},
+    **{name: Fact((name,), _readable) for name in (*_DATES, OTHER_DATE, OTHER_CLINICAL_DATE)},
+    NONEXISTENT_OTHER: Fact((NONEXISTENT_OTHER,)),
     **{name: Fact((date,), lambda _, day: day, (name,), is_stated=True) for date, name in NONEXISTENT.items()},
     "stated_death_date": Fact(("death_date",), _readable, is_stated=True),
     "days_to_death": Fact(("days_to_death",)),
@@ -146,6 +148,35 @@ def _future_death(stated_death_date: str, today: str = "") -> Outcome:
 @TIMELINE.error("future-contact", translatable("The last contact is in the future."))
 def _future_contact(last_contact_date: str, today: str = "") -> Outcome:
     return _in_future(last_contact_date, today)
+
+
+@TIMELINE.error("nonexistent-other", translatable("A further date does not exist."))
+def _nonexistent_other(nonexistent_other: str) -> Outcome:
+    return _in_no_calendar(nonexistent_other)
+
+
+# What a further date means is not known. It may be of a planned visit, or of a relative.
+@TIMELINE.warning("future-other", translatable("A further date is in the future."))
+def _future_other(other_date: str, today: str = "") -> Outcome:
+    return _in_future(other_date, today)
+
+
+@TIMELINE.warning(
+    "other-before-birth",
+    translatable("A further date is before the date of birth."),
+    screen=lambda other_date, birth_date: _precedes(other_date, birth_date),
+)
+def _other_before_birth(other_date: str, birth_date: str) -> Outcome:
+    return Message("The date %(date)s is before the birth (%(other)s).", date=other_date, other=birth_date)
+
+
+@TIMELINE.warning(
+    "other-after-death",
+    translatable("A further clinical date is after the date of death."),
+    screen=lambda clinical_date, stated_death_date: _precedes(stated_death_date, clinical_date),
+)
+def _other_after_death(clinical_date: str, stated_death_date: str) -> Outcome:
+    return Message("The date %(date)s is after the death (%(other)s).", date=clinical_date, other=stated_death_date)
 
 
 def _disagrees(age: Coded, born: Coded, event: Coded) -> np.ndarray:

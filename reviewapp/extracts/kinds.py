@@ -158,6 +158,8 @@ class Kind:
     """The attribute that an answer is compared with. When it changes, the answer stays and its outcome follows."""
     likeness_rules: Collection[str] = ()
     """The rules whose `pairs` rest on shown values alone, and on how rare those are."""
+    partner_labels: Mapping[str, str] = field(default_factory=dict)
+    """For each rule of its `pairs`, the words before the other item's name in a correction list."""
     demo: Callable[[], Demo] | None = None
     item_template: str = "review/_fields.html"
     stylesheet: str = ""

@@ -64,7 +64,8 @@ def compare_with_previous(after: Index) -> Comparison:
             entries.append(Entry(Fate.GONE, finding, [], None))
             continue
         row, verdict = later[finding.verdict.standing_id]
-        fate = fate_of(row, verdict, after)
+        is_still_paired = finding.partners and row in current and current[row].partners
+        fate = Fate.REMAINS if is_still_paired else fate_of(row, verdict, after)
         listed = current.pop(row, finding) if fate == Fate.REMAINS else finding
         entries.append(Entry(fate, listed, changes_between(old[finding.row], new[row]), row))
     entries += [Entry(Fate.NEW, finding, [], row) for row, finding in current.items()]

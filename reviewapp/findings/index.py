@@ -23,7 +23,11 @@ class Index(StoredIndex):
         current = self.verdicts.current
         return pd.DataFrame({"fingerprint": [verdict.fingerprint for verdict in current.values()]}, list(current))
 
-    def tally(self, rows: np.ndarray) -> dict[str, int]:
-        """How many `items` these are, and how many of them are `finding`, `clear`, `unsure` and `unjudged`."""
-        counts = np.bincount(self.verdicts.outcomes[rows], minlength=len(Outcome)).tolist()
+    def tally(self, rows: np.ndarray, pair_rule: str = "") -> dict[str, int]:
+        """How many `items` these are, and how many of them are `finding`, `clear`, `unsure` and `unjudged`.
+
+        An answer on a pair counts only for the rule that it was asked for.
+        """
+        outcomes = self.verdicts.outcomes_in_pairs(pair_rule) if pair_rule else self.verdicts.outcomes
+        counts = np.bincount(outcomes[rows], minlength=len(Outcome)).tolist()
         return {"items": len(rows)} | {name.lower(): count for name, count in zip(Outcome.names, counts, strict=True)}

@@ -34,7 +34,7 @@ class Finding:
     """The fields that the expert saw and that are not hidden since, as this extract writes them."""
     kind: Kind
     partners: dict[str, str]
-    """By the key of each rule that it was found to fail with another record, that record's name."""
+    """For each rule that it was found to fail with other records, what those are to it, and their names."""
     answered_on: Item
     """`item`, or the first item of its pair."""
 
@@ -121,7 +121,8 @@ def partners_of(index: Index, outcomes: Sequence[str] = (Outcome.FINDING,)) -> d
     for first, second, rule in pairs:
         for own, other in ((first, second), (second, first)):
             name = ids[other] if ids[other] not in ("", ids[own]) else gettext("row %(row)s") % {"row": other + 1}
-            partners[own][rule] = f"{partners[own][rule]}, {name}" if rule in partners[own] else name
+            label = gettext(index.extract.kind.partner_labels[rule])
+            partners[own][label] = f"{partners[own][label]}, {name}" if label in partners[own] else name
     return partners
 
 

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import numpy as np
 import pandas as pd
 import pytest
 from django.urls import reverse
@@ -10,6 +11,7 @@ from reviewapp.audit.models import AuditEntry
 from reviewapp.dashboard.study.evidence import Evidence
 from reviewapp.dashboard.study.methods import paragraphs
 from reviewapp.extracts.services import delete_extract
+from reviewapp.findings.comparison import compare_with_previous
 from reviewapp.findings.index import Index
 from reviewapp.kinds.records.rules.models import SwitchedOff
 from reviewapp.rankings import parts
@@ -81,7 +83,7 @@ def found(listed):
     return lambda extract: {each["source_id"]: each["values"] for each in listed("findings:api-list", of=extract)}
 
 
-BOTH = {"FIRST": {"duplicate": "AGAIN"}, "AGAIN": {"duplicate": "FIRST"}}
+BOTH = {"FIRST": {"Duplicate of": "AGAIN"}, "AGAIN": {"Duplicate of": "FIRST"}}
 
 
 def test_both_records_are_shown_with_their_differences_and_answered_once(desk, extract, found, listed, pages, url):
@@ -164,8 +166,29 @@ def test_the_answer_on_a_pair_settles_no_other_doubt_and_hides_no_other_finding(
         asked.append(bool((item := desk.item())["partner"]))
         desk.answer(item, "implausible")
     assert asked == [False, True]
-    assert {"duplicate": "FIRST", "nodes_positive": "9"}.items() <= found(extract)["AGAIN"].items()
+    assert {"Duplicate of": "FIRST", "nodes_positive": "9"}.items() <= found(extract)["AGAIN"].items()
     assert list(Index(extract).verdicts.decided) == [extract.item_count - 1]
+    mended = make_extract(admin, registry(morphology="8500/3"), source=extract.source)
+    assert [entry.fate for entry in compare_with_previous(Index(mended)).entries] == ["remains", "remains"]
+
+
+def test_an_answer_on_a_pair_counts_only_for_its_rule(desk, extract):
+    desk.answer(desk.item(), "plausible")
+    index, rows = Index(extract), np.arange(extract.item_count)
+    assert [index.tally(rows, rule)["clear"] for rule in ("duplicate", "repeated-id", "")] == [2, 0, 0]
+
+
+@pytest.mark.parametrize(("answer", "asked"), [("plausible", 3), ("implausible", 2)])
+def test_a_third_pair_is_asked_unless_it_follows_from_two_findings(admin, analyst, expert, api_of, answer, asked):
+    records = registry()
+    third = records.tail(1).assign(record_id="THIRD", patient_id="P0", hospital="H98")
+    extract = make_extract(admin, pd.concat([records, third]))
+    make_worklist(analyst, extract, "rules")
+    desk = Desk(api_of(expert), extract.source)
+    for _ in range(2):
+        desk.answer(desk.item(), answer)
+    make_extract(admin, pd.concat([records, third])[::-1], source=extract.source)
+    assert 2 + bool(desk.item()["partner"]) == asked
 
 
 def test_additions_are_compared_with_earlier_deliveries(admin, listed):

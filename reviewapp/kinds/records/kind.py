@@ -30,7 +30,7 @@ from scoring.records.learning import Learner
 from scoring.records.relations import RelationDetector
 from scoring.records.rules.counting import count_of, rule_count
 from scoring.records.rules.detector import DetectorWithRules
-from scoring.records.rules.families.pairs import DUPLICATE
+from scoring.records.rules.families.pairs import DUPLICATE, PARTNER_LABELS
 from scoring.records.value_labels import standard_word
 from scoring.rule_count import RuleCount
 from scoring.values.codes import value_key
@@ -130,6 +130,7 @@ RECORDS = RecordsKind(
     demo=simulated_registry,
     learner_type=Learner,
     likeness_rules=[DUPLICATE.key],
+    partner_labels=PARTNER_LABELS,
     ranks_in_parts=True,
     shows_rows_alone=True,
     tabs=[(_("Rules"), "records:rules"), (_("Relations"), "records:relations")],

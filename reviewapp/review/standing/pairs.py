@@ -44,6 +44,11 @@ class PairVerdicts:
     def outcome(self, pair: Pair) -> Outcome:
         return Outcome(self.current[pair].outcome) if pair in self.current else Outcome.UNJUDGED
 
+    def is_settled(self, pair: Pair) -> bool:
+        """Whether it is answered, or follows from two findings of its rule that share a third record."""
+        one, other = (self._found_with.get((pair.rule, row), set()) for row in (pair.first, pair.second))
+        return self.outcome(pair) in (Outcome.FINDING, Outcome.CLEAR) or bool(one & other)
+
     def counts(self, verdict: "RecordVerdict") -> bool:
         pair = self.about.get(verdict.lead_id)
         return pair in self.current and self.current[pair].lead_id == verdict.lead_id
@@ -62,6 +67,14 @@ class PairVerdicts:
     def _changed(self, halves: Halves, fields: Iterable[str]) -> bool:
         lasting = set(fields) - self._follow_up
         return any(self._verdicts.changed(row, verdict, lasting) for row, verdict in halves.items())
+
+    @cached_property
+    def _found_with(self) -> dict[tuple[str, int], set[int]]:
+        partners = defaultdict[tuple[str, int], set[int]](set)
+        for first, second, rule in (pair for pair, each in self.current.items() if each.outcome == Outcome.FINDING):
+            partners[rule, first].add(second)
+            partners[rule, second].add(first)
+        return partners
 
     @cached_property
     def _follow_up(self) -> set[str]:

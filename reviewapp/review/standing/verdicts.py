@@ -172,9 +172,18 @@ class StandingVerdicts:
 
     @cached_property
     def outcomes(self) -> np.ndarray:
-        """Each record's position in `Outcome`."""
+        """Each record's position in `Outcome`, as it was judged on its own."""
+        return self._outcomes({row: self._own(row) for row in self.history})
+
+    def outcomes_in_pairs(self, rule: str) -> np.ndarray:
+        """Each record's position in `Outcome`, as its pairs under this rule were judged."""
+        paired = {row for pair in self.on_pairs.current if pair.rule == rule for row in (pair.first, pair.second)}
+        return self._outcomes({row: [each for each in self.standing(row) if each.pair_rule == rule] for row in paired})
+
+    def _outcomes(self, standing: dict[int, list[RecordVerdict]]) -> np.ndarray:
+        said = {row: max(verdicts, key=_weight).outcome for row, verdicts in standing.items() if verdicts}
         outcomes = np.full(self.index.extract.item_count, Outcome.values.index(Outcome.UNJUDGED), np.int8)
-        outcomes[list(self.current)] = pd.Index(Outcome.values).get_indexer([v.outcome for v in self.current.values()])
+        outcomes[list(said)] = pd.Index(Outcome.values).get_indexer(list(said.values()))
         return outcomes
 
     def _overrules(self, row: int, later: RecordVerdict, earlier: RecordVerdict) -> bool:

@@ -4,6 +4,7 @@ A pair is two items, one for each record. The first leads: it alone is queued, a
 """
 
 from collections import Counter
+from collections.abc import Sequence
 
 import msgspec
 import numpy as np
@@ -27,14 +28,20 @@ PRESUMED_FINDINGS = 3
 _SIDES = ("first", "second")
 
 
-def write_pairs(path: str, data: ExtractData, ranked: pd.DataFrame) -> str:
-    """Store the pairs of a ranking's listed items, with all that a refill copies. Returns "" if there are none."""
+def write_pairs(path: str, data: ExtractData, ranked: pd.DataFrame, found: Sequence[Pair]) -> str:
+    """Store the pairs of a ranking's listed items, with all that a refill copies. Returns "" if there are none.
+
+    The ranking has each item's weightiest pair. The others that were `found` under the same rules follow these.
+    """
     if "pair_rule" not in ranked or (paired := ranked[ranked["pair_rule"].notna()]).empty:
         return ""
     rows = np.sort(paired[["row", "pair_partner"]].to_numpy(int), axis=1)
     pairs = pd.DataFrame(rows, columns=list(_SIDES))
     pairs = pairs.assign(**{name: paired[f"pair_{name}"].array for name in ("rule", "weight", "reason")})
-    pairs = pairs.drop_duplicates(list(_SIDES), ignore_index=True)
+    further = pd.DataFrame(found, columns=list(Pair._fields))
+    further = further[further["first"].isin(paired["row"]) & further["second"].isin(paired["row"])]
+    further = further.merge(pairs.drop(columns=list(_SIDES)).drop_duplicates("rule"), on="rule")
+    pairs = pd.concat([pairs, further] if len(further) else [pairs]).drop_duplicates(list(_SIDES), ignore_index=True)
     for own, other in (_SIDES, _SIDES[::-1]):
         keys = hash_texts([f"{row} beside {partner}" for row, partner in zip(pairs[own], pairs[other], strict=True)])
         pairs[f"{own}_key"] = list(map(fingerprint_text, keys.tolist()))
@@ -53,7 +60,7 @@ def with_pairs(worklist: Worklist, candidates: pd.DataFrame, verdicts: PairVerdi
         return candidates
     stored = read_table(worklist.pairs_path, [*Pair._fields, "weight", "first_key", "site"])
     pairs = map(Pair._make, stored[list(Pair._fields)].itertuples(index=False))
-    waiting = stored[[verdicts.outcome(pair) not in (Outcome.FINDING, Outcome.CLEAR) for pair in pairs]]
+    waiting = stored[[not verdicts.is_settled(pair) for pair in pairs]]
     said = Counter((pair.rule, verdict.outcome) for pair, verdict in verdicts.current.items())
     found = {rule: PRESUMED_FINDINGS + said[rule, Outcome.FINDING] for rule in set(waiting["rule"])}
     shares = {rule: count / (count + said[rule, Outcome.CLEAR]) for rule, count in found.items()}

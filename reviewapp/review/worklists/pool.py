@@ -6,6 +6,7 @@ import pandas as pd
 
 from reviewapp.accounts.models import Site
 from reviewapp.extracts.data import ExtractData, fingerprint_text
+from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.storage import read_rows, read_table, write_table
 from reviewapp.jobs.running import Run
 from reviewapp.rankings.selectors import read_explained, read_proposed, without_partners
@@ -24,7 +25,8 @@ def write_pool(run: Run, worklist: Worklist) -> None:
     ranked = without_partners(read_explained(ranking))
     folder = f"{worklist.prefix}/{run.token}"
     worklist.pool_path = write_table(f"{folder}/pool.parquet", _pool(data, ranked), ROWS_IN_A_GROUP)
-    worklist.pairs_path = write_pairs(f"{folder}/pairs.parquet", data, ranked)
+    pairs = data.kind.pairs(StoredIndex(worklist.extract))
+    worklist.pairs_path = write_pairs(f"{folder}/pairs.parquet", data, ranked, pairs)
     run.progress(0.3)
     write_learner(run, worklist, data, ranked)
     if ranking.shown_path and ranking.settings_id == worklist.settings_id and len(ranked) == ranking.listed_count:

@@ -181,6 +181,8 @@ def _check_nothing(condition: Condition) -> None:
 
 
 def _check_values(condition: Condition) -> None:
+    if not condition.values and not condition.other:
+        raise InputError("The condition on “%(column)s” has no value yet.", column=condition.column)
     if condition.other or not 0 < len(condition.values) <= MOST_VALUES or not all(map(str.strip, condition.values)):
         raise InputError(
             "The condition on “%(column)s” needs 1 to %(most)s values, and no other column.",

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from scoring.messages import Message
 from scoring.oncology.code_sets import Codes, topographies
 from scoring.oncology.labels import icd10_label, morphology_label, topography_label
-from scoring.oncology.organs import ORGANS
 from scoring.oncology.tumour_codes import ICD10_MARK
 
 MOST_ORGANS_NAMED = 4
@@ -28,7 +27,7 @@ def named_morphology(histology: str, behaviour: str = "") -> Message:
 
 def named_organs(sites: Codes) -> Message | None:
     """The organs of these topographies, if they are few."""
-    organs = sorted({code[:3] if topographies(code[:3]) <= sites or code not in ORGANS else code for code in sites})
+    organs = sorted({code[:3] if topographies(code[:3]) <= sites else code for code in sites})
     if len(organs) > MOST_ORGANS_NAMED:
         return None
     *others, named = map(named_place, organs)

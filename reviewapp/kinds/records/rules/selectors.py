@@ -109,7 +109,8 @@ def rule_lines(index: Index) -> list[Line]:
     lines = {rule: Line(rule, own.get(rule), rule.key not in off, book.blocked.get(rule)) for rule in (*own, *BUILT_IN)}
     for hits in all_hits(index, book):
         weak = is_practice(hits, index.extract)
-        lines[hits.rule] = lines[hits.rule]._replace(matching=index.tally(hits.rows), is_practice=weak)
+        matching = index.tally(hits.rows, hits.rule.key if hits.rule in book.pairs else "")
+        lines[hits.rule] = lines[hits.rule]._replace(matching=matching, is_practice=weak)
     return list(lines.values())
 
 

@@ -97,6 +97,19 @@ def _benign(behaviour: str, icd10: str, histology: str = "") -> Outcome:
 
 
 @DIAGNOSIS.warning(
+    "metastasis-icd10",
+    translatable("The ICD-10 code is of a metastasis, but the topography is of a primary tumour."),
+    about=lambda icd10: "C77" <= icd10[:3] <= "C79",
+)
+def _metastasis(icd10: str, topography: str, behaviour: str = "") -> Outcome:
+    return (behaviour not in ("6", "9") and topography[:3] not in ("C76", "C77", "C80")) and Message(
+        "The ICD-10 code is %(diagnosis)s, but the topography names a primary tumour in %(site)s.",
+        diagnosis=named_diagnosis(icd10),
+        site=named_place(topography),
+    )
+
+
+@DIAGNOSIS.warning(
     "icd10-other-type",
     translatable("The ICD-10 code names another type of tumour than the morphology."),
     convention_by="histology",

@@ -39,7 +39,13 @@ def _expected_ages(histology: str, place: str) -> tuple[int, int]:
 
 def _outside_expected_ages(age_at_diagnosis: Coded, histology: Coded, place: Coded) -> np.ndarray:
     expected = combine(lambda *codes: "{}/{}".format(*_expected_ages(*codes)), histology, place)
-    return (age_at_diagnosis.each(most) < expected.each(least)) | (age_at_diagnosis.each(least) > expected.each(most))
+    return _is_under(age_at_diagnosis, expected.each(least)) | (age_at_diagnosis.each(least) > expected.each(most))
+
+
+def _is_under(age: Coded, limit: np.ndarray | int) -> np.ndarray:
+    """A negative age has a rule of its own."""
+    oldest = age.each(most)
+    return (oldest >= 0) & (oldest < limit)
 
 
 @MORPHOLOGY.warning(
@@ -65,7 +71,7 @@ def _age(age_at_diagnosis: str, histology: str, place: str = "", behaviour: str 
     "age-site",
     translatable("A child has a tumour of an organ of adults, and no morphology says which."),
     about=lambda histology, implied_behaviour: not histology and implied_behaviour in ("", "3"),
-    screen=lambda age_at_diagnosis: age_at_diagnosis.each(most) < types.ADULT,
+    screen=lambda age_at_diagnosis: _is_under(age_at_diagnosis, types.ADULT),
 )
 def _age_at_site(age_at_diagnosis: str, place: str, histology: str = "", implied_behaviour: str = "") -> Outcome:
     return sites_of_place(place) <= topographies(types.ORGANS_OF_ADULTS) and Message(

@@ -74,6 +74,14 @@ RECORDED_APART = _rule(
 )
 
 SUSPICIONS = {rule.key: Message(rule.message) for rule in PAIRS.rules}
+PARTNER_LABELS = {
+    REPEATED_ROW.key: translatable("Same record as"),
+    REPEATED_ID.key: translatable("Same id as"),
+    DUPLICATE.key: translatable("Duplicate of"),
+    PATIENT_DIFFERS.key: translatable("Other sex or date of birth than"),
+    MULTIPLE_PRIMARY.key: translatable("One tumour with"),
+    RECORDED_APART.key: translatable("Counts as one with"),
+}
 
 COUNTED_TWICE = {REPEATED_ROW, REPEATED_ID, DUPLICATE, MULTIPLE_PRIMARY}
 """The rules whose pairs probably count one tumour twice."""

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from scoring.messages import Message, translatable
+from scoring.oncology.meanings import MEANINGS
 from scoring.oncology.notation import OLDEST
 from scoring.records.rules.bindings import NONEXISTENT_OTHER, OTHER_CLINICAL_DATE, OTHER_DATE
 from scoring.records.rules.condition import quantity
@@ -102,52 +103,58 @@ def _contact_after_death(last_contact_date: str, stated_death_date: str) -> Outc
     )
 
 
-def _in_no_calendar(date: str) -> Message:
-    return Message("The date %(date)s does not exist.", date=date)
+def _named(date: str, meaning: str) -> Message:
+    if not meaning:
+        return Message("The date %(date)s", date=date)
+    return Message("“%(meaning)s” (%(date)s)", meaning=Message(MEANINGS[meaning]), date=date)
+
+
+def _in_no_calendar(date: str, meaning: str = "") -> Message:
+    return Message("%(date)s does not exist.", date=_named(date, meaning))
 
 
 @TIMELINE.error("nonexistent-birth", translatable("The date of birth does not exist."))
 def _nonexistent_birth(nonexistent_birth: str) -> Outcome:
-    return _in_no_calendar(nonexistent_birth)
+    return _in_no_calendar(nonexistent_birth, "birth_date")
 
 
 @TIMELINE.error("nonexistent-diagnosis", translatable("The date of diagnosis does not exist."))
 def _nonexistent_diagnosis(nonexistent_diagnosis: str) -> Outcome:
-    return _in_no_calendar(nonexistent_diagnosis)
+    return _in_no_calendar(nonexistent_diagnosis, "diagnosis_date")
 
 
 @TIMELINE.error("nonexistent-death", translatable("The date of death does not exist."))
 def _nonexistent_death(nonexistent_death: str) -> Outcome:
-    return _in_no_calendar(nonexistent_death)
+    return _in_no_calendar(nonexistent_death, "death_date")
 
 
 @TIMELINE.error("nonexistent-contact", translatable("The date of last contact does not exist."))
 def _nonexistent_contact(nonexistent_last_contact: str) -> Outcome:
-    return _in_no_calendar(nonexistent_last_contact)
+    return _in_no_calendar(nonexistent_last_contact, "last_contact_date")
 
 
-def _in_future(date: str, today: str) -> Outcome:
-    return first_day(date) > last_day(today) and Message("The date %(date)s is in the future.", date=date)
+def _in_future(date: str, today: str, meaning: str = "") -> Outcome:
+    return first_day(date) > last_day(today) and Message("%(date)s is in the future.", date=_named(date, meaning))
 
 
 @TIMELINE.error("future-birth", translatable("The date of birth is in the future."))
 def _future_birth(birth_date: str, today: str = "") -> Outcome:
-    return _in_future(birth_date, today)
+    return _in_future(birth_date, today, "birth_date")
 
 
 @TIMELINE.error("future-diagnosis", translatable("The date of diagnosis is in the future."))
 def _future_diagnosis(diagnosis_date: str, today: str = "") -> Outcome:
-    return _in_future(diagnosis_date, today)
+    return _in_future(diagnosis_date, today, "diagnosis_date")
 
 
 @TIMELINE.error("future-death", translatable("The date of death is in the future."))
 def _future_death(stated_death_date: str, today: str = "") -> Outcome:
-    return _in_future(stated_death_date, today)
+    return _in_future(stated_death_date, today, "death_date")
 
 
 @TIMELINE.error("future-contact", translatable("The last contact is in the future."))
 def _future_contact(last_contact_date: str, today: str = "") -> Outcome:
-    return _in_future(last_contact_date, today)
+    return _in_future(last_contact_date, today, "last_contact_date")
 
 
 @TIMELINE.error("nonexistent-other", translatable("A further date does not exist."))

@@ -20,6 +20,7 @@ ROLES = Roles(
     {
         "text": translatable("The report’s text"),
         "id": translatable("Report id"),
+        "line": translatable("Line number within the report"),
         "patient": translatable("Patient id"),
         "er": translatable("Coded ER status"),
         "pr": translatable("Coded PR status"),
@@ -34,6 +35,7 @@ ROLES = Roles(
         "er": Headers("(?:er|ер)(?:status)?", r"\b(?:er|ер)\b|strogen|естроген"),
         "pr": Headers("(?:pr|pgr|пр)(?:status)?", r"\b(?:pr|pg\s?r|пр)\b|progesteron|прогестерон"),
         "id": Headers("id", rf"(?:report|befund|document|note|case|accession)\s?{NUMBERED}\b ^file\s?(?:name)?$"),
+        "line": Headers(rf"(?:text|note|report)?(?:line|zeilen?|ред|seq|sequence|segment){NUMBERED}? setid"),
         "patient": headers.PATIENT,
         "text": Headers("text|текст", "text$|текст ^(?:report|befund|bericht|note|епикриза)$"),
     },

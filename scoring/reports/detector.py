@@ -14,10 +14,11 @@ from scoring.messages import Message
 from scoring.order import seeded_hash
 from scoring.progress import Progress, no_progress, part_of
 from scoring.reports.calibration import Scaling
-from scoring.reports.combining import combined
+from scoring.reports.combining import ceilings, combined
+from scoring.reports.evidence import Evidence, evidence
 from scoring.reports.generated import write_reports
-from scoring.reports.mentions import Report, scanned
 from scoring.reports.statuses import EQUIVOCAL, MARKERS, NOT_STATED, STATUSES, WORDS, contradicts
+from scoring.reports.structure import Structured, structured
 
 READ_AT_ONCE = 2_000
 CALIBRATION_REPORTS = 400
@@ -28,6 +29,9 @@ MIXED_FROM = 0.2
 """A report is mixed if a second status has more than this probability."""
 HELD_OUT = 4
 """One labelled report in so many calibrates a trained model, and does not train it."""
+
+Reading = tuple[np.ndarray, float, tuple[str, ...]]
+"""Of one marker: each status's probability before calibration, the ceiling of the confidence, and the `Evidence`."""
 
 
 @dataclass(kw_only=True, eq=False)
@@ -45,7 +49,7 @@ class ReportDetector(OnePassDetector):
     learns = True
 
     @abstractmethod
-    def _mention_probabilities(self, reports: Sequence[Report]) -> np.ndarray:
+    def _mention_probabilities(self, reports: Sequence[Structured]) -> np.ndarray:
         """For each mention of these reports, the probability of each status."""
 
     def _train(self, labelled: pd.DataFrame, progress: Progress) -> pd.DataFrame:
@@ -55,15 +59,20 @@ class ReportDetector(OnePassDetector):
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
         self.check_parameters()
         labelled = data.assign(label="" if labels is None else labels.to_numpy())
-        self.read_: dict[str, np.ndarray] = {}
+        self.read_: dict[str, list[Reading]] = {}
         unused = self._train(labelled[labelled["label"] != ""], part_of(progress, 0, 0.9))
         self.scalings_ = self._calibration(unused)
         progress(1)
         return self
 
     def extract(self, data: pd.DataFrame, progress: Progress = no_progress) -> pd.DataFrame:
-        """Each item's `status`, the `confidence` in it, the probability that it is `positive`, and if it is `mixed`."""
-        raw = self._probabilities(data, progress)
+        """Each item's `status`, the `confidence` in it, the probability that it is `positive`, and its `Evidence`.
+
+        It is `mixed` if the report also points to another status, and `doubted` if text is unaccounted for.
+        """
+        readings = self._readings(data, progress)
+        raw = _probabilities(readings)
+        ceiling = np.array([ceiling for _, ceiling, _ in readings])
         best = raw.argmax(axis=1)
         confidence = raw.max(axis=1, initial=0)
         silent = best == STATUSES.index(NOT_STATED)
@@ -71,17 +80,18 @@ class ReportDetector(OnePassDetector):
         mixed = ~silent & (np.sort(raw[:, :-1], axis=1)[:, -2] > MIXED_FROM)
         # Generated reports never contradict themselves, so calibration is too kind to those that do.
         scaled = np.where(mixed, np.minimum(scaled, confidence), scaled)
+        scaled = np.minimum(scaled, ceiling)
         positive = np.where(best == 0, scaled, (1 - scaled) * raw[:, 0] / (1 - confidence).clip(1e-9))
         status = pd.Categorical.from_codes(best, list(STATUSES))
-        return pd.DataFrame(
-            {"status": status, "confidence": scaled.round(4), "positive": positive.round(4), "mixed": mixed}
-        )
+        read = pd.DataFrame({"status": status, "confidence": scaled.round(4), "positive": positive.round(4)})
+        found = pd.DataFrame([found for *_, found in readings], columns=list(Evidence._fields), dtype="str")
+        return read.assign(mixed=mixed, doubted=ceiling < 1).join(found)
 
     def assess(self, data: pd.DataFrame) -> Assessment:
-        """The details are the `status`, `confidence` and `positive` of `extract`."""
+        """The details are the `status`, `confidence`, `positive` and `Evidence` of `extract`."""
         read = self.extract(data)
         percents = (100 * read["confidence"]).astype(int)
-        columns = [data["marker"], read["status"], data["coded"], percents, read["mixed"]]
+        columns = [data["marker"], read["status"], data["coded"], percents, read["mixed"], read["doubted"]]
         positions: dict[tuple[Any, ...], int] = {}
         cases = zip(*(column.tolist() for column in columns), strict=True)
         case_of = np.array([positions.setdefault(case, len(positions)) for case in cases], np.intp)
@@ -89,21 +99,21 @@ class ReportDetector(OnePassDetector):
         confidence = read["confidence"]
         scores = np.where(contradiction > 0, 1 + contradiction * confidence, 1 - confidence).round(5)
         explanations = [Explanation((), _reason(*case)) for case in positions]
-        details = {name: read[name].array for name in ("status", "confidence", "positive")}
+        details = {name: read[name].array for name in ("status", "confidence", "positive", *Evidence._fields)}
         return Assessment(scores, explanations, case_of, details)
 
-    def _probabilities(self, data: pd.DataFrame, progress: Progress = no_progress) -> np.ndarray:
-        """Each item's probabilities before calibration. A text is read once, however often it is asked about."""
+    def _readings(self, data: pd.DataFrame, progress: Progress = no_progress) -> list[Reading]:
+        """Each item's reading. A text is read once, however often it is asked about."""
         texts = data["text"].tolist()
         new = [text for text in dict.fromkeys(texts) if text not in self.read_]
         for start in range(0, len(new), READ_AT_ONCE):
             part = new[start : start + READ_AT_ONCE]
-            reports = list(map(scanned, part))
-            self.read_.update(zip(part, combined(reports, self._mention_probabilities(reports)), strict=True))
+            reports = list(map(structured, part))
+            probabilities = combined(reports, self._mention_probabilities(reports))
+            self.read_.update(zip(part, map(_readings_of, reports, probabilities), strict=True))
             progress((start + len(part)) / len(new))
         markers = map(MARKERS.index, data["marker"].tolist())
-        rows = [self.read_[text][marker] for text, marker in zip(texts, markers, strict=True)]
-        return np.array(rows).reshape(-1, len(STATUSES))
+        return [self.read_[text][marker] for text, marker in zip(texts, markers, strict=True)]
 
     def _calibration(self, labelled: pd.DataFrame) -> dict[bool, Scaling]:
         """One scaling for “not stated”, under True, and one for the other statuses."""
@@ -112,7 +122,7 @@ class ReportDetector(OnePassDetector):
         generated = pd.DataFrame(rows, columns=["text", "marker", "label"], dtype=object)
         known = pd.concat([generated, labelled[list(generated)].astype(object)], ignore_index=True)
         weights = np.where(known.index < len(generated), 1, LABEL_WEIGHT)
-        raw = self._probabilities(known)
+        raw = _probabilities(self._readings(known))
         statuses = np.array(STATUSES)[raw.argmax(axis=1)]
         right = statuses == known["label"].to_numpy()
         confidence = raw.max(axis=1)
@@ -123,16 +133,28 @@ class ReportDetector(OnePassDetector):
         return seeded_hash(hash_texts(labelled["text"]), self.random_state) % np.uint64(HELD_OUT) == 0
 
 
+def _readings_of(report: Structured, probabilities: np.ndarray) -> list[Reading]:
+    statuses = [STATUSES[best] for best in probabilities.argmax(axis=1).tolist()]
+    found = [tuple(evidence(report, *each)) for each in zip(MARKERS, statuses, strict=True)]
+    return list(zip(probabilities, ceilings(report, statuses), found, strict=True))
+
+
+def _probabilities(readings: list[Reading]) -> np.ndarray:
+    return np.array([probabilities for probabilities, *_ in readings]).reshape(-1, len(STATUSES))
+
+
 def _contradiction(status: str, coded: str) -> float:
     """How strongly a status contradicts the coded one: 0, 1, or a half if either is equivocal."""
     return contradicts(status, coded) * (0.5 if EQUIVOCAL in (status, coded) else 1)
 
 
-def _reason(marker: str, status: str, coded: str, percent: int, mixed: bool) -> Message:
+def _reason(marker: str, status: str, coded: str, percent: int, mixed: bool, doubted: bool) -> Message:
     values = {"marker": marker.upper(), "status": WORDS[status], "percent": percent}
     sentences = [Message("%(marker)s reads as %(status)s, with a confidence of %(percent)s%%.", **values)]
     if contradicts(status, coded):
         sentences.append(Message("The registry has it as %(coded)s.", coded=WORDS[coded]))
     if mixed:
         sentences.append(Message("The report also points to another status."))
+    elif doubted:
+        sentences.append(Message("The report holds something that this reading does not account for."))
     return Message("%(text)s", text=sentences)

@@ -18,6 +18,7 @@ from scoring.progress import Progress
 from scoring.reading import ReadOptions, Table
 from scoring.reports.columns import ROLES
 from scoring.reports.detector import ReportDetector
+from scoring.reports.evidence import Evidence
 from scoring.reports.files import read_reports
 from scoring.reports.rule_reader import RuleReader
 from scoring.reports.statuses import MARKERS
@@ -35,12 +36,12 @@ class ReportDataset(ColumnsDataset[ColumnSettings]):
     roles = ROLES
     detectors = with_plugins("scoring.reports.plugins", RuleReader, Cnn, BiGru, Svm)
     default_detector = RuleReader.name
-    output = ("reason", "marker", "status", "confidence", "coded")
+    output = ("reason", "marker", "status", "confidence", "coded", *Evidence._fields)
     assessed_at_once = 30_000
     """Reading takes most of the time, so the batches are small enough to show its progress."""
 
-    named_by_files = False
-    """Whether each report came as a text file. Its `id` is then the file's name, and not its number."""
+    named_by_id = False
+    """Whether reports came as text files or over several rows. The output then has their ids, and not their numbers."""
 
     @classmethod
     def read_file(cls, name: str, path: Path, options: ReadOptions, progress: Progress) -> Table:
@@ -54,7 +55,8 @@ class ReportDataset(ColumnsDataset[ColumnSettings]):
     @classmethod
     def load(cls, files: Tables, choices: Choices, given: ColumnSettings | None = None) -> Self:
         dataset = super().load(files, choices, given)
-        dataset.named_by_files = all(table.known.id_column for table in files.values())
+        were_joined = len(dataset.frames[REPORTS_TABLE]) < sum(len(table.frame) for table in files.values())
+        dataset.named_by_id = were_joined or all(table.known.id_column for table in files.values())
         return dataset
 
     @classmethod
@@ -99,7 +101,7 @@ class ReportDataset(ColumnsDataset[ColumnSettings]):
         return self.markers["label"]
 
     def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
-        ids = self._report_ids() if self.named_by_files else results.index // len(MARKERS) + 1
+        ids = self._report_ids() if self.named_by_id else results.index // len(MARKERS) + 1
         return results.assign(id=ids, source_id=self._report_ids(), **self.markers[["marker", "coded"]])
 
     def describe_results(self, output: pd.DataFrame, detector: Detector) -> Iterator[Message]:

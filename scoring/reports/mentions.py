@@ -1,11 +1,10 @@
 """Finds where a report names a marker. Markers that are named together share one mention."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from scoring.reports.spelling import folded, misspelt, regex
 from scoring.reports.statuses import ER, HER2, MARKERS, PR
-from scoring.reports.values import LEAD, NEAR, her2_value, receptor_value
+from scoring.reports.values import NEAR, her2_value, lead_before, receptor_value
 from scoring.reports.vocabulary import (
     AMPLIFIED,
     CONTROL,
@@ -25,7 +24,7 @@ ISH_REACH = 500
 _RECEPTOR = rf"(?:{misspelt('receptor')}|{misspelt('rezeptor')}|рецептор)\w{{0,8}}"
 _REST = rf"[^\W\d]{{0,16}}(?:-?~{_RECEPTOR})?"
 _SHORT_END = rf"(?:(?![^\W\d])(?![\d]{{1,2}}[a-z])|(?={VERDICT}))(?:[-\s](?:{_RECEPTOR}|status\b))?"
-_NAME = regex(rf"""\b(?=[eoöphcftdsiпфх])(?:
+_ANY_NAME = rf"""(?=[eoöphcftdsiпфх])(?:
      (?P<er>(?:o?{misspelt("estrogen")}|[öo]{misspelt("strogen")}|{misspelt("естроген")}){_REST}
         |(?P<short_er>er|ер)(?:α|-?alpha)?{_SHORT_END})
     |(?P<pr>(?:{misspelt("progesteron")}|{misspelt("прогестерон")}){_REST}
@@ -35,10 +34,13 @@ _NAME = regex(rf"""\b(?=[eoöphcftdsiпфх])(?:
         |(?:c[-\s.]{{0,3}})?erb[-\s]?[b8][-\s]?2|human~epidermal~growth~factor~receptor[-\s]{{0,2}}2)
     |(?P<ish>{ISH})
     |(?P<hormone>(?:hormon(?:e|al)?|хормон\w{{0,8}})-?~{_RECEPTOR}|рецепторн\w+\s+статус|хормонал\w+\s+статус)
-    |(?P<triple>(?:triple|tripel|тройно)(?=[-\s]{{0,2}}{NEGATIVE})))""")
+    |(?P<triple>(?:triple|tripel|тройно)(?=[-\s]{{0,2}}{NEGATIVE})))"""
+NAME = regex(rf"\b{_ANY_NAME}")
+_GAP_AND_NAME = regex(rf"\W{_ANY_NAME}")
+"""A search for the gap skips the insides of words, and so takes half the time."""
 _MARKERS_OF = {"er": (ER,), "pr": (PR,), "her2": (HER2,), "ish": (HER2,), "hormone": (ER, PR), "triple": MARKERS}
 _NAMED_WITH = regex(rf"""(?:\s?[,/&]~|[ ]{{1,2}}
-    |-?[\s.,]{{0,4}}(?:and|und|sowie|и|or|as~well~as)\b~(?:{FOR}\b~)?)""")
+    |-?[\s.,]{{0,4}}(?:and|und|sowie|и|n?or|oder|noch|или|нито|as~well~as)\b~(?:{FOR}\b~)?)""")
 _HYPHENATED = regex(rf"-{VERDICT}")
 _NAMED_AGAIN = regex(r"[-\s.,()/]{0,5}(?:(?:antigen|gene?|status|by|mittels|чрез|per)\b[-\s.(]{0,3}){0,2}")
 _HAS_VALUE = regex(rf"""[-\s:=(]{{0,3}}(?:(?:is|was|ist|е|by\sihc):?\s)?
@@ -51,6 +53,9 @@ _END_OF_CLAUSE = regex(rf"""[,;]|[.]\s(?!\d)|\b(?:{VERDICT}~(?:{SIGNAL}~)?{FOR}\
 _LOOKS_NAMED = regex(rf"\s?[-+:/(=,\d]|\s?{VERDICT}|\s(?:and|und|и|status|rece|реце)")
 _BY = regex(r"\b(?:by|or|mittels|чрез|in\sder)~$")
 _BY_ISH = regex(rf"[^\d;]{{0,30}}?(?:{AMPLIFIED}|\b(?:cep|cen|chr)\s?17|(?:by|mittels|чрез|in\sder)~(?:{ISH}))")
+_SPELT_OUT = regex(r"\s?\((?:er|ер)\b")
+_COUNTED = regex(r"[-\s](?:gene?[-\s]?)?(?:cop(?:y|ies)|signal|kopien|копия|сигнал)")
+_ENDS_LIST = regex(r"\s?(?:[.,;)\n]|$|(?:with|and|but|by|on|in|expression)\b)")
 _OF_GENE = regex(rf"{AMPLIFIED}~{FOR}~(?:the~)?$")
 
 
@@ -62,6 +67,8 @@ class Mention(NamedTuple):
     """It is about in-situ hybridisation, which settles HER2."""
     vague: bool = False
     """Such as “hormone receptors”, which may mean either."""
+    touching: bool = False
+    """Only a space joins two of its names, so they may not share a result."""
 
 
 class Report(NamedTuple):
@@ -71,9 +78,13 @@ class Report(NamedTuple):
 
 
 def scanned(original: str) -> Report:
+    """The mentions of a text as it stands, whatever its structure."""
     text = folded(original)
+    return grouped(text, find_names(original, text))
+
+
+def grouped(text: str, names: list[Mention]) -> Report:
     mentions: list[Mention] = []
-    names = list(_names(original, text))
     for place, name in enumerate(names):
         if mentions and _belongs_to(mentions[-1], name, text) and not _starts_anew(mentions[-1], names, place, text):
             mentions[-1] = _joined(mentions[-1], name, text)
@@ -82,19 +93,28 @@ def scanned(original: str) -> Report:
     return Report(text, [mention._replace(ish=_is_ish(mention, text)) for mention in mentions])
 
 
-def _names(original: str, text: str) -> Iterator[Mention]:
+def find_names(original: str, text: str) -> list[Mention]:
+    """Each name of a marker in the folded `text`."""
+    names: list[Mention] = []
     last_her2 = -ISH_REACH
-    for name in _NAME.finditer(text):
-        start, end = name.span()
+    for name in _GAP_AND_NAME.finditer(" " + text):
+        start, end = name.start(), name.end() - 1
         kind = str(name.lastgroup)
         # “er” is also a German pronoun, and “пр.” a Bulgarian abbreviation.
         short = name["short_er"] or name["short_pr"]
         if short and not original[start : start + 2].isupper() and not _LOOKS_NAMED.match(text, start + 2):
             continue
+        if kind == "hormone" and _SPELT_OUT.match(text, end):
+            continue
         if kind == "ish" and start - last_her2 >= ISH_REACH:
             continue
+        counted = kind == "her2" and _COUNTED.match(text, end)
+        # “7.4 HER2 copies” is a part of the result before it.
+        if counted and names and start - names[-1].end < NEAR and _is_ish(names[-1], text):
+            continue
         last_her2 = end if kind == "her2" else last_her2
-        yield Mention(start, end, _MARKERS_OF[kind], ish=kind == "ish", vague=kind == "hormone")
+        names.append(Mention(start, end, _MARKERS_OF[kind], kind == "ish" or bool(counted), vague=kind == "hormone"))
+    return names
 
 
 def _belongs_to(earlier: Mention, later: Mention, text: str) -> bool:
@@ -115,10 +135,18 @@ def _starts_anew(earlier: Mention, names: list[Mention], place: int, text: str) 
         return False
     if later.markers == (HER2,) and _HAS_SCORE.match(text, later.end):
         return True
+    touches = text[earlier.end : later.start].isspace()
+    if touches and len(earlier.markers) > 1 and not earlier.touching:
+        return True
     floor = max(0, earlier.start - NEAR)
-    lead = LEAD.search(text, floor, earlier.start)
-    if not ((lead and not lead["bare"]) or _AWAITED.search(text, floor, earlier.start)):
+    lead = lead_before(text, floor, earlier.start)
+    if lead and lead["bare"]:
+        # The word may be the result of the name before.
+        return touches and not (place > 1 and names[place - 2].end > lead.start() - NEAR // 2)
+    if not (lead or _AWAITED.search(text, floor, earlier.start)):
         return False
+    if touches and later.markers == (HER2,) and not _ENDS_LIST.match(text, later.end):
+        return True
     clause = _clause_after(names, place, text)
     if text[earlier.end : later.start].strip() not in ("", ","):
         return bool(_HAS_VALUE.match(clause))
@@ -142,7 +170,9 @@ def _clause_after(names: list[Mention], place: int, text: str) -> str:
 def _joined(earlier: Mention, later: Mention, text: str) -> Mention:
     closes = "(" in text[earlier.end : later.start] and text.startswith(")", later.end)
     markers = tuple(marker for marker in MARKERS if marker in earlier.markers + later.markers)
-    return Mention(earlier.start, later.end + closes, markers, earlier.ish or later.ish, earlier.vague and later.vague)
+    touching = earlier.touching or (markers != earlier.markers and text[earlier.end : later.start].isspace())
+    vague = earlier.vague and later.vague
+    return Mention(earlier.start, later.end + closes, markers, earlier.ish or later.ish, vague, touching)
 
 
 def _is_ish(mention: Mention, text: str) -> bool:

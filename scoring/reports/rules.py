@@ -3,19 +3,21 @@
 from itertools import pairwise, takewhile
 
 from scoring.reports import vocabulary as words
+from scoring.reports.clauses import clause_value
 from scoring.reports.mentions import Mention, Report
 from scoring.reports.spelling import regex
 from scoring.reports.statuses import EQUIVOCAL, HER2, NEGATIVE, NOT_STATED, POSITIVE
 from scoring.reports.values import (
     HINT,
-    LEAD,
     NEAR,
     NUMBER,
+    SIGN,
     TOSS_UP,
     WORD,
     Value,
     her2_score,
     her2_value,
+    lead_before,
     receptor_value,
     verdicts,
 )
@@ -29,11 +31,14 @@ UNREAD = 0.85
 """The trust in “not stated” where no rule finds a value, which may only be worded in an unknown way."""
 
 _OWN_VALUE = regex(rf"[-\s:=(/]{{0,4}}(?:{words.VERDICT}|[\d+<>])|\s?[:-]|{words.NO_RESULT}")
-_NEXT_TOPIC = regex(rf"""\b(?:{words.VERDICT}~and~{words.VERDICT}~{words.CONTROL}
+_NEXT_TOPIC = regex(rf"""\b(?=\w)(?:{words.VERDICT}~and~{words.VERDICT}~{words.CONTROL}
     |{words.OTHER_TOPIC}|{words.CONTROL}|{words.TEACHING}|{words.NO_RESULT})""")
 _NO_RESULT = regex(rf"\b{words.NO_RESULT}")
-_ASIDE_BEFORE = regex(rf"""\b(?:(?:{words.TEACHING}|{words.CONTROL})(?:[^.;\n]|(?<=for)\.|(?<=of)\.|(?<=,)\.){{0,50}}
-    |anti-?~(?:human~)?|(?:if|when|whether|falls|wenn|ако)\s(?:\w+\s){{0,2}})$""")
+_ASIDE_BEFORE = regex(rf"""\b(?=\w)(?:(?:{words.TEACHING}|{words.CONTROL})(?:[^.;\n]|(?<=for)\.|(?<=of)\.
+    |(?<=,)\.){{0,50}}
+    |anti-?~(?:human~)?|(?:rule\sout|r/o|query|exclude|ausschluss)\s|(?:if|when|whether|falls|wenn|ob|ако
+        |дали)\s(?:\w+\s){{0,3}}
+    |ab\s\d+\s?%\s(?:\w+\s){{1,5}})$""")
 _CONTROL_DONE = regex(
     rf"{words.CONTROL}[\s:]+(?:\w+\s){{0,2}}(?:{words.VERDICT}|adequate|present|appropriate)\)?[\s,]*$"
 )
@@ -41,13 +46,25 @@ _ASIDE_AFTER = regex(rf"""[\s:-]{{0,3}}(?:(?:is|are|wird)\s|се\s)?(?:{words.TE
     |(?:[-\s]{{1,2}}(?:targeted|directed|(?:replacement\s)?therap|treat))""")
 _IN_GENERAL = regex(rf"\b{words.GENERALITY}")
 _OF_OTHERS = regex(rf"""\s(?:{words.CONTROL}(?![\s:]+(?:is|are|was|were|mat|stain|{words.VERDICT}))
-    |or~(?:gene|non|{words.VERDICT})
+    |(?:if|when|means|wenn|falls|bedeutet|ако|когато|означава)\s|or~(?:gene|non|{words.VERDICT})
     |(?:metastatic~)?breast~cancer\b,|(?:\w+\s)?result~that)""")
 _SENTENCE_START = regex(r"(?s).*(?:[:;\n]|[.]\s(?!.{0,12}$))")
 _BRACKETED_ASIDE = regex(rf"\([^()]{{0,60}}\b(?:{words.TEACHING}|{words.CONTROL})[^()]{{0,60}}\)(?=\s?:)")
 # Expression assays give scores with decimals. Registries code the stain, so these count for less.
 _GENE_SCORE = regex(r"\sscore[\s:=]{1,3}\d{1,2}[.,]\d")
 _JOINT = regex(r"[\s,/]*(?:(?:and|und|bzw\.|и)\s+)?")
+_DENIAL = regex(r"""\b(?:not|\w+n['’]t|nicht|no\slonger|never|no|kein\w{0,2}|не\s(?:е|са|се)|neither|weder|нито|non)
+    [-\s](?:(?:an?|found|shown|appears?|seem|considered|to|be|been|ein\w{0,2}|mehr|als|оказа)\s){0,3}$""")
+_AFFIRMATION = regex(rf"[-\s]{{0,2}}(?:(?P<negative>{words.NEGATIVE})|{words.POSITIVE}|\+|amplified|overexpress\w+)")
+_UNTESTED = regex(rf"\s(?:\w+\s){{0,3}}{words.TESTED}")
+_CORRECTION = regex(rf"""\b(?=\w)(?:(?:correct(?:ed|ion)?|amended|revised|should\s(?:read|be)|on\s(?:review|repeat)
+        |repeat(?:ed)?|now|in\sfact|actually|richtig|korrekt|korrigiert|jetzt|nunmehr|tats[aä]e?chlich
+        |правилния?т?|коригиран|сега)\b
+    |(?P<to>(?<=\s)(?:to|auf|zu|на))(?=\s(?:{words.VERDICT}|[0-3]\+|score)))
+    (?:[\s:,]|(?:result|status|value|score|is|it|was|to|as|and|the|test(?:ing)?|stain(?:ing)?|shows?
+        |ist|ergebnis|befund|jedoch|auf|zu|резултат|е|на)\b){{0,30}}
+    (?=(?:(?:weakly|strongly|low)\s)?{words.VERDICT}|[\d<>]|(?:not\s)?amplified)""")
+_CHANGED = regex(r"\b(?:changed|corrected|amended|revised|from|von|от)\s")
 _WITH_LIMIT = regex(r"[\s:=(]{0,3}(?:[<>≥≤\d]|score|if\b|ab\b|при\b|над\b|под\b)")
 
 
@@ -65,16 +82,29 @@ def read_mentions(report: Report) -> list[Value]:
     for earlier, later in pairwise(mentions):
         # What makes an aside of a list's first name does so of the rest.
         floors.append(floors[-1] if _JOINT.fullmatch(text, earlier.end, later.start) else earlier.end)
-    return [_read_mention(text, *each) for each in zip(mentions, leads, floors, ceilings, strict=False)]
+    values = [_read_mention(text, *each) for each in zip(mentions, leads, floors, ceilings, strict=False)]
+    stains = (value for value, each in zip(values, mentions, strict=True) if each.markers == (HER2,) and not each.ish)
+    if any(value.unless_overexpressed for value in values) and any(value.status == POSITIVE for value in stains):
+        return [value._replace(status=POSITIVE) if value.unless_overexpressed else value for value in values]
+    return values
 
 
 def _find_lead(text: str, mention: Mention, floor: int, awaited: bool) -> Value | None:
     """The value before a name, such as “negative for”. A bare “negative” may be `awaited` by the marker before."""
-    lead = LEAD.search(text, max(floor, mention.start - LOOK_BACK), mention.start)
+    lead = lead_before(text, max(floor, mention.start - LOOK_BACK), mention.start)
+    if lead and lead["share"] and awaited:
+        lead = lead_before(text, text.index("%", lead.start()), mention.start)
     if not lead:
         return None
     is_one_word = len(lead[0].split()) == 1
     if (is_one_word and _OWN_VALUE.match(text, mention.end)) or (lead["bare"] and awaited):
+        return None
+    if lead["share"]:
+        share = receptor_value(lead[0].partition("%")[0] + "%") if HER2 not in mention.markers else None
+        below = text[max(0, lead.start() - 12) : lead.start()].rstrip().endswith(("<", "less than", "unter", "под"))
+        start = lead.start()
+        return Value(start, mention.end, share.status, share.trust, start) if share and not below else None
+    if lead["negative"] and is_one_word and _UNTESTED.match(text, mention.end):
         return None
     if lead["verdict"] or lead["bare"]:
         found = verdicts(lead[0])
@@ -86,17 +116,44 @@ def _read_mention(text: str, mention: Mention, lead: Value | None, floor: int, c
     start = (lead or mention).start
     before = text[max(floor, start - LOOK_BACK) : start]
     after = text[mention.end : min(ceiling, mention.end + LOOK_AHEAD)]
-    after = _BRACKETED_ASIDE.sub(lambda aside: " " * len(aside[0]), after)
+    after = _BRACKETED_ASIDE.sub(lambda aside: " " * len(aside[0]), after) if "(" in after else after
     topic = _NEXT_TOPIC.search(after)
     scope = after[: topic.start()] + "|" if topic else after
     if _is_aside(before, after, scope):
         return Value(start, mention.end, NOT_STATED, WORD)
-    value = _leading_value(mention, lead, scope) if lead else _following_value(mention, scope)
+    value = (
+        _denied_value(text, mention)
+        or _corrected_value(mention, scope)
+        or (_leading_value(mention, lead, scope) if lead else _following_value(mention, scope))
+        or clause_value(text, mention.start, mention.end, floor, ceiling)
+    )
     if value is None:
         return Value(start, mention.end, NOT_STATED, WORD if _NO_RESULT.search(before[-30:] + after) else UNREAD)
     if _is_general(before, after, value.end - mention.end):
         return Value(start, mention.end, NOT_STATED, UNREAD)
     return value
+
+
+def _denied_value(text: str, mention: Mention) -> Value | None:
+    """A result that is negated before the name: “not ER positive”. “Not triple negative” states none."""
+    word = _AFFIRMATION.match(text, mention.end)
+    denial = word and _DENIAL.search(text, max(0, mention.start - 30), mention.start)
+    if not (word and denial):
+        return None
+    if not word["negative"]:
+        return Value(denial.start(), word.end(), NEGATIVE, NUMBER)
+    return Value(denial.start(), word.end(), POSITIVE if len(mention.markers) == 1 else NOT_STATED, HINT)
+
+
+def _corrected_value(mention: Mention, scope: str) -> Value | None:
+    """The value that replaces one just before it: “was reported as negative; the correct result is positive”."""
+    turn = _CORRECTION.search(scope)
+    if not turn or (turn["to"] and not _CHANGED.search(scope, 0, turn.start())):
+        return None
+    value = _following_value(mention, scope[turn.end() :])
+    if value is None:
+        return None
+    return Value(mention.start, value.end + turn.end(), value.status, min(value.trust, SIGN), mention.end + turn.end())
 
 
 def _leading_value(mention: Mention, lead: Value, scope: str) -> Value:
@@ -113,7 +170,7 @@ def _following_value(mention: Mention, scope: str) -> Value | None:
     if len(mention.markers) > 1 and _verdicts_differ(scope):
         return Value(mention.start, mention.end + value.end, value.status, TOSS_UP)
     trust = HINT if _GENE_SCORE.match(scope) else value.trust * (FROM_AFAR if value.start > NEAR else 1)
-    return Value(mention.start, mention.end + value.end, value.status, trust)
+    return value._replace(start=mention.start, end=mention.end + value.end, trust=trust)
 
 
 def _verdicts_differ(scope: str) -> bool:

@@ -24,9 +24,12 @@ def regex(source: str) -> re.Pattern[str]:
 
 
 def misspelt(word: str) -> str:
-    """A regular expression for the word with one letter after its first lost, misread or doubled."""
+    """A regular expression for the word with one letter after its first lost, misread, doubled or transposed."""
 
     def rest(letters: str) -> str:
-        return rf"(?:{letters[0]}{rest(letters[1:])}|\w{{0,2}}{letters[1:]})" if letters else ""
+        if not letters:
+            return ""
+        swapped = f"|{letters[1]}{letters[0]}{letters[2:]}" if len(letters) > 1 else ""
+        return rf"(?:{letters[0]}{rest(letters[1:])}|\w{{0,2}}{letters[1:]}{swapped})"
 
     return word[0] + rest(word[1:])

@@ -8,36 +8,35 @@ import pandas as pd
 from scoring.hashing import hash_texts, hash_tuples, scramble
 from scoring.messages import InputError, Message, translatable
 from scoring.reading import Table
-from scoring.reports.spelling import folded, regex
-from scoring.reports.statuses import HER2, MARKERS, NEGATIVE, NOT_STATED, POSITIVE
-from scoring.reports.values import her2_value, receptor_value
+from scoring.reading.table import named_lines
+from scoring.reports.coded import coded_statuses
+from scoring.reports.joining import joined_rows
+from scoring.reports.languages import is_foreign
+from scoring.reports.statuses import MARKERS, NOT_STATED
 from scoring.values.cells import ids, noted
-from scoring.values.codes import plain_code
-from scoring.values.distinct import distinct_values
-from scoring.values.missing import without_markers
 from scoring.values.roles import Columns
 
-_FLAGS = {"0": NEGATIVE, "1": POSITIVE, "7": "", "9": "", "": ""}
-"""As in NAACCR's summary items, where 7 and 9 are unknown."""
-_SHORT = {"p": POSITIVE, "n": NEGATIVE, "true": POSITIVE, "false": NEGATIVE, "not_stated": NOT_STATED}
-_UNKNOWN = regex(r"\W*(?:none|unknown|unbekannt|неизвест\w+|not\s(?:avail|eval|perf|done|appl)\w*)?\W*")
-_UNREAD = translatable("Values of %(column)s that are no status, and count as not coded: %(count)s (lines %(lines)s).")
 _EMPTY = translatable("Reports without text: %(count)s (lines %(lines)s).")
+_FOREIGN = translatable(
+    "Reports that are not in English, German or Bulgarian, and get a low confidence: %(count)s (lines %(lines)s)."
+)
 
 
 def parse_reports(table: Table, columns: Columns) -> tuple[pd.DataFrame, list[Message]]:
     """Each report's `id`, `patient`, `text`, the text's 64-bit `key` and each marker's coded status, with notes."""
-    frame, notes = table.frame, []
+    frame = table.frame
     if frame.empty:
         raise InputError("The file holds no reports.")
     reports = pd.DataFrame({"text": frame[columns["text"]].astype("str").str.normalize("NFC")})
     reports["id"] = (frame[columns["id"]] if "id" in columns else pd.Series(range(1, len(frame) + 1))).astype("str")
-    reports["key"] = hash_texts(reports["text"])
     reports["patient"] = pd.Series(ids(frame[columns["patient"]])).astype("str") if "patient" in columns else ""
-    for marker in MARKERS:
-        reports[marker], its_notes = _coded(table, columns[marker], marker) if marker in columns else ("", [])
-        notes += its_notes
-    return reports, [*notes, *_notes(reports, table.lines)]
+    coded, notes = coded_statuses(table, columns)
+    reports, first_rows = joined_rows(reports.assign(**coded), table, columns)
+    if len(reports) < len(frame):
+        notes.append(Message("Rows with one id are joined. Reports: %(count)s.", count=len(reports)))
+    reports.insert(2, "key", hash_texts(reports["text"]))
+    lines = table.lines[first_rows]
+    return reports, [*notes, *_language_notes(reports["text"], lines), *_notes(reports, lines)]
 
 
 def per_item(cells: pd.Series) -> np.ndarray:
@@ -60,26 +59,16 @@ def detector_items(reports: pd.DataFrame) -> pd.DataFrame:
     return item_table(reports).assign(text=pd.Series(per_item(reports["text"]), dtype=object))
 
 
-def _coded(table: Table, column: str, marker: str) -> tuple[pd.Series, list[Message]]:
-    codes, values = distinct_values(table.frame[column])
-    values, notes = [folded(plain_code(value)) for value in without_markers(values)], []
-    if any(values) and set(values) <= _FLAGS.keys():
-        statuses: list[str | None] = [_FLAGS[value] for value in values]
-        notes.append(Message("In %(column)s, 1 is read as positive and 0 as negative.", column=column))
-    else:
-        statuses = [_status(value, marker) for value in values]
-    notes += noted(_UNREAD, table.lines[np.array([status is None for status in statuses])[codes]], column=column)
-    return pd.Series(np.array([status or "" for status in statuses], object)[codes], dtype="str"), notes
-
-
-def _status(value: str, marker: str) -> str | None:
-    """The status that a cell codes, or None if unreadable: a bare number could be a share, a score or a code."""
-    if short := _SHORT.get(value.replace(" ", "_")):
-        return short
-    read = her2_value(value, ish=False) if marker == HER2 else receptor_value(value)
-    if read and not (value.isdigit() and value != "0"):
-        return read.status
-    return "" if _UNKNOWN.fullmatch(value) else None
+def _language_notes(texts: pd.Series, lines: np.ndarray) -> Iterator[Message]:
+    foreign = lines[np.array(list(map(is_foreign, texts.tolist())), bool)]
+    if 2 * len(foreign) > (texts.str.strip() != "").sum():
+        raise InputError(
+            "Most reports are in a language that can’t be read: %(count)s (lines %(lines)s). "
+            "Give reports in English, German or Bulgarian.",
+            count=len(foreign),
+            lines=named_lines(foreign),
+        )
+    return noted(_FOREIGN, foreign)
 
 
 def _notes(reports: pd.DataFrame, lines: np.ndarray) -> Iterator[Message]:

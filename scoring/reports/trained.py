@@ -18,9 +18,9 @@ from scoring.reports.embeddings import pretrained
 from scoring.reports.encoding import Encoder
 from scoring.reports.examples import Example, augmented, generated_examples, labelled_examples
 from scoring.reports.generated import write_reports
-from scoring.reports.mentions import Report, scanned
 from scoring.reports.regions import NAMES, Region, region_of
 from scoring.reports.statuses import STATUSES
+from scoring.reports.structure import Structured, structured
 from scoring.threads import one_torch_thread
 
 REGIONS_AT_ONCE = 1_000
@@ -59,7 +59,7 @@ class TrainedDetector(ReportDetector):
         own = [
             each
             for item in items.itertuples()
-            for each in labelled_examples(scanned(item.text), item.marker, item.label)
+            for each in labelled_examples(structured(item.text).report, item.marker, item.label)
         ]
         generated = list(
             generated_examples(write_reports(self.generated, f"training {self.random_state}", rambling=True))
@@ -73,9 +73,9 @@ class TrainedDetector(ReportDetector):
     def _balanced(self, examples: list[Example], random: Random) -> list[Example]:
         return examples + augmented(examples, random) if self.augment else examples
 
-    def _mention_probabilities(self, reports: Sequence[Report]) -> np.ndarray:
+    def _mention_probabilities(self, reports: Sequence[Structured]) -> np.ndarray:
         numbers: dict[Region, int] = {}
-        regions = (region_of(report, index) for report in reports for index in range(len(report.mentions)))
+        regions = (region_of(each.report, index) for each in reports for index in range(len(each.values)))
         positions = [numbers.setdefault(region, len(numbers)) for region in regions]
         distinct = list(numbers)
         probabilities = np.empty((len(numbers), len(STATUSES)))
@@ -87,7 +87,7 @@ class TrainedDetector(ReportDetector):
 
 @dataclass(kw_only=True, eq=False)
 class NetworkDetector(TrainedDetector):
-    version = 2
+    version = 3
 
     steps: Annotated[int, Meta(ge=1, le=100_000)] = parameter(1_200, translatable("Training steps"))
     polarity: bool = parameter(True, translatable("Tell the network which words are positive or negative"))
@@ -127,6 +127,7 @@ class Svm(TrainedDetector):
     """Zhao's baseline, with its RBF kernel and C = 0.5: P(status) = softmax(the scaled decision values)."""
 
     name = "svm"
+    version = 2
     label = translatable("Support vector machine")
     description = translatable("The paper’s baseline, which knows words only as they are spelt.")
 

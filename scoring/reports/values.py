@@ -21,38 +21,64 @@ NEAR = 60
 
 _NUMBER = r"\d{1,3}(?:[.,]\d{1,2})?"
 _BELOW = r"(?:<|less~than|fewer~than|under|below|unter|weniger~als|под|по-малко\sот)"
+_ABOVE = r"(?:[>≥]|more~than|greater~than|over|[uü]e?ber|mehr~als|над)"
 _LINK = rf"{words.FOR}~(?:(?:the|both|die|den)~)?"
-LEAD = regex(rf"""\b(?:
-     (?P<verdict>(?:not~)?{words.VERDICT}~(?:(?:nuclear~)?(?:{words.SIGNAL}|results?)~)?(?:{_LINK}{words.SIGNAL}~)?{_LINK})
+_CELLS = r"(?:(?:(?<=\w[ ])(?:tumou?r|туморни)[ ])?(?:cells|nuclei|клетки|ядра)|(?:zell)?kerne|tumorzell|zellen)"
+_LEAD = regex(rf"""\b(?=\w)(?:
+     (?P<verdict>(?:not~)?{words.VERDICT}~(?:(?:nuclear~)?(?:{words.SIGNAL}|results?)~)?
+         (?:{_LINK}{words.SIGNAL}~)?{_LINK})
     |(?P<negative>{words.NEGATION}~(?:(?:\w+[ ]){{0,3}}?{words.SIGNAL}~{_LINK}|(?:for|evidence~of|(?:over-?)?express)~)
-        |(?:no|kein\w{{0,2}}|без|липсва\w?)\s)
+        |(?:no|kein\w{{0,2}}|без|липсва\w?|neither|weder|нито)\s)
+    |(?P<share>(?<![.,])\d{{1,3}}\s?%[ ](?:(?:of|der|от)\s(?:\w+\s){{1,3}}?)?
+        (?:(?:stain\w*|are\spositive|positive?)\s(?:\w+\s)?{_LINK}|(?:express|exprimieren|експресират)\s(?:den\s)?))
     |(?P<positive>(?:strong\w*|moderate|diffuse|shows?|with|kr[aä]e?ftige|starke|силна|{words.SEEN}|nachweis)
         [\s.]+(?!{words.NEGATION}\b)(?:\w+~)?{words.SIGNAL}~{_LINK})
     |(?P<bare>(?<!\ba\s){words.VERDICT}[ ]))$""")
 """A result that stands before the name, such as “negative for”."""
-_VERDICT = regex(rf"""(?<![^\W\d])(?:(?P<denied>(?:not|nicht|не\sе)~{words.POSITIVE})|(?P<positive>{words.POSITIVE})
+_LAST_WORD = regex(r"(?s).*\b(\w+)")
+_ENDS_LEAD = regex(rf"""(?:{words.FOR}|the|both|die|den|no|kein\w*|без|липсва\w?|neither|weder|нито|експресират)$
+    |\w*(?:expr|for$|of$|f[uü]e?r$)|{words.VERDICT}""")
+_VERDICT = regex(rf"""(?={words.VERDICT_INITIAL})(?<![^\W\d])(?:(?P<denied>(?:not|nicht
+    |не\sе)~{words.POSITIVE})|(?P<positive>{words.POSITIVE})
     |(?P<negative>{words.NEGATIVE})|(?P<equivocal>{words.EQUIVOCAL}))
-    \b(?!~(?:for~(?:tumou?r|malig|carcin|metast|invas)|cont|cells|nuclei|kerne|tumorzell|zellen|клетки|ядра))""")
-_ABSENT = regex(rf"""\b(?:{words.NEGATION}[-\s.]{{0,3}}(?:[^\W\d]+~){{0,2}}?(?:{words.SIGNAL}|{words.SEEN})
+    \b(?!~(?:for~(?:tumou?r|malig|carcin|metast|invas)|cont|{_CELLS}))""")
+_STAINED_CELLS = regex(rf"^[-\s:]{{0,3}}{words.POSITIVE}[ ]{_CELLS}")
+_LABEL_OF_NONE = regex(r"(?:[ ][^\W\d]+){0,3}[ ]?(?:\(%\)|\))?[:=]\s{0,3}(?:<\s?1|0)\b(?![.,]\d|\+)")
+_NAMES_SHARE = regex(r"\b(?:percent(?:age)?\sof|proportion\sof|anteil|процент)\s(?:\w+\s){0,4}$")
+_YES_OR_NO = regex(r"[:?]\s*(?:no|nein|не|yes|ja|да)\b")
+_ANSWER = regex(rf"""(?:(?P<negative>{words.NEGATIVE})|{words.POSITIVE}|{words.SIGNAL})
+    (?:[ ]{words.SEEN})?[ ]?[:?]{{1,2}}\s{{0,9}}
+    (?:(?P<no>no|nein|не)|yes|ja|да)(?=[ ]*(?:[.,;(|\n]|$))""")
+_HER2_LOW = regex(r"""(?:[-\s:(]|status|\bis\b){0,12}(?:(?:ultra[-\s]?)?low|null)\b
+    (?![-\s](?:level|grade|ampl|pos|copy|and\b))""")
+_COPIES = regex(r"""(?<![\w.,])(?<!ratio\s)(?<!her-)(?<!cep\s)(?P<before>\d{1,2}(?:[.,]\d{1,2})?)\s
+    (?:her-?2[-\s])?(?:gene?[-\s]?)?(?:copies|signal|kopien|копия|сигнал)
+    |(?<!17[-\s])(?:copy\snumber|copies|signal[se]|kopien(?:zahl)?|копия)(?:[^\d<>,;()]
+        |(?<=her)2){0,24}?(?<!her)(?P<after>\d{1,2}[.,]\d{1,2})""")
+_ABSENT = regex(rf"""\b(?=\w)(?:{words.NEGATION}[-\s.]{{0,3}}(?:[^\W\d]+~){{0,2}}?(?:{words.SIGNAL}|{words.SEEN})
     |{words.SIGNAL}[\s:]{{1,3}}(?:(?:is|was|ist)\s)?(?:absent|none|fehlt|липсва))|^[\s:-]*(?:absent|none|липсва)\b""")
 _AMPLIFIED = regex(r"\b(?:amplified|amplifiziert|амплифициран\w*)")
-_PRESENT = regex(rf"""\b(?:{words.SIGNAL}(?:[\s.]+(?!{words.NEGATION}\b)\w+){{0,3}}?
+_PRESENT = regex(rf"""\b(?=\w)(?:{words.SIGNAL}(?:[\s.]+(?!{words.NEGATION}\b)\w+){{0,3}}?
         [\s:.]{{1,3}}(?:се\s)?{words.SEEN}|(?:over)?expressed
     |(?:[uü]e?ber)?exprimiert|nachweisbar|(?:strong|diffuse|kr[aä]e?ftig|stark|силн)\w*~(?:\w+~)?{words.SIGNAL})""")
 _SHARE = regex(
-    rf"(?:(?P<below>{_BELOW})[\s=]{{0,3}})?(?<![\d.,])(?:{_NUMBER}\s?-\s?)?(?P<value>{_NUMBER})\s?(?:%|percent|prozent)"
+    rf"""(?=[\d<>≤≥lfubwmgoüпн])(?:(?:(?P<below>{_BELOW}|≤)|(?P<above>{_ABOVE}))[\s=]{{0,3}})?(?<![\d.,])
+    (?:(?P<lowest>{_NUMBER})%?\s?-\s?)?(?P<value>{_NUMBER})\s?(?:%|percent|prozent)"""
 )
 _RECEPTOR_SCORE = regex(r"""\b(?:(?P<scale>allred|irs|remmele|h-?score|ts)\b\D{0,16}(?P<value>\d{1,3})\b
     |(?P<points>\d{1,2})\s?(?:/\s?(?:8|12)\b|т\b))""")
-_HER2_SCORE = regex(r"""(?:(?<![\w.,+])(?P<a>[0-3])\s?\+(?!\s?\d+\s?=)|(?<![\w+])\+(?P<b>[1-3])\b(?!\s?%)
-    |(?:score|скор|intensity|оценка)(?:~(?:of|is|was|von))?[\s.:=(]{0,4}(?P<c>[0-3o]|zero)\b(?![.,]\d|\s?%|/[4-9])
+_HER2_SCORE = regex(r"""(?=[0-3+siсо]|^)(?:(?<![\w.,+])(?P<a>[0-3])\s?\+(?!\s?\d+\s?=)
+    |(?<![\w+])\+(?P<b>[1-3])\b(?!\s?%)
+    |(?:score|скор|intensity|оценка|(?<=\()ihc)(?:~(?:of|is|was|von))?[\s.:=(]{0,4}(?P<c>[0-3o]
+        |zero)\b(?![.,]\d|\s?%|/[4-9])\+?
     |^(?:\W{0,3}(?:by|ihc|status|ихх)\b|\s?\([^()]{1,30}\)){0,2}
-        (?:[-\s:=(/]{0,5}|\.\s(?=0))(?P<d>[0-3]|zero)\b(?![.,]\d|\s?%|/\d))""")
+        (?:[-\s:=(/]{0,5}|\.\s(?=0))(?P<d>[0-3]|zero)\b(?![.,]\d|\s?%|/\d)\+?)""")
 _RATIO = regex(r"(?:ratio|quotient|съотношение)(?:[^\d<>]|17){0,24}?(?P<value>\d{1,2}[.,]\d{1,2})")
 _SIGN = regex(r"""[ :=]{0,3}(?:-\s?(?=[/(]\s?[-+]|\+))?[(/\[]?\s?
     (?:(?P<both>\+/-|±)|(?P<plus>\+{1,3}|[1-3]\+)(?!\+?\s?0\b)|[-+.]?\s?0\b(?![-.,]\d)
     |-(?=\s*(?:[)/\],;.]|$|and\b|und\b|и\b)|[ ]*\n))""")
 _THRESHOLD = regex(r"[\s:=]{0,3}(?:[<>≥≤]|if\b|when\b|is~defined|ab\b|bei\b|при\b|над\b|под\b)")
+_EITHER_SCORE = regex(r"\b(?:0|zero)\s?(?:[-/]|or|to|oder|bis)\s?1\s?\+")
 _HER2_SCORES = {"0": NEGATIVE, "o": NEGATIVE, "zero": NEGATIVE, "1": NEGATIVE, "2": EQUIVOCAL, "3": POSITIVE}
 
 
@@ -61,6 +87,17 @@ class Value(NamedTuple):
     end: int
     status: str
     trust: float
+    details_at: int | None = None
+    """Where its percentage or score is found, if not right after the name."""
+    unless_overexpressed: bool = False
+    """A hybridisation of group 2 or 4 is negative, unless the stain scores 3+."""
+
+
+class Share(NamedTuple):
+    percent: float
+    below: bool
+    written: str
+    end: int
 
 
 def verdicts(text: str) -> list[Value]:
@@ -69,8 +106,16 @@ def verdicts(text: str) -> list[Value]:
     return [_value(word, NEGATIVE if word["denied"] else str(word.lastgroup), WORD) for word in found]
 
 
+def lead_before(text: str, floor: int, start: int) -> re.Match[str] | None:
+    """The result that ends where a name starts. Few words can end one, which spares most of the searches."""
+    word = _LAST_WORD.match(text, floor, start)
+    return _LEAD.search(text, floor, start) if word and _ENDS_LEAD.match(word[1]) else None
+
+
 def receptor_value(text: str) -> Value | None:
     """The value of ER or PR. A word counts before a number, since cut-offs differ, and a number before a sign."""
+    if answer := _answer(text):
+        return answer
     measured = _first(_share(text), _receptor_score(text))
     described = _near(_first(_search(_ABSENT, text, NEGATIVE, NUMBER), _search(_PRESENT, text, POSITIVE, HINT)))
     sign = _sign(text)
@@ -79,11 +124,16 @@ def receptor_value(text: str) -> Value | None:
         return word
     if sign and measured and measured.start > sign.end + 12:
         return sign
-    return described if described and described.status == NEGATIVE and described is first else measured or first
+    if described and described.status == NEGATIVE and described is first:
+        return described
+    return measured or first or _search(_STAINED_CELLS, text, POSITIVE, HINT)
 
 
 def her2_value(text: str, *, ish: bool) -> Value | None:
     """The value of HER2. A score counts before a word, so that “weakly positive (2+)” is equivocal."""
+    if low := None if ish else _HER2_LOW.match(text):
+        return _value(low, NEGATIVE, NUMBER)
+    answer = _answer(text)
     present = _search(_PRESENT, text, POSITIVE, HINT)
     described = _first(
         _search(_ABSENT, text, NEGATIVE, WORD if ish else NUMBER),
@@ -93,7 +143,9 @@ def her2_value(text: str, *, ish: bool) -> Value | None:
     score = _ratio(text) if ish else her2_score(text)
     sign = _sign(text, counts_pluses=not ish)
     first = _first(_near(described), score, sign)
-    word = _verdict_after(first, text)
+    word = answer or _verdict_after(first, text)
+    if answer and ish:
+        return answer
     if ish:
         return _first(word, _near(described)) or first
     stated = word or first
@@ -108,9 +160,42 @@ def her2_score(text: str) -> Value | None:
     return _value(score, _HER2_SCORES[score[str(score.lastgroup)]], NUMBER) if score else None
 
 
+def her2_points(text: str) -> tuple[str, int] | None:
+    """The HER2 score as “0”, “1+”, “2+” or “3+”, and where it ends. “0 or 1+” is none."""
+    if score := _HER2_SCORE.search(text):
+        points = score[str(score.lastgroup)]
+        return None if _EITHER_SCORE.search(text) else (f"{points}+" if points in "123" else "0", score.end())
+    pluses = _SIGN.match(text)
+    return (f"{len(pluses['plus'])}+", pluses.end()) if pluses and pluses["plus"] in ("++", "+++") else None
+
+
+def share_of(text: str) -> Share | None:
+    """The first percentage."""
+    share = _SHARE.search(text)
+    if not share or _number(share) > 100:
+        return None
+    bound = share["below"] or share["above"] or ""
+    inclusive = bound in ("≤", "≥") or "=" in share[0]
+    sign = ("<" if share["below"] else ">") + "=" * inclusive if bound else ""
+    numbers = "-".join(filter(None, share.group("lowest", "value"))).replace(",", ".")
+    return Share(_number(share), bool(share["below"]), sign + numbers, share.end())
+
+
+def _answer(text: str) -> Value | None:
+    """The answer to a form's question, such as “amplification: no”."""
+    answer = _YES_OR_NO.search(text, 0, NEAR) and _ANSWER.search(text, 0, NEAR + 1)
+    if not answer or verdicts(text[: answer.start()]):
+        return None
+    if answer["negative"] and answer["no"]:
+        return _value(answer, POSITIVE, CLASH)
+    return _value(answer, NEGATIVE if answer["negative"] or answer["no"] else POSITIVE, NUMBER)
+
+
 def _verdict_after(first: Value | None, text: str) -> Value | None:
     """The first verdict, unless it follows another value from afar or only states a cut-off."""
-    word = next(iter(verdicts(text)), None)
+    word = next((word for word in verdicts(text) if not _NAMES_SHARE.search(text, 0, word.start)), None)
+    if word and word.status == POSITIVE and (label := _LABEL_OF_NONE.match(text, word.end)):
+        return Value(word.start, label.end(), NEGATIVE, NUMBER)
     if word and first and first.start < word.start:
         reach = 12 if first.trust == SIGN else NEAR
         return None if word.start > first.end + reach or _THRESHOLD.match(text, word.end) else word
@@ -138,7 +223,16 @@ def _receptor_score(text: str) -> Value | None:
 
 
 def _ratio(text: str) -> Value | None:
-    ratio = _RATIO.search(text)
+    """By the groups of ASCO/CAP 2018: amplified from 6 copies a cell, not below 4, and between by the ratio."""
+    ratio, copies = _RATIO.search(text), _COPIES.search(text)
+    if copies:
+        count = float(copies[str(copies.lastgroup)].replace(",", "."))
+        amplified = count >= 6 or (count >= 4 and ratio is not None and _number(ratio) >= 2)
+        if ratio or not 4 <= count < 6:
+            found = [each for each in (ratio, copies) if each]
+            start, end = min(each.start() for each in found), max(each.end() for each in found)
+            needs_stain = ratio is not None and not amplified and (count >= 4 or _number(ratio) >= 2)
+            return Value(start, end, POSITIVE if amplified else NEGATIVE, SIGN if ratio else HINT, None, needs_stain)
     if not ratio:
         return None
     return _value(ratio, POSITIVE if _number(ratio) >= 2 else NEGATIVE, CLASH if 1.8 <= _number(ratio) <= 2.2 else HINT)

@@ -11,6 +11,8 @@ NEGATIVE = rf"""(?:(?!negation)(?:{misspelt("negativ")}|{misspelt("негати�
 EQUIVOCAL = rf"""(?:{misspelt("equivocal")}|{misspelt("borderline")}|indetermin|inconclusive|grenzwertig|zweifelhaft
     |unklar|[aä]e?quivok|nicht~eindeutig|граничн|граничен|съмнител|неопредел|двусмисл|нееднознач)\w*"""
 VERDICT = rf"(?:{POSITIVE}|{NEGATIVE}|{EQUIVOCAL})"
+VERDICT_INITIAL = "[pnebigzuaäпногсд]"
+"""The first letters of all these words and of “not”. Testing for them first makes a search much quicker."""
 
 NEGATION = r"""(?:no|not|non|without|lacks?|lacking|loss~of|absence~of|absent|kein\w{0,2}|nicht|ohne|fehlende\w?
     |без|липс\w+|няма|не\s+се|не\s+е|не(?=\s*(?:ампл|експр|свръх))|un(?=ampl))"""
@@ -27,6 +29,8 @@ NO_RESULT = r"""(?:pending|ordered|requested|await\w+|will~be|to~be~(?:perf|rep|
     |ausstehend|steht~(?:noch~)?aus|stehen~(?:noch~)?aus|folg(?:t|en)\b|angefordert|veranlasst|nachgereicht|in~arbeit
     |unbekannt|empfohlen|nicht~(?:durchg|bestimm|unters|beurteil|auswert)
     |предсто|очаква|назначен|изпратен|ще\s+бъд|ще\s+се|в\s+ход|неизвест|препоръч|не\s+(?:е|са)\s+(?:изсл|опред|извърш))"""
+TESTED = r"""(?:tested|testing|stud(?:y|ies)|performed|done|available|assessed|evaluated|bestimm|durchgef|untersuch
+    |getestet|изследва)"""
 TEACHING = r"""(?:considered|defined|reference~(?:range|value)|guidelines?|cut-?\s?off|cell~lines|criteria|scoring
     |gilt|gelten|definiert|referenz\w*|leitlinie\w*|grenzwert\b|приема|счита|референт\w+|критери\w+)"""
 GENERALITY = r"""(?:patients|women|cases|tumou?rs~with|carcinomas|cancers|trastuzumab|herceptin\b|trials?\b|either|may\b

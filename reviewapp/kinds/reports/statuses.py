@@ -15,6 +15,7 @@ from reviewapp.dashboard.phrases import whole
 from reviewapp.dashboard.tables import Column, Number, Portion, Table, census
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract
+from reviewapp.extracts.storage import column_names
 from reviewapp.kinds.common.tabs import Choices, Empty, Listing, RankingOptions, RankingOptionsSerializer, RankingTab
 from reviewapp.kinds.reports.reading_quality import ReadingQuality, status_columns
 from reviewapp.rankings.selectors import read_scores
@@ -23,6 +24,7 @@ from reviewapp.review.models import Sample, Study
 from reviewapp.review.standing.verdicts import StandingVerdicts
 from scoring.messages import InputError
 from scoring.reports.detector import ReportDetector
+from scoring.reports.evidence import Evidence
 from scoring.reports.statuses import MARKERS, NOT_STATED, STATUSES
 
 EXPERT, SIMULATED, DISPUTED, MODEL = "expert", "simulated", "disputed", "model"
@@ -74,10 +76,14 @@ class Statuses(RankingTab):
         return {"statuses": self._counts, **(ReadingQuality(self.study).builders() if self.study else {})}
 
     def listed(self) -> pd.DataFrame:
-        """In the order of the file."""
-        items = read_scores(self.ranking, ["row", "source_id"])
+        """In the order of the file. The evidence for a reading is left out where an expert has overruled it."""
+        # An older ranking has stored no evidence.
+        stored = [name for name in Evidence._fields if name in column_names(self.ranking.scores_path)]
+        items = read_scores(self.ranking, ["row", "source_id", *stored])
         final = self._final[["marker", "status", "origin", "model_status", "confidence", "coded"]]
         final.insert(0, "id", items["source_id"].str.replace(r"/[^/]*$", "", regex=True))
+        evidence = items.reindex(columns=list(Evidence._fields), fill_value="")
+        final = final.join(evidence.mask(final["status"] != final["model_status"], "", axis=0))
         return final.take(np.argsort(items["row"].to_numpy()))
 
     @cached_property

@@ -92,6 +92,18 @@ def test_without_coded_statuses_a_misreading_is_a_finding(admin, analyst, expert
     assert "read differently: 2 of 3" in get(pages_of(analyst), "reports:statuses", extract).text
 
 
+def test_the_download_has_the_evidence_unless_an_expert_overruled_it(admin, analyst, expert, pages_of):
+    table = pd.DataFrame({"text": ["ER 90%. PR: <1%. HER2 1+."], "er": ["negative"]})
+    extract = make_extract(admin, table, kind="reports")
+    judge(expert, make_worklist(analyst, extract, "patterns"), "negative", count=1)
+
+    assert final(pages_of(analyst), extract)[["percent", "her2_score", "her2_low", "words"]].to_numpy().tolist() == [
+        ["", "", "", ""],
+        ["<1", "", "", "PR: <1%"],
+        ["", "1+", "low", "HER2 1+"],
+    ]
+
+
 def test_a_ranking_records_the_servers_embeddings(admin, analyst, pages_of, settings, tmp_path):
     (tmp_path / "en.vec").write_text("1 2\npositive 1 0\n")
     settings.REPORT_EMBEDDINGS = f"fasttext:{tmp_path / 'en.vec'}"

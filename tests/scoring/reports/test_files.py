@@ -66,8 +66,67 @@ def test_coded_statuses_are_read_in_many_spellings_and_the_rest_is_reported(tmp_
     reports, notes = load(tmp_path, **columns)
 
     assert reports["er"].tolist() == reports["pr"].tolist() == ["positive", "negative", "", ""]
-    assert reports["her2"].tolist() == ["positive", "equivocal", "negative", ""]
+    assert reports["her2"].tolist() == ["positive", "equivocal", "negative", "negative"]
     assert "Values of ER status that are no status, and count as not coded: 1 (lines 5)." in map(str, notes)
+
+
+@pytest.mark.parametrize(
+    ("er", "her2", "expected"),
+    [
+        (["0", "90", "1"], ["0", "1", "1"], "-++ ---"),
+        (["<1", "95", "999"], ["3", "2", "0"], "-+. +?-"),
+        (["0", "1", "1"], ["0", "1", "9"], "-++ -+."),
+        (["010", "020", "999"], ["1", "2", "2"], "... ..."),
+        (["1", "2", "99"], ["", "", ""], "... ..."),
+    ],
+)
+def test_a_bare_number_is_read_by_the_rest_of_its_table(tmp_path, er, her2, expected):
+    reports, _ = load(tmp_path, text=["a b c"] * 3, er=er, her2=her2)
+    signs = {"positive": "+", "negative": "-", "equivocal": "?", "": "."}
+
+    assert " ".join("".join(reports[marker].map(signs)) for marker in ("er", "her2")) == expected
+
+
+def test_the_rows_of_one_report_are_joined_in_the_order_of_their_lines(tmp_path):
+    reports, notes = load(
+        tmp_path,
+        report_id=["a", "b", "a", "a", "a"],
+        line=["10", "1", "1", "2", "2"],
+        text=["HER2: 3+", "ER 90%", "Estrogen receptor:", "Negative", "Negative"],
+        er=["", "", "", "negative", ""],
+    )
+
+    assert reports[["id", "text", "er"]].to_numpy().tolist() == [
+        ["a", "Estrogen receptor:\nNegative\nHER2: 3+", "negative"],
+        ["b", "ER 90%", ""],
+    ]
+    assert "Rows with one id are joined. Reports: 2." in map(str, notes)
+
+
+@pytest.mark.parametrize("other", [{"id": ["", ""]}, {"patient": ["p", "q"]}, {"er": ["positive", "negative"]}])
+def test_rows_that_cannot_be_one_report_stay_apart(tmp_path, other):
+    assert len(load(tmp_path, **{"id": ["a", "a"], "text": ["ER 90%", "ER 0%"]} | other)[0]) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Récepteurs aux œstrogènes positifs, HER2 négatif",
+        "Receptores de progesterona: negativo",
+        "Oestrogeenreceptor positief",
+        "Рецепторы эстрогена положительные",
+        "雌激素受体阳性",
+    ],
+)
+def test_another_language_stops_a_file_and_lowers_a_single_reports_confidence(tmp_path, text):
+    with pytest.raises(InputError, match="Give reports in English, German or Bulgarian"):
+        load(tmp_path, id=["1"], text=[text])
+
+    _, notes = load(tmp_path, id=["1", "2", "3"], text=[text, "ER 0%", "Dr. Méndez: the tumour is ER positive"])
+    ranked = score(tmp_path, tmp_path / "reports.csv")
+
+    assert any("low confidence: 1 (lines 2)" in str(note) for note in notes)
+    assert set(ranked.loc[ranked["confidence"] <= 0.5, "id"]) == {"1"}
 
 
 def test_an_umlaut_in_two_parts_is_one_letter(tmp_path):

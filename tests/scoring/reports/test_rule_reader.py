@@ -107,8 +107,8 @@ def test_mentions_that_disagree_lower_the_confidence(patterns, items_of):
     assert "another status" in patterns.explain(items)[3].reason.render()
 
 
-@pytest.mark.parametrize("text", ["ER and PR are positive and negative", "ER PR HER2\npositive positive negative"])
-def test_a_list_with_results_that_differ_is_doubtful(patterns, items_of, text):
+@pytest.mark.parametrize("text", ["ER and PR are positive, negative and negative", "ER PR HER2\npositive negative"])
+def test_a_list_with_too_many_or_too_few_results_is_doubtful(patterns, items_of, text):
     assert patterns.extract(items_of(text))["confidence"][:2].max() < 0.7
 
 

@@ -8,12 +8,13 @@ from playwright.sync_api import expect
 
 from scoring.simulate.registry import simulate_all_sites
 from tests.browser import people
+from tests.findings.workbooks import filled_in, packed, rows_in, unpacked
 
 pytestmark = [pytest.mark.browser]
 
 JANUARY, FEBRUARY, MARCH = slice(0, 400), slice(400, 450), slice(450, 500)
 REPEATED = 6
-VERDICTS = 12
+VERDICTS = 8
 
 
 class Registry:
@@ -119,8 +120,25 @@ class Registry:
         expect(page.get_by_role("link", name=f"All {count}", exact=True)).to_be_visible()
         listed = pd.read_csv(self.download("Download CSV").path(), dtype=str)
         assert sorted(listed["source_id"]) == sorted(self.findings)
-        listed = pd.read_excel(self.download("Download XLSX").path(), dtype=str, engine="calamine")
-        assert sorted(listed["source_id"]) == sorted(self.findings)
+
+    def open_queries(self):
+        self.open_tab("Findings")
+        people.press(self.page, "Queries")
+
+    def send_workbooks(self):
+        self.open_queries()
+        books = unpacked(self.download("Download the workbooks").path().read_bytes())
+        asked = [next(iter(row.values())) for book in books.values() for row in rows_in(book)]
+        assert sorted(filter(None, asked)) == sorted(self.findings)
+        return books
+
+    def return_workbooks(self, books, answers):
+        self.open_queries()
+        back = packed({name: filled_in(book, answers) for name, book in books.items()})
+        self.page.get_by_label("alone or as a zip").set_input_files(
+            {"name": "back.zip", "mimeType": "", "buffer": back}
+        )
+        people.press(self.page, "Upload")
 
     def assert_fates(self, fixed, remaining):
         self.open_tab("Findings")
@@ -140,6 +158,7 @@ def test_three_months_lose_no_finding_and_ask_nothing_twice(product, browser, tm
     registry.review()
     registry.assert_counts_agree()
     assert registry.cleared
+    books = registry.send_workbooks()
 
     fixed = registry.repeated[:2]
     registry.records.loc[fixed, "sex"] = "M"
@@ -151,6 +170,9 @@ def test_three_months_lose_no_finding_and_ask_nothing_twice(product, browser, tm
     registry.assert_counts_agree()
     registry.assert_fates(len(fixed), remaining)
 
+    registry.return_workbooks(books, {registry.repeated[2]: ["Corrected", "M", "A slip of ours"]})
+    expect(page.get_by_text(f"Sent: {remaining - 1}. Overdue: 0. Answered: 1.")).to_be_visible()
+
     registry.records["insurer"] = ["public", "private"] * (MARCH.stop // 2)
     remaining = len(registry.findings)
     registry.deliver("march.csv", MARCH, registry.follow_up("2025-03-01"))
@@ -158,5 +180,7 @@ def test_three_months_lose_no_finding_and_ask_nothing_twice(product, browser, tm
     registry.review()
     registry.assert_counts_agree()
     registry.assert_fates(0, remaining)
+    registry.open_queries()
+    expect(page.get_by_text("A slip of ours")).to_be_visible()
     assert page.faults == []
     assert "Traceback" not in product.log

@@ -16,7 +16,7 @@ import pytest
 from tests.running import ON_SERVER, PATIENCE, PLAUSIBLY, fresh_database, plain_environment
 
 HERE = Path(__file__).parent
-WORDING = re.compile(r"/results/ tables\[\d+\] (summary|note|columns\[\d+\] heading)$")
+WORDING = re.compile(r"/results/ tables\[\d+\] (summary|note|columns\[\d+\] heading|rows\[\d+\] sample)$")
 """What a study's results say around their figures is not stored, and may be reworded."""
 CODE_LABEL = re.compile(r"(fields|values)\[\d+\] (label|meaning)$")
 """A code that had no label may gain one."""

@@ -28,7 +28,7 @@ def deliver(admin, january):
     return lambda: make_extract(admin, simulated()[0][200:], source=january.source, delivery="additions")
 
 
-def test_the_worklist_moves_on_as_it_was_and_asks_no_cleared_record_again(worklist, deliver, expert):
+def test_the_worklist_moves_on_as_it_was_and_asks_a_cleared_record_only_for_other_fields(worklist, deliver, expert):
     cleared = judge(expert, worklist, count=3)
     april = deliver()
     cleared += judge(expert, worklist, count=1)
@@ -36,9 +36,10 @@ def test_the_worklist_moves_on_as_it_was_and_asks_no_cleared_record_again(workli
     moved = running_worklists(april.source).get()
     assert (moved.extract, moved.is_open, len(cleared)) == (april, True, 4)
     assert (moved.ranking.detector, moved.ranking.item_count, moved.instructions) == ("fpof", 300, "Mind the stage.")
-    asked = {item.source_ids[0] for item in moved.items.filter(assignments__done=False)}
-    assert asked
-    assert asked.isdisjoint(item.source_ids[0] for item in cleared)
+    asked = {item.source_ids[0]: item.suspect_fields for item in moved.items.filter(assignments__done=False)}
+    again = [item for item in cleared if item.source_ids[0] in asked]
+    assert len(again) < len(cleared)
+    assert all(set(asked[item.source_ids[0]]) - set(item.suspect_fields) for item in again)
 
 
 def test_a_worklist_on_an_older_extract_is_refused_while_the_newer_one_runs(

@@ -1,7 +1,7 @@
 """Times a source's month on a simulated registry of all sites: from the upload of additions to the open worklist.
 
     python benchmarks/months.py size [--records N] [--additions N]
-    python benchmarks/months.py age [--records N] [--months N] [--verdicts N]
+    python benchmarks/months.py age [--records N] [--months N] [--verdicts N] [--detector NAME]
 
 `size` adds new records to a large source. `age` keeps the source's size, sends a hundredth of its records again each
 month with newer follow-up, and gives verdicts in between. All times are CPU seconds, on SQLite. The worklist needs
@@ -36,10 +36,10 @@ STEPS = [*dict.fromkeys(JOBS.values()), OTHER]
 class Registry:
     """A source with a running worklist, and one person who has every role."""
 
-    def __init__(self, folder: Path, records: pd.DataFrame, truth: pd.DataFrame) -> None:
+    def __init__(self, folder: Path, records: pd.DataFrame, truth: pd.DataFrame, detector: str = "") -> None:
         from reviewapp.accounts.models import Site, User
         from reviewapp.review.worklists.services import start_worklist
-        from tests.pipeline import make_extract
+        from tests.pipeline import make_extract, make_ranking
         from tests.working import run_jobs
 
         self.path = folder / "additions.csv"
@@ -48,7 +48,8 @@ class Registry:
         self.person.sites.set(Site.objects.all())
         extract = make_extract(self.person, records)
         self.source = extract.source
-        start_worklist(actor=self.person, extract=extract)
+        ranking = make_ranking(self.person, extract, detector) if detector else None
+        start_worklist(actor=self.person, extract=extract, ranking=ranking)
         run_jobs()
 
     def worklist(self) -> Any:
@@ -98,9 +99,9 @@ def by_size(folder: Path, size: int, additions: int, verdicts: int) -> None:
     print_table(["Records", "Added", *STEPS, "In all", "Peak GB"], [row])
 
 
-def by_age(folder: Path, size: int, months: int, verdicts: int) -> None:
+def by_age(folder: Path, size: int, months: int, verdicts: int, detector: str) -> None:
     records, truth = simulate_all_sites(size)
-    registry, rows = Registry(folder, records, truth), []
+    registry, rows = Registry(folder, records, truth, detector), []
     living = records[(records["date_of_death"] == "") & (records["date_of_last_contact"] != "")]
     latest = pd.Timestamp(living["date_of_last_contact"].max())
     for month in range(2, months + 1):
@@ -120,13 +121,14 @@ def main() -> None:
     parser.add_argument("--additions", type=int, default=10_000)
     parser.add_argument("--months", type=int, default=36)
     parser.add_argument("--verdicts", type=int, default=100, help="in each month")
+    parser.add_argument("--detector", default="", help="for age; default: the recommended one")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="plausibly-months-") as folder:
         start_embedded(Path(folder, "data"))
         if args.question == "size":
             by_size(Path(folder), args.records or 1_000_000, args.additions, args.verdicts)
         else:
-            by_age(Path(folder), args.records or 20_000, args.months, args.verdicts)
+            by_age(Path(folder), args.records or 20_000, args.months, args.verdicts, args.detector)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ import pandas as pd
 from scoring.delivery import Frames, Merged, Naming, merge
 from scoring.detector import Detector, detector_named
 from scoring.messages import InputError, Message, translatable
-from scoring.omop import Cdm, read_export
+from scoring.omop import Cdm, Export, read_export
 from scoring.oncology.sites import PAPER_SITES, Sites
 from scoring.order import item_keys
 from scoring.partners import Partners
@@ -78,11 +78,11 @@ class Dataset(ABC, Generic[SettingsT]):
         """The files' tables, each under the name by which its rows are accounted for."""
         if not cls.omop_tables:
             return cls.combine_files(read_files(files, cls.read_file, options, progress, name_in_errors=name_in_errors))
-        tables = read_export(files, cls.omop_tables, options, cls.limits, progress) or read_files(
-            files, cls.read_file, options, progress, name_in_errors=name_in_errors
+        export = read_export(files, cls.omop_tables, options, cls.limits, progress) or Export(
+            read_files(files, cls.read_file, options, progress, name_in_errors=name_in_errors)
         )
-        cdm = Cdm.among(tables, cls.omop_tables)
-        return cls.from_omop(cdm) if cdm else cls.combine_files(tables)
+        cdm = Cdm.among(export, cls.omop_tables)
+        return cls.from_omop(cdm) if cdm else cls.combine_files(export.tables)
 
     @classmethod
     def from_omop(cls, cdm: Cdm) -> dict[str, Table]:
@@ -233,7 +233,7 @@ class Dataset(ABC, Generic[SettingsT]):
     @classmethod
     def given_rules(cls, file: IO[bytes], detector_name: str) -> dict[str, Any]:
         """Read a file of rules as the `context` of that detector."""
-        raise InputError("Only records take a file of rules.")
+        raise InputError("Only records and observations take a file of rules.")
 
     @classmethod
     def build_detector(
@@ -294,6 +294,11 @@ class ColumnsDataset(Dataset[ColumnSettingsT]):
     @abstractmethod
     def parse(cls, tables: Tables, columns: Columns) -> tuple[Frames, list[Message]]:
         """Turn the columns into the frames to keep, with notes on how their values were read."""
+
+    @classmethod
+    def roles_under(cls, settings: ColumnSettingsT) -> Roles:
+        """For a kind whose table comes in several shapes."""
+        return cls.roles
 
     @classmethod
     def propose_columns(cls, tables: Tables, chosen: Columns) -> Columns:

@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--set", action="append", type=_pair, default=[], metavar="NAME=VALUE", help="A parameter of the detector.")
     add("--settings", type=Path, metavar="FILE", help="A source's settings as JSON, in place of the proposed ones.")
-    add("--rules", type=Path, metavar="FILE", help="A source's own rules, as its Rules tab downloads them.")
+    add("--rules", type=Path, metavar="FILE", help="A source's own rules, or its accepted ranges, as downloaded.")
     add("--write-settings", type=Path, metavar="FILE", help="Where to write the settings that were used.")
     files.add_read_options(parser)
 

@@ -1,14 +1,16 @@
 """Which column of a long table holds what."""
 
 from scoring.messages import translatable
+from scoring.observations.two_numbers import first_numbers
 from scoring.values import headers
 from scoring.values.headers import Headers
-from scoring.values.numbers import is_number
+from scoring.values.numbers import is_number, split_bounds
 from scoring.values.roles import Roles, only_column
 
 
-def _are_mostly_numbers(cells: list[str]) -> bool:
-    return sum(map(is_number, cells)) >= len(cells) / 2
+def are_mostly_numbers(cells: list[str]) -> bool:
+    """Bounds such as <0.5 count, and so does 120/80."""
+    return sum(map(is_number, first_numbers(split_bounds(cells)[0]))) >= len(cells) / 2
 
 
 ROLES = Roles(
@@ -19,6 +21,7 @@ ROLES = Roles(
         "unit": translatable("Unit"),
         "time": translatable("Time"),
         "name": translatable("Name of the code"),
+        "modifier": translatable("Modifier of the code"),
         "text": translatable("Result as text"),
         "operator": translatable("Sign before the value"),
         "age": translatable("Age"),
@@ -28,35 +31,39 @@ ROLES = Roles(
     },
     required=("code", "value"),
     advice=translatable("Give one row for each value, with columns called “code” and “value”."),
-    # They cover OMOP's measurement, i2b2's observation_fact, MIMIC's labevents and eICU's lab.
+    # They cover OMOP's measurement, i2b2's observation_fact, MIMIC's labevents and omr, and eICU's lab.
     headers={
         "unit": headers.UNIT | Headers("labmeasurenamesystem"),
         "age": headers.AGE | Headers("ageatobservation ageinyearsnum anchorage"),
-        "time": Headers("measurementdatetime") | headers.TIME | Headers("measurementdate startdate labresultoffset"),
+        "time": Headers("measurementdatetime")
+        | headers.TIME
+        | Headers("measurementdate chartdate startdate labresultoffset"),
         "sex": Headers("sex gender sexcd genderconceptid geschlecht", r"\b(?:sex|gender)\b"),
         "race": Headers(
             "raceethnicity race ethnicity racecd raceconceptid ethnicityconceptid", r"\b(?:race|ethnic|ethnicity)\b"
         ),
         "patient": headers.PATIENT
         | Headers(
-            "fallnummer patientunitstayid stayid caseid recordid", r"\b(?:patient|patienten|person|subject|pat)\b"
+            "fallnummer patientunitstayid stayid caseid recordid usubjid subjid",
+            r"\b(?:patient|patienten|person|subject|pat)\b",
         ),
         "value": headers.RESULT,
         "code": headers.CODE
         | Headers(
             "measurementconceptid conceptcd itemid loinc loinccode testcode labcode observationcode conceptid test "
             "testname labtest labname parameter analyte? variable measurement observation component item "
-            "measurementsourcevalue",
+            "measurementsourcevalue resultname",
             r"\btest\b \blab\b \bitem\b \b(?:parameter|analyte|measurement|observation|vital)\b",
         ),
         "name": headers.CODE_NAME | Headers("testname labname namechar measurementsourcevalue"),
+        "modifier": Headers("modifiercd modifier specimen specimentype fluid material"),
         "text": Headers("tvalchar valuesourcevalue labresulttext valuetext value"),
         "operator": Headers("operatorconceptid operator comparator"),
         "id": Headers("measurementid observationid labeventid labid resultid") | headers.ROW_ID,
     },
     by_values={
-        "value": only_column(_are_mostly_numbers),
-        "code": only_column(lambda cells: not _are_mostly_numbers(cells)),
+        "value": only_column(are_mostly_numbers),
+        "code": only_column(lambda cells: not are_mostly_numbers(cells)),
     },
     stand_ins={"code": "name"},
     barred={"code": headers.NEVER_A_CODE, "value": headers.NEVER_A_VALUE},

@@ -10,6 +10,7 @@ from scoring.order import seeded_hash
 from scoring.values.distinct import distinct_values
 
 FEWEST_VALUES = 20
+_COMMON_ZERO = 1 / 4
 
 Measure = tuple[str, str]
 """The code and the unit, whatever their letter case."""
@@ -40,9 +41,19 @@ def measures(data: pd.DataFrame) -> Iterator[tuple[Measure, np.ndarray]]:
             yield name, own
 
 
+def has_common_zero(values: np.ndarray) -> bool:
+    """Whether 0 is too large a share of a measure's values to be a placeholder."""
+    return bool(np.count_nonzero(values == 0) > _COMMON_ZERO * len(values))
+
+
 def name_of(data: pd.DataFrame, row: int) -> str:
     code, unit = text_at(data, "code", row), text_at(data, "unit", row)
     return f"{code} ({unit})" if unit else code
+
+
+def words_at(data: pd.DataFrame, row: int) -> str:
+    """What says which measure this is."""
+    return " ".join(filter(None, (text_at(data, column, row) for column in ("code", "name", "unit"))))
 
 
 def text_at(data: pd.DataFrame, column: str, row: int) -> str:

@@ -1,4 +1,4 @@
-"""Plausible ranges: read from a file to measure detectors against, or proposed from verdicts. No detector sees them."""
+"""Plausible ranges: read from a file, or proposed from verdicts. A detector sees only those that a user accepts."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.messages import InputError
+from scoring.messages import InputError, Message
 from scoring.observations.columns import ROLES as OBSERVATION_ROLES
 from scoring.observations.measures import Measure, measure_of
 from scoring.reading import Ambiguous, Limits, Table, read_table
@@ -40,6 +40,16 @@ class Range(NamedTuple):
         return (values < (-np.inf if self.low is None else self.low)) | (
             values > (np.inf if self.high is None else self.high)
         )
+
+    def worded(self) -> Message:
+        low, high = (numbers.rounded(limit or 0, 10) for limit in (self.low, self.high))
+        if self.high is None:
+            limits = Message("at least %(low)s", low=low)
+        elif self.low is None:
+            limits = Message("at most %(high)s", high=high)
+        else:
+            limits = Message("%(low)s to %(high)s", low=low, high=high)
+        return Message("%(limits)s %(unit)s", limits=limits, unit=self.unit) if self.unit else limits
 
 
 class Ranges:
@@ -90,8 +100,23 @@ def proposed_limits(
 
     `quantiles` are the measure's values at the `QUANTILES`.
     """
-    low = _upper_limit(np.negative(plausible), np.negative(implausible), np.negative(quantiles)[::-1])
-    return None if low is None else -low, _upper_limit(np.array(plausible), np.array(implausible), np.array(quantiles))
+    good, bad, marks = (np.array(values, float) for values in (plausible, implausible, quantiles))
+    return _lower_limit(good, bad, marks), _upper_limit(good, bad, marks)
+
+
+def _lower_limit(plausible: np.ndarray, implausible: np.ndarray, quantiles: np.ndarray) -> float | None:
+    """A skewed measure's fence lies below 0, where no value falls. On the scale of logarithms it does not."""
+    if (mirrored := _upper_limit(-plausible, -implausible, -quantiles[::-1])) is not None:
+        return -mirrored
+    if quantiles[1] <= 0:
+        return None
+
+    def mirrored_logs(values: np.ndarray) -> np.ndarray:
+        with np.errstate(divide="ignore"):
+            return -np.log(np.maximum(values, 0))
+
+    mirrored = _upper_limit(*map(mirrored_logs, (plausible, implausible, quantiles[::-1])))
+    return None if mirrored is None else float(np.exp(-mirrored))
 
 
 def _upper_limit(plausible: np.ndarray, implausible: np.ndarray, quantiles: np.ndarray) -> float | None:

@@ -9,7 +9,8 @@ from msgspec import Meta
 
 from scoring.detector import parameter
 from scoring.messages import InputError, Message, translatable
-from scoring.observations.detector import Judgement, ObservationDetector, Reason
+from scoring.observations.checks import Reason
+from scoring.observations.detector import Judgement, ObservationDetector
 from scoring.observations.measures import numbers_in
 from scoring.observations.network import Network
 from scoring.progress import Progress, no_progress

@@ -1,6 +1,6 @@
 """OMOP's clinical tables as one long table, with what the other tables know of each row's concept and person."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePath
@@ -11,7 +11,7 @@ import pandas as pd
 
 from scoring.messages import InputError, Message
 from scoring.omop.columns import Cells, Vocabulary, looked_up
-from scoring.omop.export import lacking_tables
+from scoring.omop.export import Export, lacking_tables
 from scoring.omop.tables import CLINICAL, CONCEPT, DEATH, PERSON, table_with
 from scoring.reading import Known, Report, Table
 from scoring.reading.bundles import left_out_note
@@ -34,19 +34,19 @@ RowChoice = Callable[[str, pd.DataFrame], np.ndarray]
 class Cdm:
     """The CDM's tables among a user's files."""
 
-    def __init__(self, files: Mapping[str, Table]) -> None:
-        self._files = files
+    def __init__(self, export: Export) -> None:
+        self._export = export
         parts: dict[str, dict[str, Table]] = {}
-        for file, table in files.items():
+        for file, table in export.tables.items():
             parts.setdefault(table_with(table.frame), {})[file] = table
         self._parts = parts
         self.tables = {name: Cells(joined(own)) for name, own in parts.items() if name}
         self.vocabulary = Vocabulary(self.tables[CONCEPT].table if CONCEPT in self.tables else None)
 
     @classmethod
-    def among(cls, files: Mapping[str, Table], wanted: Collection[str]) -> Self | None:
+    def among(cls, export: Export, wanted: Collection[str]) -> Self | None:
         """None where no file is a clinical table of OMOP's, unless all are its other tables."""
-        names = {file: table_with(table.frame) for file, table in files.items()}
+        names = {file: table_with(table.frame) for file, table in export.tables.items()}
         if CLINICAL.keys().isdisjoint(names.values()) and not (len(names) > 1 and all(names.values())):
             return None
         if strangers := [PurePath(file).name for file, name in names.items() if not name]:
@@ -56,7 +56,7 @@ class Cdm:
             )
         if not any(name in CLINICAL and name in wanted for name in names.values()):
             raise lacking_tables(wanted)
-        return cls(files)
+        return cls(export)
 
     @cached_property
     def persons(self) -> pd.DataFrame:
@@ -171,9 +171,9 @@ class Cdm:
         return {"age": cells.as_text(np.where(ages >= 0, ages, np.nan), "{:.0f}".format), **known}
 
     def _report(self, used: Collection[str]) -> Report:
-        first = next(iter(self._files.values())).report
-        report = Report(first.format, first.details)
-        for file, table in self._files.items():
+        first = next(iter(self._export.tables.values())).report
+        report = Report(first.format, first.details, remarks=[*self._export.remarks])
+        for file, table in self._export.tables.items():
             report.take_in(table.report, PurePath(file).name)
         counts = [f"{name} ({len(table)})" for name, table in self.tables.items() if name in used]
         report.remarks.append(Message("Tables of OMOP that are used, with their rows: %(tables)s.", tables=counts))

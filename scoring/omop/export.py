@@ -1,10 +1,11 @@
 """Reads the tables that a kind needs out of a folder, a zip archive or a heap of files, and leaves the rest unread."""
 
 import zipfile
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -17,6 +18,13 @@ from scoring.reading.formats import DAMAGED_ARCHIVE, is_content
 from scoring.reading.options import NoRows, about_file, naming_file
 
 MOST_FILES = 10_000
+
+
+class Export(NamedTuple):
+    tables: dict[str, Table]
+    """By the name of the file."""
+    remarks: Sequence[Message] = ()
+    """On the files that are not read."""
 
 
 @dataclass(frozen=True)
@@ -35,15 +43,15 @@ class _Part:
 
 def read_export(
     files: Mapping[str, Path], clinical: Collection[str], options: ReadOptions, limits: Limits, progress: Progress
-) -> dict[str, Table]:
-    """These `clinical` tables and those that describe their rows, by file. Empty where the files are no such export."""
+) -> Export | None:
+    """These `clinical` tables and those that describe their rows. None where the files are no such export."""
     wanted = {*clinical, PERSON, CONCEPT}
     parts = [part for name, path in files.items() for part in _parts(name, path, options)]
     has_folder = any(path.is_dir() for path in files.values())
     if sum(bool(part.table) for part in parts) < (1 if has_folder else 2):
         if has_folder:
             raise InputError("The folder holds no table of OMOP, such as measurement.csv. Name the files to read.")
-        return {}
+        return None
     chosen = [part for part in parts if part.table in wanted or (part.is_loose and not part.table)]
     unread = sorted(PurePosixPath(part.name).name for part in set(parts).difference(chosen))
     tables, remarks = {}, []
@@ -71,9 +79,8 @@ def read_export(
     if not any(table_with(table.frame) for table in tables.values()):
         if has_folder:
             raise lacking_tables(clinical)
-        return {}
-    next(iter(tables.values())).report.remarks += [*remarks, *([left_out_note(unread)] if unread else [])]
-    return tables
+        return None
+    return Export(tables, [*remarks, *([left_out_note(unread)] if unread else [])])
 
 
 def lacking_tables(wanted: Collection[str]) -> InputError:

@@ -22,8 +22,8 @@ class ColumnsImporter(Importer):
     def propose(self, tables: Tables, previous: Values | None) -> Proposal:
         """A required role that no column was found for gets a free one, so that the preview can show its form."""
         values, changes = super().propose(tables, previous)
-        columns = values["columns"]
-        if UPLOADED in tables and (lacking := self.dataset_type.roles.without_column(columns)):
+        columns, roles = values["columns"], self.dataset_type.roles_under(self.parse(values))
+        if UPLOADED in tables and (lacking := roles.without_column(columns)):
             free = [name for name in tables[UPLOADED].frame if name not in columns.values()]
             columns.update(zip(lacking, free, strict=False))
             changes += (Message("No column was found for: %(roles)s. Choose them below.", roles=lacking),)

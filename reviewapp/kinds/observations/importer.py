@@ -10,11 +10,14 @@ from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.importer import Values
 from reviewapp.kinds.common.importer import ColumnsImporter
 from reviewapp.kinds.observations.forms import ObservationsForm
-from scoring.dataset import Tables
+from scoring.dataset import UPLOADED, Tables
 from scoring.messages import InputError
 from scoring.observations.kind import TEXTS
-from scoring.observations.measures import FEWEST_VALUES, measures, text_at
+from scoring.observations.measures import measures, text_at
 from scoring.observations.ranges import QUANTILES
+from scoring.observations.strays import MainUnits
+from scoring.observations.two_numbers import with_second_numbers
+from scoring.observations.wide import measure_columns
 from scoring.values.numbers import rounded
 
 MOST_PROFILED = 2_000
@@ -36,12 +39,18 @@ class ObservationsImporter(ColumnsImporter):
         return values
 
     def preview_profile(self, tables: Tables, data: ExtractData) -> dict[str, Any]:
-        return super().preview_profile(tables, data) | {"codes": _commonest_codes(data)}
+        numeric = measure_columns(tables[UPLOADED].frame, {})
+        return super().preview_profile(tables, data) | {"codes": _commonest_codes(data), "numeric": numeric}
 
     def profile(self, data: ExtractData) -> dict[str, Any]:
-        measurements = data.dataset.measurements
-        largest = sorted((rows for _measure, rows in measures(measurements)), key=len, reverse=True)
-        described = [_described(measurements, rows) for rows in largest[:MOST_PROFILED]]
+        measurements = with_second_numbers(data.dataset.measurements)[0]
+        by_measure = dict(measures(measurements))
+        scored_codes = MainUnits.of(measurements, by_measure).by_code
+        largest = sorted(by_measure.items(), key=lambda pair: len(pair[1]), reverse=True)
+        described = [
+            _described(measurements, rows) | {"scored": code in scored_codes}
+            for (code, _unit), rows in largest[:MOST_PROFILED]
+        ]
         return {"count": len(largest), "measures": described, "codes": _commonest_codes(data)}
 
 
@@ -53,8 +62,4 @@ def _described(data: pd.DataFrame, rows: np.ndarray) -> dict[str, Any]:
     """No extremes: the overview is open to a study's reviewers."""
     quantiles = np.quantile(data["value"].to_numpy()[rows], QUANTILES).tolist()
     names = {role: text_at(data, role, rows[0]) for role in ("code", "unit", "name")}
-    return names | {
-        "count": len(rows),
-        "scored": len(rows) >= FEWEST_VALUES,
-        "quantiles": list(map(rounded, quantiles)),
-    }
+    return names | {"count": len(rows), "quantiles": list(map(rounded, quantiles))}

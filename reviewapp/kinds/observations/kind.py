@@ -1,4 +1,5 @@
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -6,17 +7,31 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.index import StoredIndex, read_fields
-from reviewapp.extracts.kinds import Demo, Kind, Preset, Shown, register
+from reviewapp.extracts.kinds import Demo, Kind, Prepared, Preset, Shown, register
+from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.observations.importer import ObservationsImporter
+from reviewapp.kinds.observations.models import AcceptedRange
 from reviewapp.kinds.observations.showing import show_observations
+from reviewapp.review.models import Item
 from scoring.observations.items import SHOWN
 from scoring.observations.kind import TEXTS, ObservationDataset
+from scoring.observations.robust import RobustDetector
 from scoring.simulate.observations import simulate_observations
 
 
 class ObservationsKind(Kind):
     def show(self, data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
         return show_observations(data, rows)
+
+    def prepare(self, name: str, parameters: Mapping[str, Any], settings: SourceSettings, seed: int) -> Prepared:
+        rows = list(AcceptedRange.objects.filter(source=settings.source_id)) if name == RobustDetector.name else []
+        ranges = tuple(row.range for row in rows)
+        detector = ObservationDataset.build_detector(
+            name, parameters, self.importer.parse(settings.values), seed, ranges=ranges
+        )
+        judged = Item.objects.only("fingerprint").in_bulk({pk for row in rows for pk in row.shaped_by})
+        worded = [{"message": one.code, "severity": "error", "conditions": [one.worded().to_json()]} for one in ranges]
+        return Prepared(detector, sorted({item.fingerprint for item in judged.values()}), worded)
 
     def concerned_fields(self, named: Sequence[str]) -> list[str]:
         return [name for name in named if name in SHOWN] or ["value", "unit"]

@@ -1,9 +1,12 @@
+from hashlib import sha256
+
 from django.db import models
 
 from reviewapp.accounts.models import User
-from reviewapp.extracts.models import Extract, SourceSettings
+from reviewapp.extracts.models import Extract, Source, SourceSettings
 from reviewapp.jobs.models import Job
 from reviewapp.web.models import PublicModel
+from scoring.observations.ranges import Range
 
 
 class Experiment(PublicModel):
@@ -36,3 +39,29 @@ class Part(models.Model):
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["experiment", "number"], name="one_row_for_a_part")]
+
+
+class AcceptedRange(models.Model):
+    """The limits that an analyst has accepted for a code in one unit."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="+")
+    code = models.TextField()
+    unit = models.TextField(blank=True)
+    low = models.FloatField(null=True)
+    high = models.FloatField(null=True)
+    shaped_by = models.JSONField(default=list, help_text="The ids of the judged items that it was proposed from.")
+    accepted_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def range(self) -> Range:
+        return Range(self.code, self.unit, self.low, self.high)
+
+    @property
+    def version(self) -> str:
+        """A digest of the limits, by which a change from an older reading is noticed."""
+        return sha256(
+            repr([limit if limit is None else float(limit) for limit in self.range[2:]]).encode()
+        ).hexdigest()[:16]

@@ -63,11 +63,11 @@ class Limits:
     """The least and the greatest value inside the limits."""
 
     @classmethod
-    def of(cls, everything: Sample) -> Self:
+    def of(cls, everything: Sample, *, in_percent: bool = False) -> Self:
         suspect = np.isin(everything.values, _PLACEHOLDERS)
         # A placeholder can be a large share of a measure, so the scale is learned from the other values.
         sample = everything.where(~suspect) if everything.share(~suspect) > 0.02 else everything
-        scale, reaches_zero = cls._scale(sample, everything)
+        scale, reaches_zero = cls._scale(sample, everything, in_percent=in_percent)
         below, above = (scale._limit(sample, side) for side in (-1, 1))
         if reaches_zero:
             below = max(below, -3 * float(scale.distance(np.zeros(1))[0]))
@@ -81,7 +81,7 @@ class Limits:
         return replace(limits, placeholders=tuple(heaps))
 
     @classmethod
-    def _scale(cls, sample: Sample, everything: Sample) -> tuple[Self, bool]:
+    def _scale(cls, sample: Sample, everything: Sample, *, in_percent: bool) -> tuple[Self, bool]:
         """The measure's scale, as yet without limits, and whether 0 is a real result."""
         step = _step(sample)
         first, median, third = sample.quantiles(0.25, 0.5, 0.75)
@@ -91,6 +91,8 @@ class Limits:
         positive = sample.where(sample.values > 0)
         least, tenth = positive.quantiles(1 - _TAIL, 0.1)
         reaches_zero = _reaches_zero(positive, step, zeros=everything.share(everything.values == 0))
+        # A small share, as of one type among the white cells, can be none.
+        reaches_zero |= in_percent and least < median / 3
         power = float(np.clip(np.log(1.9 * max(first, least) / third) / np.log(1.5), 0, 1))
         return cls(median, step, tenth if reaches_zero else least / 1_000, power, signed=False), reaches_zero
 

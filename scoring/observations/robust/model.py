@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from scoring.observations.measures import FEWEST_VALUES, text_at
+from scoring.observations.measures import FEWEST_VALUES, has_common_zero, numbers_in, text_at, words_at
 from scoring.observations.robust.limits import Limits, Sample
 from scoring.observations.robust.neighbours import NONE, Runs
 from scoring.observations.robust.slips import Slip, likely_slips
@@ -54,24 +54,28 @@ class Model:
     slips: list[Slip]
     assay_limits: np.ndarray
     """The numbers in results such as "<0.5" that several patients have."""
+    common_zero: bool
+    """Whether 0 is so common that it is a state, such as "off", which says nothing about the values around it."""
 
     @classmethod
     def of(cls, observations: pd.DataFrame) -> Self:
         runs = Runs.of(observations)
         exact = runs.bounds == 0
-        limits = Limits.of(_sample(runs, exact if exact.sum() >= FEWEST_VALUES / 2 else np.ones_like(exact)))
+        sample = _sample(runs, exact if exact.sum() >= FEWEST_VALUES / 2 else np.ones_like(exact))
+        limits = Limits.of(sample, in_percent=text_at(observations, "unit", 0) == "%")
         bounded = _sample(runs, ~exact)
-        words = " ".join(text_at(observations, column, 0) for column in ("code", "name", "unit"))
         assay_limits = bounded.values[bounded.weights >= _SHARED_BOUND]
-        slips = likely_slips(words, limits.usual)
-        return cls(limits, _ordinary_change(runs, limits, slips), slips, assay_limits)
+        slips = likely_slips(words_at(observations, 0), limits.usual)
+        common_zero = has_common_zero(numbers_in(observations, "value"))
+        return cls(limits, _ordinary_change(runs, limits, slips), slips, assay_limits, common_zero)
 
     def evidence(self, runs: Runs) -> Evidence:
         limits = self.limits
-        exact = runs.bounds == 0
+        is_off = (runs.values == 0) & self.common_zero
+        exact = (runs.bounds == 0) & ~is_off
         placeholder = limits.is_placeholder(runs.values) & exact
         excess = np.maximum(limits.excess(runs.values), _PLACEHOLDER_EXCESS * placeholder)
-        # "<5" can be too low but never too high, and many patients have the limit of an assay.
+        # "<5" can be too low but never too high, a common 0 is neither, and many patients have an assay's limit.
         points_outwards = runs.bounds * (runs.values - limits.median) > 0
         excess[~exact & (~points_outwards | np.isin(runs.values, self.assay_limits))] = 0
 

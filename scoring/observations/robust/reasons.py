@@ -3,7 +3,7 @@
 import numpy as np
 
 from scoring.messages import Message
-from scoring.observations.detector import Reason
+from scoring.observations.checks import Reason
 from scoring.observations.robust.model import Model
 from scoring.observations.robust.neighbours import NONE
 from scoring.observations.robust.slips import Slip
@@ -20,6 +20,7 @@ def unremarkable(model: Model) -> Reason:
 def reason_for(
     model: Model,
     value: float,
+    bound: float,
     excess: float,
     placeholder: bool,
     spike: float,
@@ -27,7 +28,7 @@ def reason_for(
     first: float,
     second: float,
 ) -> Reason:
-    shown = rounded(value, 10)
+    shown = _as_written(value, bound)
     usual = _usual_range(model)
     if gradual:
         extreme = Message("%(value)s is extreme, but the patient’s other values lead up to it.", value=shown)
@@ -37,7 +38,8 @@ def reason_for(
             "placeholder", Message("%(value)s looks like a placeholder for a missing value.", value=shown), usual
         )
     if excess >= 1:
-        return _reason("distribution", _far_out(model, value), *_slip_sentences(model, value, first, second), usual)
+        slips = [] if bound else _slip_sentences(model, value, first, second)
+        return _reason("distribution", _far_out(model, value, shown), *slips, usual)
     if spike > excess:
         around = [rounded(other, 10) for other in (first, second) if not np.isnan(other)]
         jump = Message("%(value)s is unlike the patient’s nearest values (%(others)s).", value=shown, others=around)
@@ -54,8 +56,14 @@ def _usual_range(model: Model) -> Message:
     return Message("Most values of this code lie between %(low)s and %(high)s.", low=low, high=high)
 
 
-def _far_out(model: Model, value: float) -> Message:
+def _as_written(value: float, bound: float) -> float | Message:
     shown = rounded(value, 10)
+    if not bound:
+        return shown
+    return Message("<%(value)s", value=shown) if bound < 0 else Message(">%(value)s", value=shown)
+
+
+def _far_out(model: Model, value: float, shown: float | Message) -> Message:
     least, greatest = map(rounded, model.limits.ends)
     if value > model.limits.median:
         return Message("%(value)s lies beyond the other values, which end at %(end)s.", value=shown, end=greatest)

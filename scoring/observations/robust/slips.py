@@ -6,6 +6,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from scoring.observations.units import CONVERSIONS
+
 Values = TypeVar("Values", float, np.ndarray)
 
 
@@ -23,17 +25,6 @@ class Slip(NamedTuple):
 
 DECIMAL = [Slip(10.0**power) for power in (1, -1, 2, -2, 3, -3)]
 
-# Words of a code's name or unit, two units, and how to get from the first to the second.
-_CONVERSIONS = [
-    (r"temp|°|deg|\bcel\b|\b[cf]$", "°C", "°F", 1.8, 32),
-    (r"weight|gewicht|\bwt\b|\b(kg|lbs?)$", "kg", "lb", 2.20462, 0),
-    (r"height|length|größe|groesse|\bht\b|\b(cm|in|inch)$", "in", "cm", 2.54, 0),
-    (r"gluc|gluk", "mmol/L", "mg/dL", 18.016, 0),
-    (r"[ck]rea", "mg/dL", "µmol/L", 88.42, 0),
-    (r"bili", "mg/dL", "µmol/L", 17.1, 0),
-    (r"chol|ldl|hdl", "mmol/L", "mg/dL", 38.67, 0),
-    (r"pa?c?o2|kpa", "kPa", "mmHg", 7.50062, 0),
-]
 _BARE_CODE = re.compile(r"(\w+:)?[\d-]+")
 _NARROW = 1.2
 """A measure is narrow, as a temperature is, if its highest usual value is less than this times its lowest."""
@@ -41,11 +32,11 @@ _NARROW = 1.2
 
 def likely_slips(words: str, usual: tuple[float, float]) -> list[Slip]:
     """The slips that suit a measure's name and unit. A bare code such as 3020891 could stand for anything."""
-    return [*_conversions(words.strip(), narrow=0 < usual[1] < _NARROW * usual[0]), *DECIMAL]
+    return [*_conversions(words, narrow=0 < usual[1] < _NARROW * usual[0]), *DECIMAL]
 
 
 def _conversions(words: str, *, narrow: bool) -> Iterator[Slip]:
-    for hint, first, second, factor, shift in _CONVERSIONS:
+    for hint, first, second, factor, shift in CONVERSIONS:
         # Only in a narrow measure is it no coincidence that a conversion hits the usual values.
         if re.search(hint, words, re.IGNORECASE) or (narrow and shift and _BARE_CODE.match(words)):
             yield Slip(factor, shift, first)

@@ -22,7 +22,7 @@ def uploaded(api, name, content):
 def import_as_shown(pages, upload, **changes):
     url = reverse("extracts:upload", args=[upload.public_id])
     form = pages.get(url).context["form"]
-    pages.post(url, {field.name: field.value() or "" for field in form} | changes)
+    pages.post(url, {field.name: field.value() for field in form if field.value()} | changes)
     run_jobs()
 
 
@@ -54,3 +54,22 @@ def test_a_table_without_numbers_waits_until_another_column_is_chosen(admin, api
 def test_a_script_that_imports_a_table_without_numbers_stops_with_the_cause(admin):
     with pytest.raises(InputError, match="no numeric results"):
         make_extract(admin, pd.DataFrame({"code": ["K"], "value": ["final"]}), kind="observations")
+
+
+def wide_table(days, **more):
+    rows = range(len(days))
+    return pd.DataFrame({"patient": rows, "date": days, "SBP": [110 + row for row in rows], "Locker": rows, **more})
+
+
+def test_an_admin_unticks_a_column_of_a_wide_table_and_the_next_file_is_read_alike(admin, api_of, pages_of):
+    upload = uploaded(api_of(admin), "vitals.csv", wide_table(["2024-01-01"] * 30).to_csv(index=False).encode())
+    import_as_shown(pages_of(admin), upload, measures=["SBP"])
+    first = Extract.objects.get()
+
+    second = make_extract(admin, wide_table(["2024-02-01"] * 5, Pulse=70), source=first.source, delivery="additions")
+
+    assert first.item_count == 30
+    assert second.settings.values["wide"] == {"SBP": True, "Locker": False, "Pulse": True}
+    assert second.item_count == 40
+    page = pages_of(admin).get(reverse("extracts:settings", args=[second.public_id])).text
+    assert "SBP, Pulse" in page

@@ -60,9 +60,89 @@ def test_the_values_tell_what_the_header_does_not():
     }
 
 
-def test_a_wide_table_is_refused_with_what_to_do():
+def test_a_long_table_whose_results_are_not_found_is_not_taken_for_a_wide_one():
+    table = table_of(what=["Na", "K"] * 10, amount=["140", "4"] * 10, normal_from=["135", "3.5"] * 10)
+
     with pytest.raises(InputError, match="one row for each value"):
-        read(table_of(patient=["1"], sodium=["140"], potassium=["4"]))
+        read(table)
+
+
+def test_a_wide_table_gives_a_value_for_each_filled_cell_of_its_measures():
+    table = table_of(
+        patient=["1", "2"],
+        date=["2024-01-01", "2024-01-02"],
+        ward=["A", "B"],
+        postcode=["54290", "54292"],
+        phone_number=["123456", "234567"],
+        prothrombin_time=["12", ""],
+        BP=["120/80", "n/a"],
+        CRP=["<5", "12"],
+        CRP_unit=["mg/L", "mg/dL"],
+    )
+
+    texts, numbers = read(table)
+
+    assert texts[["patient", "code", "value", "unit"]].to_numpy().tolist() == [
+        ["1", "prothrombin_time", "12", ""],
+        ["1", "BP", "120/80", ""],
+        ["1", "CRP", "<5", "mg/L"],
+        ["2", "CRP", "12", "mg/dL"],
+    ]
+    assert numbers["value"].tolist() == [12, 120, 5, 12]
+
+
+def test_sdtm_gives_the_standard_result_or_else_the_original_in_its_own_unit():
+    table = table_of(
+        USUBJID="1",
+        LBTESTCD="GLUC",
+        LBSPEC=["SERUM", "SERUM", "URINE"],
+        LBORRES=["90", "108", "<18"],
+        LBORRESU="mg/dL",
+        LBSTRESC=["5", "", "<1"],
+        LBSTRESN=["5", "", ""],
+        LBSTRESU=["mmol/L", "", "mmol/L"],
+    )
+
+    assert read(table)[0][["patient", "code", "value", "unit"]].to_numpy().tolist() == [
+        ["1", "GLUC SERUM", "5", "mmol/L"],
+        ["1", "GLUC SERUM", "108", "mg/dL"],
+        ["1", "GLUC URINE", "<1", "mmol/L"],
+    ]
+
+
+def test_i2b2s_modifier_is_part_of_the_code():
+    table = table_of(concept_cd=["BP", "BP", "HR"], modifier_cd=["SYS", "DIA", "@"], nval_num="80")
+
+    assert read(table)[0]["code"].tolist() == ["BP SYS", "BP DIA", "HR"]
+
+
+def test_mimics_omr_is_read_with_both_numbers_of_a_pressure_and_a_titre_is_no_number():
+    names, results = ["Blood Pressure", "Weight (Lbs)", "ANA"], ["110 / 65", "141.15", "1/160"]
+    table = table_of(subject_id="1", chartdate="2180-04-27", seq_num="1", result_name=names, result_value=results)
+
+    data = read(table).data
+
+    assert data["code"].tolist() == names
+    np.testing.assert_array_equal(data[["value", "second"]], [[110, 65], [141.15, np.nan], [np.nan, np.nan]])
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [
+        ({"code": "K", "value": ["positive"] * 30}, "no numeric results"),
+        ({"code": ["K"] * 10 + [""] * 20, "value": "4"}, "20 of 30. Results without a code: 20"),
+        ({"code": "K", "value": ["4"] * 10 + ["3.5-5.1"] * 20}, "20 of 30. Results with digits"),
+        ({"code": [f"P{number}" for number in range(30)], "value": "4"}, "a code of its own"),
+    ],
+)
+def test_a_table_that_can_not_be_ranked_has_an_obstacle(columns, cause):
+    assert cause in str(ObservationDataset.load({"values.csv": table_of(**columns)}, {}).obstacle())
+
+
+def test_results_in_words_are_no_obstacle():
+    table = table_of(code=["K"] * 10 + ["Nitrite"] * 90, value=["4"] * 10 + ["negative", "2+", ""] * 30)
+
+    assert ObservationDataset.load({"values.csv": table}, {}).obstacle() is None
 
 
 def test_no_result_turns_into_zero_and_each_is_accounted_for():

@@ -1,10 +1,43 @@
-from typing import Any
+from math import isnan
+from typing import Any, NamedTuple
 
 from django.db.models import Prefetch
 
 from reviewapp.extracts.models import Extract, Source
-from reviewapp.kinds.observations.models import Experiment, Part
+from reviewapp.kinds.observations.models import AcceptedRange, Experiment, Part
+from reviewapp.kinds.observations.showing import SERIES
+from reviewapp.review.judged import is_simulated, items_by_id
+from reviewapp.review.standing.verdicts import verdicts_until
 from scoring.observations.measures import Measure, measure_of
+from scoring.observations.two_numbers import SECOND, second_number
+
+
+class JudgedValue(NamedTuple):
+    measure: Measure
+    number: float
+    outcome: str
+    item_id: int
+    is_simulated: bool
+
+
+def judged_values(source: Source) -> list[JudgedValue]:
+    """A value that has since been corrected or removed still tells where a limit lies. The last answer counts."""
+    given = verdicts_until(source.extracts.latest("pk"))
+    latest = {tuple(sorted(each.trace.values.items())): each.item_id for each in given if not each.withdrawn}
+    values = []
+    for item in items_by_id(latest.values(), "shown", "outcome").values():
+        fields = {entry["name"]: entry["value"] for entry in item.shown}
+        numbers = {"": fields[SERIES]["numbers"][fields[SERIES]["own"]], SECOND: second_number(fields["value"])}
+        for ending, number in numbers.items():
+            if number is not None and not isnan(number):
+                measure = measure_of(fields["code"] + ending, fields.get("unit", ""))
+                values.append(JudgedValue(measure, number, item.outcome, item.pk, is_simulated(item)))
+    return values
+
+
+def accepted_ranges(source: Source) -> dict[Measure, AcceptedRange]:
+    rows = AcceptedRange.objects.filter(source=source).select_related("accepted_by")
+    return {measure_of(row.code, row.unit): row for row in rows}
 
 
 def profiled_measures(extract: Extract) -> dict[Measure, dict[str, Any]]:

@@ -17,6 +17,7 @@ from reviewapp.kinds.observations.ranges.selectors import experiment_of, last_ex
 from reviewapp.kinds.observations.tasks import run_part
 from reviewapp.web.errors import StateError
 from scoring.messages import InputError
+from scoring.observations.measures import FEWEST_VALUES
 from scoring.observations.ranges import RANGE_LIMITS, Range, Ranges, read_ranges
 
 MOST_PARTS = 8
@@ -68,6 +69,8 @@ def _ranges(extract: Extract, file: File | None) -> tuple[str, list[Range]]:
 
 
 def _covered(extract: Extract, ranges: Ranges) -> int:
-    if count := sum(bool(one["scored"] and ranges.of(key)) for key, one in profiled_measures(extract).items()):
+    if count := sum(
+        bool(one["count"] >= FEWEST_VALUES and ranges.of(key)) for key, one in profiled_measures(extract).items()
+    ):
         return count
     raise InputError("No range fits a code that can be scored. Write codes and units as the extract’s overview does.")

@@ -1,0 +1,65 @@
+"""What is found in values beyond their measure's model, and how that joins the model's scores and reasons."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from scoring.messages import Message
+
+
+class Reason(NamedTuple):
+    message: Message
+    basis: str = ""
+    """What a flag rests on, such as the distribution or the neighbours."""
+    histogram: str = ""
+    """That of the value's measure, where the value can be placed in it as it is written."""
+
+
+class Finding(NamedTuple):
+    rows: np.ndarray
+    level: float
+    """The least score of these values, in thresholds."""
+    basis: str = ""
+    message: Message | None = None
+    replaces: bool = False
+    """Whether it explains a flag better than the reason that the value has. Otherwise both are given."""
+
+
+@dataclass
+class Assessing:
+    """The scores of some values so far. Without `reasons`, nothing is worded."""
+
+    threshold: float
+    scores: np.ndarray
+    reasons: list[Reason] | None
+    reason_of: np.ndarray
+
+    def add(self, finding: Finding) -> None:
+        own = self.scores[finding.rows]
+        # Among the values of one finding, the less usual come first.
+        raised = finding.level * self.threshold + np.minimum(own, self.threshold) / 10
+        self.scores[finding.rows] = np.maximum(own, raised)
+        if finding.message is None or self.reasons is None:
+            return
+        for earlier, rows in self._by_reason(finding.rows):
+            sentences = [finding.message, *([earlier.message] if earlier.basis and not finding.replaces else [])]
+            self._give(rows, Reason(Message("%(sentences)s", sentences=sentences), finding.basis, earlier.histogram))
+
+    def introduce(self, rows: np.ndarray, sentence: Message, *, is_as_written: bool) -> None:
+        """Begin the reasons of these values with a sentence on how they were read."""
+        for earlier, own in self._by_reason(rows):
+            message = Message("%(sentences)s", sentences=[sentence, earlier.message])
+            self._give(own, Reason(message, earlier.basis, earlier.histogram if is_as_written else ""))
+
+    def _by_reason(self, rows: np.ndarray) -> list[tuple[Reason, np.ndarray]]:
+        if self.reasons is None:
+            return []
+        rows = rows[np.argsort(self.reason_of[rows], kind="stable")]
+        numbers, starts = np.unique(self.reason_of[rows], return_index=True)
+        return list(zip((self.reasons[number] for number in numbers), np.split(rows, starts[1:]), strict=False))
+
+    def _give(self, rows: np.ndarray, reason: Reason) -> None:
+        assert self.reasons is not None
+        self.reason_of[rows] = len(self.reasons)
+        self.reasons.append(reason)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from scoring.reports import vocabulary as words
+from scoring.reports.doubts import CLEAR_SHARE
 from scoring.reports.spelling import regex
 from scoring.reports.standing import Standing
 from scoring.reports.statuses import HER2, NEGATIVE, NOT_STATED, POSITIVE
@@ -43,6 +44,8 @@ def evidence(read: Structured, marker: str, status: str) -> Evidence:
     agreeing = [index for index in own if read.values[index].status == status]
     if marker != HER2:
         shares = [(index, share) for index in agreeing if (share := share_of(_details(read, index)))]
+        # Beside “negative”, a high percentage counts the unstained cells, or another stain's.
+        shares = [(index, share) for index, share in shares if status != NEGATIVE or share.percent <= CLEAR_SHARE]
         if not shares:
             return Evidence(words=_quote(read, (agreeing or own)[0]))
         index, share = shares[0]

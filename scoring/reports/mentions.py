@@ -24,7 +24,7 @@ ISH_REACH = 500
 _RECEPTOR = rf"(?:{misspelt('receptor')}|{misspelt('rezeptor')}|рецептор)\w{{0,8}}"
 _REST = rf"[^\W\d]{{0,16}}(?:-?~{_RECEPTOR})?"
 _SHORT_END = rf"(?:(?![^\W\d])(?![\d]{{1,2}}[a-z])|(?={VERDICT}))(?:[-\s](?:{_RECEPTOR}|status\b))?"
-_ANY_NAME = rf"""(?=[eoöphcftdsiпфх])(?:
+NAME = regex(rf"""\b(?=[eoöphcftdsiпфх])(?:
      (?P<er>(?:o?{misspelt("estrogen")}|[öo]{misspelt("strogen")}|{misspelt("естроген")}){_REST}
         |(?P<short_er>er|ер)(?:α|-?alpha)?{_SHORT_END})
     |(?P<pr>(?:{misspelt("progesteron")}|{misspelt("прогестерон")}){_REST}
@@ -34,10 +34,7 @@ _ANY_NAME = rf"""(?=[eoöphcftdsiпфх])(?:
         |(?:c[-\s.]{{0,3}})?erb[-\s]?[b8][-\s]?2|human~epidermal~growth~factor~receptor[-\s]{{0,2}}2)
     |(?P<ish>{ISH})
     |(?P<hormone>(?:hormon(?:e|al)?|хормон\w{{0,8}})-?~{_RECEPTOR}|рецепторн\w+\s+статус|хормонал\w+\s+статус)
-    |(?P<triple>(?:triple|tripel|тройно)(?=[-\s]{{0,2}}{NEGATIVE})))"""
-NAME = regex(rf"\b{_ANY_NAME}")
-_GAP_AND_NAME = regex(rf"\W{_ANY_NAME}")
-"""A search for the gap skips the insides of words, and so takes half the time."""
+    |(?P<triple>(?:triple|tripel|тройно)(?=[-\s]{{0,2}}{NEGATIVE})))""")
 _MARKERS_OF = {"er": (ER,), "pr": (PR,), "her2": (HER2,), "ish": (HER2,), "hormone": (ER, PR), "triple": MARKERS}
 _NAMED_WITH = regex(rf"""(?:\s?[,/&]~|[ ]{{1,2}}
     |-?[\s.,]{{0,4}}(?:and|und|sowie|и|n?or|oder|noch|или|нито|as~well~as)\b~(?:{FOR}\b~)?)""")
@@ -97,8 +94,8 @@ def find_names(original: str, text: str) -> list[Mention]:
     """Each name of a marker in the folded `text`."""
     names: list[Mention] = []
     last_her2 = -ISH_REACH
-    for name in _GAP_AND_NAME.finditer(" " + text):
-        start, end = name.start(), name.end() - 1
+    for name in NAME.finditer(text):
+        start, end = name.span()
         kind = str(name.lastgroup)
         # “er” is also a German pronoun, and “пр.” a Bulgarian abbreviation.
         short = name["short_er"] or name["short_pr"]

@@ -104,7 +104,7 @@ def _find_lead(text: str, mention: Mention, floor: int, awaited: bool) -> Value 
         below = text[max(0, lead.start() - 12) : lead.start()].rstrip().endswith(("<", "less than", "unter", "под"))
         start = lead.start()
         return Value(start, mention.end, share.status, share.trust, start) if share and not below else None
-    if lead["negative"] and is_one_word and _UNTESTED.match(text, mention.end):
+    if lead["negative"] and is_one_word and (lead[0].endswith("\n") or _UNTESTED.match(text, mention.end)):
         return None
     if lead["verdict"] or lead["bare"]:
         found = verdicts(lead[0])
@@ -138,7 +138,8 @@ def _denied_value(text: str, mention: Mention) -> Value | None:
     """A result that is negated before the name: “not ER positive”. “Not triple negative” states none."""
     word = _AFFIRMATION.match(text, mention.end)
     denial = word and _DENIAL.search(text, max(0, mention.start - 30), mention.start)
-    if not (word and denial):
+    # In a form, “no” answers the line before, and “positive:” asks a question.
+    if not (word and denial) or denial[0] == "no\n" or text.startswith(":", word.end()):
         return None
     if not word["negative"]:
         return Value(denial.start(), word.end(), NEGATIVE, NUMBER)

@@ -97,6 +97,8 @@ def _standing(text: str, mention: Mention, cues: list[re.Match[str]]) -> Standin
                 return Standing.OTHER
             case "dated" if continues:
                 return Standing.OTHER if {"history", "other", "present"} & set(kinds) else Standing.HEARSAY
+            case "other" | "dated" if ":" in text[breaks[0].end() : mention.start]:
+                break
             case "other" if len(breaks) == 1 and "corrected" not in kinds:
                 return Standing.HEARSAY
             case "history" if len(breaks) < 3 and "\n\n" not in text[cue.end() : mention.start]:
@@ -106,8 +108,8 @@ def _standing(text: str, mention: Mention, cues: list[re.Match[str]]) -> Standin
             case "corrected" | "added":
                 return _PLAIN[str(cue.lastgroup)]
             case "present" | "findings":
-                return next((_PLAIN[kind] for kind in _PLAIN if kind in kinds), Standing.OWN)
-    return Standing.OWN
+                break
+    return next((_PLAIN[kind] for kind in _PLAIN if kind in kinds), Standing.OWN)
 
 
 def _continues(text: str, end: re.Match[str], mention: Mention) -> bool:

@@ -19,7 +19,7 @@ OUTPUT = {
     "observations": "reason flagged basis source_id code value unit",
     "visits": "reason flagged patient visit type code label",
     "care-events": "reason flagged status combined estimated_day estimated_date anchor",
-    "reports": "reason marker status confidence coded",
+    "reports": "reason marker status confidence coded percent her2_score her2_low words",
 }
 PARAMETERS = {
     ("records", "fpof"): "min_support max_length",

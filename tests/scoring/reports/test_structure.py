@@ -44,6 +44,7 @@ def test_a_correction_outweighs_what_it_corrects(patterns, items_of):
     [
         ("ER: positive (more than 90%). Ki-67 20%", 0, [">90", "", "", "ER: positive (more than 90%)"]),
         ("ER positive, Ki-67 20%", 0, ["", "", "", "ER positive"]),
+        ("ER negative. Unstained: 100%", 0, ["", "", "", "ER negative"]),
         ("ER: &lt;1%", 0, ["<1", "", "", "ER: &lt;1%"]),
         ("ER/PR: 90%/10-20%", 1, ["10-20", "", "", "PR: 90%/10-20%"]),
         ("PR (positiv ab 1 %): 0,5 %", 1, ["0.5", "", "", "PR (positiv ab 1 %): 0,5 %"]),

@@ -14,6 +14,7 @@ from reviewapp.extracts.services import delete_extract
 from reviewapp.findings.models import FollowUp
 from reviewapp.findings.models import Status as QueryStatus
 from reviewapp.kinds.records.quality.models import BreakDecision, QualityCheck
+from reviewapp.kinds.records.quality.publishing import PUBLISHED
 from reviewapp.review.studies.services import close_study
 from reviewapp.review.studies.team import set_reviewer
 from tests.pipeline import judge, make_extract, make_study, make_worklist
@@ -124,8 +125,9 @@ def test_a_break_becomes_a_query_whose_reply_stays_when_it_is_explained(extract,
     for _twice in range(2):
         assert api.put(decision, {"status": "queried", "note": "Why?"}).status_code == 204
     assert waiting() == {"Queries to send": 1}
-    assert "wait for your answer: fewer than 10" in report("Lakeside")
-    assert "No query waits" in report("East")
+    assert "wait for your answer: 0. Your next list will bring 1 more." in report("Lakeside")
+    assert "no query for you" in report("East")
+    assert api.put(decision, {"status": "explained", "seen": "open"}).status_code == 409
     api.put(decision, {"status": "open"})
     assert waiting() == {}
 
@@ -136,7 +138,7 @@ def test_a_break_becomes_a_query_whose_reply_stays_when_it_is_explained(extract,
     follow_up.save()
     follow_up.replies.create(text="<i>No pathologist</i>", received_at=now)
     assert "&lt;i&gt;No pathologist" in pages_of(analyst).get(address("breaks", extract)).text
-    assert api.put(decision, {"status": "explained", "note": "Known"}).status_code == 204
+    assert api.put(decision, {"status": "explained", "note": "Known", "seen": "queried"}).status_code == 204
     (explained,) = breaks(api, extract, status="explained").values()
     assert (explained["note"], explained["replies"]) == ("Known", ["<i>No pathologist</i>"])
 
@@ -197,10 +199,57 @@ def test_a_reporters_report_names_no_peer(extract, analyst, api_of):
     api = api_of(analyst)
     ids = {each["name"]: each["id"] for each in api.get(address("api-reporters", extract)).json()["results"]}
     text = report_text(api.get(address("api-quality-report", extract), {"reporter": ids["Lakeside"]}))
-    assert "differ from the other reporters’ in: Microscopically verified; Basis of diagnosis unknown" in text
+    assert (
+        "differ from the other reporters’ in: Microscopically verified (lower); Basis of diagnosis unknown (higher)"
+        in text
+    )
     assert "At Lakeside, basis_of_diagnosis is “9”" in text
     assert not any(name in text for name in ("North", "East", "South", "West", "Hillside"))
     assert api.get(address("api-quality-report", extract), {"reporter": "Lakeside"}).status_code == 400
+
+
+def test_a_reporter_sees_no_peers_size_and_nothing_of_a_peer_that_makes_up_most_of_the_others(
+    extract, admin, analyst, api_of
+):
+    def report_of_lakeside(extract):
+        listed = api_of(analyst).get(address("api-reporters", extract)).json()["results"]
+        (lakeside,) = (each["id"] for each in listed if each["name"] == "Lakeside")
+        return report_text(api_of(analyst).get(address("api-quality-report", extract), {"reporter": lakeside}))
+
+    assert "Other reporters" not in report_of_lakeside(extract)
+    merged = registry().copy()
+    merged.loc[(merged["hospital"] != "Lakeside") & (merged.index > 600), "hospital"] = "University"
+    dominated = make_extract(admin, merged, name="dominated.csv")
+    run_jobs()
+    text = report_of_lakeside(dominated)
+    assert "cannot be compared" in text
+    assert "The other reporters" not in text
+    assert "at the others" not in text
+
+
+def test_another_difference_in_the_same_field_is_not_explained_already(extract, admin, analyst, api_of):
+    api = api_of(analyst)
+    decision = address("api-break", extract, breaks(api, extract)["basis_of_diagnosis"]["id"])
+    api.put(decision, {"status": "explained", "note": "A hospice"})
+    recoded = registry().copy()
+    recoded.loc[(recoded["hospital"] == "Lakeside") & (recoded.index % 8 > 0), "basis_of_diagnosis"] = "5"
+    later = make_extract(admin, recoded, source=extract.source)
+    run_jobs()
+    assert breaks(api, later, field="basis_of_diagnosis")["basis_of_diagnosis"]["status"] == "open"
+
+
+@pytest.mark.parametrize(
+    ("count", "total", "text"),
+    [
+        (0, 31_916, "under 0.1%"),
+        (9, 134, "under 8%"),
+        (132, 134, "over 92%"),
+        (12, 134, "8%"),
+        (7, 12, "an unstated share"),
+    ],
+)
+def test_a_published_share_gives_a_bound_where_few_have_the_value_or_lack_it(count, total, text):
+    assert str(PUBLISHED.percent(count, total)) == text
 
 
 def test_the_overview_says_what_waits_and_is_locked_for_a_studys_reviewer(extract, admin, make_user, pages_of, api_of):

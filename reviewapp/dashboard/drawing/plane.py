@@ -12,6 +12,7 @@ LONGEST_TEXT = 160
 def draw_plane(canvas: Canvas, chart: Chart, top: float) -> None:
     x = Scale.of(chart.x, [*(mark.x for mark in chart.marks), *frame.guide_values(chart, "x")])
     highs = [mark.high for mark in chart.marks] if chart.form == "periods" else []
+    highs += [min(up for across, up in curve.points if across <= x.high) for curve in chart.curves if chart.marks]
     y = Scale.of(chart.y, [*(mark.y for mark in chart.marks), *highs, *frame.guide_values(chart, "y")])
     left = MARGIN + LINE_HEIGHT + max((text_width(y.label(tick)) for tick in y.ticks), default=0) + GAP
     plot = Plot(left, top, chart.width - MARGIN - frame.label_overhang(x), chart.height - MARGIN - BELOW_AXIS)
@@ -30,17 +31,29 @@ def draw_plane(canvas: Canvas, chart: Chart, top: float) -> None:
     for number, (name, colour) in reversed(list(enumerate(chart.series.items()))):
         marks = [mark for mark in chart.marks if mark.series == name and is_number(mark.x)]
         points = [place(mark.x, mark.y) for mark in marks if is_number(mark.y)]
-        if chart.form in ("lines", "periods") and len(points) > 1:
-            frame.draw_series_line(canvas, number, points, colour)
+        for stretch in _stretches(marks, chart) if chart.form in ("lines", "periods") else ():
+            if len(stretch) > 1:
+                frame.draw_series_line(canvas, number, [place(mark.x, mark.y) for mark in stretch], colour)
         for point in points if chart.form != "lines" or len(points) == 1 else ():
             canvas.symbol(number, point, colour, size=0.75, opacity=0.8)
         for mark in marks if chart.form == "periods" else ():
             if is_number(mark.low) and is_number(mark.high):
-                canvas.line([place(mark.x, mark.low), place(mark.x, mark.high)], colour, stroke_width=2, opacity=0.45)
+                ends, width = [place(mark.x, mark.low), place(mark.x, mark.high)], 2 if is_number(mark.y) else 9
+                canvas.line(ends, colour, stroke_width=width, opacity=0.45)
     if chart.form == "funnel":
         _draw_texts(canvas, plot, [(mark, place(mark.x, mark.y)) for mark in chart.marks if is_number(mark.y)])
     for guide in chart.guides:
         frame.draw_guide(canvas, plot, guide, x if guide.axis == "x" else y)
+
+
+def _stretches(marks: list[Mark], chart: Chart) -> list[list[Mark]]:
+    """The marks that one line joins. None crosses a period without a value, where it would show a trend."""
+    stretches: list[list[Mark]] = []
+    for mark in (each for each in marks if is_number(each.y)):
+        if not stretches or (chart.form == "periods" and mark.x > stretches[-1][-1].x + 1):
+            stretches.append([])
+        stretches[-1].append(mark)
+    return stretches
 
 
 def _draw_texts(canvas: Canvas, plot: Plot, placed: list[tuple[Mark, Point]]) -> None:

@@ -44,7 +44,7 @@ def _for_experts(extract: Extract) -> Iterator[Waiting]:
 
 def _queries(extract: Extract) -> Iterator[Waiting]:
     counts = count_queries(queries_of(Index(extract))).overall
-    page = reverse("findings:corrections", args=[extract.public_id])
+    page = reverse("findings:queries", args=[extract.public_id])
     yield Waiting(_("Analysts"), _("Queries to send"), counts.not_sent, page)
     yield Waiting(_("Reporters"), _("Queries to answer, not yet overdue"), counts.sent, page)
     yield Waiting(_("Reporters"), _("Queries that are overdue"), counts.overdue, page)

@@ -17,6 +17,8 @@ class Field:
     """Whether reporters are compared in it. They may well differ in their patients' ages or homes."""
     follows_up: bool = False
     """Whether it grows with the time since diagnosis, as the share of the dead does."""
+    is_of_the_site: bool = False
+    """Whether the coarsest stratum of the mix of cases is read from it."""
 
     @property
     def size(self) -> int:

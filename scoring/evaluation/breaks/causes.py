@@ -15,6 +15,10 @@ EXPLAINED = 0.5
 MOST_TOLD = 500
 """Nobody reads more, and each further one is compared with all of its reporter's."""
 SAMPLE_ROWS = 200_000
+OPPOSITE_PART = 0.2
+"""A value that moved the other way is named if it makes up so much of the break."""
+_SITES = ""
+"""The name under which the coarsest strata of the mix of cases are a field. No column has it."""
 
 
 def one_for_each_cause(found: Sequence[Break], cases: Cases, fields: Sequence[Field]) -> list[Break]:
@@ -36,7 +40,8 @@ def one_for_each_cause(found: Sequence[Break], cases: Cases, fields: Sequence[Fi
                 break
         else:
             told.append(candidate)
-    return sorted(told, key=lambda each: -each.strength)[:MOST_TOLD]
+    strongest = sorted((each for each in told if not causes.follows_the_sites(each)), key=lambda each: -each.strength)
+    return [replace(each, opposite=causes.opposite_values(each)) for each in strongest[:MOST_TOLD]]
 
 
 def _one_for_each_field(found: Sequence[Break], causes: "_Causes") -> list[Break]:
@@ -79,7 +84,8 @@ def _turns(found: Break) -> set[str]:
 class _Causes:
     def __init__(self, cases: Cases, fields: Sequence[Field]) -> None:
         self._cases = cases
-        self._fields = {field.name: field for field in fields}
+        sites = Field(_SITES, cases.mix[0], [""] * int(cases.mix[0].max()))
+        self._fields = {field.name: field for field in (*fields, sites)}
         self._counts = cache(lambda name: cases.counts(self._fields[name]))
         self._shares = cache(self._shares_given)
 
@@ -95,14 +101,28 @@ class _Causes:
     def explains(self, name: str, found: Break) -> bool:
         """Whether the field's distribution, in the same records, predicts the change or the difference."""
         shares = self._shares(name, found.field)[:, self._fields[found.field].labels.index(found.value)]
+        return bool(self._shift(name, found) @ shares / (found.after - found.before) >= EXPLAINED)
+
+    def follows_the_sites(self, found: Break) -> bool:
+        """Whether a jump is only a change in the mix of cases, which the fields of the site tell."""
+        is_exempt = found.form == "peers" or self._fields[found.field].is_of_the_site
+        return not is_exempt and self.explains(_SITES, found)
+
+    def opposite_values(self, found: Break) -> tuple[str, ...]:
+        labels = self._fields[found.field].labels
+        parts = self._shift(found.field, found)[: len(labels)] / (found.before - found.after)
+        opposite = [labels[at] for at in np.argsort(-parts) if parts[at] >= OPPOSITE_PART]
+        return tuple(opposite) if len(labels) > 2 else ()
+
+    def _shift(self, name: str, found: Break) -> np.ndarray:
+        """How the share of each of a field's values differs between the two sides of a break."""
         counts, groups, periods = self._counts(name), np.array(self._cases.groups), self._cases.periods
         own = counts[groups == found.group].sum(0) if found.group else counts.sum(0)
         if found.form == "peers":
             before, after = counts.sum((0, 1)) - own.sum(0), own.sum(0)
         else:
             before, after = (own[np.isin(periods, side)].sum(0) for side in (found.usual, found.changed))
-        predicted = (after / after.sum() - before / before.sum()) @ shares
-        return bool(predicted / (found.after - found.before) >= EXPLAINED)
+        return after / after.sum() - before / before.sum()
 
     def _shares_given(self, given: str, name: str) -> np.ndarray:
         cause, effect = self._fields[given], self._fields[name]

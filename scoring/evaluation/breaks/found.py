@@ -37,5 +37,7 @@ class Break(Struct, frozen=True):
     """The periods that `before` is counted in."""
     changed: tuple[str, ...] = ()
     """The periods that `after` is counted in. Any between these and `usual` are the transition."""
+    opposite: tuple[str, ...] = ()
+    """The field's values that moved most the other way."""
     related: tuple[str, ...] = ()
     """Other fields whose change follows from this one."""

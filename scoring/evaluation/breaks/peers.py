@@ -12,11 +12,12 @@ from scipy.special import ndtri, stdtr
 
 from scoring.evaluation.breaks.cases import Cases, Field, cross_table
 from scoring.evaluation.breaks.found import Break, Point
-from scoring.evaluation.breaks.shares import angle, chance_variance, deviance, extra_variance, matters
+from scoring.evaluation.breaks.shares import SMOOTH_COUNT, angle, chance_variance, deviance, extra_variance, matters
 
 LEAST_REPORTERS = 5
 """Fewer tell too little of how much reporters usually differ."""
 LEAST_CASES = 30
+LEAST_FOR_A_MEDIAN = 3
 PRIOR_RECORDS = 10
 """A stratum's share leans on that of the coarser stratum as if it had so many further records."""
 
@@ -34,6 +35,8 @@ class Funnel(NamedTuple):
     """The variance between reporters beyond chance."""
     deviation: np.ndarray
     """The difference as a z, with the spread allowed for."""
+    centre: float
+    """The angle of the median reporter's share."""
 
     @property
     def adjusted(self) -> np.ndarray:
@@ -45,8 +48,7 @@ class Funnel(NamedTuple):
         return self._share_at(z * np.sqrt(chance_variance(totals) + self.spread))
 
     def _share_at(self, differences: np.ndarray) -> np.ndarray:
-        usual = np.median(angle(self.counts, self.totals) - self.differences)
-        return np.sin((usual + differences).clip(0, np.pi / 2)) ** 2
+        return np.sin((self.centre + differences).clip(0, np.pi / 2)) ** 2
 
 
 class Standardisation:
@@ -93,7 +95,9 @@ def funnel(counts: np.ndarray, totals: np.ndarray, expected: np.ndarray) -> Funn
     """Compare the reporters with the shares that are expected of them."""
     differences, variances = angle(counts, totals) - angle(expected, 1), chance_variance(totals)
     # One odd reporter shifts what is expected of all others, and would widen the limits that it is held to.
-    centred = differences - np.median(differences)
+    is_smooth = totals * np.minimum(expected, 1 - expected) >= SMOOTH_COUNT
+    shift = np.median(differences[is_smooth]) if is_smooth.sum() >= LEAST_FOR_A_MEDIAN else 0.0
+    centred = differences - shift
     others = np.argsort(centred**2 / (variances + extra_variance(centred, variances)))[:-1]
     spread = extra_variance(centred[others], variances[others])
     # What is expected of the odd one is not shifted, so only what both measures agree on counts.
@@ -103,7 +107,9 @@ def funnel(counts: np.ndarray, totals: np.ndarray, expected: np.ndarray) -> Funn
     beyond_spread = -ndtri(stdtr(freedom, -np.abs(differences) / np.sqrt(variances + spread)).clip(1e-300))
     beyond_chance = np.sqrt(deviance(counts, totals, expected))
     deviation = np.minimum(beyond_spread, beyond_chance) * np.sign(differences)
-    return Funnel(counts, totals, expected, differences, spread, deviation)
+    return Funnel(
+        counts, totals, expected, differences, spread, deviation, float(np.median(angle(expected, 1)) + shift)
+    )
 
 
 class Peers:

@@ -8,6 +8,8 @@ LEAST_ANGLE = 0.1
 """Cohen's small effect, h = 0.2: 50% against 60%, or 5% against 10%. Less may be certain, and still not matter."""
 LEAST_SHARE = 0.02
 LEAST_RECORDS = 10
+SMOOTH_COUNT = 5
+"""From this expected count on, a share's angle is about normal."""
 
 _CLIPPED_AT = 2.5**2
 _MEAN_OF_CLIPPED = 0.9776

@@ -7,14 +7,12 @@ import numpy as np
 from scoring.evaluation.breaks.cases import Cases, Field
 from scoring.evaluation.breaks.found import Break, Point
 from scoring.evaluation.breaks.jumps import LEAST_SIDE, Jump, Series, is_drift_of_recent_cases, jumps
-from scoring.evaluation.breaks.shares import angle, chance_variance, extra_variance
+from scoring.evaluation.breaks.shares import SMOOTH_COUNT, angle, chance_variance, extra_variance
 
 OWN_PART = 0.5
 """So much of a jump must be left once the peers', or the largest reporter's, part in it is taken away."""
 OWN_PART_IN_FOLLOW_UP = 0.75
 """Follow-up shortens steeply for everybody, and a little sooner here than there."""
-_SMOOTH_COUNT = 5
-"""From this expected count on, a share's angle is about normal."""
 _LEAST_MOVES = 10
 """Among fewer moves between periods, a jump would pass for the usual movement."""
 
@@ -65,7 +63,7 @@ def _own_series(counts: np.ndarray, totals: np.ndarray) -> Series:
 def _with_extra_variance(series: Series) -> Series:
     """Add how much the levels move between neighbouring periods beyond chance."""
     share = series.counts.sum(1, keepdims=True) / np.maximum(series.totals.sum(1, keepdims=True), 1)
-    is_smooth = series.totals * np.minimum(share, 1 - share) >= _SMOOTH_COUNT
+    is_smooth = series.totals * np.minimum(share, 1 - share) >= SMOOTH_COUNT
     pairs = is_smooth[:, 1:] & is_smooth[:, :-1]
     if pairs.sum() < _LEAST_MOVES:
         return series

@@ -95,7 +95,7 @@ def _usable(name: str, labels: Coded) -> Coded:
     sizes = sizes[sizes >= max(1, STRAY_PERIOD * max(sizes, default=0))]
     numbers = pd.to_numeric(sizes.index, errors="coerce")
     kept = sizes.index[np.argsort(numbers if numbers.notna().all() else sizes.index)]
-    if not 0 < len(kept) <= MOST_PERIODS:
+    if not 0 < len(kept) <= MOST_PERIODS or not kept.str.contains(r"\d").all():
         raise InputError(
             "The column “%(name)s” must hold dates, years, or at most %(limit)s periods.", name=name, limit=MOST_PERIODS
         )

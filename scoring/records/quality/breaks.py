@@ -34,11 +34,16 @@ def breaks_of(
     dated = periods.codes >= 0
     data = data if dated.all() else data[dated]
     understood = Understood(data)
-    groups = _reporters(understood.values(by)) if by else constant(len(data))
+    groups = _reporters(by, understood.values(by)) if by else constant(len(data))
     cases = Cases(groups.codes, groups.values, periods.codes[dated], periods.values, mix_of_cases(understood, settings))
     fields = fields_of(data, settings, cases, left_out={by, date_in(time, settings).fields[0]})
     progress(0.3)
     return find_breaks(cases, fields, part_of(progress, 0.3, 1))
+
+
+def records_without_period(data: pd.DataFrame, settings: RecordSettings, time: str) -> int:
+    """How many records the search leaves out, since their time is missing or a stray one."""
+    return int((periods_of(time, Understood(data), settings).codes < 0).sum())
 
 
 def breaks_in_dataset(dataset: RecordDataset, *, by: str, time: str, progress: Progress = no_progress) -> list[Break]:
@@ -54,8 +59,10 @@ def breaks_in_dataset(dataset: RecordDataset, *, by: str, time: str, progress: P
     return breaks_of(data, settings, by=by, time=time, progress=progress)
 
 
-def _reporters(names: Coded) -> Coded:
+def _reporters(column: str, names: Coded) -> Coded:
     sizes = pd.Series(np.bincount(names.codes, minlength=len(names.values)), names.values).sort_index()
+    if (sizes > 0).sum() > max(sizes.sum() / 3, LEAST_RECORDS):
+        raise InputError("The column “%(name)s” has too many different values to name the reporters.", name=column)
     judged = sizes[(sizes >= LEAST_RECORDS) & (sizes.index != "")].nlargest(MOST_REPORTERS).index
     merged, distinct = pd.factorize(np.where(pd.Index(names.values).isin(judged), names.values, ""), sort=True)
     return Coded(merged[names.codes], distinct.tolist())
@@ -99,7 +106,7 @@ def sentence(found: Break, value_label: str = "", **masked: Message | int) -> Me
             **figures,
         )
     where = Message("At %(reporter)s", reporter=found.group) if found.group else Message("Over all records")
-    figures |= {"where": where, "changed": _span(found.changed)}
+    figures |= {"where": where, "changed": _span(found.changed), "period": found.period}
     if found.form == "episode":
         return Message(
             "%(where)s, %(state)s in %(after)s of %(records)s records of %(changed)s, "
@@ -107,7 +114,8 @@ def sentence(found: Break, value_label: str = "", **masked: Message | int) -> Me
             **figures,
         )
     return Message(
-        "%(where)s, %(state)s in %(after)s of %(records)s records of %(changed)s, against %(before)s in %(usual)s.",
+        "%(where)s, the coding changed in %(period)s: %(state)s in %(after)s of %(records)s records of %(changed)s, "
+        "against %(before)s in %(usual)s.",
         usual=_span(found.usual),
         **figures,
     )

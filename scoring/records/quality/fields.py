@@ -1,11 +1,13 @@
 """A table's columns as the search for breaks takes them: each with a few values that are worth a sentence."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from msgspec.structs import replace as replace_struct
+from scipy.special import rel_entr
 
 from scoring.evaluation.breaks import Cases, Field
 from scoring.evaluation.breaks.cases import cross_table, explained_share
@@ -20,10 +22,16 @@ MOST_VALUES = 40
 NUMBER_BINS = 5
 HEAPED = 0.03
 """A number that this share of the records has, as 0 or 999 may, is a value of its own and joins no bin."""
+NEGATIVE = "< 0"
 RARE = translatable("(a rare value)")
 """Stands for all values beyond the commonest."""
 
 OF_FOLLOW_UP = {"vital_status", "death_date", "last_contact_date", "days_to_death", "age_at_death", "cause_of_death"}
+NAMES_OF_FOLLOW_UP = re.compile(
+    r"recurr|relaps|re[cz]idiv|r[ée]cidiv|progress|surviv|[üu]e?berleb|sobreviv", re.IGNORECASE
+)
+"""Later events, which have no meaning of their own."""
+OF_THE_SITE = {"icd10", "topography", "morphology"}
 OF_THE_MIX = {"sex", "age_at_diagnosis", "birth_date", "area", "hospital"}
 TIED = 0.15
 """A field belongs to follow-up if, within a period, a measure of follow-up explains so much of it."""
@@ -71,7 +79,8 @@ def _field(column: Column, values: Coded, cases: Cases) -> Field:
         codes[values.codes],
         labels if len(order) > 1 else [],
         is_compared=column.role == "clinical" and column.meaning not in OF_THE_MIX,
-        follows_up=column.meaning in OF_FOLLOW_UP,
+        follows_up=column.meaning in OF_FOLLOW_UP or bool(NAMES_OF_FOLLOW_UP.search(column.name)),
+        is_of_the_site=column.meaning in OF_THE_SITE,
     )
 
 
@@ -90,8 +99,12 @@ def _in_bins(values: Coded) -> Coded:
     numbers = as_floats(values.values)
     if np.isfinite(numbers[spread]).any():
         low, high = np.nanmin(numbers[spread]), np.nanmax(numbers[spread])
-        inside = np.flatnonzero((numbers >= low) & (numbers <= high) & (sizes > 0))
+        is_inside = (numbers >= low) & (numbers <= high) & (sizes > 0)
+        # Among lengths and counts, a negative number is a fault of its own kind.
+        is_negative = is_inside & (numbers < 0) & (sizes[numbers < 0].sum() < sizes[numbers >= 0].sum())
+        inside = np.flatnonzero(is_inside & ~is_negative)
         labels[inside] = binned(labels[inside].tolist(), sizes[inside], NUMBER_BINS)
+        labels[is_negative] = NEGATIVE
     merged, distinct = pd.factorize(labels)
     return Coded(merged[values.codes], distinct.tolist())
 
@@ -99,7 +112,8 @@ def _in_bins(values: Coded) -> Coded:
 def _shortest(follow_up: Coded) -> Coded:
     """Only the lowest bin tells of patients who were lost. The others fill and empty as the present draws near."""
     bins = _in_bins(follow_up)
-    lowest = bins.codes[np.nanargmin(as_floats(follow_up.values)[follow_up.codes])]
+    lengths = as_floats(follow_up.values)[follow_up.codes]
+    lowest = bins.codes[np.argmin(np.where(lengths >= 0, lengths, np.inf))]
     return combine(lambda label: label if label in ("", bins.values[lowest]) else _PRESENT, bins)
 
 
@@ -128,10 +142,16 @@ def _runs_down(values: Coded, cases: Cases) -> bool:
 
 def _placed(field: Field, clocks: list[Field], cases: Cases) -> Field:
     """The field with what the other columns tell of it."""
-    by_reporter = cases.counts(field).sum(1)
-    describes_reporter = len(cases.groups) > 1 and explained_share(by_reporter) >= DETERMINED
+    describes_reporter = len(cases.groups) > 2 and _describes_reporters(cases.counts(field).sum(1))
     follows_up = field.follows_up or any(share >= TIED for share in _shares_explained(field, clocks, cases))
     return replace(field, is_compared=field.is_compared and not describes_reporter, follows_up=follows_up)
+
+
+def _describes_reporters(counts: np.ndarray) -> bool:
+    """The reporter that differs most is left out, since one with codes of its own is just what is searched for."""
+    expected = counts.sum(1, keepdims=True) * counts.sum(0) / counts.sum()
+    oddest = np.argmax(rel_entr(counts, expected).sum(1))
+    return min(explained_share(counts), explained_share(np.delete(counts, oddest, 0))) >= DETERMINED
 
 
 def _shares_explained(field: Field, clocks: list[Field], cases: Cases) -> Iterator[float]:

@@ -20,7 +20,7 @@ from reviewapp.extracts.selectors import unblinded_extract
 from reviewapp.findings.queries.selectors import Stage
 from reviewapp.kinds.records.quality import reports, services
 from reviewapp.kinds.records.quality.basis import axes_of
-from reviewapp.kinds.records.quality.breaks import Status, break_builders, shown_breaks
+from reviewapp.kinds.records.quality.breaks import Status, break_builders, chosen_breaks, shown_breaks
 from reviewapp.kinds.records.quality.indicators import Indicators
 from reviewapp.kinds.records.quality.listing import Listing
 from reviewapp.kinds.records.quality.models import LONGEST_NOTE, QualityCheck
@@ -52,6 +52,7 @@ class QualityOverviewSerializer(serializers.Serializer):
     counts = ProblemCountSerializer(many=True)
     largest = LargestProblemSerializer(many=True, source="check.glance.largest")
     open_breaks = serializers.IntegerField()
+    without_period = serializers.IntegerField(source="check.glance.without_period", help_text="Left out of breaks.")
     why_no_breaks = MessageField(source="check.glance.why_no_breaks")
 
 
@@ -79,6 +80,8 @@ class IndicatorOptionsSerializer(FileOptionSerializer):
 
 class BreakOptionsSerializer(FileOptionSerializer):
     status = serializers.ChoiceField(Status.values, required=False)
+    field = serializers.CharField(required=False, max_length=1000, trim_whitespace=False)
+    reporter = serializers.CharField(required=False, max_length=36, help_text="An id, as for the reports.")
     file = serializers.CharField(required=False, max_length=200, help_text="breaks.csv, or one of a break’s `files`.")
 
 
@@ -105,6 +108,9 @@ class BreakDecisionSerializer(serializers.Serializer):
     status = serializers.ChoiceField(Status.values)
     note = serializers.CharField(
         max_length=LONGEST_NOTE, default="", allow_blank=True, help_text="The explanation, or the question."
+    )
+    seen = serializers.ChoiceField(
+        Status.values, required=False, help_text="Its status as you read it. Needed to explain a queried break."
     )
 
 
@@ -194,7 +200,7 @@ class Breaks(QualityView):
     def get(self, request: Request, extract_id: UUID) -> HttpResponseBase:
         check = self.check(extract_id)
         options, file = options_and_file(BreakOptionsSerializer, request)
-        found = [each for each in shown_breaks(check) if options.get("status") in (None, each.status)]
+        found = chosen_breaks(shown_breaks(check), **options)
         if file:
             return extract_file(caller(request), check.extract, break_builders(found), file)
         VIEWED.record(caller(request), check.extract, source=check.extract.source, tables=["breaks"])

@@ -11,18 +11,19 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from reviewapp.dashboard.exhibit import Builders, Exhibit
-from reviewapp.dashboard.phrases import percent
-from reviewapp.dashboard.tables import Column, Counted, Number, Table
+from reviewapp.dashboard.phrases import percent, value_name
+from reviewapp.dashboard.tables import Column, Number, Table
 from reviewapp.extracts.kinds import Shown
 from reviewapp.findings.queries.selectors import Stage, stage_of
 from reviewapp.kinds.records.quality.charts import Comparison, funnel_chart, periods_chart
-from reviewapp.kinds.records.quality.decisions import break_id, decisions_on
+from reviewapp.kinds.records.quality.decisions import break_id, decisions_on, id_of
 from reviewapp.kinds.records.quality.models import BreakDecision, QualityCheck
-from reviewapp.kinds.records.quality.publishing import EXACT, Exact
+from reviewapp.kinds.records.quality.publishing import EXACT, CountedOrBounded, Exact
 from reviewapp.web.text import render_message
 from scoring.evaluation.breaks import Break
 from scoring.messages import Message
 from scoring.records.quality import breaks as words
+from scoring.records.quality.fields import RARE
 
 
 class Status(TextChoices):
@@ -79,7 +80,27 @@ class ShownBreak:
         shown = extract.kind.present([Shown(name=self.found.field, value=self.found.value)], extract.settings)
         return shown[0]["label"] if shown and self.found.value else ""
 
-    def exhibit(self, *, with_peers: bool = True) -> Exhibit:
+    def _note(self) -> str:
+        found, sentences = self.found, []
+        if found.opposite:
+            text = (
+                _("Rarer in its place: %(values)s.")
+                if found.after > found.before
+                else _("Commoner in its place: %(values)s.")
+            )
+            sentences.append(
+                text % {"values": ", ".join(_(RARE) if each == RARE else value_name(each) for each in found.opposite)}
+            )
+        if found.related:
+            text = (
+                _("These fields changed with it: %(fields)s.")
+                if found.period
+                else _("These fields differ with it: %(fields)s.")
+            )
+            sentences.append(text % {"fields": ", ".join(found.related)})
+        return " ".join(sentences)
+
+    def exhibit(self, *, for_reporter: bool = False, with_peers: bool = True) -> Exhibit:
         """Its chart names no other reporter. Its table does, and so is only for download."""
         found, title = self.found, render_message(words.state_of(self.found, self._value_label))
         points = found.points
@@ -87,7 +108,9 @@ class ShownBreak:
         others = {point.label: self.counts.of_peers(point.reference or 0) for point in compared}
         if found.period:
             name = found.group or _("All records")
-            chart = periods_chart(points, self.counts, title=title, alternative=self.sentence, name=name, others=others)
+            chart = periods_chart(
+                points, self.counts, title=title, alternative=self.sentence, name=name, others=others, jump=found.period
+            )
         else:
             chart = funnel_chart(
                 Comparison.of(found.points),
@@ -96,20 +119,20 @@ class ShownBreak:
                 alternative=self.sentence,
                 named=[found.group],
                 name=found.group,
+                alone=for_reporter,
             )
         columns = [
             Column("group", _("Period") if found.period else _("Reporter")),
-            Counted("share", _("Share of records")),
+            CountedOrBounded("share", _("Share of records")),
             Number("others", _("The other reporters"), format=percent),
         ]
         rows = [[each.label, self.counts.share(each.count, each.total), others.get(each.label)] for each in points]
-        note = _("These fields changed with it: %(fields)s.") % {"fields": ", ".join(found.related)}
         return Exhibit(
             title=title,
             summary=self.sentence,
             charts=[chart],
             table=Table(columns, rows),
-            note=note if found.related else "",
+            note=self._note(),
             download_only=True,
         )
 
@@ -119,6 +142,17 @@ def shown_breaks(check: QualityCheck, counts: Exact = EXACT) -> list[ShownBreak]
     places = check.glance.breaks
     each = zip(places, check.breaks, decisions_on(check, places), strict=True)
     return [ShownBreak(check, break_id(place), found, decision, counts) for place, found, decision in each]
+
+
+def chosen_breaks(
+    breaks: Sequence[ShownBreak], *, status: str = "", field: str = "", reporter: str = ""
+) -> list[ShownBreak]:
+    """`reporter` is an id, as for the reports."""
+    return [
+        each
+        for each in breaks
+        if status in ("", each.status) and field in ("", each.found.field) and reporter in ("", id_of(each.found.group))
+    ]
 
 
 def break_builders(breaks: Sequence[ShownBreak]) -> Builders:

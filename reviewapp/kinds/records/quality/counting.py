@@ -17,7 +17,7 @@ from scoring.messages import InputError, Message
 from scoring.progress import Progress, part_of
 from scoring.records.cleaning import cleaned
 from scoring.records.kind import TABLE
-from scoring.records.quality.breaks import breaks_of
+from scoring.records.quality.breaks import breaks_of, records_without_period
 from scoring.records.quality.tallies import count_indicators
 from scoring.records.settings import RecordSettings
 
@@ -40,6 +40,7 @@ def counted(extract: Extract, progress: Progress) -> dict[str, str]:
         reporter_column=reporter,
         time_column=time,
         breaks=[place_of(each) for each in breaks],
+        without_period=0 if why_no_breaks else records_without_period(records, settings, time),
         why_no_breaks=why_no_breaks,
     )
     results = {"glance_json": glance, "indicators_json": indicators, "breaks_json": breaks}

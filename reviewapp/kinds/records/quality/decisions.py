@@ -15,10 +15,10 @@ from scoring.evaluation.breaks import Break
 
 def place_of(found: Break) -> BreakPlace:
     if not found.period:
-        return BreakPlace(found.group, found.field, "", ("",))
+        return BreakPlace(found.group, found.field, "", found.value, ("",))
     periods = [point.label for point in found.points]
     at = periods.index(found.period)
-    return BreakPlace(found.group, found.field, found.period, tuple(periods[max(at - 1, 0) : at + 2]))
+    return BreakPlace(found.group, found.field, found.period, "", tuple(periods[max(at - 1, 0) : at + 2]))
 
 
 def id_of(*names: str) -> str:
@@ -27,7 +27,7 @@ def id_of(*names: str) -> str:
 
 
 def break_id(place: BreakPlace) -> str:
-    return id_of(place.reporter, place.field, place.period)
+    return id_of(place.reporter, place.field, place.period, place.value)
 
 
 def decisions_on(check: QualityCheck, places: Sequence[BreakPlace]) -> list[BreakDecision | None]:
@@ -36,10 +36,10 @@ def decisions_on(check: QualityCheck, places: Sequence[BreakPlace]) -> list[Brea
     stored = BreakDecision.objects.filter(concerned, source=check.extract.source_id)
     replies = Prefetch("query__follow_up__replies", Reply.objects.order_by("pk"))
     stored = stored.select_related("decided_by", "query__follow_up").prefetch_related(replies)
-    by_place = {(each.reporter, each.field, each.period): each for each in stored}
+    by_place = {(each.reporter, each.field, each.period, each.value): each for each in stored}
 
     def decision(place: BreakPlace) -> BreakDecision | None:
-        keys = ((place.reporter, place.field, period) for period in (place.period, *place.near))
+        keys = ((place.reporter, place.field, period, place.value) for period in (place.period, *place.near))
         return next(filter(None, map(by_place.get, keys)), None)
 
     return list(map(decision, places))

@@ -11,8 +11,10 @@ from reviewapp.kinds.records.quality.results import Gravity
 
 
 class AxesForm(forms.Form):
-    reporter_column = forms.CharField(label=_("Reporter"), required=False, strip=False, widget=forms.Select)
-    time_column = forms.CharField(label=_("Time"), required=False, strip=False, widget=forms.Select)
+    reporter_column = forms.CharField(
+        label=_("The source’s reporter column"), required=False, strip=False, widget=forms.Select
+    )
+    time_column = forms.CharField(label=_("Its time column"), required=False, strip=False, widget=forms.Select)
 
     @classmethod
     def of(cls, extract: Extract) -> "AxesForm":
@@ -29,6 +31,8 @@ class IndicatorOptions(OptionsForm):
 
 class BreakOptions(OptionsForm):
     status = forms.ChoiceField(label=_("Status"), choices=[("", _("All")), *Status.choices])
+    field = forms.CharField(label=_("Field"), strip=False, widget=forms.Select)
+    reporter = forms.CharField(label=_("Reporter"), max_length=36, widget=forms.Select)
 
 
 class ProblemOptions(OptionsForm):
@@ -43,3 +47,4 @@ class ReportOptions(OptionsForm):
 
 class DecisionForm(forms.Form):
     note = forms.CharField(required=False, max_length=LONGEST_NOTE)
+    seen = forms.CharField(required=False)

@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 from reviewapp.dashboard.charts import COLOURS, Chart, Guide, estimate_mark, percent_axis
 from reviewapp.dashboard.exhibit import Builders, Exhibit
 from reviewapp.dashboard.phrases import percent, value_name, with_interval
-from reviewapp.dashboard.tables import Column, Counted, Hidden, Number, Table, Value
-from reviewapp.kinds.records.quality.charts import Comparison, funnel_chart, periods_chart
+from reviewapp.dashboard.tables import Column, Number, Table, Value
+from reviewapp.kinds.records.quality.charts import Comparison, funnel_chart, is_dominated, periods_chart
 from reviewapp.kinds.records.quality.models import QualityCheck
-from reviewapp.kinds.records.quality.publishing import EXACT, Exact
+from reviewapp.kinds.records.quality.publishing import EXACT, Bounded, CountedOrBounded, Exact
 from reviewapp.web.text import render_message
 from scoring.evaluation.breaks.found import Point
 from scoring.evaluation.breaks.peers import LEAST_CASES, LEAST_REPORTERS
@@ -59,19 +59,19 @@ class Indicators:
     def note(self) -> str:
         return _(
             "They count malignant tumours without non-melanoma skin cancer, as IARC’s Cancer Incidence in Five "
-            "Continents and ENCR’s indicators do. Intervals are exact, at the 95 percent level."
+            "Continents and ENCR’s indicators do. Intervals are Clopper and Pearson’s, at the 95 percent level."
         )
 
     def definition(self, key: str) -> str:
         return _(INDICATORS[key].definition)
 
-    def share(self, tally: Tally) -> Share | Hidden:
+    def share(self, tally: Tally) -> Share | Bounded:
         return self.counts.share(tally.count, tally.total)
 
     def overall(self) -> Exhibit | None:
         columns = [
             Column("indicator", _("Indicator")),
-            Counted("share", _("Share of records")),
+            CountedOrBounded("share", _("Share of records")),
             Column("definition", _("Definition")),
         ]
         rows = [[label(key), self.share(each.overall), self.definition(key)] for key, each in self.tallies.items()]
@@ -86,7 +86,7 @@ class Indicators:
             return None
         title = _("%(indicator)s, by year") % {"indicator": label(key)}
         summary = self._first_and_last(points[0], points[-1])
-        others = self._others_by_year(key, reporter) if reporter and self.comparison(key) else {}
+        others = self._others_by_year(key, reporter) if self.peers_of(key, reporter) else {}
         chart = periods_chart(
             points, self.counts, title=title, alternative=summary, name=reporter or _("All records"), others=others
         )
@@ -102,7 +102,12 @@ class Indicators:
         shares, tallies = {}, self.tallies[key]
         for year, own in tallies.by_reporter_and_year[reporter].items():
             count, total = tallies.by["year"][year].count - own.count, tallies.by["year"][year].total - own.total
-            if total and not isinstance(share := self.counts.share(count, total), Hidden):
+            peers = [
+                years[year].total
+                for name, years in tallies.by_reporter_and_year.items()
+                if name != reporter and year in years
+            ]
+            if not is_dominated(peers) and not isinstance(share := self.counts.share(count, total), Bounded):
                 shares[year] = share.value or 0
         return shares
 
@@ -115,6 +120,11 @@ class Indicators:
             if name and tally.total >= LEAST_CASES and name in tallies.expected
         ]
         return Comparison.of(points) if len(points) >= LEAST_REPORTERS and tallies.overall.count else None
+
+    def peers_of(self, key: str, reporter: str) -> Comparison | None:
+        """The comparison, if this reporter may see figures of the others in it."""
+        comparison = self.comparison(key) if reporter else None
+        return comparison if comparison and comparison.hides_peers_of(reporter) else None
 
     def expected(self, key: str, reporter: str) -> float | None:
         """The share that the other reporters have for this one's mix of cases."""
@@ -143,8 +153,8 @@ class Indicators:
             ]
         columns = [
             Value("reporter", column),
-            Counted("share", _("Share of records")),
-            Number("expected", _("The others, for the same mix of cases"), format=percent),
+            CountedOrBounded("share", _("Share of records")),
+            Number("expected", _("The others, for the same mix of cases"), format=self.counts.peers_text),
         ]
         names = dict.fromkeys([*outliers, *reporters])
         rows = [[name, self.share(reporters[name]), self.expected(key, name)] for name in names]
@@ -189,7 +199,7 @@ class Indicators:
             Column("indicator", _("Indicator")),
             Column("by", _("Split by")),
             Value("group", _("Group")),
-            Counted("share", _("Share of records")),
+            CountedOrBounded("share", _("Share of records")),
         ]
         title = _("Every indicator by site, sex, year and reporter")
         return Exhibit(title=title, table=Table(columns, rows), download_only=True) if rows else None
@@ -206,7 +216,7 @@ class Indicators:
 
     def _table(self, heading: str, groups: Mapping[str, Tally]) -> Table:
         rows: list[list[Any]] = [[group, self.share(tally)] for group, tally in groups.items()]
-        return Table([Value("group", heading), Counted("share", _("Share of records"))], rows)
+        return Table([Value("group", heading), CountedOrBounded("share", _("Share of records"))], rows)
 
 
 def label(key: str) -> str:

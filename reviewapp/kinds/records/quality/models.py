@@ -52,6 +52,7 @@ class BreakDecision(PublicModel):
     reporter = models.TextField(blank=True, help_text="Empty for a break of all records.")
     field = models.TextField()
     period = models.TextField(blank=True, help_text="Empty for a difference from the peers.")
+    value = models.TextField(blank=True, default="", help_text="Of a difference from the peers.")
     is_explained = models.BooleanField(default=True, help_text="If not, it waits as a query.")
     note = models.TextField(blank=True, help_text="The explanation, or else the question.")
     query = models.OneToOneField(GeneralQuery, models.CASCADE, null=True, related_name="+")

@@ -13,17 +13,17 @@ from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.dashboard.exhibit import Exhibit
 from reviewapp.dashboard.masking import SMALLEST_ROUNDED
-from reviewapp.dashboard.phrases import percent
+from reviewapp.dashboard.phrases import whole
 from reviewapp.dashboard.printing import report_response, with_pictures
-from reviewapp.dashboard.tables import Column, Counted, Hidden, Number, Table
+from reviewapp.dashboard.tables import Column, Hidden, Number, Table
 from reviewapp.kinds.records.quality import routine
 from reviewapp.kinds.records.quality.breaks import ShownBreak, Status, shown_breaks
-from reviewapp.kinds.records.quality.charts import funnel_chart
+from reviewapp.kinds.records.quality.charts import Comparison, funnel_chart
 from reviewapp.kinds.records.quality.decisions import id_of
 from reviewapp.kinds.records.quality.indicators import Indicators, label
 from reviewapp.kinds.records.quality.models import QualityCheck
-from reviewapp.kinds.records.quality.overview import problems_sentence
-from reviewapp.kinds.records.quality.publishing import PUBLISHED, count_text
+from reviewapp.kinds.records.quality.overview import Overview, problems_sentence
+from reviewapp.kinds.records.quality.publishing import PUBLISHED, CountedOrBounded, count_text
 from reviewapp.web.text import render_message
 from scoring.messages import InputError
 from scoring.records.quality.tallies import Tally
@@ -60,12 +60,14 @@ def _for_director(check: QualityCheck) -> dict[str, Any]:
         "caveats": routine.caveats(check.extract),
         "exhibits": [
             _largest_problems(check),
+            _since_the_delivery_before(check),
             routine.found_and_fixed(check.extract),
             routine.expert_hours(check.extract),
             routine.errors_left(check.extract),
             indicators.overall(),
             _through_time(indicators),
-            *_breaks(shown_breaks(check, PUBLISHED), check, with_peers=True),
+            *_reporters_that_stand_out(indicators),
+            *_breaks(shown_breaks(check, PUBLISHED), check),
             indicators.not_computed(),
         ],
     }
@@ -73,31 +75,70 @@ def _for_director(check: QualityCheck) -> dict[str, Any]:
 
 def _for_reporter(check: QualityCheck, name: str, size: int) -> dict[str, Any]:
     indicators = Indicators(check, PUBLISHED)
-    own = [each for each in shown_breaks(check, PUBLISHED) if each.found.group == name]
-    comparisons = {key: comparison for key in indicators.tallies if (comparison := indicators.comparison(key))}
+    comparisons = {key: comparison for key in indicators.tallies if (comparison := indicators.peers_of(key, name))}
     compared = {key: comparison for key, comparison in comparisons.items() if name in comparison.names}
-    apart = [label(key) for key, comparison in compared.items() if name in comparison.outliers]
-    headline = _("Your %(records)s records are like the other reporters’ in each indicator.")
-    if apart:
-        headline = _("Your %(records)s records differ from the other reporters’ in: %(indicators)s.")
-    elif not compared:
-        headline = _("Your %(records)s records cannot be compared: they are too few, or the reporters are.")
+    own = [
+        each
+        for each in shown_breaks(check, PUBLISHED)
+        if each.found.group == name and (each.found.period or comparisons)
+    ]
     funnels = [
-        funnel_chart(comparison, PUBLISHED, title=label(key), alternative=label(key), named=[name], name=name)
-        for key, comparison in compared.items()
+        funnel_chart(each, PUBLISHED, title=label(key), alternative=label(key), named=[name], name=name, alone=True)
+        for key, each in compared.items()
     ]
     return {
         "title": name,
         "is_for_reporter": True,
-        "headline": headline % {"records": count_text(size), "indicators": "; ".join(apart)},
+        "headline": _reporters_headline(name, size, compared, len(own)),
         "exhibits": [
             _against_peers(indicators, name, with_peers=set(comparisons)),
             routine.open_queries(check.extract, name),
             _charts_only(_("Among the other reporters"), funnels),
             _through_time(indicators, name),
-            *_breaks(own, check, with_peers=bool(comparisons)),
+            *_breaks(own, check, for_reporter=True, with_peers=bool(comparisons)),
         ],
     }
+
+
+def _reporters_headline(name: str, size: int, compared: dict[str, Comparison], breaks: int) -> str:
+    def direction(comparison: Comparison) -> str:
+        return _("higher") if comparison.funnel.deviation[comparison.names.index(name)] > 0 else _("lower")
+
+    apart = [f"{label(key)} ({direction(each)})" for key, each in compared.items() if name in each.outliers]
+    headline = _("Your %(records)s records are like the other reporters’ in each indicator.")
+    if apart:
+        headline = _("Your %(records)s records differ from the other reporters’ in: %(indicators)s.")
+    elif not compared:
+        headline = _(
+            "Your %(records)s records cannot be compared: they are too few, or the others could be told apart."
+        )
+    if breaks:
+        headline += " " + _("Coding breaks in your records: %(breaks)s.")
+    return headline % {"records": count_text(size), "indicators": "; ".join(apart), "breaks": whole(breaks)}
+
+
+def _since_the_delivery_before(check: QualityCheck) -> Exhibit | None:
+    columns = [
+        Column("gravity", _("Such a record is")),
+        Number("before", _("The delivery before")),
+        Number("records", _("This delivery")),
+    ]
+    rows = [
+        [each.gravity.label, PUBLISHED.count(each.before), PUBLISHED.count(each.records)]
+        for each in Overview(check).counts
+        if each.before is not None
+    ]
+    return Exhibit(title=_("Since the delivery before"), table=Table(columns, rows)) if rows else None
+
+
+def _reporters_that_stand_out(indicators: Indicators) -> Iterator[Exhibit]:
+    for key in indicators.tallies:
+        if (
+            (comparison := indicators.comparison(key))
+            and comparison.outliers
+            and (found := indicators.by_reporter(key))
+        ):
+            yield replace(found, download_only=True)
 
 
 def _largest_problems(check: QualityCheck) -> Exhibit | None:
@@ -113,8 +154,8 @@ def _largest_problems(check: QualityCheck) -> Exhibit | None:
 def _against_peers(indicators: Indicators, name: str, *, with_peers: set[str]) -> Exhibit | None:
     columns = [
         Column("indicator", _("Indicator")),
-        Counted("share", _("Your records")),
-        Number("expected", _("The others, for the same mix of cases"), format=percent),
+        CountedOrBounded("share", _("Your records")),
+        Number("expected", _("The others, for the same mix of cases"), format=PUBLISHED.peers_text),
         Column("definition", _("Definition")),
     ]
     rows = [
@@ -136,12 +177,14 @@ def _through_time(indicators: Indicators, reporter: str = "") -> Exhibit | None:
 
 
 def _charts_only(title: str, charts: list[Any]) -> Exhibit | None:
-    """A chart in which all of the first series is masked says nothing."""
+    """A chart in which all of the first series is masked says too little."""
     told = [replace(chart, wide=False) for chart in charts if chart.shows_first_series]
     return Exhibit(title=title, charts=told, table=Table([], []), download_only=True) if told else None
 
 
-def _breaks(breaks: list[ShownBreak], check: QualityCheck, *, with_peers: bool) -> Iterator[Exhibit]:
+def _breaks(
+    breaks: list[ShownBreak], check: QualityCheck, *, for_reporter: bool = False, with_peers: bool = True
+) -> Iterator[Exhibit]:
     if check.glance.why_no_breaks:
         summary = _("None were searched for, since no column places the records in time.")
     elif breaks:
@@ -153,5 +196,5 @@ def _breaks(breaks: list[ShownBreak], check: QualityCheck, *, with_peers: bool) 
     title = _("Coding breaks")
     yield Exhibit(title=title, summary=summary, table=table) if breaks else Exhibit.sentence(title, summary)
     for each in breaks[:BREAKS_REPORTED]:
-        exhibit = each.exhibit(with_peers=with_peers)
+        exhibit = each.exhibit(for_reporter=for_reporter, with_peers=with_peers)
         yield replace(exhibit, title=f"{exhibit.title} · {each.status.label}")

@@ -6,7 +6,7 @@ from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 from msgspec import Struct
 
-FORMAT = 1
+FORMAT = 2
 """Raised when these shapes or the methods behind them change. Stored checks are then made again."""
 
 
@@ -27,11 +27,13 @@ class Problem(Struct, frozen=True):
 
 
 class BreakPlace(Struct, frozen=True, array_like=True):
-    """Where a break lies. Its value is no part of this, since one delivery may tell the rise and the next the fall."""
+    """Where a break lies."""
 
     reporter: str
     field: str
     period: str
+    value: str
+    """Only of a difference from the peers. Of a jump, one delivery may tell the rise and the next the fall."""
     near: tuple[str, ...]
     """The periods that another delivery could name for the same break."""
 
@@ -45,5 +47,7 @@ class Glance(Struct, frozen=True):
     reporter_column: str
     time_column: str
     breaks: list[BreakPlace]
+    without_period: int
+    """How many records the search for breaks left out."""
     why_no_breaks: dict[str, Any] | None
     """The stored message that says why none were searched for."""

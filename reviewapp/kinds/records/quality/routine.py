@@ -53,13 +53,14 @@ def found_and_fixed(extract: Extract) -> Exhibit:
 
 
 def open_queries(extract: Extract, reporter: str) -> Exhibit:
-    """The reporter's. Those not sent yet count as open, since they go with its next list."""
+    """The counts are exact, since the reporter gets each of these queries by name."""
     title = _("Your queries")
     counts = count_queries(queries_of(Index(extract))).by_reporter.get(reporter)
-    if counts is None or not counts.unanswered:
-        return Exhibit.sentence(title, _("No query waits for your answer."))
-    summary = _("Queries that wait for your answer: %(count)s.") % {"count": count_text(counts.unanswered)}
-    rows = [[stage.label, PUBLISHED.count(getattr(counts, stage.value))] for stage in Stage]
+    if counts is None:
+        return Exhibit.sentence(title, _("The registry has no query for you."))
+    summary = _("Queries that wait for your answer: %(sent)s. Your next list will bring %(new)s more.")
+    summary %= {"sent": whole(counts.sent + counts.overdue), "new": whole(counts.not_sent)}
+    rows = [[stage.label, getattr(counts, stage.value)] for stage in Stage]
     columns = [Column("stage", _("Status")), Number("queries", _("Queries"))]
     return Exhibit(title=title, summary=summary, table=Table(columns, rows))
 

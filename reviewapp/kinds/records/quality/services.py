@@ -12,6 +12,7 @@ from reviewapp.findings.queries.general import raise_query, withdraw_query
 from reviewapp.findings.queries.selectors import Stage
 from reviewapp.kinds.records.quality.basis import offered_columns
 from reviewapp.kinds.records.quality.breaks import ShownBreak, Status, shown_breaks
+from reviewapp.kinds.records.quality.decisions import place_of
 from reviewapp.kinds.records.quality.models import BreakDecision, QualityCheck
 from reviewapp.kinds.records.quality.tasks import current_check
 from reviewapp.web.errors import StateError
@@ -47,8 +48,11 @@ def choose_axes(*, actor: User, extract: Extract, reporter_column: str, time_col
 
 
 @transaction.atomic
-def decide_break(*, actor: User, extract: Extract, wanted: str, status: str, note: str = "") -> None:
-    """Give the break with the `wanted` id a `Status`. The note is the explanation, or the question to its reporter."""
+def decide_break(*, actor: User, extract: Extract, wanted: str, status: str, note: str = "", seen: str = "") -> None:
+    """Give the break with the `wanted` id a `Status`. The note is the explanation, or the question to its reporter.
+
+    `seen` is the status that the actor saw. Explaining a queried break needs it, since that can withdraw the query.
+    """
     source = _locked_source(extract)
     check = ready_check(extract)
     shown = next((each for each in shown_breaks(check) if each.id == wanted), None)
@@ -56,14 +60,15 @@ def decide_break(*, actor: User, extract: Extract, wanted: str, status: str, not
         raise StateError("The extract has no such break now. Its columns may have changed.")
     if status == shown.status and note == (shown.decision.note if shown.decision else ""):
         return
-    if status == Status.OPEN:
+    is_as_seen = seen in ("", shown.status)
+    if is_as_seen and status == Status.OPEN:
         _reopen(actor, shown)
-    elif shown.status == Status.OPEN:
+    elif is_as_seen and shown.status == Status.OPEN:
         _decide(actor, shown, status, note)
-    elif (shown.status, status) == (Status.QUERIED, Status.EXPLAINED):
+    elif seen == shown.status == Status.QUERIED and status == Status.EXPLAINED:
         _explain_queried(actor, shown, note)
     else:
-        raise StateError("This break has been dealt with meanwhile. Open it again to change that.")
+        raise StateError("This break’s status has changed meanwhile. Look at it again.")
     DECIDED.record(actor, extract, source=source, field=shown.found.field, status=status)
 
 
@@ -79,6 +84,7 @@ def _decide(actor: User, shown: ShownBreak, status: str, note: str) -> None:
         reporter=found.group,
         field=found.field,
         period=found.period,
+        value=place_of(found).value,
         is_explained=query is None,
         note=note,
         query=query,

@@ -18,7 +18,8 @@ from reviewapp.dashboard.extract.services import extract_exhibits, extract_file
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import unblinded_extract
 from reviewapp.kinds.records.quality import forms, reports, services
-from reviewapp.kinds.records.quality.breaks import Status, break_builders, shown_breaks
+from reviewapp.kinds.records.quality.breaks import Status, break_builders, chosen_breaks, shown_breaks
+from reviewapp.kinds.records.quality.decisions import id_of
 from reviewapp.kinds.records.quality.indicators import Indicators, label
 from reviewapp.kinds.records.quality.listing import Listing
 from reviewapp.kinds.records.quality.models import QualityCheck
@@ -81,8 +82,13 @@ def breaks(request: SignedInRequest, check: QualityCheck) -> HttpResponseBase:
     form, found = forms.BreakOptions(request.GET), shown_breaks(check)
     if form.wanted_file:
         return extract_file(request.user, check.extract, break_builders(found), *form.wanted_file)
-    chosen = [each for each in found if form.chosen.get("status") in (None, each.status)]
-    page = Paginator(chosen, BREAKS_ON_A_PAGE).get_page(request.GET.get("page"))
+    everything = [("", _("All"))]
+    form.offer("field", everything + sorted({(each.found.field, each.found.field) for each in found}))
+    form.offer(
+        "reporter",
+        everything + [(id_of(name), name or _("All records")) for name in sorted({each.found.group for each in found})],
+    )
+    page = Paginator(chosen_breaks(found, **form.chosen), BREAKS_ON_A_PAGE).get_page(request.GET.get("page"))
     exhibits = extract_exhibits(request.user, check.extract, {each.id: each.exhibit for each in page})
     return _render(
         request,
@@ -103,8 +109,7 @@ def decide(request: SignedInRequest, extract_id: UUID, break_id: UUID) -> HttpRe
     if not form.is_valid():
         raise InputError("%(text)s", text=" ".join(map(str, form.errors["note"])))
     status = request.POST.get("status", "")
-    note = form.cleaned_data["note"]
-    services.decide_break(actor=request.user, extract=extract, wanted=str(break_id), status=status, note=note)
+    services.decide_break(actor=request.user, extract=extract, wanted=str(break_id), status=status, **form.cleaned_data)
     return redirect(f"{reverse('records:breaks', args=[extract_id])}?{request.GET.urlencode()}#break-{break_id}")
 
 

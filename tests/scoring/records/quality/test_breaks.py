@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from reviewapp.cli import main
+from scoring.evaluation.breaks.peers import funnel
 from scoring.messages import InputError
 from scoring.records.cleaning import cleaned
 from scoring.records.quality.breaks import breaks_of, sentence
@@ -56,8 +57,8 @@ def test_a_step_at_one_hospital_is_told_once_with_counts_that_the_table_bears_ou
     after = table[(table["hospital"] == "H3") & table["year"].isin(found.changed)]
     assert (found.before, found.after, found.records) == (0, (after["grade"] == "").mean(), len(after))
     assert str(sentence(found)) == (
-        f"At H3, grade is missing in {found.after:.0%} of {len(after)} records of 2014 to 2018, "
-        "against 0% in 2010 to 2013."
+        f"At H3, the coding changed in 2014: grade is missing in {found.after:.0%} of {len(after)} records "
+        "of 2014 to 2018, against 0% in 2010 to 2013."
     )
 
 
@@ -128,6 +129,31 @@ def test_a_change_in_the_mix_of_cases_is_told_by_the_site_with_what_follows_from
     assert [(each.group, each.field, each.related) for each in registry.breaks()] == [("H0", "site", ("surgery",))]
 
 
+def test_sites_that_come_and_go_are_no_change_of_coding_in_other_fields():
+    registry = Registry(5)
+    others = np.array([f"C{site}.9" for site in (15, 16, 18, 22, 25, 34, 53, 56, 61, 64, 67, 73)])
+    is_early = registry.some(np.where(registry.year < 2015, 0.6, 0.45))
+    registry.table["site"] = np.where(
+        is_early, *(registry.rng.choice(half, registry.size) for half in np.split(others, 2))
+    )
+    registry.flag("surgery", np.where(is_early, 0.98, 0.02))
+    assert "surgery" not in {field for _, _, field, _ in registry.found()}
+
+
+def test_a_break_names_the_values_that_took_the_place_of_another():
+    registry = Registry(6)
+    is_split = (registry.year >= 2015) & (registry.table["grade"] == "2")
+    registry.table.loc[is_split, "grade"] = registry.rng.choice(["2a", "2b"], is_split.sum(), p=[0.7, 0.3])
+    assert [(each.value, each.opposite) for each in registry.breaks()] == [("2", ("2a", "2b"))]
+
+
+def test_small_reporters_without_a_rare_value_do_not_move_a_funnels_centre():
+    counts, totals = np.array([134.0, 10, 0, 0, 0]), np.array([6_700.0, 800, 34, 34, 34])
+    found = funnel(counts, totals, np.array([0.012, 0.02, 0.019, 0.019, 0.019]))
+    assert found.limit(totals, 0) == pytest.approx(0.019)
+    assert found.adjusted[1] == pytest.approx(0.0125, abs=0.002)
+
+
 def test_a_short_span_is_cut_into_quarters_and_stray_years_are_left_out():
     registry = Registry(4)
     days = pd.Timestamp("2022-01-01") + pd.to_timedelta(registry.rng.integers(0, 730, registry.size), "D")
@@ -143,6 +169,11 @@ def test_tiny_tables_have_no_breaks_and_a_column_that_is_no_time_is_refused():
     registry.table["note"] = [f"n{row}" for row in range(registry.size)]
     with pytest.raises(InputError, match="“note” must hold dates"):
         registry.found(time="note")
+    with pytest.raises(InputError, match="“note” has too many different values"):
+        registry.found(by="note")
+    registry.table["grade"] = registry.rng.choice(["1", "2", "U"], registry.size)
+    with pytest.raises(InputError, match="“grade” must hold dates"):
+        registry.found(time="grade")
 
 
 def test_the_command_finds_the_fall_of_sao_paulos_unknown_payer(tmp_path, capsys):

@@ -41,7 +41,6 @@ CANREG_PASSES = {
     "site-in-situ": "In situ in a lymph node",
     "grade-morphology": "A cell line that the lymphoma or myeloma does not have",
     "sex-morphology": "A tumour of the other sex's organs at an ill-defined site",
-    "specific-without-microscopy": "A mesothelioma without microscopy",
 }
 
 

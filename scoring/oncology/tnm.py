@@ -8,7 +8,7 @@ STAGE_GROUPS = ("0", "i", "ii", "iii", "iv")
 # A bare digit above 4 is a code for unknown. After its letter it is a category, though of no site.
 _CATEGORY = re.compile(
     r"(?P<prefix>[yra]{0,2}?[cpu]?)[tnm]?(?P<category>x|is|a|[0-4](?:mi|[a-e])?|(?<=[tnm])[5-7])"
-    r"(?:c|\d|(?<=0)(?:i|m|mol)[+-])? ?(?:\(.*\))?"
+    r"(?:c|\d|(?<=0)(?:i|m|mol)[+-]|(?<=is) ?p?[ud])? ?(?:\(.*\))?"
 )
 _STAGE = re.compile(
     r"(?:(?:stage|stadium|uicc|ajcc) ?)*(?P<prefix>y?[cp]?)(?P<group>iv|i{1,3}|[0-4])"

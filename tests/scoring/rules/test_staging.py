@@ -192,6 +192,7 @@ def test_the_one_value_that_fits_is_proposed_in_the_cells_notation(record, propo
         "topography=C23.9 morphology=8140/3 t=2a n=0 m=0 stage=IIA",
         "topography=C54.1 morphology=8380/3 t=1b n=0 m=0 stage=IIB",
         # The histology decides.
+        "topography=C68.0 morphology=8120/2 t=Tis~pu n=0 m=0 stage=0is",
         "topography=C61.9 morphology=8120/3 t=2 n=2 m=0 stage=IV",
         "topography=C20.9 morphology=8936/3 t=2 n=1 m=0 stage=IV",
         "topography=C20.9 morphology=8240/3 t=2 n=0 m=0 stage=IIA",

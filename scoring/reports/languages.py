@@ -26,9 +26,11 @@ _FOREIGN_LETTER = re.compile("[^a-zäöüßа-щъьюяѝαβµμ]")
 
 def is_foreign(report: str) -> bool:
     """Whether more words speak against English, German and Bulgarian than for them."""
-    opening = report[:OPENING].lower()
-    words = set(_WORD.findall(opening))
+    opening = report[:OPENING]
+    words = set(_WORD.findall(opening.lower()))
     foreign = words & FOREIGN
     if not opening.isascii():
-        foreign |= set(filter(_FOREIGN_LETTER.search, words))
+        # A capitalised word may be a person's name.
+        common = (word.lower() for word in _WORD.findall(opening) if not word.istitle())
+        foreign |= set(filter(_FOREIGN_LETTER.search, common))
     return len(foreign) > len(words & KNOWN)

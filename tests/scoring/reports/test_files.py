@@ -122,7 +122,7 @@ def test_another_language_stops_a_file_and_lowers_a_single_reports_confidence(tm
     with pytest.raises(InputError, match="Give reports in English, German or Bulgarian"):
         load(tmp_path, id=["1"], text=[text])
 
-    _, notes = load(tmp_path, id=["1", "2", "3"], text=[text, "ER 0%", "Dr. Méndez: the tumour is ER positive"])
+    _, notes = load(tmp_path, id=["1", "2", "3"], text=[text, "ER 0%", "José Méndez: ER positive"])
     ranked = score(tmp_path, tmp_path / "reports.csv")
 
     assert any("low confidence: 1 (lines 2)" in str(note) for note in notes)

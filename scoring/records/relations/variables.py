@@ -176,7 +176,7 @@ def _sentinels(variable: Variable) -> list[str]:
         is_beyond = number > _GAP * ordinary.max() if number > 0 else ordinary.min() >= 0
         return is_beyond or counts[position] >= _HEAP * ordinary_counts[nearest].max()
 
-    return [variable.values[position] for position in np.flatnonzero(is_shaped) if stands_apart(position)]
+    return [variable.values[position] for position in np.flatnonzero(is_shaped).tolist() if stands_apart(position)]
 
 
 def _holds_years(variable: Variable, unknown: tuple[str, ...]) -> bool:

@@ -124,6 +124,8 @@ class Preset:
     description: Text
     detectors: Mapping[str, Mapping[str, Any]]
     size: int
+    distinct: bool = True
+    """Whether its population keeps only one of the items that are equal in every variable."""
 
 
 class Demo(NamedTuple):

@@ -24,6 +24,11 @@ def obstacle_in(observations: Observations, columns: Columns) -> Message | None:
     causes = [Message(sentence, count=count) for sentence, count in counts.items() if count]
     if most := most_left_out(sum(counts.values()), int((has_number | unread).sum()), causes):
         return most[0]
+    if has_number.sum() >= FEWEST_VALUES and observations.numbers["value"][has_number].isin([0, 1]).all():
+        return Message(
+            "Every number is 0 or 1, as for a yes or no. Check which column holds the value, and that this is a table "
+            "of lab or vital values."
+        )
     sizes = codes[has_number & has_code].value_counts()
     if (sizes == 1).sum() > max(FEWEST_VALUES, sizes.sum() / 2) and sizes.max() < FEWEST_VALUES:
         return Message(

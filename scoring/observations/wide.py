@@ -57,7 +57,8 @@ def proposed_wide(frame: pd.DataFrame, chosen: Columns, as_long: Columns) -> tup
     if len(measures) < (2 if "code" in as_long else 1):
         return None
     sample = frame.iloc[:: len(frame) // _SAMPLE_ROWS + 1]
-    others = [name for name in frame if name not in (*measures, *columns.values()) and not _is_unit(name, measures)]
+    used = {*measures, *columns.values(), *_unit_columns(frame, measures).values()}
+    others = [name for name in frame if name not in used]
     # A long table has few columns of numbers: its results, and perhaps their reference limits.
     if len(measures) <= 4 and any(_tells_apart(sample[other], sample[name]) for other in others for name in measures):
         return None
@@ -80,8 +81,7 @@ def as_long(table: Table, columns: Columns, measures: Sequence[str]) -> tuple[Ta
 
     long = {role: cells.texts(frame[name]).take(rows) for role, name in columns.items()}
     long |= {"code": cells.categories(codes, list(measures)), "value": of_filled(values)}
-    units = {name: unit for unit in frame for name in measures if _is_unit(unit, [name])}
-    if units:
+    if units := _unit_columns(frame, measures):
         blank = cells.blank(len(frame))
         long["unit"] = of_filled([cells.texts(frame[units[name]]) if name in units else blank for name in measures])
     if "patient" not in long:
@@ -99,9 +99,13 @@ def _some_filled(column: pd.Series) -> list[str]:
     return list(filter(None, without_markers(filled.iloc[:: len(filled) // 200 + 1].tolist())))
 
 
-def _is_unit(name: str, measures: Sequence[str]) -> bool:
-    measure, _, last = header_words(name).rpartition(" ")
-    return last in _UNIT_WORDS and measure in map(header_words, measures)
+def _unit_columns(frame: pd.DataFrame, measures: Sequence[str]) -> dict[str, str]:
+    """By measure, the column of its units, as “CRP unit” is for “CRP”."""
+    by_words = {header_words(name): name for name in measures}
+    split = {name: header_words(name).rpartition(" ") for name in frame}
+    return {
+        by_words[start]: name for name, (start, _, last) in split.items() if last in _UNIT_WORDS and start in by_words
+    }
 
 
 def _tells_apart(groups: pd.Series, results: pd.Series) -> bool:

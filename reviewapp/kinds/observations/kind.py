@@ -64,6 +64,7 @@ OBSERVATIONS = ObservationsKind(
             _("Ranks with both detectors at their defaults, and draws the top 100 of each and 100 at random."),
             {"super-encoder": {}, "robust": {}},
             size=100,
+            distinct=False,
         )
     },
 )

@@ -57,12 +57,13 @@ def draw_study(
     """
     require_unblinded(actor, extract.source)
     seed = secrets.randbelow(1_000_000) if seed is None else seed
-    population = Population(sites=sorted(sites), filters=filters or {}, distinct=bool(preset))
     if preset:
         _check_preset(preset, extract, rankings)
         top_size = random_size = extract.kind.presets[preset].size
     elif not rankings and not random_size:
         raise InputError("A study needs a ranking or a random sample.")
+    distinct = bool(preset) and extract.kind.presets[preset].distinct
+    population = Population(sites=sorted(sites), filters=filters or {}, distinct=distinct)
     # Before the transaction, since it may read the whole extract.
     check_design(extract, population, stratified_size=random_size if stratified else 0)
     with transaction.atomic():

@@ -32,6 +32,7 @@ def test_a_study_shows_the_series_but_no_distribution_and_reaches_the_dashboard(
     study = make_study(analyst, extract, preset="paper", top_size=5, random_size=5)
     page = pages_of(expert).get(reverse("review:desk", args=[study.public_id])).text
 
+    assert {ranking.item_count for ranking in extract.rankings.all()} == {len(simulated[0])}
     assert "<polyline" in page
     assert "All values of this code" not in page
     assert "P000" not in page

@@ -133,6 +133,7 @@ def test_mimics_omr_is_read_with_both_numbers_of_a_pressure_and_a_titre_is_no_nu
         ({"code": ["K"] * 10 + [""] * 20, "value": "4"}, "20 of 30. Results without a code: 20"),
         ({"code": "K", "value": ["4"] * 10 + ["3.5-5.1"] * 20}, "20 of 30. Results with digits"),
         ({"code": [f"P{number}" for number in range(30)], "value": "4"}, "a code of its own"),
+        ({"stage": ["I", "II"] * 15, "recurrence": ["0", "0", "1"] * 10}, "Every number is 0 or 1"),
     ],
 )
 def test_a_table_that_can_not_be_ranked_has_an_obstacle(columns, cause):

@@ -106,7 +106,7 @@ def test_the_tab_lists_failures_first_and_each_rule_once(pages, url):
     ("condition", "why"),
     [
         ({"column": "record_id", "test": "is_present"}, "The source has no column “record_id”."),
-        ({"column": "grade", "test": "is_one_of"}, "needs 1 to 1,000 values"),
+        ({"column": "grade", "test": "is_one_of"}, "has no value yet"),
     ],
 )
 def test_a_rule_that_cannot_run_is_refused(api, url, condition, why):

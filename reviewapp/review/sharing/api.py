@@ -38,7 +38,7 @@ class NewRoutingSerializer(serializers.Serializer):
 
 
 class RouteSerializer(serializers.Serializer):
-    value = serializers.CharField(allow_blank=True)  # type: ignore[assignment]
+    value = serializers.CharField(allow_blank=True)
     items = serializers.IntegerField()
     experts = serializers.SerializerMethodField(help_text="Without any, each expert of an item’s site can take it.")
 

@@ -29,7 +29,7 @@ class RoutesForm(EditForm):
     def __init__(self, data: Any, values: Sequence[RoutedValue]) -> None:
         self.values = values
         self.experts = {str(expert.public_id): expert for expert in active_experts()}
-        self.base_fields = {
+        self.base_fields = {  # type: ignore[misc]
             routed.key: forms.MultipleChoiceField(
                 label=routed.value or gettext("missing"),
                 choices=[(key, str(expert)) for key, expert in self.experts.items()],

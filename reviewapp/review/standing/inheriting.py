@@ -74,7 +74,7 @@ def _move_items(extract: Extract) -> None:
         heir_id, item.row = homes[item.pk]
         item.source_ids = source_ids[item.pk]
         # A value that none of the remaining twins shares was that of a record which goes.
-        item.compared = _without(item.compared, set.intersection(*map(set, own_values[item.pk])))
+        item.compared = _without(item.compared or {}, set.intersection(*map(set, own_values[item.pk])))
         moving[item.review_id, heir_id].append(item)
     for (review_id, heir_id), items in moving.items():
         _move(items, Review.objects.get(pk=review_id), indexes[heir_id])
@@ -86,9 +86,9 @@ def _move(items: list[Item], origin: Review, heir: StoredIndex) -> None:
         state=Review.State.CLOSED,
         **{name: getattr(origin, name) for name in ("settings", "name", "instructions", "blind", "seed", "created_at")},
     )
-    lacking = _lacking(heir, {name for item in items for name in item.compared})
+    lacking = _lacking(heir, {name for item in items for name in item.compared or ()})
     for item in items:
-        item.review, item.variables, item.compared = review, {}, _without(item.compared, lacking)
+        item.review, item.variables, item.compared = review, {}, _without(item.compared or {}, lacking)
         if speaks_of(item, lacking):
             item.reason, item.proposed = None, {}
         item.shown = [entry for entry in item.shown if entry["name"] not in lacking]

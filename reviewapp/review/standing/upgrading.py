@@ -65,7 +65,7 @@ def _tie_later_twins(index: StoredIndex, judged: list[tuple[Item, list[Trace]]])
     known = [(item.pk, trace) for item, traces in judged for trace in traces]
     tied = set(zip((pk for pk, _ in known), locate(index, [trace for _, trace in known]), strict=True))
     sought = pd.DataFrame({"key": fingerprint_keys(item.fingerprint for item, _ in judged)}).reset_index()
-    twins = set()
+    twins = set[tuple[int, int]]()
     for version in index.fingerprint_versions:
         rows = np.flatnonzero(pd.Index(version).isin(sought["key"]))
         pairs = sought.merge(pd.DataFrame({"key": version[rows], "row": rows}))

@@ -8,7 +8,7 @@ from reviewapp.kinds.observations.ranges.results import Results
 app_name = "observations"
 urlpatterns = [
     *tab_routes(ProposedRanges),
-    path(f"{EXTRACT}/ranges/edit/", editing.edit_range, name="range"),
+    path(f"{EXTRACT}/ranges/edit/", editing.edit_range, name="ranges-edit"),
     path(f"api/{EXTRACT}/ranges/accepted/", accepted_api.AcceptedRanges.as_view(), name="api-accepted-ranges"),
     path(f"{EXTRACT}/experiment/", views.experiment, name="experiment"),
     path(f"{EXTRACT}/experiment/delete/", views.delete_experiment, name="experiment-delete"),

@@ -1,6 +1,6 @@
 ROUTES = {
     "observations:ranges": {"GET": "analyst"},
-    "observations:range": {"GET": "analyst", "POST": "analyst"},
+    "observations:ranges-edit": {"GET": "analyst", "POST": "analyst"},
     "observations:api-accepted-ranges": {"GET": "analyst", "PUT": "analyst", "DELETE": "analyst"},
     "observations:experiment": {"GET": "analyst", "POST": "analyst"},
     "observations:experiment-delete": {"POST": "analyst"},

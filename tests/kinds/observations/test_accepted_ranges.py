@@ -19,7 +19,7 @@ def url(name, extract):
 def editor(pages, extract, code):
     tab = pages.get(url("ranges", extract)).context["tab"]
     [key] = [line.key for line in (*tab.lines, *tab.other_lines) if line.code == code]
-    return f"{url('range', extract)}?measure={key}"
+    return f"{url('ranges-edit', extract)}?measure={key}"
 
 
 def outside_by_ranking(analyst, extract):
@@ -98,6 +98,6 @@ def test_a_blinded_reviewer_neither_reads_nor_sets_ranges(analyst, expert, extra
     expert.is_analyst = True
     expert.save()
 
-    assert pages_of(expert).get(url("range", extract)).status_code == 403
+    assert pages_of(expert).get(url("ranges-edit", extract)).status_code == 403
     assert api_of(expert).get(url("api-accepted-ranges", extract)).status_code == 403
     assert api_of(expert).put(url("api-accepted-ranges", extract), HEART_RATE | {"low": 1}).status_code == 403

@@ -178,4 +178,7 @@ def test_the_operations_of_a_further_kind(app, operations, make_user, expert):
     assert len(operations) > len(shared)
     for operation in operations:
         callers.try_out(operation, ids)
+        if operation.label == "PUT /api/extracts/{extract_id}/ranges/accepted/":
+            real_range = st.just({"code": "Temperature", "unit": "°C", "low": 26, "high": 45})
+            assert callers.accepted_with(real_range, operation, ids) == WRITES
     assert_sound(callers, operations)

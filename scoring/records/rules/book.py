@@ -62,8 +62,8 @@ class RuleBook:
         for rule in self.built_in:
             yield _built_in_hits(rule, bindings.of(rule), understood)
         columns = Columns(understood, self.settings, latest_day.isoformat())
-        for rule in self.own:
-            yield own_hits(rule, columns)
+        for own in self.own:
+            yield own_hits(own, columns)
 
 
 def _built_in_hits(rule: Check, bindings: list[Binding], understood: Understood) -> Hits:

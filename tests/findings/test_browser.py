@@ -62,10 +62,10 @@ def test_an_analyst_turns_a_pattern_into_a_rule_and_sends_corrections(product, b
     arrive_at("Remaining: 4.")
 
     page.get_by_role("link", name="Queries", exact=True).click()
-    page.get_by_text("Who gets which queries").wait_for()
+    page.get_by_text("Who gets which queries").click()
     page.get_by_label("The column that names the reporter").select_option("hospital")
-    page.get_by_role("button", name="Save").click()
-    page.get_by_role("link", name="H/2").wait_for()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the workbooks").click()
     arrive_at("Queries not sent: 0. Sent: 4.")

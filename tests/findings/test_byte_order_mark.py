@@ -2,15 +2,22 @@
 
 from codecs import BOM_UTF8
 from io import BytesIO
+from types import SimpleNamespace
 from zipfile import ZipFile
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils import timezone
 
 from tests.pipeline import make_ranking
 
-pytestmark = pytest.mark.usefixtures("judged")
+
+@pytest.fixture(autouse=True)
+def _at_one_moment(judged, monkeypatch):
+    """A correction list says when it was made."""
+    now = timezone.now()
+    monkeypatch.setattr("reviewapp.findings.corrections.timezone", SimpleNamespace(now=lambda: now))
 
 
 def test_each_download_of_the_pages_is_the_apis_with_a_mark(analyst, extract, pages, api, url):
@@ -47,7 +54,7 @@ def test_the_files_in_an_archive_are_marked_too(pages, api, url):
 
 def test_a_marked_list_can_be_uploaded_again(pages, url):
     content = pages.post(url("findings:download"), {"file_type": "csv"}).getvalue()
-    returned = SimpleUploadedFile("corrections.csv", content.replace(b",\n", b",corrected\n"))
+    returned = SimpleUploadedFile("corrections.csv", content.replace(b",,sex = ", b",corrected,sex = "))
     assert (
-        "5 findings have a new status." in pages.post(url("findings:corrections"), {"file": returned}, follow=True).text
+        "5 queries have a new status." in pages.post(url("findings:corrections"), {"file": returned}, follow=True).text
     )

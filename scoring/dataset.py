@@ -131,6 +131,11 @@ class Dataset(ABC, Generic[SettingsT]):
         return {name: table.frame for name, table in tables.items()}
 
     @classmethod
+    def rows_left_out(cls, file: str, table: Table, settings: SettingsT) -> int:
+        """How many rows of one file `keep` can't use, for the import report. The `notes` give the causes."""
+        return 0
+
+    @classmethod
     def fit_given(cls, tables: Tables, given: SettingsT) -> tuple[SettingsT, Message | None]:
         """Carry over settings that were made for other files, and name the cause if they don't fit as they are."""
         cls.check_change(given, given, imported=False)
@@ -387,5 +392,5 @@ def notes_frame(notes: Iterable[Message]) -> pd.DataFrame:
     return pd.DataFrame({"note": [json.dumps(note.to_json()) for note in notes]}, dtype="str")
 
 
-def notes_in(frames: Frames) -> list[Message]:
-    return [Message.from_json(json.loads(note)) for note in frames[NOTES]["note"]]
+def notes_in(frames: Frames, name: str = NOTES) -> list[Message]:
+    return [Message.from_json(json.loads(note)) for note in frames[name]["note"]]

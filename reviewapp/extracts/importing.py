@@ -107,9 +107,9 @@ def _preview_or_import(run: Run, upload: Upload, reading: Reading) -> None:
             data = _data(upload, draft)
             obstacle = data.dataset.obstacle()
             if obstacle or _needs_preview(upload, draft):
-                _save_preview(run, upload, draft, data, import_report(reading)["files"], obstacle)
+                _save_preview(run, upload, draft, data, import_report(reading, data.dataset)["files"], obstacle)
             else:
-                _save_extract(run, upload, draft, data, import_report(reading))
+                _save_extract(run, upload, draft, data, import_report(reading, data.dataset))
             return
         except FileNotFoundError:
             if newest is None or Extract.objects.filter(pk=newest.pk).exists():

@@ -9,6 +9,7 @@ import msgspec
 
 from reviewapp.extracts import storage
 from reviewapp.extracts.models import Upload
+from scoring.dataset import Dataset
 from scoring.messages import InputError, Message, translatable
 from scoring.progress import Progress
 from scoring.reading import Ambiguous, Doubt, Misread, ReadOptions, Table
@@ -50,11 +51,11 @@ def new_doubts(upload: Upload, reading: Reading) -> list[Message]:
     ]
 
 
-def import_report(reading: Reading) -> dict[str, Any]:
+def import_report(reading: Reading, dataset: Dataset) -> dict[str, Any]:
     """What an extract keeps of how its files were read."""
     largest_last = sorted(reading.doubts, key=lambda doubt: doubt.extent)
     return {
-        "files": [_file_report(name, table) for name, table in reading.tables.items()],
+        "files": [_file_report(name, table, dataset) for name, table in reading.tables.items()],
         "doubts": {doubt.option: doubt.extent for doubt in largest_last},
     }
 
@@ -88,8 +89,9 @@ def _hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _file_report(name: str, table: Table) -> dict[str, Any]:
+def _file_report(name: str, table: Table, dataset: Dataset) -> dict[str, Any]:
     report = table.report
-    counts = {"read": report.read, "kept": report.kept, "reported": report.reported}
+    unused = dataset.rows_left_out(name, table, dataset.settings)
+    counts = {"read": report.read, "kept": report.kept - unused, "reported": report.reported + unused}
     notes = [note.to_json() for note in report.notes]
     return {"name": name, "format": report.format, "details": report.details, "notes": notes, **counts}

@@ -85,7 +85,7 @@ def _catalogue(scale: Scale, random: np.random.Generator) -> Catalogue:
         drugs = (scale.further_drugs * random.random(DRUGS_EACH) ** 3).astype(int)
         days, lab = random.choice([20, 120, 5000]), lab_codes[random.integers(len(labs))]
         named = ", ".join(f"M{drug} Drug {drug}" for drug in drugs)
-        conditions.append(Condition(f"X{number} Condition {number}", 250 / (number + 10), days, named, lab, 3))
+        conditions.append(Condition(f"XX{number} Condition {number}", 250 / (number + 10), days, named, lab, 3))
     entries = {(DIAGNOSIS, each.diagnosis) for each in conditions}
     entries |= {(MEDICATION, drug) for each in conditions for drug in each.drugs.split(", ")}
     named_entries = [(kind, *name.split(" ", 1), np.nan, np.nan) for kind, name in sorted(entries)]

@@ -9,7 +9,7 @@ import pandas as pd
 from scoring.messages import Message, translatable
 from scoring.reading import Table
 from scoring.reading.table import EARLIER_LINE, LINES_NAMED, named_lines
-from scoring.values.codes import plain_ids, usual_spellings
+from scoring.values.codes import plain_ids, spelling_key, usual_spellings
 from scoring.values.conventions import settle_decimal_mark
 from scoring.values.distinct import distinct_values
 from scoring.values.missing import without_markers
@@ -33,11 +33,11 @@ def ids(column: pd.Series) -> pd.Categorical:
     return texts(column, plain_ids)
 
 
-def codes(column: pd.Series) -> pd.Categorical:
+def codes(column: pd.Series, key: Callable[[str], str] = spelling_key) -> pd.Categorical:
     """Codes of any system, each in its usual spelling, with "" for a missing one."""
     positions, values = distinct_values(column)
     counts = np.bincount(positions, minlength=len(values)).tolist()
-    return categories(positions, usual_spellings(without_markers(values, are_codes=True), counts))
+    return categories(positions, usual_spellings(without_markers(values, are_codes=True), counts, key))
 
 
 def names(column: pd.Series) -> pd.Categorical:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from scoring.values.numbers import without_exponent
 
@@ -57,12 +57,14 @@ def spelling_key(value: str) -> str:
     return icd(value.removesuffix(".")).casefold() or value
 
 
-def usual_spellings(values: Sequence[str], counts: Sequence[int]) -> list[str]:
+def usual_spellings(
+    values: Sequence[str], counts: Sequence[int], key: Callable[[str], str] = spelling_key
+) -> list[str]:
     """Each code in the column's commonest spelling of it. One with a closing full stop, as in “7.”, comes last."""
     totals = Counter[str]()
     for value, count in zip(values, counts, strict=True):
         totals[value] += count
-    keys = {value: spelling_key(value) for value in totals}
+    keys = {value: key(value) for value in totals}
     best_last = sorted(totals, key=lambda value: (not value.endswith("."), totals[value], value))
     usual = {keys[value]: value for value in best_last}
     return [usual[keys[value]] for value in values]

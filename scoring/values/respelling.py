@@ -103,8 +103,8 @@ def in_earlier_spelling(earlier: pd.Series, later: pd.Series, old_keys: pd.Serie
     return _column(later, *distinct_values(found))
 
 
-def in_earlier_codes(earlier: pd.Series, later: pd.Series) -> pd.Series:
+def in_earlier_codes(earlier: pd.Series, later: pd.Series, key: Callable[[str], str] = spelling_key) -> pd.Series:
     """The later codes in the earlier files' spelling, so that E119 stays one code with E11.9."""
     positions, values = distinct_values(later)
-    spellings = {spelling_key(value): value for value in distinct_values(earlier)[1]}
-    return _column(later, positions, [spellings.get(spelling_key(value), value) for value in values])
+    spellings = {key(value): value for value in distinct_values(earlier)[1]}
+    return _column(later, positions, [spellings.get(key(value), value) for value in values])

@@ -9,11 +9,14 @@ import pandas as pd
 from msgspec import Meta
 
 from scoring.detector import Detector, Explanation, parameter
-from scoring.messages import translatable
+from scoring.messages import Message, translatable
 from scoring.order import seeded_hash
 from scoring.progress import Progress, no_progress, part_of
 from scoring.visits.classifier import EdgeClassifier
+from scoring.visits.codes import Classifications
+from scoring.visits.contradictions import ERROR_SCORE, are_routine, contradictions
 from scoring.visits.evidence import EvidenceModel, patient_batches, split_edges
+from scoring.visits.families import Families
 from scoring.visits.graph import Graph, Nodes, incidence
 from scoring.visits.planting import plant
 from scoring.visits.reasons import Reasons
@@ -29,6 +32,8 @@ RIGHT_EDGES = 80_000
 EDGES_AT_ONCE = 400_000
 UNIQUE_CODE_SCORE = 1.5
 """The models never see a code that only one patient has while they score that patient, so it gets this floor."""
+ROUTINE_DISCOUNT = 1.0
+"""Taken off the score of a drug that needs no diagnosis, such as a laxative, since it is seldom worth a query."""
 
 
 @dataclass(kw_only=True, eq=False)
@@ -39,9 +44,10 @@ class VisitDetector(Detector):
 
     A wrong code is taken to be drawn with a weight of count^(1 − rarity). At 0 a code's rarity therefore says nothing;
     at 1 the score also holds how rare the code is. A code that no other patient has scores at least 1.5 × rarity.
+    A rare code is pooled with its `Families`, and one of the `contradictions` adds its own score.
     """
 
-    version = 2
+    version = 3
 
     rarity: Annotated[float, Meta(ge=0, le=1)] = parameter(0.0, translatable("Weight of a code’s rarity, from 0 to 1"))
     contamination: Annotated[float, Meta(ge=0, le=1)] = parameter(0.005, translatable("Share of the entries to flag"))
@@ -52,27 +58,50 @@ class VisitDetector(Detector):
     def fit(self, data: Visits, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
         self.check_parameters()
         data.check()
-        self.nodes_ = Nodes.of(data.rows)
-        graph = self.nodes_.place(data).graph
+        self.classifications_ = Classifications.of(data.rows)
+        self.families_ = Families(data.rows, self.classifications_)
+        pooled = self.families_.pooled(data)
+        self.nodes_ = Nodes.of(pooled.rows)
+        graph = self.nodes_.place(pooled).graph
         self.reasons_ = Reasons(self.nodes_, graph)
-        self.unique_ = (graph.by_patient() > 0).sum(axis=0) <= 1
+        self.patients_ = (graph.by_patient() > 0).sum(axis=0)
         self.evidence_models_ = self._fit_evidence_models(graph, self.nodes_.types, part_of(progress, 0.05, 0.7))
         self.classifier_ = self._fit_classifier(graph, part_of(progress, 0.7, 1))
         return self
 
     def anomaly_score(self, data: Visits) -> np.ndarray:
-        graph, visits, nodes = self.nodes_.place(data)
+        graph, visits, nodes = self.nodes_.place(self.families_.pooled(data))
         scores = np.zeros(len(nodes))
         for _, edges, part, within in split_edges(graph, patient_batches(graph, EDGES_AT_ONCE), visits):
             evidence = self._evidence(part, within, nodes[edges])
             scores[edges] = self.classifier_.log_ratio(evidence, self.nodes_.types[nodes[edges]])
-        return np.where(self.unique_[nodes], np.maximum(scores, UNIQUE_CODE_SCORE * self.rarity), scores).round(5)
+        pooled_patients = self.patients_[nodes].clip(1)
+        scores += self.rarity * np.log(pooled_patients / self.families_.patients_of_items(data).clip(1))
+        scores = np.where(pooled_patients == 1, np.maximum(scores, UNIQUE_CODE_SCORE * self.rarity), scores)
+        scores -= ROUTINE_DISCOUNT * are_routine(data, self.classifications_)
+        for position, found in contradictions(data, self.classifications_).items():
+            scores[position] = max(scores[position], 0) + found.score
+        return scores.round(5)
 
     def explain(self, data: Visits) -> list[Explanation]:
         """No field is named, since a code that is wrong in one visit says nothing about the same code in others."""
-        positions, reasons = self.reasons_.of(self.nodes_.place(data))
+        pooled = self.families_.pooled(data)
+        positions, reasons = self.reasons_.of(self.nodes_.place(pooled))
         distinct = [Explanation((), reason) for reason in reasons]
-        return [distinct[position] for position in positions.tolist()]
+        explanations = [distinct[position] for position in positions.tolist()]
+        codes, stand_ins = (each.column("code").to_numpy(object) for each in (data, pooled))
+        types, labels = (data.column(name).to_numpy(object) for name in ("type", "label"))
+        for position in np.flatnonzero(codes != stand_ins).tolist():
+            reason = Message(
+                "%(code)s is rare, so it is judged as its relative %(relative)s. %(reason)s",
+                code=labels[position] or codes[position],
+                relative=self.nodes_.labels.get((types[position], stand_ins[position]), stand_ins[position]),
+                reason=explanations[position].reason,
+            )
+            explanations[position] = Explanation((), reason)
+        for position, found in contradictions(data, self.classifications_).items():
+            explanations[position] = Explanation((), found.reason)
+        return explanations
 
     def _evidence(self, graph: Graph, visits: np.ndarray, nodes: np.ndarray) -> np.ndarray:
         return np.hstack([model.evidence(graph, visits, nodes) for model in self.evidence_models_])
@@ -101,9 +130,10 @@ class VisitDetector(Detector):
         return EdgeClassifier.fit(evidence, edge_types, planted, random)
 
 
-def flagged_count(items: int, contamination: float) -> int:
-    """How many of the most suspicious items are flagged."""
-    return int(np.ceil(round(items * contamination, 6)))
+def flagged_count(scores: np.ndarray, contamination: float) -> int:
+    """How many of the most suspicious items are flagged: the share, but every error, and none that looks right."""
+    share = np.ceil(round(len(scores) * contamination, 6))
+    return int(np.clip(share, (scores >= ERROR_SCORE).sum(), (scores > 0).sum()))
 
 
 def _sample_patients(graph: Graph, share: float, seed: int) -> Graph:

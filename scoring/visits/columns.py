@@ -7,28 +7,47 @@ import pandas as pd
 from scoring.messages import translatable
 from scoring.values import headers
 from scoring.values.headers import NUMBERED, Headers, header_words
-from scoring.values.missing import trimmed
 from scoring.values.roles import Roles
 from scoring.visits.table import DIAGNOSIS, LAB, MEDICATION
 
+_OTHER_ENTRIES = re.compile(
+    r"\b(?:proc|pro[cz]edur\w*|ops|cpt|operation\w*|surg\w*|allerg\w*|device\w*|imaging|vital\w*|diagnosti[ck]\w*)\b"
+)
+"""What is none of the types, even beside one of their words, as in “drug allergy”."""
 _TYPES = {
-    DIAGNOSIS: re.compile(r"diag.*|dx|d|condition.*|icd.*|problems?", re.IGNORECASE),
-    MEDICATION: re.compile(r"med|meds|medi[ck]a.*|medicines?|m|rx|drug.*|prescription.*|arznei.*", re.IGNORECASE),
-    LAB: re.compile(r"lab.*|l|tests?|measurements?", re.IGNORECASE),
+    LAB: re.compile(r"^l$|\b(?:labs?|labor\w*|lab(?:events?|tests?|results?|values?)|tests?|measurements?|loinc)\b"),
+    DIAGNOSIS: re.compile(r"^[hn]?d$|diagn[oó]s|\b(?:diag|[ps]?dx|conditions?|icd\w*|problems?|diseases?)\b"),
+    MEDICATION: re.compile(
+        r"^m$|m[eé]di[ck]a(?:t|ment)|arznei|verordnung|"
+        r"\b(?:meds?|medicines?|rx|drug\w*|prescri\w*|pharma\w*|atc|rezepte?|wirkstoffe?|präparate?)\b"
+    ),
 }
+_MOST_WORDS = 4
+"""A longer text is the name of a code, such as “Long-term use of other drugs”."""
 _COMMONEST = 50
 
 
 def types_named(words: list[str]) -> list[str]:
-    """The type of entry that each word names, or ""."""
-    return [next((name for name, shape in _TYPES.items() if shape.fullmatch(word)), "") for word in trimmed(words)]
+    """The type of entry that each word or short phrase names, or ""."""
+    return [_type_named(header_words(word)) for word in words]
+
+
+def names_other_entry(word: str) -> bool:
+    """Whether this is known to be none of the types, as a procedure is."""
+    return bool(_OTHER_ENTRIES.search(header_words(word)))
+
+
+def _type_named(words: str) -> str:
+    if len(words.split()) > _MOST_WORDS or _OTHER_ENTRIES.search(words):
+        return ""
+    return next((name for name, shape in _TYPES.items() if shape.search(words)), "")
 
 
 def _type_column(sample: pd.DataFrame) -> str:
     """The column with most cells that name a type. Single letters need a header that says so, as M is also a sex."""
 
     def cells_naming_a_type(name: str) -> int:
-        shortest = 1 if re.search(r"type?\b|\b(?:kind|category|domain|art)\b", header_words(name)) else 2
+        shortest = 1 if re.search(r"type?\b|art\b|\b(?:kind|category|domain)\b", header_words(name)) else 2
         counts = sample[name].value_counts().head(_COMMONEST)
         return sum(count for word, count in counts.items() if len(word) >= shortest and any(types_named([word])))
 
@@ -44,6 +63,10 @@ ROLES = Roles(
         "label": translatable("Name of the code"),
         "time": translatable("Date or day"),
         "value": translatable("Lab result"),
+        "sex": translatable("Sex"),
+        "age": translatable("Age"),
+        "birth": translatable("Date of birth"),
+        "source_code": translatable("ICD or ATC code behind a local code"),
         "id": translatable("Id of the row"),
     },
     required=("visit", "type", "code"),
@@ -52,6 +75,9 @@ ROLES = Roles(
     ),
     headers={
         "id": headers.ROW_ID,
+        "birth": Headers("dob|born|gebdat(?:um)?", r"\bbirth|geburt"),
+        "age": headers.AGE,
+        "sex": Headers("sex|gender|geschlecht", r"\b(?:sex|gender|geschlecht)\b"),
         "time": headers.TIME | headers.DAY,
         "patient": headers.PATIENT,
         "visit": Headers(
@@ -64,4 +90,10 @@ ROLES = Roles(
     },
     by_values={"type": _type_column},
     stand_ins={"code": "label"},
+    barred={
+        "code": headers.NEVER_A_CODE,
+        "value": headers.NEVER_A_VALUE,
+        "age": Headers(words=r"day|week|month|tage|woche|monat|group|gruppe|band|class|klasse|gestation"),
+        "birth": Headers(words=r"year|jahr|month|monat|weight|gewicht|place|ort\b|country|land\b"),
+    },
 )

@@ -16,6 +16,8 @@ from scoring.visits.ridge import Ridge
 FEWEST_FOLDS = 3
 MOST_FOLDS = 20
 """Many folds lose little of a small table to each model. A large one can spare more, and has no room for many."""
+LARGEST_PATIENT_SHARE = 0.02
+"""No patient has more of the visits that are counted."""
 
 
 @dataclass(kw_only=True, eq=False)
@@ -39,7 +41,7 @@ class Counts:
     def __init__(self, graph: Graph, types: np.ndarray) -> None:
         self.models: list[EvidenceModel] = [
             Pairs(graph, types),
-            Neighbours(graph, types, gaps=True),
+            Neighbours(graph, types),
             Ridge(graph, types),
         ]
 
@@ -51,4 +53,5 @@ def cross_fit_counts(
     fit: Callable[[Graph], EvidenceModel], graph: Graph, seed: int, progress: Progress
 ) -> EvidenceModel:
     folds = int(np.clip(min(len(graph) // 70, 2_000_000 // graph.edges.nnz), FEWEST_FOLDS, MOST_FOLDS))
-    return CrossFitted.fit(lambda others, _: fit(others), graph, folds, seed, progress)
+    most = max(2, int(len(graph) * LARGEST_PATIENT_SHARE))
+    return CrossFitted.fit(lambda others, _: fit(others.evened(most)), graph, folds, seed, progress)

@@ -45,7 +45,7 @@ class GraphNetwork(VisitDetector):
     epochs: Annotated[int, Meta(ge=1, le=200)] = parameter(6, translatable("Passes over the visits, at least"))
 
     def _fit_evidence_models(self, graph: Graph, types: np.ndarray, progress: Progress) -> list[EvidenceModel]:
-        votes = cross_fit_counts(partial(Neighbours, types=types, gaps=False), graph, self.random_state, no_progress)
+        votes = cross_fit_counts(partial(Neighbours, types=types), graph, self.random_state, no_progress)
         return [votes, self._fit_network(graph, types, progress)]
 
     def _fit_network(self, graph: Graph, types: np.ndarray, progress: Progress) -> EvidenceModel:

@@ -48,6 +48,10 @@ class Graph:
     def folds(self, count: int, seed: int) -> np.ndarray:
         return (seeded_hash(self.patients, seed) % np.uint64(count)).astype(int)
 
+    def evened(self, most: int) -> Self:
+        """With no more than a patient's first `most` visits, so that one patient's chart does not pass for the rule."""
+        return self.take(np.flatnonzero(pd.Series(self.patients).groupby(self.patients).cumcount() < most))
+
     def by_patient(self) -> sparse.csr_array:
         """Patients by nodes: in how many visits each was observed."""
         patient = np.unique(self.patients, return_inverse=True)[1]

@@ -36,7 +36,10 @@ class Charts:
         is_lab = (rows["type"] == LAB).to_numpy()
         codes, labs = self._of_visits(entries, ~is_lab), self._of_visits(results, is_lab)
         before = np.where(self.earlier != NOBODY, codes[self.earlier], 0)
-        return _mixed(entries[self.data.items], _mixed(codes, labs, *before.T, *self.gaps.T)[self.visits])
+        charts = _mixed(entries[self.data.items], _mixed(codes, labs, *before.T, *self.gaps.T)[self.visits])
+        sexes, ages = self.data.column("sex"), self.data.column("age")
+        with_person = _mixed(charts, hashed(sexes), hash_numbers(ages.to_numpy()))
+        return np.where((sexes != "") | ages.notna(), with_person, charts)
 
     def sites(self, sites: Mapping[str, Sequence[str]]) -> pd.Categorical:
         """All of a visit's items go to the first site that one of its diagnoses belongs to."""
@@ -51,7 +54,7 @@ class Charts:
         """`type`, `code` and `label`, then the `visit` and the `earlier` ones, as JSON."""
         visits = self.visits[positions]
         wanted = np.flatnonzero(np.isin(self.visit_of_row, np.c_[visits, self.earlier[visits]]))
-        cells = self.data.rows.iloc[wanted][[*ENTRY, "value", "result"]].to_numpy(object)
+        cells = self.data.rows.iloc[wanted][[*ENTRY, "value", "result", "sex", "age"]].to_numpy(object)
         rows_of = pd.Series(wanted).groupby(self.visit_of_row[wanted]).indices
 
         @cache
@@ -65,7 +68,9 @@ class Charts:
         def context(visit: int) -> dict[str, Any]:
             before = zip(self.earlier[visit].tolist(), self.gaps[visit].tolist(), strict=True)
             return {
-                "visit": codes(visit) | {"labs": _labs(cells[rows_of[visit]])},
+                "visit": codes(visit)
+                | {"labs": _labs(cells[rows_of[visit]])}
+                | _person(*cells[rows_of[visit][0], -2:]),
                 "earlier": [
                     codes(one) | {"days": None if days == NOBODY else days} for one, days in before if one != NOBODY
                 ],
@@ -98,11 +103,16 @@ def _codes(cells: np.ndarray, wanted: str) -> list[list[str]]:
 def _labs(cells: np.ndarray) -> list[list[Any]]:
     """Code, label, the lowest and highest value, and any results in words."""
     found: dict[tuple[str, str], tuple[set[float], set[str]]] = {}
-    for _, code, label, value, result in cells[cells[:, 0] == LAB]:
+    for _, code, label, value, result, *_ in cells[cells[:, 0] == LAB]:
         values, words = found.setdefault((code, label), (set(), set()))
         values.update([] if np.isnan(value) else [rounded(value, 6)])
         words.update([result] if result else [])
     return sorted(([*lab, sorted(values), sorted(words)] for lab, (values, words) in found.items()), key=_by_name)
+
+
+def _person(sex: str, age: float) -> dict[str, Any]:
+    """Those of `sex` and `age` that are known."""
+    return ({"sex": sex} if sex else {}) | ({} if np.isnan(age) else {"age": int(age)})
 
 
 def _by_name(entry: list[Any]) -> tuple[str, str]:

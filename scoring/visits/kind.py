@@ -1,29 +1,34 @@
-"""Visits: an item is one diagnosis or medication, from a long table or from the tables of MIMIC."""
+"""Visits: an item is one diagnosis or medication, from a long table or from the tables of OMOP or MIMIC."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from scoring.dataset import UPLOADED, ColumnsDataset, ColumnSettings, Tables
+from scoring.dataset import UPLOADED, ColumnsDataset, ColumnSettings, Tables, notes_frame, notes_in
 from scoring.delivery import Frames, Merged, Naming
 from scoring.detector import Detector, with_plugins
-from scoring.messages import Message, translatable
+from scoring.messages import InputError, Message, translatable
+from scoring.omop import Cdm
 from scoring.reading import Limits, Table
+from scoring.values import cells
 from scoring.values.respelling import in_earlier_codes
 from scoring.values.roles import Columns
 from scoring.visits.base import VisitDetector, flagged_count
+from scoring.visits.codes import KEYS
 from scoring.visits.columns import ROLES
 from scoring.visits.cooccurrence import Cooccurrence
 from scoring.visits.gnn import Blend, GraphNetwork
 from scoring.visits.graph import NOBODY
 from scoring.visits.items import Charts
-from scoring.visits.long_table import long_rows, with_one_label
-from scoring.visits.mimic import mimic_rows, mimic_tables
-from scoring.visits.table import Visits, hashed
+from scoring.visits.long_table import long_rows, mappings, with_one_label
+from scoring.visits.losses import OBSTACLES, Losses
+from scoring.visits.mimic import mimic_rows, mimic_rows_left_out, mimic_tables
+from scoring.visits.omop import OMOP_TABLES, omop_table
+from scoring.visits.table import NOTHING_TO_SCORE, Visits, hashed
 
-ROWS = "rows"
+ROWS, MAPPINGS = "rows", "mappings"
 _NAMING_COLUMNS = ("patient", "visit", "type", "code")
 
 
@@ -36,6 +41,11 @@ class VisitDataset(ColumnsDataset[ColumnSettings]):
     output = ("reason", "flagged", *_NAMING_COLUMNS, "label")
     limits = Limits(rows=40_000_000)
     """MIMIC-III has 28 million lab results."""
+    omop_tables = OMOP_TABLES
+
+    @classmethod
+    def from_omop(cls, cdm: Cdm) -> dict[str, Table]:
+        return {"OMOP": omop_table(cdm)}
 
     @classmethod
     def arrange(cls, files: Tables) -> dict[str, Table]:
@@ -56,8 +66,28 @@ class VisitDataset(ColumnsDataset[ColumnSettings]):
     def parse(cls, tables: Tables, columns: Columns) -> tuple[Frames, list[Message]]:
         is_long = UPLOADED in tables
         rows, notes = long_rows(tables[UPLOADED], columns) if is_long else mimic_rows(tables, columns.get("id", ""))
-        Visits.of(rows).check()
-        return {ROWS: rows}, notes
+        visits = Visits.of(rows)
+        if not len(visits) and notes:
+            raise InputError(
+                "%(text)s", text=[Message(NOTHING_TO_SCORE), *(note for note in notes if note.text not in OBSTACLES)]
+            )
+        visits.check()
+        return {ROWS: rows, MAPPINGS: notes_frame(mappings(tables[UPLOADED], columns) if is_long else [])}, notes
+
+    @classmethod
+    def rows_left_out(cls, file: str, table: Table, settings: ColumnSettings) -> int:
+        if "type" in settings.columns:
+            return int((~Losses(table, settings.columns).kept).sum())
+        return mimic_rows_left_out(file, table)
+
+    def describe_reading(self) -> Iterable[Message]:
+        return [*super().describe_reading(), *notes_in(self.frames, MAPPINGS)]
+
+    def notes(self) -> list[Message]:
+        return [note for note in super().notes() if note.text not in OBSTACLES]
+
+    def obstacle(self) -> Message | None:
+        return next((note for note in notes_in(self.frames) if note.text in OBSTACLES), super().obstacle())
 
     @classmethod
     def naming(cls, settings: ColumnSettings) -> Naming:
@@ -66,8 +96,12 @@ class VisitDataset(ColumnsDataset[ColumnSettings]):
         return Naming({ROWS: ["patient", "visit"]}, ids, ignored=["number", "label"], counts_rows=False)
 
     def respelled(self, additions: Frames) -> Frames:
-        codes = in_earlier_codes(self.frames[ROWS]["code"], additions[ROWS]["code"])
-        return {**additions, ROWS: additions[ROWS].assign(code=codes)}
+        earlier, rows = self.frames[ROWS], additions[ROWS]
+        codes = in_earlier_codes(earlier["code"], rows["code"]).array
+        for name, key in KEYS.items():
+            respelled = in_earlier_codes(earlier["code"][earlier["type"] == name], rows["code"], key)
+            codes = cells.where((rows["type"] == name).to_numpy(), respelled.array, codes)
+        return {**additions, ROWS: rows.assign(code=codes)}
 
     def with_additions(self, additions: Frames, settings: ColumnSettings, lacking: Collection[str] = ()) -> Merged:
         merged = super().with_additions(additions, settings)
@@ -122,7 +156,7 @@ class VisitDataset(ColumnsDataset[ColumnSettings]):
 
     def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
         if isinstance(detector, VisitDetector):
-            is_flagged = results["rank"] <= flagged_count(len(results), detector.contamination)
+            is_flagged = results["rank"] <= flagged_count(results["score"].to_numpy(), detector.contamination)
             results = results.assign(flagged=is_flagged.astype(np.int8))
         entry = {name: self.visits.column(name) for name in (*_NAMING_COLUMNS, "label")}
         return results.assign(id=self.visits.column("number"), source_id=self.visits.column("id"), **entry)

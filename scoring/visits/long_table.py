@@ -1,23 +1,22 @@
 """From a file's table to the rows that `Visits` holds."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
-from scoring.messages import Message, translatable
+from scoring.messages import Message
 from scoring.reading import Table
 from scoring.values import cells
-from scoring.values.roles import Columns
+from scoring.values.distinct import distinct_values
+from scoring.values.missing import without_markers
+from scoring.values.roles import Columns, described_mapping
 from scoring.values.times import DAY
+from scoring.visits.codes import KEYS
 from scoring.visits.columns import ROLES, types_named
+from scoring.visits.losses import Losses
+from scoring.visits.persons import ages_between, are_dates, sexes_named, with_one_person
 from scoring.visits.table import LAB, code_labels
-
-_LEFT_OUT = {
-    "type": translatable(
-        "Rows left out, as their type is not diagnosis, medication or lab: %(count)s (lines %(lines)s)."
-    ),
-    "visit": translatable("Rows left out, as they name no visit: %(count)s (lines %(lines)s)."),
-    "code": translatable("Rows left out, as they have no code: %(count)s (lines %(lines)s)."),
-}
 
 
 def long_rows(table: Table, columns: Columns) -> tuple[pd.DataFrame, list[Message]]:
@@ -28,18 +27,37 @@ def long_rows(table: Table, columns: Columns) -> tuple[pd.DataFrame, list[Messag
     rows = pd.DataFrame({"number": np.arange(1, len(frame) + 1), "type": cells.texts(given["type"], types_named)})
     rows["id"] = given["id"].array
     rows["visit"], rows["patient"] = cells.ids(given["visit"]), cells.ids(given["patient"])
-    rows["code"], rows["label"] = cells.codes(given["code"]), cells.names(given["label"])
+    rows["code"], rows["label"] = _codes(given["code"], rows["type"]), cells.names(given["label"])
+    rows["source_code"] = cells.names(given["source_code"])
     rows["day"], no_time = cells.times(given["time"], columns.get("time", ""), table, DAY)
     of_labs = given["value"].where((rows["type"] == LAB).to_numpy())
     rows["value"] = cells.results(of_labs, columns.get("value", ""), table)[0]
     rows["result"] = cells.texts(of_labs.where(rows["value"].isna()), lambda words: list(map(str.casefold, words)))
-    notes = list(cells.noted(cells.UNREAD_TIMES, table.lines[no_time]))
-    kept = np.ones(len(rows), bool)
-    for name, sentence in _LEFT_OUT.items():
-        lacking = kept & (rows[name] == "").to_numpy()
-        notes += cells.noted(sentence, table.lines[lacking])
-        kept &= ~lacking
-    return with_one_label(_extreme_labs(_with_patients(rows[kept]))), notes
+    rows["sex"] = cells.texts(given["sex"], sexes_named)
+    births = cells.times(given["birth"], columns.get("birth", ""), table, DAY)[0]
+    births[~(cells.read_each(given["birth"], are_dates) & cells.read_each(given["time"], are_dates))] = np.nan
+    ages = cells.results(given["age"], columns.get("age", ""), table)[0]
+    rows["age"] = np.where(np.isnan(ages), ages_between(births, rows["day"].to_numpy()), ages)
+    losses = Losses(table, columns)
+    notes = [*cells.noted(cells.UNREAD_TIMES, table.lines[no_time]), *losses.notes()]
+    return with_one_label(_extreme_labs(with_one_person(_with_patients(rows[losses.kept])))), notes
+
+
+def mappings(table: Table, columns: Columns) -> Iterator[Message]:
+    """Say which words are read as which type of entry, and as which sex."""
+    for role, read in (("type", types_named), ("sex", sexes_named)):
+        words = sorted(set(without_markers(distinct_values(table.frame[columns[role]])[1]))) if role in columns else []
+        mapping = dict(zip(words, read(words), strict=True))
+        yield from described_mapping({word: meaning for word, meaning in mapping.items() if meaning})
+
+
+def _codes(written: pd.Series, types: pd.Series) -> pd.Categorical:
+    """Each code in its usual spelling within its type."""
+    codes = cells.codes(written)
+    for name, key in KEYS.items():
+        is_of_type = (types == name).to_numpy()
+        codes = cells.where(is_of_type, cells.codes(written.where(is_of_type), key), codes)
+    return codes
 
 
 def _extreme_labs(rows: pd.DataFrame) -> pd.DataFrame:

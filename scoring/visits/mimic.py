@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import PurePath
 
 import pandas as pd
 
 from scoring.messages import InputError, Message
 from scoring.reading import Table
+from scoring.reading.options import about_file
 from scoring.reading.several import joined
 from scoring.values import cells
 from scoring.values.distinct import distinct_values
 from scoring.values.frames import stack
+from scoring.visits.codes import ICD9
 from scoring.visits.long_table import long_rows
+from scoring.visits.losses import OBSTACLES, Losses
 from scoring.visits.table import DIAGNOSIS, LAB, MEDICATION
 
 _SHAPES = {
@@ -19,15 +23,17 @@ _SHAPES = {
     "prescriptions": [{"hadm_id", "drug"}],
     "labevents": [{"hadm_id", "itemid", "valuenum", "flag"}],
     "admissions": [{"hadm_id", "admittime"}],
+    "patients": [{"subject_id", "gender", "dob", "dod"}, {"subject_id", "gender", "anchor_age", "anchor_year"}],
     "d_icd_diagnoses": [{"icd9_code", "long_title"}, {"icd_code", "long_title"}],
     "d_labitems": [{"itemid", "label", "fluid"}],
 }
+_UNUSED = "unused"
 _ENTRIES = {"diagnoses_icd": DIAGNOSIS, "prescriptions": MEDICATION, "labevents": LAB}
 _LABELS = {"diagnoses_icd": ("d_icd_diagnoses", "long_title"), "labevents": ("d_labitems", "label")}
 
 
 def mimic_tables(files: Mapping[str, Table]) -> dict[str, Table]:
-    """The tables that are used, by MIMIC's names for them. Empty where the files are not MIMIC's."""
+    """The tables that are used by MIMIC's names for them, and the others by file. Empty where none is MIMIC's."""
     found: dict[str, dict[str, Table]] = {}
     for file, table in files.items():
         frame = table.frame.rename(columns=lambda name: name.strip().lower())
@@ -35,22 +41,36 @@ def mimic_tables(files: Mapping[str, Table]) -> dict[str, Table]:
         # The procedures have the same columns as the diagnoses.
         if name and "procedure" not in file.lower() and "type" not in frame:
             found.setdefault(name, {})[file] = replace(table, frame=frame)
-    return {name: joined(parts) for name, parts in found.items()}
+    used = {file for parts in found.values() for file in parts}
+    unused = {f"{_UNUSED}/{file}": table for file, table in files.items() if used and file not in used}
+    return {name: joined(parts) for name, parts in found.items()} | unused
 
 
 def mimic_rows(tables: Mapping[str, Table], id_column: str = "") -> tuple[pd.DataFrame, list[Message]]:
     """MIMIC's entries as rows, numbered on from table to table. A drug prescribed again in an admission is one."""
     if not tables.keys() & {"diagnoses_icd", "prescriptions"}:
         raise InputError("These are tables of MIMIC, but its diagnoses_icd or prescriptions must be among them.")
-    parts, notes, before = [], [Message("Tables of MIMIC used: %(tables)s.", tables=sorted(tables))], 0
+    parts, notes, before = [], [Message("Tables of MIMIC used: %(tables)s.", tables=sorted(tables.keys() & _SHAPES))], 0
+    if unused := sorted(PurePath(name).name for name in tables if name not in _SHAPES):
+        notes.append(
+            Message("Files left out, as they have the columns of none of those tables: %(files)s.", files=unused)
+        )
     for name in filter(tables.__contains__, _ENTRIES):
         frame = _as_long_table(name, tables, id_column.lower())
         rows, own_notes = long_rows(replace(tables[name], frame=frame), {role: role for role in frame})
         rows = rows if name == "labevents" else rows.drop_duplicates(["patient", "visit", "code"])
         parts.append(rows.assign(number=rows["number"] + before, id=rows["id"].astype("str")))
-        notes += [Message("%(file)s: %(text)s", file=name, text=note) for note in own_notes]
+        notes += [note if note.text in OBSTACLES else about_file(name, note) for note in own_notes]
         before += len(frame)
     return stack(parts), notes
+
+
+def mimic_rows_left_out(file: str, table: Table) -> int:
+    if not (tables := mimic_tables({file: table})):
+        return len(table.frame)
+    frames = {name: _as_long_table(name, tables, "") for name in _ENTRIES if name in tables}
+    losses = (Losses(replace(tables[name], frame=own), {role: role for role in own}) for name, own in frames.items())
+    return sum(int((~each.kept).sum()) for each in losses)
 
 
 def _as_long_table(name: str, tables: Mapping[str, Table], id_column: str) -> pd.DataFrame:
@@ -65,6 +85,12 @@ def _as_long_table(name: str, tables: Mapping[str, Table], id_column: str) -> pd
     if "admissions" in tables:
         admissions = tables["admissions"].frame
         frame["time"] = _looked_up(frame["visit"], cells.ids(admissions["hadm_id"]), admissions["admittime"])
+    if "patients" in tables:
+        patients = tables["patients"].frame
+        for role, values in {"sex": patients["gender"], "birth": _births(patients)}.items():
+            frame[role] = _looked_up(
+                pd.Series(cells.ids(given["subject_id"])), cells.ids(patients["subject_id"]), values
+            )
     if name == "labevents":
         numbers = given["valuenum"].astype("str")
         frame["value"] = numbers.where(numbers != "", given["value"].astype("str")) if "value" in given else numbers
@@ -75,13 +101,21 @@ def _as_long_table(name: str, tables: Mapping[str, Table], id_column: str) -> pd
     return frame
 
 
+def _births(patients: pd.DataFrame) -> pd.Series:
+    """MIMIC-IV gives only the age in some year, which its admissions are dated by."""
+    if "dob" in patients:
+        return patients["dob"]
+    year, age = (pd.to_numeric(patients[name].astype("str"), errors="coerce") for name in ("anchor_year", "anchor_age"))
+    return (year - age).map("{:.0f}-01-01".format, na_action="ignore").fillna("")
+
+
 def _code(frame: pd.DataFrame, name: str) -> pd.Categorical:
     if name != "diagnoses_icd":
         return cells.names(frame["drug" if name == "prescriptions" else "itemid"])
     code = frame["icd9_code" if "icd9_code" in frame else "icd_code"].astype("str").str.strip()
     # Some codes that begin with E or V exist in both versions, with different meanings.
     if "icd_version" in frame:
-        code = code.mask((frame["icd_version"] == "9") & (code != ""), "ICD-9 " + code)
+        code = code.mask((frame["icd_version"] == "9") & (code != ""), ICD9 + code)
     return cells.names(code)
 
 

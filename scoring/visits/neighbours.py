@@ -19,14 +19,13 @@ class Neighbours:
     """A visit votes with the weight exp(sharpness × similarity), where sharing a rare node counts for more.
 
     Similarity is a sum over the shared nodes, so the edge's own part can be taken out of the votes exactly.
-    With `gaps`, the evidence also says how many votes go to codes that the visit lacks.
+    The evidence also says how many votes go to codes that the visit lacks.
     """
 
-    def __init__(self, graph: Graph, types: np.ndarray, *, gaps: bool) -> None:
+    def __init__(self, graph: Graph, types: np.ndarray) -> None:
         edges = graph.edges[:: len(graph) // MOST_NEIGHBOURS + 1].astype(float)
         counts = edges.sum(axis=0)
         self.types = types[types < len(JUDGED)]
-        self.gaps = gaps
         self.shares = (counts + 0.5) / (edges.shape[0] + 1)
         weights = np.log((edges.shape[0] + 1) / (counts + 3)).clip(0.1)
         self.weights = weights * (counts.sum() + 1) / (counts @ weights + 1)
@@ -51,4 +50,4 @@ class Neighbours:
             share = in_favour / (in_favour + (1 - votes[visits, nodes]).clip(1e-13))
             support.append(np.log((share / self.shares[nodes] + 0.01) / (1.01 - share)))
             gaps.append(np.log(sums_by_type(votes * lacking, self.types)[visits, self.types[nodes]] + 0.01))
-        return np.stack(support + gaps if self.gaps else support, axis=1)
+        return np.stack(support + gaps, axis=1)

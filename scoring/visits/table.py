@@ -7,14 +7,18 @@ import numpy as np
 import pandas as pd
 
 from scoring.hashing import hash_texts
-from scoring.messages import InputError
+from scoring.messages import InputError, translatable
 from scoring.values.cells import blank
 
 DIAGNOSIS, MEDICATION, LAB = "diagnosis", "medication", "lab"
+FEMALE, MALE = "female", "male"
 JUDGED = (DIAGNOSIS, MEDICATION)
-TEXT_COLUMNS = ("patient", "visit", "type", "code", "label", "result")
-NUMBER_COLUMNS = ("day", "value")
+TEXT_COLUMNS = ("patient", "visit", "type", "code", "label", "result", "source_code", "sex")
+NUMBER_COLUMNS = ("day", "value", "age")
 LARGEST_VISIT = 5_000
+NOTHING_TO_SCORE = translatable(
+    "There is nothing to score: no row is a diagnosis or a medication with a visit and a code."
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,7 @@ class Visits:
     """What the detectors take. Each row is a diagnosis, medication or lab result of a visit.
 
     `day` counts from any fixed date. A lab has a numeric `value`, a `result` in words, or neither.
+    `source_code` is the ICD or ATC code behind a local `code`. `sex` is `FEMALE`, `MALE` or empty; `age` is in years.
     """
 
     rows: pd.DataFrame
@@ -45,9 +50,7 @@ class Visits:
 
     def check(self) -> None:
         if not len(self):
-            raise InputError(
-                "There is nothing to score: no row is a diagnosis or a medication with a visit and a code."
-            )
+            raise InputError(NOTHING_TO_SCORE)
         if self.rows.groupby(["patient", "visit"], observed=True).size().max() > LARGEST_VISIT:
             raise InputError(
                 "A visit has more than %(limit)s entries. Check that the visit column tells the visits apart.",

@@ -1,5 +1,7 @@
 """The entries that a ranking flags, counted by code. One that is flagged often may point to a faulty system."""
 
+from functools import cached_property
+
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -27,7 +29,7 @@ class Flagged(RankingTab):
     def headline(self) -> str:
         return _("%(ranking)s flags the least likely %(share)s of the entries: %(count)s of %(all)s.") % {
             "ranking": self.ranking,
-            "share": percent(self.ranking.parameters["contamination"]),
+            "share": percent(self._count / self.ranking.item_count),
             "count": whole(self._count),
             "all": whole(self.ranking.item_count),
         }
@@ -35,9 +37,11 @@ class Flagged(RankingTab):
     def builders(self) -> Builders:
         return {"flagged": self._by_code}
 
-    @property
+    @cached_property
     def _count(self) -> int:
-        return flagged_count(self.ranking.item_count, self.ranking.parameters["contamination"])
+        return flagged_count(
+            read_scores(self.ranking, ["score"])["score"].to_numpy(), self.ranking.parameters["contamination"]
+        )
 
     def _by_code(self) -> Exhibit:
         rows = read_table(self.extract.tables[ROWS], ENTRY)

@@ -104,3 +104,18 @@ def test_the_demo_has_an_answer_for_each_diagnosis_and_medication():
     (table,) = demo.files.values()
 
     assert list(demo.truth) == list(table["id"][table["type"] != "lab"])
+
+
+def test_the_import_report_counts_the_rows_that_are_left_out(admin):
+    rows = [["v1", "dx", "I10"], ["v1", "rx", "C09AA05"], ["v1", "procedure", "5-870"]]
+    extract = make_extract(admin, pd.DataFrame(rows, columns=["visit", "type", "code"]), kind="visits")
+
+    assert [(file["read"], file["kept"], file["reported"]) for file in extract.report["files"]] == [(3, 2, 1)]
+
+
+def test_an_omop_archive_is_uploaded_and_its_items_show_sex_and_age(admin, analyst, expert, pages_of):
+    extract = import_file(actor=admin, path=shared_file("omop/synthea27.zip"), name="OMOP", kind="visits")
+    worklist = make_worklist(analyst, extract, "cooccurrence")
+
+    assert (extract.item_count, extract.profile["patients"]) == (1353, 28)
+    assert '<span class="muted">Age</span>' in page(pages_of(expert), "review:desk", worklist).text

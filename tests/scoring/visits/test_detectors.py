@@ -69,7 +69,8 @@ def test_rare_is_not_wrong_unless_rarity_is_asked_for():
     assert plain[codes == "r"].max() < 0
     assert plain[codes == "unique"] < with_rarity[codes == "unique"]
     assert (
-        str(detector.explain(data)[3].reason) == "Absent here, though usual in the 41 visits with d: D (98%); w (98%)."
+        str(detector.explain(data)[3].reason)
+        == "Absent here, though usual in the 41 patients with d: D (98%); w (98%)."
     )
 
 

@@ -77,7 +77,7 @@ def test_the_ridge_regresses_a_code_on_the_other_nodes(node):
 
 
 def test_neighbours_vote_by_their_similarity_without_the_edge():
-    neighbours, (visits, nodes) = Neighbours(graph_of(CELLS), TYPES, gaps=False), CELLS[:5, :9].nonzero()
+    neighbours, (visits, nodes) = Neighbours(graph_of(CELLS), TYPES), CELLS[:5, :9].nonzero()
 
     for visit, node, found in zip(visits, nodes, neighbours.evidence(graph_of(CELLS), visits, nodes), strict=True):
         rest = CELLS[visit] & (np.arange(len(TYPES)) != node)

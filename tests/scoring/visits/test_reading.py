@@ -38,9 +38,9 @@ def test_spellings_of_a_type_or_code_are_one_and_ids_stay_as_written(read):
 
 
 def test_rows_that_are_left_out_are_named_and_keep_their_numbers(read):
-    data = read("visit,type,code\n1,procedure,X\n,diagnosis,A\n1,diagnosis,\n1,diagnosis,B")
+    data = read("visit,type,code\n1,procedure,X\n,diagnosis,A\n1,diagnosis,\n1,diagnosis,B\n1,dx,C\n2,dx,C\n2,rx,D")
 
-    assert data.column("number").tolist() == [4]
+    assert data.column("number").tolist() == [4, 5, 6, 7]
     assert [note[-12:] for note in read.told if "left out" in note] == ["1 (lines 2).", "1 (lines 3).", "1 (lines 4)."]
 
 

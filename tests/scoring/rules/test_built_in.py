@@ -133,6 +133,7 @@ RARE_BUT_RIGHT = [
     "icd10=C47.2 topography=C49.2 morphology=9540/3",
     "icd10=C45.0 morphology=9050/3 basis=2",
     "icd10=C25.4 topography=C25.1 morphology=8150/3",
+    f"{PROSTATE} grade=7",
     "icd10=D24 age_at_diagnosis=16",
     "icd10=C18.1 age_at_diagnosis=16",
     f"{BREAST} stage=yp0",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple
-from uuid import UUID, uuid4, uuid5
+from uuid import UUID, uuid5
 
 import numpy as np
 from django.db import transaction
@@ -110,8 +110,9 @@ class _KnownRules:
         if row := max(alike, key=lambda row: (row.public_id in ids, row.message == rule.message), default=None):
             del self._rules[row]
             return row
-        is_free = copy_id and not OwnRule.objects.filter(public_id=copy_id).exists()
-        return OwnRule(source=self._source, public_id=copy_id if is_free else uuid4())
+        if copy_id and not OwnRule.objects.filter(public_id=copy_id).exists():
+            return OwnRule(source=self._source, public_id=copy_id)
+        return OwnRule(source=self._source)
 
 
 def _switched_off(source: Source) -> list[str]:

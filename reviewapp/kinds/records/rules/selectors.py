@@ -106,7 +106,8 @@ def rule_lines(index: Index) -> list[Line]:
         switched_off(source),
     )
     book = RuleBook(shown_settings(index.extract.settings), list(own))
-    lines = {rule: Line(rule, own.get(rule), rule.key not in off, book.blocked.get(rule)) for rule in (*own, *BUILT_IN)}
+    listed: list[tuple[Rule | BuiltInRule, OwnRule | None]] = [*own.items(), *((rule, None) for rule in BUILT_IN)]
+    lines = {rule: Line(rule, row, rule.key not in off, book.blocked.get(rule)) for rule, row in listed}
     for hits in all_hits(index, book):
         weak = is_practice(hits, index.extract)
         matching = index.tally(hits.rows, hits.rule.key if hits.rule in book.pairs else "")

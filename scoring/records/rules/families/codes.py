@@ -102,5 +102,6 @@ def _basis(unlisted_basis: str) -> Outcome:
 
 
 @CODES.warning("grade-unused", translatable("The coding system has no such code for the grade."))
-def _grade(unlisted_grade: str) -> Outcome:
-    return _not_listed(unlisted_grade, "grade")
+def _grade(unlisted_grade: str, place: str = "") -> Outcome:
+    is_gleason_score = unlisted_grade.isdigit() and tumour_codes.sites_of_place(place) == topographies("C61")
+    return not is_gleason_score and _not_listed(unlisted_grade, "grade")

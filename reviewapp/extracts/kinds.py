@@ -200,6 +200,10 @@ class Kind:
         """The default for this extract, which may bring labels that another detector needs."""
         return self.dataset_type.default_detector
 
+    def fitted_details(self, details: dict[str, str], answer: str, shown: Sequence[Shown]) -> dict[str, str]:
+        """The cleaned `detail_fields` as they are stored. Raises `InputError` for one that the item rules out."""
+        return details
+
     def conceal(self, data: "ExtractData", rows: np.ndarray) -> list[Any]:
         """For each of these items, as JSON, what `outcome` needs to know and no expert is shown."""
         return [None] * len(rows)

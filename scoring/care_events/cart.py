@@ -10,7 +10,7 @@ import pandas as pd
 from scoring.care_events.cells import UNKNOWN
 from scoring.care_events.detector import NO_RECURRENCE, RECURRENCE, Account, TreeDetector, Votes, validity_of
 from scoring.care_events.growing import grow_trees
-from scoring.care_events.indicators import INDICATORS, feature
+from scoring.care_events.indicators import LEARNED_FROM, feature
 from scoring.care_events.published import PublishedTree, figure_1
 from scoring.care_events.tree import Tuned
 from scoring.care_events.validity import after_review, reading_curve
@@ -89,7 +89,7 @@ class Cart(TreeDetector):
 
     def _grow(self, known: pd.DataFrame, recurred: np.ndarray, rows: np.ndarray) -> Trees:
         part = known.iloc[rows]
-        features = np.column_stack([feature(part, name) for name in INDICATORS]).astype(np.float32)
+        features = np.column_stack([feature(part, name) for name in LEARNED_FROM]).astype(np.float32)
         return grow_trees(features, recurred[rows], part["key"].to_numpy(), self.random_state)
 
     def _votes(self, trees: Trees, data: pd.DataFrame) -> Votes:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from scoring.care_events import first_reading
+from scoring.care_events import causes, first_reading
 from scoring.oncology.tnm import STAGE_GROUPS, stage_group
 from scoring.values import cells, codes, dates, numbers
 from scoring.values.distinct import distinct_values
@@ -53,12 +53,13 @@ def outcomes(values: Sequence[str]) -> list[float]:
 
 
 class Reading(NamedTuple):
-    """The steps that decide which events a timeline has, and on which days. Each takes a column's distinct values."""
+    """The steps that decide which events a timeline has, and on which days."""
 
     ids: Callable[[Sequence[str]], list[str]]
     holds_dates: Callable[[Sequence[str], str], bool]
     calendar_days: Callable[[Sequence[str], str], np.ndarray]
     days: Callable[[Sequence[str]], np.ndarray]
+    is_cancer: Callable[[str], bool | None]
 
 
 READINGS = {
@@ -67,12 +68,14 @@ READINGS = {
         lambda values, header: first_reading.holds_dates(values),
         first_reading.calendar_days,
         lambda values: days(values, first_reading.whole_numbers),
+        first_reading.is_cancer,
     ),
     2: Reading(
         lambda values: codes.plain_ids(without_markers(values)),
         lambda values, header: dates.holds_dates(trimmed(values), header),
         dates.calendar_days,
         days,
+        causes.is_cancer,
     ),
 }
 """By the version of an extract's settings."""

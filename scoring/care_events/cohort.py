@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from scoring.care_events import cells
-from scoring.care_events.events import NUMBER_OF, names_cancer
+from scoring.care_events.events import DEATHS, NUMBER_OF
 from scoring.care_events.settings import ANCHORS, EVENTS_TABLE, PATIENTS_TABLE, CareSettings
 from scoring.messages import InputError, translatable
 from scoring.reading.table import named_lines
@@ -35,6 +35,7 @@ class Cohort:
 
     The anchor in `settings` may be replaced until `anchors` is first read, which spares reading the events twice.
     `faults` holds the lines whose cells could not be used, by the table and the role at fault.
+    `rows_used` counts the other rows of events, which come first in `events`.
     """
 
     def __init__(self, frames: Frames, settings: CareSettings) -> None:
@@ -47,7 +48,7 @@ class Cohort:
         self.faults: dict[tuple[str, str], np.ndarray] = {}
         self.ids = self._unique_ids()
         self.dated = self._holds_dates(EVENTS_TABLE, "time")
-        self._cancer_caused = _is_cancer(self.written("cause"))
+        self._cancer_caused = self._are_cancer(self.written("cause"))
         self.events = self._linked_events()
         if "death" in self._written[PATIENTS_TABLE]:
             self.events = self._with_stated_deaths()
@@ -76,7 +77,12 @@ class Cohort:
     @cached_property
     def diagnosis(self) -> np.ndarray:
         """Each patient's time of diagnosis. Day numbers count from it, unless the data says otherwise."""
-        stated = self._stated("diagnosis")
+        stated, coded = self._time(PATIENTS_TABLE, "diagnosis"), self.earliest(*self.of("diagnosis"))
+        if self.settings.version > 1:
+            # The code of a diagnosis may first be billed at the discharge, or only when the cancer is back.
+            operated = self.earliest(*self.of("mastectomy", "surgery"))
+            coded = np.where(operated < coded, operated, coded)
+        stated = np.where(np.isnan(stated), coded, stated)
         return stated if self.dated else np.nan_to_num(stated)
 
     @cached_property
@@ -89,7 +95,8 @@ class Cohort:
 
     @cached_property
     def primary_treatment(self) -> np.ndarray:
-        return self._stated("primary_treatment")
+        stated = self._time(PATIENTS_TABLE, "primary_treatment")
+        return np.where(np.isnan(stated), self.earliest(*self.of("primary_treatment")), stated)
 
     @cached_property
     def first_event(self) -> np.ndarray:
@@ -138,6 +145,12 @@ class Cohort:
         """Whether each patient is left out, which takes an exclusion and the setting that applies them."""
         return (self.exclusion != "") & self.settings.exclusions
 
+    @cached_property
+    def causes(self) -> dict[str, bool | None]:
+        """Whether each cause of death in the tables is a cancer, or None if it is not understood."""
+        columns = [texts(self._column(table, "cause")) for table in (PATIENTS_TABLE, EVENTS_TABLE)]
+        return {cause: self._is_cancer(cause) for column in columns for cause in column.categories if cause}
+
     def _column(self, table: str, role: str) -> pd.Series:
         columns = self._written[table]
         if role in columns:
@@ -176,10 +189,13 @@ class Cohort:
         # Beside dates, a day number counts from the diagnosis. A length of follow-up can do without one.
         return days + (np.fmin(self.diagnosis, self.anchor) if role == "follow_up" else self.diagnosis)
 
-    def _stated(self, role: str) -> np.ndarray:
-        """Each patient's time in this role: from the patients' table, or else from the first event of that name."""
-        stated = self._time(PATIENTS_TABLE, role)
-        return np.where(np.isnan(stated), self.earliest(*self.of(role)), stated)
+    def _is_cancer(self, cause: str) -> bool | None:
+        if self.settings.version > 1 and (event := self.settings.event_of(cause)) in DEATHS:
+            return event == "death_cancer"
+        return self._reading.is_cancer(cause)
+
+    def _are_cancer(self, causes: pd.Series) -> np.ndarray:
+        return read_each(causes, lambda values: [bool(self._is_cancer(cause)) for cause in values])
 
     def _linked_events(self) -> pd.DataFrame:
         written = self._written[EVENTS_TABLE]
@@ -188,12 +204,13 @@ class Cohort:
         known = [NUMBER_OF[self.settings.event_of(name) or "other"] for name in code.categories]
         event = np.array(known, np.int8)[code.codes]
         deaths = np.flatnonzero(event == NUMBER_OF["death_other"])
-        by_cause = self._cancer_caused[patient[deaths]] | _is_cancer(self._column(EVENTS_TABLE, "cause"))[deaths]
+        by_cause = self._cancer_caused[patient[deaths]] | self._are_cancer(self._column(EVENTS_TABLE, "cause"))[deaths]
         event[deaths[by_cause]] = NUMBER_OF["death_cancer"]
         self.faults[EVENTS_TABLE, "id"] = written["id"].index[patient == NOBODY].to_numpy()
         self.faults[EVENTS_TABLE, "time"] = written["id"].index[np.isnan(time)].to_numpy()
         events = pd.DataFrame({"patient": patient, "time": time, "event": event, "code": code}, copy=False)
         usable = (patient != NOBODY) & ~np.isnan(time)
+        self.rows_used = int(usable.sum())
         if not usable.any():
             raise InputError("No event has both a readable date or day and an id that the table of patients has too.")
         return events if usable.all() else events[usable]
@@ -223,7 +240,3 @@ class Cohort:
                 lines=named_lines(column.index[repeated].to_numpy()),
             )
         return ids
-
-
-def _is_cancer(causes: pd.Series) -> np.ndarray:
-    return read_each(causes, lambda values: list(map(names_cancer, values)))

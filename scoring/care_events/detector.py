@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from msgspec import Struct
 
-from scoring.care_events.indicators import EARLIEST_RECURRENCE, INDICATORS, onset
+from scoring.care_events.indicators import INDICATORS, LEARNED_FROM, onset
 from scoring.care_events.tree import Step, Tree, Tuned
 from scoring.care_events.validity import Counts
 from scoring.detector import Assessment, Explanation, OnePassDetector, parameter
@@ -21,6 +21,8 @@ NO_RECURRENCE = "no_recurrence"
 TOO_SHORT = "too_short"
 EXCLUDED = "excluded"
 CHART_REVIEW = "chart_review"
+RECORDED = "recorded"
+"""In a ranked table, the status of a recurrence that the table of patients records and the trees do not find."""
 STATUSES = {
     RECURRENCE: translatable("Recurrence"),
     NO_RECURRENCE: translatable("No recurrence"),
@@ -38,10 +40,10 @@ _OPENINGS = {
     EXCLUDED: translatable("Excluded from the cohort."),
 }
 # Routine imaging says little, so it does not order the patients of one leaf.
-_SIGNS = [name for name, each in INDICATORS.items() if not each.is_count and each.event != "imaging"]
+_SIGNS = [name for name in LEARNED_FROM if not INDICATORS[name].is_count and INDICATORS[name].event != "imaging"]
 _RISK_WEIGHT = 0.98
 _SIGN_WEIGHT = 0.02 / len(_SIGNS)
-"""Signs of recurrence weigh little, since they are there to order the patients of one leaf."""
+"""Signs of recurrence weigh little, since they only order the patients of one leaf. A metastasis counts as all."""
 
 
 class Account(Struct, frozen=True, kw_only=True):
@@ -123,6 +125,7 @@ class TreeDetector(OnePassDetector):
                 explanation_of[rows[variant[rows] == code]] = len(explanations)
                 explanations.append(self._explanation(leaf, path, status.categories[code // 2], bool(code % 2)))
         signs = sum(data[name].notna().to_numpy() for name in _SIGNS)
+        signs = np.where(data["metastasis_180"].notna(), len(_SIGNS), signs)
         settled = (status == EXCLUDED) | (self.recorded_last & (data["known"].to_numpy() == 1))
         score = np.where(settled, 0, (flagged + _RISK_WEIGHT * votes.risk + _SIGN_WEIGHT * signs) / 2)
         return pd.DataFrame(
@@ -166,8 +169,8 @@ def _rows(data: pd.DataFrame, rows: np.ndarray) -> pd.DataFrame:
 def _recurrence_day(data: pd.DataFrame, day: np.ndarray) -> np.ndarray:
     """The day of the first event that led to the leaf, or of an earlier sign within the year before it.
 
-    A death is only an upper bound, and treatment follows a biopsy. No recurrence is earlier than day 180.
+    A death is only an upper bound, and treatment follows a biopsy.
     """
     signs = [data[name].to_numpy() for name in _SIGNS if INDICATORS[name].window >= 365]
     earlier = reduce(np.fmin, (np.where(sign < day - 365, np.nan, sign) for sign in signs), day)
-    return np.maximum(earlier, EARLIEST_RECURRENCE)
+    return np.where(np.isnan(day), np.nan, earlier)

@@ -1,4 +1,4 @@
-"""How version 1 of the settings, which 0.1.0 stored, reads ids and times.
+"""How version 1 of the settings, which 0.1.0 stored, reads ids, times and causes of death.
 
 It reads less than `scoring.values` does. An extract's timelines and fingerprints rest on it, so it must never change.
 """
@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from scoring.values import dates, numbers
+from scoring.values.headers import header_words
 from scoring.values.missing import trimmed
 
 MISSING = ("N/A", "#N/A", "#DIV/0!", "#VALUE!", "NaN", "NULL", "\\N", "<NA>", "NA", "unknown", "?", "-", ".")
@@ -22,6 +23,13 @@ _DATE = re.compile(
 _MONTH = re.compile(r"\d{4}-\d\d")
 _ALSO_READ = re.compile(r"\d{4}(?:-\d\d?){1,2}|-?\d{1,6}(?:[.,]\d+)?")
 _THOUSANDS = re.compile(r"^([-+−]?[1-9]\d?)[.,](\d{3})$")
+_CANCER = r"cancer|carcinom|neoplasm|malignan|tumou?r|krebs|karzinom|\bc\d\d|^(?:1[4-9]\d|20[0-8])(?: ?\d)?$"
+_NOT = r"\b(?:non|no|not|without|free|unrelated|kein|nicht)\b|noncancer|other (?:than|cause)"
+
+
+def is_cancer(cause: str) -> bool:
+    words = header_words(cause)
+    return bool(re.search(_CANCER, words)) and not re.search(_NOT, words)
 
 
 def ids(values: Sequence[str]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.care_events.indicators import INDICATORS
+from scoring.care_events.indicators import LEARNED_FROM
 from scoring.care_events.tree import Tree, Tuned
 from scoring.care_events.validity import Counts
 from scoring.messages import translatable
@@ -86,7 +86,7 @@ class FullTree:
         if not self.splits[node, penalty]:
             return Tree(*counts, flags=bool(self.flags[node]))
         branches = self.pruned(penalty, self.yes[node]), self.pruned(penalty, self.no[node])
-        name = list(INDICATORS)[self.nodes.feature[node]]
+        name = LEARNED_FROM[self.nodes.feature[node]]
         above = float(np.floor(self.nodes.threshold[node]))
         return Tree(*counts, indicator=name, above=above, branches=branches)
 

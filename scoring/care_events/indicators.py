@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from scoring.care_events import cells
-from scoring.care_events.cohort import Cohort
+from scoring.care_events.cohort import YEAR, Cohort
+from scoring.care_events.events import NUMBER_OF
 from scoring.hashing import hash_texts
 from scoring.messages import Message, translatable
 from scoring.values.dates import FURTHEST_DAY
@@ -17,6 +18,13 @@ EARLIEST_RECURRENCE = 180
 ADMINISTRATIONS = 3
 """A round of chemotherapy is “more than two”."""
 
+_SERIES = {"chemotherapy": (45, EARLIEST_RECURRENCE), "radiation": (14, YEAR)}
+"""The longest pause within a series of administrations, and the day before which a first series is primary treatment.
+
+Cycles are three or four weeks apart, and may be delayed. Adjuvant radiation is daily, and waits for the chemotherapy.
+"""
+_LONGEST_WAIT_FOR_SURGERY = 90
+"""After a neoadjuvant chemotherapy. Three to eight weeks are usual."""
 _SPAN = 8 * FURTHEST_DAY
 
 
@@ -41,6 +49,7 @@ _LATE = {
     "surgery": translatable("other surgery from day %(window)s on"),
     "biopsy": translatable("a biopsy from day %(window)s on"),
     "imaging": translatable("imaging from day %(window)s on"),
+    "metastasis": translatable("a new secondary malignancy from day %(window)s on"),
 }
 _CLUSTER = translatable("a second cluster of oncologist visits, after a gap of over %(window)s days")
 _VISITS = translatable("more than %(number)s visits in a second cluster, after a gap of over %(window)s days")
@@ -66,6 +75,8 @@ INDICATORS = {
         opposite=translatable("a stage up to %(number)s, or unknown"),
     ),
 }
+LEARNED_FROM = [name for name in INDICATORS if name != "mastectomy_0"]
+"""That one takes in the primary treatment's own surgery, so the published tree uses it only on request."""
 
 
 def indicator_table(cohort: Cohort) -> pd.DataFrame:
@@ -109,16 +120,60 @@ def distinct_days(patient: np.ndarray, day: np.ndarray) -> tuple[np.ndarray, np.
 def _late_events(cohort: Cohort) -> dict[str, np.ndarray]:
     columns = {}
     for event in _LATE:
-        patient, day = cohort.days_of(event)
+        patient, day = _days_beyond_primary_treatment(cohort, event)
         counted = event == "chemotherapy" and cohort.settings.rows == "administration"
-        if counted:
+        begun = np.full(len(day), np.inf)
+        if counted or event == "radiation":
             patient, day = distinct_days(patient, day)
+            begun = _start_of_primary_series(cohort, patient, day, *_SERIES[event])
         for window in WINDOWS:
-            late = day >= window
+            late = (day >= window) & (begun >= window)
             first = columns[f"{event}_{window}"] = cohort.earliest(patient[late], day[late])
             if counted:
                 first[np.bincount(patient[late], minlength=len(cohort)) < ADMINISTRATIONS] = np.nan
     return columns
+
+
+def _days_beyond_primary_treatment(cohort: Cohort, event: str) -> tuple[np.ndarray, np.ndarray]:
+    if event == "metastasis":
+        return _new_metastases(cohort)
+    patient, day = cohort.days_of(event)
+    if event not in ("mastectomy", "surgery"):
+        return patient, day
+    completes = day < _primary_surgery(cohort)[patient] + EARLIEST_RECURRENCE
+    return patient[~completes], day[~completes]
+
+
+def _primary_surgery(cohort: Cohort) -> np.ndarray:
+    """Each patient's day of it: that of the first surgery if it is early or ends a neoadjuvant therapy, and else 0."""
+    first = cohort.first_surgery - cohort.anchor
+    patient, day = cohort.days_of("chemotherapy")
+    began = cohort.earliest(patient, day)
+    leads_up = (day < first[patient]) & (day >= first[patient] - _LONGEST_WAIT_FOR_SURGERY)
+    is_primary = np.where(
+        cohort.anchors[1] == "primary_treatment",
+        began <= 0,
+        (first < EARLIEST_RECURRENCE) | ~np.isnan(cohort.earliest(patient[leads_up], day[leads_up])),
+    )
+    return np.where(is_primary & (first < YEAR), first, 0)
+
+
+def _new_metastases(cohort: Cohort) -> tuple[np.ndarray, np.ndarray]:
+    """Each code's first day for each patient, since the primary tumour's positive nodes are coded again for years."""
+    coded = cohort.events[cohort.events["event"] == NUMBER_OF["metastasis"]]
+    first = coded.sort_values("time").drop_duplicates(["patient", "code"])
+    patient = first["patient"].to_numpy()
+    return patient, first["time"].to_numpy() - cohort.anchor[patient]
+
+
+def _start_of_primary_series(
+    cohort: Cohort, patient: np.ndarray, day: np.ndarray, longest_pause: int, before: int
+) -> np.ndarray:
+    """For `distinct_days` in a patient's first series, if that is primary treatment, its first day. Else infinity."""
+    resumes = (np.diff(patient, prepend=-1) == 0) & (np.diff(day, prepend=0) > longest_pause)
+    start = cohort.earliest(patient, day)[patient]
+    later = day >= cohort.earliest(patient[resumes], day[resumes])[patient]
+    return np.where(later | (start >= before), np.inf, start)
 
 
 def _second_clusters(cohort: Cohort) -> dict[str, np.ndarray]:

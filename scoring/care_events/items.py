@@ -30,7 +30,7 @@ def facts(cohort: Cohort) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "id": cohort.written("id").array,
-            **{role: cells.text(cohort.written(role)) for role in ("age", "stage", "surgery") if role in roles},
+            **{role: cells.text(cohort.written(role)) for role in ("age", "sex", "stage", "surgery") if role in roles},
             "anchor": cohort.anchors[1],
             **({"anchor_date": cells.iso_dates(cohort.anchor)} if cohort.dated else {}),
             "follow_up": as_text(cohort.follow_up, lambda days: str(int(days))),

@@ -1,6 +1,6 @@
 """Care events: an item is one patient, from a table of patients and one of events."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Self
 
@@ -8,22 +8,23 @@ import numpy as np
 import pandas as pd
 from msgspec import structs
 
-from scoring.care_events import proposal
+from scoring.care_events import notes, omop, proposal
 from scoring.care_events.account import describe_trees
 from scoring.care_events.additions import in_common_notation
+from scoring.care_events.arranging import arranged
 from scoring.care_events.cart import Cart, can_learn
 from scoring.care_events.cells import UNKNOWN, iso_dates
 from scoring.care_events.cohort import Cohort
-from scoring.care_events.detector import RECURRENCE, TreeDetector
+from scoring.care_events.detector import EXCLUDED, RECORDED, RECURRENCE, TreeDetector
 from scoring.care_events.indicators import indicator_table
 from scoring.care_events.items import facts, patient_fingerprints
-from scoring.care_events.notes import notes
 from scoring.care_events.published import PublishedTree
 from scoring.care_events.settings import EVENTS_TABLE, PATIENTS_TABLE, ROLES, CareSettings
 from scoring.dataset import OTHER_COLUMNS, Choices, Dataset, Tables, require_same_columns
 from scoring.delivery import Frames, Merged, Naming, merge
 from scoring.detector import Detector, with_plugins
 from scoring.messages import Message, translatable
+from scoring.omop import Cdm
 from scoring.oncology.sites import breast_site
 from scoring.reading import Limits, Table
 from scoring.values.cells import as_text
@@ -41,13 +42,18 @@ class CareEventDataset(Dataset[CareSettings]):
     settings_type = CareSettings
     detectors = with_plugins("scoring.care_events.plugins", PublishedTree, Cart)
     default_detector = ""
-    output = ("reason", "flagged", "status", "combined", "estimated_day", "estimated_date", "anchor")
+    output = ("reason", "flagged", "status", "combined", "estimated_day", "estimated_date", "anchor", "recorded")
+    omop_tables = omop.TABLES
     limits = Limits(rows=100_000_000)
     """A row of events is three short cells, so far more of them fit in memory than of records."""
 
     @classmethod
+    def from_omop(cls, cdm: Cdm) -> dict[str, Table]:
+        return omop.care_tables(cdm)
+
+    @classmethod
     def arrange(cls, files: Tables) -> dict[str, Table]:
-        return proposal.arranged(files)
+        return arranged(files)
 
     @classmethod
     def is_setting(cls, name: str) -> bool:
@@ -80,7 +86,7 @@ class CareEventDataset(Dataset[CareSettings]):
             # The events may call the patients' id otherwise.
             if choices.get("id") and (table != EVENTS_TABLE or choices["id"] in frames[table]):
                 chosen[table].setdefault("id", choices["id"])
-        columns = proposal.propose_columns(frames, chosen)
+        columns = proposal.propose_columns(frames, _settled(tables, chosen))
         reading = proposal.propose_reading(frames, columns, tables[EVENTS_TABLE].options.day_order)
         reading = structs.replace(reading, codes=reading.codes | _choices_for("code", choices))
         dataset = cls(cls.keep(tables, reading), reading)
@@ -96,11 +102,11 @@ class CareEventDataset(Dataset[CareSettings]):
     def carry_over(cls, tables: Tables, previous: CareSettings) -> tuple[CareSettings, list[Message]]:
         frames = proposal.frames_of(tables)
         fits = all(name in frames[table] for table, columns in previous.columns.items() for name in columns.values())
-        columns = previous.columns if fits else proposal.propose_columns(frames)
+        columns = previous.columns if fits else proposal.propose_columns(frames, _settled(tables, {}))
         fresh = proposal.propose_reading(frames, columns, tables[EVENTS_TABLE].options.day_order)
         changes = [] if fits else [OTHER_COLUMNS]
-        if new := {code: event for code, event in fresh.codes.items() if not previous.event_of(code)}:
-            named = list(new)[:_NEW_CODES_NAMED]
+        new = {code: event for code, event in fresh.codes.items() if not previous.event_of(code)}
+        if named := [code for code, event in new.items() if event != "other"][:_NEW_CODES_NAMED]:
             changes.append(Message("Check the events proposed for these codes: %(codes)s.", codes=named))
         reading = {"columns": columns, "day_order": fresh.day_order, "version": fresh.version}
         return structs.replace(previous, codes=previous.codes | new, **reading), changes
@@ -146,10 +152,13 @@ class CareEventDataset(Dataset[CareSettings]):
         return indicator_table(self.cohort)
 
     def describe_reading(self) -> Iterable[Message]:
-        return [described(*self.settings.columns.values())]
+        return [described(*self.settings.columns.values()), *notes.mappings(self.cohort)]
 
     def notes(self) -> list[Message]:
-        return notes(self.cohort)
+        return notes.notes(self.cohort)
+
+    def obstacle(self) -> Message | None:
+        return notes.obstacle(self.cohort, len(self.frames[EVENTS_TABLE]))
 
     def list_items(self) -> pd.DataFrame:
         return pd.DataFrame(
@@ -176,7 +185,7 @@ class CareEventDataset(Dataset[CareSettings]):
 
     def attributes(self) -> pd.DataFrame:
         recorded = as_text(np.where(self.cohort.known < 0, np.nan, self.cohort.known), "{:.0f}".format)
-        shown = self.facts.filter(["age", "stage", "surgery", "anchor"])
+        shown = self.facts.filter(["age", "sex", "stage", "surgery", "anchor"])
         return shown.assign(exclusion=self.cohort.exclusion, known_recurrence=recorded)
 
     def best_detector(self) -> str:
@@ -188,6 +197,8 @@ class CareEventDataset(Dataset[CareSettings]):
 
     def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
         results = results.assign(id=self.cohort.written("id").array, anchor=self.cohort.anchors[1])
+        recorded = self.cohort.known == 1
+        results["recorded"] = recorded.astype(np.int8)
         if not isinstance(detector, TreeDetector):
             return results
         flagged = results["status"] == RECURRENCE
@@ -195,12 +206,19 @@ class CareEventDataset(Dataset[CareSettings]):
         results = results.assign(flagged=flagged.astype(np.int8), estimated_day=day.astype("Int32"))
         if self.cohort.dated:
             results["estimated_date"] = iso_dates(day.to_numpy() + self.cohort.anchor)
+        for name in ("status", "combined") if detector.recorded_last else ():
+            missed = recorded & ~results[name].isin([RECURRENCE, EXCLUDED])
+            results[name] = results[name].cat.add_categories(RECORDED).mask(missed, RECORDED)
         return results if isinstance(detector, Cart) else results.drop(columns="combined")
 
     def describe_results(self, output: pd.DataFrame, detector: Detector) -> Iterator[Message]:
         yield Message("Scored by: %(detector)s.", detector=detector.name)
         if isinstance(detector, TreeDetector):
             yield from describe_trees(detector, output)
+
+
+def _settled(tables: Tables, chosen: Mapping[str, Columns]) -> dict[str, Columns]:
+    return {name: roles.settled(tables[name].known.roles, chosen.get(name, {})) for name, roles in ROLES.items()}
 
 
 def _choices_for(prefix: str, choices: Choices) -> Columns:

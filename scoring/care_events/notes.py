@@ -1,16 +1,21 @@
 """Accounts for what a cohort made of its tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pandas as pd
 
 from scoring.care_events.cohort import EXCLUSIONS, Cohort
-from scoring.care_events.events import EVENTS, NUMBER_OF, is_unspecified_surgery
+from scoring.care_events.events import DEATHS, EVENTS, NUMBER_OF
+from scoring.care_events.mapping import is_unspecified_surgery
 from scoring.care_events.settings import ANCHORS, EVENTS_TABLE, PATIENTS_TABLE
+from scoring.dataset import most_left_out
 from scoring.messages import Message, translatable
-from scoring.values.cells import noted
+from scoring.values.cells import noted, read_each
+from scoring.values.roles import described_mapping
 
 _CODES_NAMED = 20
+_NO_SIGNS = ("other", "diagnosis", "primary_treatment")
 _LEFT_OUT = {
     "id": translatable("Events of unlisted patients, which are left out: %(count)s (lines %(lines)s)."),
     "time": translatable("Events without a readable date or day, which are left out: %(count)s (lines %(lines)s)."),
@@ -24,7 +29,62 @@ _ROWS = {
 
 def notes(cohort: Cohort) -> list[Message]:
     found = [*_anchors(cohort), Message(_ROWS[cohort.settings.rows]), *_codes(cohort), *_gaps(cohort)]
-    return [*found, *_exclusions(cohort), *_faults(cohort)]
+    return [*found, *_causes(cohort), *_exclusions(cohort), *_faults(cohort)]
+
+
+def mappings(cohort: Cohort) -> list[Message]:
+    """The event that each code in the data is read as, and what each cause of death is read as."""
+    codes = {code: event for code in _code_counts(cohort).index if (event := cohort.settings.event_of(code))}
+    sentences = described_mapping(dict(sorted(codes.items(), key=lambda pair: NUMBER_OF[pair[1]])))
+    if cancers := _causes_read_as(cohort, True):
+        sentences.append(Message("Causes of death that are read as cancer: %(causes)s.", causes=cancers))
+    if others := _causes_read_as(cohort, False):
+        sentences.append(Message("Causes of death that are read as no cancer: %(causes)s.", causes=others))
+    return sentences
+
+
+def obstacle(cohort: Cohort, rows: int) -> Message | None:
+    """Why these `rows` of events can show no recurrence."""
+    left_out = [
+        note for role, wording in _LEFT_OUT.items() for note in noted(wording, cohort.faults[EVENTS_TABLE, role])
+    ]
+    if found := most_left_out(rows - cohort.rows_used, rows, left_out):
+        return found[0]
+    if np.isin(
+        cohort.events["event"][: cohort.rows_used], [NUMBER_OF[event] for event in _NO_SIGNS], invert=True
+    ).any():
+        return None
+    return Message(
+        "No code in the column “%(name)s” is mapped to care, a secondary malignancy or a death, so no recurrence can "
+        "be found. Choose another column, or map these codes, as in code.8-54*=chemotherapy: %(codes)s.",
+        name=cohort.settings.columns[EVENTS_TABLE]["code"],
+        codes=_first([code or "–" for code in _code_counts(cohort).index]),
+    )
+
+
+def _code_counts(cohort: Cohort) -> pd.Series:
+    counts = cohort.events["code"][: cohort.rows_used].value_counts()
+    return counts[counts > 0]
+
+
+def _first(values: Sequence[str]) -> list[str]:
+    return [*values[:_CODES_NAMED], *["…"] * (len(values) > _CODES_NAMED)]
+
+
+def _causes_read_as(cohort: Cohort, is_cancer: bool | None) -> list[str]:
+    return [cause for cause, found in cohort.causes.items() if found is is_cancer]
+
+
+def _causes(cohort: Cohort) -> Iterator[Message]:
+    if unread := _causes_read_as(cohort, None):
+        yield Message(
+            "Causes of death that are not understood, and count as no cancer: %(causes)s. "
+            "Map any that is one as a code, to death_cancer.",
+            causes=_first(unread),
+        )
+    of_cancer = read_each(cohort.written("cause"), lambda causes: [bool(cohort.causes.get(each)) for each in causes])
+    if undated := int((of_cancer & np.isnan(cohort.earliest(*cohort.of(*DEATHS)))).sum()):
+        yield Message("Deaths from cancer without a date or day, which no indicator uses: %(count)s.", count=undated)
 
 
 def _anchors(cohort: Cohort) -> Iterator[Message]:
@@ -40,15 +100,19 @@ def _codes(cohort: Cohort) -> Iterator[Message]:
     mapped = cohort.settings.codes
     counts = cohort.events["code"][cohort.events["event"] == NUMBER_OF["other"]].value_counts()
     if len(unmapped := counts[(counts > 0) & np.array([not cohort.settings.event_of(code) for code in counts.index])]):
-        named = [f"{code or '–'} ({count})" for code, count in unmapped.head(_CODES_NAMED).items()]
         yield Message(
             "Events with an unmapped code, which no indicator uses: %(count)s. Their codes: %(codes)s.",
             count=int(unmapped.sum()),
-            codes=named + ["…"] * (len(unmapped) > _CODES_NAMED),
+            codes=_first([f"{code or '–'} ({count})" for code, count in unmapped.items()]),
         )
     for code in (code for code, event in mapped.items() if event == "mastectomy" and is_unspecified_surgery(code)):
         yield Message("The code “%(code)s” counts as a mastectomy, though it may also be other surgery.", code=code)
     present = np.bincount(cohort.events["event"], minlength=len(EVENTS))
+    if present[NUMBER_OF["metastasis"]]:
+        yield Message(
+            "Secondary malignancies are a sign for trees from your labels. "
+            "The published tree flags nobody for one, but ranks such patients first among the others."
+        )
     for event in ("chemotherapy", "radiation", "mastectomy", "death_cancer"):
         if not present[NUMBER_OF[event]]:
             yield Message(

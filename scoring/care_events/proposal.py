@@ -1,38 +1,27 @@
-"""Which file is which table, and settings that work as they are."""
+"""Settings that work as they are."""
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from msgspec import structs
 
 from scoring.care_events import cells
 from scoring.care_events.cohort import Cohort, Frames
-from scoring.care_events.events import propose_events
 from scoring.care_events.indicators import ADMINISTRATIONS, distinct_days
-from scoring.care_events.settings import EVENTS_TABLE, PATIENTS_TABLE, ROLES, CareSettings
+from scoring.care_events.mapping import propose_events
+from scoring.care_events.settings import BARE_HEADERS, EVENTS_TABLE, PATIENTS_TABLE, ROLES, CareSettings
 from scoring.reading import Table
-from scoring.reading.several import joined
+from scoring.values import dates
 from scoring.values.conventions import settle_day_order
 from scoring.values.distinct import distinct_values
 from scoring.values.missing import trimmed
 from scoring.values.roles import Columns
 
 _DATED_ROLES = ("time", "diagnosis", "primary_treatment", "follow_up", "death")
-
-
-def arranged(files: Mapping[str, Table]) -> dict[str, Table]:
-    """The longest table that looks like events, with all like it, and the others as the patients."""
-    by_header = ROLES[EVENTS_TABLE]._replace(by_values={})
-    fitting = [table for table in files.values() if {"time", "code"} <= by_header.propose(table.frame).keys()]
-    header = set(max(fitting or files.values(), key=lambda table: len(table.frame)).frame)
-    parts = {
-        role: {name: table for name, table in files.items() if (set(table.frame) == header) == (role == EVENTS_TABLE)}
-        for role in (PATIENTS_TABLE, EVENTS_TABLE)
-    }
-    tables = {role: joined(part) for role, part in parts.items() if part}
-    return {PATIENTS_TABLE: tables.get(PATIENTS_TABLE) or _patients_in(tables[EVENTS_TABLE]), **tables}
+_HIGHEST_STATUS_CODE = 9
+_LOWEST_TUMOUR_CODE = 140
 
 
 def frames_of(tables: Mapping[str, Table]) -> Frames:
@@ -49,13 +38,23 @@ def propose_columns(frames: Frames, chosen: Mapping[str, Columns] | None = None)
         if "id" not in found and (first := (shared or list(frame))[0]) not in found.values():
             found = roles.propose(frame, {"id": first} | own)
         columns[table] = found
+    patients = columns[PATIENTS_TABLE]
+    if time := columns[EVENTS_TABLE].get("time"):
+        dated = _holds_dates(frames[EVENTS_TABLE], time)
+        free = frames[PATIENTS_TABLE].drop(columns=list(patients.values()), errors="ignore")
+        for role in BARE_HEADERS:
+            if role not in patients | (chosen or {}).get(PATIENTS_TABLE, {}):
+                patients |= _under_bare_header(free, role, dated=dated)
     return columns
 
 
 def propose_reading(frames: Frames, columns: dict[str, Columns], day_order: str | None) -> CareSettings:
     """Settings with the codes and the order of dates: all that it takes to make a `Cohort`."""
     CareSettings(columns).check({name: list(frame) for name, frame in frames.items()})
-    codes = propose_events(cells.text(frames[EVENTS_TABLE][columns[EVENTS_TABLE]["code"]]).categories.tolist())
+    events, roles = frames[EVENTS_TABLE], columns[EVENTS_TABLE]
+    codes = propose_events(
+        cells.text(events[roles["code"]]).categories.tolist(), dated=_holds_dates(events, roles["time"])
+    )
     return CareSettings.from_json(
         {"columns": columns, "codes": codes, "day_order": day_order or _day_order(frames, columns), "version": 2}
     )
@@ -74,11 +73,22 @@ def propose_counting(cohort: Cohort) -> CareSettings:
     )
 
 
-def _patients_in(events: Table) -> Table:
-    """A table of the ids alone, for events that come without one of patients."""
-    ids = events.frame[ROLES[EVENTS_TABLE].propose(events.frame).get("id", events.frame.columns[0])]
-    first = ~ids.duplicated().to_numpy()
-    return replace(events, frame=ids[first].to_frame().reset_index(drop=True), lines=events.lines[first])
+def _holds_dates(frame: pd.DataFrame, name: str) -> bool:
+    return name in frame and dates.holds_dates(trimmed(distinct_values(frame[name])[1]), name)
+
+
+def _under_bare_header(patients: pd.DataFrame, role: str, *, dated: bool) -> Columns:
+    for name in patients:
+        if BARE_HEADERS[role].rank_by_name(name) is None:
+            continue
+        days = cells.days(trimmed(distinct_values(patients[name])[1]))
+        days = days[~np.isnan(days)]
+        counts_days = len(days) and (
+            days.max() > _HIGHEST_STATUS_CODE if role == "death" else days.min() < _LOWEST_TUMOUR_CODE
+        )
+        if _holds_dates(patients, name) or (counts_days and not dated):
+            return {role: name}
+    return {}
 
 
 def _day_order(frames: Frames, columns: dict[str, Columns]) -> str:

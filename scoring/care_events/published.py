@@ -14,7 +14,7 @@ from scoring.messages import translatable
 from scoring.progress import Progress, no_progress
 
 
-def figure_1(window: int = 365, mastectomy_from: int = 0) -> Tree:
+def figure_1(window: int = 365, mastectomy_from: int = 180) -> Tree:
     """The paper's tree, with the counts of its 598 patients."""
     questions = [
         (f"chemotherapy_{window}", 79, 70),
@@ -34,6 +34,8 @@ class PublishedTree(TreeDetector):
     """Xu et al.'s Figure 1, scored as in `TreeDetector`.
 
     flagged = late chemotherapy or late radiation or death from cancer or a further mastectomy
+
+    The paper defines no recurrence before day 180, so by default an earlier mastectomy completes the primary treatment.
     """
 
     name = "published"
@@ -45,7 +47,7 @@ class PublishedTree(TreeDetector):
     counts_sentence = translatable("Recurrences among such patients in the paper: %(recurrences)s of %(patients)s.")
 
     window: Literal[180, 365, 540] = parameter(365, translatable("First day of late chemotherapy and radiation"))
-    mastectomy_from: Literal[0, 180, 365, 540] = parameter(0, translatable("First day of a mastectomy (0 for any)"))
+    mastectomy_from: Literal[0, 180, 365, 540] = parameter(180, translatable("First day of a mastectomy (0 for any)"))
 
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
         """Nothing is learnt. Known outcomes only measure the tree."""

@@ -44,6 +44,7 @@ ROLES = {
         {
             "id": translatable("Patient id"),
             "age": translatable("Age at diagnosis"),
+            "sex": translatable("Sex"),
             "stage": translatable("Stage"),
             "recurrence": translatable("Known recurrence"),
             "diagnosis": translatable("Date or day of diagnosis"),
@@ -62,6 +63,7 @@ ROLES = {
             **_without_outcome(
                 id=_ID,
                 age=headers.AGE,
+                sex=Headers("sex|gender|geschlecht"),
                 stage=Headers("stage|stadium", r"\b(?:stage|stadium)\b"),
                 cause=_CAUSE,
                 follow_up=Headers(
@@ -94,8 +96,15 @@ ROLES = {
             ),
         ),
         by_values={"time": only_column(_are_times), "code": only_column(lambda cells: not _are_times(cells))},
+        barred={"code": headers.NEVER_A_CODE, "time": headers.NEVER_A_VALUE},
     ),
 }
+
+BARE_HEADERS = {
+    "diagnosis": Headers("diagnosis|diagnosed|dx|(?:erst)?diagnose"),
+    "death": Headers("death|died|dead|deceased|dod|tod|verstorben"),
+}
+"""Under these the patients may as well have a code, or yes and no. So the cells decide whether it is a time."""
 
 ANCHORS = {
     "primary_treatment": translatable("primary treatment"),

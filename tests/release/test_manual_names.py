@@ -18,7 +18,7 @@ OUTPUT = {
     "records": "fields reason source_id",
     "observations": "reason flagged basis source_id code value unit",
     "visits": "reason flagged patient visit type code label",
-    "care-events": "reason flagged status combined estimated_day estimated_date anchor",
+    "care-events": "reason flagged status combined estimated_day estimated_date anchor recorded",
     "reports": "reason marker status confidence coded percent her2_score her2_low words",
 }
 PARAMETERS = {

@@ -8,11 +8,10 @@ from django.utils.translation import gettext, pgettext
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.importer import SettingsForm, Values
+from reviewapp.kinds.care_events.when import WhenField
 from reviewapp.kinds.common.forms import ColumnChoice
 from scoring.care_events.events import EVENTS
-from scoring.care_events.indicators import EARLIEST_RECURRENCE
 from scoring.care_events.settings import ANCHORS, EVENTS_TABLE, PATIENTS_TABLE, ROLES, ROWS
-from scoring.values.dates import FURTHEST_DAY, MID_MONTH, iso_dates
 
 CHART, TIMELINE = "chart", "timeline"
 BASES = {TIMELINE: _("the timeline alone"), CHART: _("the chart")}
@@ -20,28 +19,15 @@ _TITLES = {PATIENTS_TABLE: _("Columns of the patients"), EVENTS_TABLE: _("Column
 
 
 def shown_date(iso: str, days_later: int = 0) -> str:
-    """As `WhenField` reads it back. The usual English form would leave the order of day and month open."""
+    """As `checked_when` reads it back. The usual English form would leave the order of day and month open."""
     return iso and date_format(date.fromisoformat(iso) + timedelta(days_later), pgettext("date format", "Y-m-d"))
-
-
-class WhenField(forms.CharField):
-    """A date, or a day of the timeline that is late enough for a recurrence. It is kept as ISO text or digits."""
-
-    def to_python(self, value: Any) -> str:
-        text = super().to_python(value) or ""
-        if not text or (text.isdecimal() and len(text) < 7 and EARLIEST_RECURRENCE <= int(text) <= FURTHEST_DAY):
-            return text and str(int(text))
-        try:
-            written = iso_dates([text])[0]
-            return date.fromisoformat(written + MID_MONTH if len(written) == len("YYYY-MM") else written).isoformat()
-        except ValueError:
-            raise forms.ValidationError(gettext("Enter a date, or a day from 180 on.")) from None
 
 
 DETAIL_FIELDS = {
     "when": WhenField(
         label=_("When (date, or day from 180 on)"),
         required=False,
+        max_length=100,
         widget=forms.TextInput({"size": 12, "placeholder": _("YYYY-MM-DD"), "autocomplete": "off"}),
     ),
     "answered_from": forms.ChoiceField(

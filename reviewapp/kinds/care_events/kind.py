@@ -1,4 +1,4 @@
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -13,6 +13,7 @@ from reviewapp.extracts.kinds import Answer, Demo, Kind, Objection, Shown, regis
 from reviewapp.extracts.models import Extract
 from reviewapp.kinds.care_events.forms import CHART, DETAIL_FIELDS
 from reviewapp.kinds.care_events.importer import CareEventsImporter
+from reviewapp.kinds.care_events.when import TIMELINE, checked_when
 from reviewapp.rankings.computing import stored_form
 from scoring.care_events.cart import Cart
 from scoring.care_events.detector import CHART_REVIEW, NO_RECURRENCE, RECURRENCE, TreeDetector
@@ -23,8 +24,6 @@ from scoring.detector import Detector
 from scoring.order import FixedOrder
 from scoring.simulate.care_events import simulate_care_events
 
-TIMELINE = "timeline"
-
 
 class CareEventsKind(Kind):
     def show(self, data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
@@ -33,6 +32,16 @@ class CareEventsKind(Kind):
             [*(Shown(name=str(name), value=value) for name, value in facts.items()), Shown(name=TIMELINE, value=events)]
             for facts, events in zip(patients, timelines(data.dataset.cohort, rows), strict=True)
         ]
+
+    def fitted_details(self, details: dict[str, str], answer: str, shown: Sequence[Shown]) -> dict[str, str]:
+        others = {name: text for name, text in details.items() if name != "when"}
+        if "when" not in details or answer == NO_RECURRENCE:
+            return others
+        patient = {entry["name"]: entry["value"] for entry in shown}
+        return {
+            "when": checked_when(details["when"], patient, from_chart=details.get("answered_from") == CHART),
+            **others,
+        }
 
     def conceal(self, data: ExtractData, rows: np.ndarray) -> list[Any]:
         """Whether a recurrence is already recorded."""

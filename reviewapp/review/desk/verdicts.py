@@ -58,7 +58,8 @@ def give_verdict(
     A new answer on the item that led an answer in bulk changes all of that. On any other item, it changes that alone.
     """
     item, review = offer.item, offer.item.review
-    details = checked_details(review.extract.kind, details or {})
+    kind = review.extract.kind
+    details = kind.fitted_details(checked_details(kind, details or {}), answer, item.shown)
     said = {"answer": answer, "details": details, "note": note}
     said |= _checked_faults(item, answer, fields, proposed or {}, question)
     lock_for_answer(review)
@@ -90,7 +91,7 @@ def give_verdict(
     if not earlier:
         _complete_assignment(expert, offer)
     verdicts.append(verdict)
-    settle(item, verdicts, review.extract.kind)
+    settle(item, verdicts, kind)
     item.save(update_fields=SETTLED_FIELDS)
     if item.pair_rule:
         repeat_on_partner(verdict, review)

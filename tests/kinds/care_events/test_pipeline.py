@@ -55,7 +55,7 @@ def test_the_combined_method_sends_disputed_charts_first_and_lists_who_settled_e
 
     assert "trees disagree" in pages_of(expert).get(url("review:desk", worklist)).text
     items = judge(expert, worklist, "recurrence", count=1, details={"when": "400", "answered_from": "chart"})
-    items += judge(expert, worklist, "recurrence", count=1, details={"when": "31.12.2016"})
+    items += judge(expert, worklist, "recurrence", count=1, details={"when": "200"})
 
     names = [item.source_ids[0] for item in items]
     listed = csv(pages.get(listing)).set_index("id")
@@ -64,9 +64,22 @@ def test_the_combined_method_sends_disputed_charts_first_and_lists_who_settled_e
     assert set(names) < waiting
     assert len(listed) == 400
     assert listed.loc[names].to_numpy().tolist() == [
-        ["recurrence", "expert", "chart", "400", str((anchors[names[0]] + pd.Timedelta(days=400)).date())],
-        ["recurrence", "expert", "timeline", str((pd.Timestamp("2016-12-31") - anchors[names[1]]).days), "2016-12-31"],
+        [
+            "recurrence",
+            "expert",
+            basis,
+            "",
+            "",
+            str(day),
+            str((anchors[name] + pd.Timedelta(days=day)).date()),
+            "chart_review",
+            "0",
+        ]
+        for name, basis, day in zip(names, ("chart", "timeline"), (400, 200), strict=True)
     ]
+    recorded = listed.loc[PATIENTS["patient_id"][PATIENTS["recurrence"] == "1"]]
+    assert set(map(tuple, recorded[["status", "source", "recorded"]].to_numpy())) == {("recurrence", "registry", "1")}
+    assert "no_recurrence" in set(recorded["trees_status"])
     answers = {page: api_of(analyst).get(url(f"care_events:api-{page}", extract)).json() for page in PAGES}
     assert f"({len(waiting)} of 400). Still waiting: {len(waiting) - 2}." in answers["recurrences"]["headline"]
     assert [table["key"] for table in answers["validity"]["tables"]] == ["held-out", "reading"]
@@ -140,14 +153,33 @@ def test_only_an_unrecorded_recurrence_is_a_finding_and_goes_back_with_its_date(
     recorded = PATIENTS.assign(recurrence=["1"] * 398 + ["0", ""])
     worklist = make_worklist(analyst, upload(admin, recorded), None)
 
-    with pytest.raises(InputError, match="When"):
+    with pytest.raises(InputError, match="no earlier than day 180"):
         judge(expert, worklist, "recurrence", count=1, details={"when": "179"})
-    items = judge(expert, worklist, "recurrence", count=3, details={"when": "2016-05"})
+    items = judge(expert, worklist, "recurrence", count=3, details={"when": "day 180"})
 
     assert worklist.ranking.detector == "published"
     assert set(read_scores(worklist.ranking)["source_id"][:2]) == set(PATIENTS["patient_id"][398:])
     assert [item.outcome for item in items] == ["finding", "finding", "clear"]
-    assert list(correction_list(findings_of(Index(worklist.extract)))["when"]) == ["2016-05-15"] * 2
+    assert list(correction_list(findings_of(Index(worklist.extract)))["when"]) == ["180"] * 2
+
+
+def test_a_time_that_the_timeline_rules_out_is_refused_in_the_pages_and_the_api(
+    analyst, expert, extract, pages_of, api_of
+):
+    worklist = make_worklist(analyst, extract, "published")
+    [item] = judge(expert, worklist, "no_recurrence", count=1, details={"when": "1900-01-01"})
+    keys = [worklist.public_id, item.public_id]
+
+    page = pages_of(expert).post(
+        reverse("review:desk-item", args=keys), {"answer": "recurrence", "details.when": "2012"}, follow=True
+    )
+    verdict = {"answer": "recurrence", "details": {"when": "1900-01-01"}}
+    answer = api_of(expert).put(reverse("review:api-verdict", args=keys), verdict, format="json")
+
+    assert "could be a year or a day" in page.text
+    assert answer.status_code == 400
+    assert "no earlier than day 180" in answer.text
+    assert [(each.answer, each.details) for each in item.verdicts.all()] == [("no_recurrence", {})]
 
 
 def test_an_admin_maps_codes_and_the_next_extract_keeps_them(admin, extract, pages_of, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from scoring.care_events.cart import FOLDS, TRAINING_FOLDS, Cart
 from scoring.care_events.detector import Account
 from scoring.care_events.growing import PENALTIES, FullTree, within_one_standard_error
-from scoring.care_events.indicators import INDICATORS, feature, indicator_table
+from scoring.care_events.indicators import LEARNED_FROM, feature, indicator_table
 from scoring.care_events.validity import Counts, reading_curve
 from scoring.messages import InputError
 from scoring.simulate.care_events import simulate_care_events
@@ -93,7 +93,7 @@ def test_too_few_labels_are_refused(simulated):
 
 def test_pruning_equals_a_slow_search(simulated):
     data, recurred = simulated
-    features = np.column_stack([feature(data, name) for name in INDICATORS]).astype(np.float32)
+    features = np.column_stack([feature(data, name) for name in LEARNED_FROM]).astype(np.float32)
     grown = FullTree(features, recurred, cost=4, seed=0)
 
     def loss(node):

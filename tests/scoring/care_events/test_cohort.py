@@ -3,11 +3,12 @@ import pandas as pd
 import pytest
 
 from scoring.care_events import cells
-from scoring.care_events.events import propose_events
+from scoring.care_events.arranging import arranged
 from scoring.care_events.indicators import indicator_table
 from scoring.care_events.items import facts, patient_fingerprints, timelines
+from scoring.care_events.mapping import propose_events
 from scoring.care_events.notes import notes
-from scoring.care_events.proposal import arranged, frames_of, propose_columns, propose_reading
+from scoring.care_events.proposal import frames_of, propose_columns, propose_reading
 from scoring.care_events.settings import CareSettings
 from scoring.messages import InputError
 from scoring.reading import Ambiguous, Report, Table

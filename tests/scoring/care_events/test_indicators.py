@@ -7,15 +7,29 @@ from hypothesis import strategies as st
 from scoring.care_events.indicators import INDICATORS, WINDOWS, indicator_table
 from tests.scoring.care_events.cohorts import cohort_of
 
-LATE = ["chemotherapy", "radiation", "mastectomy", "surgery", "biopsy", "imaging"]
+LATE = ["chemotherapy", "radiation", "mastectomy", "surgery", "biopsy", "imaging", "metastasis"]
 EVENTS = [*LATE, "death_cancer", *["chemotherapy", "oncologist_visit"] * 4]
-DAYS = st.integers(-50, 2500) | st.sampled_from([0, 20, 21, 199, 200, 384, 385, 386, 560])
+DAYS = st.integers(-50, 2500) | st.sampled_from([0, 20, 21, 160, 190, 199, 200, 384, 385, 386, 560])
 ANCHOR = 20
 
 
 def slowly(events):
     def days(name):
         return sorted({day - ANCHOR for day, event in events if event == name and day >= 0})
+
+    def late_days(name, window):
+        own = days(name)
+        if name == "metastasis":
+            own = sorted(day - ANCHOR for day, event in events if event == name)[:1]
+        if name in ("mastectomy", "surgery") and min(days("chemotherapy"), default=1) <= 0:
+            first = min((day for day in days("mastectomy") + days("surgery") if day + ANCHOR < 365), default=0)
+            own = [day for day in own if day >= first + 180]
+        pause, before = {"chemotherapy": (45, 180), "radiation": (14, 365)}.get(name, (0, -99))
+        if own and own[0] < min(before, window):
+            last = own.pop(0)
+            while own and own[0] - last <= pause:
+                last = own.pop(0)
+        return [day for day in own if day >= window]
 
     found = {
         "mastectomy_0": min((day for day in days("mastectomy") if day > 0), default=np.nan),
@@ -24,7 +38,7 @@ def slowly(events):
     }
     for window in WINDOWS:
         for name in LATE:
-            late = [day for day in days(name) if day >= window]
+            late = late_days(name, window)
             found[f"{name}_{window}"] = late[0] if len(late) > (2 if name == "chemotherapy" else 0) else np.nan
         clusters = [[]]
         for earlier, later in pairwise(days("oncologist_visit")):

@@ -12,7 +12,7 @@ def test_a_cohort_built_to_figure_1_gives_the_papers_validity():
         ([*ROUND, (500, "radiation")], 79, 70),
         ([(365, "radiation"), (900, "death_cancer")], 32, 23),
         ([(200, "mastectomy"), (700, "death_cancer")], 24, 18),
-        ([(90, "mastectomy")], 9, 3),
+        ([(200, "mastectomy")], 9, 3),
         ([(0, "mastectomy"), *ROUND[:2], (364, "radiation"), (800, "death_other")], 454, 7),
     ]
     people = [(events, int(number < true)) for events, size, true in leaves for number in range(size)]
@@ -47,7 +47,15 @@ def test_the_window_opens_on_day_365(day, status):
         ([(400, "imaging")], 100, "no_recurrence"),
         ([(100, "death_cancer")], 100, "recurrence"),
         ([(0, "mastectomy")], 2000, "no_recurrence"),
-        ([(1, "mastectomy")], 2000, "recurrence"),
+        ([(0, "lumpectomy"), (19, "mastectomy")], 2000, "no_recurrence"),
+        ([(0, "lumpectomy"), (180, "mastectomy")], 2000, "recurrence"),
+        ([(60, "lumpectomy"), (200, "mastectomy")], 2000, "no_recurrence"),
+        ([(170, "chemotherapy"), (210, "mastectomy")], 2000, "no_recurrence"),
+        ([(210, "mastectomy")], 2000, "recurrence"),
+        ([(day, "radiation") for day in range(350, 380)], 2000, "no_recurrence"),
+        ([(day, "radiation") for day in (200, 360, 367)], 2000, "recurrence"),
+        ([(day, "chemotherapy") for day in range(40, 440, 21)], 2000, "no_recurrence"),
+        ([(day, "chemotherapy") for day in range(300, 440, 21)], 2000, "recurrence"),
         ([(400, "lumpectomy")], 2000, "no_recurrence"),
         ([(-5, "death_cancer"), (-400, "radiation")], 2000, "no_recurrence"),
         ([ROUND[0]] * 3, 2000, "no_recurrence"),
@@ -62,6 +70,23 @@ def test_the_window_and_the_mastectomy_can_be_moved():
     data = one_patient((200, "radiation"))
     assert judged(data, window=180)["status"][0] == "recurrence"
     assert judged(one_patient((200, "mastectomy")), mastectomy_from=365)["status"][0] == "no_recurrence"
+    assert judged(one_patient((9, "mastectomy")), mastectomy_from=0)[["status", "day"]].iloc[0].tolist() == [
+        "recurrence",
+        9,
+    ]
+
+
+@pytest.mark.parametrize(("chemotherapy", "status"), [(0, "no_recurrence"), (40, "recurrence")])
+def test_a_primary_treatment_that_is_chemotherapy_is_followed_by_the_primary_surgery(chemotherapy, status):
+    rows = [("a", chemotherapy, "chemotherapy"), ("a", 200, "mastectomy")]
+    cohort = cohort_of({"patient_id": ["a"], "primary_treatment_day": 0, "follow_up_days": 900}, rows)
+    assert judged(indicator_table(cohort))["status"][0] == status
+
+
+def test_a_new_secondary_malignancy_flags_nobody_but_comes_first_among_the_unflagged():
+    timelines = [[(900, "C79.5")], [(900, "biopsy"), (910, "lumpectomy")], [(10, "C77.3"), (900, "C77.3")], []]
+    new, operated, coded_again, quiet = (judged(one_patient(*events))["score"][0] for events in timelines)
+    assert 0.5 > new > operated > coded_again == quiet
 
 
 @pytest.mark.parametrize(
@@ -70,7 +95,8 @@ def test_the_window_and_the_mastectomy_can_be_moved():
         (ROUND, 400),
         ([(380, "biopsy"), *ROUND], 380),
         ([(370, "biopsy"), (900, "radiation")], 900),
-        ([(9, "mastectomy")], 180),
+        ([(174, "death_cancer")], 174),
+        ([(370, "C78.7"), *ROUND], 370),
     ],
 )
 def test_the_estimated_day_is_that_of_the_first_sign(events, day):

@@ -40,6 +40,13 @@ class Evidence:
         return scores.assign(source_id=pd.array(index.source_ids(scores["row"]), dtype="str"))
 
     @cached_property
+    def recorded(self) -> pd.Series:
+        """Beside `scores`, whether the table of patients records a recurrence."""
+        index = StoredIndex(self.ranking.extract, self.ranking.settings)
+        known = index.attribute_fields(self.scores["row"].to_numpy(), ["known_recurrence"])["known_recurrence"]
+        return pd.Series(known.to_numpy() == "1", self.scores.index)
+
+    @cached_property
     def account(self) -> Account:
         return msgspec.json.decode(read_scores(self.ranking, ["row"]).attrs["account"], type=Account)
 

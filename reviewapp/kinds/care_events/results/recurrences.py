@@ -18,7 +18,7 @@ from scoring.care_events.detector import CHART_REVIEW, EXCLUDED, RECURRENCE, STA
 from scoring.values.dates import calendar_days
 
 PATIENTS = "patients"
-TREES, EXPERT = "trees", "expert"
+TREES, REGISTRY, EXPERT = "trees", "registry", "expert"
 
 
 class _Date(Column):
@@ -35,7 +35,7 @@ class Recurrences(TreesTab):
         if not self.evidence.is_cart:
             return _("The published tree alone gives these answers. The combined method needs trees from your labels.")
         scores = self.evidence.scores
-        disputed = scores["combined"] == CHART_REVIEW
+        disputed = (scores["combined"] == CHART_REVIEW) & ~self.evidence.recorded
         share = census(int(disputed.sum()), int((scores["combined"] != EXCLUDED).sum()))
         return _("%(share)s of the charts have to be read (%(count)s). Still waiting: %(waiting)s.") % {
             "share": percent(share.value),
@@ -52,26 +52,37 @@ class Recurrences(TreesTab):
 
 
 def _patient_list(evidence: Evidence) -> pd.DataFrame:
-    """Most suspicious first. An expert's verdict outranks the trees, and an expert's date their estimate."""
+    """Most suspicious first. An expert's verdict outranks a recorded recurrence, and that outranks the trees."""
     scores = evidence.scores
     verdicts = evidence.verdicts.reindex(scores["row"]).reset_index(drop=True)
-    judged = verdicts["answer"].notna() & (scores["combined"] != EXCLUDED)
-    status = scores["combined"].astype(str).mask(judged, verdicts["answer"])
-    stated_day = pd.Series(cells.each(verdicts["when"], cells.days))
-    stated_date = pd.Series(cells.each(verdicts["when"], calendar_days))
-    estimate = scores["day"].where(stated_date.isna())
-    day = stated_day.fillna(stated_date - scores["anchor"]).fillna(estimate).where(status == RECURRENCE)
-    date = stated_date.fillna(day + scores["anchor"]).where(status == RECURRENCE)
+    by_trees = scores["combined"].astype(str)
+    judged = verdicts["answer"].notna() & (by_trees != EXCLUDED)
+    recorded = evidence.recorded & (by_trees != EXCLUDED)
+    status = by_trees.mask(recorded, RECURRENCE).mask(judged, verdicts["answer"])
+    estimate = scores["day"].where(by_trees == RECURRENCE)
+    when = verdicts["when"].where(judged & (status == RECURRENCE), "")
+    stated_day, stated_date = (pd.Series(cells.each(when, read)) for read in (cells.days, _dates))
     return pd.DataFrame(
         {
             "id": scores["source_id"],
             "status": status,
-            "source": np.select([judged, status.isin([CHART_REVIEW, EXCLUDED])], [EXPERT, ""], TREES),
+            "source": np.select(
+                [judged, recorded, status.isin([CHART_REVIEW, EXCLUDED])], [EXPERT, REGISTRY, ""], TREES
+            ),
             "answered_from": verdicts["answered_from"].where(judged, ""),
-            "estimated_day": day.astype("Int32"),
-            "estimated_date": cells.iso_dates(date.to_numpy()),
+            "estimated_day": estimate.astype("Int32"),
+            "estimated_date": cells.iso_dates((estimate + scores["anchor"]).to_numpy()),
+            "expert_day": stated_day.fillna(stated_date - scores["anchor"]).astype("Int32"),
+            "expert_date": cells.iso_dates(stated_date.fillna(stated_day + scores["anchor"]).to_numpy()),
+            "trees_status": by_trees,
+            "recorded": evidence.recorded.astype(np.int8),
         }
     )
+
+
+def _dates(stated: list[str]) -> np.ndarray:
+    """A day of the timeline is not taken for a spreadsheet's date."""
+    return calendar_days(["" if when.isdecimal() else when for when in stated])
 
 
 def _statuses(listed: pd.DataFrame) -> Exhibit:
@@ -80,11 +91,12 @@ def _statuses(listed: pd.DataFrame) -> Exhibit:
     columns = [
         Column("status", _("Status")),
         Number(TREES, _("By the trees")),
+        Number(REGISTRY, _("Already recorded")),
         Number(EXPERT, _("By an expert")),
         Number("patients", _("Patients")),
     ]
     rows = [
-        (_(label), *(int(counts.get((status, source), 0)) for source in (TREES, EXPERT)), int(totals[status]))
+        (_(label), *(int(counts.get((status, source), 0)) for source in (TREES, REGISTRY, EXPERT)), int(totals[status]))
         for status, label in STATUSES.items()
         if status in totals
     ]
@@ -92,7 +104,7 @@ def _statuses(listed: pd.DataFrame) -> Exhibit:
 
 
 def _first_patients(listed: pd.DataFrame) -> Exhibit:
-    sources = {TREES: _("Trees"), EXPERT: _("Expert")}
+    sources = {TREES: _("Trees"), REGISTRY: _("Registry"), EXPERT: _("Expert")}
     columns = [
         Column("id", _("Patient")),
         Column("status", _("Status")),
@@ -100,24 +112,26 @@ def _first_patients(listed: pd.DataFrame) -> Exhibit:
         Column("answered_from", _("Answered from")),
         Number("estimated_day", _("Estimated day")),
         _Date("estimated_date", _("Estimated date")),
+        Number("expert_day", _("Expert’s day")),
+        _Date("expert_date", _("Expert’s date")),
     ]
     rows = [
         (
-            name,
-            _(STATUSES[status]),
-            sources.get(source),
-            BASES.get(basis) and str(BASES[basis]),
-            None if pd.isna(day) else int(day),
-            date or None,
+            patient["id"],
+            _(STATUSES[patient["status"]]),
+            sources.get(patient["source"]),
+            BASES.get(patient["answered_from"]) and str(BASES[patient["answered_from"]]),
+            patient["estimated_day"],
+            patient["estimated_date"] or None,
+            patient["expert_day"],
+            patient["expert_date"] or None,
         )
-        for name, status, source, basis, day, date in listed.head(MOST_SHOWN_ROWS).itertuples(index=False)
+        for patient in listed.head(MOST_SHOWN_ROWS).to_dict("records")
     ]
     summary = _("The %(shown)s most suspicious of %(count)s. The CSV has them all.")
     return Exhibit(
         title=_("Patients"),
         summary=summary % {"shown": whole(len(rows)), "count": whole(len(listed))} if len(listed) > len(rows) else "",
         table=Table(columns, rows),
-        note=_(
-            "Unless an expert gave one, the date is that of the first sign in the events. The recurrence was earlier."
-        ),
+        note=_("The trees’ estimate is the day of the first sign in the events. The recurrence was earlier."),
     )

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.kinds import Presented, Text
 from reviewapp.kinds.care_events.forms import shown_date
-from reviewapp.kinds.care_events.kind import TIMELINE
+from reviewapp.kinds.care_events.when import TIMELINE
 from scoring.care_events.detector import Account
 from scoring.care_events.events import EVENTS
 from scoring.care_events.indicators import EARLIEST_RECURRENCE
@@ -20,11 +20,11 @@ from scoring.messages import Message
 
 register = template.Library()
 
-_LEFT, _RIGHT, _TOP, _LANE = 150, 780, 26, 28
+_LEFT, _RIGHT, _TOP, _LANE = 170, 780, 26, 25
 _EARLIEST_DRAWN = -365
 _MOST_TICKS = 8
 _LONGEST_GAP_IN_A_RUN = 100
-_LANES = ("oncologist_visit", "imaging", "biopsy", "mastectomy", "surgery", "chemotherapy", "radiation")
+_LANES = ("oncologist_visit", "imaging", "biopsy", "mastectomy", "surgery", "chemotherapy", "radiation", "metastasis")
 _DEATHS = {"death_cancer": _("cancer"), "death_other": _("other or unknown")}
 
 

@@ -154,6 +154,8 @@ class Kind:
     presets: Mapping[str, Preset] = field(default_factory=dict)
     detail_fields: Mapping[str, forms.Field] = field(default_factory=dict)
     """What else an expert records with a verdict, such as a date."""
+    own_details: Collection[str] = ()
+    """Those of them that hold for one item alone, which an answer in bulk does not repeat."""
     finding_is: Text = ""
     """A sentence that says what a finding is, where that depends on more than the answer."""
     coded_field: str = ""

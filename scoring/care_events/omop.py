@@ -51,11 +51,12 @@ def care_tables(cdm: Cdm) -> dict[str, Table]:
         deaths = cdm.deaths
         deaths = deaths[["patient", "death"]].assign(cause=(deaths["cause"] + " " + deaths["cause_name"]).str.strip())
         patients = patients.merge(deaths, how="left")
+    patients = patients.astype("str").fillna("")
     events = rows.filter(["patient", "time"]).assign(code=code)
     # A single table keeps its own columns, one of which may hold the time.
     events = events if "time" in events else rows.assign(code=code)
     return {
-        f"OMOP {PATIENTS_TABLE}": _table(entries, patients.astype("str").fillna(""), np.arange(len(patients)) + 2, patients_report),
+        f"OMOP {PATIENTS_TABLE}": _table(entries, patients, np.arange(len(patients)) + 2, patients_report),
         f"OMOP {EVENTS_TABLE}": _table(entries, events[kept], entries.lines[kept], report),
     }
 

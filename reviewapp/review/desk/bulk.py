@@ -10,7 +10,7 @@ from reviewapp.review.judged import with_verdicts
 from reviewapp.review.models import Item, Review, Verdict
 from reviewapp.review.settling import SETTLED_FIELDS, settle
 
-_SHARED = ("review_id", "expert_id", "answer", "fields", "question", "details", "note", "batch")
+_SHARED = ("review_id", "expert_id", "answer", "fields", "question", "note", "batch")
 
 
 def batch_of(expert: User, verdict: Verdict) -> QuerySet[Verdict]:
@@ -24,11 +24,13 @@ def repeat_verdict(lead: Verdict, item_ids: Sequence[int], review: Review) -> No
     earlier = Verdict.objects.filter(item__in=item_ids, expert=lead.expert_id)
     revisions = dict(earlier.values_list("item").annotate(Max("revision")))
     earlier.update(current=False)
+    details = {name: text for name, text in lead.details.items() if name not in review.extract.kind.own_details}
     Verdict.objects.bulk_create(
         Verdict(
             item=item,
             fingerprint=item.fingerprint,
             proposed=_proposed_for(item, lead),
+            details=details,
             origin=Verdict.Origin.BULK,
             revision=revisions.get(item.pk, 0) + 1,
             **{name: getattr(lead, name) for name in _SHARED},

@@ -11,6 +11,7 @@ from reviewapp.findings.corrections import correction_list
 from reviewapp.findings.index import Index
 from reviewapp.findings.selectors import findings_of
 from reviewapp.rankings.selectors import read_scores
+from reviewapp.review.desk.bulk import repeat_verdict
 from reviewapp.review.studies.services import close_study
 from reviewapp.review.studies.team import set_reviewer
 from scoring.messages import InputError, Message
@@ -180,6 +181,15 @@ def test_a_time_that_the_timeline_rules_out_is_refused_in_the_pages_and_the_api(
     assert answer.status_code == 400
     assert "no earlier than day 180" in answer.text
     assert [(each.answer, each.details) for each in item.verdicts.all()] == [("no_recurrence", {})]
+
+
+def test_an_answer_in_bulk_does_not_give_one_patients_date_to_another(analyst, expert, extract):
+    worklist = make_worklist(analyst, extract, "published")
+    first, other = judge(expert, worklist, "recurrence", count=2, details={"when": "180", "answered_from": "chart"})
+
+    repeat_verdict(first.verdicts.get(), [other.pk], worklist)
+
+    assert other.verdicts.get(current=True).details == {"answered_from": "chart"}
 
 
 def test_an_admin_maps_codes_and_the_next_extract_keeps_them(admin, extract, pages_of, tmp_path):

@@ -4,6 +4,9 @@ import re
 
 from scoring.values.headers import header_words
 
+LONGEST_READ = 300
+"""Characters. OMOP allows a concept's name 255; a longer cell is free text."""
+
 _CANCER = (
     r"(?:cancer|[ck]ar[cz]inom|neoplas|malignan(?:cy|cies)|malignom|tumou?r|krebs|metasta|sar[ck]om|melanom|lymphom"
     r"|leuk(?:a?e|ä)mi|myelom|blastom|mesotheliom|bösartige neubildung|\bca\b)"
@@ -27,7 +30,7 @@ _OTHER_CAUSE = (
 
 def is_cancer(cause: str) -> bool | None:
     """From words, ICD-10 or ICD-9. None for a cause that is not understood."""
-    words = header_words(cause)
+    words = header_words(cause[:LONGEST_READ])
     affirmed = re.sub(_DENIED, "", words)
     if re.search(_BENIGN, words):
         return False

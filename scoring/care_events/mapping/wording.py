@@ -2,7 +2,7 @@
 
 import re
 
-from scoring.care_events.causes import is_cancer
+from scoring.care_events.causes import LONGEST_READ, is_cancer
 from scoring.values.headers import header_words
 
 _DEATH = r"\b(?:death|died|dead|deceased|tod|verstorben)\b"
@@ -37,7 +37,7 @@ _WORDS = {
 }
 # These say what an event was for, so they count only where no care is named.
 _BROADER_WORDS = {
-    "surgery": rf"^(?=.*(?:{_OPERATION}))(?:.*(?:{_BREAST}|axill|sentinel)|(?:(?:{_PLAIN})(?: |$))+$)",
+    "surgery": rf"^(?=.*(?:{_OPERATION}))(?:.*(?:{_BREAST}|axill|sentinel)|(?>(?:{_PLAIN})(?: |$))+$)",
     "metastasis": r"metasta|secondary (?:and unspecified )?malignan|sekundäre (?:und .*)?bösartig|filiae"
     rf"|^(?=.*(?:{_RECURRENCE}))(?:\w+$|.*(?:{_BREAST}|{_CANCER}|tumou?r|lo[ck]al|regional|distant))",
     "diagnosis": r"^(?:(?:primary|initial|cancer) )?(?:diagnosis|diagnosed|dx|(?:erst)?diagnose)$"
@@ -70,7 +70,7 @@ _TESTS = ("biopsy", "imaging", "oncologist_visit", "emigration", "other_primary"
 
 def worded_event(code: str) -> str:
     """The event that took place, `other` where one is only mentioned, or "" where none is named."""
-    words = header_words(code)
+    words = header_words(code[:LONGEST_READ])
     is_death = re.search(_DEATH, words)
     if not (is_death or _named(words)):
         return ""

@@ -35,6 +35,10 @@ def test_a_code_is_proposed_for_what_took_place(event):
     assert {code: propose_event(code) for code in codes} == dict.fromkeys(codes, event)
 
 
+def test_a_long_cell_is_read_by_its_beginning():
+    assert propose_event("surgsurg " * 25 + "colon " + "a" * 100_000 + " biopsy") == ""
+
+
 def test_a_billed_diagnosis_does_not_move_day_zero_of_day_numbers():
     assert propose_events(["C50.9", "Diagnosis"], dated=False) == {"C50.9": "other", "Diagnosis": "diagnosis"}
 

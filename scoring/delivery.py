@@ -108,6 +108,11 @@ class Pair:
         gone = int((~_among(before, after)).sum()) if is_whole else 0
         return Changes(len(after) - known, differing + elsewhere, known - differing, gone)
 
+    def earlier_rows(self, rows: Sequence[int]) -> np.ndarray:
+        """For these later rows of the counted table, the first earlier row with the same name, or -1."""
+        before, after = (keys[self.naming.counted] for keys in self.keys)
+        return _first_rows(before, after[np.asarray(rows, int)])
+
     def _keys(self, table: str, frame: pd.DataFrame) -> np.ndarray:
         keys, unnamed = _hashes(frame[list(self.naming.columns[table])]), ~self.naming.is_named(table, frame)
         keys[unnamed] = rehash(_hashes(frame.loc[unnamed, self.shared_columns(table)]))

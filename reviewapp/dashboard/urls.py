@@ -8,6 +8,7 @@ urlpatterns = [
     *(path(f"studies/<uuid:study_id>/{page}/", views.study_page, {"page": page}, name=page) for page in PAGES),
     path("extracts/<uuid:extract_id>/quality/", views.quality, name="quality"),
     path("extracts/<uuid:extract_id>/drift/", views.drift, name="quality-drift"),
+    path("extracts/<uuid:extract_id>/waiting/", views.waiting, name="waiting"),
     path("planner/", views.planner, name="planner"),
     path("api/studies/<uuid:study_id>/results/", api.StudyResults.as_view(), name="api-results"),
     path("api/extracts/<uuid:extract_id>/quality/", api.ExtractQuality.as_view(), name="api-quality"),

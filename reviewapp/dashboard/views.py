@@ -16,6 +16,7 @@ from reviewapp.dashboard.exhibit import Builders, built
 from reviewapp.dashboard.extract.drift import Drift, baseline_of, comparable
 from reviewapp.dashboard.extract.quality import Quality, splits
 from reviewapp.dashboard.extract.services import extract_exhibits, extract_file
+from reviewapp.dashboard.extract.waiting import waiting_in
 from reviewapp.dashboard.files import exhibit_file
 from reviewapp.dashboard.planning import Planning
 from reviewapp.dashboard.study import services
@@ -110,6 +111,14 @@ def _extract_page(
 def _extract_choices(extracts: QuerySet[Extract]) -> list[tuple[Any, str]]:
     named = extracts.values_list("public_id", "source__name", "name")
     return [(public_id, f"{source} / {name}") for public_id, source, name in named]
+
+
+@requires(Role.ADMIN, Role.ANALYST)
+@require_safe
+def waiting(request: SignedInRequest, extract_id: UUID) -> HttpResponseBase:
+    """A part of the overview that is fetched after it, since counting the queries reads all verdicts of the source."""
+    extract = unblinded_extract(request.user, extract_id)
+    return render(request, "dashboard/_waiting.html", {"waiting": waiting_in(extract)})
 
 
 @requires(Role.ANALYST)

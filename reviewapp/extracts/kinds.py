@@ -172,6 +172,8 @@ class Kind:
     """An analyst's further pages about an extract: a label, and a route that takes the extract's id."""
     quality_pages: Sequence[tuple[Text, str]] = ()
     """Such pages that come first under Data quality."""
+    delivered_route: str = ""
+    """Of the page that lists the items that a delivery added, changed or dropped, by its option `difference`."""
     glance_template: str = ""
     """Opens the overview of an `extract` for a `user`."""
     admin_pages: Sequence[tuple[Text, str]] = ()

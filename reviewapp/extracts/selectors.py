@@ -6,12 +6,14 @@ from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Max, Prefetch, QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from reviewapp.accounts.models import Site, User
 from reviewapp.audit.services import Action
+from reviewapp.extracts.kinds import KINDS
 from reviewapp.extracts.models import Delivery, Extract, Source, Upload
 from reviewapp.extracts.storage import read_json
 from reviewapp.extracts.withholding import upload_values
@@ -35,8 +37,10 @@ def require_unblinded(user: User, source: Source) -> None:
 
 def get_extract(public_id: UUID, kind_name: str = "") -> Extract:
     """For pages that show nothing about scores. A kind's own pages name it, and find no extract of another."""
-    extracts = Extract.objects.filter(source__kind_name=kind_name) if kind_name else Extract.objects.all()
-    return get_object_or_404(extracts.select_related("source", "settings"), public_id=public_id)
+    extract = get_object_or_404(Extract.objects.select_related("source", "settings"), public_id=public_id)
+    if kind_name not in ("", extract.source.kind_name):
+        raise Http404(_("This is only for extracts of the kind “%(kind)s”.") % {"kind": KINDS[kind_name].label})
+    return extract
 
 
 def unblinded_extract(user: User, public_id: UUID, kind_name: str = "") -> Extract:

@@ -13,10 +13,13 @@ from reviewapp.audit.models import AuditEntry
 from reviewapp.extracts.services import delete_extract
 from reviewapp.findings.models import FollowUp
 from reviewapp.findings.models import Status as QueryStatus
+from reviewapp.kinds.records.quality.decisions import id_of
 from reviewapp.kinds.records.quality.models import BreakDecision, QualityCheck
 from reviewapp.kinds.records.quality.publishing import PUBLISHED
 from reviewapp.review.studies.services import close_study
 from reviewapp.review.studies.team import set_reviewer
+from scoring.simulate.observations import simulate_observations
+from tests.findings.registry import hide_column
 from tests.pipeline import judge, make_extract, make_study, make_worklist
 from tests.quality.registry import HOSPITALS, MEN_WITH_A_CERVIX, SIZE, registry
 from tests.working import run_jobs
@@ -61,6 +64,92 @@ def test_each_count_of_the_overview_leads_to_its_records(extract, analyst, pages
     assert AuditEntry.objects.filter(action="problems.exported").exists()
 
 
+def test_failing_records_name_their_reporter_and_can_be_chosen_by_it(extract, analyst, pages_of, api_of):
+    api, failing = api_of(analyst), registry()[:MEN_WITH_A_CERVIX]
+    listed = api.get(address("api-problems", extract)).json()["results"]
+    assert [each["reporter"] for each in listed] == failing["hospital"].tolist()
+    chosen, own = {"reporter": id_of("West")}, failing["record_id"][failing["hospital"] == "West"].tolist()
+    page = pages_of(analyst).get(address("problems", extract), chosen).text
+    assert re.findall(r'(R\d+)<div class="help">West<', page) == own != []
+    download = api.get(address("api-problems", extract), chosen | {"file": "failing-records.csv"})
+    assert pd.read_csv(BytesIO(download.getvalue()))[["source_id", "reporter"]].to_numpy().tolist() == [
+        [name, "West"] for name in own
+    ]
+    assert api.get(address("api-problems", extract), {"reporter": id_of("Nobody")}).json()["results"] == []
+
+
+def test_failing_records_lack_a_column_that_a_later_extract_has_hidden(extract, admin, analyst, pages_of):
+    assert "grade</dt>" in pages_of(analyst).get(address("problems", extract)).text
+    hide_column(admin, make_extract(admin, registry()[1:], source=extract.source), "grade")
+    assert "grade</dt>" not in pages_of(analyst).get(address("problems", extract)).text
+
+
+@pytest.mark.parametrize("delivery", ["whole", "additions"])
+def test_the_counts_since_the_delivery_before_lead_to_their_records(delivery, admin, analyst, pages_of, api_of):
+    api, pages, table = api_of(analyst), pages_of(analyst), registry()[20:80].assign(grade="1")
+    first, sent = make_extract(admin, table[:-2]), table[:0:-1].copy()
+    sent.loc[[30, 40], "grade"] = ["2", "3"]
+    later = make_extract(admin, sent, source=first.source, delivery=delivery)
+    run_jobs()
+    expected = {"added": {78, 79}, "changed": {30, 40}, "gone": {20} if delivery == "whole" else set()}
+    overview = pages.get(reverse("extracts:extract", args=[later.public_id])).text
+    for difference, rows in expected.items():
+        chosen, ids = {"difference": difference}, {f"R{row:05}" for row in rows}
+        assert (f'{address("delivered", later)}?difference={difference}">{len(rows)}<' in overview) == bool(rows)
+        assert set(re.findall(r">(R\d+)<", pages.get(address("delivered", later), chosen).text)) == ids
+        download = api.get(address("api-delivered", later), chosen | {"file": "records.csv"})
+        assert set(pd.read_csv(BytesIO(download.getvalue()))["source_id"]) == ids
+    changed = {each["source_id"]: each for each in api.get(address("api-delivered", later)).json()["results"]}
+    assert changed["R00040"]["changes"] == [{"field": "grade", "before": "1", "after": "3"}]
+    assert changed["R00040"]["reporter"] == table.loc[40, "hospital"]
+    assert AuditEntry.objects.filter(action="delivery.viewed").exists()
+
+    delete_extract(actor=admin, extract=first)
+    assert api.get(address("api-delivered", later)).status_code == 409
+    assert "only while the delivery before is kept" in pages.get(address("delivered", later)).text
+
+
+def test_the_overview_says_which_breaks_are_new(admin, analyst, pages_of, api_of):
+    api, first = api_of(analyst), make_extract(admin, registry(since=2030))
+    later = make_extract(admin, registry(), source=first.source)
+    run_jobs()
+    assert api.get(address("api-overview", first)).json()["new_breaks"] is None
+    assert {field: each["is_new"] for field, each in breaks(api, later).items()} == {
+        "grade": True,
+        "basis_of_diagnosis": False,
+    }
+    assert list(breaks(api, later, new=True)) == ["grade"]
+    overview = pages_of(analyst).get(reverse("extracts:extract", args=[later.public_id])).text
+    assert f'{address("breaks", later)}?new=on">New in this delivery: 1<' in overview
+    page = pages_of(analyst).get(address("breaks", later), {"new": "on"}).text
+    assert page.count('id="break-') == page.count("New in this delivery") == 1
+
+
+def test_a_query_can_be_withdrawn_after_its_break_has_gone(extract, admin, analyst, pages_of, api_of):
+    api, pages = api_of(analyst), pages_of(analyst)
+    for each in breaks(api, extract).values():
+        api.put(address("api-break", extract, each["id"]), {"status": "queried"})
+    hide_column(admin, extract, "grade")
+    assert "grade" not in breaks(api, extract)
+    gone, answered = FollowUp.objects.order_by("general__reporter")
+    answered.move_to(QueryStatus.CONFIRMED_AT_SOURCE, now=timezone.now(), as_of=None)
+    answered.save()
+    listed = pages.get(reverse("findings:queries", args=[extract.public_id])).text
+    assert re.findall(r'name="withdrawn" value="(\w+)"', listed) == [gone.key]
+    pages.post(reverse("findings:withdraw-query", args=[extract.public_id]), {"withdrawn": gone.key})
+    withdrawal = reverse("findings:api-withdraw-query", args=[extract.public_id])
+    assert [api.post(withdrawal, {"id": each.key}).status_code for each in (gone, answered)] == [409, 409]
+    assert list(FollowUp.objects.all()) == [answered]
+    assert BreakDecision.objects.get().field == "basis_of_diagnosis"
+
+
+def test_an_extract_of_another_kind_is_told_what_the_check_is_for(admin, analyst, api_of):
+    other = make_extract(admin, simulate_observations(20)[0], kind="observations")
+    answer = api_of(analyst).get(address("api-overview", other))
+    assert answer.status_code == 404
+    assert "only for extracts of the kind" in answer.json()["detail"]
+
+
 def test_a_changed_rule_is_counted_again_and_no_outdated_count_shows_meanwhile(extract, analyst, pages_of, api_of):
     api = api_of(analyst)
     key = api.get(address("api-overview", extract)).json()["largest"][0]["rule"]
@@ -88,17 +177,18 @@ def test_an_explained_break_stays_so_in_the_next_delivery_and_goes_with_the_sour
 
     corrected = registry(since=2022).copy()
     corrected.loc[0, "sex"] = "W"
+    corrected["hospital"] = corrected["hospital"].str.upper()
     later = make_extract(admin, corrected, source=extract.source)
     run_jobs()
     (explained,) = breaks(api, later, status="explained").values()
     assert (explained["period"], explained["note"]) == ("2022", "A new form")
     overview = api.get(address("api-overview", later)).json()
     assert overview["counts"][0] == {"gravity": "impossible", "records": 12, "before": 13}
-    assert overview["open_breaks"] == 1
+    assert (overview["open_breaks"], overview["new_breaks"]) == (1, 0)
     for each in (later, extract):
         delete_extract(actor=admin, extract=each)
-    assert not (QualityCheck.objects.exists())
-    assert not (BreakDecision.objects.exists())
+    assert not QualityCheck.objects.exists()
+    assert not BreakDecision.objects.exists()
 
 
 def test_the_pages_explain_a_break_and_open_it_again(extract, analyst, pages_of, api_of):
@@ -227,6 +317,18 @@ def test_a_reporter_sees_no_peers_size_and_nothing_of_a_peer_that_makes_up_most_
     assert "at the others" not in text
 
 
+def test_a_reporters_break_shows_no_peers_in_a_year_in_which_one_of_them_was_alone(admin, analyst, api_of):
+    table = registry()
+    is_early = table["date_of_diagnosis"].str.startswith("2018")
+    extract = make_extract(admin, table[~is_early | table["hospital"].isin(HOSPITALS[:2])])
+    run_jobs()
+    report = api_of(analyst).get(address("api-quality-report", extract), {"reporter": id_of(HOSPITALS[0])})
+    (chart,) = report.context["exhibits"][-1][0].charts
+    assert [chart.x.labels[mark.x] for mark in chart.marks if mark.series == "The other reporters"] == [
+        str(year) for year in range(2019, 2024)
+    ]
+
+
 def test_another_difference_in_the_same_field_is_not_explained_already(extract, admin, analyst, api_of):
     api = api_of(analyst)
     decision = address("api-break", extract, breaks(api, extract)["basis_of_diagnosis"]["id"])
@@ -257,11 +359,16 @@ def test_the_overview_says_what_waits_and_is_locked_for_a_studys_reviewer(extrac
     make_worklist(admin, extract, "rules")
     waiting = api_of(reviewer).get(reverse("dashboard:api-waiting", args=[extract.public_id])).json()["waiting"]
     assert [each["who"] for each in waiting] == ["Experts"]
+    fetched = reverse("dashboard:waiting", args=[extract.public_id])
+    assert f'hx-get="{fetched}"' in pages_of(reviewer).get(reverse("extracts:extract", args=[extract.public_id])).text
+    assert "Items in the worklist" in pages_of(reviewer).get(fetched).text
     set_reviewer(actor=admin, study=make_study(admin, extract, []), person=reviewer)
     pages, api = pages_of(reviewer), api_of(reviewer)
     for page in (reverse("extracts:extract", args=[extract.public_id]), reverse("extracts:sources")):
-        assert not re.search("Impossible|coding breaks|What waits", pages.get(page).text)
-    for name in ("glance", "problems", "indicators", "breaks", "quality-reports", "quality-report"):
+        assert not re.search("Impossible|oding breaks|/waiting/", pages.get(page).text)
+    assert "Locked while you review a study" in pages.get(reverse("extracts:sources")).text
+    assert pages.get(reverse("dashboard:waiting", args=[extract.public_id])).status_code == 403
+    for name in ("glance", "problems", "delivered", "indicators", "breaks", "quality-reports", "quality-report"):
         assert pages.get(address(name, extract)).status_code == 403
-    for name in ("overview", "problems", "indicators", "breaks", "reporters", "quality-report"):
+    for name in ("overview", "problems", "delivered", "indicators", "breaks", "reporters", "quality-report"):
         assert api.get(address(f"api-{name}", extract)).status_code == 403

@@ -18,6 +18,7 @@ from reviewapp.findings.models import Status
 from reviewapp.findings.queries import inbox, sending
 from reviewapp.findings.queries.content import viewed_contents
 from reviewapp.findings.queries.counts import count_queries
+from reviewapp.findings.queries.general import withdraw_unanswered
 from reviewapp.findings.queries.replies import set_statuses
 from reviewapp.findings.queries.returned import LONGEST_REPLY
 from reviewapp.findings.queries.selectors import DIGEST_LENGTH, Stage, chosen_queries, queries_of, reporter_id
@@ -96,6 +97,10 @@ class QueryStatusSerializer(serializers.Serializer):
     reply = serializers.CharField(default="", allow_blank=True, max_length=LONGEST_REPLY)
 
 
+class QueryWithdrawalSerializer(serializers.Serializer):
+    id = serializers.CharField(max_length=20)
+
+
 class OwnReplySerializer(serializers.Serializer):
     reply = ReplySerializer()
     source_id = serializers.CharField(allow_blank=True, help_text="Empty for a study.")
@@ -169,6 +174,18 @@ class QueryStatuses(IndexView):
         )
         receipt.unknown_ids = [key for key in wanted if key not in known]
         return Response(ReceiptSerializer(receipt).data)
+
+
+class QueryWithdrawal(IndexView):
+    @extend_schema(
+        summary="Withdraw an unanswered query about no single record",
+        request=QueryWithdrawalSerializer,
+        responses={204: None},
+    )
+    def post(self, request: Request, extract_id: UUID) -> Response:
+        source, given = self.index(extract_id).extract.source, validated(QueryWithdrawalSerializer, request.data)
+        withdraw_unanswered(actor=caller(request), source=source, key=given["id"])
+        return Response(status=204)
 
 
 class OwnReplies(GenericAPIView):

@@ -7,6 +7,7 @@ from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.extracts.models import Source
 from reviewapp.findings.models import FollowUp, GeneralQuery
+from reviewapp.web.errors import StateError
 from scoring.messages import Message
 
 RAISED = Action("query.raised", _("Raised a query for a reporter"), hints_at_scores=True)
@@ -22,6 +23,16 @@ def raise_query(*, actor: User, source: Source, reporter: str, seen: Message, qu
     FollowUp.objects.create(general=query, changed_at=query.created_at)
     RAISED.record(actor, source, source=source)
     return query
+
+
+@transaction.atomic
+def withdraw_unanswered(*, actor: User, source: Source, key: str) -> None:
+    """Withdraw the query with this key, whatever has become of what it asks about."""
+    Source.objects.select_for_update(no_key=True).get(pk=source.pk)
+    unanswered = FollowUp.objects.filter(general__source=source, answered_at=None).select_related("general")
+    if not (query := next((each.general for each in unanswered if each.key == key), None)):
+        raise StateError("Only an unanswered query about no single record can be withdrawn. Look at it again.")
+    withdraw_query(actor=actor, query=query)
 
 
 @transaction.atomic

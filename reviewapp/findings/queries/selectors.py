@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.grouping import grouping_values
+from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract, Source
 from reviewapp.extracts.reporters import reporter_column
 from reviewapp.findings.index import Index
@@ -78,7 +79,7 @@ def follow_ups_of(extract: Extract) -> QuerySet[FollowUp]:
     return FollowUp.objects.filter(Q(standing__extract__source=source) | Q(general__source=source))
 
 
-def reporters_at(index: Index, rows: Sequence[int]) -> list[str]:
+def reporters_at(index: StoredIndex, rows: Sequence[int]) -> list[str]:
     """Who reported each of these records. Empty where that is not known."""
     names = grouping_values(index, reporter_column(index.extract)) if rows else None
     return [""] * len(rows) if names is None else names.iloc[list(rows)].tolist()

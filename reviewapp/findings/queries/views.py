@@ -4,6 +4,7 @@ from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from reviewapp.accounts.access import SignedInRequest, requires
@@ -17,6 +18,7 @@ from reviewapp.findings.pages import index_page, page_of, valid
 from reviewapp.findings.queries import forms, inbox, sending
 from reviewapp.findings.queries.content import viewed_contents
 from reviewapp.findings.queries.counts import count_queries
+from reviewapp.findings.queries.general import withdraw_unanswered
 from reviewapp.findings.queries.notices import tell_receipt
 from reviewapp.findings.queries.replies import set_statuses, take_files
 from reviewapp.findings.queries.selectors import Stage, chosen_queries, queries_of, reporter_id
@@ -82,6 +84,14 @@ def set_status(request: SignedInRequest, index: Index) -> HttpResponse:
         request, set_statuses(actor=request.user, extract=index.extract, queries=ticked, status=status, reply=reply)
     )
     return redirect(reverse("findings:queries", args=[index.extract.public_id], query=request.GET))
+
+
+@index_page
+@require_POST
+def withdraw(request: SignedInRequest, index: Index) -> HttpResponse:
+    withdraw_unanswered(actor=request.user, source=index.extract.source, key=request.POST.get("withdrawn", ""))
+    messages.success(request, _("The query is withdrawn."))
+    return redirect("findings:queries", index.extract.public_id)
 
 
 @index_page

@@ -56,7 +56,7 @@ class Tumours:
         return Counted(self.are_cancers, self._has_basis("certificate"))
 
     def unknown_basis(self) -> Counted:
-        self._has_basis("microscopic")
+        self._require_basis_code("microscopic")
         return Counted(self.are_cancers, ~_flags(self._first("basis"), bool))
 
     def unknown_site(self) -> Counted:
@@ -108,11 +108,14 @@ class Tumours:
         return Counted(self.are_cancers, _flags(self.sites, lambda site: site in codes or not site))
 
     def _has_basis(self, word: str) -> np.ndarray:
+        self._require_basis_code(word)
+        return self._is_certified if word == "certificate" else _flags(self._first("basis"), word.__eq__)
+
+    def _require_basis_code(self, word: str) -> None:
         self._require("basis", "reporting_source")
         columns = [*self._settings.with_meaning("basis"), *self._settings.with_meaning("reporting_source")]
         if not any(word in (words_of_codes(column, self._settings) or {}).values() for column in columns):
             raise NotComputable(Message("No code of “%(column)s” is known to say this.", column=columns[0].name))
-        return self._is_certified if word == "certificate" else _flags(self._first("basis"), word.__eq__)
 
     @cached_property
     def _is_certified(self) -> np.ndarray:

@@ -5,6 +5,8 @@ ROUTES = {
     "findings:workbooks": {"POST": "analyst"},
     "findings:set-query-status": {"POST": "analyst"},
     "findings:reporter-column": {"POST": "analyst"},
+    "findings:withdraw-query": {"POST": "analyst"},
+    "findings:api-withdraw-query": {"POST": "analyst"},
     "findings:replies": {"GET": "expert", "POST": "expert"},
     "findings:api-queries": {"GET": "analyst"},
     "findings:api-reporters": {"GET": "analyst", "PUT": "analyst"},

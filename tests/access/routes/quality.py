@@ -1,5 +1,6 @@
-PAGES = ["problems", "indicators", "breaks", "quality-reports", "quality-report"]
+PAGES = ["problems", "delivered", "indicators", "breaks", "quality-reports", "quality-report"]
 ENDPOINTS = ["api-overview", "api-problems", "api-indicators", "api-breaks", "api-reporters", "api-quality-report"]
+ENDPOINTS += ["api-delivered"]
 
 ROUTES = {f"records:{name}": {"GET": "analyst"} for name in PAGES + ENDPOINTS} | {
     "records:glance": {"GET": "admin analyst"},

@@ -21,11 +21,12 @@ from reviewapp.findings.queries.selectors import Stage
 from reviewapp.kinds.records.quality import reports, services
 from reviewapp.kinds.records.quality.basis import axes_of
 from reviewapp.kinds.records.quality.breaks import Status, break_builders, chosen_breaks, shown_breaks
+from reviewapp.kinds.records.quality.delivered import DeliveredListing
 from reviewapp.kinds.records.quality.indicators import Indicators
 from reviewapp.kinds.records.quality.listing import Listing
 from reviewapp.kinds.records.quality.models import LONGEST_NOTE, QualityCheck
 from reviewapp.kinds.records.quality.overview import Overview
-from reviewapp.kinds.records.quality.results import Gravity
+from reviewapp.kinds.records.quality.results import Difference, Gravity
 from reviewapp.web.api import MessageField, validated
 from scoring.records.kind import RecordDataset
 from scoring.records.quality.indicators import INDICATORS
@@ -52,6 +53,7 @@ class QualityOverviewSerializer(serializers.Serializer):
     counts = ProblemCountSerializer(many=True)
     largest = LargestProblemSerializer(many=True, source="check.glance.largest")
     open_breaks = serializers.IntegerField()
+    new_breaks = serializers.IntegerField(allow_null=True, help_text="Null if the previous extract can’t be compared.")
     without_period = serializers.IntegerField(source="check.glance.without_period", help_text="Left out of breaks.")
     why_no_breaks = MessageField(source="check.glance.why_no_breaks")
 
@@ -64,14 +66,34 @@ class AxesSerializer(serializers.Serializer):
 class ProblemOptionsSerializer(serializers.Serializer):
     gravity = serializers.ChoiceField(Gravity.values, required=False)
     rule = serializers.CharField(max_length=100, required=False, help_text="A rule’s key.")
+    reporter = serializers.CharField(required=False, max_length=36, help_text="An id, as for the reports.")
     file = serializers.ChoiceField(["failing-records.csv"], required=False, help_text="Send them all as a file.")
 
 
 class FailingRecordSerializer(serializers.Serializer):
     source_id = serializers.CharField()
     position = serializers.IntegerField(help_text="Its row in the extract, counted from 1.")
+    reporter = serializers.CharField(allow_blank=True)
     suspect_fields = serializers.ListField(source="fields", child=serializers.CharField())
     reason = serializers.CharField()
+
+
+class DeliveredOptionsSerializer(serializers.Serializer):
+    difference = serializers.ChoiceField(Difference.values, default=Difference.CHANGED.value)
+    file = serializers.ChoiceField(["records.csv"], required=False, help_text="Send them all as a file.")
+
+
+class ChangedValueSerializer(serializers.Serializer):
+    field = serializers.CharField()
+    before = serializers.CharField(allow_blank=True)
+    after = serializers.CharField(allow_blank=True)
+
+
+class DeliveredRecordSerializer(serializers.Serializer):
+    source_id = serializers.CharField()
+    position = serializers.IntegerField(help_text="From 1. In the previous extract, for a record that is gone.")
+    reporter = serializers.CharField(allow_blank=True)
+    changes = ChangedValueSerializer(many=True, help_text="In the columns that experts see.")
 
 
 class IndicatorOptionsSerializer(FileOptionSerializer):
@@ -82,6 +104,7 @@ class BreakOptionsSerializer(FileOptionSerializer):
     status = serializers.ChoiceField(Status.values, required=False)
     field = serializers.CharField(required=False, max_length=1000, trim_whitespace=False)
     reporter = serializers.CharField(required=False, max_length=36, help_text="An id, as for the reports.")
+    new = serializers.BooleanField(required=False, help_text="Only those that the previous extract lacked.")
     file = serializers.CharField(required=False, max_length=200, help_text="breaks.csv, or one of a break’s `files`.")
 
 
@@ -97,6 +120,7 @@ class BreakSerializer(serializers.Serializer):
     after = serializers.FloatField(source="found.after")
     records = serializers.IntegerField(source="found.records")
     related = serializers.ListField(source="found.related", child=serializers.CharField())
+    is_new = serializers.BooleanField(help_text="The previous extract lacked it.")
     status = serializers.ChoiceField(Status.values)
     note = serializers.CharField(source="decision.note", default="", allow_blank=True)
     query_stage = serializers.ChoiceField(Stage.values, allow_null=True)
@@ -174,6 +198,22 @@ class FailingRecords(QualityView):
             return listing.download()
         records = listing.records(self.paginate_queryset(listing.rows) or [])
         return self.get_paginated_response(FailingRecordSerializer(records, many=True).data)
+
+
+class DeliveredRecords(QualityView):
+    @extend_schema(
+        summary="List the records that the delivery added, changed or dropped",
+        parameters=[DeliveredOptionsSerializer],
+        responses={(200, "application/json"): DeliveredRecordSerializer(many=True), **_CSV},
+    )
+    def get(self, request: Request, extract_id: UUID) -> HttpResponseBase:
+        check = self.check(extract_id)
+        options, file = options_and_file(DeliveredOptionsSerializer, request)
+        listing = DeliveredListing(caller(request), check, **options)
+        if file:
+            return listing.download()
+        records = listing.records(self.paginate_queryset(listing.rows) or [])
+        return self.get_paginated_response(DeliveredRecordSerializer(records, many=True).data)
 
 
 class IndicatorTables(QualityView):

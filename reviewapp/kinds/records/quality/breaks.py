@@ -1,6 +1,6 @@
 """Each coding break as one sentence and one chart."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -16,7 +16,7 @@ from reviewapp.dashboard.tables import Column, Number, Table
 from reviewapp.extracts.kinds import Shown
 from reviewapp.findings.queries.selectors import Stage, stage_of
 from reviewapp.kinds.records.quality.charts import Comparison, funnel_chart, periods_chart
-from reviewapp.kinds.records.quality.decisions import break_id, decisions_on, id_of
+from reviewapp.kinds.records.quality.decisions import are_new, break_id, decisions_on, id_of
 from reviewapp.kinds.records.quality.models import BreakDecision, QualityCheck
 from reviewapp.kinds.records.quality.publishing import EXACT, CountedOrBounded, Exact
 from reviewapp.web.text import render_message
@@ -38,6 +38,8 @@ class ShownBreak:
     id: str
     found: Break
     decision: BreakDecision | None
+    is_new: bool
+    """Whether the delivery before is known to have lacked it."""
     counts: Exact = EXACT
 
     @property
@@ -100,11 +102,14 @@ class ShownBreak:
             sentences.append(text % {"fields": ", ".join(found.related)})
         return " ".join(sentences)
 
-    def exhibit(self, *, for_reporter: bool = False, with_peers: bool = True) -> Exhibit:
-        """Its chart names no other reporter. Its table does, and so is only for download."""
+    def exhibit(self, *, for_reporter: bool = False, with_peers: Callable[[str], bool] = bool) -> Exhibit:
+        """Its chart names no other reporter. Its table does, and so is only for download.
+
+        `with_peers` says of a period whether the others' share is shown in it.
+        """
         found, title = self.found, render_message(words.state_of(self.found, self._value_label))
         points = found.points
-        compared = [point for point in points if with_peers and point.reference is not None]
+        compared = [point for point in points if with_peers(point.label) and point.reference is not None]
         others = {point.label: self.counts.of_peers(point.reference or 0) for point in compared}
         if found.period:
             name = found.group or _("All records")
@@ -140,18 +145,21 @@ class ShownBreak:
 def shown_breaks(check: QualityCheck, counts: Exact = EXACT) -> list[ShownBreak]:
     """Strongest first."""
     places = check.glance.breaks
-    each = zip(places, check.breaks, decisions_on(check, places), strict=True)
-    return [ShownBreak(check, break_id(place), found, decision, counts) for place, found, decision in each]
+    each = zip(places, check.breaks, decisions_on(check), are_new(check) or [False] * len(places), strict=True)
+    return [ShownBreak(check, break_id(place), found, decision, new, counts) for place, found, decision, new in each]
 
 
 def chosen_breaks(
-    breaks: Sequence[ShownBreak], *, status: str = "", field: str = "", reporter: str = ""
+    breaks: Sequence[ShownBreak], *, status: str = "", field: str = "", reporter: str = "", new: bool = False
 ) -> list[ShownBreak]:
     """`reporter` is an id, as for the reports."""
     return [
         each
         for each in breaks
-        if status in ("", each.status) and field in ("", each.found.field) and reporter in ("", id_of(each.found.group))
+        if status in ("", each.status)
+        and field in ("", each.found.field)
+        and reporter in ("", id_of(each.found.group))
+        and (each.is_new or not new)
     ]
 
 

@@ -1,4 +1,4 @@
-"""Counts an extract's problems and indicators, and searches it for breaks."""
+"""Counts an extract's problems and indicators, searches it for breaks, and finds what its delivery changed."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from reviewapp.extracts.models import Extract
 from reviewapp.extracts.withholding import extract_values
 from reviewapp.kinds.records.quality.basis import axes_of
 from reviewapp.kinds.records.quality.decisions import place_of
+from reviewapp.kinds.records.quality.delivered import delivered_rows
 from reviewapp.kinds.records.quality.problems import Problems
 from reviewapp.kinds.records.quality.results import Glance, Gravity
 from scoring.evaluation.breaks import Break
@@ -43,7 +44,12 @@ def counted(extract: Extract, progress: Progress) -> dict[str, str]:
         without_period=0 if why_no_breaks else records_without_period(records, settings, time),
         why_no_breaks=why_no_breaks,
     )
-    results = {"glance_json": glance, "indicators_json": indicators, "breaks_json": breaks}
+    results = {
+        "glance_json": glance,
+        "indicators_json": indicators,
+        "breaks_json": breaks,
+        "delivered_json": delivered_rows(extract),
+    }
     return {name: msgspec.json.encode(result).decode() for name, result in results.items()}
 
 

@@ -1,6 +1,5 @@
-"""Finds what analysts have decided about a break, also where a later delivery dates it a little differently."""
+"""Finds a break again, among the decisions and in the delivery before, which may date it a little differently."""
 
-from collections.abc import Sequence
 from hashlib import sha256
 from uuid import UUID
 
@@ -11,6 +10,7 @@ from reviewapp.findings.models import Reply
 from reviewapp.kinds.records.quality.models import BreakDecision, QualityCheck
 from reviewapp.kinds.records.quality.results import BreakPlace
 from scoring.evaluation.breaks import Break
+from scoring.values.codes import value_key
 
 
 def place_of(found: Break) -> BreakPlace:
@@ -30,16 +30,29 @@ def break_id(place: BreakPlace) -> str:
     return id_of(place.reporter, place.field, place.period, place.value)
 
 
-def decisions_on(check: QualityCheck, places: Sequence[BreakPlace]) -> list[BreakDecision | None]:
+def decisions_on(check: QualityCheck) -> list[BreakDecision | None]:
     """For each of the check's breaks, its decision if it has one."""
     concerned = Q(reporter="") | Q(reporter_column=check.glance.reporter_column)
     stored = BreakDecision.objects.filter(concerned, source=check.extract.source_id)
     replies = Prefetch("query__follow_up__replies", Reply.objects.order_by("pk"))
     stored = stored.select_related("decided_by", "query__follow_up").prefetch_related(replies)
-    by_place = {(each.reporter, each.field, each.period, each.value): each for each in stored}
+    by_place = {_key(each.reporter, each.field, each.period, each.value): each for each in stored}
+    return [next(filter(None, map(by_place.get, _keys_near(place))), None) for place in check.glance.breaks]
 
-    def decision(place: BreakPlace) -> BreakDecision | None:
-        keys = ((place.reporter, place.field, period, place.value) for period in (place.period, *place.near))
-        return next(filter(None, map(by_place.get, keys)), None)
 
-    return list(map(decision, places))
+def are_new(check: QualityCheck) -> list[bool] | None:
+    """Whether the delivery before lacked each of the check's breaks. None if it was not searched in the same way."""
+    before = check.previous and check.previous.glance
+    if not before or before.why_no_breaks or before.axes != check.glance.axes:
+        return None
+    known = {_key(place.reporter, place.field, place.period, place.value) for place in before.breaks}
+    return [known.isdisjoint(_keys_near(place)) for place in check.glance.breaks]
+
+
+def _keys_near(place: BreakPlace) -> list[tuple[str, ...]]:
+    return [_key(place.reporter, place.field, period, place.value) for period in (place.period, *place.near)]
+
+
+def _key(reporter: str, field: str, period: str, value: str) -> tuple[str, ...]:
+    """Each extract spells a name or a code in the way that is commonest in it."""
+    return value_key(reporter), field, period, value_key(value)

@@ -7,7 +7,7 @@ from reviewapp.extracts.models import Extract
 from reviewapp.kinds.records.quality.basis import axes_of, offered_columns
 from reviewapp.kinds.records.quality.breaks import Status
 from reviewapp.kinds.records.quality.models import LONGEST_NOTE
-from reviewapp.kinds.records.quality.results import Gravity
+from reviewapp.kinds.records.quality.results import Difference, Gravity
 
 
 class AxesForm(forms.Form):
@@ -33,11 +33,17 @@ class BreakOptions(OptionsForm):
     status = forms.ChoiceField(label=_("Status"), choices=[("", _("All")), *Status.choices])
     field = forms.CharField(label=_("Field"), strip=False, widget=forms.Select)
     reporter = forms.CharField(label=_("Reporter"), max_length=36, widget=forms.Select)
+    new = forms.BooleanField(label=_("Only new ones"))
+
+
+class DeliveredOptions(OptionsForm):
+    difference = forms.ChoiceField(choices=Difference.choices)
 
 
 class ProblemOptions(OptionsForm):
     gravity = forms.ChoiceField(label=_("Such a record is"), choices=[("", _("All")), *Gravity.choices])
     rule = forms.CharField(label=_("Rule"), max_length=100, widget=forms.Select)
+    reporter = forms.CharField(label=_("Reporter"), max_length=36, widget=forms.Select)
 
 
 class ReportOptions(OptionsForm):

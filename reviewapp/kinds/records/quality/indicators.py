@@ -100,16 +100,19 @@ class Indicators:
 
     def _others_by_year(self, key: str, reporter: str) -> dict[str, float]:
         shares, tallies = {}, self.tallies[key]
+        dominated = self.dominated_years(key, reporter)
         for year, own in tallies.by_reporter_and_year[reporter].items():
             count, total = tallies.by["year"][year].count - own.count, tallies.by["year"][year].total - own.total
-            peers = [
-                years[year].total
-                for name, years in tallies.by_reporter_and_year.items()
-                if name != reporter and year in years
-            ]
-            if not is_dominated(peers) and not isinstance(share := self.counts.share(count, total), Bounded):
+            if year not in dominated and not isinstance(share := self.counts.share(count, total), Bounded):
                 shares[year] = share.value or 0
         return shares
+
+    def dominated_years(self, key: str, reporter: str) -> set[str]:
+        """The years in which one of this reporter's peers has most of their records."""
+        tallies = self.tallies[key]
+        peers = [years for name, years in tallies.by_reporter_and_year.items() if name != reporter]
+        sizes = {year: [years[year].total for years in peers if year in years] for year in tallies.by["year"]}
+        return {year for year in sizes if is_dominated(sizes[year])}
 
     def comparison(self, key: str) -> Comparison | None:
         """None where the reporters are too few to tell how much they usually differ, or to stay unnamed."""

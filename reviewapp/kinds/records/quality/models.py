@@ -7,7 +7,7 @@ from reviewapp.accounts.models import User
 from reviewapp.extracts.models import Extract, Source
 from reviewapp.findings.models import GeneralQuery
 from reviewapp.jobs.models import Job
-from reviewapp.kinds.records.quality.results import Glance
+from reviewapp.kinds.records.quality.results import FORMAT, DeliveredRows, Glance
 from reviewapp.web.models import PublicModel
 from scoring.evaluation.breaks import Break
 from scoring.records.quality.tallies import IndicatorReport
@@ -20,11 +20,13 @@ class QualityCheck(models.Model):
 
     extract = models.OneToOneField(Extract, models.CASCADE, related_name="+")
     job = models.ForeignKey(Job, models.PROTECT, related_name="+")
+    format = models.PositiveSmallIntegerField(help_text="Of the stored results.")
     rules_basis = models.CharField(max_length=64, help_text="A digest of the rules that ran.")
     basis = models.CharField(max_length=64, help_text="A digest of all that the results depend on.")
-    glance_json = models.TextField(blank=True, help_text="Empty, like the next two, until the job is done.")
+    glance_json = models.TextField(blank=True, help_text="Empty, like the next three, until the job is done.")
     indicators_json = models.TextField(blank=True)
     breaks_json = models.TextField(blank=True)
+    delivered_json = models.TextField(blank=True)
 
     @property
     def is_ready(self) -> bool:
@@ -43,6 +45,17 @@ class QualityCheck(models.Model):
         """Strongest first."""
         return msgspec.json.decode(self.breaks_json, type=list[Break])
 
+    @cached_property
+    def delivered(self) -> DeliveredRows | None:
+        return msgspec.json.decode(self.delivered_json, type=DeliveredRows | None)
+
+    @cached_property
+    def previous(self) -> "QualityCheck | None":
+        """The finished check of the source's extract before, of which only the glance is loaded."""
+        earlier = self.extract.source.extracts.filter(pk__lt=self.extract.pk).order_by("-pk").values("pk")[:1]
+        finished = QualityCheck.objects.filter(extract=earlier, format=FORMAT).exclude(glance_json="")
+        return finished.only("rules_basis", "glance_json").first()
+
 
 class BreakDecision(PublicModel):
     """What an analyst has done about a break. It holds for that break in the source's other extracts too."""
@@ -52,8 +65,8 @@ class BreakDecision(PublicModel):
     reporter = models.TextField(blank=True, help_text="Empty for a break of all records.")
     field = models.TextField()
     period = models.TextField(blank=True, help_text="Empty for a difference from the peers.")
-    value = models.TextField(blank=True, default="", help_text="Of a difference from the peers.")
-    is_explained = models.BooleanField(default=True, help_text="If not, it waits as a query.")
+    value = models.TextField(blank=True, help_text="Of a difference from the peers.")
+    is_explained = models.BooleanField(help_text="If not, it waits as a query.")
     note = models.TextField(blank=True, help_text="The explanation, or else the question.")
     query = models.OneToOneField(GeneralQuery, models.CASCADE, null=True, related_name="+")
     decided_by = models.ForeignKey(User, models.PROTECT, related_name="+")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from reviewapp.dashboard.phrases import whole
-from reviewapp.kinds.records.quality.decisions import decisions_on
+from reviewapp.kinds.records.quality.decisions import are_new, decisions_on
 from reviewapp.kinds.records.quality.models import QualityCheck
 from reviewapp.kinds.records.quality.results import Gravity
 
@@ -26,11 +26,9 @@ class Overview:
 
     @cached_property
     def counts(self) -> list[Count]:
-        extract = self.check.extract
-        previous = extract.source.extracts.filter(pk__lt=extract.pk).order_by("-pk").values("pk")[:1]
-        alike = QualityCheck.objects.filter(extract=previous, rules_basis=self.check.rules_basis)
-        earlier = alike.exclude(glance_json="").only("glance_json").first()
-        before = earlier.glance.records if earlier and earlier.glance.rules_run else {}
+        extract, earlier = self.check.extract, self.check.previous
+        is_alike = earlier and earlier.rules_basis == self.check.rules_basis and earlier.glance.rules_run
+        before = earlier.glance.records if earlier and is_alike else {}
         return [
             Count(gravity, records, records / max(extract.item_count, 1), before.get(gravity))
             for gravity, records in self.check.glance.records.items()
@@ -38,7 +36,12 @@ class Overview:
 
     @cached_property
     def open_breaks(self) -> int:
-        return decisions_on(self.check, self.check.glance.breaks).count(None)
+        return decisions_on(self.check).count(None)
+
+    @cached_property
+    def new_breaks(self) -> int | None:
+        flags = are_new(self.check)
+        return None if flags is None else sum(flags)
 
     @property
     def headline(self) -> str:

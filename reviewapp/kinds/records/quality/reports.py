@@ -1,6 +1,6 @@
 """The director's report and a reporter's. Both are masked, and hold no text that anybody has typed about a record."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -82,6 +82,11 @@ def _for_reporter(check: QualityCheck, name: str, size: int) -> dict[str, Any]:
         for each in shown_breaks(check, PUBLISHED)
         if each.found.group == name and (each.found.period or comparisons)
     ]
+    dominated = tuple(year for key in comparisons for year in indicators.dominated_years(key, name) if year)
+
+    def with_peers(period: str) -> bool:
+        return bool(comparisons) and not period.startswith(dominated)
+
     funnels = [
         funnel_chart(each, PUBLISHED, title=label(key), alternative=label(key), named=[name], name=name, alone=True)
         for key, each in compared.items()
@@ -95,7 +100,7 @@ def _for_reporter(check: QualityCheck, name: str, size: int) -> dict[str, Any]:
             routine.open_queries(check.extract, name),
             _charts_only(_("Among the other reporters"), funnels),
             _through_time(indicators, name),
-            *_breaks(own, check, for_reporter=True, with_peers=bool(comparisons)),
+            *_breaks(own, check, for_reporter=True, with_peers=with_peers),
         ],
     }
 
@@ -183,7 +188,11 @@ def _charts_only(title: str, charts: list[Any]) -> Exhibit | None:
 
 
 def _breaks(
-    breaks: list[ShownBreak], check: QualityCheck, *, for_reporter: bool = False, with_peers: bool = True
+    breaks: list[ShownBreak],
+    check: QualityCheck,
+    *,
+    for_reporter: bool = False,
+    with_peers: Callable[[str], bool] = bool,
 ) -> Iterator[Exhibit]:
     if check.glance.why_no_breaks:
         summary = _("None were searched for, since no column places the records in time.")

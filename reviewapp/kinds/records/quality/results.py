@@ -6,7 +6,7 @@ from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 from msgspec import Struct
 
-FORMAT = 2
+FORMAT = 1
 """Raised when these shapes or the methods behind them change. Stored checks are then made again."""
 
 
@@ -14,6 +14,23 @@ class Gravity(TextChoices):
     IMPOSSIBLE = "impossible", _("Impossible")
     UNLIKELY = "unlikely", _("Unlikely")
     DUPLICATE = "duplicate", _("Probably a duplicate")
+
+
+class Difference(TextChoices):
+    """How a record differs from the delivery before."""
+
+    ADDED = "added", _("Added")
+    CHANGED = "changed", _("Changed")
+    GONE = "gone", _("Gone")
+
+
+class DeliveredRows(Struct, frozen=True):
+    previous: int
+    """The primary key of the extract that was compared with."""
+    rows: dict[Difference, list[int]]
+    """In rising order. Those that are gone are rows of the previous extract."""
+    changed_from: list[int]
+    """Each changed record's row in the previous extract."""
 
 
 class Problem(Struct, frozen=True):
@@ -51,3 +68,7 @@ class Glance(Struct, frozen=True):
     """How many records the search for breaks left out."""
     why_no_breaks: dict[str, Any] | None
     """The stored message that says why none were searched for."""
+
+    @property
+    def axes(self) -> tuple[str, str]:
+        return self.reporter_column, self.time_column

@@ -20,6 +20,7 @@ from reviewapp.findings.queries.counts import count_queries
 from reviewapp.findings.queries.selectors import Stage, queries_of
 from reviewapp.kinds.records.quality.publishing import PUBLISHED, count_text
 from reviewapp.review.models import Review, Study, Verdict
+from scoring.values.codes import value_key
 
 _SECONDS_IN_AN_HOUR = 3_600
 
@@ -55,8 +56,9 @@ def found_and_fixed(extract: Extract) -> Exhibit:
 def open_queries(extract: Extract, reporter: str) -> Exhibit:
     """The counts are exact, since the reporter gets each of these queries by name."""
     title = _("Your queries")
-    counts = count_queries(queries_of(Index(extract))).by_reporter.get(reporter)
-    if counts is None:
+    own = [query for query in queries_of(Index(extract)) if value_key(query.reporter) == value_key(reporter)]
+    counts = count_queries(own).overall
+    if not own:
         return Exhibit.sentence(title, _("The registry has no query for you."))
     summary = _("Queries that wait for your answer: %(sent)s. Your next list will bring %(new)s more.")
     summary %= {"sent": whole(counts.sent + counts.overdue), "new": whole(counts.not_sent)}

@@ -14,11 +14,12 @@ from reviewapp.jobs.running import Run
 from reviewapp.kinds.records.quality.basis import Basis, bases
 from reviewapp.kinds.records.quality.counting import counted
 from reviewapp.kinds.records.quality.models import QualityCheck
+from reviewapp.kinds.records.quality.results import FORMAT
 from scoring.records.kind import RecordDataset
 
 MOST_CELLS_IN_SHORT_JOB = 2_000_000
 """A few seconds' work. More would hold up uploads and worklists."""
-_RESULTS = ("glance_json", "indicators_json", "breaks_json")
+_RESULTS = ("glance_json", "indicators_json", "breaks_json", "delivered_json")
 
 
 @job_type("records.check_quality", queue=Queue.LONG, role=Role.ANALYST)
@@ -54,7 +55,8 @@ def _started(extract: Extract, basis: Basis) -> QualityCheck:
         return check
     is_short = extract.item_count * len(extract.source.column_uses) <= MOST_CELLS_IN_SHORT_JOB
     job = check_quality.start(queue=Queue.SHORT if is_short else Queue.LONG, extract_id=extract.pk)
-    afresh = {"job": job, "rules_basis": basis.rules, "basis": basis.everything, **dict.fromkeys(_RESULTS, "")}
+    afresh = {"job": job, "format": FORMAT, "rules_basis": basis.rules, "basis": basis.everything}
+    afresh |= dict.fromkeys(_RESULTS, "")
     started, _is_new = QualityCheck.objects.update_or_create(extract=extract, defaults=afresh)
     if check:
         cancel(Job.objects.filter(pk=check.job_id))

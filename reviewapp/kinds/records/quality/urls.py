@@ -5,6 +5,7 @@ from reviewapp.kinds.records.quality import api, views
 pages = [
     path("glance/", views.glance, name="glance"),
     path("problems/", views.problems, name="problems"),
+    path("delivered/", views.delivered, name="delivered"),
     path("axes/", views.axes, name="axes"),
     path("indicators/", views.indicators, name="indicators"),
     path("breaks/", views.breaks, name="breaks"),
@@ -16,6 +17,7 @@ pages = [
 endpoints = [
     path("overview/", api.QualityOverview.as_view(), name="api-overview"),
     path("problems/", api.FailingRecords.as_view(), name="api-problems"),
+    path("delivered/", api.DeliveredRecords.as_view(), name="api-delivered"),
     path("axes/", api.Axes.as_view(), name="api-axes"),
     path("indicators/", api.IndicatorTables.as_view(), name="api-indicators"),
     path("breaks/", api.Breaks.as_view(), name="api-breaks"),

@@ -15,15 +15,19 @@ from django.views.decorators.http import require_POST, require_safe
 from reviewapp.accounts.access import SignedInRequest, View, requires
 from reviewapp.accounts.models import Role
 from reviewapp.dashboard.extract.services import extract_exhibits, extract_file
+from reviewapp.dashboard.phrases import value_name
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import unblinded_extract
 from reviewapp.kinds.records.quality import forms, reports, services
 from reviewapp.kinds.records.quality.breaks import Status, break_builders, chosen_breaks, shown_breaks
 from reviewapp.kinds.records.quality.decisions import id_of
+from reviewapp.kinds.records.quality.delivered import DeliveredListing
 from reviewapp.kinds.records.quality.indicators import Indicators, label
 from reviewapp.kinds.records.quality.listing import Listing
 from reviewapp.kinds.records.quality.models import QualityCheck
+from reviewapp.kinds.records.quality.results import Difference
 from reviewapp.kinds.records.quality.tasks import current_check
+from reviewapp.web.errors import StateError
 from reviewapp.web.forms import refusals_on
 from reviewapp.web.text import render_message
 from scoring.messages import InputError
@@ -80,15 +84,16 @@ def indicators(request: SignedInRequest, check: QualityCheck) -> HttpResponseBas
 @_checked_page
 def breaks(request: SignedInRequest, check: QualityCheck) -> HttpResponseBase:
     form, found = forms.BreakOptions(request.GET), shown_breaks(check)
+    chosen = chosen_breaks(found, **form.chosen)
     if form.wanted_file:
-        return extract_file(request.user, check.extract, break_builders(found), *form.wanted_file)
+        return extract_file(request.user, check.extract, break_builders(chosen), *form.wanted_file)
     everything = [("", _("All"))]
     form.offer("field", everything + sorted({(each.found.field, each.found.field) for each in found}))
     form.offer(
         "reporter",
         everything + [(id_of(name), name or _("All records")) for name in sorted({each.found.group for each in found})],
     )
-    page = Paginator(chosen_breaks(found, **form.chosen), BREAKS_ON_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(chosen, BREAKS_ON_A_PAGE).get_page(request.GET.get("page"))
     exhibits = extract_exhibits(request.user, check.extract, {each.id: each.exhibit for each in page})
     return _render(
         request,
@@ -98,6 +103,7 @@ def breaks(request: SignedInRequest, check: QualityCheck) -> HttpResponseBase:
         page=page,
         shown=[(each, exhibits[each.id]) for each in page],
         found_count=len(found),
+        new_count=sum(each.is_new for each in found),
         open_count=sum(each.status == Status.OPEN for each in found),
     )
 
@@ -107,7 +113,7 @@ def breaks(request: SignedInRequest, check: QualityCheck) -> HttpResponseBase:
 def decide(request: SignedInRequest, extract_id: UUID, break_id: UUID) -> HttpResponseBase:
     extract, form = _extract(request, extract_id), forms.DecisionForm(request.POST)
     if not form.is_valid():
-        raise InputError("%(text)s", text=" ".join(map(str, form.errors["note"])))
+        raise InputError("%(text)s", text=" ".join(str(error) for errors in form.errors.values() for error in errors))
     status = request.POST.get("status", "")
     services.decide_break(actor=request.user, extract=extract, wanted=str(break_id), status=status, **form.cleaned_data)
     return redirect(f"{reverse('records:breaks', args=[extract_id])}?{request.GET.urlencode()}#break-{break_id}")
@@ -137,8 +143,27 @@ def problems(request: SignedInRequest, extract_id: UUID) -> HttpResponseBase:
             return listing.download()
         page = Paginator(listing.rows, RECORDS_ON_A_PAGE).get_page(request.GET.get("page"))
         form.offer("rule", [("", _("All")), *listing.failed_rules()])
-        context |= {"page": page, "records": listing.records(list(page))}
+        reporters = [(key, value_name(name)) for key, name in listing.reporters.items()]
+        form.offer("reporter", [("", _("All")), *reporters])
+        records = listing.records(list(page))
+        context |= {"page": page, "records": records, "has_reporters": any(listing.reporters.values())}
     return render(request, "records/quality/problems.html", context)
+
+
+@_checked_page
+def delivered(request: SignedInRequest, check: QualityCheck) -> HttpResponseBase:
+    form = forms.DeliveredOptions(request.GET)
+    try:
+        listing = DeliveredListing(request.user, check, **form.chosen)
+    except StateError as error:
+        return _render(request, "delivered", check, obstacle=error.message)
+    if form.wanted_file:
+        return listing.download()
+    page = Paginator(listing.rows, RECORDS_ON_A_PAGE).get_page(request.GET.get("page"))
+    counts = [(each, (check.extract.changes or {})[each]) for each in Difference]
+    return _render(
+        request, "delivered", check, listing=listing, page=page, records=listing.records(list(page)), counts=counts
+    )
 
 
 @_checked_page

@@ -20,10 +20,10 @@ def glance(user: User, extract: Extract) -> dict[str, Any]:
 
 
 @register.simple_tag
-def with_quality_checks(user: User, sources: Iterable[Any]) -> list[tuple[Source, QualityCheck | None]]:
-    """Each of `selectors.sources` with the check of its newest extract, where the user may see one."""
+def with_quality_checks(user: User, sources: Iterable[Any]) -> list[tuple[Source, QualityCheck | None, bool]]:
+    """Each of `selectors.sources`, its newest extract's check if the user may see one, and whether it is locked."""
     locked = set(user.blinding_locks.values_list("source", flat=True))
     checked = [each for each in sources if each.kind_name == RecordDataset.name and each.pk not in locked]
     checks = current_checks([source.newest_extracts[0] for source in checked])
     by_source = dict(zip(checked, checks, strict=True))
-    return [(source, by_source.get(source)) for source in sources]
+    return [(source, by_source.get(source), source.pk in locked) for source in sources]

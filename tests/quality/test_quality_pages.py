@@ -70,7 +70,7 @@ def test_failing_records_name_their_reporter_and_can_be_chosen_by_it(extract, an
     assert [each["reporter"] for each in listed] == failing["hospital"].tolist()
     chosen, own = {"reporter": id_of("West")}, failing["record_id"][failing["hospital"] == "West"].tolist()
     page = pages_of(analyst).get(address("problems", extract), chosen).text
-    assert re.findall(r'(R\d+)<div class="help">West<', page) == own != []
+    assert re.findall(r'(R\d+)</a><div class="help">West<', page) == own != []
     download = api.get(address("api-problems", extract), chosen | {"file": "failing-records.csv"})
     assert pd.read_csv(BytesIO(download.getvalue()))[["source_id", "reporter"]].to_numpy().tolist() == [
         [name, "West"] for name in own
@@ -315,6 +315,10 @@ def test_a_reporter_sees_no_peers_size_and_nothing_of_a_peer_that_makes_up_most_
     assert "cannot be compared" in text
     assert "The other reporters" not in text
     assert "at the others" not in text
+    peers_break = breaks(api_of(analyst), dominated)["basis_of_diagnosis"]
+    api_of(analyst).put(address("api-break", dominated, peers_break["id"]), {"status": "queried"})
+    (query,) = api_of(analyst).get(reverse("findings:api-queries", args=[dominated.public_id])).json()["results"]
+    assert "against an unstated share at the others" in query["reasons"][0]
 
 
 def test_a_reporters_break_shows_no_peers_in_a_year_in_which_one_of_them_was_alone(admin, analyst, api_of):
@@ -352,6 +356,11 @@ def test_another_difference_in_the_same_field_is_not_explained_already(extract, 
 )
 def test_a_published_share_gives_a_bound_where_few_have_the_value_or_lack_it(count, total, text):
     assert str(PUBLISHED.percent(count, total)) == text
+
+
+@pytest.mark.parametrize(("share", "text"), [(0, "under 1%"), (0.004, "under 1%"), (0.908, "91%"), (1, "over 99%")])
+def test_the_others_share_is_published_in_whole_percent_and_never_as_none_or_all(share, text):
+    assert PUBLISHED.peers_text(share) == text
 
 
 def test_the_overview_says_what_waits_and_is_locked_for_a_studys_reviewer(extract, admin, make_user, pages_of, api_of):

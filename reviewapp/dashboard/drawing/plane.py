@@ -19,8 +19,8 @@ def draw_plane(canvas: Canvas, chart: Chart, top: float) -> None:
     _draw_vertical_axis(canvas, plot, y)
     frame.draw_horizontal_axis(canvas, plot, x)
 
-    def place(across: float, up: float) -> Point:
-        return plot.at(x.share(across), y.share(up))
+    def place(across: float | str, up: float | str) -> Point:
+        return plot.at(x.share(float(across)), y.share(float(up)))
 
     if chart.diagonal:
         canvas.line([place(end, end) for end in (0, 1)], GREY, stroke_dasharray="3 3")

@@ -138,7 +138,7 @@ RECORDS = RecordsKind(
         (_("Indicators"), "records:indicators"),
         (_("Coding breaks"), "records:breaks"),
         (_("Failing records"), "records:problems"),
-        (_("Since the delivery before"), "records:delivered"),
+        (_("Changed records"), "records:delivered"),
         (_("Reports"), "records:quality-reports"),
     ],
     delivered_route="records:delivered",

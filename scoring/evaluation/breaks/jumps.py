@@ -15,7 +15,7 @@ from scoring.evaluation.breaks.shares import angle, deviance, matters
 PERIOD_COST = 4.0
 """What a shape pays in deviance for each period of transition, and an episode for its end, since these fit anything."""
 BETTER_THAN_TREND = 2.0
-"""The deviance by which two levels must beat a line."""
+"""The deviance by which two levels must beat a line. At 4, half as many trends pass, but a sixth fewer small steps."""
 PRIOR_PERIODS = 4
 """A series' own roughness is weighed against the field's as if that had been seen in so many periods."""
 LEAST_SIDE = 20

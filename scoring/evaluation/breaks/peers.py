@@ -93,23 +93,31 @@ def _sums(rows: np.ndarray, keys: np.ndarray, height: int = 0) -> np.ndarray:
 
 def funnel(counts: np.ndarray, totals: np.ndarray, expected: np.ndarray) -> Funnel:
     """Compare the reporters with the shares that are expected of them."""
-    differences, variances = angle(counts, totals) - angle(expected, 1), chance_variance(totals)
-    # One odd reporter shifts what is expected of all others, and would widen the limits that it is held to.
-    is_smooth = totals * np.minimum(expected, 1 - expected) >= SMOOTH_COUNT
-    shift = np.median(differences[is_smooth]) if is_smooth.sum() >= LEAST_FOR_A_MEDIAN else 0.0
-    centred = differences - shift
-    others = np.argsort(centred**2 / (variances + extra_variance(centred, variances)))[:-1]
+    observed, variances = angle(counts, totals), chance_variance(totals)
+    centred = observed - _usual_angles(observed, totals, expected)
+    oddest = np.argmax(centred**2 / (variances + extra_variance(centred, variances)))
+    others = np.flatnonzero(np.arange(len(totals)) != oddest)
+    # An odd reporter shifts what is expected of the others, most of the largest, and would widen its own limits.
+    without_oddest = expected.copy()
+    without_oddest[others] -= (counts - totals * expected)[oddest] / (totals.sum() - totals[others])
+    usual = _usual_angles(observed, totals, without_oddest.clip(0, 1))
+    centred = observed - usual
     spread = extra_variance(centred[others], variances[others])
-    # What is expected of the odd one is not shifted, so only what both measures agree on counts.
-    differences = np.median([differences, centred, np.zeros_like(centred)], axis=0)
+    # Only what both measures agree on counts.
+    differences = np.median([observed - angle(expected, 1), centred, np.zeros_like(centred)], axis=0)
     # The spread is itself estimated, from those few values.
     freedom = max(len(others) - 1, 1) * (1 + variances / max(spread, 1e-9)) ** 2
     beyond_spread = -ndtri(stdtr(freedom, -np.abs(differences) / np.sqrt(variances + spread)).clip(1e-300))
     beyond_chance = np.sqrt(deviance(counts, totals, expected))
     deviation = np.minimum(beyond_spread, beyond_chance) * np.sign(differences)
-    return Funnel(
-        counts, totals, expected, differences, spread, deviation, float(np.median(angle(expected, 1)) + shift)
-    )
+    return Funnel(counts, totals, expected, differences, spread, deviation, float(np.median(usual)))
+
+
+def _usual_angles(observed: np.ndarray, totals: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """The angles of the expected shares, shifted so that the median reporter meets its own."""
+    is_smooth = totals * np.minimum(expected, 1 - expected) >= SMOOTH_COUNT
+    differences = (observed - angle(expected, 1))[is_smooth]
+    return angle(expected, 1) + (np.median(differences) if len(differences) >= LEAST_FOR_A_MEDIAN else 0.0)
 
 
 class Peers:

@@ -18,7 +18,7 @@ from reviewapp.findings.queries.selectors import Stage, stage_of
 from reviewapp.kinds.records.quality.charts import Comparison, funnel_chart, periods_chart
 from reviewapp.kinds.records.quality.decisions import are_new, break_id, decisions_on, id_of
 from reviewapp.kinds.records.quality.models import BreakDecision, QualityCheck
-from reviewapp.kinds.records.quality.publishing import EXACT, CountedOrBounded, Exact
+from reviewapp.kinds.records.quality.publishing import EXACT, PUBLISHED, UNSTATED, CountedOrBounded, Exact
 from reviewapp.web.text import render_message
 from scoring.evaluation.breaks import Break
 from scoring.messages import Message
@@ -70,7 +70,19 @@ class ShownBreak:
             figures = {"after": self.counts.percent(after, found.records), "records": self.counts.count(found.records)}
             if total := sum(point.total for point in found.points if point.label in found.usual):
                 figures["before"] = self.counts.percent(round(found.before * total), total)
+            else:
+                figures["before"] = PUBLISHED.peers_percent(found.before)
         return words.sentence(found, self._value_label, **figures)
+
+    @property
+    def message_to_reporter(self) -> Message:
+        """Its own figures are exact. Those of the others are as in its report."""
+        found = self.found
+        if found.period:
+            return self.message
+        hides_peers = Comparison.of(found.points).hides_peers_of(found.group)
+        before = PUBLISHED.peers_percent(found.before) if hides_peers else UNSTATED.message
+        return words.sentence(found, self._value_label, before=before)
 
     @property
     def sentence(self) -> str:
@@ -85,21 +97,18 @@ class ShownBreak:
     def _note(self) -> str:
         found, sentences = self.found, []
         if found.opposite:
-            text = (
-                _("Rarer in its place: %(values)s.")
-                if found.after > found.before
-                else _("Commoner in its place: %(values)s.")
+            rarer, commoner = (
+                _("These values are rarer instead: %(values)s."),
+                _("These values are commoner instead: %(values)s."),
             )
-            sentences.append(
-                text % {"values": ", ".join(_(RARE) if each == RARE else value_name(each) for each in found.opposite)}
-            )
+            values = (_(RARE) if each == RARE else value_name(each) for each in found.opposite)
+            sentences.append((rarer if found.after > found.before else commoner) % {"values": ", ".join(values)})
         if found.related:
-            text = (
-                _("These fields changed with it: %(fields)s.")
-                if found.period
-                else _("These fields differ with it: %(fields)s.")
+            changed, differ = (
+                _("These fields changed with it: %(fields)s."),
+                _("These fields differ with it: %(fields)s."),
             )
-            sentences.append(text % {"fields": ", ".join(found.related)})
+            sentences.append((changed if found.period else differ) % {"fields": ", ".join(found.related)})
         return " ".join(sentences)
 
     def exhibit(self, *, for_reporter: bool = False, with_peers: Callable[[str], bool] = bool) -> Exhibit:

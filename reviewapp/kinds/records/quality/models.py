@@ -2,13 +2,13 @@ from functools import cached_property
 
 import msgspec
 from django.db import models
+from django.utils import timezone
 
 from reviewapp.accounts.models import User
 from reviewapp.extracts.models import Extract, Source
 from reviewapp.findings.models import GeneralQuery
 from reviewapp.jobs.models import Job
 from reviewapp.kinds.records.quality.results import FORMAT, DeliveredRows, Glance
-from reviewapp.web.models import PublicModel
 from scoring.evaluation.breaks import Break
 from scoring.records.quality.tallies import IndicatorReport
 
@@ -57,7 +57,7 @@ class QualityCheck(models.Model):
         return finished.only("rules_basis", "glance_json").first()
 
 
-class BreakDecision(PublicModel):
+class BreakDecision(models.Model):
     """What an analyst has done about a break. It holds for that break in the source's other extracts too."""
 
     source = models.ForeignKey(Source, models.CASCADE, related_name="+")
@@ -70,3 +70,4 @@ class BreakDecision(PublicModel):
     note = models.TextField(blank=True, help_text="The explanation, or else the question.")
     query = models.OneToOneField(GeneralQuery, models.CASCADE, null=True, related_name="+")
     decided_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    decided_at = models.DateTimeField(default=timezone.now)

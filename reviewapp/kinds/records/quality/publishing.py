@@ -24,11 +24,14 @@ class Bounded(NamedTuple):
 
     @property
     def message(self) -> Message:
-        if self == (0, 1):
+        if self == UNSTATED:
             return Message("an unstated share")
         if self.low == 0:
             return Message("under %(share)s", share=percent(_coarse(self.high, ceil)))
         return Message("over %(share)s", share=percent(_coarse(self.low, floor)))
+
+
+UNSTATED = Bounded(0, 1)
 
 
 def _coarse(share: float, rounding: Callable[[float], int]) -> float:
@@ -70,7 +73,7 @@ class Masked(Exact):
     def share(self, count: int, total: int) -> Share | Bounded:
         few = min(SMALLEST_ROUNDED / max(rounded_down(total), 1), 1)
         if total < 2 * SMALLEST_ROUNDED:
-            return Bounded(0, 1)
+            return UNSTATED
         if count < SMALLEST_ROUNDED:
             return Bounded(0, few)
         if total - count < SMALLEST_ROUNDED:
@@ -80,10 +83,14 @@ class Masked(Exact):
     def of_peers(self, share: float) -> float:
         return round(share, 2)
 
+    def peers_percent(self, share: float) -> Message:
+        rounded = self.of_peers(share)
+        if rounded in (0, 1):
+            return (Bounded(0.99, 1) if rounded else Bounded(0, 0.01)).message
+        return percent(rounded)
+
     def peers_text(self, share: float | None) -> str:
-        if share in (0, 1):
-            return render_message((Bounded(0.99, 1) if share else Bounded(0, 0.01)).message)
-        return render_message(percent(share or 0))
+        return render_message(self.peers_percent(share or 0))
 
 
 EXACT = Exact()

@@ -77,7 +77,8 @@ def _decide(actor: User, shown: ShownBreak, status: str, note: str) -> None:
     if status == Status.QUERIED:
         if not found.group:
             raise InputError("A break of all records has no reporter to ask.")
-        query = raise_query(actor=actor, source=source, reporter=found.group, seen=shown.message, question=note)
+        seen = shown.message_to_reporter
+        query = raise_query(actor=actor, source=source, reporter=found.group, seen=seen, question=note)
     BreakDecision.objects.create(
         source=source,
         reporter_column=shown.check.glance.reporter_column,
@@ -98,7 +99,7 @@ def _explain_queried(actor: User, shown: ShownBreak, note: str) -> None:
         _reopen(actor, shown)
         _decide(actor, shown, Status.EXPLAINED, note)
     elif shown.decision:
-        explained = {"is_explained": True, "note": note, "decided_by": actor, "created_at": timezone.now()}
+        explained = {"is_explained": True, "note": note, "decided_by": actor, "decided_at": timezone.now()}
         BreakDecision.objects.filter(pk=shown.decision.pk).update(**explained)
 
 

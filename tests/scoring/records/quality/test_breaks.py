@@ -121,6 +121,13 @@ def test_a_hospital_differs_from_its_peers_only_beyond_its_mix_of_cases(seed):
     assert registry.found() == [("peers", "H7", "biopsy", "")]
 
 
+def test_a_large_hospital_does_not_hide_an_odd_one_that_makes_up_half_of_its_peers():
+    counts, totals = np.array([200.0, 100, 5, 4, 6, 5, 5]), np.array([500.0, 2_000, 100, 100, 100, 100, 100])
+    deviation = funnel(counts, totals, (counts.sum() - counts) / (totals.sum() - totals)).deviation
+    assert deviation[0] > 10
+    assert np.abs(deviation[1:]).max() < 1
+
+
 def test_a_change_in_the_mix_of_cases_is_told_by_the_site_with_what_follows_from_it():
     registry = Registry(3)
     is_breast = registry.some(np.where((registry.hospital == 0) & (registry.year >= 2015), 0.9, 0.2))

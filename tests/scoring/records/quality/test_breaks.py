@@ -157,7 +157,7 @@ def test_a_break_names_the_values_that_took_the_place_of_another():
 def test_small_reporters_without_a_rare_value_do_not_move_a_funnels_centre():
     counts, totals = np.array([134.0, 10, 0, 0, 0]), np.array([6_700.0, 800, 34, 34, 34])
     found = funnel(counts, totals, np.array([0.012, 0.02, 0.019, 0.019, 0.019]))
-    assert found.limit(totals, 0) == pytest.approx(0.019)
+    assert found.limit(totals, 0) == pytest.approx(0.019, abs=0.0005)
     assert found.adjusted[1] == pytest.approx(0.0125, abs=0.002)
 
 

@@ -1,6 +1,7 @@
 """A reason is hidden once a column that it speaks of is hidden, and only then."""
 
 import re
+from datetime import date
 
 import pytest
 
@@ -8,7 +9,10 @@ from reviewapp.review.desk.reasons import speaks_of
 from reviewapp.review.models import Item
 from reviewapp.web.text import render_message
 from scoring.messages import Message
+from scoring.records.relations import RelationDetector
+from scoring.records.relations.listing import list_relations
 from tests.pipeline import make_extract, make_worklist, simulated
+from tests.scoring.records.relations import tables
 
 SEX_M = Message("%(column)s “%(value)s”", column="sex", value="M")
 CLASH = Message("%(text)s", text=[Message("In the data, %(clash)s", clash=SEX_M)])
@@ -39,6 +43,15 @@ def test_a_detectors_reasons_speak_of_each_column_that_they_show(admin, analyst,
     shown = [(item, name) for item in items for name in re.findall(r"<\w+>", render_message(item.reason))]
     assert shown
     assert all(speaks_of(Item(reason=item.reason), {name}) for item, name in shown)
+
+
+def test_the_reason_of_a_relation_speaks_of_each_of_its_columns():
+    table = tables.with_slips(tables.records(0))
+    detector = RelationDetector(settings=tables.SETTINGS).fit(table)
+    broken = [each for each in list_relations(detector, table, date.today()) if each.reasons]
+    assert len({each.relation.form for each in broken}) == 7
+    for each in broken:
+        assert all(speaks_of(Item(reason=each.reasons[0].to_json()), {name}) for name in each.relation.columns)
 
 
 def test_a_reason_that_quotes_a_part_of_a_tnm_cell_is_hidden_with_the_cell(admin, analyst):

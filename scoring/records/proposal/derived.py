@@ -6,6 +6,7 @@ from itertools import combinations, groupby
 import numpy as np
 import pandas as pd
 
+from scoring.records.rules.condition import DAYS_IN
 from scoring.values.coded import Coded
 from scoring.values.distinct import distinct_rows
 
@@ -20,7 +21,6 @@ GLANCE = 128
 """So many pairs of records rule out most pairs of columns."""
 MOST_SUMMED = 60
 """Sums are sought among so many numbers, the best filled, since the work grows with their cube."""
-DAYS_IN = {"day": 1, "month": 30.4375, "year": 365.25}
 
 
 def as_numbers(column: Coded) -> np.ndarray:
@@ -93,7 +93,7 @@ def sums(numbers: Mapping[str, np.ndarray]) -> Iterator[tuple[str, str, str]]:
 
 
 def between_dates(numbers: Mapping[str, np.ndarray], days: Mapping[str, np.ndarray]) -> Iterator[str]:
-    """The numbers that count the days, months or years between two dates."""
+    """The numbers that count the days, weeks, months or years between two dates."""
     if not numbers:
         return
     names = list(numbers)

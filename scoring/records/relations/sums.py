@@ -5,13 +5,15 @@ from itertools import permutations
 
 import numpy as np
 
-from scoring.messages import Message, translatable
+from scoring.messages import Message
 from scoring.records.relations.chance import evidence, evidence_needed, log_odds
 from scoring.records.relations.order import MOST_EXCEPTIONS
 from scoring.records.relations.relation import Check, Relation
 from scoring.records.relations.variables import Variable, Variables
+from scoring.records.rules.condition import DAYS_IN, UNITS
 
-DAYS = {"": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
+DAYS = {"" if unit == "days" else unit: length for unit, length in DAYS_IN.items()}
+"""The unit "" leaves a difference as it is, which between dates is in days."""
 ROUNDINGS = {
     "exact": (0, 0),
     "decimal": (-0.1, 0.1),
@@ -31,13 +33,6 @@ _SLIGHT_OF_DATES = 0.8
 _SCREENED_ROWS = 48
 NONE = ""
 """In place of a column, for a number that is another in a different unit, such as an age in days and in years."""
-
-_UNITS = {
-    "": translatable("days"),
-    "weeks": translatable("weeks"),
-    "months": translatable("months"),
-    "years": translatable("years"),
-}
 
 
 class Difference(Relation, frozen=True, kw_only=True):
@@ -73,7 +68,10 @@ class Difference(Relation, frozen=True, kw_only=True):
         return Check.uniform(firmness, ~np.isnan(miss), miss > 0)
 
     def reason(self, variables: Variables, row: int, case: int) -> Message:
-        start, end = (name and f"{name} ({variables[name].value(row)})" for name in (self.start, self.end))
+        start, end = (
+            name and Message("%(column)s (%(value)s)", column=name, value=variables[name].value(row))
+            for name in (self.start, self.end)
+        )
         _, first, last = self._terms(variables, row)
         least, most = ((last - first[::-1]) / DAYS[self.unit]).round(1 if self.unit else 9).tolist()
         return Message(
@@ -106,14 +104,19 @@ class Difference(Relation, frozen=True, kw_only=True):
         names = self.result, self.start, self.end
         return [variables[name].bounds[:, variables[name].codes[row]] if name else np.zeros(2) for name in names]
 
-    def _formula(self, start: str, end: str) -> Message:
-        unit = Message(_UNITS[self.unit])
+    def _formula(self, start: str | Message, end: str | Message) -> Message:
+        """Each column's name has a place of its own, by which a reason is withheld once the column is hidden."""
+        unit = Message(UNITS[self.unit or "days"])
         if self.of_dates:
             return Message("the time in %(unit)s from %(start)s to %(end)s", unit=unit, start=start, end=end)
-        difference = f"{end} − {start}" if start and end else end or f"−{start}"
+        difference = Message("%(text)s", text=end)
+        if start:
+            difference = (
+                Message("%(end)s − %(start)s", end=end, start=start) if end else Message("−%(start)s", start=start)
+            )
         if self.unit:
             return Message("%(days)s, turned from days into %(unit)s,", days=difference, unit=unit)
-        return Message("%(text)s", text=difference)
+        return difference
 
 
 Terms = tuple[str, str, str, str]

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
+from scoring.records.conflict.columns import Trait
 from scoring.records.conflict.counting import TraitCounter, Traits
 
 USUAL_WEIGHT = 1.5
@@ -65,6 +66,7 @@ class ClashFinder:
         parts = [trait.kind in ("starts", "ends") for _, trait in self.layout.traits]
         self.costs[pooled[self.fields] & parts] = np.inf
         self.costs[self.layout.is_context[self.fields]] = np.inf
+        self.costs[[_is_mere_caption(trait, self.layout.blocks[field]) for field, trait in self.layout.traits]] = np.inf
         self.traits_of = _padded(self.layout.has_trait.tolil().rows, fill=len(self.fields))
 
     def find(self, records: np.ndarray, level: int, instead: int, pushes: np.ndarray) -> list[Clash | None]:
@@ -152,6 +154,12 @@ class ClashFinder:
         for taken in self.fields[[trait, *given]]:
             strengths[self.fields == taken] = -np.inf
         return np.append(strengths, -np.inf)
+
+
+def _is_mere_caption(trait: Trait, levels: slice) -> bool:
+    """A word that most values of a column start with, such as “Stage”, tells a reader nothing."""
+    is_word = trait.kind == "starts" and trait.text.isalpha()
+    return is_word and 2 * len(trait.levels) > levels.stop - levels.start
 
 
 def _is_usual(count: np.ndarray, among: np.ndarray, overall_share: np.ndarray) -> np.ndarray:

@@ -20,8 +20,10 @@ WORTH_A_LOOK = 4.0
 """A score of which no reason may say that nothing clashes."""
 CLASH_SHARE = 0.02
 CLASH_FACTOR = 5
-"""A value clashes if it occurs once, or in at most this share of the records counted, and any expected number that is
-given is this many times as high. Else it is unusual."""
+"""A value clashes if it occurs in at most this share of the records counted, and any expected number that is given is
+this many times as high. Else it is unusual."""
+ALONE_AMONG = 20
+"""It also clashes if it occurs once among so many."""
 TELLING_SHARE = 0.25
 """The commonest value of the records counted is worth naming from this share on."""
 CLEAR_SCORE = 6.0
@@ -61,7 +63,8 @@ class Count(NamedTuple):
     @property
     def is_stark(self) -> bool:
         is_far_below_chance = not self.expected or self.expected >= CLASH_FACTOR * self.seen
-        return self.seen <= 1 or (self.seen <= CLASH_SHARE * self.among and is_far_below_chance)
+        is_alone = self.seen <= 1 and self.among >= ALONE_AMONG
+        return is_alone or (self.seen <= CLASH_SHARE * self.among and is_far_below_chance)
 
 
 class Reasons:

@@ -64,10 +64,10 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
                 broken = _with_blame_from(learned, relations.explanations[relations.explanation_of[row]])
                 if row in failures:
                     explanation = _with_relation(failures[row], broken)
-                elif _weighted(relations.scores[row]) >= conflict.scores[row] or learned.fields[0] in broken.fields:
-                    explanation = broken
-                else:
+                elif conflict.scores[row] > _weighted(relations.scores[row]) and _blames_another(learned, broken):
                     explanation = _one_after_another(learned, broken)
+                else:
+                    explanation = broken
             explanation_of[row] = len(explanations)
             explanations.append(explanation)
         return Assessment(self._scores(data, relations.scores, conflict.scores), explanations, explanation_of)
@@ -81,6 +81,10 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
 
 def _weighted(firmness: np.ndarray) -> np.ndarray:
     return np.minimum(firmness, FIRM) + BEYOND_FIRM * np.maximum(firmness - FIRM, 0)
+
+
+def _blames_another(first: Explanation, second: Explanation) -> bool:
+    return bool(first.fields) and first.fields[0] not in second.fields
 
 
 def _with_blame_from(witness: Explanation, clash: Explanation) -> Explanation:

@@ -17,7 +17,6 @@ from scoring.records.relations.slips import Spelling
 from scoring.records.relations.sums import ROUNDINGS, Difference
 from scoring.records.relations.variables import Variable, Variables
 from scoring.records.rules.condition import MOST_TABLE_LINES, MOST_VALUES, TODAY, Condition, quantity
-from scoring.records.rules.shapes import shape
 
 FEWEST_RECORDS = 5
 """A case of fewer records is too thin to make law, and a rule outlives the extract that holds those patients."""
@@ -59,10 +58,12 @@ def _offence(relation: Relation, variables: Variables, exceptions: np.ndarray, a
 
 
 def _exemptions(relation: Relation, variables: Variables) -> Iterator[Condition]:
-    """A relation passes over the codes for unknown that it found, such as 999."""
+    """A relation passes over the codes for unknown that it found, such as 999, and over a group's own codes."""
     for name in relation.columns:
-        if unknown := variables[name].reading.unknown:
-            yield Condition(name, "is_not_one_of", unknown[:MOST_VALUES])
+        yield from _listing(name, "is_not_one_of", variables[name].reading.unknown)
+    last = variables[relation.columns[-1]]
+    own_codes = np.unique(last.codes[relation.is_excused(variables)])
+    yield from _listing(last.reading.name, "is_not_one_of", (last.values[code] for code in own_codes))
 
 
 def _of_dependence(relation: Dependence) -> Draft:
@@ -106,9 +107,8 @@ def _of_difference(relation: Difference) -> Draft:
 def _of_format(relation: Format, variable: Variable, exceptions: np.ndarray) -> Draft:
     column, right = variable.reading.name, _right_values(variable, exceptions)
     if relation.scale == "code":
-        shapes = tuple(shape(usual, any_length=relation.any_length) for usual in relation.shapes)
-        offence = Condition(column, "is_not_written_like", shapes)
-        tolerated = (value for value in right if shape(value, any_length=relation.any_length) not in shapes)
+        offence = Condition(column, "is_not_written_like", relation.shapes)
+        tolerated = (value for value in right if not relation.has_usual_shape(value))
     else:
         offence = Condition(column, "is_unreadable")
         is_number = relation.scale == "number"

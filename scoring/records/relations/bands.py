@@ -29,15 +29,17 @@ class Band(Struct, frozen=True):
     end: Cut | None
     records: int
     exceptions: int
+    only: str = ""
+    """The band's number, if the table has only one in it."""
 
     def limits(self) -> tuple[float, float]:
         """The nearest numbers that belong to other bands."""
         return float(self.start.below) if self.start else -np.inf, float(self.end.above) if self.end else np.inf
 
     def describe(self) -> Message:
+        if self.only:
+            return Message("%(value)s", value=self.only)
         if self.start and self.end:
-            if self.start.above == self.end.below:
-                return Message("%(text)s", text=self.start.above)
             return Message("from %(least)s to %(most)s", least=self.start.above, most=self.end.below)
         if self.start:
             return Message("at least %(least)s", least=self.start.above)
@@ -58,8 +60,8 @@ class Bands(Relation, frozen=True, kw_only=True):
     def describe(self) -> Message:
         largest = max(self.bands, key=lambda band: band.records)
         return Message(
-            "%(column)s fits the number in %(number)s in %(holding)s of %(records)s records. With “%(value)s” it is "
-            "%(band)s.",
+            "%(column)s fits the number in %(number)s in %(holding)s of %(records)s records. With “%(value)s”, the "
+            "number is %(band)s.",
             number=self.columns[0],
             column=self.columns[1],
             holding=self.holding,
@@ -80,8 +82,8 @@ class Bands(Relation, frozen=True, kw_only=True):
     def reason(self, variables: Variables, row: int, case: int) -> Message:
         band = self.bands[case]
         return Message(
-            "%(number)s is %(amount)s, but where %(column)s is “%(value)s”, it is %(band)s in %(holding)s of the "
-            "%(records)s records that state it.",
+            "%(number)s is %(amount)s, but where %(column)s is “%(value)s”, %(number)s is %(band)s in %(holding)s of "
+            "the %(records)s records that state it.",
             number=self.columns[0],
             amount=variables[self.columns[0]].value(row),
             column=self.columns[1],
@@ -110,16 +112,20 @@ def learn_bands(variables: Variables, columns: tuple[str, ...]) -> Bands | None:
     if spans[0][1:] == (0, shape[1]):
         return None
 
+    def written(place: int) -> str:
+        return number.value(rows[examples[place]])
+
     def cut(place: int) -> Cut | None:
-        return Cut(*(number.value(rows[examples[p]]) for p in (place - 1, place))) if 0 < place < shape[1] else None
+        return Cut(written(place - 1), written(place)) if 0 < place < shape[1] else None
+
+    def band(code: int, start: int, end: int, records: int, exceptions: int) -> Band:
+        only = written(start) if end - start == 1 else ""
+        return Band(category.values[code], cut(start), cut(end), records, exceptions, only)
 
     records = counts.sum(axis=1)[[code for code, _, _ in spans]]
     exceptions = records - [counts[code, start:end].sum() for code, start, end in spans]
     holds = np.flatnonzero(is_typical(records, exceptions, exceptions.sum() / records.sum()))
-    bands = tuple(
-        Band(category.values[spans[i][0]], cut(spans[i][1]), cut(spans[i][2]), int(records[i]), int(exceptions[i]))
-        for i in holds
-    )
+    bands = tuple(band(*spans[place], int(records[place]), int(exceptions[place])) for place in holds)
     if not bands:
         return None
     return Bands(

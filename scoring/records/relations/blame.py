@@ -60,8 +60,7 @@ def find_faults(relations: Sequence[Relation], variables: Variables) -> dict[int
     """The faults of each record that has any, by its position, the gravest first."""
     breaches = defaultdict(list)
     for relation in relations:
-        firmness, is_broken, case = relation.check(variables)
-        firmness = np.where(relation.is_excused(variables), 0, firmness)
+        firmness, is_broken, case = relation.check_with_excuses(variables)
         for row in np.flatnonzero(is_broken & (firmness >= LEAST_FIRMNESS)).tolist():
             breaches[row].append(Breach(relation, float(firmness[row]), int(case[row])))
     rows = np.array(sorted(breaches), np.intp)

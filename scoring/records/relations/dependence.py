@@ -72,7 +72,7 @@ class Dependence(Relation, frozen=True, kw_only=True):
             )
         return Message(
             "%(column)s follows from some values of %(given)s, in %(holding)s of the %(records)s records that have "
-            "them. Where %(condition)s, it is “%(usual)s”.",
+            "them. Where %(condition)s, %(column)s is “%(usual)s”.",
             given=self.columns[:-1],
             condition=self._condition(largest := max(self.cases, key=lambda case: case.records)),
             usual=largest.usual,
@@ -106,8 +106,8 @@ class Dependence(Relation, frozen=True, kw_only=True):
     def reason(self, variables: Variables, row: int, case: int) -> Message:
         found = self.cases[case]
         return Message(
-            "%(column)s is “%(value)s”, but where %(condition)s, it is “%(usual)s” in %(holding)s of the %(records)s "
-            "records that state it.",
+            "%(column)s is “%(value)s”, but where %(condition)s, %(column)s is “%(usual)s” in %(holding)s of the "
+            "%(records)s records that state it.",
             column=self.columns[-1],
             value=variables[self.columns[-1]].value(row),
             condition=self._condition(found),

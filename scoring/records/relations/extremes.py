@@ -43,12 +43,11 @@ class Range(Relation, frozen=True, kw_only=True):
         return Check.uniform(firmness, ~np.isnan(beyond), beyond > 0)
 
     def reason(self, variables: Variables, row: int, case: int) -> Message:
-        column = self.columns[0]
         return Message(
-            "%(column)s is “%(value)s”. %(relation)s",
-            column=column,
-            value=variables[column].value(row),
-            relation=self.describe(),
+            "%(column)s is “%(value)s”, but it is from %(least)s to %(most)s in %(holding)s of the %(records)s records "
+            "that state it.",
+            value=variables[self.columns[0]].value(row),
+            **self.describe().values,
         )
 
 

@@ -10,6 +10,7 @@ from scoring.records.relations.chance import log_odds
 from scoring.records.relations.order import MOST_EXCEPTIONS
 from scoring.records.relations.relation import Check, Relation
 from scoring.records.relations.variables import MISSING, Variable, Variables
+from scoring.records.rules.shapes import shape
 
 FEWEST_VALUES = 10
 """With fewer different values for each shape, a column has a list of values and no format."""
@@ -18,7 +19,7 @@ USUAL_SHARE = 0.01
 """A shape is usual if this share of the records has it, or one of its values recurs in a tenth as many."""
 _RECURRING = 4
 
-_LETTER, _DIGIT, _RUN = re.compile(r"[^\W\d_]"), re.compile(r"\d"), re.compile(r"([A9])\1+")
+_DIGIT = re.compile(r"\d")
 _BOUNDED_OR_RANGE = re.compile(r"(?:[<>≤≥]=? ?)?\d+(?:[.,]\d+)?(?:\+| ?[-–] ?\d+)?(?: \w+)?")
 _UNKNOWN = re.compile(r"[9xX./ -]+|\W+")
 
@@ -47,7 +48,7 @@ class Format(Relation, frozen=True, kw_only=True):
     def check(self, variables: Variables) -> Check:
         variable = variables[self.columns[0]]
         if self.scale == "code":
-            is_odd = np.array([_shape(value, self.any_length) not in self.shapes for value in variable.values], bool)
+            is_odd = np.array([not self.has_usual_shape(value) for value in variable.values], bool)
         else:
             is_odd = _is_unreadable(variable)
         for position in np.flatnonzero(is_odd):
@@ -55,13 +56,15 @@ class Format(Relation, frozen=True, kw_only=True):
             is_odd[position] = value not in self.usual_values and not _UNKNOWN.fullmatch(value)
         return Check.uniform(self.firmness, variable.codes != MISSING, np.append(is_odd, False)[variable.codes])
 
+    def has_usual_shape(self, value: str) -> bool:
+        return shape(value, any_length=self.any_length) in self.shapes
+
     def reason(self, variables: Variables, row: int, case: int) -> Message:
-        column = self.columns[0]
         return Message(
-            "%(column)s is “%(value)s”. %(relation)s",
-            column=column,
-            value=variables[column].value(row),
-            relation=self.describe(),
+            "%(column)s is “%(value)s”, but it is written like %(examples)s in %(holding)s records. Odd values: "
+            "%(exceptions)s.",
+            value=variables[self.columns[0]].value(row),
+            **self.describe().values,
         )
 
 
@@ -76,14 +79,14 @@ def learn_format(variables: Variables, name: str) -> Format | None:
         return None
     if variable.reading.scale == "code":
         for any_length in (False, True):
-            shapes = [_shape(value, any_length) for value in values]
+            shapes = [shape(value, any_length=any_length) for value in values]
             usual_shapes = _usual_shapes(shapes, counts, recurs)
-            if any_length or len({_RUN.sub(r"\1", shape) for shape in usual_shapes}) == len(usual_shapes):
+            if any_length or len({shape(each, any_length=True) for each in usual_shapes}) == len(usual_shapes):
                 break
         if any_length:
-            usual_shapes = [shape for shape in usual_shapes if "9" in shape]
+            usual_shapes = [each for each in usual_shapes if "9" in each]
             usual_values = [values[position] for position in np.flatnonzero(is_word & recurs)]
-        groups = [np.array([shape == usual for shape in shapes]) for usual in usual_shapes[: MOST_SHAPES + 1]]
+        groups = [np.array([each == usual for each in shapes]) for usual in usual_shapes[: MOST_SHAPES + 1]]
         if not 0 < len(groups) <= MOST_SHAPES or np.sum(groups) < FEWEST_VALUES * len(groups):
             return None
         if len(usual_values) > MOST_SHAPES:
@@ -112,18 +115,13 @@ def learn_format(variables: Variables, name: str) -> Format | None:
     )
 
 
-def _shape(value: str, any_length: bool) -> str:
-    shape = _DIGIT.sub("9", _LETTER.sub("A", value))
-    return _RUN.sub(r"\1", shape) if any_length else shape
-
-
 def _usual_shapes(shapes: list[str], counts: np.ndarray, recurs: np.ndarray) -> list[str]:
     totals = Counter[str]()
-    for shape, count in zip(shapes, counts.tolist(), strict=True):
-        totals[shape] += count
+    for each, count in zip(shapes, counts.tolist(), strict=True):
+        totals[each] += count
     recurring = {shapes[position] for position in np.flatnonzero(recurs & (counts >= USUAL_SHARE * counts.max()))}
     least = max(_RECURRING, USUAL_SHARE * counts.sum())
-    return [shape for shape, total in totals.most_common() if total >= least or shape in recurring]
+    return [each for each, total in totals.most_common() if total >= least or each in recurring]
 
 
 def _is_unreadable(variable: Variable) -> np.ndarray:

@@ -19,6 +19,7 @@ MOST_REASONS = 500
 
 class Listed(NamedTuple):
     relation: Relation
+    description: Message
     rows: np.ndarray
     """The positions of the exceptions, the firmest first."""
     firmness: float
@@ -31,12 +32,23 @@ def list_relations(detector: RelationDetector, data: pd.DataFrame, as_of: date) 
     """What a fitted detector has learned from these records, switched off or not."""
     variables = _read(detector, data)
     for relation in detector.listed_relations():
-        firmness, is_broken, case = relation.check(variables)
+        firmness, is_broken, case = relation.check_with_excuses(variables)
         rows = np.flatnonzero(is_broken)
         rows = rows[np.argsort(-firmness[rows], kind="stable")]
         reasons = [relation.reason(variables, row, int(case[row])) for row in rows[:MOST_REASONS].tolist()]
         draft = draft_rule(relation, variables, rows, as_of)
-        yield Listed(relation, rows, float(firmness[rows].max(initial=0)), reasons, draft)
+        description = _description(relation, excused=relation.exceptions - len(rows))
+        yield Listed(relation, description, rows, float(firmness[rows].max(initial=0)), reasons, draft)
+
+
+def _description(relation: Relation, *, excused: int) -> Message:
+    if not (relation.excused and excused):
+        return relation.describe()
+    return Message(
+        "%(relation)s Records with their own group’s codes, which are no exceptions: %(count)s.",
+        relation=relation.describe(),
+        count=excused,
+    )
 
 
 def _read(detector: RelationDetector, data: pd.DataFrame) -> Variables:

@@ -71,11 +71,17 @@ class Relation(Struct, frozen=True, kw_only=True, tag=str.lower, tag_field="form
         """Whether each record's value in the last column may be a code that only one group of records uses."""
         return np.zeros(len(variable.codes), bool)
 
-    def is_excused(self, variables: Variables) -> np.ndarray | bool:
+    def is_excused(self, variables: Variables) -> np.ndarray:
+        """Whether each record has one of its group's own codes."""
+        variable = variables[self.columns[-1]]
         if not self.excused:
-            return False
+            return np.zeros(len(variable.codes), bool)
         in_group = np.logical_or.reduce([variables[name].positions_in([value]) == 0 for name, value in self.excused])
-        return in_group & self.may_be_local(variables[self.columns[-1]])
+        return in_group & self.may_be_local(variable)
+
+    def check_with_excuses(self, variables: Variables) -> Check:
+        check = self.check(variables)
+        return check._replace(is_broken=check.is_broken & ~self.is_excused(variables))
 
     def reason(self, variables: Variables, row: int, case: int) -> Message:
         """Why a record is an exception, with its own values and counts that the table bears out."""

@@ -23,6 +23,7 @@ LONG_WORD = 5
 NEAR_MISS = 3.5
 """The firmness that being one slip from a common value has in itself."""
 _WORD = re.compile(r"[^\W_]+")
+_ROMAN = re.compile(r"X{0,3}(IX|IV|V?I{0,3})", re.IGNORECASE)
 _LOOKALIKES = str.maketrans("OoIl", "0011")
 
 
@@ -39,10 +40,10 @@ class Spelling(Relation, frozen=True, kw_only=True, dict=True):
     """A column's established values and long words, with their counts.
 
     A code with a digit has right neighbours (C50.3, C50.4), so only a letter for a digit that looks like it counts, and
-    only where established codes have no letter. A short word has them too where established values differ by one slip
-    (Stage IIIA, Stage IIIB), and there only a character counts that the place never has.
+    only where established codes have no letter. A short word has them too where recurring values differ by one slip
+    (Stage IIIA, Stage IIIB). There only a swap counts, or a character that the place never has.
 
-        firmness = 3.5 + log(common / rare) / 2 + log(length / 6) + log(near misses / rare values) / 2
+        firmness = 3.5 + log(common / rare) / 2 + log(length / 6) + log(near misses / values with a rare word) / 2
 
     The last term is for columns such as places, whose many rare values are near misses by chance.
     """
@@ -51,6 +52,8 @@ class Spelling(Relation, frozen=True, kw_only=True, dict=True):
     words: dict[str, int]
     alphabets: dict[int, str]
     """By the position of each such short word within a value, the characters that recur there."""
+    codes: frozenset[str]
+    """The words in which recurring values differ by one slip. Any word in capitals at their places is a code too."""
     rare: dict[str, int]
     """The records with each value or word that is a near miss."""
     share_of_rare: float = 1.0
@@ -142,10 +145,18 @@ class Spelling(Relation, frozen=True, kw_only=True, dict=True):
             return looks_alike and shape(value, any_length=False) not in self._shapes
         if len(word) >= LONG_WORD:
             return True
-        if place in self.alphabets and len(usual) >= LONG_WORD:
-            return not set(value.lower()) <= {*self.alphabets[place], *usual.lower()}
-        # Among few values, even two letters are too many for a coincidence.
-        return place not in self.alphabets and len(word) >= (2 if len(self.established) <= 3 else 3)
+        if place in self.alphabets and (word.isupper() or word in self.codes):
+            return self._is_no_code(usual, value, place)
+        # Among few values, or after two other words, even two letters are too many for a coincidence.
+        return len(word) >= (2 if len(self.established) <= 3 or (place >= 2 and word.islower()) else 3)
+
+    def _is_no_code(self, usual: str, value: str, place: int) -> bool:
+        """Whether a value that is one slip from a code is unlike the codes that its column might have besides."""
+        strange = set(value) - {*self.alphabets[place], *usual}
+        if len(usual) < LONG_WORD:
+            return len(usual) > 2 and self.alphabets[place].isupper() and any(map(str.islower, strange))
+        is_swap = sorted(usual) == sorted(value)
+        return bool(strange) or (is_swap and not _ROMAN.fullmatch(_slipped_word(value, usual)[0]))
 
 
 def learn_spelling(variables: Variables, name: str) -> Spelling | None:
@@ -158,13 +169,16 @@ def learn_spelling(variables: Variables, name: str) -> Spelling | None:
         of_words.update(dict.fromkeys(_WORD.findall(value), count))
     recurring = _unlike_commoner(counts)
     long_words = _unlike_commoner({w: n for w, n in of_words.items() if len(w) >= LONG_WORD and w.isalpha()})
+    neighbours = Neighbours(recurring)
+    codes = {_slipped_word(value, other) for value in recurring for other in neighbours.of(value)}
     spelling = Spelling(
         columns=(name,),
         records=sum(counts.values()),
         exceptions=0,
         established={value: count for value, count in recurring.items() if count >= RARER},
         words={word: count for word, count in long_words.items() if count >= RARER},
-        alphabets=_alphabets(recurring, [value for value, count in counts.items() if count > 2]),
+        alphabets=_alphabets({place for _, place in codes}, [value for value, count in counts.items() if count > 2]),
+        codes=frozenset(word for word, _ in codes),
         # A word is kept with a space after it, so that it differs from a value of that one word.
         rare=counts | {f"{word} ": count for word, count in of_words.items()},
     )
@@ -172,11 +186,12 @@ def learn_spelling(variables: Variables, name: str) -> Spelling | None:
         return None
     found = {value: correction for value in counts if (correction := spelling._correction(value))}
     misspelt = [value for value, each in found.items() if each.common >= RARER * each.rare]
+    novel = [value for value in counts if any(of_words[word] < RARER for word in _WORD.findall(value))]
     return replace(
         spelling,
         exceptions=sum(counts[value] for value in misspelt),
         rare={value if each.written == value else f"{each.written} ": each.rare for value, each in found.items()},
-        share_of_rare=(len(misspelt) + 1) / (len(counts) - len(spelling.established) + 1),
+        share_of_rare=(len(misspelt) + 1) / (len({*novel, *misspelt}) + 1),
     )
 
 
@@ -192,10 +207,8 @@ def _unlike_commoner(counts: dict[str, int]) -> dict[str, int]:
     return {text: counts[text] for text in common if not is_outnumbered(text)}
 
 
-def _alphabets(established: dict[str, int], recurring: list[str]) -> dict[int, str]:
-    neighbours = Neighbours(established)
-    places = {_slipped_word(value, other)[1] for value in established for other in neighbours.of(value)}
-    words = [_WORD.findall(value.lower()) for value in recurring]
+def _alphabets(places: set[int], recurring: list[str]) -> dict[int, str]:
+    words = [_WORD.findall(value) for value in recurring]
     return {
         place: "".join(sorted({sign for each in words for word in each[place : place + 1] for sign in word}))
         for place in sorted(places)

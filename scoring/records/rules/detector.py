@@ -100,7 +100,7 @@ class DetectorWithRules(Detector):
     settings: RecordSettings
     rules: Sequence[Rule] = ()
     switched_off: Sequence[str] = ()
-    """The keys of built-in rules."""
+    """The keys of built-in rules and of relations."""
     as_of: date | None = None
     """The day on which the records were received, after which a date is in the future. By default, that of `fit`."""
 

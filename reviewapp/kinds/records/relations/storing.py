@@ -51,7 +51,7 @@ def write_relations(extract: Extract, detector: RelationDetector) -> dict[str, s
                 "form": relation.form,
                 "columns": list(relation.columns),
                 "records": relation.records,
-                "description": _as_json(relation.describe()),
+                "description": _as_json(each.description),
                 "message": _as_json(draft.message),
                 "is_adoptable": bool(draft.conditions),
                 "start": start,

@@ -103,12 +103,12 @@ def odd_format(table, record, column, value, examples, holding, odd):
 
 
 WORDINGS = {
-    dependence: rf"(\S+) is “(.*)”, but where (.*), it is “(.*)” {COUNTS} that state it\.",
-    bands: rf"(\S+) is (\S+), but where (\S+) is “(.*)”, it is (.*) {COUNTS} that state it\.",
+    dependence: rf"(\S+) is “(.*)”, but where (.*), \1 is “(.*)” {COUNTS} that state it\.",
+    bands: rf"(\S+) is (\S+), but where (\S+) is “(.*)”, \1 is (.*) {COUNTS} that state it\.",
     order: rf"(\S+) \((\S+)\) is (?:before|less than) (\S+) \((\S+)\)\. .* {COUNTS} with both\.",
     difference: rf"(\S+) is (\S+), but (.*) is (\S+)\. They agree {COUNTS} that state them\.",
-    outside: rf"(\S+) is “(.*)”\. \S+ is from (\S+) to (\S+) {COUNTS} that state it\.",
+    outside: rf"(\S+) is “(.*)”, but it is from (\S+) to (\S+) {COUNTS} that state it\.",
     slip: r"(\S+) is “(.*)”, one slip from “(.*)”\. Records with the first: (\S+); with the second: (\S+)\.",
     slip_in_word: r"(\S+) is “(.*)”, and the word “(.*)” is one slip from “(.*)”\. .*: (\S+); with the second: (\S+)\.",
-    odd_format: r"(\S+) is “(.*)”\. \S+ is written like (.*) in (\S+) records\. Odd values: (\S+)\.",
+    odd_format: r"(\S+) is “(.*)”, but it is written like (.*) in (\S+) records\. Odd values: (\S+)\.",
 }

@@ -1,8 +1,12 @@
+from datetime import date
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from scoring.records.relations import RelationDetector
+from scoring.records.relations.listing import list_relations
+from scoring.records.rules import Rule, RuleDetector
 from scoring.records.settings import Column, RecordSettings
 from tests.scoring.records.relations.recounting import WORDINGS, check_reason
 from tests.scoring.records.relations.tables import SETTINGS, SLIPS, records, with_slips
@@ -84,3 +88,52 @@ def test_one_wrong_key_may_be_struck_throughout():
 @pytest.mark.parametrize(("other", "is_slip"), [("19", True), ("A7", False)])
 def test_a_letter_for_a_digit_is_a_slip_only_where_codes_have_none(other, is_slip):
     assert bool(with_a_column(["08"] * 90 + [other] * 50 + ["xx"] * 9 + ["O8"]).scores[-1]) == is_slip
+
+
+STAGES = ["Stage IIA", "Stage IIB", "Stage IV", "Stage NOS"]
+SIDES = ["L-Upper", "R-Upper", "Left", "Wall of bladder", "Lobe IV of liver"]
+
+
+@pytest.mark.parametrize(
+    ("usual", "rare", "is_slip"),
+    [
+        (STAGES, "Stage IAI", True),
+        (STAGES, "Stage IoIB", True),
+        (STAGES, "Stage VI", False),
+        (STAGES, "Stage IVB", False),
+        (SIDES, "Lpft", True),
+        (["KIRC", "KIRP", "SKCM"], "SKxCM", True),
+        (["KIRC", "KIRP", "SKCM"], "SKCP", False),
+        (["grade i", "grade ii", "grade iii"], "grade iiii", False),
+    ],
+)
+def test_a_short_word_is_a_code_only_where_it_looks_like_one(usual, rare, is_slip):
+    assert bool(with_a_column(usual * 40 + [rare]).scores[-1]) == is_slip
+
+
+def test_rare_combinations_of_common_words_make_a_slip_no_less_sure():
+    places = ["Rectum", "Sigmoid", "Caecum", "Flexure", "Appendix", "Junction", "Transverse"]
+    combinations = [f"{one}|{other}" for one in places for other in places if one != other]
+    plain, combined = (with_a_column(places * 50 + more + ["Rectuem"]).scores[-1] for more in ([], combinations))
+    assert plain == combined > 0
+
+
+def test_a_band_of_one_number_is_named_by_it():
+    nodes = np.random.default_rng(0).choice([0, 0, 1, 2, 5], 600)
+    table = pd.DataFrame({"nodes": nodes, "n": np.where(nodes, "N1", "N0")}).astype(str)
+    table.loc[0] = ["5", "N0"]
+    settings = RecordSettings((Column("nodes", "number"), Column("n")))
+    assert "where n is “N0”, nodes is 0 in" in str(fitted(table, settings).explain(table)[0].reason)
+
+
+def test_a_groups_own_codes_are_no_exceptions_in_the_ranking_the_list_or_the_rule():
+    table = records(0)[["code", "group"]].assign(ward="W1")
+    table.loc[100:111, ["group", "ward"]] = "own", "W2"
+    table.loc[100:111, "code"] = [f"C{number}" for number in range(12)]
+    table.loc[0, "group"] = "G0"
+    detector = fitted(table, RecordSettings(tuple(map(Column, table))))
+    (listed,) = (each for each in list_relations(detector, table, date.today()) if each.relation.excused)
+    rule = Rule("adopted", "warning", "Wrong group.", listed.draft.conditions)
+    by_rule = RuleDetector(settings=detector.settings, rules=[rule]).fit(table).anomaly_score(table)
+    assert [*np.flatnonzero(detector.anomaly_score(table))] == [*listed.rows] == [*np.flatnonzero(by_rule)] == [0]
+    assert str(listed.description).endswith("which are no exceptions: 12.")

@@ -13,8 +13,9 @@ from reviewapp.extracts.models import Extract
 from reviewapp.extracts.services import delete_extract
 from reviewapp.findings.index import Index
 from reviewapp.findings.models import Status
+from reviewapp.findings.queries.sending import download_workbooks
 from reviewapp.findings.selectors import findings_of
-from reviewapp.findings.services import reopen, set_statuses
+from reviewapp.findings.services import reopen
 from reviewapp.review.desk.alike import items_like, settle_alike
 from reviewapp.review.desk.queue import next_offer
 from reviewapp.review.desk.selectors import offer_for
@@ -118,8 +119,8 @@ class Months:
             self.said[index.source_ids([row])[0]] = []
 
     def send(self):
-        findings = findings_of(Index(self.newest))
-        set_statuses(actor=self.analyst, extract=self.newest, changes=[(each, Status.SENT) for each in findings])
+        if findings := findings_of(Index(self.newest)):
+            download_workbooks(actor=self.analyst, index=Index(self.newest)).file_to_stream.close()
         self.sent |= {each.item.pk for each in findings}
 
     def delete_an_older_extract(self):

@@ -295,9 +295,13 @@ class Kind:
         """Under all its rules that compare two items."""
         return []
 
+    def broken_rules(self, index: "StoredIndex") -> Iterable[Cause]:
+        """The rules on single items that are worth asking about, each with the items that fail it."""
+        return ()
+
     def fault_causes(self, index: "StoredIndex") -> Iterable[Cause]:
         """What items are known to break, by which findings are grouped before their values are looked at."""
-        return ()
+        return self.broken_rules(index)
 
     def keep_learned(self, run: "Run", extract: "Extract", detector: Detector) -> None:
         """Store what a ranking's detector has learned from the whole extract, for the kind's own pages."""

@@ -83,14 +83,15 @@ class Registry:
 
     def judge(self, record_id):
         suspects = self.page.locator(".fields .suspect input").evaluate_all("all => all.map(box => box.value)")
-        suspected = set(self.records.loc[record_id, suspects].items())
-        assert suspected
+        values = self.records.loc[record_id]
+        assert suspects
         assert record_id not in self.findings
-        assert not suspected <= self.cleared.get(record_id, set()), "a cleared record is asked without cause"
+        if (seen := self.cleared.get(record_id)) is not None:
+            assert any(values[name] != seen.get(name, values[name]) for name in suspects), "asked again without cause"
         if record_id in self.faulty:
             self.findings.add(record_id)
         else:
-            self.cleared[record_id] = self.cleared.get(record_id, set()) | suspected
+            self.cleared[record_id] = values.to_dict()
         people.answer(self.page, "2" if record_id in self.faulty else "1")
 
     def settle_repeated_fault_wrongly_and_change_it(self):

@@ -179,8 +179,9 @@ class Months:
         for item in asked:
             standing = self._standing(item.source_ids[0])
             assert not any(said.answer == "implausible" for said in standing)
-            clearings = [said for said in standing if said.answer == "plausible"]
-            assert not clearings or set(item.suspect_fields).difference(*(said.concerns for said in clearings))
+            now = self.records[item.source_ids[0]]
+            for cleared in (said.values for said in standing if said.answer == "plausible"):
+                assert any(now[name] != cleared.get(name, now[name]) for name in item.suspect_fields)
 
     def _verdict(self, item):
         answer = self.random.choice(["plausible", "implausible", "implausible", "unsure"])

@@ -17,7 +17,7 @@ from reviewapp.kinds.records.presenting import present_record, withheld_columns
 from reviewapp.kinds.records.relations import learning
 from reviewapp.kinds.records.rules import selectors as rules
 from reviewapp.kinds.records.rules.models import OwnRule, SwitchedOff
-from reviewapp.kinds.records.rules.patterns import fault_causes
+from reviewapp.kinds.records.rules.patterns import broken_rules, fault_causes
 from reviewapp.kinds.records.stored import record_settings
 from scoring.detector import Detector, detector_named
 from scoring.fault_patterns import Cause
@@ -106,6 +106,9 @@ class RecordsKind(Kind):
         learner = getattr(detector, "relations_", None) if isinstance(detector, CombinedDetector) else detector
         if isinstance(learner, RelationDetector):
             learning.keep(run, extract, learner)
+
+    def broken_rules(self, index: StoredIndex) -> Iterator[Cause]:
+        return broken_rules(index)
 
     def fault_causes(self, index: StoredIndex) -> Iterator[Cause]:
         return fault_causes(index)

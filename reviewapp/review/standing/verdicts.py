@@ -140,17 +140,20 @@ class StandingVerdicts:
         ]
 
     def settles(self, row: int, suspect_fields: Sequence[str]) -> bool:
-        """Whether a suspicion of these fields is answered already. A verdict that names no field is on all it saw."""
-        suspects, cleared = self.kind.concerned_fields(suspect_fields), set[str]()
+        """Whether a suspicion of these fields is answered already.
+
+        The expert saw the whole record, so a detector that merely blames other fields than before is no cause to ask
+        again. It takes a suspect field that has changed since, or that fails a rule and was not suspected then.
+        """
         decided = [verdict for verdict in self._own(row) if verdict.outcome != Outcome.UNSURE]
+        if any(verdict.outcome == Outcome.FINDING and verdict.concerns for verdict in decided):
+            return True
+        unanswered = set(self.kind.concerned_fields(suspect_fields)).difference(*(each.concerns for each in decided))
         for verdict in decided:
-            if not verdict.concerns:
-                cleared.update(set(suspects).difference(self.changed(row, verdict, suspects)))
-            elif verdict.outcome == Outcome.FINDING:
-                return True
-            else:
-                cleared.update(verdict.concerns)
-        return bool(decided) and cleared.issuperset(suspects)
+            # A verdict that names no field, such as a study's, is on all that it saw, whatever rules that fails.
+            against_rules = self._fields_against_rules[row] if unanswered and verdict.concerns else set()
+            unanswered &= against_rules.union(self.changed(row, verdict, unanswered))
+        return bool(decided) and not unanswered
 
     def changed(self, row: int, verdict: RecordVerdict, fields: Iterable[str] | None = None) -> list[str]:
         """Of these fields, by default those that the verdict concerns, the ones that now hold another value."""
@@ -207,6 +210,15 @@ class StandingVerdicts:
         rows = list(self.history)
         table = self.index.written(rows, [name])
         return dict(zip(rows, table[name].tolist(), strict=True)) if name in table else {}
+
+    @cached_property
+    def _fields_against_rules(self) -> dict[int, set[str]]:
+        """By row, the fields of the rules that each judged record fails under the source's present settings."""
+        judged, fields = list(self.history), defaultdict(set)
+        for rule in self.kind.broken_rules(StoredIndex(self.index.extract)):
+            for row in rule.rows[pd.Index(rule.rows).isin(judged)].tolist():
+                fields[row].update(rule.columns)
+        return fields
 
     @cached_property
     def _settings(self) -> dict[int, SourceSettings]:

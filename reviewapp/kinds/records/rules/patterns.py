@@ -25,12 +25,18 @@ from scoring.records.rules.families.pairs import PairRule
 from scoring.records.rules.rule import LONGEST_MESSAGE
 
 
-def fault_causes(index: StoredIndex) -> Iterator[Cause]:
-    """The rules on single records that are on and not the practice, and the learned relations that are on."""
+def broken_rules(index: StoredIndex) -> Iterator[Cause]:
+    """The rules on single records that are on and not the practice."""
     extract = index.extract
     for hits in all_hits(index, running_rules(extract)):
         if not (isinstance(hits.rule, PairRule) or is_practice(hits, extract)):
             yield Cause(hits.rule.key, hits.reason, hits.fields, hits.rows, is_rule=True)
+
+
+def fault_causes(index: StoredIndex) -> Iterator[Cause]:
+    """`broken_rules`, and the learned relations that are on."""
+    yield from broken_rules(index)
+    extract = index.extract
     if learned := learning.ready(extract):
         off = set(relation_switches(extract.source).values_list("key", flat=True))
         for each in relations_of(extract, learned):

@@ -9,7 +9,10 @@ from reviewapp.review.models import Assignment, Item, Outcome, Verdict
 
 
 def settle(item: Item, verdicts: Sequence[Verdict], kind: Kind) -> None:
-    """From the current verdicts, oldest first: the adjudicator's counts, else the unanimous one, else it is unsure."""
+    """From the current verdicts, oldest first: the adjudicator's counts, else the unanimous one, else it is unsure.
+
+    An item that was settled before keeps its time, and so overrules nothing that was said of its records since.
+    """
     deciding = [verdict for verdict in verdicts if verdict.adjudicating][-1:]
     # A verdict that 0.1.0 carried over has no expert, and gives way to one that has.
     deciding = deciding or [verdict for verdict in verdicts if verdict.expert_id] or list(verdicts)
@@ -19,7 +22,7 @@ def settle(item: Item, verdicts: Sequence[Verdict], kind: Kind) -> None:
     undecided = Outcome.UNSURE if verdicts else Outcome.UNJUDGED
     item.outcome = kind.outcome(answer, item.concealed) if answer else undecided
     item.marked = marked_in(verdicts, item.answer)
-    item.settled_at = timezone.now() if verdicts else None
+    item.settled_at = (item.settled_at or timezone.now()) if verdicts else None
 
 
 def marked_in(verdicts: Sequence[Verdict], answer: str) -> list[str]:

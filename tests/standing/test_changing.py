@@ -9,10 +9,14 @@ from django.urls import reverse
 from reviewapp.extracts.services import delete_extract
 from reviewapp.findings.index import Index
 from reviewapp.findings.selectors import findings_of
+from reviewapp.findings.services import reopen
+from reviewapp.kinds.records.rules.services import save_rule
 from reviewapp.review.desk.queue import next_offer
 from reviewapp.review.models import Review, Verdict
+from reviewapp.review.sharing.services import hand_over
 from reviewapp.review.studies.services import close_study
 from scoring.oncology.sites import USUAL_SITES
+from scoring.records.rules import Condition
 from tests.pipeline import judge, make_extract, make_study, make_worklist
 from tests.review.conftest import item_url
 from tests.review.test_proposing import first_item, staged
@@ -86,6 +90,37 @@ def test_one_item_leaves_its_bulk_answer_and_the_rest_is_withdrawn_and_asked_aga
     run_jobs()
     assert found(extract) == set(single.source_ids)
     assert {item.source_ids[0] for item in judge(expert, worklist, count=3)[1:]} == FAULTY - found(extract)
+
+
+def test_a_changed_bulk_answer_or_note_overrules_no_colleague_who_was_asked_since(
+    api, make_user, analyst, extract, worklist
+):
+    url = answer_all_alike(api, worklist, {"answer": "plausible"})
+    colleague = make_user("colleague", "expert", sites=list(USUAL_SITES))
+    hand_over(actor=analyst, extract=extract, record_ids=sorted(FAULTY), expert=colleague)
+    run_jobs()
+    judge(colleague, worklist, "implausible", count=3, fields=["stage"])
+    api.put(f"{url}verdict/", {"answer": "plausible", "note": "Seen often"})
+    assert found(extract) == FAULTY
+
+
+def test_a_changed_bulk_answer_does_not_return_to_a_record_that_was_reopened(api, analyst, extract, worklist):
+    url = answer_all_alike(api, worklist, {"answer": "plausible"})
+    member = Verdict.objects.filter(origin="bulk").first().item
+    reopen(actor=analyst, index=Index(extract), position=member.row + 1)
+    api.put(f"{url}verdict/", WRONG)
+    assert found(extract) == FAULTY - set(member.source_ids)
+
+
+def test_a_cleared_record_is_asked_again_for_a_changed_value_or_a_new_rule_and_for_nothing_else(
+    admin, analyst, expert, extract, worklist
+):
+    judge(expert, worklist, count=3)
+    later, _ = deliver(admin, extract, staged().replace({"age": {61: 16}}).assign(ward="W1"))
+    assert [Index(later).verdicts.settles(row, ["age", "sex", "ward"]) for row in range(3)] == [True, True, False]
+    conditions = [Condition("age", "is_one_of", ("60",)), Condition("sex", "is_one_of", ("F",))]
+    save_rule(actor=analyst, index=Index(later), message="Odd", severity="error", conditions=conditions)
+    assert queued(make_worklist(analyst, later, "rules")) & FAULTY == {"R1", "R2"}
 
 
 def test_all_like_this_needs_no_other_row_counts_down_and_leaves_a_colleagues_item(

@@ -50,7 +50,7 @@ def _proposed_for(item: Item, lead: Verdict) -> dict[str, str]:
 
 
 def settle_again(item_ids: Sequence[int], review: Review) -> None:
-    items = list(with_verdicts(Item.objects.filter(pk__in=item_ids).only("concealed")))
+    items = list(with_verdicts(Item.objects.filter(pk__in=item_ids).only("concealed", "settled_at")))
     for item in items:
         settle(item, item.current_verdicts, review.extract.kind)
     Item.objects.bulk_update(items, SETTLED_FIELDS)

@@ -64,4 +64,5 @@ def repeat_on_partner(verdict: Verdict, review: Review) -> None:
         verdict.batch = uuid4()
         verdict.save(update_fields=["batch"])
         repeat_verdict(verdict, [partner.pk], review)
+        Item.objects.filter(pk=partner.pk).update(settled_at=verdict.item.settled_at)
         Offer.objects.bulk_create([Offer(item=partner, expert=verdict.expert)], ignore_conflicts=True)

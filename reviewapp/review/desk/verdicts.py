@@ -56,6 +56,7 @@ def give_verdict(
     """Saying the same again changes nothing, so a request can safely be repeated.
 
     A new answer on the item that led an answer in bulk changes all of that. On any other item, it changes that alone.
+    Only a new answer or new marks, and only on this item, overrule what was said of its records since.
     """
     item, review = offer.item, offer.item.review
     kind = review.extract.kind
@@ -91,6 +92,8 @@ def give_verdict(
     if not earlier:
         _complete_assignment(expert, offer)
     verdicts.append(verdict)
+    if not (earlier and (earlier.answer, earlier.fields) == (answer, verdict.fields)) or is_reopened(item):
+        item.settled_at = timezone.now()
     settle(item, verdicts, kind)
     item.save(update_fields=SETTLED_FIELDS)
     if item.pair_rule:
@@ -99,7 +102,9 @@ def give_verdict(
         repeat_verdict(
             verdict, list(batch_of(expert, verdict).exclude(item=item).values_list("item", flat=True)), review
         )
-    if not review.blind:
+    if item.reopened:
+        refill_running_worklist(review.extract.source)
+    elif not review.blind:
         learn_from(review, verdicts=1)
     elif (earlier or item.outcome == Outcome.UNSURE) and not any(given.adjudicating for given in verdicts):
         update_dispute(item)

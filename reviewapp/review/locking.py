@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
-from reviewapp.extracts.models import Extract
+from reviewapp.extracts.models import Extract, Source
 from reviewapp.review.models import Review
 from reviewapp.web.errors import DeletedError, StateError
 
@@ -43,14 +43,18 @@ def lock_for_answer(review: Review) -> None:
         lock_open(review)
         return
     if review.is_closed:
-        lock_with_open_worklist(review)
+        lock_with_open_worklist(review.extract.source, Q(pk=review.pk))
     lock(review)
 
 
-def lock_with_open_worklist(review: Review) -> None:
-    """Before a change that the source's open worklist must follow. Either of the two may be the older."""
-    is_open_worklist = Q(extract__source=review.extract.source_id, blind=False, state=Review.State.OPEN)
-    lock_all(Review.objects.filter(Q(pk=review.pk) | is_open_worklist))
+def lock_with_open_worklist(source: Source, reviews: Q) -> None:
+    """Before a change to these reviews that the source's open worklist must follow. It may be older than they are."""
+    lock_all(Review.objects.filter(reviews | Q(extract__source=source, blind=False, state=Review.State.OPEN)))
+
+
+def lock_open_reviews() -> list[Review]:
+    """Before a change of a person's roles or sites, or an item that they are claiming just now would stay held."""
+    return lock_all(Review.objects.filter(state=Review.State.OPEN))
 
 
 def lock_all(reviews: QuerySet[AnyReview]) -> list[AnyReview]:

@@ -1,4 +1,5 @@
 from django.db import transaction
+from django.utils import timezone
 
 from reviewapp.accounts.models import Role
 from reviewapp.extracts.models import Source
@@ -7,7 +8,7 @@ from reviewapp.jobs.registry import chore, job_type
 from reviewapp.jobs.running import Run
 from reviewapp.review.desk.queue import shorten_leases
 from reviewapp.review.locking import lock_all
-from reviewapp.review.models import Review, Study, Worklist
+from reviewapp.review.models import Review, Study, Verdict, Worklist
 from reviewapp.review.studies import drawing
 from reviewapp.review.worklists import pool, refill
 
@@ -25,7 +26,11 @@ def draw_study(run: Run, study_id: int) -> None:
 def open_worklist(run: Run, worklist_id: int) -> None:
     if worklist := Worklist.objects.filter(pk=worklist_id, state=Review.State.PREPARING).first():
         pool.write_pool(run, worklist)
+        source, begun_at = worklist.extract.source, timezone.now()
         refill.refill(run, worklist)
+        # Until it opened, experts went on with the worklist before it, and so answered its first items.
+        if Verdict.objects.filter(review__extract__source=source, created_at__gte=begun_at).exists():
+            refill_running_worklist(source)
 
 
 @job_type("refill_worklist", queue=Queue.SHORT, role=Role.ANALYST)
@@ -42,6 +47,7 @@ def request_refill(worklist: Worklist) -> None:
         worklist.save(update_fields=["job", "verdicts_since_refill"])
 
 
+@transaction.atomic
 def refill_running_worklist(source: Source) -> None:
     """After verdicts were withdrawn, or given elsewhere. A refill under way may not know, so this one starts anyway."""
     for worklist in lock_all(Worklist.objects.filter(extract__source=source, state=Review.State.OPEN)):
@@ -54,13 +60,18 @@ def refill_running_worklist(source: Source) -> None:
 def start_waiting_reviews() -> None:
     """Prepare each study and worklist whose rankings are all ready."""
     for review in lock_all(Review.objects.filter(state=Review.State.PREPARING, job=None)):
-        if all(ranking.ready for ranking in review.needed_rankings):
-            queue = Queue.SHORT if review.extract.item_count <= QUICK_ITEMS else Queue.LONG
-            if review.blind:
-                review.job = draw_study.start(queue=queue, study_id=review.pk)
-            else:
-                review.job = open_worklist.start(queue=queue, worklist_id=review.pk)
-            review.save(update_fields=["job"])
+        prepare_if_ready(review)
+
+
+def prepare_if_ready(review: Review) -> None:
+    """Start its job if its rankings are all ready. The review must be locked, or made in this transaction."""
+    if all(ranking.ready for ranking in review.needed_rankings):
+        queue = Queue.SHORT if review.extract.item_count <= QUICK_ITEMS else Queue.LONG
+        if review.blind:
+            review.job = draw_study.start(queue=queue, study_id=review.pk)
+        else:
+            review.job = open_worklist.start(queue=queue, worklist_id=review.pk)
+        review.save(update_fields=["job"])
 
 
 chore(shorten_leases)

@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from contextlib import ExitStack
 from functools import partial
 from io import BytesIO
 from pathlib import Path
@@ -9,7 +10,7 @@ from threading import Event
 
 import pytest
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models.signals import pre_delete
 
 from reviewapp.accounts.models import Role, Site
@@ -18,6 +19,8 @@ from reviewapp.audit.models import AuditEntry
 from reviewapp.backup.archive import restore_backup, write_backup
 from reviewapp.extracts import services
 from reviewapp.extracts.models import Extract, Source
+from reviewapp.findings.index import Index
+from reviewapp.findings.services import reopen
 from reviewapp.jobs.models import Job, Queue
 from reviewapp.jobs.registry import JOB_TYPES, JobType
 from reviewapp.jobs.running import run_job
@@ -25,15 +28,19 @@ from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.services import start_ranking
 from reviewapp.review.desk import api
 from reviewapp.review.desk.serving import serve_desk
+from reviewapp.review.locking import lock
 from reviewapp.review.models import Assignment, Item, Review, Verdict
 from reviewapp.review.tasks import request_refill
 from reviewapp.review.worklists import refill
+from reviewapp.review.worklists.services import start_worklist
 from reviewapp.web import database
 from scoring.progress import no_progress
-from tests.pipeline import make_extract, make_study, make_worklist, simulated
+from tests.pipeline import judge, make_extract, make_study, make_worklist, simulated
 from tests.review.conftest import ALL_SITES
+from tests.review.test_proposing import staged
 from tests.running import wait_until
 from tests.together import at_once, client_of, meanwhile, worker
+from tests.working import run_jobs
 
 pytestmark = [pytest.mark.database, pytest.mark.django_db(transaction=True)]
 
@@ -210,6 +217,44 @@ def test_a_request_that_loses_its_rows_midway_is_told_of_the_deletion(manager, e
     monkeypatch.setattr(api, "offer_for", offer_then_deletion)
     response = client_of(expert).get(url)
     assert (response.status_code, "An admin has deleted" in response.json()["detail"]) == (404, True)
+
+
+def assert_locks_oldest_first(work, older, newer):
+    """While the work waits for the older review, it must not hold the newer one."""
+    with ExitStack() as waiting, transaction.atomic():
+        lock(older)
+        waiting.enter_context(meanwhile(work))
+        wait_until_blocked()
+        assert Review.objects.select_for_update(no_key=True, nowait=True).get(pk=newer.pk)
+
+
+@pytest.mark.postgresql("SQLite locks no rows")
+def test_an_import_locks_its_worklist_before_a_newer_study(manager):
+    extract = make_extract(manager, staged())
+    worklist, study = make_worklist(manager, extract, "rules"), make_study(manager, extract, [])
+    deliver = partial(make_extract, manager, staged().assign(ward="W1"), source=extract.source)
+    assert_locks_oldest_first(deliver, worklist, study)
+
+
+@pytest.mark.postgresql("SQLite locks no rows")
+def test_reopening_locks_the_worklist_before_the_review_that_keeps_a_deleted_extracts_verdicts(manager, hire):
+    extract = make_extract(manager, staged())
+    [item] = judge(*hire(1), make_worklist(manager, extract, "rules"), count=1)
+    later = make_extract(manager, staged().assign(ward="W1"), source=extract.source)
+    run_jobs()
+    services.delete_extract(actor=manager, extract=extract)
+    work = partial(reopen, actor=manager, index=Index(later), position=item.row + 1)
+    assert_locks_oldest_first(work, *Review.objects.order_by("pk"))
+
+
+@pytest.mark.postgresql("SQLite locks no rows")
+def test_starting_a_worklist_does_not_wait_for_another_sources(manager):
+    one, other = (make_extract(manager, staged().assign(ward=ward)) for ward in "AB")
+    preparing = start_worklist(actor=manager, extract=one)
+    with ExitStack() as waiting, transaction.atomic():
+        lock(preparing)
+        started = waiting.enter_context(meanwhile(partial(start_worklist, actor=manager, extract=other)))
+        assert started.result(timeout=30).extract == other
 
 
 def test_a_job_that_is_cancelled_as_it_finishes_is_done_or_leaves_nothing(manager, monkeypatch):

@@ -3,7 +3,10 @@
 import pytest
 
 from reviewapp.extracts.services import delete_extract
+from reviewapp.review.desk.queue import next_offer
+from reviewapp.review.desk.verdicts import give_verdict
 from reviewapp.review.selectors import running_worklists
+from reviewapp.review.worklists import refill
 from reviewapp.review.worklists.services import close_worklist, start_worklist
 from tests.pipeline import judge, make_extract, make_ranking, simulated
 from tests.working import run_jobs
@@ -28,7 +31,7 @@ def deliver(admin, january):
     return lambda: make_extract(admin, simulated()[0][200:], source=january.source, delivery="additions")
 
 
-def test_the_worklist_moves_on_as_it_was_and_asks_a_cleared_record_only_for_other_fields(worklist, deliver, expert):
+def test_the_worklist_moves_on_as_it_was_and_asks_no_cleared_record_again(worklist, deliver, expert):
     cleared = judge(expert, worklist, count=3)
     april = deliver()
     cleared += judge(expert, worklist, count=1)
@@ -36,10 +39,24 @@ def test_the_worklist_moves_on_as_it_was_and_asks_a_cleared_record_only_for_othe
     moved = running_worklists(april.source).get()
     assert (moved.extract, moved.is_open, len(cleared)) == (april, True, 4)
     assert (moved.ranking.detector, moved.ranking.item_count, moved.instructions) == ("fpof", 300, "Mind the stage.")
-    asked = {item.source_ids[0]: item.suspect_fields for item in moved.items.filter(assignments__done=False)}
-    again = [item for item in cleared if item.source_ids[0] in asked]
-    assert len(again) < len(cleared)
-    assert all(set(asked[item.source_ids[0]]) - set(item.suspect_fields) for item in again)
+    asked = {item.source_ids[0] for item in moved.items.filter(assignments__done=False)}
+    assert asked
+    assert asked.isdisjoint(item.source_ids[0] for item in cleared)
+
+
+def test_what_is_answered_while_the_next_worklist_opens_leaves_its_queue(worklist, deliver, expert, monkeypatch):
+    april, cleared, allotment = deliver(), [], refill.Allotment
+
+    def answer_meanwhile(verdicts):
+        if not cleared:
+            cleared.append((offer := next_offer(expert=expert, review=worklist)).item)
+            give_verdict(expert=expert, offer=offer, answer="plausible")
+        return allotment(verdicts)
+
+    monkeypatch.setattr(refill, "Allotment", answer_meanwhile)
+    run_jobs()
+    queued = running_worklists(april.source).get().items.values_list("source_ids", flat=True)
+    assert cleared[0].source_ids not in list(queued)
 
 
 def test_a_worklist_on_an_older_extract_is_refused_while_the_newer_one_runs(

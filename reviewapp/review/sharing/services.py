@@ -14,7 +14,7 @@ from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract, Source
 from reviewapp.extracts.selectors import require_unblinded
 from reviewapp.extracts.summary import MOST_FILTER_VALUES
-from reviewapp.review.locking import lock_all
+from reviewapp.review.locking import lock_all, lock_open_reviews
 from reviewapp.review.models import Handover, Outcome, Review, Route, Routing, Standing, Worklist
 from reviewapp.review.selectors import running_worklists
 from reviewapp.review.sharing.handovers import handover_keys, rows_with_keys
@@ -97,19 +97,20 @@ def take_back(*, actor: User, extract: Extract, expert: User) -> None:
 @transaction.atomic
 def share_anew(person: User) -> None:
     """After a change of roles or sites, refill each worklist in which the person has a route or a handed record."""
+    lock_open_reviews()
     handovers = Handover.objects.filter(expert=person)
     source_ids = {*handovers.values_list("source", flat=True)}
     source_ids |= {*Route.objects.filter(expert=person).values_list("source", flat=True)}
     if not (person.is_active and person.is_expert):
         handovers.delete()
-    for source in Source.objects.filter(pk__in=source_ids).order_by("pk"):
+    for source in Source.objects.filter(pk__in=source_ids):
         refill_running_worklist(source)
 
 
 @transaction.atomic
 def give_back_handed(person: User, sites: QuerySet[Site]) -> None:
     """With a site, an expert loses the records of it that were handed to them."""
-    lock_all(Review.objects.filter(state=Review.State.OPEN))
+    lock_open_reviews()
     held = Standing.objects.filter(item__assignments__reserved_for=person, item__site__in=sites)
     for worklist in Worklist.objects.filter(pk__in=held.values("item__review"), state=Review.State.OPEN):
         rows = list(held.filter(item__review=worklist).values_list("row", flat=True))

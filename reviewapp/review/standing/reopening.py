@@ -5,8 +5,8 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
-from reviewapp.review.locking import lock_all
-from reviewapp.review.models import Item, Review, Standing
+from reviewapp.review.locking import lock_with_open_worklist
+from reviewapp.review.models import Item, Standing
 from reviewapp.review.standing.verdicts import StandingVerdicts
 from reviewapp.review.tasks import refill_running_worklist
 
@@ -25,7 +25,7 @@ def reopen_record(*, actor: User, verdicts: StandingVerdicts, row: int) -> None:
     items = Item.objects.filter(Q(pk__in=leads) | Q(lead__in=leads), review__blind=False)
     record_ids = verdicts.index.source_ids([row])
     with transaction.atomic():
-        lock_all(Review.objects.filter(pk__in=items.values("review")))
+        lock_with_open_worklist(extract.source, Q(pk__in=items.values("review")))
         Standing.objects.filter(pk__in=[verdict.standing_id for verdict in given]).update(withdrawn_at=timezone.now())
         items.update(reopened=True)
         refill_running_worklist(extract.source)

@@ -2,6 +2,7 @@ import secrets
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -18,7 +19,7 @@ from reviewapp.review.models import Review, Sample, Study
 from reviewapp.review.signals import study_closed
 from reviewapp.review.studies.drawing import check_design
 from reviewapp.review.studies.team import set_reviewer
-from reviewapp.review.tasks import refill_running_worklist, start_waiting_reviews
+from reviewapp.review.tasks import prepare_if_ready, refill_running_worklist
 from reviewapp.web.errors import StateError
 from scoring.messages import InputError
 
@@ -93,7 +94,7 @@ def draw_study(
             set_reviewer(actor=actor, study=study, person=adjudicator, adjudicates=True)
         if instead_of:
             discard_study(actor=actor, study=instead_of)
-        start_waiting_reviews()
+        prepare_if_ready(study)
     study.refresh_from_db()
     return study
 
@@ -131,7 +132,7 @@ def set_instructions(*, actor: User, study: Study, instructions: str) -> None:
 
 @transaction.atomic
 def close_study(*, actor: User, study: Study) -> None:
-    lock_with_open_worklist(study)
+    lock_with_open_worklist(study.extract.source, Q(pk=study.pk))
     lock_open(study)
     study.state, study.closed_at = Review.State.CLOSED, timezone.now()
     study.save(update_fields=["state", "closed_at"])

@@ -12,7 +12,7 @@ from reviewapp.accounts.models import Site, User
 from reviewapp.audit.services import Action, has_seen_scores
 from reviewapp.extracts.models import BlindingLock, Extract, Source
 from reviewapp.extracts.overlap import sources_holding
-from reviewapp.review.locking import lock, lock_all, lock_open
+from reviewapp.review.locking import lock, lock_all, lock_open, lock_open_reviews
 from reviewapp.review.models import Assignment, Outcome, Review, Reviewer, Study, Verdict
 from reviewapp.review.settling import update_dispute
 from reviewapp.review.studies.progress import stuck_verdicts_by_item
@@ -42,7 +42,7 @@ def enrol_experts(study: Study) -> None:
 @transaction.atomic
 def follow_person(person: User) -> None:
     """After a change of roles or sites: join the open studies that now fit, or give back all items."""
-    open_reviews = _lock_open_reviews()
+    open_reviews = lock_open_reviews()
     if not (person.is_active and person.is_expert):
         _give_back(person, Assignment.objects.filter(done=False))
         return
@@ -56,13 +56,8 @@ def follow_person(person: User) -> None:
 @transaction.atomic
 def leave_sites(person: User, sites: QuerySet[Site]) -> None:
     """Give back these sites' items, also reassigned ones that are judged, which would else stay open to the person."""
-    _lock_open_reviews()
+    lock_open_reviews()
     _give_back(person, Assignment.objects.filter(site__in=sites))
-
-
-def _lock_open_reviews() -> list[Review]:
-    """Take every open review's turn, or an item that a person is claiming just now would stay held."""
-    return lock_all(Review.objects.filter(state=Review.State.OPEN))
 
 
 def _give_back(person: User, assignments: QuerySet[Assignment]) -> None:
@@ -73,8 +68,10 @@ def _give_back(person: User, assignments: QuerySet[Assignment]) -> None:
 @transaction.atomic
 def follow_extract(extract: Extract) -> None:
     """The items of a study may be imported again under another source, where their scores would give them away."""
-    studies = Study.objects.filter(extract__source__kind_name=extract.source.kind_name).select_related("extract")
-    for study in lock_all(studies.exclude(state=Review.State.CLOSED).defer("value_counts")):
+    of_kind = Q(blind=True, extract__source__kind_name=extract.source.kind_name)
+    # An import goes on to move the source's worklist, which may be older than a study.
+    reviews = Review.objects.filter(of_kind | Q(extract__source=extract.source_id)).exclude(state=Review.State.CLOSED)
+    for study in Study.objects.filter(pk__in=[review.pk for review in lock_all(reviews)]).defer("value_counts"):
         team = [reviewer.user for reviewer in study.reviewers.select_related("user")]
         _blind(study, team, sources_holding(study.extract))
 

@@ -11,7 +11,7 @@ from reviewapp.rankings.services import recommended_ranking
 from reviewapp.review.locking import lock_all
 from reviewapp.review.models import Worklist
 from reviewapp.review.selectors import later_worklist, running_worklists
-from reviewapp.review.tasks import start_waiting_reviews
+from reviewapp.review.tasks import prepare_if_ready
 from reviewapp.review.worklists.refill import close
 from reviewapp.web.errors import StateError
 from scoring.messages import InputError
@@ -51,8 +51,7 @@ def create_worklist(actor: User | None, extract: Extract, ranking: Ranking, inst
         created_by=actor,
     )
     STARTED.record(actor, worklist, source=extract.source, detector=ranking.detector)
-    start_waiting_reviews()
-    worklist.refresh_from_db()
+    prepare_if_ready(worklist)
     return worklist
 
 

@@ -96,7 +96,8 @@ def wait_until_blocked():
         return time.sleep(0.2)
     with connection.cursor() as cursor:
         waiting = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
-        return wait_until(lambda: cursor.execute(waiting).fetchone())
+        afresh = "SELECT pg_stat_clear_snapshot()"  # Within a transaction, the activity is read only once.
+        return wait_until(lambda: cursor.execute(afresh).execute(waiting).fetchone())
 
 
 def test_a_study_gets_the_planned_verdicts_while_its_experts_accounts_are_saved(manager, extract, hire):

@@ -230,6 +230,15 @@ class Dataset(ABC, Generic[SettingsT]):
         """Each item's unbinned text values, to filter and split by. Missing is ""."""
         return self.variables()
 
+    @classmethod
+    def reporter_column(cls, settings: SettingsT) -> str:
+        """The user's column that says who reported each item, such as a hospital. Empty if there is none."""
+        return ""
+
+    def reporters(self) -> pd.Series:
+        """Each item's text in the `reporter_column`, for a kind whose `attributes` lack it. No expert is shown it."""
+        raise NotImplementedError
+
     # Detectors
 
     def best_detector(self) -> str:
@@ -368,6 +377,10 @@ class ColumnsDataset(Dataset[ColumnSettingsT]):
     @classmethod
     def has_ids(cls, settings: ColumnSettingsT) -> bool:
         return "id" in settings.columns
+
+    @classmethod
+    def reporter_column(cls, settings: ColumnSettingsT) -> str:
+        return settings.columns.get("reporter", "")
 
 
 def most_left_out(left_out: int, rows: int, causes: Sequence[Message]) -> list[Message]:

@@ -17,6 +17,7 @@ from scoring.detector import Detector
 from scoring.fault_patterns import Cause
 from scoring.order import FixedOrder
 from scoring.rule_count import RuleCount
+from scoring.values import cells
 from scoring.values.codes import value_key
 
 if TYPE_CHECKING:
@@ -253,15 +254,15 @@ class Kind:
 
     def usual_reporter_column(self, settings: "SourceSettings") -> str:
         """The column that says who reported an item, unless an analyst has chosen another."""
-        return ""
+        return self.dataset_type.reporter_column(self.importer.parse(settings.values))
 
     def hidden_columns(self, settings: "SourceSettings") -> list[str]:
         """The columns that are stored, but that no expert is shown."""
-        return []
+        return [name] if (name := self.usual_reporter_column(settings)) else []
 
     def hidden_values(self, data: "ExtractData", column: str) -> pd.Series:
         """Each item's value in one of the `hidden_columns`, spelled as that of an attribute would be."""
-        raise KeyError(column)
+        return pd.Series(cells.codes(data.dataset.reporters()))
 
     def as_written(self, data: "ExtractData", attribute: str) -> pd.Series | None:
         """Each item's value of this attribute as the file has it, where `attributes` gives it in another spelling."""

@@ -188,6 +188,13 @@ class CareEventDataset(Dataset[CareSettings]):
         shown = self.facts.filter(["age", "sex", "stage", "surgery", "anchor"])
         return shown.assign(exclusion=self.cohort.exclusion, known_recurrence=recorded)
 
+    @classmethod
+    def reporter_column(cls, settings: CareSettings) -> str:
+        return settings.columns[PATIENTS_TABLE].get("reporter", "")
+
+    def reporters(self) -> pd.Series:
+        return self.cohort.written("reporter")
+
     def best_detector(self) -> str:
         outcomes = np.where(self.cohort.excluded, UNKNOWN, self.cohort.known)
         return Cart.name if can_learn(outcomes) else PublishedTree.name

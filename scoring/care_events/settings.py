@@ -53,6 +53,7 @@ ROLES = {
             "surgery": translatable("Type of primary surgery"),
             "death": translatable("Date or day of death"),
             "cause": translatable("Cause of death"),
+            "reporter": translatable("Hospital or other reporter"),
         },
         required=("id",),
         advice=_ADVICE,
@@ -62,6 +63,7 @@ ROLES = {
             ),
             **_without_outcome(
                 id=_ID,
+                reporter=headers.REPORTER,
                 age=headers.AGE,
                 sex=Headers("sex|gender|geschlecht"),
                 stage=Headers("stage|stadium", r"\b(?:stage|stadium)\b"),

@@ -27,6 +27,7 @@ ROLES = Roles(
         "age": translatable("Age"),
         "sex": translatable("Sex"),
         "race": translatable("Race or ethnicity"),
+        "reporter": translatable("Hospital or other reporter"),
         "id": translatable("Id of the row"),
     },
     required=("code", "value"),
@@ -59,6 +60,7 @@ ROLES = Roles(
         "modifier": Headers("modifiercd modifier specimen specimentype fluid material"),
         "text": Headers("tvalchar valuesourcevalue labresulttext valuetext value"),
         "operator": Headers("operatorconceptid operator comparator"),
+        "reporter": headers.REPORTER,
         "id": Headers("measurementid observationid labeventid labid resultid") | headers.ROW_ID,
     },
     by_values={

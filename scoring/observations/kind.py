@@ -194,6 +194,9 @@ class ObservationDataset(ColumnsDataset[ObservationSettings]):
     def attributes(self) -> pd.DataFrame:
         return self.frames[TEXTS].filter(SHOWN)
 
+    def reporters(self) -> pd.Series:
+        return self.frames[TEXTS]["reporter"]
+
     def detector_data(self, detector: Detector) -> pd.DataFrame:
         return self.measurements
 

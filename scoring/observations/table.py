@@ -56,7 +56,8 @@ class Observations(NamedTuple):
     @property
     def data(self) -> pd.DataFrame:
         """What the detectors take."""
-        data = self.texts.drop(columns="id", errors="ignore").assign(**self.numbers.drop(columns=ROW, errors="ignore"))
+        texts = self.texts.drop(columns=["id", "reporter"], errors="ignore")
+        data = texts.assign(**self.numbers.drop(columns=ROW, errors="ignore"))
         results = self.texts["value"].array
         seconds = np.array([second_number(text) if "/" in text else np.nan for text in results.categories], float)
         return data if np.isnan(seconds).all() else data.assign(second=seconds[results.codes])

@@ -16,7 +16,7 @@ from scoring.values.headers import NUMBERED, Headers, header_words
 from scoring.values.missing import without_markers
 from scoring.values.roles import Columns, Roles
 
-_SHARED = ("patient", "time", "age", "sex", "race", "id")
+_SHARED = ("patient", "time", "age", "sex", "race", "reporter", "id")
 WIDE_ROLES = Roles(
     {role: ROLES.labels[role] for role in _SHARED},
     required=(),

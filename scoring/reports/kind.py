@@ -92,6 +92,9 @@ class ReportDataset(ColumnsDataset[ColumnSettings]):
         variables = self.markers[["marker", "coded"]].astype("category")
         return variables.assign(characters=pd.Categorical.from_codes(bins, list(_SHORTEST_OF_LENGTH)))
 
+    def reporters(self) -> pd.Series:
+        return pd.Series(per_item(self.frames[REPORTS_TABLE]["reporter"]), dtype="str")
+
     def detector_data(self, detector: Detector) -> pd.DataFrame:
         return detector_items(self.frames[REPORTS_TABLE])
 

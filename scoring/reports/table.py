@@ -13,7 +13,7 @@ from scoring.reports.coded import coded_statuses
 from scoring.reports.joining import joined_rows
 from scoring.reports.languages import is_foreign
 from scoring.reports.statuses import MARKERS, NOT_STATED
-from scoring.values.cells import ids, noted
+from scoring.values.cells import ids, noted, texts
 from scoring.values.roles import Columns
 
 _EMPTY = translatable("Reports without text: %(count)s (lines %(lines)s).")
@@ -34,6 +34,8 @@ def parse_reports(table: Table, columns: Columns) -> tuple[pd.DataFrame, list[Me
     reports, first_rows = joined_rows(reports.assign(**coded), table, columns)
     if len(reports) < len(frame):
         notes.append(Message("Rows with one id are joined. Reports: %(count)s.", count=len(reports)))
+    if "reporter" in columns:
+        reports["reporter"] = texts(frame[columns["reporter"]]).take(first_rows)
     reports.insert(2, "key", hash_texts(reports["text"]))
     lines = table.lines[first_rows]
     return reports, [*notes, *_language_notes(reports["text"], lines), *_notes(reports, lines)]

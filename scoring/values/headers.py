@@ -45,6 +45,11 @@ PATIENT = Headers(
     f"patientid {_PERSON}{NUMBERED} {_PERSON}(?:barcode|code|pseudonym)? pid|mrn|uniquepid|pseudonym",
     rf"\b{_PERSON}\b.*\b(?:{NUMBERED}|barcode|pseudonym)$",
 )
+REPORTER = Headers(
+    "(?:reporting|sending|treating)?(?:hospital|clinic|facility|institution|cent(?:re|er)|laboratory|caresite|reporter)"
+    f"(?:{NUMBERED}|name|code)? "
+    f"(?:meldende[rs]?)?(?:krankenhaus|klinik(?:um)?|einrichtung|zentrum|melder|einsender)(?:{NUMBERED}|name)?"
+)
 ROW_ID = Headers("(?:row|record|entry|item|event|line|lfd)?(?:id|uuid|nr|no)")
 TIME = Headers(
     "charttime datetime timestamp date datum time zeit zeitpunkt",

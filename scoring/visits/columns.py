@@ -67,6 +67,7 @@ ROLES = Roles(
         "age": translatable("Age"),
         "birth": translatable("Date of birth"),
         "source_code": translatable("ICD or ATC code behind a local code"),
+        "reporter": translatable("Hospital or other reporter"),
         "id": translatable("Id of the row"),
     },
     required=("visit", "type", "code"),
@@ -75,6 +76,7 @@ ROLES = Roles(
     ),
     headers={
         "id": headers.ROW_ID,
+        "reporter": headers.REPORTER,
         "birth": Headers("dob|born|gebdat(?:um)?", r"\bbirth|geburt"),
         "age": headers.AGE,
         "sex": Headers("sex|gender|geschlecht", r"\b(?:sex|gender|geschlecht)\b"),

@@ -148,6 +148,9 @@ class VisitDataset(ColumnsDataset[ColumnSettings]):
         history = pd.Categorical.from_codes(is_later, ["first visit", "later visit"])
         return pd.DataFrame(variables).assign(history=history)
 
+    def reporters(self) -> pd.Series:
+        return self.visits.column("reporter")
+
     def detector_data(self, detector: Detector) -> Visits:
         return self.visits
 

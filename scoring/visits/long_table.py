@@ -38,6 +38,8 @@ def long_rows(table: Table, columns: Columns) -> tuple[pd.DataFrame, list[Messag
     births[~(cells.read_each(given["birth"], are_dates) & cells.read_each(given["time"], are_dates))] = np.nan
     ages = cells.results(given["age"], columns.get("age", ""), table)[0]
     rows["age"] = np.where(np.isnan(ages), ages_between(births, rows["day"].to_numpy()), ages)
+    if "reporter" in columns:
+        rows["reporter"] = cells.texts(given["reporter"])
     losses = Losses(table, columns)
     notes = [*cells.noted(cells.UNREAD_TIMES, table.lines[no_time]), *losses.notes()]
     return with_one_label(_extreme_labs(with_one_person(_with_patients(rows[losses.kept])))), notes

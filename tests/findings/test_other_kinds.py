@@ -3,10 +3,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from reviewapp.extracts.services import import_file
 from reviewapp.findings.comparison import compare_with_previous
 from reviewapp.findings.index import Index
 from tests.access.registry import OTHER_KINDS
-from tests.findings.workbooks import filled_in, rows_in
+from tests.findings.workbooks import filled_in, rows_in, unpacked
+from tests.kinds.samples import ID_COLUMNS, sample_tables, write_sample
 from tests.pipeline import judge, make_extract, make_worklist
 
 
@@ -42,3 +44,27 @@ def test_each_kinds_workbook_names_the_record_and_comes_back(
     back = SimpleUploadedFile("back.xlsx", filled_in(book, {row["Record id"]: ["Corrected"]}))
     taken = api.post(reverse("findings:api-status-file", args=[extract.public_id]), {"file": back}, format="multipart")
     assert taken.json()["changed"] == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "detector", "answer"),
+    [
+        ("observations", "robust", "implausible"),
+        ("visits", "cooccurrence", "implausible"),
+        ("care-events", "published", "recurrence"),
+        ("reports", "patterns", "equivocal"),
+    ],
+)
+def test_each_kinds_queries_go_to_the_hospital_that_no_expert_sees(
+    kind, detector, answer, admin, analyst, expert, api, tmp_path
+):
+    first, *others = sample_tables(kind)
+    hospitals = pd.Series(["North", "South", "north"], dtype="str").take(first.index % 3).array
+    first = first.assign(Hospital=hospitals).drop(columns="recurrence", errors="ignore")
+    extract = import_file(actor=admin, path=write_sample(kind, tmp_path, [first, *others]), name=kind, kind=kind)
+    items = judge(expert, make_worklist(analyst, extract, detector), answer, count=9)
+    assert "orth" not in str([item.shown for item in items])
+    books = unpacked(api.post(reverse("findings:api-workbooks", args=[extract.public_id])).getvalue())
+    sent = {row["Record id"].split("/")[0]: name.casefold() for name, book in books.items() for row in rows_in(book)}
+    expected = "queries-" + first.set_index(first[ID_COLUMNS[kind]].astype("str"))["Hospital"].str.lower() + ".xlsx"
+    assert (len(books), sent) == (2, expected[list(sent)].to_dict())

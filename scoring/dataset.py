@@ -13,6 +13,8 @@ import pandas as pd
 
 from scoring.delivery import Frames, Merged, Naming, merge
 from scoring.detector import Detector, detector_named
+from scoring.learning import Learner
+from scoring.learning.traits import Traits, learner_of_traits
 from scoring.messages import InputError, Message, translatable
 from scoring.omop import Cdm, Export, read_export
 from scoring.oncology.sites import PAPER_SITES, Sites
@@ -276,7 +278,25 @@ class Dataset(ABC, Generic[SettingsT]):
         """The answers that the files themselves hold, for a detector that is fitted on them and scores others."""
         return None
 
+    # Worklists
+
+    def traits(self, pool: pd.DataFrame) -> Traits:
+        """Along what a verdict carries from one item of the `learner`'s pool to others, besides their cause."""
+        return Traits(self.variables().iloc[pool["row"]])
+
+    def learner(self, pool: pd.DataFrame, seed: int) -> Learner:
+        """Build what reorders a worklist as verdicts arrive.
+
+        The pool has a ranking's first items: each one's `row`, `score`, suspect `fields` and the number of its `cause`.
+        """
+        keys = self.items["fingerprint"].to_numpy()[pool["row"]]
+        return learner_of_traits(self.traits(pool), pool["score"].to_numpy(), pool["cause"].to_numpy(), keys, seed)
+
     # Output
+
+    def item_names(self, *, by_id: bool) -> pd.DataFrame:
+        """The columns of a ranked table that tell its items apart, with or without a chosen id column."""
+        return pd.DataFrame({"id": self.items["source_id"] if by_id else np.arange(1, len(self.items) + 1)})
 
     def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
         """Add the kind's own `output` columns to the results, which have a row for each item, in the items' order.

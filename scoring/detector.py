@@ -13,6 +13,7 @@ import pandas as pd
 
 from scoring.messages import InputError, Message
 from scoring.progress import Progress, no_progress
+from scoring.variety import Variety
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,7 @@ class Explanation:
     proposed: tuple[tuple[str, str], ...] = ()
     """Suspect columns with the value that would fit, where one is clear."""
     cause: str = ""
-    """What the items of one systematic fault share, if that is not their first suspect column."""
+    """What the items of one systematic fault share. It is only compared, never shown."""
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.fields, self.reason))
@@ -89,8 +90,8 @@ class Detector(ABC):
     """Whether `fit` uses `labels`: each item's answer code where one is known, else ""."""
     quick: ClassVar[bool] = False
     """Whether it takes only seconds for tens of thousands of items, whatever its parameters."""
-    names_causes: ClassVar[bool] = False
-    """Whether its explanations tell systematic faults apart, so that a `Ranker` can vary the first places."""
+    variety: ClassVar[Variety | None] = None
+    """Set if its explanations name each systematic fault's `cause`, so that a `Ranker` can vary the first places."""
     takes: ClassVar[str] = ""
     """The form of its data, where its kind offers several."""
 

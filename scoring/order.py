@@ -1,31 +1,9 @@
 """Turns scores into an order that owes nothing to the order of the file."""
 
-from dataclasses import dataclass
-from typing import ClassVar, Self
-
 import numpy as np
 import pandas as pd
 
 from scoring.hashing import hash_texts, scramble
-
-
-@dataclass(frozen=True)
-class FixedOrder:
-    """Stands in for a learner where verdicts teach nothing."""
-
-    stored_format: ClassVar[str] = "fixed-1"
-
-    scores: np.ndarray
-
-    def to_arrays(self) -> dict[str, np.ndarray]:
-        return {"scores": self.scores}
-
-    @classmethod
-    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> Self:
-        return cls(arrays["scores"])
-
-    def priorities(self, labels: pd.DataFrame) -> np.ndarray:
-        return self.scores
 
 
 def seeded_hash(keys: np.ndarray, seed: int) -> np.ndarray:

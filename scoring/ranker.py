@@ -1,6 +1,6 @@
 """Takes a data set and a detector to scores, reasons and an order, for the command, a job and a replay alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,6 @@ from scoring.detector import Assessment, Detector, Explanation
 from scoring.order import most_suspicious_first
 from scoring.partners import Partners
 from scoring.progress import Progress, no_progress
-from scoring.variety import with_varied_start
 
 SCORED_AT_ONCE = 200_000
 EXPLAINED_AT_ONCE = 20_000
@@ -65,15 +64,29 @@ class Ranker:
 
     def varied(self, scores: np.ndarray, partners: Partners) -> np.ndarray:
         """All items' scores, which these partners have raised, changed so that no one cause fills the first places."""
+        if not (variety := self.detector.variety):
+            return scores
 
         def causes_of(positions: np.ndarray) -> list[str]:
-            causes = [each.cause or "".join(each.fields[:1]) for each in self.explanations(positions)]
+            causes = [
+                each.cause if variety.narrow else each.cause or "".join(each.fields[:1])
+                for each in self.explanations(positions)
+            ]
             places, paired = partners.among(self.rows[positions])
             for place, rule, weight in zip(places.tolist(), paired["rule"], paired["weight"], strict=True):
                 causes[place] = rule if weight >= scores[positions[place]] else causes[place]
             return causes
 
-        return with_varied_start(scores, self.order(scores), causes_of) if self.detector.names_causes else scores
+        notable = np.flatnonzero(scores >= variety.notable)
+        order = most_suspicious_first(scores[notable], self._tie_keys[notable], self.detector.random_state)
+        return variety.varied(scores, notable[order], causes_of)
+
+    def cause_numbers(self, scores: np.ndarray, explanations: Sequence[Explanation]) -> np.ndarray:
+        """For each of these items, a number that it shares with those that one answer may settle with it, or 0."""
+        if not ((variety := self.detector.variety) and variety.narrow):
+            return np.zeros(len(scores), np.int32)
+        causes = pd.Series([each.cause or None for each in explanations], dtype=object)
+        return pd.factorize(causes.where(scores >= variety.notable))[0].astype(np.int32) + 1
 
     def own_scores(self, progress: Progress = no_progress) -> np.ndarray:
         """The detector's scores, which no partner has raised."""
@@ -94,13 +107,17 @@ class Ranker:
 
     def order(self, scores: np.ndarray) -> np.ndarray:
         """The positions, most suspicious first."""
-        return most_suspicious_first(scores, self.dataset.tie_keys()[self.rows], self.detector.random_state)
+        return most_suspicious_first(scores, self._tie_keys, self.detector.random_state)
 
     def own_ranks(self, own_scores: np.ndarray) -> np.ndarray:
         """Each item's rank where no partner is shown. One that has a partner and no score of its own is passed over."""
         has_partner = np.isin(self.rows, self.partners.table.index)
         varied = self.varied(own_scores, Partners.none())
         return self.order(np.where(has_partner & (own_scores <= 0), -np.inf, varied)).argsort() + 1
+
+    @cached_property
+    def _tie_keys(self) -> np.ndarray:
+        return self.dataset.tie_keys()[self.rows]
 
     @property
     def _groups(self) -> np.ndarray:

@@ -2,57 +2,71 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-FIRST_PLACES = 100
-FEWEST_PLACES = 33
-"""A cause that would take n of the first hundred places keeps 100 − n, and at least a third. So half is never cut."""
-NOTABLE = 2.5
-"""No item gives way to one with a lower score, which is half of a rule's warning."""
 _FURTHER = 8
 """Finding causes is slow, so they are found for a few items first, and then for so many times more."""
 
 
-def with_varied_start(
-    scores: np.ndarray, order: np.ndarray, causes_of: Callable[[np.ndarray], Sequence[str]]
-) -> np.ndarray:
-    """The scores, with those of a varied first hundred raised by one amount, to just above the items that give way.
+@dataclass(frozen=True, kw_only=True)
+class Variety:
+    """How a detector's causes share the first `places`.
 
-    `order` has the positions by falling score, and `causes_of` takes some of them.
+    A cause that would take more than `most` of them loses two for each one too many, but keeps the `fewest`.
     """
-    notable = order[: np.count_nonzero(scores >= NOTABLE)]
-    causes: list[str] = []
-    first: list[int] = []
-    while len(first) < FIRST_PLACES and len(causes) < len(notable):
-        causes += causes_of(notable[len(causes) : max(FIRST_PLACES, _FURTHER * len(causes))])
-        first = _first_places(causes)
-    if not (passed_over := np.setdiff1d(np.arange(max(first, default=0)), first)).size:
-        return scores
-    raised = scores.copy()
-    raised[order[first]] += np.floor(scores[order[passed_over[0]]] - scores[order[first[-1]]]) + 1
-    return raised
 
+    notable: float
+    """An item with a lower score belongs to no cause, and none gives way to it."""
+    places: int = 30
+    most: int = 10
+    fewest: int = 3
+    step: float = 0.01
+    """The first places' scores rise by a multiple of this."""
+    narrow: bool = True
+    """Whether one answer may settle all items of a cause. If not, a suspect column is a cause too."""
 
-def _first_places(causes: Sequence[str]) -> list[int]:
-    """Cut the causes that take more than half of the places, one after another, since each cut lets others in."""
-    quotas: dict[str, int] = {}
-    while True:
-        first = _within_quotas(causes, quotas)
-        taken = Counter(causes[place] for place in first)
-        cause, count = max(taken.items(), key=lambda each: each[1])
-        if count <= FIRST_PLACES / 2:
-            return first
-        quotas[cause] = max(FIRST_PLACES - count, FEWEST_PLACES)
+    def varied(
+        self, scores: np.ndarray, order: np.ndarray, causes_of: Callable[[np.ndarray], Sequence[str]]
+    ) -> np.ndarray:
+        """The scores, with those of the varied first places raised by one amount, above the items that give way.
 
+        `order` has the positions, or only the notable ones, by falling score.
+        `causes_of` takes some of them, and gives "" for one without a cause.
+        """
+        notable = order[: np.count_nonzero(scores >= self.notable)]
+        causes: list[str] = []
+        first: list[int] = []
+        while len(first) < self.places and len(causes) < len(notable):
+            causes += causes_of(notable[len(causes) : max(self.places, _FURTHER * len(causes))])
+            first = self._first_places(causes)
+        if not (passed_over := np.setdiff1d(np.arange(max(first, default=0)), first)).size:
+            return scores
+        raised = scores.copy()
+        gap = scores[order[passed_over[0]]] - scores[order[first[-1]]]
+        # The margin keeps a gap of just one step from ending in a tie.
+        raised[order[first]] += (np.floor(gap / self.step + 1e-6) + 1) * self.step
+        return raised
 
-def _within_quotas(causes: Sequence[str], quotas: dict[str, int]) -> list[int]:
-    first: list[int] = []
-    taken = Counter[str]()
-    for place, cause in enumerate(causes):
-        if taken[cause] < quotas.get(cause, FIRST_PLACES):
-            taken[cause] += 1
-            first.append(place)
-            if len(first) == FIRST_PLACES:
-                break
-    return first
+    def _first_places(self, causes: Sequence[str]) -> list[int]:
+        """Cut the causes that take too many places, one after another, since each cut lets others in."""
+        quotas: dict[str, int] = {}
+        while True:
+            first = self._within_quotas(causes, quotas)
+            taken = Counter(causes[place] for place in first if causes[place])
+            cause, count = max(taken.items(), key=lambda each: each[1], default=("", 0))
+            if count <= self.most:
+                return first
+            quotas[cause] = max(2 * self.most - count, self.fewest)
+
+    def _within_quotas(self, causes: Sequence[str], quotas: dict[str, int]) -> list[int]:
+        first: list[int] = []
+        taken = Counter[str]()
+        for place, cause in enumerate(causes):
+            if taken[cause] < quotas.get(cause, self.places):
+                taken[cause] += 1
+                first.append(place)
+                if len(first) == self.places:
+                    break
+        return first

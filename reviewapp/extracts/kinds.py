@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, NotRequired, Protocol, Self, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NotRequired, TypedDict, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,6 @@ from reviewapp.extracts.importer import Importer
 from scoring.dataset import Dataset
 from scoring.detector import Detector
 from scoring.fault_patterns import Cause
-from scoring.order import FixedOrder
 from scoring.rule_count import RuleCount
 from scoring.values import cells
 from scoring.values.codes import value_key
@@ -102,21 +101,6 @@ class Prepared(NamedTuple):
     """For a kind that has rules, how many of them the detector runs."""
 
 
-class Learner(Protocol):
-    """What puts a worklist's items in order. It is made once for the worklist, and stored as arrays."""
-
-    stored_format: ClassVar[str]
-    """Changed whenever the arrays change their shape or meaning. Stored learners are then built again."""
-
-    def to_arrays(self) -> dict[str, np.ndarray]: ...
-
-    @classmethod
-    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> Self: ...
-
-    def priorities(self, labels: pd.DataFrame) -> np.ndarray:
-        """Higher is asked sooner. The labels have `position` in the pool, `finding`, and the marked `fields`."""
-
-
 @dataclass(frozen=True)
 class Preset:
     """A published study design: its detectors with their parameters, and the size of each sample."""
@@ -150,8 +134,6 @@ class Kind:
     shows_rows_alone: bool = False
     """Whether `show` reads only the rows that it is given. If not, each ranking stores what its pages show."""
     importer_type: type[Importer] = Importer
-    learner_type: type[Learner] = FixedOrder
-    """The class of what `learner` returns."""
     presets: Mapping[str, Preset] = field(default_factory=dict)
     detail_fields: Mapping[str, forms.Field] = field(default_factory=dict)
     """What else an expert records with a verdict, such as a date."""
@@ -277,6 +259,10 @@ class Kind:
         """Label and group what is shown, in the reader's language. It reads no file."""
         return [Presented(**entry, label="", missing=entry["value"] == "", group="") for entry in shown]
 
+    def gist(self, values: Mapping[str, Any], reason: str) -> list[str]:
+        """The lines that an expert needs, beyond the `listable` of its shown values, to judge an item in bulk."""
+        return []
+
     def withheld(self, settings: "SourceSettings") -> set[str]:
         """The fields that these settings show, but an admin has hidden since. `present` leaves them out."""
         return set()
@@ -310,10 +296,6 @@ class Kind:
     def with_results(self, scores: pd.DataFrame, detector: Detector, data: "ExtractData") -> pd.DataFrame:
         """A ranking's scores as they are stored. A kind may add columns, and the fitted model as JSON in `attrs`."""
         return scores
-
-    def learner(self, data: "ExtractData", pool: pd.DataFrame, seed: int) -> Learner:
-        """What orders a worklist. The pool has the stored columns of its ranking's first items."""
-        return FixedOrder(pool["score"].to_numpy())
 
 
 def register(kind: Kind) -> None:

@@ -25,7 +25,7 @@ class ExtractRanker(Ranker):
         super().__init__(self.data.dataset, detector, rows)
 
     def table(self, own_scores: np.ndarray, progress: Progress) -> pd.DataFrame:
-        """The items in rank order. Only the first `STORED_ROWS` have `fields`, a `reason` and `proposed`.
+        """The items in rank order. Only the first `STORED_ROWS` have `fields`, `reason`, `proposed` and a `cause`.
 
         If any item has a partner, each also has the `own_score` and `own_rank` that it would have without one.
         """
@@ -36,6 +36,8 @@ class ExtractRanker(Ranker):
         explanations = self.partners.assessment(self.rows[listed], own).item_explanations()
         table = self.data.items[["source_id", "site"]].iloc[rows].reset_index(drop=True)
         table = table.assign(row=rows, score=scores[order]).join(stored_form(explanations))
+        causes = self.cause_numbers(own.scores, own.item_explanations())
+        table["cause"] = np.pad(causes, (0, len(table) - len(causes)))
         if not len(self.partners.among(rows)[0]):
             return table
         table = table.assign(own_score=own_scores[order], own_rank=self.own_ranks(own_scores)[order])

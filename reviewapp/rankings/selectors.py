@@ -65,7 +65,9 @@ def read_explained(ranking: Ranking) -> pd.DataFrame:
     require_ready(ranking)
     has_reason = read_table(ranking.scores_path, ["reason"])["reason"].notna().to_numpy()
     positions = np.union1d(np.arange(ranking.listed_count), np.flatnonzero(has_reason))
-    return _completed(ranking, read_rows(ranking.scores_path, positions).reset_index(drop=True))
+    explained = _completed(ranking, read_rows(ranking.scores_path, positions).reset_index(drop=True))
+    # The rankings of 0.1.0 name no causes.
+    return explained.assign(cause=explained.get("cause", 0))
 
 
 def without_partners(explained: pd.DataFrame) -> pd.DataFrame:

@@ -15,6 +15,7 @@ from scoring.care_events.tree import Step, Tree, Tuned
 from scoring.care_events.validity import Counts
 from scoring.detector import Assessment, Explanation, OnePassDetector, parameter
 from scoring.messages import Message, translatable
+from scoring.variety import Variety
 
 RECURRENCE = "recurrence"
 NO_RECURRENCE = "no_recurrence"
@@ -40,9 +41,9 @@ _OPENINGS = {
     EXCLUDED: translatable("Excluded from the cohort."),
 }
 # Routine imaging says little, so it does not order the patients of one leaf.
-_SIGNS = [name for name in LEARNED_FROM if not INDICATORS[name].is_count and INDICATORS[name].event != "imaging"]
+SIGNS = [name for name in LEARNED_FROM if not INDICATORS[name].is_count and INDICATORS[name].event != "imaging"]
 _RISK_WEIGHT = 0.98
-_SIGN_WEIGHT = 0.02 / len(_SIGNS)
+_SIGN_WEIGHT = 0.02 / len(SIGNS)
 """Signs of recurrence weigh little, since they only order the patients of one leaf. A metastasis counts as all."""
 
 
@@ -82,6 +83,8 @@ class TreeDetector(OnePassDetector):
     routinely collected administrative data”. The paper only flags; the score orders its answers for review.
     """
 
+    variety = Variety(notable=0.5)
+    """The flagged patients who show the same signs have one cause."""
     counts_sentence: ClassVar[str]
     recorded_last: bool = parameter(True, translatable("Rank recurrences that are already recorded last"))
     """A recorded recurrence can be no finding, so it scores 0 and takes no expert's time."""
@@ -124,8 +127,8 @@ class TreeDetector(OnePassDetector):
             for code in np.unique(variant[rows]).tolist():
                 explanation_of[rows[variant[rows] == code]] = len(explanations)
                 explanations.append(self._explanation(leaf, path, status.categories[code // 2], bool(code % 2)))
-        signs = sum(data[name].notna().to_numpy() for name in _SIGNS)
-        signs = np.where(data["metastasis_180"].notna(), len(_SIGNS), signs)
+        signs = sum(data[name].notna().to_numpy() for name in SIGNS)
+        signs = np.where(data["metastasis_180"].notna(), len(SIGNS), signs)
         settled = (status == EXCLUDED) | (self.recorded_last & (data["known"].to_numpy() == 1))
         score = np.where(settled, 0, (flagged + _RISK_WEIGHT * votes.risk + _SIGN_WEIGHT * signs) / 2)
         return pd.DataFrame(
@@ -155,7 +158,8 @@ class TreeDetector(OnePassDetector):
         if disputed:
             sentences.insert(0, Message("The high-sensitivity and high-PPV trees disagree: read the chart."))
             fields.append(DISPUTED)
-        return Explanation(tuple(fields), Message("%(text)s", text=sentences))
+        cause = " ".join(sorted(step.indicator for step in path if step.met))
+        return Explanation(tuple(fields), Message("%(text)s", text=sentences), cause=cause)
 
 
 def validity_of(flags: Mapping[str, np.ndarray], recurred: np.ndarray) -> dict[str, Counts]:
@@ -171,6 +175,6 @@ def _recurrence_day(data: pd.DataFrame, day: np.ndarray) -> np.ndarray:
 
     A death is only an upper bound, and treatment follows a biopsy.
     """
-    signs = [data[name].to_numpy() for name in _SIGNS if INDICATORS[name].window >= 365]
+    signs = [data[name].to_numpy() for name in SIGNS if INDICATORS[name].window >= 365]
     earlier = reduce(np.fmin, (np.where(sign < day - 365, np.nan, sign) for sign in signs), day)
     return np.where(np.isnan(day), np.nan, earlier)

@@ -15,7 +15,7 @@ from scoring.care_events.arranging import arranged
 from scoring.care_events.cart import Cart, can_learn
 from scoring.care_events.cells import UNKNOWN, iso_dates
 from scoring.care_events.cohort import Cohort
-from scoring.care_events.detector import EXCLUDED, RECORDED, RECURRENCE, TreeDetector
+from scoring.care_events.detector import DISPUTED, EXCLUDED, RECORDED, RECURRENCE, SIGNS, TreeDetector
 from scoring.care_events.indicators import indicator_table
 from scoring.care_events.items import facts, patient_fingerprints
 from scoring.care_events.published import PublishedTree
@@ -23,6 +23,7 @@ from scoring.care_events.settings import EVENTS_TABLE, PATIENTS_TABLE, ROLES, Ca
 from scoring.dataset import OTHER_COLUMNS, Choices, Dataset, Tables, require_same_columns
 from scoring.delivery import Frames, Merged, Naming, merge
 from scoring.detector import Detector, with_plugins
+from scoring.learning.traits import Traits
 from scoring.messages import Message, translatable
 from scoring.omop import Cdm
 from scoring.oncology.sites import breast_site
@@ -201,6 +202,16 @@ class CareEventDataset(Dataset[CareSettings]):
 
     def detector_data(self, detector: Detector) -> pd.DataFrame:
         return self.indicators
+
+    def traits(self, pool: pd.DataFrame) -> Traits:
+        """The charts that the combined method needs come first."""
+        rows = pool["row"].to_numpy()
+        signs = self.indicators[SIGNS].iloc[rows].notna()
+        table = signs.where(signs).assign(stage=self.cohort.stage[rows], recorded=self.cohort.known[rows] == 1)
+        return Traits(table, np.array([DISPUTED in fields for fields in pool["fields"]], bool))
+
+    def item_names(self, *, by_id: bool) -> pd.DataFrame:
+        return pd.DataFrame({"id": self.cohort.written("id").array})
 
     def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
         results = results.assign(id=self.cohort.written("id").array, anchor=self.cohort.anchors[1])

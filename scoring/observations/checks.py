@@ -14,6 +14,8 @@ class Reason(NamedTuple):
     """What a flag rests on, such as the distribution or the neighbours."""
     histogram: str = ""
     """That of the value's measure, where the value can be placed in it as it is written."""
+    cause: str = ""
+    """What the values of one systematic fault share. A value that is odd only beside its neighbours has none."""
 
 
 class Finding(NamedTuple):
@@ -22,6 +24,7 @@ class Finding(NamedTuple):
     """The least score of these values, in thresholds."""
     basis: str = ""
     message: Message | None = None
+    cause: str = ""
     replaces: bool = False
     """Whether it explains a flag better than the reason that the value has. Otherwise both are given."""
 
@@ -44,13 +47,14 @@ class Assessing:
             return
         for earlier, rows in self._by_reason(finding.rows):
             sentences = [finding.message, *([earlier.message] if earlier.basis and not finding.replaces else [])]
-            self._give(rows, Reason(Message("%(sentences)s", sentences=sentences), finding.basis, earlier.histogram))
+            message = Message("%(sentences)s", sentences=sentences)
+            self._give(rows, Reason(message, finding.basis, earlier.histogram, finding.cause))
 
     def introduce(self, rows: np.ndarray, sentence: Message, *, is_as_written: bool) -> None:
         """Begin the reasons of these values with a sentence on how they were read."""
         for earlier, own in self._by_reason(rows):
             message = Message("%(sentences)s", sentences=[sentence, earlier.message])
-            self._give(own, Reason(message, earlier.basis, earlier.histogram if is_as_written else ""))
+            self._give(own, earlier._replace(message=message, histogram=earlier.histogram if is_as_written else ""))
 
     def _by_reason(self, rows: np.ndarray) -> list[tuple[Reason, np.ndarray]]:
         if self.reasons is None:

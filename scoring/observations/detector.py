@@ -19,7 +19,7 @@ from scoring.progress import Progress, no_progress
 from scoring.values.cells import categories
 
 SUSPECT = ("value", "code", "unit")
-"""Items that agree in these are alike."""
+"""Items without a cause are alike if they agree in these."""
 _FIELDS = {"": (), "neighbours": (*SUSPECT, "time"), "together": (*SUSPECT, "time")}
 """By a flag's basis. With the time among its fields, a value that is odd only beside others is like no other."""
 
@@ -136,8 +136,9 @@ class ObservationDetector(OnePassDetector):
             Explanation(
                 tuple(name for name in _FIELDS.get(basis, SUSPECT) if name in data),
                 Message(message.text, **message.values, histogram=histogram) if histogram else message,
+                cause=cause,
             )
-            for message, basis, histogram in reasons
+            for message, basis, histogram, cause in reasons
         ]
         details = {
             "flagged": (assessed.scores >= self.threshold).astype(np.int8),
@@ -176,5 +177,10 @@ class ObservationDetector(OnePassDetector):
                 judged = self._judge_measure(self.models_[measure], numbers.data.take(rows))
                 scores[rows] = judged.scores
                 reason_of[rows] = judged.reason_of + len(reasons)
-                reasons += [reason._replace(histogram=self.histograms_[measure]) for reason in judged.reasons]
+                reasons += [
+                    reason._replace(
+                        histogram=self.histograms_[measure], cause=reason.cause and f"{measure} {reason.cause}"
+                    )
+                    for reason in judged.reasons
+                ]
         return Assessing(self.threshold, scores, reasons, reason_of)

@@ -23,6 +23,7 @@ from scoring.dataset import (
 )
 from scoring.delivery import Frames, Merged, Naming
 from scoring.detector import Detector, with_plugins
+from scoring.learning.traits import Traits, joint
 from scoring.messages import InputError, Message, translatable
 from scoring.observations.columns import ROLES
 from scoring.observations.items import SHOWN, Windows, observation_items, own_fingerprints, source_ids
@@ -199,6 +200,26 @@ class ObservationDataset(ColumnsDataset[ObservationSettings]):
 
     def detector_data(self, detector: Detector) -> pd.DataFrame:
         return self.measurements
+
+    def traits(self, pool: pd.DataFrame) -> Traits:
+        """A fault may lie in a code, in one of its values, in a patient's series, or in all that a patient has."""
+        texts = self.frames[TEXTS].iloc[pool["row"]]
+        measure = [texts[name] for name in ("code", "unit") if name in texts]
+        traits = {
+            "measure": joint(*measure),
+            "value": joint(*measure, texts["value"]),
+            "basis": pool["fields"].map(len),
+        }
+        if "patient" in texts:
+            traits |= {"patient": joint(texts["patient"]), "series": joint(*measure, texts["patient"])}
+        return Traits(pd.DataFrame(traits))
+
+    def item_names(self, *, by_id: bool) -> pd.DataFrame:
+        """A row of a wide table has an item for each code."""
+        names = super().item_names(by_id=by_id)
+        if ROW not in self.frames[NUMBERS]:
+            return names
+        return names.assign(id=names["id"] if by_id else self.frames[NUMBERS][ROW], code=self.frames[TEXTS]["code"])
 
     def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
         texts = self.frames[TEXTS]

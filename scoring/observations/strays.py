@@ -76,7 +76,8 @@ class Stray(NamedTuple):
             main=self.main.written,
             unit=self.written,
         )
-        yield Finding(self.rows[is_mislabelled], _MISLABELLED, "unit", wrong_unit, replaces=True)
+        cause = f"{self.main.measure} in {self.written}"
+        yield Finding(self.rows[is_mislabelled], _MISLABELLED, "unit", wrong_unit, cause, replaces=True)
         if self.is_rare:
             yield Finding(self.rows[~is_mislabelled], _RARE_UNIT)
 

@@ -11,6 +11,7 @@ from scoring.records.conflict import ConflictDetector
 from scoring.records.relations import RelationDetector
 from scoring.records.rules import RuleDetector
 from scoring.records.rules.detector import IMPOSSIBLE, DetectorWithRules, joined
+from scoring.variety import Variety
 
 WORTH_SAYING = 1.0
 """A rule of less weight is the registry's practice, and no reason to show a record."""
@@ -34,7 +35,8 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
     label = translatable("Rules, relations and conflict")
     description = translatable("Applies the rules that can run, and finds contradictions that no rule foresees.")
     version = 5
-    names_causes = True
+    variety = Variety(notable=2.5, places=100, most=50, fewest=33, step=1, narrow=False)
+    """Notable is half of a rule's warning."""
 
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
         book = self.rule_book()

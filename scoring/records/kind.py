@@ -1,17 +1,17 @@
 """Tumour records: an item is one row of a table with any columns."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, Self
 
-import numpy as np
 import pandas as pd
 
 from scoring.dataset import Choices, Dataset, Tables
 from scoring.delivery import Frames, Merged, Naming, merge
 from scoring.detector import Detector, detector_named, with_plugins
+from scoring.learning import Learner
 from scoring.messages import InputError, Message, translatable
 from scoring.partners import Partners
 from scoring.progress import Progress
@@ -28,7 +28,7 @@ from scoring.records.conflict import ConflictDetector
 from scoring.records.fpof import FindFPOF
 from scoring.records.intervals import date_columns
 from scoring.records.items import record_items
-from scoring.records.learning import Learner
+from scoring.records.learning import learner_of_records
 from scoring.records.new_records import like_training
 from scoring.records.next_file import carried_over, shape_changes, with_omitted_columns
 from scoring.records.pairs import find_pairs, partners_of
@@ -247,9 +247,9 @@ class RecordDataset(Dataset[RecordSettings]):
         names = [name for name in settings.named("variable", "number", "unscored") if name not in unread]
         return prepare.cleaned(records, settings, names)
 
-    def learner(self, rows: np.ndarray, scores: np.ndarray, fields: Sequence[tuple[str, ...]], seed: int) -> Learner:
-        """Build what reorders a worklist as verdicts arrive, from a ranking's first rows, scores and suspect fields."""
-        return Learner.of(self.variables(binned=False).iloc[rows].reset_index(drop=True), scores, fields, seed)
+    def learner(self, pool: pd.DataFrame, seed: int) -> Learner:
+        variables = self.variables(binned=False).iloc[pool["row"]].reset_index(drop=True)
+        return learner_of_records(variables, pool["score"].to_numpy(), list(map(tuple, pool["fields"])), seed)
 
     def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
         return super().complete_output(results, detector) if self.has_ids(self.settings) else results

@@ -19,6 +19,7 @@ from scoring.reports.evidence import Evidence, evidence
 from scoring.reports.generated import write_reports
 from scoring.reports.statuses import EQUIVOCAL, MARKERS, NOT_STATED, STATUSES, WORDS, contradicts
 from scoring.reports.structure import Structured, structured
+from scoring.variety import Variety
 
 READ_AT_ONCE = 2_000
 CALIBRATION_REPORTS = 400
@@ -47,6 +48,8 @@ class ReportDetector(OnePassDetector):
     """
 
     learns = True
+    variety = Variety(notable=1.25)
+    """The contradictions of one marker with the same two statuses have one cause, unless the reading is a guess."""
 
     @abstractmethod
     def _mention_probabilities(self, reports: Sequence[Structured]) -> np.ndarray:
@@ -98,7 +101,7 @@ class ReportDetector(OnePassDetector):
         contradiction = np.array([_contradiction(status, coded) for _, status, coded, *_ in positions])[case_of]
         confidence = read["confidence"]
         scores = np.where(contradiction > 0, 1 + contradiction * confidence, 1 - confidence).round(5)
-        explanations = [Explanation((), _reason(*case)) for case in positions]
+        explanations = [Explanation((), _reason(*case), cause=" ".join(case[:3])) for case in positions]
         details = {name: read[name].array for name in ("status", "confidence", "positive", *Evidence._fields)}
         return Assessment(scores, explanations, case_of, details)
 

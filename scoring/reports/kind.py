@@ -12,6 +12,7 @@ from scoring.dataset import UPLOADED, Choices, ColumnsDataset, ColumnSettings, T
 from scoring.delivery import Frames, Naming
 from scoring.detector import Detector, with_plugins
 from scoring.hashing import hash_texts
+from scoring.learning.traits import Traits, joint
 from scoring.messages import InputError, Message, translatable
 from scoring.oncology.sites import breast_site
 from scoring.progress import Progress
@@ -27,6 +28,7 @@ from scoring.reports.trained import BiGru, Cnn, Svm
 from scoring.values.roles import Columns
 
 REPORTS_TABLE = "reports"
+_TEMPLATE_LENGTH = 40
 _SHORTEST_OF_LENGTH = {"under 1,000": 0, "1,000 to 4,999": 1_000, "5,000 or more": 5_000}
 
 
@@ -103,9 +105,26 @@ class ReportDataset(ColumnsDataset[ColumnSettings]):
             raise InputError("The training files hold no statuses. Give them columns called er, pr and her2.")
         return self.markers["label"]
 
+    def traits(self, pool: pd.DataFrame) -> Traits:
+        """Reports that begin with the same letters are taken to come from one template."""
+        texts, marker, coded = self.frames[REPORTS_TABLE]["text"], self.markers["marker"], self.markers["coded"]
+        template = per_item(
+            texts.str[:_TEMPLATE_LENGTH].str.replace(r"\d", "", regex=True).str[: _TEMPLATE_LENGTH // 2]
+        )
+        traits = {
+            "report": per_item(self.frames[REPORTS_TABLE]["key"]),
+            "coded": coded,
+            "marker as coded": joint(marker, coded),
+            "marker in template": joint(marker, template),
+        }
+        return Traits(pd.DataFrame(traits).iloc[pool["row"]])
+
+    def item_names(self, *, by_id: bool) -> pd.DataFrame:
+        ids = self._report_ids() if by_id or self.named_by_id else self.markers.index // len(MARKERS) + 1
+        return pd.DataFrame({"id": ids, "marker": self.markers["marker"]})
+
     def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
-        ids = self._report_ids() if self.named_by_id else results.index // len(MARKERS) + 1
-        return results.assign(id=ids, source_id=self._report_ids(), **self.markers[["marker", "coded"]])
+        return results.assign(**self.item_names(by_id=False), source_id=self._report_ids(), coded=self.markers["coded"])
 
     def describe_results(self, output: pd.DataFrame, detector: Detector) -> Iterator[Message]:
         if isinstance(detector, ReportDetector):

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Annotated, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from scoring.detector import Detector, Explanation, parameter
 from scoring.messages import Message, translatable
 from scoring.order import seeded_hash
 from scoring.progress import Progress, no_progress, part_of
+from scoring.variety import Variety
 from scoring.visits.classifier import EdgeClassifier
 from scoring.visits.codes import Classifications
 from scoring.visits.contradictions import ERROR_SCORE, are_routine, contradictions
@@ -49,6 +51,9 @@ class VisitDetector(Detector):
 
     version = 3
 
+    variety = Variety(notable=2.5)
+    """A notable entry is twelve times as typical of a planted code as of a right one."""
+
     rarity: Annotated[float, Meta(ge=0, le=1)] = parameter(0.0, translatable("Weight of a code’s rarity, from 0 to 1"))
     contamination: Annotated[float, Meta(ge=0, le=1)] = parameter(0.005, translatable("Share of the entries to flag"))
 
@@ -84,13 +89,13 @@ class VisitDetector(Detector):
         return scores.round(5)
 
     def explain(self, data: Visits) -> list[Explanation]:
-        """No field is named, since a code that is wrong in one visit says nothing about the same code in others."""
+        """No field is named, since a code is right in most visits. Where it is suspected, it is the cause."""
         pooled = self.families_.pooled(data)
         positions, reasons = self.reasons_.of(self.nodes_.place(pooled))
-        distinct = [Explanation((), reason) for reason in reasons]
-        explanations = [distinct[position] for position in positions.tolist()]
         codes, stand_ins = (each.column("code").to_numpy(object) for each in (data, pooled))
         types, labels = (data.column(name).to_numpy(object) for name in ("type", "label"))
+        explained = cache(lambda position, kind, code: Explanation((), reasons[position], cause=f"{kind} {code}"))
+        explanations = list(map(explained, positions.tolist(), types, codes))
         for position in np.flatnonzero(codes != stand_ins).tolist():
             reason = Message(
                 "%(code)s is rare, so it is judged as its relative %(relative)s. %(reason)s",
@@ -98,9 +103,9 @@ class VisitDetector(Detector):
                 relative=self.nodes_.labels.get((types[position], stand_ins[position]), stand_ins[position]),
                 reason=explanations[position].reason,
             )
-            explanations[position] = Explanation((), reason)
+            explanations[position] = replace(explanations[position], reason=reason)
         for position, found in contradictions(data, self.classifications_).items():
-            explanations[position] = Explanation((), found.reason)
+            explanations[position] = Explanation((), found.reason, cause=found.cause)
         return explanations
 
     def _evidence(self, graph: Graph, visits: np.ndarray, nodes: np.ndarray) -> np.ndarray:

@@ -34,6 +34,7 @@ _VISIT = ["patient", "visit"]
 class Contradiction(NamedTuple):
     score: float
     reason: Message
+    cause: str
 
 
 Found = Iterator[tuple[int, Contradiction]]
@@ -86,7 +87,7 @@ class _Checks:
                     if sex == FEMALE
                     else Message("%(code)s is a diagnosis of men, but the patient is recorded as female.", code=name)
                 )
-                yield row, Contradiction(ERROR_SCORE, reason)
+                yield row, Contradiction(ERROR_SCORE, reason, f"sex {name}")
 
     def ages(self) -> Found:
         if self.diagnoses.rows["age"].isna().all():
@@ -111,7 +112,7 @@ class _Checks:
                         age=int(age),
                     )
                 )
-                yield row, Contradiction(ERROR_SCORE, reason)
+                yield row, Contradiction(ERROR_SCORE, reason, f"age {name}")
 
     def exclusions(self) -> Found:
         """Only the first of a pair is flagged, since one query settles both."""
@@ -125,7 +126,7 @@ class _Checks:
                 reason = Message(
                     "%(code)s contradicts another diagnosis of this visit: %(other)s.", code=name, other=other
                 )
-                yield row, Contradiction(WARNING_SCORE, reason)
+                yield row, Contradiction(WARNING_SCORE, reason, f"pair {pair}")
 
     def labs(self) -> Found:
         labs = self.lab_rows
@@ -150,7 +151,7 @@ class _Checks:
                         value=f"{value:g}",
                     )
                 )
-                yield row, Contradiction(WARNING_SCORE, reason)
+                yield row, Contradiction(WARNING_SCORE, reason, f"lab {name}")
 
     def indications(self) -> Found:
         """Only a patient's first such drug is flagged, since one query settles all. Local codes may name anything."""
@@ -168,4 +169,4 @@ class _Checks:
                     code=name,
                     indication=Message(indication),
                 )
-                yield row, Contradiction(NO_INDICATION_SCORE, reason)
+                yield row, Contradiction(NO_INDICATION_SCORE, reason, f"without {indication}")

@@ -9,6 +9,7 @@ import pandas as pd
 from scoring.dataset import UPLOADED, ColumnsDataset, ColumnSettings, Tables, notes_frame, notes_in
 from scoring.delivery import Frames, Merged, Naming
 from scoring.detector import Detector, with_plugins
+from scoring.learning.traits import Traits, joint
 from scoring.messages import InputError, Message, translatable
 from scoring.omop import Cdm
 from scoring.reading import Limits, Table
@@ -156,6 +157,21 @@ class VisitDataset(ColumnsDataset[ColumnSettings]):
 
     def take(self, detector_data: Visits, rows: np.ndarray) -> Visits:
         return detector_data.take(rows)
+
+    def traits(self, pool: pd.DataFrame) -> Traits:
+        """Whether a source's wrong codes tend to be rare or common ones is something that only verdicts can tell."""
+        types, codes = self.visits.column("type"), joint(self.visits.column("type"), self.visits.column("code"))
+        doublings = np.log2(np.bincount(codes)[codes]).astype(int)
+        traits = {
+            "type": types,
+            "code": codes,
+            "visit": self.charts.visits,
+            **{f"frequency {width}": joint(types, doublings // width) for width in (1, 2, 4)},
+        }
+        return Traits(pd.DataFrame(traits).iloc[pool["row"]])
+
+    def item_names(self, *, by_id: bool) -> pd.DataFrame:
+        return pd.DataFrame({"id": self.visits.column("id" if by_id else "number")})
 
     def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
         if isinstance(detector, VisitDetector):

@@ -13,6 +13,7 @@ from reviewapp.extracts.kinds import Answer, Demo, Kind, Objection, Shown, regis
 from reviewapp.extracts.models import Extract
 from reviewapp.kinds.care_events.forms import CHART, DETAIL_FIELDS
 from reviewapp.kinds.care_events.importer import CareEventsImporter
+from reviewapp.kinds.care_events.templatetags.care_events import runs_of
 from reviewapp.kinds.care_events.when import TIMELINE, checked_when
 from reviewapp.rankings.computing import stored_form
 from scoring.care_events.cart import Cart
@@ -21,7 +22,6 @@ from scoring.care_events.items import timelines
 from scoring.care_events.kind import CareEventDataset
 from scoring.care_events.published import PublishedTree
 from scoring.detector import Detector
-from scoring.order import FixedOrder
 from scoring.simulate.care_events import simulate_care_events
 
 
@@ -32,6 +32,9 @@ class CareEventsKind(Kind):
             [*(Shown(name=str(name), value=value) for name, value in facts.items()), Shown(name=TIMELINE, value=events)]
             for facts, events in zip(patients, timelines(data.dataset.cohort, rows), strict=True)
         ]
+
+    def gist(self, values: Mapping[str, Any], reason: str) -> list[str]:
+        return ["; ".join(map(str, runs_of(values[TIMELINE], "")))]
 
     def fitted_details(self, details: dict[str, str], answer: str, shown: Sequence[Shown]) -> dict[str, str]:
         others = {name: text for name, text in details.items() if name != "when"}
@@ -91,10 +94,6 @@ class CareEventsKind(Kind):
             results[name] = results[name].fillna(column.astype(results[name].dtype))
         results.attrs["account"] = msgspec.json.encode(detector.account_).decode()
         return results
-
-    def learner(self, data: ExtractData, pool: pd.DataFrame, seed: int) -> FixedOrder:
-        """First the charts that the combined method needs."""
-        return FixedOrder((pool["score"] + (pool.get("combined") == CHART_REVIEW)).to_numpy())
 
 
 def _demo() -> Demo:

@@ -11,7 +11,7 @@ from reviewapp.extracts.kinds import Demo, Kind, Prepared, Preset, Shown, regist
 from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.observations.importer import ObservationsImporter
 from reviewapp.kinds.observations.models import AcceptedRange
-from reviewapp.kinds.observations.showing import show_observations
+from reviewapp.kinds.observations.showing import SERIES, show_observations
 from reviewapp.review.models import Item
 from scoring.observations.items import SHOWN
 from scoring.observations.kind import TEXTS, ObservationDataset
@@ -22,6 +22,11 @@ from scoring.simulate.observations import simulate_observations
 class ObservationsKind(Kind):
     def show(self, data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
         return show_observations(data, rows)
+
+    def gist(self, values: Mapping[str, Any], reason: str) -> list[str]:
+        """The patient's values of the code, with this one in brackets."""
+        series = values[SERIES]
+        return [" · ".join(f"[{value}]" if at == series["own"] else value for at, value in enumerate(series["values"]))]
 
     def prepare(self, name: str, parameters: Mapping[str, Any], settings: SourceSettings, seed: int) -> Prepared:
         rows = list(AcceptedRange.objects.filter(source=settings.source_id)) if name == RobustDetector.name else []

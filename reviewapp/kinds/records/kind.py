@@ -26,7 +26,6 @@ from scoring.records.cleaning import cleaned
 from scoring.records.column_values import standard_values
 from scoring.records.combined import CombinedDetector
 from scoring.records.kind import TABLE, RecordDataset
-from scoring.records.learning import Learner
 from scoring.records.relations import RelationDetector
 from scoring.records.rules.counting import count_of, rule_count
 from scoring.records.rules.detector import DetectorWithRules
@@ -122,16 +121,11 @@ class RecordsKind(Kind):
     def pairs(self, index: StoredIndex) -> list[Pair]:
         return list(map(Pair._make, stored_pairs(index).itertuples(index=False)))
 
-    def learner(self, data: ExtractData, pool: pd.DataFrame, seed: int) -> Learner:
-        fields = list(map(tuple, pool["fields"]))
-        return data.dataset.learner(pool["row"].to_numpy(), pool["score"].to_numpy(), fields, seed)
-
 
 RECORDS = RecordsKind(
     dataset_type=RecordDataset,
     question=_("Is this record plausible?"),
     demo=simulated_registry,
-    learner_type=Learner,
     likeness_rules=[DUPLICATE.key],
     partner_labels=PARTNER_LABELS,
     ranks_in_parts=True,

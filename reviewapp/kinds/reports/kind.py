@@ -12,6 +12,7 @@ from reviewapp.extracts.index import StoredIndex, read_fields
 from reviewapp.extracts.kinds import Answer, Demo, Kind, Objection, Prepared, Shown, register
 from reviewapp.extracts.models import SourceSettings
 from reviewapp.kinds.common.importer import ColumnsImporter
+from reviewapp.kinds.reports.templatetags.reports import marked_mentions
 from scoring.detector import Detector
 from scoring.reports.detector import ReportDetector
 from scoring.reports.kind import REPORTS_TABLE, ReportDataset
@@ -42,6 +43,11 @@ class ReportsKind(Kind):
             [Shown(name="marker", value=MARKERS[marker].upper()), Shown(name="report", value={"text": text})]
             for marker, text in zip(markers, texts, strict=True)
         ]
+
+    def gist(self, values: Mapping[str, Any], reason: str) -> list[str]:
+        """The words around every mention of the marker."""
+        excerpts = marked_mentions(values["report"]["text"], values["marker"])["excerpts"]
+        return [f"…{''.join(excerpt)}…" for excerpt in excerpts]
 
     def conceal(self, data: ExtractData, rows: np.ndarray) -> list[Any]:
         """What a verdict is compared with: the `coded` status or, if the extract has none, the one that is `read`."""

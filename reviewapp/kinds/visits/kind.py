@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -38,6 +38,9 @@ class VisitsKind(Kind):
     def show(self, data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
         charts = data.dataset.charts.shown(rows)
         return [[Shown(name=name, value=value) for name, value in chart.items()] for chart in charts]
+
+    def gist(self, values: Mapping[str, Any], reason: str) -> list[str]:
+        return [reason]
 
     def locators(self, index: StoredIndex, rows: np.ndarray) -> pd.DataFrame:
         data = ExtractData.of(index.extract, index.settings)

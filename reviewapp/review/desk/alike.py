@@ -1,4 +1,4 @@
-"""Lets an expert see every item with the same suspect values, and settle a repeated fault at once."""
+"""Lets an expert see every item with the same cause or suspect values, and settle a repeated fault at once."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -44,6 +44,7 @@ class Alike:
     key: str
     fields: list[Presented]
     hints: Hints
+    gist: list[str]
 
     @property
     def listed_fields(self) -> list[Presented]:
@@ -62,11 +63,14 @@ def items_like(expert: User, offer: Offer) -> ItemsAlike:
     others = items_from(like.head(MOST_AT_ONCE), review.worklist) if len(like) else []
     record_ids = [source_id for shown in (item, *others) for source_id in shown.source_ids]
     ALIKE_SEEN.record(expert, item, source=review.extract.source, record_ids=record_ids, items=len(others))
-    present = review.extract.kind.present
-    listed = [
-        Alike(each.fingerprint, present(each.shown, review.settings), hints_on(each, len(like))) for each in others
-    ]
-    return ItemsAlike(listed, held)
+    return ItemsAlike([as_listed(each, len(like)) for each in others], held)
+
+
+def as_listed(item: Item, alike: int = 0) -> Alike:
+    kind, hints = item.review.extract.kind, hints_on(item, alike)
+    fields = kind.present(item.shown, item.review.settings)
+    gist = kind.gist({field["name"]: field["value"] for field in fields}, hints.reason)
+    return Alike(item.fingerprint, fields, hints, gist)
 
 
 class Settled(NamedTuple):

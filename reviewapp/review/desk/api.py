@@ -101,7 +101,9 @@ class Skip(APIView):
 class ItemsAlike(APIView):
     roles = (Role.EXPERT,)
 
-    @extend_schema(summary="List a worklist’s items with the same suspect values", responses=AlikeSerializer(many=True))
+    @extend_schema(
+        summary="List a worklist’s items with the same cause or suspect values", responses=AlikeSerializer(many=True)
+    )
     def get(self, request: Request, review_id: UUID, item_id: UUID) -> Response:
         expert = caller(request)
         others = items_like(expert, offer_for(expert, review_id, item_id)).others

@@ -78,7 +78,7 @@ class HintsSerializer(serializers.Serializer):
     proposed = serializers.DictField(child=serializers.CharField(), help_text="By field, the value that would fit.")
     source_ids = serializers.ListField(child=serializers.CharField())
     twins = serializers.IntegerField()
-    alike = serializers.IntegerField(help_text="Other items with these suspect values that you could answer now.")
+    alike = serializers.IntegerField(help_text="Other items like it that you could answer now.")
 
 
 class BulkSerializer(serializers.Serializer):

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from reviewapp.accounts.access import SignedInRequest, requires
 from reviewapp.accounts.models import Role
 from reviewapp.review.desk import selectors
-from reviewapp.review.desk.alike import Settled, items_like, settle_alike
+from reviewapp.review.desk.alike import Settled, as_listed, items_like, settle_alike
 from reviewapp.review.desk.bulk import batch_of
 from reviewapp.review.desk.details import details_form
 from reviewapp.review.desk.history import LONGEST_SEARCH, History
@@ -80,7 +80,9 @@ def alike(request: SignedInRequest, review_id: UUID, item_id: UUID) -> HttpRespo
         return _desk(request, review, serve_desk(request.user, review), settled=settled)
     others, held = items_like(request.user, offer)
     context = _desk_context(review, serve_desk(request.user, review, offer))
-    return render(request, "review/alike.html", context | {"others": others, "held": held})
+    return render(
+        request, "review/alike.html", context | {"own": as_listed(offer.item), "others": others, "held": held}
+    )
 
 
 @requires(Role.EXPERT)

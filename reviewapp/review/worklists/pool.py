@@ -44,7 +44,7 @@ def read_pool(worklist: Worklist) -> pd.DataFrame:
 
 
 def read_alike(item: Item) -> pd.DataFrame:
-    """As `read_pool`, for the items with the same suspect values."""
+    """As `read_pool`, for the items with the same cause or suspect values."""
     rows = item.pattern + np.arange(item.alike + 1)
     return read_rows(item.review.worklist.pool_path, rows, _LISTED)
 
@@ -75,7 +75,7 @@ def items_from(entries: pd.DataFrame, worklist: Worklist) -> list[Item]:
 
 
 def _pool(data: ExtractData, ranked: pd.DataFrame) -> pd.DataFrame:
-    """Of twins the first stands for all. Items with the same suspect values lie together, from the row `pattern` on."""
+    """Of twins the first stands for all. Items that are alike lie together, from the row `pattern` on."""
     items = data.items.iloc[ranked["row"]].reset_index(drop=True).drop_duplicates("fingerprint")
     pool = ranked.loc[items.index, ["row", "score", "fields", "reason"]].reset_index(names="position")
     rows = pool["row"].to_numpy()
@@ -84,7 +84,7 @@ def _pool(data: ExtractData, ranked: pd.DataFrame) -> pd.DataFrame:
         site=items["site"].astype(str).array,
         source_ids=twin_ids(data.items, items["fingerprint"]),
         concealed=list(map(msgspec.json.encode, data.kind.conceal(data, rows))),
-        pattern=_patterns(pool["fields"], data.attributes.iloc[rows]),
+        pattern=_patterns(ranked["cause"][items.index], pool["fields"], data.attributes.iloc[rows]),
     ).sort_values("pattern", kind="stable")
     first, end = (pool["pattern"].searchsorted(pool["pattern"], side) for side in ("left", "right"))
     return pool.assign(pattern=first, alike=end - first - 1)
@@ -98,13 +98,14 @@ def twin_ids(all_items: pd.DataFrame, fingerprints: pd.Series) -> list[list[str]
     return list(ids.values())
 
 
-def _patterns(suspects: pd.Series, attributes: pd.DataFrame) -> list[int]:
-    """One number for all the items that are suspected of the same values in the same fields. Any other has its own."""
+def _patterns(causes: pd.Series, suspects: pd.Series, attributes: pd.DataFrame) -> list[int]:
+    """One number for the items with one cause, or else with the same suspect values. Any other item has its own."""
     values = {name: column.to_numpy(object) for name, column in attributes.items()}
+
+    def likeness(place: int, cause: int, fields: list[str]) -> object:
+        if cause:
+            return "cause", cause
+        return tuple((name, values[name][place]) for name in sorted(fields) if name in values) or place
+
     numbers: dict[object, int] = {}
-    return [
-        numbers.setdefault(
-            tuple((name, values[name][place]) for name in sorted(fields) if name in values) or place, len(numbers)
-        )
-        for place, fields in enumerate(suspects)
-    ]
+    return [numbers.setdefault(key, len(numbers)) for key in map(likeness, range(len(causes)), causes, suspects)]

@@ -33,7 +33,7 @@ def outside_ranges(ranges: Sequence[Range], numbers: Numbers, main_units: MainUn
             is_low = accepted._replace(high=None).excludes(own) & (bounds[rows] <= 0)
             is_high = accepted._replace(low=None).excludes(own) & (bounds[rows] >= 0)
             message = Message("The value is outside the accepted range: %(range)s.", range=accepted.worded())
-            yield Finding(rows[is_low | is_high], _LEVEL, "range", message)
+            yield Finding(rows[is_low | is_high], _LEVEL, "range", message, f"{measure} range")
 
 
 def count_outside(accepted: Range, data: pd.DataFrame) -> int:

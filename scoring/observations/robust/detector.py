@@ -14,6 +14,7 @@ from scoring.observations.robust.neighbours import Runs
 from scoring.observations.robust.reasons import WORTH_EXPLAINING, reason_for, unremarkable
 from scoring.observations.robust.saturations import above_full, saturations
 from scoring.observations.robust.together import learned_orders, out_of_order
+from scoring.variety import Variety
 
 
 @dataclass(kw_only=True, eq=False)
@@ -34,6 +35,7 @@ class RobustDetector(ObservationDetector):
         "Learns each code’s limits from the gaps in its tails, and looks for placeholders, for jumps in a patient’s "
         "series, and for slips of the unit or the decimal point."
     )
+    variety = Variety(notable=1)
 
     ranges: Sequence[Range] = ()
 

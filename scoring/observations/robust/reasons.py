@@ -11,6 +11,8 @@ from scoring.values.numbers import rounded
 
 WORTH_EXPLAINING = 0.5
 """Values that are less than half way to a flag share one reason, which saves wording millions."""
+_GROSS = 3
+"""From this excess on, a code's values on one side are one cause, whichever slip happens to fit each."""
 
 
 def unremarkable(model: Model) -> Reason:
@@ -34,21 +36,23 @@ def reason_for(
         extreme = Message("%(value)s is extreme, but the patient’s other values lead up to it.", value=shown)
         return _reason("", extreme, usual)
     if excess >= 1 and placeholder:
-        return _reason(
-            "placeholder", Message("%(value)s looks like a placeholder for a missing value.", value=shown), usual
-        )
+        missing = Message("%(value)s looks like a placeholder for a missing value.", value=shown)
+        return _reason("placeholder", missing, usual, cause=f"is {value}")
     if excess >= 1:
-        slips = [] if bound else _slip_sentences(model, value, first, second)
-        return _reason("distribution", _far_out(model, value, shown), *slips, usual)
+        slip = None if bound else _slip(model, value, first, second)
+        side = "above" if value > model.limits.median else "below"
+        cause = f"far {side}" if excess >= _GROSS else str(slip or side)
+        return _reason("distribution", _far_out(model, value, shown), *_slip_sentences(slip, value), usual, cause=cause)
     if spike > excess:
+        slip = _slip(model, value, first, second)
         around = [rounded(other, 10) for other in (first, second) if not np.isnan(other)]
         jump = Message("%(value)s is unlike the patient’s nearest values (%(others)s).", value=shown, others=around)
-        return _reason("neighbours" if spike >= 1 else "", jump, *_slip_sentences(model, value, first, second))
+        return _reason("neighbours" if spike >= 1 else "", jump, *_slip_sentences(slip, value), cause=str(slip or ""))
     return _reason("", Message("%(value)s is rare, but not set apart from the other values.", value=shown), usual)
 
 
-def _reason(basis: str, *sentences: Message) -> Reason:
-    return Reason(Message("%(sentences)s", sentences=list(sentences)), basis)
+def _reason(basis: str, *sentences: Message, cause: str = "") -> Reason:
+    return Reason(Message("%(sentences)s", sentences=list(sentences)), basis, cause=cause)
 
 
 def _usual_range(model: Model) -> Message:
@@ -70,9 +74,13 @@ def _far_out(model: Model, value: float, shown: float | Message) -> Message:
     return Message("%(value)s lies below the other values, which begin at %(end)s.", value=shown, end=least)
 
 
-def _slip_sentences(model: Model, value: float, first: float, second: float) -> list[Message]:
+def _slip(model: Model, value: float, first: float, second: float) -> Slip | None:
     """The slip that fits the patient's values or, for a value that is far out, the code's."""
-    if not (slip := _fitting_neighbours(model, value, first, second) or _fitting_code(model, value)):
+    return _fitting_neighbours(model, value, first, second) or _fitting_code(model, value)
+
+
+def _slip_sentences(slip: Slip | None, value: float) -> list[Message]:
+    if not slip:
         return []
     if not slip.unit:
         return [Message("With the decimal point moved it would be %(meant)s.", meant=rounded(slip.factor * value, 10))]

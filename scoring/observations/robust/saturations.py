@@ -47,6 +47,5 @@ def above_full(measures: Collection[Measure], numbers: Numbers, scores: np.ndarr
     message = Message("This code is a share of a whole, so it can’t pass 100 percent.")
     for measure, rows in numbers.measures.items():
         if measure in measures:
-            yield Finding(
-                rows[(values[rows] > FULL) & (bounds[rows] >= 0) & (scores[rows] < 1)], _LEVEL, "limit", message
-            )
+            above = rows[(values[rows] > FULL) & (bounds[rows] >= 0) & (scores[rows] < 1)]
+            yield Finding(above, _LEVEL, "limit", message, f"{measure} limit")

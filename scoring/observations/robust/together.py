@@ -167,7 +167,9 @@ def out_of_order(orders: Sequence[Order], numbers: Numbers, scores: np.ndarray) 
             for case in np.argsort(occasions.values[lowers], kind="stable")[::-1].tolist():
                 if scores[suspects[case]] < 1:
                     message = _sentence(order, *occasions.values[[lowers[case], uppers[case]]].tolist())
-                    yield Finding(suspects[case : case + 1], _LEVEL, "together", message)
+                    yield Finding(
+                        suspects[case : case + 1], _LEVEL, "together", message, f"{order.lower} {order.upper}"
+                    )
 
 
 def _sentence(order: Order, lower: float, upper: float) -> Message:

@@ -1,5 +1,5 @@
-"""Orders a worklist by what the verdicts so far have taught."""
+"""What a worklist of tumour records learns from."""
 
-from scoring.records.learning.learner import Learner
+from scoring.records.learning.learner import learner_of_records
 
-__all__ = ["Learner"]
+__all__ = ["learner_of_records"]

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from scoring.learning.features import NONE, Features, indicators
 from scoring.records.conflict.layout import Layout
-from scoring.values.distinct import distinct_rows
 
 MAX_COLUMNS = 40
 MAX_PAIRS = 20_000
@@ -19,14 +18,6 @@ PAIRS_AT_ONCE = 500
 FIELD_EFFECT = 0.7
 VALUE_EFFECT = 1.0
 """Prior standard deviations. A verdict says more about records with its values than about those with its fields."""
-NONE = -1
-
-
-class Features(NamedTuple):
-    values: sparse.csr_array
-    """Records by features. A value is the prior standard deviation of the feature's effect on the log-odds."""
-    places: np.ndarray
-    """For each feature, the positions of the two columns that it is about."""
 
 
 def layout_of(variables: pd.DataFrame, fields: Sequence[tuple[str, ...]]) -> Layout:
@@ -55,10 +46,10 @@ def named_features(levels: np.ndarray, places: np.ndarray) -> list[Features]:
     first = places[:, [0, 0]]
     clash = places[:, :2]
     return [
-        _indicators(places[:, :1], first, FIELD_EFFECT),
-        _indicators(values[:, :1], first, VALUE_EFFECT),
-        _indicators(np.sort(clash), clash, FIELD_EFFECT),
-        _indicators(np.sort(values), clash, VALUE_EFFECT),
+        indicators(places[:, :1], first, FIELD_EFFECT),
+        indicators(values[:, :1], first, VALUE_EFFECT),
+        indicators(np.sort(clash), clash, FIELD_EFFECT),
+        indicators(np.sort(values), clash, VALUE_EFFECT),
     ]
 
 
@@ -104,13 +95,3 @@ def _holders(layout: Layout, levels: np.ndarray, pairs: np.ndarray) -> sparse.cs
         cells = np.ones(len(found)), (word[found] * 64 + bit, pair[found])
         blocks.append(sparse.csc_array(cells, shape=(len(levels), len(first))))
     return sparse.hstack(blocks, format="csc")
-
-
-def _indicators(keys: np.ndarray, places: np.ndarray, weight: float) -> Features:
-    """One feature for each different row of keys. Records in which a place is not named have none."""
-    rows = np.flatnonzero((places != NONE).all(axis=1))
-    distinct, features = distinct_rows(keys[rows])
-    feature_places = np.empty((len(distinct), 2), int)
-    feature_places[features] = places[rows]
-    values = sparse.csr_array((np.full(len(rows), weight), (rows, features)), shape=(len(keys), len(distinct)))
-    return Features(values, feature_places)

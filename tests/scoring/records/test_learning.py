@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from scoring.learning import Learner
 from scoring.records.conflict.layout import Layout
-from scoring.records.learning import Learner
+from scoring.records.learning import learner_of_records
 from scoring.records.learning.features import pair_features
 from scoring.replay import Pool
 from tests.clinic import clinic, spoil
@@ -22,7 +23,7 @@ class Ranking(NamedTuple):
             [(row, True, marked) for row in found] + [(row, False, ()) for row in cleared],
             columns=["position", "finding", "fields"],
         )
-        learner = Learner.of(self.table, scale(self.scores), self.fields, 0)
+        learner = learner_of_records(self.table, scale(self.scores), self.fields, 0)
         priorities = learner.priorities(labels)
         assert np.array_equal(Learner.from_arrays(learner.to_arrays()).priorities(labels), priorities)
         order = np.argsort(-priorities)
@@ -30,7 +31,9 @@ class Ranking(NamedTuple):
 
     def play(self, answers, budget):
         rows = np.arange(len(self.table))
-        return Pool(rows, self.fields, rows, Learner.of(self.table, self.scores, self.fields, 0)).play(answers, budget)
+        return Pool(rows, self.fields, rows, learner_of_records(self.table, self.scores, self.fields, 0)).play(
+            answers, budget
+        )
 
 
 @pytest.fixture(scope="module")

@@ -47,6 +47,10 @@ class Run:
     date: str
     count: int = 0
 
+    def __str__(self) -> str:
+        days = str(self.first) if self.first == self.last else f"{self.first} … {self.last}"
+        return gettext("%(event)s on day %(days)s") % {"event": self.code, "days": days}
+
 
 @register.filter
 def event_label(event: str) -> str:
@@ -80,7 +84,7 @@ def patient(fields: list[Presented], suspect: list[str] | str) -> dict[str, Any]
         "ticks": [(x(day), day) for day in range(0, high + 1, 365 * (high // (365 * _MOST_TICKS) + 1))],
         "early": {"x": x(0), "width": x(EARLIEST_RECURRENCE) - x(0)},
         "end": x(end),
-        "runs": _runs(timeline, facts.get("anchor_date", "")),
+        "runs": runs_of(timeline, facts.get("anchor_date", "")),
     }
 
 
@@ -96,7 +100,7 @@ def _lanes(places: list[int], events: list[str], suspect: list[str]) -> list[Lan
     return list(lanes.values())
 
 
-def _runs(timeline: Timeline, anchor_date: str) -> list[Run]:
+def runs_of(timeline: Timeline, anchor_date: str) -> list[Run]:
     runs, latest = [], dict[tuple[str, str], Run]()
     for day, event, code in zip(timeline["days"], timeline["events"], timeline["codes"], strict=True):
         run = latest.get((event, code))

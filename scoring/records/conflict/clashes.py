@@ -17,6 +17,7 @@ PUSH_WEIGHT = 2.0
 """Favours the value that makes the networks doubt the suspect one, over one that only happens to be rare with it."""
 TRAIT_COSTS = {"is": 0.0, "number": 0.0, "between": 0.3, "among": 0.7, "starts": 0.7, "ends": 0.7, "missing": 1.5}
 """A sentence about whole values is the easiest to check."""
+MOST_LISTED = 10
 SECOND_CONTEXT_COST = 0.7
 """A third value makes the sentence longer, so it must strengthen the clash by more than this."""
 PLAIN_ENOUGH = 1.5
@@ -66,7 +67,7 @@ class ClashFinder:
         parts = [trait.kind in ("starts", "ends") for _, trait in self.layout.traits]
         self.costs[pooled[self.fields] & parts] = np.inf
         self.costs[self.layout.is_context[self.fields]] = np.inf
-        self.costs[[_is_mere_caption(trait, self.layout.blocks[field]) for field, trait in self.layout.traits]] = np.inf
+        self.costs[[_is_unhelpful(trait, self.layout.blocks[field]) for field, trait in self.layout.traits]] = np.inf
         self.traits_of = _padded(self.layout.has_trait.tolil().rows, fill=len(self.fields))
 
     def find(self, records: np.ndarray, level: int, instead: int, pushes: np.ndarray) -> list[Clash | None]:
@@ -156,10 +157,10 @@ class ClashFinder:
         return np.append(strengths, -np.inf)
 
 
-def _is_mere_caption(trait: Trait, levels: slice) -> bool:
-    """A word that most values of a column start with, such as “Stage”, tells a reader nothing."""
+def _is_unhelpful(trait: Trait, levels: slice) -> bool:
+    """A word that most values of a column start with, such as “Stage”, tells a reader nothing. Nor does a long list."""
     is_word = trait.kind == "starts" and trait.text.isalpha()
-    return is_word and 2 * len(trait.levels) > levels.stop - levels.start
+    return (is_word and 2 * len(trait.levels) > levels.stop - levels.start) or len(trait.members) > MOST_LISTED
 
 
 def _is_usual(count: np.ndarray, among: np.ndarray, overall_share: np.ndarray) -> np.ndarray:

@@ -12,6 +12,10 @@ from scoring.records.relations.variables import Variables
 MOST_EXCEPTIONS = 0.05
 _GAIN = {"number": GAIN, "date": 3}
 """Dates that are years apart keep their order by chance in most records, and it is a law all the same."""
+_MANY_EXCEPTIONS = 10
+_MANY_SHARE = 0.01
+_STEP = 3
+"""At a limit, the numbers on one side are at least this many times as dense as on the other."""
 _COMPARISONS = 200_000_000
 
 _HOLDS = {
@@ -75,9 +79,22 @@ def learn_order(variables: Variables, columns: tuple[str, ...]) -> Order | None:
     chance = np.searchsorted(np.sort(second), np.sort(first)).mean() / records
     if evidence(exceptions, records, chance, _GAIN[scale]) < evidence_needed(len(variables) ** 2):
         return None
-    if scale == "number" and not is_floor(second - first):
+    if runs_across_zero(second - first) or (scale == "number" and not is_floor(second - first)):
         return None
     return Order(columns=columns, records=records, exceptions=exceptions, scale=scale)
+
+
+def runs_across_zero(numbers: np.ndarray) -> bool:
+    """Whether many numbers lie just below 0, and about as many just above. Then 0 is no limit, and they are no slips.
+
+    A report often arrives before the last contact, and sometimes soon after it.
+    """
+    depths = -numbers[numbers < 0]
+    if len(depths) < max(_MANY_EXCEPTIONS, _MANY_SHARE * len(numbers)):
+        return False
+    near = np.median(depths)
+    below, above = np.count_nonzero(depths <= near), np.count_nonzero((numbers >= 0) & (numbers <= near))
+    return bool(below / _STEP < above < _STEP * below)
 
 
 def is_floor(numbers: np.ndarray) -> bool:

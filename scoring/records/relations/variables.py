@@ -79,8 +79,13 @@ Variables = Mapping[str, Variable]
 
 
 def columns_read(settings: RecordSettings) -> list[Column]:
-    """What is scored, and the dates. The month and the day of a split date are read with its year."""
-    wanted = (column for column in settings.shown if column.use != "unscored" or column.why == "date")
+    """What is scored, and the dates. The month and the day of a split date are read with its year.
+
+    An age that was worked out from the dates, and for which their interval stands, would only repeat their relations.
+    """
+    repeating = {age.name for age in settings.derived_ages}.intersection(settings.with_role("derived"))
+    shown = (column for column in settings.shown if column.name not in repeating)
+    wanted = (column for column in shown if column.use != "unscored" or column.why == "date")
     return [column for column in wanted if column.part == "year" or not column.is_date_part]
 
 

@@ -5,6 +5,8 @@ import numpy as np
 from scoring.ranker import Ranker
 from scoring.reading import Report, Table
 from scoring.records.kind import RecordDataset
+from scoring.records.rules.detector import IMPOSSIBLE, rule_weight
+from scoring.records.rules.families.pairs import PAIRS
 from scoring.simulate.registry import simulate_all_sites
 
 SYSTEMATIC, TYPOS = np.arange(150), np.arange(200, 210)
@@ -29,6 +31,17 @@ def test_impossible_records_come_first_but_leave_room_for_other_faults():
     assert order[0] in SYSTEMATIC
     assert set(TYPOS) <= set(order[:100])
     assert set(SYSTEMATIC) <= set(order[:250])
+
+
+def test_no_relation_or_conflict_lifts_a_record_above_an_impossible_one():
+    records = ranker().inputs(np.arange(300))
+    is_impossible = ranker().detector.rules_.anomaly_score(records) >= IMPOSSIBLE
+    overwhelming = np.where(is_impossible, 0, np.geomspace(1, 1_000, len(records)))
+    scores = ranker().detector._scores(records, overwhelming, overwhelming)
+    assert scores[is_impossible].min() > scores[~is_impossible].max()
+    assert all(
+        rule_weight(rule.severity, 1) * rule.strength < IMPOSSIBLE for rule in PAIRS.rules if rule.severity == "warning"
+    )
 
 
 def test_a_typo_gets_the_reason_and_the_value_of_its_relation():

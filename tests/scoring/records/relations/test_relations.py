@@ -137,3 +137,14 @@ def test_a_groups_own_codes_are_no_exceptions_in_the_ranking_the_list_or_the_rul
     by_rule = RuleDetector(settings=detector.settings, rules=[rule]).fit(table).anomaly_score(table)
     assert [*np.flatnonzero(detector.anomaly_score(table))] == [*listed.rows] == [*np.flatnonzero(by_rule)] == [0]
     assert str(listed.description).endswith("which are no exceptions: 12.")
+
+
+def test_dates_that_merely_tend_to_follow_each_other_have_no_order():
+    rng, table = np.random.default_rng(0), records(0)[["seen"]]
+    seen = table["seen"].to_numpy("M8[D]")
+    table["reported"] = (seen + rng.integers(0, 120, len(seen))).astype(str)
+    table["left"] = (seen + rng.integers(0, 2_000, len(seen))).astype(str)
+    table.loc[:29, "left"] = (seen[:30] - rng.integers(1, 700, 30)).astype(str)
+    settings = RecordSettings(tuple(Column(name, "unscored", why="date") for name in table))
+    orders = {each.columns for each in fitted(table, settings).relations_ if each.form == "order"}
+    assert orders == {("seen", "reported"), ("seen", "left")}

@@ -84,7 +84,7 @@ class TreeDetector(OnePassDetector):
     """
 
     variety = Variety(notable=0.5)
-    """The flagged patients who show the same signs have one cause."""
+    """The flagged patients who show the same signs have one cause, unless each one's chart has to be read."""
     counts_sentence: ClassVar[str]
     recorded_last: bool = parameter(True, translatable("Rank recurrences that are already recorded last"))
     """A recorded recurrence can be no finding, so it scores 0 and takes no expert's time."""
@@ -158,7 +158,7 @@ class TreeDetector(OnePassDetector):
         if disputed:
             sentences.insert(0, Message("The high-sensitivity and high-PPV trees disagree: read the chart."))
             fields.append(DISPUTED)
-        cause = " ".join(sorted(step.indicator for step in path if step.met))
+        cause = "" if disputed else " ".join(sorted(step.indicator for step in path if step.met))
         return Explanation(tuple(fields), Message("%(text)s", text=sentences), cause=cause)
 
 

@@ -49,7 +49,7 @@ class ReportDetector(OnePassDetector):
 
     learns = True
     variety = Variety(notable=1.25)
-    """The contradictions of one marker with the same two statuses have one cause, unless the reading is a guess."""
+    """The contradictions of one marker with the same two statuses have one cause."""
 
     @abstractmethod
     def _mention_probabilities(self, reports: Sequence[Structured]) -> np.ndarray:
@@ -101,7 +101,7 @@ class ReportDetector(OnePassDetector):
         contradiction = np.array([_contradiction(status, coded) for _, status, coded, *_ in positions])[case_of]
         confidence = read["confidence"]
         scores = np.where(contradiction > 0, 1 + contradiction * confidence, 1 - confidence).round(5)
-        explanations = [Explanation((), _reason(*case), cause=" ".join(case[:3])) for case in positions]
+        explanations = [Explanation((), _reason(*case), cause=_cause(*case)) for case in positions]
         details = {name: read[name].array for name in ("status", "confidence", "positive", *Evidence._fields)}
         return Assessment(scores, explanations, case_of, details)
 
@@ -149,6 +149,11 @@ def _probabilities(readings: list[Reading]) -> np.ndarray:
 def _contradiction(status: str, coded: str) -> float:
     """How strongly a status contradicts the coded one: 0, 1, or a half if either is equivocal."""
     return contradicts(status, coded) * (0.5 if EQUIVOCAL in (status, coded) else 1)
+
+
+def _cause(marker: str, status: str, coded: str, _percent: int, mixed: bool, doubted: bool) -> str:
+    """A report whose reading is in doubt must be read alone, so it is kept out of an answer in bulk."""
+    return "" if mixed or doubted else f"{marker} {status} {coded}"
 
 
 def _reason(marker: str, status: str, coded: str, percent: int, mixed: bool, doubted: bool) -> Message:

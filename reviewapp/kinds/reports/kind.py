@@ -4,6 +4,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from django.conf import settings as configuration
+from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -47,7 +48,7 @@ class ReportsKind(Kind):
     def gist(self, values: Mapping[str, Any], reason: str) -> list[str]:
         """The words around every mention of the marker."""
         excerpts = marked_mentions(values["report"]["text"], values["marker"])["excerpts"]
-        return [f"…{''.join(excerpt)}…" for excerpt in excerpts]
+        return [format_html("…{}<mark>{}</mark>{}…", *excerpt) for excerpt in excerpts]
 
     def conceal(self, data: ExtractData, rows: np.ndarray) -> list[Any]:
         """What a verdict is compared with: the `coded` status or, if the extract has none, the one that is `read`."""

@@ -76,6 +76,15 @@ def test_a_patient_goes_to_chart_review_where_the_two_trees_disagree(simulated, 
     np.testing.assert_array_equal(combined == "recurrence", sensitive & precise)
 
 
+def test_a_patient_whose_chart_must_be_read_shares_no_cause(simulated, cart):
+    assessed = cart.assess(simulated[0][simulated[0]["known"] < 0])
+    has_cause = np.array([bool(each.cause) for each in assessed.item_explanations()])
+    flagged, needs_chart = assessed.details["status"] == "recurrence", assessed.details["combined"] == "chart_review"
+
+    assert (flagged & needs_chart).any()
+    np.testing.assert_array_equal(has_cause[flagged], ~needs_chart[flagged])
+
+
 def test_verdicts_teach_and_a_selected_sample_is_noticed(simulated):
     data, recurred = simulated
     chosen = data["biopsy_180"].notna()

@@ -139,3 +139,12 @@ PIECES = ["ER", "PR", "HER2", "FISH", "İ", "ß", " ", "\n", "-", "+", "2", "%",
 def test_any_text_keeps_its_positions_and_gets_a_score(patterns, items_of, text):
     assert len(folded(text)) == len(text)
     assert np.isfinite(patterns.anomaly_score(items_of(text))).all()
+
+
+def test_a_reading_in_doubt_shares_no_cause_with_the_sure_ones(patterns, items_of):
+    texts = "ER: positive.", "ER is positive (90%).", "ER: positive. ER: positive. ER: negative."
+
+    sure, as_sure, in_doubt = patterns.explain(items_of(*texts, coded="negative"))[::3]
+
+    assert "reads as positive" in in_doubt.reason.render()
+    assert sure.cause == as_sure.cause != in_doubt.cause == ""

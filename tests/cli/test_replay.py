@@ -3,7 +3,10 @@ import pandas as pd
 import pytest
 
 from reviewapp.cli import main
+from scoring import score_files
 from tests.clinic import clinic, spoil
+from tests.kinds.samples import write_sample
+from tests.kinds.systematic import with_one_cause
 
 
 @pytest.fixture(autouse=True)
@@ -74,3 +77,25 @@ def test_a_budget_must_be_a_positive_number(budget, capsys):
     with pytest.raises(SystemExit):
         replay(budget=budget)
     assert "at least 1" in capsys.readouterr().err
+
+
+def replay_kind(kind, paths, *words):
+    return main(["replay", *map(str, paths), "--kind", kind, "--truth", "truth.csv", "--out", "out.csv", *words])
+
+
+def test_another_kinds_worklist_gets_past_a_harmless_cause_that_holds_up_its_ranking(tmp_path):
+    tables, harmless = with_one_cause("observations")
+    paths = write_sample("observations", tmp_path, tables)
+    ranked = score_files(*paths, kind="observations", id_column="observation_id")
+    is_finding = ranked["flagged"].astype(bool) & ~ranked["id"].isin(harmless)
+    ranked[["id"]].assign(implausible=is_finding.astype(int)).to_csv("truth.csv", index=False)
+
+    assert replay_kind("observations", paths, "--id", "observation_id", "--budget", "60") == 0
+
+    assert (written()["implausible"] == "1").sum() >= is_finding[:60].sum() + 10
+
+
+@pytest.mark.parametrize(("words", "cause"), [([], "Missing: marker"), (["--no-rules"], "only for records")])
+def test_what_suits_only_records_is_refused_for_reports(tmp_path, capsys, words, cause):
+    assert replay_kind("reports", write_sample("reports", tmp_path), "--budget", "5", *words) == 2
+    assert cause in capsys.readouterr().err

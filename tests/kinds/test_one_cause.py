@@ -9,7 +9,7 @@ from reviewapp.cli import main
 from reviewapp.extracts.services import import_file
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.desk.alike import items_like, settle_alike
-from reviewapp.review.models import Offer
+from reviewapp.review.models import Item, Offer
 from scoring import score_files
 from scoring.replay import Pool
 from scoring.runner import load_files
@@ -30,7 +30,7 @@ def test_one_cause_leaves_room_at_the_top_and_one_answer_settles_it(admin, analy
 
     cause = ranked["cause"][ranked["source_id"].isin(hit)].mode()[0]
     group = set(ranked["source_id"][ranked["cause"] == cause])
-    item = next(item for item in worklist.items.all() if item.source_ids[0] in group)
+    item = next(item for item in Item.objects.filter(review=worklist) if item.source_ids[0] in group)
     offer = Offer.objects.create(item=item, expert=expert)
     others = items_like(expert, offer).others
     page = pages_of(expert).get(reverse("review:desk-alike", args=[worklist.public_id, item.public_id])).text

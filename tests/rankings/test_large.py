@@ -92,13 +92,15 @@ def test_a_part_on_a_worker_of_another_version_stops_the_ranking(handed_out, mon
 def test_deleting_stops_the_parts_and_removes_their_files(
     admin, handed_out, django_capture_on_commit_callbacks, doomed
 ):
-    prefix = handed_out.parts_prefix
+    prefix, jobs = handed_out.parts_prefix, Job.objects.filter(name__startswith="rankings.", state__in=Job.UNFINISHED)
+    assert jobs.exists()
     with django_capture_on_commit_callbacks(execute=True):
         if doomed == "ranking":
             delete_ranking(actor=admin, ranking=handed_out)
         else:
             delete_extract(actor=admin, extract=handed_out.extract)
-    assert not Job.objects.filter(state__in=Job.UNFINISHED).exists()
+    assert not jobs.exists()
+    assert doomed == "ranking" or not Job.objects.filter(state__in=Job.UNFINISHED).exists()
     assert listing(prefix) == ([], [])
 
 

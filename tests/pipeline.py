@@ -61,6 +61,6 @@ def by_truth(implausible_ids):
 
 def _finished(row):
     run_jobs()
-    row.refresh_from_db()
+    row = type(row).objects.get(pk=row.pk)
     assert row.job.state == "done", row.job.error
     return row

@@ -1,5 +1,5 @@
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.http import QueryDict
@@ -8,13 +8,16 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.deliveries import takes_additions
 from reviewapp.extracts.importer import SettingsForm, Values
-from reviewapp.extracts.kinds import KINDS, Kind, Text
+from reviewapp.extracts.kinds import KINDS, Kind
 from reviewapp.extracts.models import Delivery, Source
 from reviewapp.extracts.options import OPTION_LABELS, options_described
 from reviewapp.web.editing import OPENED_WITH, EditForm
 from reviewapp.web.text import render_message
 from scoring.messages import InputError
 from scoring.settings_file import read_settings
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 
 class _FilesInput(forms.FileInput):
@@ -49,7 +52,7 @@ class GivenSettingsForm(forms.Form):
     )
 
 
-def delivery_field(label: Text) -> forms.ChoiceField:
+def delivery_field(label: "StrOrPromise") -> forms.ChoiceField:
     return forms.ChoiceField(label=label, choices=Delivery, widget=forms.RadioSelect, required=False)
 
 

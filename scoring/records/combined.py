@@ -1,5 +1,5 @@
 from dataclasses import replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -44,7 +44,7 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
         if book.built_in or book.own:
             self.rules_ = RuleDetector(**self.get_params())
             self.rules_.fit(data, progress=part_of(progress, 0, 0.05))
-        shared = {"settings": self.settings, "random_state": self.random_state}
+        shared: dict[str, Any] = {"settings": self.settings, "random_state": self.random_state}
         self.relations_ = RelationDetector(switched_off=self.switched_off, **shared)
         self.relations_.fit(data, progress=part_of(progress, 0.05, 0.25))
         self.conflict_ = ConflictDetector(**shared).fit(data, labels, progress=part_of(progress, 0.25, 1))

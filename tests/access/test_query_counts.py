@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from reviewapp.kinds.observations.ranges.proposed import ProposedRanges
 from reviewapp.review.studies.services import close_study
 from tests.access.registry import OTHER_KINDS, Registry, signed_in_pages
 from tests.pipeline import judge, make_ranking, make_study
@@ -54,5 +55,8 @@ def test_so_have_the_pages_of_the_other_kinds(app, make_user, expert, pages_of):
         run_jobs()
         ids = {"extract_id": extract.public_id, "ranking_id": ranking.public_id, "study_id": study.public_id}
         own = [(name, path) for name, _, path in signed_in_pages() if name.startswith((f"{app}:", "rankings:"))]
-        counts.append(query_counts((name, client, path(ids)) for name, path in own))
+        queries = {}
+        if app == "observations":
+            queries["observations:ranges-edit"] = f"?measure={ProposedRanges(manager, extract.public_id).lines[0].key}"
+        counts.append(query_counts((name, client, path(ids) + queries.get(name, "")) for name, path in own))
     assert_bounded(*counts)

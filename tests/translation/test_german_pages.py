@@ -7,7 +7,8 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.html import strip_tags
 
-from reviewapp.kinds.care_events.forms import WhenField, shown_date
+from reviewapp.kinds.care_events.forms import shown_date
+from reviewapp.kinds.care_events.when import checked_when
 from reviewapp.review.studies.services import close_study
 from reviewapp.web.text import render_message
 from scoring.messages import Message
@@ -58,7 +59,7 @@ def test_the_chosen_language_outranks_the_browser(client, db):
 def test_a_date_of_a_timeline_can_be_typed_as_it_is_shown(language, shown):
     with translation.override(language):
         assert shown_date("2020-01-31", days_later=1) == shown
-        assert WhenField().clean(shown) == "2020-02-01"
+        assert checked_when(shown, {"timeline": {"days": [], "events": []}}, from_chart=False) == "2020-02-01"
 
 
 def test_an_extract_has_german_numbers_and_dates(admin, german_page):

@@ -214,7 +214,7 @@ class StandingVerdicts:
     @cached_property
     def _fields_against_rules(self) -> dict[int, set[str]]:
         """By row, the fields of the rules that each judged record fails under the source's present settings."""
-        judged, fields = list(self.history), defaultdict(set)
+        judged, fields = list(self.history), defaultdict[int, set[str]](set)
         for rule in self.kind.broken_rules(StoredIndex(self.index.extract)):
             for row in rule.rows[pd.Index(rule.rows).isin(judged)].tolist():
                 fields[row].update(rule.columns)

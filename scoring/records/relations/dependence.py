@@ -87,7 +87,7 @@ class Dependence(Relation, frozen=True, kw_only=True):
         is_broken = (case != MISSING) & (usual[case] != target.codes)
         shares = np.array([*(self.shares.get(value, 0) for value in target.values), 0])[target.codes]
         firmness = self.firmness(case, np.where(is_broken, shares, 0))
-        for row in np.flatnonzero(is_broken & (shares == 0)):
+        for row in np.flatnonzero(is_broken & (shares == 0)).tolist():
             if SequenceMatcher(None, target.value(row), self.cases[case[row]].usual, False).quick_ratio() < ALIKE:
                 firmness[row] /= 2
         return Check(firmness, is_broken, case)

@@ -15,7 +15,7 @@ NEARLY_ALL = 0.9
 
 def with_local_codes(relations: list[Relation], variables: Variables) -> list[Relation]:
     """A group that one relation excuses is excused by all that end in the same column."""
-    groups = defaultdict(set)
+    groups = defaultdict[str, set[tuple[str, str]]](set)
     for relation in relations:
         groups[relation.columns[-1]].update(_local_groups(relation, variables))
     return [replace(relation, excused=tuple(sorted(groups[relation.columns[-1]]))) for relation in relations]

@@ -92,10 +92,13 @@ class Files:
         return dict(rows, date=pd.to_datetime(rows["day"], unit="D"), number=rows["value"])
 
     def care_events(self):
-        """An event that names no patient is left out, as is one without a date."""
+        """An event that names no patient is left out, as is one without a date. Most must be usable, so two follow."""
         listed = ["17", "017", "NULL"] if "17" in self.cells["patient"] else PLAIN["patient"]
         patients = self.write("patients", age=self.cells["number"], **dict.fromkeys(self.patients, listed))
-        cohort = self.load("care-events", patients, event="biopsy", date=self.cells["date"]).cohort
+        self.patients = {header: [*ids, ids[2], ids[2]] for header, ids in self.patients.items()}
+        days = [*self.cells["date"], *self.cells["date"][:1] * 2]
+        events = ["biopsy"] * 3 + ["mastectomy", "chemotherapy"]
+        cohort = self.load("care-events", patients, event=events, date=days).cohort
         events = cohort.events.reindex(range(3))
         named = events["patient"].astype(str).fillna("")
         return {"patient": named, "date": pd.to_datetime(events["time"], unit="D"), "number": cohort.age}

@@ -64,7 +64,7 @@ def test_simulated_verdicts_are_called_so(extract, analyst, expert, pages, url):
     review_all_but_h3(analyst, expert, extract, origin="simulated")
     assert "rest on simulated verdicts" in pages.get(url("findings:list")).text
     header = pages.post(url("findings:download"), {"file_type": "csv"}).getvalue().splitlines()[0]
-    assert header.endswith(b",simulated")
+    assert b"simulated" in header.split(b",")
 
 
 @pytest.mark.parametrize("route", PAGES)

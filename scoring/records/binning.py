@@ -1,7 +1,8 @@
 """Numbers in bins of equal count."""
 
 import numpy as np
-import pandas as pd
+
+from scoring.records.encoding import finite_numbers
 
 
 def binned(values: list[str], counts: np.ndarray, bins: int) -> list[str]:
@@ -9,7 +10,7 @@ def binned(values: list[str], counts: np.ndarray, bins: int) -> list[str]:
 
     Equal numbers share a bin: the one in which the middle of their run falls.
     """
-    numbers = pd.to_numeric(pd.Series(values, dtype=object), errors="coerce").to_numpy(float)
+    numbers = finite_numbers(values)
     order = np.argsort(numbers)
     order = order[np.isfinite(numbers[order])]
     if len(order) <= bins:

@@ -8,6 +8,7 @@ from scoring.detector import Assessment, Explanation, OnePassDetector
 from scoring.messages import Message, translatable
 from scoring.progress import Progress, no_progress, part_of
 from scoring.records.conflict import ConflictDetector
+from scoring.records.conflict.reasons import WORTH_A_LOOK
 from scoring.records.relations import RelationDetector
 from scoring.records.rules import RuleDetector
 from scoring.records.rules.detector import IMPOSSIBLE, DetectorWithRules, joined
@@ -21,8 +22,6 @@ BEYOND_FIRM = 3.0
 """The weight of the firmness above `FIRM`. At one record in 400, an exception weighs as much as a rule's error."""
 SQUEEZED_FROM = IMPOSSIBLE - 1
 """Above this, the score of a record that is not impossible nears `IMPOSSIBLE`, and never reaches it."""
-CLEAR_CONFLICT = 2.0
-"""A weaker conflict adds nothing to what a rule says."""
 
 
 class CombinedDetector(DetectorWithRules, OnePassDetector):
@@ -99,9 +98,9 @@ def _with_blame_from(witness: Explanation, clash: Explanation) -> Explanation:
 
 
 def _with_conflict(failed: Explanation, conflict: Explanation, strength: float) -> Explanation:
-    """The table's counts are added only where they bear on the same clash."""
+    """The table's counts are added only where they bear on the same clash, and would raise a doubt alone."""
     failed = _with_blame_from(conflict, failed)
-    if strength < CLEAR_CONFLICT or len(set(conflict.fields[:2]).intersection(failed.fields)) < 2:
+    if strength < WORTH_A_LOOK or len(set(conflict.fields[:2]).intersection(failed.fields)) < 2:
         return failed
     return replace(failed, reason=joined([failed.reason, Message("In the data, %(clash)s", clash=conflict.reason)]))
 

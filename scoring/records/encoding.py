@@ -1,6 +1,6 @@
 """A frame of text as a matrix of small integers, which is what the detectors compute on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -61,6 +61,12 @@ def columns_by_name(data: pd.DataFrame, needed: Iterable[str] = ()) -> dict[str,
     if absent := [name for name in needed if name not in columns]:
         raise InputError("The table lacks columns that the detector was fitted on: %(columns)s.", columns=absent)
     return columns
+
+
+def finite_numbers(values: Sequence[str] | pd.Index) -> np.ndarray:
+    """Each cleaned value as a number, or NaN."""
+    numbers = pd.to_numeric(np.array(values, object), errors="coerce").astype(float)
+    return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
 def _positions(values: list[str], known: list[str]) -> np.ndarray:

@@ -19,7 +19,9 @@ NOT_KNOWN = "(interval not known)"
 class Interval(NamedTuple):
     """The days from one date of each record, the origin, to another."""
 
-    origin_name: str
+    origin_fields: tuple[str, ...]
+    """The origin's column, or those of its year, month and day."""
+    end_fields: tuple[str, ...]
     origin: Coded
     end: Coded
 
@@ -66,5 +68,7 @@ def intervals(data: pd.DataFrame, settings: RecordSettings) -> dict[str, Interva
         return {}
     origin, *ends = read
     return {
-        name: Interval(origin, read[origin], read[name]) for name in ends if settings.column(name).use == "unscored"
+        name: Interval(date_in(origin, settings).fields, date_in(name, settings).fields, read[origin], read[name])
+        for name in ends
+        if settings.column(name).use == "unscored"
     }

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from scoring.records.cleaning import as_scored, cleaned, companions
+from scoring.records.encoding import finite_numbers
 from scoring.records.settings import RecordSettings
 from scoring.values.distinct import distinct_values
 
@@ -30,7 +31,7 @@ def like_training(
         seen, examples = np.unique(codes[: len(learned)], return_index=True)
         labels[seen], known[seen] = learned.iloc[examples].to_numpy(object), True
         if takes == "bins" and name in settings.named("number"):
-            _fill_from_nearest_below(labels, known, pd.to_numeric(np.array(values, object), errors="coerce"))
+            _fill_from_nearest_below(labels, known, finite_numbers(values))
         columns[name] = pd.Categorical(labels).take(codes[len(learned) :])
     return pd.DataFrame(columns)
 

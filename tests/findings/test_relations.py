@@ -14,6 +14,7 @@ from tests.findings.registry import hide_column
 from tests.findings.test_own_rules import fingerprints
 from tests.findings.test_rule_file import file_of
 from tests.pipeline import judge, make_extract, make_ranking, make_study
+from tests.scoring.records.relations import tables
 from tests.working import run_jobs
 
 pytestmark = pytest.mark.database
@@ -67,6 +68,18 @@ def test_without_a_ranking_a_job_learns_them_and_again_under_new_settings(admin,
     assert api.get(url("records:api-relations")).status_code == 409
     run_jobs()
     assert "Nothing holds firmly enough" in pages.get(url("records:relations")).text
+
+
+def test_a_month_that_the_source_hides_later_takes_its_dates_relations_out_of_an_earlier_extract(
+    admin, analyst, api, url
+):
+    first = make_extract(admin, tables.with_split_dates(tables.records(0, 400)))
+    make_ranking(analyst, first, "relations")
+    order, *_ = api.get(url("records:api-relations", of=first)).json()["results"]
+    exceptions = url("records:api-relation-exceptions", order["key"], of=first)
+    assert "YoF, MoF (2021-03) is before YoI, MoI (2021-09)" in api.get(exceptions).text
+    hide_column(admin, make_extract(admin, tables.with_split_dates(tables.records(1, 400)), source=first.source), "MoI")
+    assert api.get(exceptions).status_code == 404
 
 
 def test_an_adopted_relation_checks_later_deliveries_and_can_be_edited(admin, analyst, extract, key, api, pages, url):

@@ -54,6 +54,15 @@ def test_the_reason_of_a_relation_speaks_of_each_of_its_columns():
         assert all(speaks_of(Item(reason=each.reasons[0].to_json()), {name}) for name in each.relation.columns)
 
 
+@pytest.mark.parametrize("detector", ["relations", "conflict"])
+def test_a_reason_that_quotes_a_split_date_is_hidden_with_its_month(admin, analyst, detector):
+    extract = make_extract(admin, tables.with_split_dates(tables.records(0, 400)))
+    items = make_worklist(analyst, extract, detector).items.all()
+    quoting = [item for item in items if re.search(r"20\d\d-\d\d", render_message(item.reason))]
+    assert quoting
+    assert all(speaks_of(Item(reason=item.reason), {month}) for item in quoting for month in ("MoI", "MoF"))
+
+
 def test_a_reason_that_quotes_a_part_of_a_tnm_cell_is_hidden_with_the_cell(admin, analyst):
     records = simulated(400)[0].copy()
     records["tnm"] = ("T" + records.pop("t") + " N" + records.pop("n") + " M" + records.pop("m")).replace("T N M", "")

@@ -17,7 +17,7 @@ PUSH_WEIGHT = 2.0
 """Favours the value that makes the networks doubt the suspect one, over one that only happens to be rare with it."""
 TRAIT_COSTS = {"is": 0.0, "number": 0.0, "between": 0.3, "among": 0.7, "starts": 0.7, "ends": 0.7, "missing": 1.5}
 """A sentence about whole values is the easiest to check."""
-MOST_LISTED = 10
+MOST_LISTED = 6
 SECOND_CONTEXT_COST = 0.7
 """A third value makes the sentence longer, so it must strengthen the clash by more than this."""
 PLAIN_ENOUGH = 1.5
@@ -158,8 +158,8 @@ class ClashFinder:
 
 
 def _is_unhelpful(trait: Trait, levels: slice) -> bool:
-    """A word that most values of a column start with, such as “Stage”, tells a reader nothing. Nor does a long list."""
-    is_word = trait.kind == "starts" and trait.text.isalpha()
+    """What most values of a column start with, such as “Stage” or “M”, tells a reader nothing. Nor does a long list."""
+    is_word = trait.kind == "among" or (trait.kind == "starts" and trait.text.isalpha())
     return (is_word and 2 * len(trait.levels) > levels.stop - levels.start) or len(trait.members) > MOST_LISTED
 
 

@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
+from scoring.records.encoding import finite_numbers
+
 FEW_VALUES = 12
 """A column with no more values than this is read as codes, as grades and stages are."""
 MOSTLY = 0.8
@@ -139,8 +141,7 @@ def _holds_quantities(counts: pd.Series) -> bool:
 
 
 def _numbers(values: pd.Index) -> np.ndarray:
-    numbers = pd.to_numeric(values.str.replace(",", "."), errors="coerce").to_numpy(float, na_value=np.nan)
-    return np.where(np.isfinite(numbers), numbers, np.nan)
+    return finite_numbers(values.str.replace(",", "."))
 
 
 def _parts(value: str) -> set[tuple[Literal["starts", "ends"], str]]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from scoring.messages import Message
+from scoring.records import quoting
 from scoring.records.cleaning import as_scored, tnm_variables, with_tnm_apart
 from scoring.records.conflict import phrases
 from scoring.records.conflict.columns import Reading
@@ -88,7 +89,7 @@ class OwnValues:
 
     def phrase(self, row: int) -> Message:
         value = self.cells.values[self.cells.codes[row]]
-        if self.interval and value:
-            origin = self.interval.origin
-            return phrases.of_date(self.name, value, self.interval.origin_name, origin.values[origin.codes[row]])
-        return phrases.of_value(self.name, value)
+        if (span := self.interval) and value:
+            origin_day = span.origin.values[span.origin.codes[row]]
+            return phrases.of_date(span.end_fields, value, span.origin_fields, origin_day)
+        return quoting.of_value(self.name, value)

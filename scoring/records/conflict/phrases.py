@@ -1,4 +1,4 @@
-"""How a reason names a value, and a set of values that it counts."""
+"""How a reason names a date, and a set of values that it counts."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,7 @@ import numpy as np
 from scoring.messages import Message, translatable
 from scoring.records.conflict.columns import Trait
 from scoring.records.intervals import day_number
+from scoring.records.quoting import of_value
 
 _AFTER = translatable("%(column)s “%(value)s” (%(days)s after %(origin)s)")
 _BEFORE = translatable("%(column)s “%(value)s” (%(days)s before %(origin)s)")
@@ -15,13 +16,7 @@ _SPAN_BEFORE = translatable("%(column)s %(days)s before %(origin)s")
 _SPAN_AROUND = translatable("%(column)s from %(before)s before to %(after)s after %(origin)s")
 
 
-def of_value(column: str, value: str) -> Message:
-    if value:
-        return Message("%(column)s “%(value)s”", column=column, value=value)
-    return Message("missing %(column)s", column=column)
-
-
-def of_date(column: str, day: str, origin: str, origin_day: str) -> Message:
+def of_date(column: Sequence[str], day: str, origin: Sequence[str], origin_day: str) -> Message:
     """A date with its distance from the origin. Where only the month is known, its middle counts."""
     days = day_number(day) - day_number(origin_day)
     if np.isnan(days):
@@ -49,11 +44,6 @@ def of_trait(column: str, trait: Trait, origin: str = "") -> Message:
         case "between" if trait.text != trait.upto:
             return Message("%(column)s from %(low)s to %(high)s", column=column, low=trait.text, high=trait.upto)
     return of_value(column, trait.text)
-
-
-def together(phrases: Sequence[Message]) -> Message:
-    first, *others = phrases
-    return Message("%(first)s and %(second)s", first=first, second=together(others)) if others else first
 
 
 def _of_span(column: str, low: int, high: int, origin: str) -> Message:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from scoring.detector import Explanation
 from scoring.messages import Message, translatable
+from scoring.records import quoting
 from scoring.records.conflict import phrases
 from scoring.records.conflict.clashes import Clash, ClashFinder
 from scoring.records.conflict.counting import TraitCounter, Traits
@@ -123,8 +124,9 @@ class Reasons:
         if suspicion.level in self.layout.other_levels:
             return Explanation((), Message("No known values clash."))
         names = self._names(suspicion)
-        origins = [inputs.intervals[name].origin_name for name in names if name in inputs.intervals]
-        fields = tuple(dict.fromkeys([*names, *origins]))
+        spans = [inputs.intervals[name] for name in names if name in inputs.intervals]
+        dates = [name for span in spans for name in (*span.origin_fields, *span.end_fields)]
+        fields = tuple(dict.fromkeys([*names, *dates]))
         if not suspicion.clash:
             text = _UNEXPECTED if suspicion.is_worth_a_look else _LEAST_EXPECTED
             return Explanation(fields, Message(text, value=own[0]))
@@ -135,11 +137,11 @@ class Reasons:
 
     def _reason(self, clash: Clash, own: list[Message], inputs: Inputs, *, is_excused: bool) -> Message:
         def phrase(*traits: int) -> Message:
-            return phrases.together([self._phrase(trait, inputs) for trait in traits])
+            return quoting.together([self._phrase(trait, inputs) for trait in traits])
 
         counted, group, seen, among, expected = count = self._count(clash)
         claim = _CLASHES if count.is_stark and not is_excused else _UNUSUAL
-        said: dict[str, Any] = {"claim": Message(claim, value=own[0], context=phrases.together(own[1:]))}
+        said: dict[str, Any] = {"claim": Message(claim, value=own[0], context=quoting.together(own[1:]))}
         if [phrase(trait) for trait in (counted, *group)] == own:
             said["count"] = Message("it occurs in %(seen)s of %(among)s such records", seen=seen, among=among)
         else:
@@ -200,4 +202,4 @@ class Reasons:
             return phrases.of_trait(name, described)
         if described.kind == "number" and not self.counter.levels(())[self.layout.other_levels[field]]:
             return Message("a date in %(column)s", column=name)
-        return phrases.of_trait(name, described, inputs.intervals[name].origin_name)
+        return phrases.of_trait(name, described, inputs.intervals[name].origin_fields[0])

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import combinations, groupby
 
 import numpy as np
-import pandas as pd
 
+from scoring.records.encoding import finite_numbers
 from scoring.records.rules.condition import DAYS_IN
 from scoring.values.coded import Coded
 from scoring.values.distinct import distinct_rows
@@ -24,7 +24,7 @@ MOST_SUMMED = 60
 
 
 def as_numbers(column: Coded) -> np.ndarray:
-    return pd.to_numeric(np.array(column.values, object), errors="coerce").astype(float)[column.codes]
+    return finite_numbers(column.values)[column.codes]
 
 
 def functions(

@@ -98,7 +98,7 @@ def _of_order(relation: Order) -> Draft:
 
 def _of_difference(relation: Difference) -> Draft:
     test = "differs_from_time" if relation.of_dates else "differs_from_difference"
-    deviations = tuple(map(str, ROUNDINGS[relation.rounding]))
+    deviations = tuple(map(str, ROUNDINGS[relation.tolerance]))
     formula = Condition(relation.result, test, deviations, relation.end, relation.unit or "days", relation.start)
     message = Message("%(column)s does not fit %(given)s.", column=relation.result, given=formula.columns[1:])
     return Draft(message, (formula,))

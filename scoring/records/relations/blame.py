@@ -95,7 +95,7 @@ def _faults(breaches: list[Breach], support: dict[str, np.ndarray], place: int) 
     while breaches:
         blame: dict[str, float] = defaultdict(float)
         for breach in breaches:
-            for name, weight in breach.relation.suspects.items():
+            for name, weight in breach.relation.suspects_in(breach.case).items():
                 blame[name] += weight * breach.firmness
         for name in blame:
             blame[name] /= 1 + support[name][place] / breaches[0].firmness

@@ -9,6 +9,7 @@ import pandas as pd
 from msgspec import Struct
 
 from scoring.messages import Message
+from scoring.records.quoting import together
 from scoring.records.relations.chance import evidence, evidence_needed, log_odds
 from scoring.records.relations.relation import CULPRIT, PARTNER, Check, Relation
 from scoring.records.relations.variables import MISSING, Variable, Variables
@@ -60,11 +61,12 @@ class Dependence(Relation, frozen=True, kw_only=True):
 
     @property
     def suspects(self) -> dict[str, float]:
-        return {self.columns[-1]: CULPRIT} | dict.fromkeys(self.columns[:-1], PARTNER)
+        *givens, target = self.columns
+        return {target: CULPRIT} | dict.fromkeys(givens, PARTNER ** len(givens))
 
     def describe(self) -> Message:
         counts = {"column": self.columns[-1], "holding": self.holding, "records": self.records}
-        if self.is_whole:
+        if self.is_whole and self.reach >= 1 - LEAK:
             return Message(
                 "%(column)s follows from %(given)s in %(holding)s of %(records)s records.",
                 given=self.columns[:-1],
@@ -130,11 +132,8 @@ class Dependence(Relation, frozen=True, kw_only=True):
         return pd.Index(of_cases).get_indexer(pd.Index(of_records))
 
     def _condition(self, case: Case) -> Message:
-        first, *second = (
-            Message("%(column)s is “%(value)s”", column=column, value=value)
-            for column, value in zip(self.columns, case.given, strict=False)
-        )
-        return Message("%(first)s and %(second)s", first=first, second=second[0]) if second else first
+        pairs = zip(self.columns, case.given, strict=False)
+        return together([Message("%(column)s is “%(value)s”", column=column, value=value) for column, value in pairs])
 
 
 class Tally(NamedTuple):
@@ -174,10 +173,15 @@ def is_typical(records: np.ndarray, exceptions: np.ndarray, rate: float) -> np.n
     return (exceptions <= 1 + max(2 * LEAK, 3 * rate) * records) & (records >= np.maximum(3 * exceptions, 2))
 
 
+def _are_both_measured(given: Variable, target: Variable) -> bool:
+    """A number may decide a coarser one. Two equally fine ones that mostly agree have at most an order."""
+    return given.reading.scale == target.reading.scale == "number" and 2 * len(target.values) > len(given.values)
+
+
 def learn_dependence(variables: Variables, columns: tuple[str, ...]) -> Dependence | None:
     *givens, target = involved = [variables[name] for name in columns]
     is_filled = np.logical_and.reduce([each.codes != MISSING for each in involved])
-    if not is_filled.any():
+    if not is_filled.any() or any(_are_both_measured(given, target) for given in givens):
         return None
     values, levels = target.codes[is_filled], len(target.values)
     parts = [given.codes[is_filled].astype(np.int64) for given in givens]

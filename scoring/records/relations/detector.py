@@ -83,7 +83,7 @@ def _scores(faults: dict[int, list[Fault]], size: int) -> np.ndarray:
 
 
 def _explanation(faults: list[Fault], variables: Variables, row: int) -> Explanation:
-    fields = dict.fromkeys(name for fault in faults for name in fault.fields)
+    fields = dict.fromkeys(name for fault in faults for each in fault.fields for name in variables[each].reading.fields)
     reasons = [reason for fault in faults[:MOST_FAULTS_TOLD] for reason in fault.reasons(variables, row)]
     proposed = tuple(pair for fault in faults for pair in fault.proposed(variables, row))
     reason = reasons[0] if len(reasons) == 1 else Message("%(text)s", text=reasons)

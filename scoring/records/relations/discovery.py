@@ -1,7 +1,7 @@
 """Screens candidates and learns relations on a sample, keeps those that add something, and counts them in the table."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 import numpy as np
@@ -12,7 +12,7 @@ from scoring.records.relations.blame import LEAST_FIRMNESS
 from scoring.records.relations.dependence import Dependence, learn_dependence
 from scoring.records.relations.extremes import learn_range
 from scoring.records.relations.formats import learn_format
-from scoring.records.relations.local import with_local_codes
+from scoring.records.relations.local import depends_on_a_state, with_local_codes
 from scoring.records.relations.order import Order, learn_order, order_candidates
 from scoring.records.relations.relation import Relation
 from scoring.records.relations.screening import associations, correlations, strongest
@@ -31,6 +31,8 @@ MOST_PAIRED = 600
 FIRMER = 1.0
 NEW_SHARE = 0.02
 """A relation is kept if it checks this share of a column's values `FIRMER` than those kept so far, by log-odds."""
+OTHER_RECORDS = 0.25
+"""A second definition of a time is kept if the first leaves out this share of its records, such as the living."""
 
 
 def discover(variables: Variables, seed: int, progress: Progress) -> list[Relation]:
@@ -125,18 +127,48 @@ def _differences(sample: Variables) -> Iterator[Relation]:
     strengths = correlations(sample, names)
     pairs = {(min(a, b), max(a, b)) for a in range(len(names)) for b in strongest(strengths[a], 3)}
     candidates = sorted(set(difference_candidates(sample, [(names[a], names[b]) for a, b in sorted(pairs)])))
-    found = filter(None, (learn_difference(sample, candidate) for candidate in candidates))
+    learned = (learn_difference(sample, candidate) for candidate in candidates)
+    found = (relation for relation in learned if relation and not depends_on_a_state(relation, sample))
     kept, uses = set(), Counter[str]()
-    for relation in sorted(found, key=lambda each: (len(each.columns), each.exceptions / each.records)):
+    for relation in sorted(_closest_times(found, sample), key=lambda each: (len(each.columns), _rate(each))):
         if relation.columns not in kept and min(uses[name] for name in relation.columns) < 2:
             kept.add(relation.columns)
             uses.update(relation.columns)
             yield relation
 
 
+def _closest_times(differences: Iterable[Difference], sample: Variables) -> Iterator[Difference]:
+    """A time has one definition in each record. An age at diagnosis only happens to fit most dates of an operation."""
+
+    def looseness(relation: Difference) -> tuple[int, bool, bool, float]:
+        is_partial = not all(sample[name].is_exact for name in relation.columns)
+        return len(relation.columns), is_partial, relation.rounding == "any", _rate(relation)
+
+    defined: dict[str, np.ndarray] = {}
+    for relation in sorted(differences, key=looseness):
+        if relation.unit or relation.of_dates:
+            applies = relation.check(sample).firmness > 0
+            is_new = applies & ~defined.setdefault(relation.result, np.zeros_like(applies))
+            if is_new.sum() < OTHER_RECORDS * applies.sum():
+                continue
+            defined[relation.result] |= applies
+        yield relation
+
+
+def _rate(relation: Relation) -> float:
+    return relation.exceptions / relation.records
+
+
 def _orders(sample: Variables) -> Iterator[Relation]:
-    """An order is left out if it follows from two others in nearly all its records."""
-    orders = {pair: order for pair in order_candidates(sample) if (order := learn_order(sample, pair))}
+    """An order is left out if two columns lie between its own in nearly all its records.
+
+    With only one between them it stays, since two orders that fail together show which date is wrong. A column that
+    is the year of a date is compared with that date alone.
+    """
+    learned = (learn_order(sample, pair) for pair in order_candidates(sample))
+    orders = {order.columns: order for order in learned if order and not depends_on_a_state(order, sample)}
+    years = {order.year for order in orders.values()}
+    orders = {pair: order for pair, order in orders.items() if order.year or years.isdisjoint(pair)}
     for (first, last), order in list(orders.items()):
         between = (name for name in sample if (first, name) in orders and (name, last) in orders)
         filled = (
@@ -144,6 +176,6 @@ def _orders(sample: Variables) -> Iterator[Relation]:
             for name in between
             if sample[name].is_exact
         )
-        if any(each.sum() >= (1 - NEW_SHARE) * order.records for each in filled):
+        if sum(each.sum() >= (1 - NEW_SHARE) * order.records for each in filled) >= 2:
             del orders[first, last]
     yield from orders.values()

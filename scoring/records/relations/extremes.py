@@ -13,6 +13,8 @@ DECADES = 4
 """A tail is followed for this many further tenfold thinnings, each as long as the last that the records show."""
 MOST_NEGATIVE = 0.005
 """A column with no greater share of negative numbers, and many near 0, has none by right."""
+GAP = 4
+"""Amounts end where the next is this many times as great, unless their tail is so long that such gaps are usual."""
 _MOST_FOR_DISTANCE = 2
 
 _HOLDS = translatable(
@@ -43,11 +45,11 @@ class Range(Relation, frozen=True, kw_only=True):
         return Check.uniform(firmness, ~np.isnan(beyond), beyond > 0)
 
     def reason(self, variables: Variables, row: int, case: int) -> Message:
+        variable = variables[self.columns[0]]
         return Message(
             "%(column)s is “%(value)s”, but it is from %(least)s to %(most)s in %(holding)s of the %(records)s records "
             "that state it.",
-            value=variables[self.columns[0]].value(row),
-            **self.describe().values,
+            **self.describe().values | {"column": variable.reading.fields, "value": variable.value(row)},
         )
 
 
@@ -85,4 +87,8 @@ def _fence(numbers: np.ndarray, step: float, may_be_skewed: bool) -> float:
     tail = min(max(0.01, 5 / len(numbers)), 0.05)
     inner, outer = np.quantile(numbers, [1 - 10 * tail, 1 - tail])
     fence = outer + DECADES * max(outer - inner, step)
-    return max(fence, outer * (outer / inner) ** DECADES) if may_be_skewed and inner > 0 else fence
+    if not (may_be_skewed and inner > 0):
+        return fence
+    tail_numbers = np.unique(np.append(outer, numbers[numbers > outer]))
+    reaches = tail_numbers[:-1] * max(GAP, (outer / inner) ** 1.5)
+    return reaches[reaches < tail_numbers[1:]].min(initial=max(fence, outer * (outer / inner) ** DECADES))

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 
 import numpy as np
 
-from scoring.messages import Message
+from scoring.messages import Message, translatable
 from scoring.records.relations.chance import log_odds
 from scoring.records.relations.order import MOST_EXCEPTIONS
 from scoring.records.relations.relation import Check, Relation
@@ -18,10 +19,30 @@ MOST_SHAPES = 4
 USUAL_SHARE = 0.01
 """A shape is usual if this share of the records has it, or one of its values recurs in a tenth as many."""
 _RECURRING = 4
+_SCATTERED = 4
+"""Slips scatter. A shape whose values are this many times rarer than the commonest shape's needs a larger share."""
 
 _DIGIT = re.compile(r"\d")
 _BOUNDED_OR_RANGE = re.compile(r"(?:[<>≤≥]=? ?)?\d+(?:[.,]\d+)?(?:\+| ?[-–] ?\d+)?(?: \w+)?")
-_UNKNOWN = re.compile(r"[9xX./ -]+|\W+")
+_UNKNOWN = re.compile(r"[9xX./ -]+|[0./ -]+|\W+")
+
+_HOLDS = {
+    "code": translatable("%(column)s is written like %(examples)s in %(holding)s records. Odd values: %(exceptions)s."),
+    "number": translatable("%(column)s is a number in %(holding)s records. Odd values: %(exceptions)s."),
+    "date": translatable("%(column)s is a valid date in %(holding)s records. Odd values: %(exceptions)s."),
+}
+_BROKEN = {
+    "code": translatable(
+        "%(column)s is “%(value)s”, but it is written like %(examples)s in %(holding)s records. Odd values: "
+        "%(exceptions)s."
+    ),
+    "number": translatable(
+        "%(column)s is “%(value)s”, but it is a number in %(holding)s records. Odd values: %(exceptions)s."
+    ),
+    "date": translatable(
+        "%(column)s is “%(value)s”, but it is a valid date in %(holding)s records. Odd values: %(exceptions)s."
+    ),
+}
 
 
 class Format(Relation, frozen=True, kw_only=True):
@@ -30,6 +51,7 @@ class Format(Relation, frozen=True, kw_only=True):
     scale: str
     shapes: tuple[str, ...]
     examples: tuple[str, ...]
+    """The commonest value of each shape."""
     any_length: bool
     """Whether a shape has one sign for a whole run of letters or digits."""
     usual_values: tuple[str, ...]
@@ -38,7 +60,7 @@ class Format(Relation, frozen=True, kw_only=True):
 
     def describe(self) -> Message:
         return Message(
-            "%(column)s is written like %(examples)s in %(holding)s records. Odd values: %(exceptions)s.",
+            _HOLDS[self.scale],
             column=self.columns[0],
             examples=[f"“{example}”" for example in self.examples],
             holding=self.holding,
@@ -51,21 +73,16 @@ class Format(Relation, frozen=True, kw_only=True):
             is_odd = np.array([not self.has_usual_shape(value) for value in variable.values], bool)
         else:
             is_odd = _is_unreadable(variable)
-        for position in np.flatnonzero(is_odd):
-            value = variable.values[position]
-            is_odd[position] = value not in self.usual_values and not _UNKNOWN.fullmatch(value)
+        is_odd[is_odd] = [_is_strange(variable.values[p], self.usual_values) for p in np.flatnonzero(is_odd)]
         return Check.uniform(self.firmness, variable.codes != MISSING, np.append(is_odd, False)[variable.codes])
 
     def has_usual_shape(self, value: str) -> bool:
         return shape(value, any_length=self.any_length) in self.shapes
 
     def reason(self, variables: Variables, row: int, case: int) -> Message:
-        return Message(
-            "%(column)s is “%(value)s”, but it is written like %(examples)s in %(holding)s records. Odd values: "
-            "%(exceptions)s.",
-            value=variables[self.columns[0]].value(row),
-            **self.describe().values,
-        )
+        variable = variables[self.columns[0]]
+        own = {"column": variable.reading.fields, "value": variable.value(row)}
+        return Message(_BROKEN[self.scale], **self.describe().values | own)
 
 
 def learn_format(variables: Variables, name: str) -> Format | None:
@@ -97,7 +114,7 @@ def learn_format(variables: Variables, name: str) -> Format | None:
         usual_values = [values[position] for position in np.flatnonzero(is_odd & is_usual)]
         groups = [~is_odd]
     fits = np.logical_or.reduce(groups)
-    odd = [p for p in np.flatnonzero(~fits) if values[p] not in usual_values and not _UNKNOWN.fullmatch(values[p])]
+    odd = [p for p in np.flatnonzero(~fits) if _is_strange(values[p], usual_values)]
     exceptions, holding = int(counts[odd].sum()), int(counts[fits].sum())
     if not holding or exceptions > MOST_EXCEPTIONS * holding:
         return None
@@ -107,7 +124,7 @@ def learn_format(variables: Variables, name: str) -> Format | None:
         exceptions=exceptions,
         scale=variable.reading.scale,
         shapes=tuple(usual_shapes),
-        examples=tuple(values[int(np.argmax(counts * group))] for group in groups),
+        examples=tuple(values[int(np.argmax(counts * group))] for group in groups if usual_shapes),
         any_length=any_length,
         usual_values=tuple(usual_values),
         # A format is as firm as the records and the different values together make it.
@@ -115,13 +132,25 @@ def learn_format(variables: Variables, name: str) -> Format | None:
     )
 
 
+def _is_strange(value: str, usual_values: Collection[str]) -> bool:
+    """Whether a value that lacks the format is neither a usual word nor a sign for unknown."""
+    return value not in usual_values and not _UNKNOWN.fullmatch(value)
+
+
 def _usual_shapes(shapes: list[str], counts: np.ndarray, recurs: np.ndarray) -> list[str]:
-    totals = Counter[str]()
+    totals, values = Counter[str](), Counter(shapes)
     for each, count in zip(shapes, counts.tolist(), strict=True):
         totals[each] += count
     recurring = {shapes[position] for position in np.flatnonzero(recurs & (counts >= USUAL_SHARE * counts.max()))}
     least = max(_RECURRING, USUAL_SHARE * counts.sum())
-    return [each for each, total in totals.most_common() if total >= least or each in recurring]
+    ((commonest, _),) = totals.most_common(1)
+
+    def is_usual(each: str) -> bool:
+        is_scattered = _SCATTERED * totals[each] / values[each] <= totals[commonest] / values[commonest]
+        needed = max(least, MOST_EXCEPTIONS * counts.sum()) if is_scattered else least
+        return totals[each] >= needed or each in recurring
+
+    return [each for each, _ in totals.most_common() if is_usual(each)]
 
 
 def _is_unreadable(variable: Variable) -> np.ndarray:

@@ -1,4 +1,7 @@
-"""A group of records, such as one region's or one edition's, may have codes of its own. They are no exceptions."""
+"""A group of records, such as one region's or one edition's, may have codes of its own. They are no exceptions.
+
+Nor are the records of a clinical state to which a relation between amounts does not apply.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,6 +14,23 @@ from scoring.records.relations.variables import Variables
 
 FEWEST_RECORDS = 10
 NEARLY_ALL = 0.9
+MOST_STATES = 4
+
+
+def depends_on_a_state(relation: Relation, variables: Variables) -> bool:
+    """Whether nearly all exceptions are in one clinical state, in which most records are exceptions.
+
+    The time to a recurrence is that to the last contact, unless there was one. Such a relation is no law.
+    """
+    if relation.exceptions < FEWEST_RECORDS:
+        return False
+    firmness, is_broken, _ = relation.check(variables)
+    for variable in variables.values():
+        if variable.reading.scale == "code" and not variable.reading.is_context and len(variable.values) <= MOST_STATES:
+            broken, checked = (variable.take(np.flatnonzero(rows)).counts for rows in (is_broken, firmness))
+            if np.any((broken >= NEARLY_ALL * relation.exceptions) & (2 * broken > checked)):
+                return True
+    return False
 
 
 def with_local_codes(relations: list[Relation], variables: Variables) -> list[Relation]:

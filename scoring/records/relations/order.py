@@ -6,8 +6,8 @@ import numpy as np
 
 from scoring.messages import Message, translatable
 from scoring.records.relations.chance import GAIN, evidence, evidence_needed, log_odds
-from scoring.records.relations.relation import Check, Relation
-from scoring.records.relations.variables import Variables
+from scoring.records.relations.relation import CULPRIT, PARTNER, Check, Relation
+from scoring.records.relations.variables import Variable, Variables
 
 MOST_EXCEPTIONS = 0.05
 _GAIN = {"number": GAIN, "date": 3}
@@ -34,6 +34,13 @@ class Order(Relation, frozen=True, kw_only=True):
     vouches = 0.25
 
     scale: str
+    year: str = ""
+    """The column that is merely the year, or the month, of the other."""
+
+    @property
+    def suspects(self) -> dict[str, float]:
+        """A wrong date would as a rule break other relations too."""
+        return {name: CULPRIT if self.year in ("", name) else PARTNER for name in self.columns}
 
     def describe(self) -> Message:
         earlier, later = self.columns
@@ -44,11 +51,17 @@ class Order(Relation, frozen=True, kw_only=True):
         return Check.uniform(log_odds(self.records, self.exceptions), ~np.isnan(room), room < 0)
 
     def reason(self, variables: Variables, row: int, case: int) -> Message:
-        earlier, later = self.columns
+        earlier, later = (variables[name].reading.fields for name in self.columns)
         first, second = (variables[name].value(row) for name in self.columns)
         return Message(
             _BROKEN[self.scale], earlier=earlier, later=later, first=first, second=second, relation=self.describe()
         )
+
+    def fitting(self, variables: Variables, row: int, case: int, column: str) -> str:
+        if column != self.year or len(variables[column].reading.fields) > 1:
+            return ""
+        (dated,) = set(self.columns) - {column}
+        return variables[dated].value(row)[: len(variables[column].value(row))]
 
 
 def order_candidates(sample: Variables) -> Iterator[tuple[str, ...]]:
@@ -81,7 +94,28 @@ def learn_order(variables: Variables, columns: tuple[str, ...]) -> Order | None:
         return None
     if runs_across_zero(second - first) or (scale == "number" and not is_floor(second - first)):
         return None
-    return Order(columns=columns, records=records, exceptions=exceptions, scale=scale)
+    earlier, later = (variables[name].take(np.flatnonzero(is_filled)) for name in columns)
+    if _slips_past_new_year(earlier, later):
+        return None
+    return Order(columns=columns, records=records, exceptions=exceptions, scale=scale, year=_year_of(earlier, later))
+
+
+def _slips_past_new_year(earlier: Variable, later: Variable) -> bool:
+    """Whether the exceptions lie just outside a partial date, as a visit in December before a diagnosis in January.
+
+    A wrong year would put them anywhere within it.
+    """
+    depths = earlier.low - later.high
+    widths = np.maximum(earlier.high - earlier.low, later.high - later.low)[depths > 0]
+    return len(widths) >= _MANY_EXCEPTIONS and bool(np.mean(depths[depths > 0] < widths / 4) > 1 / 2)
+
+
+def _year_of(one: Variable, other: Variable) -> str:
+    """The name of the partial date, if the other is exact and nearly always within it."""
+    is_within = (one.low <= other.high) & (other.low <= one.high)
+    if one.is_exact == other.is_exact or is_within.mean() < 1 - MOST_EXCEPTIONS:
+        return ""
+    return (other if one.is_exact else one).reading.name
 
 
 def runs_across_zero(numbers: np.ndarray) -> bool:

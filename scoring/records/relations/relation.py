@@ -60,6 +60,10 @@ class Relation(Struct, frozen=True, kw_only=True, tag=str.lower, tag_field="form
         """The columns that an exception casts doubt on, with their weights, the likeliest first."""
         return dict.fromkeys(self.columns, CULPRIT)
 
+    def suspects_in(self, case: int) -> dict[str, float]:
+        """The same for an exception of this case."""
+        return self.suspects
+
     def describe(self) -> Message:
         """The relation in plain words, with its counts."""
         raise NotImplementedError

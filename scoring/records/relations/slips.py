@@ -17,6 +17,8 @@ from scoring.records.rules.shapes import shape
 
 RARER = 8
 """A misspelling is at least this many times rarer than the right spelling."""
+RECURRING = 4
+"""What occurs more often must be up to this many times rarer still: “mother” may be a value beside “other”."""
 MOST_SPELLINGS = 1_000
 LONG_WORD = 5
 """Two words of so many letters are hardly ever one slip apart by design. Shorter ones may be codes, as IIIA is."""
@@ -24,6 +26,9 @@ NEAR_MISS = 3.5
 """The firmness that being one slip from a common value has in itself."""
 _WORD = re.compile(r"[^\W_]+")
 _ROMAN = re.compile(r"X{0,3}(IX|IV|V?I{0,3})", re.IGNORECASE)
+_NUMERAL = re.compile(r"0(a|is)?|[IVX]")
+"""Stage 0 and stage X are codes, however rare their characters are."""
+_FEW_CODES = 30
 _LOOKALIKES = str.maketrans("OoIl", "0011")
 
 
@@ -40,8 +45,9 @@ class Spelling(Relation, frozen=True, kw_only=True, dict=True):
     """A column's established values and long words, with their counts.
 
     A code with a digit has right neighbours (C50.3, C50.4), so only a letter for a digit that looks like it counts, and
-    only where established codes have no letter. A short word has them too where recurring values differ by one slip
-    (Stage IIIA, Stage IIIB). There only a swap counts, or a character that the place never has.
+    only where established codes have no letter, or another letter for the one that a few codes all start with (T1, T2).
+    A short word has them too where recurring values differ by one slip (Stage IIIA, Stage IIIB). There only a swap
+    counts, or a character that the place never has.
 
         firmness = 3.5 + log(common / rare) / 2 + log(length / 6) + log(near misses / values with a rare word) / 2
 
@@ -71,7 +77,7 @@ class Spelling(Relation, frozen=True, kw_only=True, dict=True):
         firmness = np.zeros(len(variable.values) + 1)
         for position in np.flatnonzero(variable.counts):
             found = self._correction(variable.values[position])
-            if found and found.common >= RARER * max(found.rare, 1):
+            if found and _outnumbers(found.common, max(found.rare, 1)):
                 length = min(math.log(len(found.meant) / 6), 1)
                 odds = found.common / max(found.rare, 1)
                 firmness[position] = NEAR_MISS + math.log(odds * self.share_of_rare) / 2 + length
@@ -114,6 +120,10 @@ class Spelling(Relation, frozen=True, kw_only=True, dict=True):
         return {shape(value, any_length=False) for value in self.established}
 
     @cached_property
+    def _share_an_initial(self) -> bool:
+        return 1 < len(self.established) <= _FEW_CODES and len({value[0] for value in self.established}) == 1
+
+    @cached_property
     def _near_words(self) -> Neighbours:
         return Neighbours(self.words)
 
@@ -141,6 +151,8 @@ class Spelling(Relation, frozen=True, kw_only=True, dict=True):
     def _is_typo(self, usual: str, value: str) -> bool:
         word, place = _slipped_word(usual, value)
         if not word.isalpha():
+            if self._share_an_initial and usual[1:] == value[1:] and (usual[0] + value[0]).isalpha():
+                return usual[0].lower() != value[0].lower()
             looks_alike = usual.translate(_LOOKALIKES) == value.translate(_LOOKALIKES)
             return looks_alike and shape(value, any_length=False) not in self._shapes
         if len(word) >= LONG_WORD:
@@ -152,6 +164,8 @@ class Spelling(Relation, frozen=True, kw_only=True, dict=True):
 
     def _is_no_code(self, usual: str, value: str, place: int) -> bool:
         """Whether a value that is one slip from a code is unlike the codes that its column might have besides."""
+        if _NUMERAL.fullmatch(_slipped_word(value, usual)[0]):
+            return False
         strange = set(value) - {*self.alphabets[place], *usual}
         if len(usual) < LONG_WORD:
             return len(usual) > 2 and self.alphabets[place].isupper() and any(map(str.islower, strange))
@@ -185,7 +199,7 @@ def learn_spelling(variables: Variables, name: str) -> Spelling | None:
     if not (spelling.established or spelling.words):
         return None
     found = {value: correction for value in counts if (correction := spelling._correction(value))}
-    misspelt = [value for value, each in found.items() if each.common >= RARER * each.rare]
+    misspelt = [value for value, each in found.items() if _outnumbers(each.common, each.rare)]
     novel = [value for value in counts if any(of_words[word] < RARER for word in _WORD.findall(value))]
     return replace(
         spelling,
@@ -195,6 +209,10 @@ def learn_spelling(variables: Variables, name: str) -> Spelling | None:
     )
 
 
+def _outnumbers(common: int, rare: int) -> bool:
+    return common >= RARER * rare * min(max(rare / RECURRING, 1), RECURRING)
+
+
 def _unlike_commoner(counts: dict[str, int]) -> dict[str, int]:
     """The texts that recur, without those that are a slip from a far commoner one."""
     common = sorted((text for text in counts if counts[text] > 1), key=lambda text: -counts[text])[:MOST_SPELLINGS]
@@ -202,7 +220,7 @@ def _unlike_commoner(counts: dict[str, int]) -> dict[str, int]:
 
     def is_outnumbered(text: str) -> bool:
         near = (*neighbours.of(text), *neighbours.with_one_wrong_key(text))
-        return any(counts[other] >= RARER * counts[text] for other in near)
+        return any(_outnumbers(counts[other], counts[text]) for other in near)
 
     return {text: counts[text] for text in common if not is_outnumbered(text)}
 

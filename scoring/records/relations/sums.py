@@ -8,7 +8,7 @@ import numpy as np
 from scoring.messages import Message
 from scoring.records.relations.chance import evidence, evidence_needed, log_odds
 from scoring.records.relations.order import MOST_EXCEPTIONS
-from scoring.records.relations.relation import Check, Relation
+from scoring.records.relations.relation import CULPRIT, Check, Relation
 from scoring.records.relations.variables import Variable, Variables
 from scoring.records.rules.condition import DAYS_IN, UNITS
 
@@ -31,6 +31,10 @@ _SLIGHT = 0.5
 _SLIGHT_OF_DATES = 0.8
 """The weight of a miss by less than one unit. It may be another rounding, but a date's mistyped year gives one too."""
 _SCREENED_ROWS = 48
+_MARGIN = 0.1
+"""A right result may lie this share of the known results' span beyond it, but not across 0."""
+_ABSURD = 1
+"""The case in which the terms give a result that no record could have, such as a negative age. So a term is wrong."""
 NONE = ""
 """In place of a column, for a number that is another in a different unit, such as an age in days and in years."""
 
@@ -45,9 +49,20 @@ class Difference(Relation, frozen=True, kw_only=True):
     end: str
     unit: str
     rounding: str
+    tolerance: str
+    """The rounding that a record must keep to. Who turns days into years may round either way."""
     of_dates: bool
     gross: int
     """The exceptions that no other way of rounding would explain."""
+    possible: tuple[float, float]
+    """The least and the greatest result that can be right."""
+
+    @property
+    def suspects(self) -> dict[str, float]:
+        return dict.fromkeys((self.result, *self.columns), CULPRIT)
+
+    def suspects_in(self, case: int) -> dict[str, float]:
+        return self.suspects | {self.result: CULPRIT / 2} if case == _ABSURD else self.suspects
 
     def describe(self) -> Message:
         return Message(
@@ -60,20 +75,28 @@ class Difference(Relation, frozen=True, kw_only=True):
 
     def check(self, variables: Variables) -> Check:
         terms = [_bounds(variables, name) for name in (self.result, self.start, self.end)]
-        miss = _miss(terms, self.unit, self.rounding)
+        miss = _miss(terms, self.unit, self.tolerance)
         firmness = log_odds(self.records, self.exceptions)
         if self.unit:
             slight = firmness * (_SLIGHT_OF_DATES if self.of_dates else _SLIGHT)
             firmness = np.select([miss >= 1, miss > 0], [log_odds(self.records, self.gross), slight], firmness)
-        return Check.uniform(firmness, ~np.isnan(miss), miss > 0)
+        least, most = _allowed(terms[1], terms[2], self.unit, self.rounding)
+        case = np.where((most < self.possible[0]) | (least > self.possible[1]), _ABSURD, 0)
+        return Check.uniform(firmness, ~np.isnan(miss), miss > 0)._replace(case=case)
 
     def reason(self, variables: Variables, row: int, case: int) -> Message:
         start, end = (
-            name and Message("%(column)s (%(value)s)", column=name, value=variables[name].value(row))
+            name
+            and Message(
+                "%(column)s (%(value)s)", column=variables[name].reading.fields, value=variables[name].value(row)
+            )
             for name in (self.start, self.end)
         )
-        _, first, last = self._terms(variables, row)
-        least, most = ((last - first[::-1]) / DAYS[self.unit]).round(1 if self.unit else 9).tolist()
+        result, first, last = self._terms(variables, row)
+        amounts = (last - first[::-1]) / DAYS[self.unit]
+        # Rounded too far, the amount would read as the very number that it contradicts.
+        digits = 2 if np.any(np.abs(amounts - result[0]) < 0.15) else 1
+        least, most = amounts.round(digits if self.unit else 9).tolist()
         return Message(
             "%(result)s is %(value)s, but %(formula)s is %(amount)s. They agree in %(holding)s of the %(records)s "
             "records that state them.",
@@ -88,6 +111,8 @@ class Difference(Relation, frozen=True, kw_only=True):
         )
 
     def fitting(self, variables: Variables, row: int, case: int, column: str) -> str:
+        if len(variables[column].reading.fields) > 1 or (case == _ABSURD and column == self.result):
+            return ""
         terms = self._terms(variables, row)
         (result, _), (start, _), (end, _) = terms
         if self.rounding == "exact" and not self.unit and all(low == high for low, high in terms):
@@ -189,7 +214,8 @@ def learn_difference(variables: Variables, candidate: Terms) -> Difference | Non
     roundings = ["exact"] if is_whole else ["exact", "decimal"] if not (unit or of_dates) else ROUNDINGS
     broken = {rounding: int(np.count_nonzero(_miss(terms, unit, rounding) > 0)) for rounding in roundings}
     rounding = next(each for each in broken if broken[each] <= min(broken.values()) + _TIGHT_ENOUGH * records)
-    if not records or broken[rounding] > MOST_EXCEPTIONS * records:
+    tolerance = "any" if unit and not of_dates and rounding not in ("exact", "decimal") else rounding
+    if not records or broken[tolerance] > MOST_EXCEPTIONS * records:
         return None
 
     def chance_without(place: int) -> float:
@@ -197,24 +223,32 @@ def learn_difference(variables: Variables, candidate: Terms) -> Difference | Non
         mixed = np.random.default_rng(0).permutation(np.argsort(terms[place][0]))
         paired = np.lexsort([term[0] for term in terms])
         others = [term[:, mixed if position == place else paired] for position, term in enumerate(terms)]
-        return float(np.mean(_miss(others, unit, rounding) > 0))
+        return float(np.mean(_miss(others, unit, tolerance) > 0))
 
     chance = min(chance_without(place) for place, name in enumerate(names) if name)
-    if evidence(broken[rounding], records, chance) < evidence_needed(len(variables) ** 3 * len(DAYS) * len(ROUNDINGS)):
+    if evidence(broken[tolerance], records, chance) < evidence_needed(len(variables) ** 3 * len(DAYS) * len(ROUNDINGS)):
         return None
     result, start, end = names
     return Difference(
         columns=tuple(sorted(filter(None, names))),
         records=records,
-        exceptions=broken[rounding],
+        exceptions=broken[tolerance],
         result=result,
         start=start,
         end=end,
         unit=unit,
         rounding=rounding,
+        tolerance=tolerance,
         of_dates=of_dates,
-        gross=int(np.count_nonzero(_miss(terms, unit, rounding) >= 1)),
+        gross=int(np.count_nonzero(_miss(terms, unit, tolerance) >= 1)),
+        possible=_possible(terms[0][0][_miss(terms, unit, tolerance) <= 0]),
     )
+
+
+def _possible(results: np.ndarray) -> tuple[float, float]:
+    least, most = float(results.min()), float(results.max())
+    margin = _MARGIN * (most - least)
+    return max(least - margin, 0 if least >= 0 else -np.inf), min(most + margin, 0 if most <= 0 else np.inf)
 
 
 def _written(number: float) -> str:

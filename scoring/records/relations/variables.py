@@ -9,11 +9,11 @@ import pandas as pd
 
 from scoring.hashing import scramble
 from scoring.oncology import notation
-from scoring.records.encoding import columns_by_name
+from scoring.records.encoding import columns_by_name, finite_numbers
 from scoring.records.settings import Column, RecordSettings
 from scoring.records.understood import ESTIMATED, Understood, date_in
 from scoring.values import dates
-from scoring.values.coded import Coded
+from scoring.values.coded import Coded, combine
 
 MISSING = -1
 Scale = Literal["code", "number", "date"]
@@ -35,6 +35,8 @@ class Reading(NamedTuple):
     scale: Scale
     unknown: tuple[str, ...]
     is_context: bool
+    fields: tuple[str, ...]
+    """The column, and the month and the day of a split date. A reason that quotes the value names them all."""
 
 
 class Variable(NamedTuple):
@@ -95,7 +97,8 @@ def learn_variables(data: pd.DataFrame, settings: RecordSettings) -> dict[str, V
     for column in columns_read(settings):
         scale = _declared_scale(column)
         coded = _coded(data, column, settings)
-        variable = _variable(coded, Reading(column.name, scale, (), column.role == "context"))
+        fields = date_in(column.name, settings).fields
+        variable = _variable(coded, Reading(column.name, scale, (), column.role == "context", fields))
         unknown = _unknown_values(variable, column)
         if scale == "number" and _holds_years(variable, unknown):
             scale = "date"
@@ -131,8 +134,10 @@ def _coded(data: pd.DataFrame, column: Column, settings: RecordSettings) -> Code
         return Coded.of(data[column.name])
     source = date_in(column.name, settings)
     columns_by_name(data, source.columns)
-    codes, values = Understood(data).values(source)
-    return Coded(codes, ["" if value == ESTIMATED else value for value in values])
+    understood = Understood(data)
+    # What gives no date, such as the year 205, stays as it is written, and so breaks the column's format.
+    days, cells = understood.values(source), understood.values(column.name)
+    return combine(lambda day, written: "" if day == ESTIMATED else day or written, days, cells)
 
 
 def _variable(coded: Coded, reading: Reading) -> Variable:
@@ -141,10 +146,7 @@ def _variable(coded: Coded, reading: Reading) -> Variable:
     codes = np.array([positions.get(value, MISSING) for value in coded.values], np.int32)[coded.codes]
     if reading.scale == "date":
         return Variable(reading, codes, values, _day_bounds([*values, ""]))
-    numbers = pd.to_numeric(np.array([*values, ""], object), errors="coerce").astype(float)
-    return Variable(
-        reading, codes, values, np.broadcast_to(np.where(np.isinf(numbers), np.nan, numbers), (2, len(numbers)))
-    )
+    return Variable(reading, codes, values, np.broadcast_to(finite_numbers([*values, ""]), (2, len(values) + 1)))
 
 
 def _day_bounds(values: list[str]) -> np.ndarray:

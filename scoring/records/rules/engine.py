@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from scoring.detector import Explanation
 from scoring.messages import Message
+from scoring.records import quoting
 from scoring.records.rules.columns import Columns
 from scoring.records.rules.condition import Condition
 from scoring.records.rules.date_spans import written_date
@@ -14,6 +15,9 @@ from scoring.records.rules.family import Hits
 from scoring.records.rules.holding import HOLDS, listed_values
 from scoring.records.rules.rule import Rule
 from scoring.records.settings import RecordSettings
+
+_QUOTED = ("interval", "formula", "table", "limits")
+"""The tests that compute or look up. A reader cannot check them without the record's values."""
 
 
 def own_hits(rule: Rule, columns: Columns) -> Hits:
@@ -24,13 +28,19 @@ def own_hits(rule: Rule, columns: Columns) -> Hits:
         rows = rows[HOLDS[condition.test](condition, columns, rows)] if len(rows) else rows
     hits = Hits(rule, rows, len(about), tuple(rule.columns), Message("%(text)s", text=rule.message))
     offence = rule.conditions[-1]
-    if offence.test != "differs_from_table":
+    if offence.takes not in _QUOTED:
         return hits
-    listed_for, givens = listed_values(offence, columns), list(map(columns.text, offence.columns[1:]))
+    cells = {name: columns.text(name) for name in with_date_parts(offence.columns, columns.settings)}
+    listed_for = listed_values(offence, columns) if offence.takes == "table" else None
 
     def explain(row: int) -> Explanation:
-        fitting, *others = listed_for(*(values[codes[row]] for codes, values in givens))
-        return Explanation(hits.fields, hits.reason, () if others else ((offence.column, fitting),))
+        held = {name: values[codes[row]] for name, (codes, values) in cells.items()}
+        quoted = quoting.together([quoting.of_value(name, value) for name, value in held.items()])
+        sentences = [hits.reason, Message("This record has %(values)s.", values=quoted)]
+        fitting = listed_for(*(held[name] for name in offence.columns[1:])) if listed_for else ()
+        proposed = ((offence.column, fitting[0]),) if len(fitting) == 1 else ()
+        sentences += [Message("The rule lists %(values)s.", values=quoting.of_value(*each)) for each in proposed]
+        return Explanation(hits.fields, Message("%(text)s", text=sentences), proposed)
 
     return hits._replace(explain=explain)
 

@@ -49,7 +49,8 @@ def _is_not_written_like(condition: Condition, columns: Columns, rows: np.ndarra
 
 
 def _is_unreadable(condition: Condition, columns: Columns, rows: np.ndarray) -> np.ndarray:
-    read = columns.dates if columns.settings.column(condition.column).holds_dates else columns.numbers
+    column = columns.settings.column(condition.column)
+    read = columns.dates if column.holds_dates or column.part == "year" else columns.numbers
     return _is_present(condition, columns, rows) & np.isnan(read(condition.column, rows)[0])
 
 

@@ -44,7 +44,9 @@ def test_the_rules_check_a_delivery_that_is_too_small_to_learn_from():
     table = with_slips(records(1, 30))
     detector = RuleDetector(settings=SETTINGS, rules=rules, as_of=TODAY).fit(table)
     assert np.flatnonzero(detector.anomaly_score(table)).tolist() == list(range(len(SLIPS)))
-    assert detector.explain(table)[0].proposed == (("group", "G3"),)
+    explanation = detector.explain(table)[0]
+    assert explanation.proposed == (("group", "G3"),)
+    assert str(explanation.reason).endswith("This record has group “G0” and code “C11”. The rule lists group “G3”.")
 
 
 def test_a_range_of_dates_moves_on_with_the_deliveries():

@@ -35,8 +35,9 @@ class ExceptionalRecord(NamedTuple):
 
 
 def relations_of(extract: Extract, learned: LearnedRelations) -> list[StoredRelation]:
-    """Without those of a column that the source has hidden since."""
-    withheld = withheld_by(extract.source)
+    """Without those of a column that the source has hidden since, or of a split date with such a part."""
+    withheld, settings = withheld_by(extract.source), shown_settings(extract.settings)
+    withheld.update(with_date_parts([column.name for column in settings.columns if column.name in withheld], settings))
     return [relation for relation in read_relations(learned) if withheld.isdisjoint(relation.columns)]
 
 
@@ -60,9 +61,8 @@ def exceptional_records(
     """The exceptions at these places among the relation's, with their values as the file writes them."""
     if not places:
         return []
-    rows, withheld = relation.rows[list(places)], withheld_by(index.extract.source)
+    rows = relation.rows[list(places)]
     names = with_date_parts(relation.columns, shown_settings(index.extract.settings))
-    names = [name for name in names if name not in withheld]
     cells = index.written(rows, names)[names].to_numpy(object)
     found = zip(rows.tolist(), index.source_ids(rows), cells, read_reasons(learned, relation, places), strict=True)
     return [

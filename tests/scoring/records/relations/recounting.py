@@ -97,9 +97,15 @@ def odd_format(table, record, column, value, examples, holding, odd):
     stated, examples = table[column][table[column] != ""], pd.Series(re.findall("“(.*?)”", examples))
     shapes, usual = (each.replace({r"[^\W\d_]": "A", r"\d": "9"}, regex=True) for each in (stated, examples))
     runs, usual_runs = (each.replace(r"([A9])\1+", r"\1", regex=True) for each in (shapes, usual))
-    readings = (shapes.isin(usual), runs.isin(usual_runs), amounts(stated).notna())
+    readings = (shapes.isin(usual), runs.isin(usual_runs))
     (alike, *_) = (each for each in readings if f"{each.sum():,}" == holding and not each[record.name])
     assert 1 <= int(odd.replace(",", "")) <= (~alike).sum()
+
+
+def unreadable(table, record, column, value, holding, odd):
+    assert record[column] == value
+    is_read = amounts(table[column][table[column] != ""]).notna()
+    assert (is_read[record.name], f"{is_read.sum():,}", f"{(~is_read).sum():,}") == (False, holding, odd)
 
 
 WORDINGS = {
@@ -110,5 +116,6 @@ WORDINGS = {
     outside: rf"(\S+) is “(.*)”, but it is from (\S+) to (\S+) {COUNTS} that state it\.",
     slip: r"(\S+) is “(.*)”, one slip from “(.*)”\. Records with the first: (\S+); with the second: (\S+)\.",
     slip_in_word: r"(\S+) is “(.*)”, and the word “(.*)” is one slip from “(.*)”\. .*: (\S+); with the second: (\S+)\.",
+    unreadable: r"(\S+) is “(.*)”, but it is a (?:number|valid date) in (\S+) records\. Odd values: (\S+)\.",
     odd_format: r"(\S+) is “(.*)”, but it is written like (.*) in (\S+) records\. Odd values: (\S+)\.",
 }

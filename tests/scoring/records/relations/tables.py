@@ -51,6 +51,17 @@ def records(seed, size=2_000):
     ).astype(str)
 
 
+def with_split_dates(table):
+    """In ENCR’s layout, which has years and months, with the first record out of order."""
+    table = table[["born", "seen", "left", "code"]].copy()
+    table.loc[0, ["seen", "left"]] = "2021-09-01", "2021-03-01"
+    table = table.assign(Sex="1", Topo="C619", Morpho="8140", Beh="3", BoD="7", Vit_stat="2")
+    for name, letter in (("born", "B"), ("seen", "I"), ("left", "F")):
+        day = table.pop(name)
+        table[f"Mo{letter}"], table[f"Yo{letter}"] = day.str[5:7], day.str[:4]
+    return table
+
+
 def with_slips(table):
     for row, (name, value) in enumerate(SLIPS.items()):
         table.loc[row, name] = value

@@ -6,7 +6,7 @@ import pytest
 
 from scoring.records.relations import RelationDetector
 from scoring.records.relations.listing import list_relations
-from scoring.records.rules import Rule, RuleDetector
+from scoring.records.rules import Rule, RuleBook, RuleDetector
 from scoring.records.settings import Column, RecordSettings
 from tests.scoring.records.relations.recounting import WORDINGS, check_reason
 from tests.scoring.records.relations.tables import SETTINGS, SLIPS, records, with_slips
@@ -101,6 +101,9 @@ SIDES = ["L-Upper", "R-Upper", "Left", "Wall of bladder", "Lobe IV of liver"]
         (STAGES, "Stage IoIB", True),
         (STAGES, "Stage VI", False),
         (STAGES, "Stage IVB", False),
+        ([*STAGES, "Stage I", "Stage II"], "Stage 0", False),
+        (["T1", "T2", "T2a", "TX"], "Y2", True),
+        (["C32.0", "C50.9", "D05.1"], "D32.0", False),
         (SIDES, "Lpft", True),
         (["KIRC", "KIRP", "SKCM"], "SKxCM", True),
         (["KIRC", "KIRP", "SKCM"], "SKCP", False),
@@ -148,3 +151,109 @@ def test_dates_that_merely_tend_to_follow_each_other_have_no_order():
     settings = RecordSettings(tuple(Column(name, "unscored", why="date") for name in table))
     orders = {each.columns for each in fitted(table, settings).relations_ if each.form == "order"}
     assert orders == {("seen", "reported"), ("seen", "left")}
+
+
+def test_a_date_that_passes_two_others_is_the_one_at_fault():
+    table = records(0)[["seen", "left"]]
+    table["died"] = (table["left"].to_numpy("M8[D]") + np.random.default_rng(0).integers(0, 99, len(table))).astype(str)
+    table.loc[0] = "2021-03-01", "2021-04-01", "2020-05-01"
+    settings = RecordSettings(tuple(Column(name, "unscored", why="date") for name in table))
+    assert fitted(table, settings).explain(table)[0].fields == ("died",)
+
+
+@pytest.mark.parametrize(("born", "fields", "proposed"), [("1961", "age", (("age", "60"),)), ("2024", "born", ())])
+def test_an_age_is_blamed_and_proposed_only_if_the_dates_give_a_possible_one(born, fields, proposed):
+    table = records(0)
+    table.loc[0, ["born", "seen", "left", "age"]] = f"{born}-01-01", "2021-06-01", "2021-07-01", "70"
+    explanation = fitted(table).explain(table)[0]
+    assert (explanation.fields[0], explanation.proposed) == (fields, proposed)
+
+
+def test_a_dependence_that_leaves_out_a_common_value_does_not_claim_all():
+    table = records(0)[["code", "group"]]
+    open_cases = np.flatnonzero(table["code"] == "C0")
+    table.loc[open_cases[:40], "group"] = "G1"
+    relations = fitted(table, RecordSettings(tuple(map(Column, table)))).listed_relations()
+    held = f"{len(table) - len(open_cases):,}"
+    assert f"from some values of code, in {held} of the {held} records" in str(relations[0].describe())
+
+
+def of_numbers(**columns):
+    """A column named `state` is one of codes."""
+    table = pd.DataFrame(columns).astype(str)
+    settings = RecordSettings(tuple(Column(name, "variable" if name == "state" else "number") for name in table))
+    return fitted(table, settings).assess(table)
+
+
+@pytest.mark.parametrize("share", [0.03, 0.08])
+def test_two_times_that_differ_only_after_an_event_have_no_exceptions(share):
+    rng = np.random.default_rng(0)
+    followed, recurred = rng.integers(2, 200, 1_500), rng.random(1_500) < share
+    free = np.where(recurred, rng.integers(1, followed), followed)
+    assert not of_numbers(followed=followed, free=free, state=recurred).scores.any()
+
+
+def test_an_age_from_days_may_be_rounded_either_way():
+    days = np.random.default_rng(0).integers(10_000, 30_000, 1_000)
+    days[:3] = 26_654, 29_100, 22_702
+    ages = np.append([73, 80, 78], days[3:] // 365.25).astype(int)
+    assessment = of_numbers(days=-days, age=ages)
+    assert np.flatnonzero(assessment.scores).tolist() == [2]
+    assert assessment.item_explanations()[2].proposed == (("age", "62"),)
+
+
+def test_a_reason_never_shows_the_same_number_twice():
+    table = records(0)
+    table.loc[0, ["born", "seen", "left", "age"]] = "1950-06-10", "2021-06-01", "2021-07-01", "71"
+    assert "age is 71, but the time in years from born (1950-06-10) to seen (2021-06-01) is 70.98" in str(
+        fitted(table).explain(table)[0].reason
+    )
+
+
+@pytest.mark.parametrize("has_date", [True, False])
+def test_a_year_orders_no_date_that_is_merely_near_its_own(has_date):
+    rng, table = np.random.default_rng(0), records(0, 5_000)[["seen"]]
+    table["visit"] = (table["seen"].to_numpy("M8[D]") - rng.exponential(10, len(table)).astype(int)).astype(str)
+    table["year"] = table["seen"].str[:4]
+    table.loc[0] = "2020-06-01", "2020-05-30", "2021"
+    dates = (Column(name, "unscored", why="date") for name in ["visit", "seen"][: 1 + has_date])
+    assessment = fitted(table, RecordSettings((*dates, Column("year", "number")))).assess(table)
+    assert np.flatnonzero(assessment.scores).tolist() == [0] * has_date
+    assert assessment.item_explanations()[0].proposed == (("year", "2020"),) * has_date
+
+
+def test_a_year_that_cannot_be_one_is_an_exception():
+    table = pd.DataFrame({"year": ["0205", "9999", *(str(1990 + number % 30) for number in range(900))]})
+    settings = RecordSettings((Column("year", "number", meaning="diagnosis_date", part="year"),))
+    detector = fitted(table, settings)
+    (listed,) = list_relations(detector, table, date.today())
+    rule = Rule("adopted", "warning", "No year.", listed.draft.conditions)
+    (hits,) = RuleBook(settings, [rule], built_in=()).apply(table, date.today())
+    assert np.flatnonzero(detector.anomaly_score(table)).tolist() == hits.rows.tolist() == [0]
+
+
+def test_a_gap_ends_a_range_unless_the_tail_is_long():
+    rng = np.random.default_rng(0)
+    nodes = np.append([1_200, 1_300], rng.lognormal(2.7, 0.75, 4_000)).astype(int)
+    assert np.flatnonzero(of_numbers(nodes=nodes).scores).tolist() == [0, 1]
+    assert not of_numbers(psa=rng.lognormal(2, 2, 4_000).round(2)).scores.any()
+
+
+def test_scattered_slips_of_one_shape_are_no_format():
+    values = [str(10_000 + number % 45) for number in range(985)] + [f"1xx{number}" for number in range(10, 25)]
+    assert np.flatnonzero(with_a_column(values).scores).tolist() == list(range(985, 1_000))
+
+
+@pytest.mark.parametrize(("common", "is_slip"), [(70, False), (700, True)])
+def test_a_value_that_recurs_is_a_slip_only_from_a_far_commoner_one(common, is_slip):
+    assert with_a_column(["other"] * common + ["blood"] * 90 + ["mother"] * 7).scores.any() == is_slip
+
+
+def test_an_age_belongs_to_one_date_and_not_to_others_near_it():
+    table = records(0)[["born", "seen", "age"]]
+    delays = np.random.default_rng(0).exponential(40, len(table)).astype(int)
+    delays[:20] = 800
+    table["operated"] = (table["seen"].to_numpy("M8[D]") + delays).astype(str)
+    dates = (Column(name, "unscored", why="date") for name in ("born", "seen", "operated"))
+    relations = fitted(table, RecordSettings((*dates, Column("age", "number")))).relations_
+    assert [each.columns for each in relations if each.form == "difference"] == [("age", "born", "seen")]

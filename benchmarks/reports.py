@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator
 from itertools import product
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -15,13 +16,16 @@ from scoring.reports.generated import LANGUAGES
 from scoring.reports.kind import REPORTS_TABLE, ReportDataset
 from scoring.reports.measures import class_f1, roc, weighted_f1
 from scoring.reports.mentions import scanned
-from scoring.reports.statuses import MARKERS, NEGATIVE, POSITIVE
+from scoring.reports.statuses import MARKERS, NEGATIVE, POSITIVE, STATUSES
 from scoring.reports.table import detector_items
 from scoring.reports.trained import Cnn
 from scoring.runner import load_files
 from scoring.simulate.reports import simulate_reports
 
 REAL = SHARED_DATA / "reports" / "tcga_breast_reports.csv.gz"
+SENTENCES = Path(__file__).with_name("report_sentences")
+"""Invented and model-labelled. A line has the `SIGNS` of ER, PR and HER2, and then the report."""
+SIGNS = dict(zip("+-?.", STATUSES, strict=True))
 SET_ASIDE_SEED = 2019
 DECIDED = [POSITIVE, NEGATIVE]
 # The generator writes none of these.
@@ -105,6 +109,22 @@ def unseen_rows(detectors: Detectors) -> Iterator[list[str]]:
         yield [trial, *cells]
 
 
+def sentence_rows(detectors: Detectors) -> Iterator[list[str]]:
+    """A sentence is right if all three of its markers are."""
+    for half in ("seen", "unseen"):
+        lines = (SENTENCES / f"{half}.txt").read_text("utf-8").splitlines()
+        cases = [line.replace("\\n", "\n").replace("\\t", "\t").split(" ", 1) for line in lines]
+        rows = [
+            (text, marker, SIGNS[sign]) for signs, text in cases for marker, sign in zip(MARKERS, signs, strict=True)
+        ]
+        items = pd.DataFrame(rows, columns=["text", "marker", "label"], dtype=object)
+        for name, detector in detectors.items():
+            read = detector.extract(items)
+            wrong = read["status"].astype(str) != items["label"]
+            counts = [each.groupby(items["text"]).any().sum() for each in (wrong, wrong & (read["confidence"] > 0.8))]
+            yield [half, name, f"{len(cases) - counts[0]} of {len(cases)}", str(counts[1])]
+
+
 def reports_a_second(detector: ReportDetector, texts: list[str], count: int) -> str:
     """Each copy of a real report is numbered, so that none is remembered."""
     copies = [f"{number} {texts[number % len(texts)]}" for number in range(count)]
@@ -148,6 +168,7 @@ def main() -> None:
         calibration_rows(detectors, items),
     )
     print_table(["Generated text, weighted F1", *detectors], generated_rows(detectors))
+    print_table(["Invented sentences", "Method", "Right", "Wrong at over 80%"], sentence_rows(detectors))
     networks = {name: each for name, each in detectors.items() if name in ("cnn", "bigru")}
     without = {
         f"{name}, no polarity": type(each)(**each.get_params() | {"polarity": False}).fit(items)

@@ -14,7 +14,7 @@ _STAINS = r"(?:express(?:es)?|exprimier(?:en|t)|stain(?:s|ed)?(?=\s(?:\w+ly\s)?f
 _SIGNAL = regex(rf"\b(?:{words.SIGNAL}|{_STAINS})")
 _DENIED = regex(rf"\b(?:{words.NEGATION}|none|neither|nor|fail(?:s|ed)?\sto|weder|verlust|нито|не(?=\s\w+а))\b")
 _AFFIRMED = regex(rf"""\b(?:{words.SEEN}|shows?\b|show(?:ed|ing)|reveal|demonstrat|there\sis|exprimieren
-    |express(?:es)?\b
+    |express(?:es)?\b|strong\b|diffuse\b
     |zeig(?:t|en)|findet|besteht|ergibt|liegt\b|nachweis(?:en)?\b|показва|налице|експресира)""")
 _NO_FINDING = regex(rf"""\b(?:{words.NO_RESULT}|{words.TEACHING}|{words.GENERALITY}|{words.CONTROL}|{words.TESTED}
     |{words.VERDICT}|if\b|than\b|can(?:not)?\b|should|would|kann|k[oö]e?nnen|genes\b)""")

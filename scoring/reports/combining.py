@@ -23,7 +23,8 @@ CLARITY = 6
 WEIGHTS = {Standing.CORRECTED: 25.0, Standing.ADDED: 1.3, Standing.QUOTED: 0.2, Standing.HEARSAY: 0.3}
 """A vote by its standing, where it is not 1. An addendum may be of another tumour, so it wins narrowly."""
 DOUBTED = 0.7
-"""The most confidence in a reading that leaves text unaccounted for, or rests on the clinical history alone."""
+"""The most confidence in a reading that leaves text unaccounted for, or rests on second-hand results alone."""
+_SECOND_HAND = (Standing.HEARSAY, Standing.QUOTED)
 FOREIGN = 0.5
 """The most confidence in a reading of another language."""
 _OF_OTHERS = np.array([0.04, 0.04, 0.02, 0.9])
@@ -73,7 +74,7 @@ def ceilings(read: Structured, statuses: Sequence[str]) -> list[float]:
             is_doubted = any(read.doubtful[index] for index in own)
         else:
             stating = [index for index in own if read.values[index].status == status] or own
-            is_doubted = all(read.doubtful[index] or read.standings[index] is Standing.HEARSAY for index in stating)
+            is_doubted = all(read.doubtful[index] or read.standings[index] in _SECOND_HAND for index in stating)
         limits.append(FOREIGN if read.foreign else DOUBTED if is_doubted else 1.0)
     return limits
 

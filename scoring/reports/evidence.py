@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from scoring.reports import vocabulary as words
 from scoring.reports.doubts import CLEAR_SHARE
-from scoring.reports.spelling import regex
+from scoring.reports.spelling import folded, regex
 from scoring.reports.standing import Standing
 from scoring.reports.statuses import HER2, NEGATIVE, NOT_STATED, POSITIVE
 from scoring.reports.structure import Structured
+from scoring.reports.tick_boxes import length_of_tick
 from scoring.reports.values import NEAR, her2_points, share_of
 
 LONGEST_QUOTE = 200
@@ -93,6 +94,8 @@ def _quote(read: Structured, index: int, details_end: int = 0) -> str:
     end = max(value.end, _details_start(read, index) + details_end)
     following = read.values[index + 1].start if index + 1 < len(read.values) else len(text)
     closing = _END_OF_QUOTE.match(text, end, max(end, following))
-    quote = " ".join(read.original[read.draft.source_of(value.start, closing.end() if closing else end)].split())
+    source = read.draft.source_of(value.start, closing.end() if closing else end)
+    tick = length_of_tick(folded(read.original[source.stop : source.stop + NEAR]))
+    quote = " ".join(read.original[source.start : source.stop + tick].split())
     half = LONGEST_QUOTE // 2
     return quote if len(quote) <= LONGEST_QUOTE else f"{quote[:half]} … {quote[-half:]}"

@@ -21,6 +21,7 @@ from scoring.reports.columns import ROLES
 from scoring.reports.detector import ReportDetector
 from scoring.reports.evidence import Evidence
 from scoring.reports.files import read_reports
+from scoring.reports.mentions import scanned
 from scoring.reports.rule_reader import RuleReader
 from scoring.reports.statuses import MARKERS
 from scoring.reports.table import detector_items, item_table, parse_reports, per_item
@@ -28,6 +29,8 @@ from scoring.reports.trained import BiGru, Cnn, Svm
 from scoring.values.roles import Columns
 
 REPORTS_TABLE = "reports"
+_FEWEST_SILENT = 20
+"""Fewer reports may all lack a marker by chance, as those of benign biopsies do."""
 _TEMPLATE_LENGTH = 40
 _SHORTEST_OF_LENGTH = {"under 1,000": 0, "1,000 to 4,999": 1_000, "5,000 or more": 5_000}
 
@@ -60,6 +63,16 @@ class ReportDataset(ColumnsDataset[ColumnSettings]):
         were_joined = len(dataset.frames[REPORTS_TABLE]) < sum(len(table.frame) for table in files.values())
         dataset.named_by_id = were_joined or all(table.known.id_column for table in files.values())
         return dataset
+
+    def obstacle(self) -> Message | None:
+        texts = self.frames[REPORTS_TABLE]["text"]
+        if len(texts) < _FEWEST_SILENT or any(scanned(text).mentions for text in texts):
+            return None
+        return Message(
+            "None of the %(count)s reports names ER, PR or HER2. "
+            "Check which column holds the text, and that these are reports of breast pathology.",
+            count=len(texts),
+        )
 
     @classmethod
     def naming(cls, settings: ColumnSettings) -> Naming | None:

@@ -14,7 +14,7 @@ REACH = 260
 """How far after a marker's name a legend is looked for."""
 
 _FROM = r"(?:≥|>/?=?|=>|at\sleast|ab|[uü]e?ber|над|от)"
-_IF = r"(?:if|when|from|wenn|falls|bei|ab|при|ако|над|под)\b"
+_IF = r"(?:if|when|from|below|under|above|over|wenn|falls|bei|ab|unter|[uü]e?ber|при|ако|над|под)\b"
 _BRACKET = regex(r"[(\[](?:[^()\[\]]|\([^()]{1,20}\)){5,220}[)\]]")
 _REFERENCE = regex(r"""\b(?:cut-?\s?off|threshold|ref(?:erence|erenz\w*)?\b|normal(?:\srange|:)|scale|key\b|legend
     |grenzwert\b|schwelle|norm(?:wert|bereich)|референт|праг|норма\b)""")
@@ -43,6 +43,9 @@ _STEP_WORDS = [folded("pos поз полож").split(), folded("neg нег от�
 _REFERENCE_COLUMN = regex(rf"""%(?P<range>[ \t|]+
     (?:{_CUT_OFF}{_LINK}{_WORD}|{_WORD}[ ]?[:=]?[ ]?{_CUT_OFF}|<\s?1\s?%{_LINK}{_WORD}))""")
 _CONDITION_AS_LABEL = regex(rf"[, ]{{1,2}}{words.VERDICT}\s{_IF}[^:;\n\d]{{0,20}}\d[^:;.\n]{{0,30}}(?=:)")
+_TITLE = regex(rf"[\s:-]{{1,3}}(?:\w+\s)?(?:{words.TEACHING}|key\b|legend|scale|guide|bewertungs)")
+_RESULT_LINE = regex(rf"""[\n.;]\s*(?:\w+(?:['’]s)?[ ]){{0,2}}(?:result|score|ergebnis|befund|резултат)
+    (?:[ ]\w+){{0,3}}:(?=\s?(?:{words.VERDICT}|[<>]?\d))""")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -55,6 +58,14 @@ def legend_edits(text: str, names: list[Mention]) -> Iterator[Edit]:
         if all(any(word in passage for word in either) for either in _STEP_WORDS):
             for step in _STEPS:
                 yield from _scales(text, list(step.finditer(text, start, end)))
+
+
+def result_edits(text: str, names: list[Mention]) -> Iterator[Edit]:
+    """Repeat the name in a legend's title before the result that follows it, as in “Patient's score: 2+”."""
+    for name, following in zip(names, [*names[1:], None], strict=False):
+        ceiling = min(name.end + REACH, following.start if following else len(text))
+        if _TITLE.match(text, name.end) and (line := _RESULT_LINE.search(text, name.end, ceiling)):
+            yield Edit(*line.span(), (". Result: ", slice(name.start, name.end), ":"))
 
 
 def _passages(names: list[Mention]) -> list[list[int]]:

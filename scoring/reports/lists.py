@@ -12,7 +12,7 @@ from scoring.reports.statuses import HER2
 
 _GAP = r"(?:[\s,/|&]|\b(?:and|und|sowie|bzw\.?|и)(?=\s))"
 _OTHER_STAIN = r"(?:ki-?\s?67|mib-?1|p53|ar|egfr)\b"
-_HEAD_END = r"(?:\)|[ ]?\((?:%|ihc|score)\)|[- ](?:status|score|ihc|%))?"
+_HEAD_END = r"(?:\)|[ ]?\((?:%|ihc|score|allred|irs)\)|[- ](?:status|score|ihc|%))?"
 _NEXT_HEAD = regex(rf"{_HEAD_END}[-:]?{_GAP}{{1,30}}(?:(?P<other>{_OTHER_STAIN}){_GAP}{{1,30}})?")
 _SAME_HEAD = regex(r"\s?\(")
 _LAST_HEADS = regex(rf"{_HEAD_END}(?:{_GAP}{{1,30}}{_OTHER_STAIN}{_HEAD_END}){{0,3}}")
@@ -32,6 +32,7 @@ _BETWEEN_CELLS = regex(rf";[ ]?|{_GAP}{{1,30}}")
 _END_OF_VALUES = regex(
     rf"(?<=[.)])|[ ]?(?:[.,;:|)(\t\n ]|$|(?:{_RESPECTIVELY}|and|und|и|with|mit|by|of|der|от|in)\b)(?<!\w[ ])"
 )
+_SCALE = regex(r"%|\b(?:allred|irs)\b")
 _FIRM_GAP = regex(r"[/|\t]|[ ]{2}|bzw")
 
 
@@ -48,8 +49,8 @@ def list_edits(text: str, names: list[Mention]) -> Iterator[Edit]:
             continue
         pairs = [(head, cell) for head, cell in zip(heads, cells, strict=True) if head]
         if _are_alike(text, pairs) and _is_laid_out(text, named, cells):
-            in_percent = "%" in text[named[0].start : cells[-1].end()]
-            pieces = [piece for head, cell in pairs for piece in _result(head, cell, in_percent)]
+            scale = _SCALE.search(text, named[0].start, cells[-1].end())
+            pieces = [piece for head, cell in pairs for piece in _result(head, cell, scale[0] if scale else "")]
             yield Edit(named[0].start, cells[-1].end(), tuple(pieces))
 
 
@@ -96,6 +97,9 @@ def _is_laid_out(text: str, heads: list[Mention], cells: list[re.Match[str]]) ->
     return len(heads_break) == 1 and heads_break == cells_break and bool(_END_OF_VALUES.match(text, cells[-1].end()))
 
 
-def _result(head: Mention, cell: re.Match[str], in_percent: bool) -> tuple[str | slice, ...]:
-    unit = "%" if in_percent and cell["number"] and HER2 not in head.markers else ""
-    return slice(head.start, head.end), ": ", slice(*cell.span()), unit, "; "
+def _result(head: Mention, cell: re.Match[str], scale: str) -> tuple[str | slice, ...]:
+    """A receptor's bare number takes the scale that the row names."""
+    value: tuple[str | slice, ...] = (slice(*cell.span()),)
+    if scale and cell["number"] and HER2 not in head.markers:
+        value = (*value, scale) if scale == "%" else (f"{scale} ", *value)
+    return slice(head.start, head.end), ": ", *value, "; "

@@ -53,8 +53,9 @@ _BRACKETED_ASIDE = regex(rf"\([^()]{{0,60}}\b(?:{words.TEACHING}|{words.CONTROL}
 # Expression assays give scores with decimals. Registries code the stain, so these count for less.
 _GENE_SCORE = regex(r"\sscore[\s:=]{1,3}\d{1,2}[.,]\d")
 _JOINT = regex(r"[\s,/]*(?:(?:and|und|bzw\.|и)\s+)?")
-_DENIAL = regex(r"""\b(?:not|\w+n['’]t|nicht|no\slonger|never|no|kein\w{0,2}|не\s(?:е|са|се)|neither|weder|нито|non)
-    [-\s](?:(?:an?|found|shown|appears?|seem|considered|to|be|been|ein\w{0,2}|mehr|als|оказа)\s){0,3}$""")
+_DENIAL = regex(r"""\b(?:not|\w+n['’]t|nicht|no\slonger|never|no|kein\w{0,2}|не\s(?:е|са|се)|neither|weder|нито|non
+    |fail(?:s|ed)?)[-\s](?:(?:an?|found|shown?|any|appears?|seem|considered|to|be|been|evidence|signs?|of|for|that
+        |this|it|is|ein\w{0,2}|mehr|als|anhalt|hinweis|nachweis|f[uü]e?r|auf|оказа)\s){0,5}$""")
 _AFFIRMATION = regex(rf"[-\s]{{0,2}}(?:(?P<negative>{words.NEGATIVE})|{words.POSITIVE}|\+|amplified|overexpress\w+)")
 _UNTESTED = regex(rf"\s(?:\w+\s){{0,3}}{words.TESTED}")
 _CORRECTION = regex(rf"""\b(?=\w)(?:(?:correct(?:ed|ion)?|amended|revised|should\s(?:read|be)|on\s(?:review|repeat)
@@ -137,7 +138,7 @@ def _read_mention(text: str, mention: Mention, lead: Value | None, floor: int, c
 def _denied_value(text: str, mention: Mention) -> Value | None:
     """A result that is negated before the name: “not ER positive”. “Not triple negative” states none."""
     word = _AFFIRMATION.match(text, mention.end)
-    denial = word and _DENIAL.search(text, max(0, mention.start - 30), mention.start)
+    denial = word and _DENIAL.search(text, max(0, mention.start - 45), mention.start)
     # In a form, “no” answers the line before, and “positive:” asks a question.
     if not (word and denial) or denial[0] == "no\n" or text.startswith(":", word.end()):
         return None

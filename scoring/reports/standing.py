@@ -39,6 +39,7 @@ _CUES = regex(rf"""\b(?=[^\W\d])(?:
         (?:history|anamnese|анамнеза)(?:\sof)?)
     |(?P<other>{_RELATIVE}|family\s(?:history|hx)|fhx?\b|familienanamnese|фамилна
         |{_EARLIER}[ ](?={_WORDS}{{0,6}}{_TUMOUR})
+        |(?:unlike|in\scontrast\sto|im\sgegensatz\szu[mr]?)\s(?:the\s|her\s)?(?:primary|prim[aä]e?r|first|erst)
         |erroneously|incorrectly|mistakenly|wrongly|in\serror|irrt[uü]e?mlich|f[aä]e?lschlich|versehentlich|погрешно)
     |(?P<dated>(?:in|през)\s{_YEAR},?\s(?:she|the\spatient|пациентката)|damals|at\sthat\stime|тогава
         |{_TUMOUR}\w*(?=,?[ ]\(?{_WORDS}{{0,5}}(?:{_YEAR}|years\sago)))
@@ -65,9 +66,9 @@ _OF_ANOTHER = regex(rf"""[^.;:\n,]{{0,30}}?{_TUMOUR}\w*[ ]\(?(?:
      (?:in|of|bei|der|при|на)\s(?:(?:her|the|a|der|ihrer)\s)?(?:\w+al\s)?{_RELATIVE}
     |(?:\w+\s){{0,3}}?(?:years\sago|(?:treated|diagnosed|resected)\s(?:in\s)?{_YEAR})|vor\s\w+\sjahren
         |преди\s\w+\sгодини)""")
-_WITHDRAWN = regex(
-    r"""[-\s]\S{1,12}\s(?:was|is|war)\s(?:an\serror|incorrect|wrong|erroneous|withdrawn|falsch)(?=[.;\n]|$)"""
-)
+_WITHDRAWN = regex(r"""[-\s]\S{1,12}\s(?:was|is|war)\s
+    (?:an\serror|(?:\w+\s)?in\serror|incorrect|wrong|erroneous|withdrawn|falsch)(?=[.;\n]|$)""")
+_REPLACED = regex(r"\b(?:instead\sof|rather\sthan|(?:an)?statt|anstelle(?:\svon)?|вместо)\s$")
 _REFERS_BACK = regex(r"\s*(?:it|that|she|her\s[ct]|diese[rs]?|damals|той)\b")
 _PLAIN = {"corrected": Standing.CORRECTED, "added": Standing.ADDED}
 
@@ -81,7 +82,11 @@ def standings(text: str, mentions: list[Mention]) -> Iterator[Standing]:
         found = _CUES.finditer(text, max(floor, read_to), mention.end + SENTENCE_REACH)
         cues = [cue for cue in (*cues, *found) if floor <= cue.start() < mention.start]
         read_to = mention.start
-        is_other = _OF_ANOTHER.match(text, mention.end) or _WITHDRAWN.match(text, mention.end)
+        is_other = (
+            _OF_ANOTHER.match(text, mention.end)
+            or _WITHDRAWN.match(text, mention.end)
+            or _REPLACED.search(text, max(0, mention.start - 15), mention.start)
+        )
         standing = Standing.OTHER if is_other else _standing(text, mention, cues)
         yield Standing.CORRECTED if standing is Standing.ADDED and _REPEATED.match(text, mention.end) else standing
 

@@ -7,10 +7,11 @@ from scoring.reports.doubts import is_doubtful
 from scoring.reports.draft import Draft, Edit
 from scoring.reports.hybridisation import unnamed_results
 from scoring.reports.languages import is_foreign
-from scoring.reports.legends import legend_edits
+from scoring.reports.legends import legend_edits, result_edits
 from scoring.reports.lists import list_edits
 from scoring.reports.markup import markup_edits
 from scoring.reports.mentions import Mention, Report, find_names, grouped
+from scoring.reports.panels import panel_edits
 from scoring.reports.rules import read_mentions
 from scoring.reports.standing import Standing, standings
 from scoring.reports.statuses import NOT_STATED
@@ -34,7 +35,7 @@ def structured(original: str) -> Structured:
     draft = draft.edited(markup_edits(draft.folded))
     draft = draft.edited(tick_box_edits(draft.folded))
     names = find_names(draft.text, draft.folded)
-    for edits in (legend_edits, list_edits, _ish_edits):
+    for edits in (legend_edits, result_edits, panel_edits, list_edits, _ish_edits):
         edited = draft.edited(edits(draft.folded, names))
         if edited is not draft:
             draft, names = edited, find_names(edited.text, edited.folded)

@@ -11,11 +11,12 @@ from scoring.reports.spelling import regex
 
 LONGEST_OPTION = 150
 
-_LIKE_A_BOX = re.compile(r"[☐□❑◻○◯☒☑⊠(\[_](?:(?<![(\[_])|[ _x✓✔✗✘√*]{0,3}[)\]_])")
+_LIKE_A_BOX = re.compile(r"[☐□❑◻○◯☒☑⊠(\[_](?:(?<![(\[_])|[ _x✓✔✗✘√*]{0,3}[)\]_])|\sx (?:pos|neg)")
 """A quick test that most reports fail."""
 _TICK = "[x✓✔✗✘√*]"
-_BOX = regex(rf"""(?P<ticked>[☒☑⊠■◼●◉✓✔✗✘]|\[[ _]?{_TICK}[ _]?\]|\([ ]?[x✓✔][ ]?\)|_{{1,3}}[ ]?{_TICK}[ ]?_{{1,3}})
-    |[☐□❑◻]|\[[ _]{{0,3}}\]|\([ _]{{1,3}}\)|(?P<lookalike>[○◯]|(?<!\w)_{{2,5}}(?!_))""")
+_BOX = regex(rf"""(?P<ticked>[☒☑⊠■◼●◉✓✔✗✘]|\[[ _]?{_TICK}[ _]?\]|\([ ]?[x✓✔][ ]?\)|_{{1,3}}[ ]?{_TICK}[ ]?_{{1,3}}
+        |(?<=\s)(?<!\d\s)x(?=[ ]{words.VERDICT}))
+    |[☐□❑◻]|\[[ _]{{0,3}}\]|\([ _]{{1,3}}\)|(?P<lookalike>[○◯]|(?<!\w)_{{2,5}}(?!_)|(?<=\s)o(?=[ ]{words.VERDICT}))""")
 _OPTION = rf"""(?:(?:{words.NEGATION}|low|weakly|schwach)[-\s])?(?:{words.VERDICT}|{words.AMPLIFIED})
     |(?:score\s)?(?<!\w)[0-3]\+?(?!\w)|\b(?:yes|ja|да)\b"""
 _BLANK_OPTION = regex(rf"[ \t]*(?:{_OPTION}|cannot|not\b)")
@@ -42,6 +43,12 @@ def tick_box_edits(text: str) -> Iterator[Edit]:
                 yield Edit(row[place - 1].end() if place else _start_of_option(text, box), box.end())
             else:
                 yield Edit(box.start(), _end_of_option(text, box, row[place + 1 : place + 2]))
+
+
+def length_of_tick(text: str) -> int:
+    """The length of the ticked box that ends an option's line, given the text after the option, or else 0."""
+    box = _BOX.match(text, int(text.startswith(" ")))
+    return box.end() if box and box["ticked"] and _NOTHING_MORE.match(text, box.end()) else 0
 
 
 def _is_blank_option(text: str, box: re.Match[str]) -> bool:

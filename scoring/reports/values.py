@@ -28,7 +28,7 @@ _LEAD = regex(rf"""\b(?=\w)(?:
      (?P<verdict>(?:not~)?{words.VERDICT}~(?:(?:nuclear~)?(?:{words.SIGNAL}|results?)~)?
          (?:{_LINK}{words.SIGNAL}~)?{_LINK})
     |(?P<negative>{words.NEGATION}~(?:(?:\w+[ ]){{0,3}}?{words.SIGNAL}~{_LINK}|(?:for|evidence~of|(?:over-?)?express)~)
-        |(?:no|kein\w{{0,2}}|без|липсва\w?|neither|weder|нито)\s)
+        |(?:no|(?:absence|lack|loss)\sof|kein\w{{0,2}}|без|липсва\w?|neither|weder|нито)\s)
     |(?P<share>(?<![.,])\d{{1,3}}\s?%[ ](?:(?:of|der|от)\s(?:\w+\s){{1,3}}?)?
         (?:(?:stain\w*|are\spositive|positive?)\s(?:\w+\s)?{_LINK}|(?:express|exprimieren|експресират)\s(?:den\s)?))
     |(?P<positive>(?:strong\w*|moderate|diffuse|shows?|with|kr[aä]e?ftige|starke|силна|{words.SEEN}|nachweis)

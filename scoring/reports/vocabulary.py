@@ -34,8 +34,8 @@ TESTED = r"""(?:tested|testing|stud(?:y|ies)|performed|done|available|assessed|e
 TEACHING = r"""(?:considered|defined|reference~(?:range|value)|guidelines?|cut-?\s?off|cell~lines|criteria|scoring
     |gilt|gelten|definiert|referenz\w*|leitlinie\w*|grenzwert\b|приема|счита|референт\w+|критери\w+)"""
 GENERALITY = r"""(?:patients|women|cases|tumou?rs~with|carcinomas|cancers|trastuzumab|herceptin\b|trials?\b|either|may\b
-    |known|treatment~of|early-stage|operable|concordan|any\b|for~all\b|please~obtain
-    |patientinnen|f[aä]e?lle|пациентки|случаи)"""
+    |known|treatment~of|early-stage|operable|concordan|for~all\b|please~obtain
+    |(?<!show\s)(?<!reveal\s)(?<!without\s)any\b|patientinnen|f[aä]e?lle|пациентки|случаи)"""
 CONTROL = r"(?:controls?\b|\w*kontroll\w+|контрол\w*|non-?neoplastic|(?:normal|benign)~(?:ducts?|epithel|breast|gland))"
 OTHER_TOPIC = r"""(?:k[il1]-?\s?67|mib-?1|e-?\s?cadherin|p53|p63|p120|egfr|ck\s?\d|\w*keratin|gata|androgen|proliferat
     |lymph|sentinel|margins?\b|patholog\w+~stag|stage\b|p[tnm]\s?[\dxo]|methodolog|methods?:|clinical~(?:hist|diag)|gross\b|fixation

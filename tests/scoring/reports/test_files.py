@@ -160,3 +160,15 @@ def test_real_reports_are_mostly_read_as_they_are_coded(tmp_path):
 
     assert len(answered) > 330
     assert weighted_f1(answered["coded"], answered["status"]) > 0.93
+
+
+def test_many_reports_of_which_none_names_a_marker_stop_with_the_cause(tmp_path):
+    texts = [f"Adenocarcinoma of the colon, block {number}" for number in range(20)]
+
+    def obstacle(texts):
+        pd.DataFrame({"text": texts}).to_csv(tmp_path / "reports.csv", index=False)
+        return ReportDataset.load({"reports.csv": read_table(tmp_path / "reports.csv")}, {}).obstacle()
+
+    assert "None of the 20 reports names" in str(obstacle(texts))
+    assert obstacle([*texts, "ER positive"]) is None
+    assert obstacle(texts[:3]) is None

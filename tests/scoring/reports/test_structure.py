@@ -25,6 +25,7 @@ def test_reads(patterns, items_of, line):
         "PR probably positive",
         "PR HER2 negative",
         "Clinical history: carcinoma, PR positive.",
+        "Outside report from 2016: PR positive, 70%.\nDiagnosis: scar.",
     ],
 )
 def test_text_that_is_unaccounted_for_lowers_the_confidence(patterns, items_of, text):
@@ -52,6 +53,7 @@ def test_a_correction_outweighs_what_it_corrects(patterns, items_of):
         ("HER2 2+, FISH pending", 2, ["", "2+", "", "HER2 2+"]),
         ("HER2 score revised from 3+ to 1+", 2, ["", "1+", "low", "HER2 score revised from 3+ to 1+"]),
         ("HER2-ultralow (IHC 0)", 2, ["", "0", "ultralow", "HER2-ultralow (IHC 0)"]),
+        ("ER: positive [ ] negative [X]", 0, ["", "", "", "ER: positive [ ] negative [X]"]),
         ("HER2: 0", 2, ["", "0", "no", "HER2: 0"]),
         ("HER2 negative (0 or 1+)", 2, ["", "", "", "HER2 negative (0 or 1+)"]),
         ("Her mother had an ER 90% carcinoma", 0, ["", "", "", ""]),

@@ -69,7 +69,8 @@ class UploadForm(forms.Form):
         label=_("File"),
         help_text=_(
             "As your system exports it: CSV, Excel, ODS, Parquet, SPSS, Stata, SAS, NAACCR XML, oBDS or ADT-GEKID, "
-            "also as zip or gzip. Several files make one extract, and a table of patients is joined to their tumours."
+            "also as zip or gzip. Several files make one extract, and a table of patients is joined to their tumours. "
+            "Other kinds also take the tables of OMOP or MIMIC, or reports as .txt files."
         ),
     )
     delivery = delivery_field(_("What does this file hold?"))

@@ -1,16 +1,35 @@
 """Which column of a long table holds what."""
 
+import re
+
+import pandas as pd
+
 from scoring.messages import translatable
 from scoring.observations.two_numbers import first_numbers
 from scoring.values import headers
-from scoring.values.headers import Headers
+from scoring.values.headers import NUMBERED, Headers, header_words
 from scoring.values.numbers import is_number, split_bounds
 from scoring.values.roles import Roles, only_column
+
+_NO_MEASURE = re.compile(
+    rf"(?:\b{NUMBERED}|[ck]ode|\bzip|\bplz|\bmrn|nummer|datum|\bdate|\bdays?|\byear|jahr|\bmonth|\bseq)$|"
+    r"birth(?! ?weight)|\bdob\b|phone|telefon|\bssn\b|^unnamed|"
+    r"^(?:index|visit|visitnum|ward|room|bed|site|cent(?:re|er))$"
+)
+
+
+def may_be_measure(header: str) -> bool:
+    """Whether a column of numbers is no id, date or address."""
+    return not _NO_MEASURE.search(header_words(header))
 
 
 def are_mostly_numbers(cells: list[str]) -> bool:
     """Bounds such as <0.5 count, and so does 120/80."""
     return sum(map(is_number, first_numbers(split_bounds(cells)[0]))) >= len(cells) / 2
+
+
+def _value_column(sample: pd.DataFrame) -> str:
+    return only_column(are_mostly_numbers)(sample[list(filter(may_be_measure, sample))])
 
 
 ROLES = Roles(
@@ -38,7 +57,9 @@ ROLES = Roles(
         "age": headers.AGE | Headers("ageatobservation ageinyearsnum anchorage"),
         "time": Headers("measurementdatetime")
         | headers.TIME
-        | Headers("measurementdate chartdate startdate labresultoffset"),
+        | Headers(
+            r"measurementdate chartdate startdate labresultoffset \w*offset (?:abnahme|entnahme|proben|mess)zeit\w*"
+        ),
         "sex": Headers("sex gender sexcd genderconceptid geschlecht", r"\b(?:sex|gender)\b"),
         "race": Headers(
             "raceethnicity race ethnicity racecd raceconceptid ethnicityconceptid", r"\b(?:race|ethnic|ethnicity)\b"
@@ -54,7 +75,7 @@ ROLES = Roles(
             "measurementconceptid conceptcd itemid loinc loinccode testcode labcode observationcode conceptid test "
             "testname labtest labname parameter analyte? variable measurement observation component item "
             "measurementsourcevalue resultname",
-            r"\btest\b \blab\b \bitem\b \b(?:parameter|analyte|measurement|observation|vital)\b",
+            r"\btest\b \blab\b \bitem\b \b(?:parameter|analyte|measurement|observation|vital(?!\sstatus))\b",
         ),
         "name": headers.CODE_NAME | Headers("testname labname namechar measurementsourcevalue"),
         "modifier": Headers("modifiercd modifier specimen specimentype fluid material"),
@@ -64,7 +85,7 @@ ROLES = Roles(
         "id": Headers("measurementid observationid labeventid labid resultid") | headers.ROW_ID,
     },
     by_values={
-        "value": only_column(are_mostly_numbers),
+        "value": _value_column,
         "code": only_column(lambda cells: not are_mostly_numbers(cells)),
     },
     stand_ins={"code": "name"},

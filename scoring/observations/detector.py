@@ -70,7 +70,7 @@ class ObservationDetector(OnePassDetector):
     numbers.
     """
 
-    version = 2
+    version = 3
 
     @property
     @abstractmethod

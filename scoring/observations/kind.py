@@ -26,6 +26,7 @@ from scoring.detector import Detector, with_plugins
 from scoring.learning.traits import Traits, joint
 from scoring.messages import InputError, Message, translatable
 from scoring.observations.columns import ROLES
+from scoring.observations.dictionaries import with_names
 from scoring.observations.items import SHOWN, Windows, observation_items, own_fingerprints, source_ids
 from scoring.observations.obstacles import obstacle_in
 from scoring.observations.ranges import read_ranges
@@ -72,6 +73,10 @@ class ObservationDataset(ColumnsDataset[ObservationSettings]):
             return (entries["value"] != "").to_numpy() | (table == "measurement" or "measurement" not in cdm.tables)
 
         return {"OMOP": cdm.entries(cls.omop_tables, has_use)}
+
+    @classmethod
+    def combine_files(cls, files: Tables) -> dict[str, Table]:
+        return with_names(files)
 
     @classmethod
     def arrange(cls, files: Tables) -> dict[str, Table]:

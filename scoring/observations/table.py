@@ -1,5 +1,6 @@
 """From a table of text to what experts are shown and what detectors compute on."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -21,6 +22,8 @@ ROW = "row"
 """Among the numbers of a wide table's values, the row that each stood in."""
 _NAMED = 10
 _NO_MODIFIER = ("", "@")
+_LAB_FLAG = re.compile(r"(?<=\d) ?(?:\(?(?:HH?|LL?)\)?|\*|[↑↓]{1,2})$")
+"""A laboratory marks a high or low result so."""
 _READERS: dict[str, Callable[[pd.Series], pd.Categorical]] = {
     "patient": cells.ids,
     "code": cells.codes,
@@ -81,7 +84,8 @@ def _texts(frame: pd.DataFrame, columns: Columns) -> pd.DataFrame:
 
 
 def _numbers(texts: pd.DataFrame, columns: Columns, table: Table) -> pd.DataFrame:
-    values, bounds = cells.results(pd.Series(cells.texts(texts["value"], first_numbers)), columns["value"], table)
+    results = cells.texts(texts["value"], lambda written: first_numbers([_LAB_FLAG.sub("", each) for each in written]))
+    values, bounds = cells.results(pd.Series(results), columns["value"], table)
     found = {"value": values, "bound": bounds}
     if "time" in texts:
         found["time"] = cells.times(texts["time"], columns["time"], table, HOUR)[0]
@@ -109,6 +113,8 @@ def table_notes(data: pd.DataFrame) -> Iterator[Message]:
     """Notes on the table as a whole. Unlike the others, they name no lines."""
     if "patient" not in data or (data["patient"] == "").all():
         yield Message("No column names the patient, so no value is compared with its patient’s other values.")
+    elif "time" not in data:
+        yield Message("No column gives the time, so a patient’s values are compared in no particular order.")
     by_measure, values = dict(measures(data)), numbers_in(data, "value")
     main_units = MainUnits.of(data, by_measure)
     strays = main_units.strays(data, by_measure)

@@ -11,7 +11,7 @@ CONVERSIONS = [
     (r"weight|gewicht|\bwt\b|\b(kg|lbs?)$", "kg", "lb", 2.20462, 0),
     (r"height|length|größe|groesse|\bht\b|\b(cm|in|inch)$", "in", "cm", 2.54, 0),
     (r"gluc|gluk", "mmol/L", "mg/dL", 18.016, 0),
-    (r"[ck]rea", "mg/dL", "µmol/L", 88.42, 0),
+    (r"(?<!pan)[ck]rea(?!se|tine?\b|tinkin)", "mg/dL", "µmol/L", 88.42, 0),
     (r"bili", "mg/dL", "µmol/L", 17.1, 0),
     (r"chol|ldl|hdl", "mmol/L", "mg/dL", 38.67, 0),
     (r"pa?c?o2|kpa", "kPa", "mmHg", 7.50062, 0),

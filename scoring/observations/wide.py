@@ -1,6 +1,5 @@
 """Wide tables, which have a column for each code. Each filled cell becomes a row of a long one."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from scoring.hashing import hash_texts
-from scoring.observations.columns import ROLES, are_mostly_numbers
+from scoring.observations.columns import ROLES, are_mostly_numbers, may_be_measure
 from scoring.reading import Table
 from scoring.values import cells, headers
 from scoring.values.distinct import distinct_values
-from scoring.values.headers import NUMBERED, Headers, header_words
+from scoring.values.headers import Headers, header_words
 from scoring.values.missing import without_markers
 from scoring.values.roles import Columns, Roles
 
@@ -27,11 +26,6 @@ WIDE_ROLES = Roles(
 )
 """The roles of the columns that all values of a row share."""
 
-_NO_MEASURE = re.compile(
-    rf"(?:\b{NUMBERED}|[ck]ode|\bzip|\bplz|\bmrn|nummer|datum|\bdate|\bdays?|\byear|jahr|\bmonth|\bseq)$|"
-    r"birth(?! ?weight)|\bdob\b|phone|telefon|\bssn\b|^unnamed|"
-    r"^(?:index|visit|visitnum|ward|room|bed|site|cent(?:re|er))$"
-)
 _UNIT_WORDS = ("unit", "units", "uom", "einheit")
 _SAMPLE_ROWS = 2_000
 _EXPLAINED = 0.6
@@ -40,9 +34,11 @@ _EXPLAINED = 0.6
 
 def measure_columns(frame: pd.DataFrame, columns: Columns) -> list[str]:
     """The columns of numbers that play no role, and are no ids, dates or addresses."""
-    free = [name for name in frame if name not in columns.values() and not _NO_MEASURE.search(header_words(name))]
+    free = [name for name in frame if name not in columns.values() and may_be_measure(name)]
     filled = {name: _some_filled(frame[name]) for name in free}
-    return [name for name, values in filled.items() if values and are_mostly_numbers(values)]
+    return [
+        name for name, values in filled.items() if values and are_mostly_numbers(values) and not _is_id(name, values)
+    ]
 
 
 def proposed_wide(frame: pd.DataFrame, chosen: Columns, as_long: Columns) -> tuple[Columns, list[str]] | None:
@@ -92,6 +88,11 @@ def as_long(table: Table, columns: Columns, measures: Sequence[str]) -> tuple[Ta
         ids = parts["id"].astype("str")
         parts["id"] = (ids + "/" + parts["code"].astype("str")).where(ids != "", "")
     return replace(table, frame=parts, lines=table.lines[rows]), {role: role for role in long}, rows
+
+
+def _is_id(header: str, values: list[str]) -> bool:
+    """A header without gaps, such as “vitalid”, ends as “lipid” does, so the values decide."""
+    return header.casefold().endswith("id") and all(map(str.isdecimal, values)) and len(set(values)) == len(values)
 
 
 def _some_filled(column: pd.Series) -> list[str]:

@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 
 from scoring.messages import InputError, Message
-from scoring.omop.columns import Cells, Vocabulary, looked_up
+from scoring.omop.columns import Cells, Vocabulary
 from scoring.omop.export import Export, lacking_tables
 from scoring.omop.tables import CLINICAL, CONCEPT, DEATH, PERSON, table_with
 from scoring.reading import Known, Report, Table
 from scoring.reading.bundles import left_out_note
 from scoring.reading.several import joined
 from scoring.values import cells
-from scoring.values.cells import first_filled
+from scoring.values.cells import first_filled, looked_up
 from scoring.values.frames import stack
 from scoring.values.numbers import as_floats
 from scoring.values.times import DAY

@@ -1,6 +1,5 @@
 """A CDM table's cells, and what its concept ids stand for."""
 
-from collections.abc import Mapping
 from functools import cached_property
 
 import pandas as pd
@@ -8,9 +7,8 @@ import pandas as pd
 from scoring.omop.tables import column_name
 from scoring.reading import Table
 from scoring.values import cells
-from scoring.values.cells import first_filled
+from scoring.values.cells import first_filled, looked_up
 from scoring.values.codes import plain_code
-from scoring.values.distinct import distinct_values
 
 _COMMON_UNITS = {
     "586323": "Cel",
@@ -94,8 +92,3 @@ class Vocabulary:
         used = self._ids.isin(ids.categories).to_numpy()
         texts = cells.names(self._concepts.written(column)[used])
         return {id_: text for id_, text in zip(self._ids[used], texts, strict=True) if id_ and text}
-
-
-def looked_up(keys: pd.Categorical, table: Mapping[str, str]) -> pd.Categorical:
-    positions, distinct = distinct_values(pd.Series(keys))
-    return cells.categories(positions, [table.get(key, "") for key in distinct])

@@ -1,6 +1,6 @@
 """Whole columns of text as categories or numbers. Each distinct value is read once."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -85,6 +85,11 @@ def first_filled(column: pd.Categorical, *others: pd.Categorical) -> pd.Categori
     for other in others:
         column = where(np.asarray(column != ""), column, other)
     return column
+
+
+def looked_up(keys: pd.Categorical, table: Mapping[str, str]) -> pd.Categorical:
+    """Each key's text in the table, or ""."""
+    return categories(keys.codes, [table.get(key, "") for key in keys.categories])
 
 
 def as_text(numbers: np.ndarray, write: Callable[[float], str]) -> pd.Categorical:

@@ -46,7 +46,7 @@ class RobustDetector(ObservationDetector):
     def _fit_checks(self, numbers: Numbers) -> bool:
         self.saturations_ = saturations(numbers)
         self.orders_ = learned_orders(numbers)
-        return bool(self.ranges or self.saturations_)
+        return bool(self.ranges or self.saturations_ or self.orders_)
 
     def _findings(self, written: Numbers, converted: Numbers, scores: np.ndarray) -> Iterator[Finding]:
         yield from outside_ranges(self.ranges, written, self.main_units_)

@@ -16,6 +16,10 @@ _TAIL = 0.99
 _LEAST_INSIDE = 0.75
 _NEARLY_ALL = 0.98
 """A limit leaves this share of the values inside, or `_LEAST_INSIDE` where those beyond it are clearly apart."""
+_LEAST_LEAP = 4
+_LEAP_CHANCE = 1 / 400
+"""An upper tail also ends before a value this many times the last, if its own thinning makes that so unlikely."""
+_FEWEST_FOR_A_LEAP = 100
 _MOST_LEVELS = 15
 """A measure with no more different values is a scale of levels, such as a score or a dipstick."""
 _PLACEHOLDERS = np.array(
@@ -125,6 +129,8 @@ class Limits:
         gap_weights = 1 + np.log(np.clip(inside[-1] - inside, 1, 4))
         next_possible = side * self.distance(values + side * np.minimum(self.step, np.abs(values) / 2))
         limits = np.maximum((REACH * spreads + gap_weights * next_possible) / (1 + gap_weights), next_possible)
+        if side > 0 and len(values) > _MOST_LEVELS:
+            limits = np.minimum(limits, self._after_a_leap(sample))
         following = np.append(distances[1:], np.inf)
         ends = (following > limits) | (distances > REACH * spreads)
         # Many values beyond a gap, such as the INR of the anticoagulated, are errors only if very far or well apart.
@@ -132,6 +138,20 @@ class Limits:
         apart = (beyond > 2 * REACH * spreads) | (following - distances > 1.5 * (beyond - following))
         share = inside / inside[-1]
         return float(limits[np.argmax(ends & (share >= np.where(apart, _LEAST_INSIDE, _NEARLY_ALL)))])
+
+    def _after_a_leap(self, sample: Sample) -> np.ndarray:
+        """For each value, the distance from which a next one is set apart, however wide the bulk below it is.
+
+        In a Pareto tail, each step from the 90th percentile to the 99th makes a value ten times as rare.
+        """
+        inside = np.cumsum(sample.weights)
+        high, highest = (sample.values[np.searchsorted(inside, share * inside)] for share in (0.9, _TAIL))
+        is_known = (inside >= max(_FEWEST_FOR_A_LEAP, _NEARLY_ALL * inside[-1])) & (high > 0)
+        steps = np.minimum(highest[is_known], 1e6 * high[is_known]) / high[is_known]
+        leaps = np.maximum(steps ** -np.log10(_LEAP_CHANCE), _LEAST_LEAP)
+        distances = np.full(len(inside), np.inf)
+        distances[is_known] = self.distance(sample.values[is_known] * leaps)
+        return distances
 
     def _least_spread(self, sample: Sample, side: int) -> float:
         first, third = self.distance(np.array(sample.quantiles(0.25, 0.75)))

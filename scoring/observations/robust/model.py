@@ -91,8 +91,10 @@ class Model:
         outnumbered = (support > runs.lengths) | ((support == runs.lengths) & (excess > 2 * excess[neighbours[0]]))
         between = (runs.values - first) * (runs.values - second) < 0
         spike = self._spikes(runs.values, first, second, np.where(exact & outnumbered & ~between, nearest, 0))
+        # On the scale of logarithms even a hundredfold value is not far past its limit.
+        multiples = runs.values / limits.ends[1] if limits.ends[1] > 0 else 0
         scores = np.maximum(
-            np.where(excess < 1, excess, 1 + np.log(np.clip(excess, 1, 1e4))),
+            np.where(excess < 1, excess, 1 + np.log(np.clip(np.maximum(excess, multiples), 1, 1e4))),
             np.where(spike < 1, spike, 1.5 - 0.5 / np.maximum(spike, 1)),
         )
         return Evidence(scores, excess, placeholder, spike, gradual, first, second)

@@ -82,11 +82,13 @@ def _slip(model: Model, value: float, first: float, second: float) -> Slip | Non
 def _slip_sentences(slip: Slip | None, value: float) -> list[Message]:
     if not slip:
         return []
-    if not slip.unit:
+    if not slip.units:
         return [Message("With the decimal point moved it would be %(meant)s.", meant=rounded(slip.factor * value, 10))]
-    shown = rounded(value, 10)
+    unit, target = slip.units
     meant = rounded(slip.undone(value), 3)
-    return [Message("%(value)s would be usual in %(unit)s, for %(meant)s.", value=shown, unit=slip.unit, meant=meant)]
+    return [
+        Message("Converted from %(unit)s to %(target)s it would be %(meant)s.", unit=unit, target=target, meant=meant)
+    ]
 
 
 def _fitting_neighbours(model: Model, value: float, first: float, second: float) -> Slip | None:

@@ -16,8 +16,8 @@ class Slip(NamedTuple):
 
     factor: float
     shift: float = 0
-    unit: str = ""
-    """The unit that the value seems to be written in. Empty for a slip of the decimal point."""
+    units: tuple[str, ...] = ()
+    """From which unit to which that converts. Empty for a slip of the decimal point."""
 
     def undone(self, values: Values) -> Values:
         return self.factor * values + self.shift
@@ -39,5 +39,5 @@ def _conversions(words: str, *, narrow: bool) -> Iterator[Slip]:
     for hint, first, second, factor, shift in CONVERSIONS:
         # Only in a narrow measure is it no coincidence that a conversion hits the usual values.
         if re.search(hint, words, re.IGNORECASE) or (narrow and shift and _BARE_CODE.match(words)):
-            yield Slip(factor, shift, first)
-            yield Slip(1 / factor, -shift / factor, second)
+            yield Slip(factor, shift, (first, second))
+            yield Slip(1 / factor, -shift / factor, (second, first))

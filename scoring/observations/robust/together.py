@@ -28,6 +28,7 @@ _MOST_CANDIDATES = 12
 _SYSTOLIC = r"sys|sbp|\b(?:8480-6|3004249)\b"
 _DIASTOLIC = r"dia(?:s|\b)|dbp|\b(?:8462-4|3012888)\b"
 _MEAN = r"map\b|mbp|(?:pressure|bp).*mean|mean.*(?:pressure|bp)|mitteldruck"
+_BLOOD_PRESSURE = r"blood.?pressure|blutdruck|\b(?:ni)?bp\b|\brr\b"
 _NAMED = [
     (_DIASTOLIC, _SYSTOLIC, _STRICT),
     (_MEAN, _SYSTOLIC, _LENIENT),
@@ -95,26 +96,38 @@ def learned_orders(numbers: Numbers) -> list[Order]:
     """Names and units suggest the pairs, and each counts only if this table bears it out."""
     occasions = _Occasions(numbers)
     sizes = {measure: len(rows) for measure, rows in numbers.measures.items() if len(rows) >= FEWEST_VALUES}
-    firsts = {measure: numbers.measures[measure][0] for measure in sorted(sizes, key=lambda one: (-sizes[one], one))}
-    pairs = [
-        (measure, upper, _STRICT)
-        for measure in firsts
-        if measure[0].endswith(SECOND) and (upper := (measure[0].removesuffix(SECOND), measure[1])) in firsts
-        if occasions.holds(occasions.together(measure, upper), _STRICT, _HOLDS_IF_NAMED)
-    ]
     words = {
-        measure: words_at(numbers.data, row).casefold().replace("_", " ")
-        for measure, row in firsts.items()
+        measure: _words(numbers, measure)
+        for measure in sorted(sizes, key=lambda one: (-sizes[one], one))
         if not measure[0].endswith(SECOND)
     }
+    pairs = list(_within_results(occasions))
     pairs += _named_pairs(occasions, words)
     paired = {measure for lower, upper, _ in pairs for measure in (lower, upper)}
     pairs += _unnamed_pressures(occasions, [one for one in words if one not in paired and is_pressure(one[1])])
 
     def name(measure: Measure) -> str:
-        return text_at(numbers.data, "name", firsts[measure]) or text_at(numbers.data, "code", firsts[measure])
+        row = numbers.measures[measure][0]
+        return text_at(numbers.data, "name", row) or text_at(numbers.data, "code", row)
 
     return [Order(lower, upper, margin, (name(lower), name(upper))) for lower, upper, margin in pairs]
+
+
+def _words(numbers: Numbers, measure: Measure) -> str:
+    return words_at(numbers.data, numbers.measures[measure][0]).casefold().replace("_", " ")
+
+
+def _within_results(occasions: _Occasions) -> Iterator[tuple[Measure, Measure, float]]:
+    """Of two numbers the second is the lower, if the table bears that out or the code is a blood pressure."""
+    measures = occasions.numbers.measures
+    for second in sorted(measures):
+        if second[0].endswith(SECOND) and (first := (second[0].removesuffix(SECOND), second[1])) in measures:
+            if len(measures[second]) < FEWEST_VALUES:
+                is_ordered = is_pressure(first[1]) or bool(re.search(_BLOOD_PRESSURE, _words(occasions.numbers, first)))
+            else:
+                is_ordered = occasions.holds(occasions.together(second, first), _STRICT, _HOLDS_IF_NAMED)
+            if is_ordered:
+                yield second, first, _STRICT
 
 
 def _named_pairs(occasions: _Occasions, words: dict[Measure, str]) -> Iterator[tuple[Measure, Measure, float]]:

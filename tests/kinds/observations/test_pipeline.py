@@ -22,7 +22,7 @@ def test_a_ranking_puts_the_faults_first_and_lists_no_raw_series(analyst, extrac
 
     assert len(faults & set(read_scores(ranking)["source_id"][: len(faults)])) >= len(faults) - 1
     page = pages_of(analyst).get(reverse("rankings:ranking", args=[ranking.public_id])).text
-    assert "would be usual in °F" in page
+    assert "Converted from °F to °C" in page
     assert "hours" not in page
 
 

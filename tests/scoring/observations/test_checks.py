@@ -158,3 +158,32 @@ def test_implausible_zeros_give_a_skewed_code_a_low_limit_that_spares_its_real_v
 
     assert 0 < low < values.min()
     assert high is None
+
+
+def test_childrens_weights_hide_no_impossible_one():
+    children = usual("Weight", 0, 0, "kg", 150).assign(patient=range(300, 450), value=np.geomspace(2, 50, 150).round(1))
+    data = added(pd.concat([usual("Weight", 78, 12, "kg"), children], ignore_index=True), (7000, "kg"), (700, "kg"))
+    data = added(data, (140, "kg"))
+
+    assert list(flags(data)) == [450, 451]
+    assert RobustDetector().fit(data).anomaly_score(data)[450] > 1 + np.log(40)
+
+
+def test_a_leap_is_flagged_in_a_tail_that_ends_and_not_in_one_that_thins_out_slowly():
+    random = np.random.default_rng(0)
+    creatinine = usual("A", 0, 0, size=1000).assign(value=random.lognormal(0.3, 0.9, 1000).clip(0.3, 11).round(1))
+    kinase = usual("B", 0, 0, size=1000).assign(value=(30 * (1 + random.pareto(0.9, 1000))).round())
+
+    assert list(flags(added(creatinine, (138, "")))) == [1000]
+    assert not flags(added(kinase, (5 * kinase["value"].max(), "")))
+
+
+def test_two_numbers_of_a_blood_pressure_need_no_other_values_to_be_out_of_order():
+    data = pd.DataFrame({"code": ["Blood Pressure Standing"] * 2 + ["Visus"], "value": [70, 130, 20]})
+
+    assert list(flags(data.assign(second=[130, 70, 40]))) == [0]
+
+
+def test_an_enzyme_is_not_converted_as_creatinine():
+    assert conversion("mg/dL", "µmol/L", "Creatine kinase") is None
+    assert conversion("mg/dL", "µmol/L", "S-Krea").factor == pytest.approx(88.42)

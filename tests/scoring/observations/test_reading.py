@@ -183,3 +183,38 @@ def test_mimics_lab_events_are_read_as_they_are():
     expected = pd.to_numeric(table.frame.rename(columns=str.lower)["valuenum"].astype(str), errors="coerce").dropna()
     assert (data["value"][expected.index] == expected).mean() > 0.999
     assert data["time"].notna().all()
+
+
+def test_a_dictionary_among_the_files_names_the_codes():
+    files = {
+        "items.csv": table_of(itemid=["7", "8"], label=["Sodium", "Urea"], fluid="Blood"),
+        "values.csv": table_of(subject_id=["1", "2"], itemid=["7", "9"], valuenum=["140", "3"]),
+    }
+
+    dataset = ObservationDataset.load(ObservationDataset.combine_files(files), {})
+
+    assert dataset.frames[TEXTS]["name"].tolist() == ["Sodium", ""]
+
+
+@pytest.mark.parametrize("numbers", ["seq_num", "visit"])
+def test_a_position_is_never_taken_for_the_value(numbers):
+    with pytest.raises(InputError, match="No column was found for: value"):
+        read(table_of(patient=["a", "b"], code=["I10", "E11"], **{numbers: ["1", "2"]}))
+
+
+def test_a_wide_tables_id_and_offset_are_no_codes():
+    table = table_of(vitalid=["71", "72"], patient="a", observationoffset=["0", "5"], lipid=["5", "5"], hr=["70", "72"])
+
+    texts = read(table).texts
+
+    assert set(texts["code"]) == {"lipid", "hr"}
+    assert set(texts["time"]) == {"0", "5"}
+
+
+def test_a_laboratorys_flag_after_a_number_is_passed_over():
+    table = table_of(code="Na", value=["135 H", "120L", "150*", "151 ↑", "H"], Abnahmezeit="2024-03-01 08:00")
+
+    numbers = read(table).numbers
+
+    np.testing.assert_array_equal(numbers["value"], [135, 120, 150, 151, np.nan])
+    assert numbers["time"].notna().all()

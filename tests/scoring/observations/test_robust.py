@@ -63,7 +63,7 @@ def test_the_reason_names_the_slip():
     bases, reasons = judged(population("Temp", 37, 0.012, 0.007, 1), [36.9, 98.6, 37.1, 3.72, 37.3, -1])
 
     assert bases == ["", "distribution", "", "distribution", "", "placeholder"]
-    assert "98.6 would be usual in °F, for 37." in reasons[1]
+    assert "Converted from °F to °C it would be 37." in reasons[1]
     assert "decimal point moved it would be 37.2." in reasons[3]
 
 
@@ -72,7 +72,7 @@ def test_a_slip_inside_the_range_shows_in_the_series():
 
     bases, reasons = judged(weights, [60.1, 60.1, 132.5, 60.4])
     assert bases == ["", "", "neighbours", ""]
-    assert "usual in lb" in reasons[2]
+    assert "from lb to kg" in reasons[2]
     assert judged(weights, [131, 132.5, 132])[0] == ["", "", ""]
 
 

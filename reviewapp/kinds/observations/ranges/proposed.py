@@ -127,7 +127,7 @@ class ProposedRanges(Tab):
             good, bad, proposal = judged[key, Outcome.CLEAR], judged[key, Outcome.FINDING], None
             if good or bad:
                 limits = proposed_limits(good, bad, quantiles)
-                low, high = (None if limit is None else rounded(limit) for limit in limits)
+                low, high = (None if limit is None else rounded(limit, 3) for limit in limits)
                 proposal = Proposal(code, unit, low, high, len(good), len(bad))
             lines[key] = Line(code, unit, measure["name"], quantiles, proposal, accepted.get(key))
         return [lines[key] for key in sorted(lines)]

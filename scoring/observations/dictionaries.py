@@ -1,0 +1,33 @@
+"""A file that lists the names of codes, such as MIMIC's d_labitems or i2b2's concept_dimension."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import PurePath
+
+from scoring.messages import Message
+from scoring.observations.columns import ROLES
+from scoring.reading import Table
+from scoring.values import cells
+
+_BY_HEADERS = ROLES._replace(by_values={}, stand_ins={})
+
+
+def with_names(files: Mapping[str, Table]) -> dict[str, Table]:
+    """The tables of values, each with the names that a dictionary among the files has for its codes."""
+    tables = dict(files)
+    for file, dictionary in files.items() if len(files) > 1 else ():
+        columns = _BY_HEADERS.propose(dictionary.frame)
+        if not {"code", "name"} <= columns.keys() or not columns.keys().isdisjoint({"value", "patient"}):
+            continue
+        code, name = columns["code"], columns["name"]
+        others = {other: table for other, table in tables.items() if other != file}
+        if others and all(code in table.frame and name not in table.frame for table in others.values()):
+            names = dict(zip(cells.names(dictionary.frame[code]), cells.names(dictionary.frame[name]), strict=True))
+            remark = Message("The names of the codes are taken from %(file)s.", file=PurePath(file).name)
+            tables = {other: _named(table, code, name, names, remark) for other, table in others.items()}
+    return tables
+
+
+def _named(table: Table, code: str, name: str, names: Mapping[str, str], remark: Message) -> Table:
+    table.report.remarks.append(remark)
+    return replace(table, frame=table.frame.assign(**{name: cells.looked_up(cells.names(table.frame[code]), names)}))

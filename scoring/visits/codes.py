@@ -20,6 +20,10 @@ FULLY_CODED = 5
 _ICD = re.compile(r"(E\d{3}(?=\.)|[A-Z]\d[\dA-Z]|\d{3})[., ]?([\dA-Z]{0,4})-?[†+*!]?(?: [GRLB]){0,2}")
 _ICD10 = re.compile(r"[A-Z]\d[\dA-Z]{1,5}")
 _ICD9 = re.compile(r"\d{3,5}|V\d{2,4}|E\d{3,4}")
+_ONLY_ICD9 = re.compile(r"\d{3}[.,]\d\d?|V\d\d\.?\d\d?")
+_FREQUENT_ICD9 = {"4019", "4011", "25000", "2724", "4280", "42731", "41401", "5849", "5990", "53081", "2859", "49390"}
+_COMMONEST = 20
+"""Local codes are numbers too, so ICD-9 must show by its dot, a V code, or a frequent code among the commonest."""
 _ATC = re.compile(r"[A-Z]\d\d[A-Z](?:[A-Z](?:\d\d)?)?")
 
 
@@ -55,8 +59,10 @@ class Classifications:
         lengths = np.array([len(key) for key in keys if key.isdecimal()])
         is_icd10 = len(chapters) > 1 or any(re.match(r"[A-UW-Z]\d\d\.", code.upper()) for code in written)
         is_icd9 = len(lengths) > 0 and (lengths > 5).mean() < 0.1 and (lengths > 3).mean() >= 0.5
+        commonest = map(diagnosis_key, _written(diagnoses).value_counts().nlargest(_COMMONEST).index)
+        has_sign = any(map(_ONLY_ICD9.fullmatch, written)) or not _FREQUENT_ICD9.isdisjoint(commonest)
         usual_count = diagnoses.groupby(["patient", "visit"], observed=True)["code"].nunique().median()
-        return cls(is_icd10, bool(is_icd9), bool(usual_count >= FULLY_CODED))
+        return cls(is_icd10, bool(is_icd9 and has_sign), bool(usual_count >= FULLY_CODED))
 
     def standard_codes(self, rows: pd.DataFrame) -> pd.Categorical:
         """Each row's standard code, or ""."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from scoring.messages import Message
+from scoring.messages import Message, translatable
 from scoring.values import cells
 from scoring.visits.codes import Classifications
 from scoring.visits.restrictions import (
@@ -28,7 +28,13 @@ NO_INDICATION_SCORE = 3.0
 """They are above most likelihood ratios, since they need no counting to be worth a query."""
 SAME_UNIT = 2.5
 """A lab's value is taken to be in the unit of its limit if it is within this factor of it."""
+FEWEST_OF_ONE_SEX = 20
+MOST_AGAINST_SEX = 0.3
+"""Where more of so many patients with a diagnosis of one sex have the other, the sexes or the codes are misread."""
 _VISIT = ["patient", "visit"]
+_NEVER_LOW = translatable("No lab result of this visit shows %(code)s: the lowest %(lab)s is %(value)s.")
+_NEVER_HIGH = translatable("No lab result of this visit shows %(code)s: the highest %(lab)s is %(value)s.")
+_IN_THE_PAST = r"(?i)\b(?:history|past|previous|h/o|z\.? ?n\b|zustand nach)"
 
 
 class Contradiction(NamedTuple):
@@ -47,6 +53,24 @@ def contradictions(data: Visits, classifications: Classifications) -> dict[int, 
     of_row = dict([*checks.indications(), *checks.labs(), *checks.exclusions(), *checks.ages(), *checks.sexes()])
     positions = pd.Index(data.items).get_indexer(list(of_row)).tolist()
     return {position: found for position, found in zip(positions, of_row.values(), strict=True) if position >= 0}
+
+
+def misread_sexes(data: Visits) -> Iterator[Message]:
+    """A note, if so many diagnoses contradict the patient's sex that the column can't mean what it is read as."""
+    if (data.rows["sex"] == "").all():
+        return
+    diagnoses = _Entries(data.rows, DIAGNOSIS, Classifications.of(data.rows))
+    rows = pd.concat(diagnoses.among(listed).assign(expected=sex) for sex, listed in OF_ONE_SEX.items())
+    rows = rows[rows["sex"] != ""]
+    patients = rows["patient"].nunique()
+    against = rows["patient"][rows["sex"].astype("str") != rows["expected"]].nunique()
+    if patients >= FEWEST_OF_ONE_SEX and against > MOST_AGAINST_SEX * patients:
+        yield Message(
+            "The sex is not used, since it contradicts the diagnoses of %(count)s of the %(all)s patients who have "
+            "one of women or of men. Write it as female and male.",
+            count=against,
+            all=patients,
+        )
 
 
 def are_routine(data: Visits, classifications: Classifications) -> np.ndarray:
@@ -94,6 +118,7 @@ class _Checks:
             return
         for youngest, oldest, diagnoses in OF_SOME_AGES:
             rows = self.diagnoses.among(diagnoses)
+            rows = rows[(rows["standard"] != "") | ~rows["name"].astype("str").str.contains(_IN_THE_PAST)]
             for row, name, age in rows.loc[
                 (rows["age"] < youngest) | (rows["age"] > oldest), ["name", "age"]
             ].itertuples():
@@ -134,23 +159,13 @@ class _Checks:
             return
         for diagnoses, lab, is_low, limit in DEFINING_LABS:
             own = labs[labs["code"].str.fullmatch(lab, case=False) | labs["label"].str.fullmatch(lab, case=False)]
-            extremes = own.groupby(_VISIT, observed=True)["value"].agg("min" if is_low else "max")
-            normal = extremes[extremes.between(*((limit, limit * SAME_UNIT) if is_low else (limit / SAME_UNIT, limit)))]
+            own = own[[*_VISIT, "value"]].assign(lab=cells.first_filled(own["label"].array, own["code"].array))
+            extremes = own.sort_values(["value", "lab"], ascending=is_low).drop_duplicates(_VISIT).set_index(_VISIT)
+            bounds = (limit, limit * SAME_UNIT) if is_low else (limit / SAME_UNIT, limit)
+            normal = extremes[extremes["value"].between(*bounds)]
             rows = self.diagnoses.among(diagnoses)[[*_VISIT, "name"]].join(normal, on=_VISIT, how="inner")
-            for row, name, value in rows[["name", "value"]].itertuples():
-                reason = (
-                    Message(
-                        "No lab result of this visit shows %(code)s: the lowest is %(value)s.",
-                        code=name,
-                        value=f"{value:g}",
-                    )
-                    if is_low
-                    else Message(
-                        "No lab result of this visit shows %(code)s: the highest is %(value)s.",
-                        code=name,
-                        value=f"{value:g}",
-                    )
-                )
+            for row, name, lab_name, value in rows[["name", "lab", "value"]].itertuples():
+                reason = Message(_NEVER_LOW if is_low else _NEVER_HIGH, code=name, lab=lab_name, value=f"{value:g}")
                 yield row, Contradiction(WARNING_SCORE, reason, f"lab {name}")
 
     def indications(self) -> Found:

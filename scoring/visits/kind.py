@@ -19,6 +19,7 @@ from scoring.values.roles import Columns
 from scoring.visits.base import VisitDetector, flagged_count
 from scoring.visits.codes import KEYS
 from scoring.visits.columns import ROLES
+from scoring.visits.contradictions import misread_sexes
 from scoring.visits.cooccurrence import Cooccurrence
 from scoring.visits.gnn import Blend, GraphNetwork
 from scoring.visits.graph import NOBODY
@@ -73,6 +74,8 @@ class VisitDataset(ColumnsDataset[ColumnSettings]):
                 "%(text)s", text=[Message(NOTHING_TO_SCORE), *(note for note in notes if note.text not in OBSTACLES)]
             )
         visits.check()
+        if misread := list(misread_sexes(visits)):
+            rows, notes = rows.assign(sex=cells.blank(len(rows))), [*notes, *misread]
         return {ROWS: rows, MAPPINGS: notes_frame(mappings(tables[UPLOADED], columns) if is_long else [])}, notes
 
     @classmethod

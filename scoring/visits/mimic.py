@@ -11,7 +11,6 @@ from scoring.reading import Table
 from scoring.reading.options import about_file
 from scoring.reading.several import joined
 from scoring.values import cells
-from scoring.values.distinct import distinct_values
 from scoring.values.frames import stack
 from scoring.visits.codes import ICD9
 from scoring.visits.long_table import long_rows
@@ -120,6 +119,4 @@ def _code(frame: pd.DataFrame, name: str) -> pd.Categorical:
 
 
 def _looked_up(keys: pd.Series, known: pd.Categorical, values: pd.Series) -> pd.Categorical:
-    table = dict(zip(known, values, strict=True))
-    positions, distinct = distinct_values(keys)
-    return cells.categories(positions, [table.get(key, "") for key in distinct])
+    return cells.looked_up(keys.array, dict(zip(known, values, strict=True)))

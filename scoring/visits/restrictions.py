@@ -39,7 +39,7 @@ OF_ONE_SEX = {
         "N99.2 N99.3 Q50-Q52 R87 S31.4 S37.4-S37.6 T19.2 T19.3 T83.3 Z01.4 Z12.4 Z30.1 Z30.5 Z32 Z87.5 Z97.5",
         f"{_PREGNANCY.icd9} 112.1 179-184 198.6 218-221 233.1-233.3 236.0-236.3 256 614-629 752.0-752.4 795.0 "
         "V10.40-V10.44",
-        f"{_PREGNANCY.words}|uter(?:us|ine)|ovar|vagin|vulv|endometri|cervix|menopaus|menstrua",
+        f"{_PREGNANCY.words}|uter(?:us|ine)|ovar|vagin(?!alis)|vulv|endometri|cervix|menopaus|menstrua",
     ),
     MALE: Diagnoses(
         "B26.0 C60-C63 D07.4-D07.6 D17.6 D29 D40 E29 E89.5 I86.1 N40-N53 Q53-Q55 R86 S31.2 S31.3 Z12.5",

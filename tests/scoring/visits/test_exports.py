@@ -130,3 +130,14 @@ def test_an_omop_archive_comes_with_names_sexes_ages_and_labs():
     assert set(data.column("sex")) == {"female", "male"}
     assert data.column("age").notna().all()
     assert data.rows["value"].notna().any()
+
+
+@pytest.mark.parametrize(("women", "men", "sexes"), [(2, 1, {"female", "male"}), (1, 2, {""})])
+def test_a_sex_that_most_diagnoses_contradict_is_not_used(tmp_path, women, men, sexes):
+    rows = [f"{visit},diagnosis,N83.2,{women}\n{visit + 20},diagnosis,N40.0,{men}\n" for visit in range(20)]
+    (tmp_path / "visits.csv").write_text("visit,type,code,sex\n" + "".join(rows))
+
+    dataset = load_files(tmp_path / "visits.csv", kind="visits")
+
+    assert set(dataset.visits.rows["sex"]) == sexes
+    assert any("sex is not used" in str(note) for note in dataset.notes()) == (sexes == {""})

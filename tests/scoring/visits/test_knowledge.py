@@ -53,7 +53,26 @@ def test_a_code_of_another_system_is_known_by_its_source_code_or_its_name():
     assert contradicted(rows) == "4217975 196359"
 
 
-@pytest.mark.parametrize("codes", ["D06 D25 D410", "180 650 27", "180123 65012 201826"])
+def test_a_name_contradicts_nothing_by_the_past_or_by_another_organ():
+    past = chart("4217975", sex="female", age=75).assign(label="Past history of miscarriage")
+
+    assert contradicted(past, chart("80141", patient="q", sex="male").assign(label="Trichomonas vaginalis")) == ""
+
+
+@pytest.mark.parametrize("codes", ["4019 6501", "V58.61 6501", "427.1 6501"])
+def test_icd_9_shows_by_a_frequent_code_a_v_code_or_a_dot(codes):
+    rows = chart(codes, sex="male")
+
+    assert contradicted(rows, classifications=Classifications.of(Visits.of(rows).rows)) == "6501"
+
+
+def test_a_labs_reason_names_the_lab():
+    data = Visits.of(chart("E87.1", labs=[("Natrium", 143), ("Natrium", 139)]))
+
+    assert str(contradictions(data, BOTH_EDITIONS)[0].reason).endswith("the lowest Natrium is 139.")
+
+
+@pytest.mark.parametrize("codes", ["D06 D25 D410", "180 650 27", "180123 65012 201826", "1830 6501 1002"])
 def test_local_codes_are_not_taken_for_icd(codes):
     rows = chart(codes, sex="male")
 

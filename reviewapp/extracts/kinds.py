@@ -136,9 +136,7 @@ class Kind:
     importer_type: type[Importer] = Importer
     presets: Mapping[str, Preset] = field(default_factory=dict)
     detail_fields: Mapping[str, forms.Field] = field(default_factory=dict)
-    """What else an expert records with a verdict, such as a date."""
-    own_details: Collection[str] = ()
-    """Those of them that hold for one item alone, which an answer in bulk does not repeat."""
+    """What else an expert records with a verdict, such as a date. An answer in bulk does not repeat them."""
     finding_is: Text = ""
     """A sentence that says what a finding is, where that depends on more than the answer."""
     coded_field: str = ""

@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from scoring.care_events.settings import ROLES, CareSettings
+from scoring.care_events.settings import ROLES, TIME_ROLES, CareSettings
 from scoring.dataset import require_same_roles
 from scoring.delivery import Frames
 from scoring.messages import InputError
@@ -13,8 +13,6 @@ from scoring.values import dates
 from scoring.values.distinct import distinct_values
 from scoring.values.missing import without_markers
 from scoring.values.respelling import in_one_notation
-
-_TIMES = ("time", "diagnosis", "primary_treatment", "follow_up", "death")
 
 
 def in_common_notation(
@@ -27,7 +25,7 @@ def in_common_notation(
         require_same_roles(before, now)
         old = pd.DataFrame({now[role]: earlier[table][name] for role, name in before.items()}, copy=False)
         new = additions[table].copy(deep=False)
-        for name in (now[role] for role in _TIMES if role in before):
+        for name in (now[role] for role in TIME_ROLES if role in before):
             old[name], new[name] = _dates_alike(old[name], earlier_settings.day_order, new[name], settings.day_order)
         earlier[table], additions[table] = old, new
     return earlier, additions

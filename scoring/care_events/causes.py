@@ -20,6 +20,8 @@ _DENIED = (
     rf"|\w*{_CANCER}\w*? ?(?:(?:related|bedingt) )?(?:free|frei|unrelated|unabhängig|no$|nein$)"
 )
 _BENIGN = r"benign|gutartig|non ?malignant|uncertain behav|\bd[0-4]\d"
+_MALIGNANT = rf"cancer|[ck]ar[cz]inom|krebs|{_CANCER_CODE}"
+"""Among several causes, these outweigh a benign one."""
 _OTHER_CODE = r"^(?:[abd-z]\d\d|\d{3}(?: ?\d\d?)?\b)"
 _OTHER_CAUSE = (
     r"other|unknown|unrelated|natural|andere|unbekannt|alive|heart|card|herz|infar[ck]t|stroke|schlaganfall|vascular"
@@ -32,7 +34,7 @@ def is_cancer(cause: str) -> bool | None:
     """From words, ICD-10 or ICD-9. None for a cause that is not understood."""
     words = header_words(cause[:LONGEST_READ])
     affirmed = re.sub(_DENIED, "", words)
-    if re.search(_BENIGN, words):
+    if re.search(_BENIGN, words) and not re.search(_MALIGNANT, affirmed):
         return False
     if re.search(f"{_CANCER}|{_CANCER_CODE}|{_SITE_ALONE}", affirmed):
         return True

@@ -39,6 +39,7 @@ _OPENINGS = {
     NO_RECURRENCE: translatable("Not flagged."),
     TOO_SHORT: translatable("Not flagged, but the follow-up is too short to tell."),
     EXCLUDED: translatable("Excluded from the cohort."),
+    CHART_REVIEW: translatable("Not flagged, but a secondary malignancy is coded: read the chart."),
 }
 # Routine imaging says little, so it does not order the patients of one leaf.
 SIGNS = [name for name in LEARNED_FROM if not INDICATORS[name].is_count and INDICATORS[name].event != "imaging"]
@@ -83,9 +84,12 @@ class TreeDetector(OnePassDetector):
     routinely collected administrative data”. The paper only flags; the score orders its answers for review.
     """
 
+    version = 2
     variety = Variety(notable=0.5)
     """The flagged patients who show the same signs have one cause, unless each one's chart has to be read."""
     counts_sentence: ClassVar[str]
+    weighs_metastases: ClassVar[bool] = True
+    """A tree that can't ask for a secondary malignancy has no right to clear a patient who has one."""
     recorded_last: bool = parameter(True, translatable("Rank recurrences that are already recorded last"))
     """A recorded recurrence can be no finding, so it scores 0 and takes no expert's time."""
 
@@ -121,7 +125,8 @@ class TreeDetector(OnePassDetector):
         combined[disputed] = CHART_REVIEW
         day = np.full(len(data), np.nan, np.float32)
         explanation_of = np.zeros(len(data), np.int32)
-        variant = 2 * status.codes + disputed
+        settled = (status == EXCLUDED) | (self.recorded_last & (data["known"].to_numpy() == 1))
+        variant = 2 * status.codes + (disputed & ~settled)
         for (leaf, path), rows in zip(votes.tree.leaves(), votes.tree.rows_by_leaf(data), strict=True):
             day[rows] = reduce(np.fmin, (onset(data, step.indicator)[rows] for step in path if step.met), day[rows])
             for code in np.unique(variant[rows]).tolist():
@@ -129,7 +134,6 @@ class TreeDetector(OnePassDetector):
                 explanations.append(self._explanation(leaf, path, status.categories[code // 2], bool(code % 2)))
         signs = sum(data[name].notna().to_numpy() for name in SIGNS)
         signs = np.where(data["metastasis_180"].notna(), len(SIGNS), signs)
-        settled = (status == EXCLUDED) | (self.recorded_last & (data["known"].to_numpy() == 1))
         score = np.where(settled, 0, (flagged + _RISK_WEIGHT * votes.risk + _SIGN_WEIGHT * signs) / 2)
         return pd.DataFrame(
             {
@@ -143,7 +147,8 @@ class TreeDetector(OnePassDetector):
 
     def _status(self, data: pd.DataFrame, flagged: np.ndarray) -> pd.Categorical:
         short = data["follow_up"].to_numpy() < self.shortest_follow_up
-        tests = {EXCLUDED: data["excluded"].to_numpy(), RECURRENCE: flagged, TOO_SHORT: short}
+        unweighed = data["metastasis_180"].notna().to_numpy() & (not self.weighs_metastases)
+        tests = {EXCLUDED: data["excluded"].to_numpy(), RECURRENCE: flagged, CHART_REVIEW: unweighed, TOO_SHORT: short}
         names = list(STATUSES)
         codes = np.select(list(tests.values()), [names.index(name) for name in tests], names.index(NO_RECURRENCE))
         return pd.Categorical.from_codes(codes, pd.Index(names))
@@ -155,6 +160,8 @@ class TreeDetector(OnePassDetector):
         counts = Message(self.counts_sentence, patients=leaf.patients, recurrences=leaf.recurrences)
         sentences = [opening, *(step.sentence for step in sorted(path, key=lambda step: not step.met)), counts]
         fields = list(dict.fromkeys(filter(None, (INDICATORS[step.indicator].event for step in path if step.met))))
+        if status == CHART_REVIEW:
+            fields.append("metastasis")
         if disputed:
             sentences.insert(0, Message("The high-sensitivity and high-PPV trees disagree: read the chart."))
             fields.append(DISPUTED)

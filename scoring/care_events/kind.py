@@ -107,7 +107,7 @@ class CareEventDataset(Dataset[CareSettings]):
         fresh = proposal.propose_reading(frames, columns, tables[EVENTS_TABLE].options.day_order)
         changes = [] if fits else [OTHER_COLUMNS]
         new = {code: event for code, event in fresh.codes.items() if not previous.event_of(code)}
-        if named := [code for code, event in new.items() if event != "other"][:_NEW_CODES_NAMED]:
+        if named := [f"{code} = {event}" for code, event in new.items() if event != "other"][:_NEW_CODES_NAMED]:
             changes.append(Message("Check the events proposed for these codes: %(codes)s.", codes=named))
         reading = {"columns": columns, "day_order": fresh.day_order, "version": fresh.version}
         return structs.replace(previous, codes=previous.codes | new, **reading), changes
@@ -153,7 +153,10 @@ class CareEventDataset(Dataset[CareSettings]):
         return indicator_table(self.cohort)
 
     def describe_reading(self) -> Iterable[Message]:
-        return [described(*self.settings.columns.values()), *notes.mappings(self.cohort)]
+        columns = {
+            f"{table}.{role}": name for table, roles in self.settings.columns.items() for role, name in roles.items()
+        }
+        return [described(columns), *notes.mappings(self.cohort)]
 
     def notes(self) -> list[Message]:
         return notes.notes(self.cohort)

@@ -16,6 +16,8 @@ from scoring.values.roles import described_mapping
 
 _CODES_NAMED = 20
 _NO_SIGNS = ("other", "diagnosis", "primary_treatment")
+_NOT_OF_CANCER = ("other", "imaging", "emigration", "death_other")
+"""Anybody's record has these. Alone they are of use only to trees that learn from known recurrences."""
 _LEFT_OUT = {
     "id": translatable("Events of unlisted patients, which are left out: %(count)s (lines %(lines)s)."),
     "time": translatable("Events without a readable date or day, which are left out: %(count)s (lines %(lines)s)."),
@@ -50,16 +52,20 @@ def obstacle(cohort: Cohort, rows: int) -> Message | None:
     ]
     if found := most_left_out(rows - cohort.rows_used, rows, left_out):
         return found[0]
-    if np.isin(
-        cohort.events["event"][: cohort.rows_used], [NUMBER_OF[event] for event in _NO_SIGNS], invert=True
-    ).any():
+    events = cohort.events["event"]
+    has_signs = _has_others(events[: cohort.rows_used], _NO_SIGNS)
+    if has_signs and (_has_others(events, _NOT_OF_CANCER) or (cohort.known == 1).any()):
         return None
     return Message(
-        "No code in the column “%(name)s” is mapped to care, a secondary malignancy or a death, so no recurrence can "
-        "be found. Choose another column, or map these codes, as in code.8-54*=chemotherapy: %(codes)s.",
+        "No code in the column “%(name)s” is mapped to the care of a cancer, its spread or a death from it, so no "
+        "recurrence can be found. Choose another column, or map these codes, as in code.8-54*=chemotherapy: %(codes)s.",
         name=cohort.settings.columns[EVENTS_TABLE]["code"],
         codes=_first([code or "–" for code in _code_counts(cohort).index]),
     )
+
+
+def _has_others(events: pd.Series, names: Sequence[str]) -> bool:
+    return bool(np.isin(events, [NUMBER_OF[name] for name in names], invert=True).any())
 
 
 def _code_counts(cohort: Cohort) -> pd.Series:
@@ -111,7 +117,7 @@ def _codes(cohort: Cohort) -> Iterator[Message]:
     if present[NUMBER_OF["metastasis"]]:
         yield Message(
             "Secondary malignancies are a sign for trees from your labels. "
-            "The published tree flags nobody for one, but ranks such patients first among the others."
+            "The published tree flags nobody for one, but sends such patients to chart review."
         )
     for event in ("chemotherapy", "radiation", "mastectomy", "death_cancer"):
         if not present[NUMBER_OF[event]]:

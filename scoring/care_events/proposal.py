@@ -11,7 +11,7 @@ from scoring.care_events import cells
 from scoring.care_events.cohort import Cohort, Frames
 from scoring.care_events.indicators import ADMINISTRATIONS, distinct_days
 from scoring.care_events.mapping import propose_events
-from scoring.care_events.settings import BARE_HEADERS, EVENTS_TABLE, PATIENTS_TABLE, ROLES, CareSettings
+from scoring.care_events.settings import BARE_HEADERS, EVENTS_TABLE, PATIENTS_TABLE, ROLES, TIME_ROLES, CareSettings
 from scoring.reading import Table
 from scoring.values import dates
 from scoring.values.conventions import settle_day_order
@@ -19,7 +19,6 @@ from scoring.values.distinct import distinct_values
 from scoring.values.missing import trimmed
 from scoring.values.roles import Columns
 
-_DATED_ROLES = ("time", "diagnosis", "primary_treatment", "follow_up", "death")
 _HIGHEST_STATUS_CODE = 9
 _LOWEST_TUMOUR_CODE = 140
 
@@ -95,6 +94,6 @@ def _day_order(frames: Frames, columns: dict[str, Columns]) -> str:
     """The order of day and month, which a column of either table may prove for both."""
     values = defaultdict[str, list[str]](list)
     for table, found in columns.items():
-        for name in (found[role] for role in _DATED_ROLES if role in found):
+        for name in (found[role] for role in TIME_ROLES if role in found):
             values[name] += trimmed(distinct_values(frames[table][name])[1])
     return settle_day_order(values, None)

@@ -69,7 +69,8 @@ ROLES = {
                 stage=Headers("stage|stadium", r"\b(?:stage|stadium)\b"),
                 cause=_CAUSE,
                 follow_up=Headers(
-                    words=r"^(?!.*\b(?:months?|years?)\b).*(?:follow\s?up|last\s(?:contact|seen)|censor.*date|nachbeob)"
+                    words=r"^(?!.*\b(?:months?|years?)\b).*(?:follow\s?up|last\s(?:contact|seen)|censor.*date|nachbeob"
+                    r"|letzter\s?kontakt)"
                 ),
                 diagnosis=_dated(r"diagnos|\bdx\b"),
                 primary_treatment=Headers("primarytreatment")
@@ -101,6 +102,7 @@ ROLES = {
         barred={"code": headers.NEVER_A_CODE, "time": headers.NEVER_A_VALUE},
     ),
 }
+TIME_ROLES = ("time", "diagnosis", "primary_treatment", "follow_up", "death")
 
 BARE_HEADERS = {
     "diagnosis": Headers("diagnosis|diagnosed|dx|(?:erst)?diagnose"),

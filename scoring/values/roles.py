@@ -118,9 +118,9 @@ def only_column(fits: Callable[[list[str]], bool]) -> Picker:
     return pick
 
 
-def described(*tables: Columns) -> Message:
+def described(columns: Columns) -> Message:
     """The sentence that tells a user which column plays which role."""
-    named = [f"{name} ({role})" for columns in tables for role, name in columns.items()]
+    named = [f"{name} ({role})" for role, name in columns.items()]
     return Message("Columns read as: %(columns)s.", columns=named)
 
 

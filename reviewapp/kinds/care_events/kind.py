@@ -117,7 +117,6 @@ CARE_EVENTS = CareEventsKind(
     coded_field="known_recurrence",
     importer_type=CareEventsImporter,
     detail_fields=DETAIL_FIELDS,
-    own_details=["when"],
     finding_is=_(
         "A finding is a recurrence that the table of patients does not record. Verdicts from the timeline alone "
         "measure agreement, not validity; the extract’s Validity tab keeps the two apart."

@@ -24,13 +24,11 @@ def repeat_verdict(lead: Verdict, item_ids: Sequence[int], review: Review) -> No
     earlier = Verdict.objects.filter(item__in=item_ids, expert=lead.expert_id)
     revisions = dict(earlier.values_list("item").annotate(Max("revision")))
     earlier.update(current=False)
-    details = {name: text for name, text in lead.details.items() if name not in review.extract.kind.own_details}
     Verdict.objects.bulk_create(
         Verdict(
             item=item,
             fingerprint=item.fingerprint,
             proposed=_proposed_for(item, lead),
-            details=details,
             origin=Verdict.Origin.BULK,
             revision=revisions.get(item.pk, 0) + 1,
             **{name: getattr(lead, name) for name in _SHARED},

@@ -112,6 +112,8 @@ class OwnReview:
     answers: Sequence[Answer]
     item_template: str
     stylesheet: str
+    marks_fields: bool
+    """Not where the answer is itself the value that a coded one is compared with."""
     judged: int | None = None
     left: int | None = None
 
@@ -148,6 +150,7 @@ def heading_of(review: Review) -> OwnReview:
         answers=kind.answers,
         item_template=kind.item_template,
         stylesheet=kind.stylesheet,
+        marks_fields=not kind.coded_field,
     )
 
 

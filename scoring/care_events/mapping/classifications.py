@@ -4,6 +4,8 @@ import re
 
 _SYSTEM = re.compile(r"^(?:ICD[- ]?(?:10|9)?(?:[- ]?(?:CM|GM))?|OPS|ATC|CPT[- ]?4?(?=\D))[ :_/|-]*")
 _CODE = re.compile(r"[\w.-]+")
+_OPS_WITHOUT_DASH = re.compile(r"^(\d)(?=\d\d\w\.\w)")
+"""Only its dot tells 8542.11 from a code of CPT or a local one."""
 
 # Each pattern is a whole code without its dots. The first that fits wins.
 _ICD_10 = {
@@ -52,7 +54,7 @@ def classified_event(text: str) -> str:
     """The event of the code that the text begins with, or ""."""
     if not (found := _CODE.match(_SYSTEM.sub("", text.strip().upper()))):
         return ""
-    code = found[0].rstrip(".-")
+    code = _OPS_WITHOUT_DASH.sub(r"\1-", found[0].rstrip(".-"))
     # German diagnoses end in a letter for their side, or for being confirmed, suspected, excluded or past.
     if marked := re.fullmatch(r"([A-Z]\d\d[.\d]*) ?[RLB]? ?([GVAZ])?[RLB]?", code + _marks(found)):
         code = marked[1]

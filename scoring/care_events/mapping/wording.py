@@ -29,11 +29,12 @@ _WORDS = {
     r"|\b(?:mri|mrt|ct|pet|scan|x ?ray)\b",
     "oncologist_visit": r"oncologist|onkologe|on[ck]olog\w* (?:visit|consult|clinic|follow|nachsorge|ambulanz)"
     r"|cancer cent|^(?:visit|(?:(?:medical|radiation|surgical) )?oncology)$",
-    "chemotherapy": rf"chemo(?!pr[eäo])|cytotoxic|[cz]ytostati|{_CYTOTOXIC}|^ctx$",
-    "radiation": r"radiatio|radio ?ther|brachy ?ther|^brachy$|strahl|radiosurg|\b(?:xrt|imrt|sbrt|ebrt)\b|^rtx?$",
+    "chemotherapy": rf"chemo(?!pr[eäo]|s[ie]|kin|den|re[cz])|cytotoxic|[cz]ytostati|{_CYTOTOXIC}|^ctx$",
+    "radiation": r"radiatio|radio ?ther|brachy ?ther|^brachy$|(?<!licht)bestrahl|strahlen ?(?:th|beh)"
+    r"|radiosurg|\b(?:xrt|imrt|sbrt|ebrt)\b|^rtx?$",
     "surgery": r"lumpe[ck]tom|quadrante[ck]tom|segmente[ck]tom|conserving|brusterhalt|^(?:bcs|bet)$"
     r"|(?:partial|partiell\w*|segmental|teil) ?maste[ck]tom|mastectomy partial",
-    "mastectomy": r"maste[ck]tom|\bablatio\b",
+    "mastectomy": r"maste[ck]tom|\bablatio\b(?! (?:ret|pla|cho))",
 }
 # These say what an event was for, so they count only where no care is named.
 _BROADER_WORDS = {
@@ -50,6 +51,7 @@ _DID_NOT_HAPPEN = re.compile(
     r"|^(?:\d+ )?(?:h o|hx|s p|z ?n|st p|status post|zustand nach|prior|previous|past|no|kein\w*)\b"
     r"|declin|refus|cancel|postpon|defer|withh[eo]ld|omitted|contraindicat|no show|no evidence|ruled? out|exclu|suspect"
     r"|\bnot (?:given|done|performed|administered|indicated|carried|started|received|recommended)|planned|scheduled"
+    r"|\bnot (?:needed|required|wanted)|consider|missed|\bheld\b|on hold|erwogen|erwäg"
     r"|recommend|offered|referr|abgelehnt|ablehnung|verweiger|abgesagt|geplant|empf[oe]hl|verdacht|ausschluss"
     r"|nicht (?:durchgeführt|erfolgt|gegeben|indiziert)|f(?:o?e)tal|f(?:o?e)tus"
 )
@@ -57,10 +59,22 @@ _TALKED_OF = re.compile(r"consult|counsel|follow ?up|nachsorge|beratung|konsil|s
 _ABOUT_CARE = re.compile(
     r"educat|teach|discuss|consent|aufklärung|planning|planung|\bplan\b|simulation|dosimetry|assessment|review"
     r"|check|monitoring|kontrolle|aftercare|fitting|\bbra\b|prosthes|prothes|\bscar\b|narbe|wound|dressing"
-    r"|prophyla|risk reduc|induced|induziert|side effect|adverse|toxicity|nebenwirkung|complication|komplikation"
+    r"|induced|induziert|side effect|adverse|toxicity|nebenwirkung|complication|komplikation"
     r"|itis\b|pathy\b|fibros|neutropeni|nausea|an(?:a?e|ä)mi|edema|ödem|pain|syndrom|exposure|protection|schutz"
     r"|\bport\b|portanlage|catheter|cream|topical|^(?:(?!maste[ck]tom|ablatio).)*re[ck]onstru[ck]t"
+    r"|option|eligib|board|konferenz|opinion|zweitmeinung|information|safety|related|allerg|stent\b|specimen"
+    r"|ultraviolet|infrared|\buv[ab]?\b|augment|(?:breast |mamma)redu[ck]tion|\b(?:no|none|nein|keine?)$"
 )
+_NOT_FOUND = re.compile(r"staging|screening|work ?up|suche|\brisk|score|\bnon ?metasta|(?:negative?|free|frei)$")
+"""Of a metastasis or a recurrence."""
+_PREVENTIVE = re.compile(r"prophyla|risk reduc")
+_TREATMENTS = ("chemotherapy", "radiation", "mastectomy")
+_PREPOSITION = re.compile(r"\b(?:for|via|through|to|of|about|regarding|für|über|bei|zur?)\b")
+_GIVING = re.compile(
+    r"^$|encounter|admi[nst]|attend|visit|stay|infus|inje[ck]t|introduc|deliver|session|cycle|course|dos[ei]|fra[ck]tion"
+    r"|\bday\b|start|treat|therap|procedure|removal|surg|aufnahme|aufenthalt|gabe|zyklus|sitzung|behandl|applikation"
+)
+"""What an event must be, if it names a treatment only after a preposition."""
 _ASIDE = re.compile(r"\b(?:(?:post|pre) ?(?=mast|chemo|radi|lump|surg|op|biops)\w+|\w+ (?:guided|gesteuert\w*))")
 _OCCASION = re.compile(r"\b(?:after|following|before|prior to|due to|without|nach|vor|wegen|ohne)\b.*")
 _COMPANION = re.compile(r"\b(?:with|mit)\b.*")
@@ -69,7 +83,7 @@ _TESTS = ("biopsy", "imaging", "oncologist_visit", "emigration", "other_primary"
 
 
 def worded_event(code: str) -> str:
-    """The event that took place, `other` where one is only mentioned, or "" where none is named."""
+    """The event that took place, `other` where one is only mentioned, or "" where that is not clear."""
     words = header_words(code[:LONGEST_READ])
     is_death = re.search(_DEATH, words)
     if not (is_death or _named(words)):
@@ -82,12 +96,21 @@ def worded_event(code: str) -> str:
     subject = _OCCASION.sub("", _ASIDE.sub("", words)).strip()
     if _named(alone := _COMPANION.sub("", subject).strip()):
         subject = alone
+    is_preventive = _PREVENTIVE.search(subject)
+    head = _PREPOSITION.split(subject)[0].strip()
+    if _named(head) in _TREATMENTS:
+        # The rest says where, how or why it was given, as in “radiotherapy for bone pain”.
+        subject = head
     event = _named(subject)
     if event in _TESTS:
         return event
     if _TALKED_OF.search(subject):
         return "oncologist_visit" if event in ("chemotherapy", "radiation") else "other"
-    return event if event and not _ABOUT_CARE.search(subject) else "other"
+    if not event or is_preventive or _ABOUT_CARE.search(subject):
+        return "other"
+    if event == "metastasis" and _NOT_FOUND.search(subject):
+        return "other"
+    return "" if event in _TREATMENTS and subject != head and not _GIVING.search(head) else event
 
 
 def _named(words: str) -> str:

@@ -183,13 +183,28 @@ def test_a_time_that_the_timeline_rules_out_is_refused_in_the_pages_and_the_api(
     assert [(each.answer, each.details) for each in item.verdicts.all()] == [("no_recurrence", {})]
 
 
-def test_an_answer_in_bulk_does_not_give_one_patients_date_to_another(analyst, expert, extract):
+def test_a_month_leaves_as_a_month(analyst, expert, extract, pages_of):
+    worklist = make_worklist(analyst, extract, "published")
+    [item] = judge(expert, worklist, "recurrence", count=1, details={"when": "180"})
+    anchor = next(entry["value"] for entry in item.shown if entry["name"] == "anchor_date")
+    month = f"{pd.Timestamp(anchor) + pd.Timedelta(days=200):%Y-%m}"
+    item.verdicts.update(details={"when": month})
+    pages, page = pages_of(analyst), url("care_events:recurrences", extract)
+
+    patient = csv(pages.get(page + "?file=patients.csv")).set_index("id").loc[item.source_ids[0]]
+
+    assert patient["expert_date"] == month
+    assert abs(int(patient["expert_day"]) - 200) <= 16
+    assert month in pages.get(page).text
+
+
+def test_an_answer_in_bulk_does_not_give_one_patients_date_or_chart_to_another(analyst, expert, extract):
     worklist = make_worklist(analyst, extract, "published")
     first, other = judge(expert, worklist, "recurrence", count=2, details={"when": "180", "answered_from": "chart"})
 
     repeat_verdict(first.verdicts.get(), [other.pk], worklist)
 
-    assert other.verdicts.get(current=True).details == {"answered_from": "chart"}
+    assert other.verdicts.get(current=True).details == {}
 
 
 def test_an_admin_maps_codes_and_the_next_extract_keeps_them(admin, extract, pages_of, tmp_path):

@@ -12,7 +12,9 @@ DEAD = DATED | {"timeline": {"days": [900], "events": ["death_other"]}}
     ("text", "patient", "from_chart", "stored"),
     [
         ("31.12.2012", DATED, False, "2012-12-31"),
-        ("2012-05", DATED, False, "2012-05-15"),
+        ("2012-05", DATED, False, "2012-05"),
+        ("2010-06", DATED, False, "2010-06"),
+        ("2012-06", DEAD, False, "2012-06"),
         ("180", DATED, False, "180"),
         ("Day 2012", UNDATED, False, "2012"),
         (WhenField().prepare_value("2012"), DATED, False, "2012"),
@@ -29,6 +31,8 @@ def test_a_time_that_fits_is_stored(text, patient, from_chart, stored):
     [
         ("1900-01-01", DATED, True, r"no earlier than day 180 \(2010-06-30\)"),
         ("1900-01-01", UNDATED, True, "between 1950 and today"),
+        ("2012-03", UNDATED, False, "has no dates"),
+        ("2010-05", DATED, True, "no earlier than day 180"),
         ("2135-01-01", DATED, True, "future"),
         ("999999", DATED, True, "future"),
         ("2012", UNDATED, True, "a year or a day"),

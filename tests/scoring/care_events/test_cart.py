@@ -65,6 +65,13 @@ def test_the_known_outcome_only_moves_a_recorded_recurrence_to_the_end(simulated
     np.testing.assert_array_equal(cart.anomaly_score(data), np.where(data["known"] == 1, 0, scores))
 
 
+def test_no_chart_is_asked_for_where_the_recurrence_is_recorded(simulated, cart):
+    disputed = simulated[0][cart.assess(simulated[0]).details["combined"] == "chart_review"]
+
+    assert all("trees_disagree" in each.fields for each in cart.explain(disputed.assign(known=-1)))
+    assert {"trees_disagree" in each.fields for each in cart.explain(disputed.assign(known=1))} == {False}
+
+
 def test_a_patient_goes_to_chart_review_where_the_two_trees_disagree(simulated, cart):
     data = simulated[0][simulated[0]["known"] < 0]
     sensitive, precise = (cart.account_.trees[aim].tree.answers(data)[0] for aim in ("sensitivity", "ppv"))

@@ -87,9 +87,15 @@ def test_omop_gives_the_patients_with_breast_cancer(written, tmp_path):
     assert "who are left out: 1." in told
 
 
-def test_a_whole_export_of_omop_is_read():
-    result, told = score([shared_file("omop/synthea27.zip")])
-    assert (len(result), result["flagged"].sum()) == (28, 0)
+def test_a_whole_export_of_omop_is_read_and_stops_where_nobody_is_treated_for_cancer():
+    with pytest.raises(InputError, match="mapped to the care of a cancer"):
+        score([shared_file("omop/synthea27.zip")])
+
+    mapped = {"code.399208008 Plain chest X-ray": "radiation"}
+    result, told = score([shared_file("omop/synthea27.zip")], parameters=mapped)
+
+    assert len(result) == 28
+    assert result["flagged"].any()
     assert "No row gives a diagnosis of breast cancer" in told
 
 
@@ -103,3 +109,15 @@ def test_a_recorded_recurrence_never_leaves_as_none(written):
         ["recorded", 1],
         ["no_recurrence", 0],
     ]
+
+
+def test_the_published_tree_clears_nobody_with_a_late_metastasis(written):
+    events = "id,day,code\na,10,Lumpectomy\na,1100,C79.51\nb,10,Lumpectomy\nb,12,C77.3\nb,1100,C77.3\n"
+
+    result = score(written(e=events))[0]
+
+    assert result[["id", "flagged", "status"]].to_numpy().tolist() == [
+        ["a", 0, "chart_review"],
+        ["b", 0, "no_recurrence"],
+    ]
+    assert "secondary malignancy is coded" in result["reason"][0]

@@ -5,11 +5,12 @@ from scoring.care_events.mapping import propose_event, propose_events
 
 CODES = {
     "chemotherapy": "Encounter for antineoplastic chemotherapy|Chemotherapie nach Mastektomie|Treatment with docetaxel"
-    "|Z51.1|Z5111|8-543.12|OPS 8-542|l01cd01|L01XA02|96413|Chemotherapy for metastatic breast cancer",
+    "|Z51.1|Z5111|8-543.12|OPS 8-542|l01cd01|L01XA02|96413|Chemotherapy for metastatic breast cancer"
+    "|Chemotherapy via port|Chemotherapy with antiemetic prophylaxis|Administration of chemotherapy|8542.11",
     "radiation": "Radiatio|Post-mastectomy radiotherapy|Bestrahlung nach Chemotherapie|CT-guided radiotherapy"
-    "|Z51.0|8-522.91",
+    "|Z51.0|8-522.91|Palliative radiotherapy for bone pain|Radiation boost to scar",
     "mastectomy": "Mastectomy with immediate reconstruction|Mastectomy without reconstruction|Ablatio mammae|5-877.0"
-    "|Mastectomy after chemotherapy|19303",
+    "|Mastectomy after chemotherapy|19303|Mastectomy and axillary staging|5877.0",
     "surgery": "Partial mastectomy|Teilmastektomie|Re-excision|Excision of breast tissue|5-870.a1",
     "imaging": "Follow-up mammography|Bone scan for metastases|3-100.0",
     "oncologist_visit": "Radiotherapy consultation|Radiation oncology follow-up visit|Radiation oncology",
@@ -23,9 +24,12 @@ CODES = {
     "|Nachsorge nach Strahlentherapie|Breast reconstruction after mastectomy|Post-mastectomy bra fitting"
     "|Biopsy cancelled"
     "|Prophylactic mastectomy|Chemotherapy-induced neutropenia|Radiation dermatitis|No evidence of metastasis|C79.5 V"
-    "|Family history of sudden death|L02BA01|L01FD01|8-528.6|Fluorouracil cream",
+    "|Family history of sudden death|L02BA01|L01FD01|8-528.6|Fluorouracil cream"
+    "|Mastectomy for risk reduction|Chemotherapy: no|Considering chemotherapy|Radiotherapy appointment missed"
+    "|Allergy to paclitaxel|Ultraviolet radiation therapy|Non-metastatic breast cancer|Metastasensuche|rezidivfrei",
     "": "Blood chemistry|Chemoprevention|Recurrent sinusitis|Partial resection of colon|Bradycardia|L01.0|C07AB02|1985"
-    "|Breast cancer screening|concept 96413",
+    "|Breast cancer screening|concept 96413|Ablatio retinae|Chemosis|Harnstrahlmessung|Late effect of radiation"
+    "|Antiemetic for chemotherapy",
 }
 
 
@@ -48,6 +52,7 @@ def test_a_billed_diagnosis_does_not_move_day_zero_of_day_numbers():
     [
         ("Breast|Metastatic disease|Non-small cell lung cancer|Non-Hodgkin lymphoma|tumorbedingt|C509|174.9", True),
         ("Breast cancer, not otherwise specified|Breast cancer without metastasis|Mamma-Ca|Malignant neoplasm", True),
+        ("Breast cancer, benign meningioma|C50.9, D46.9", True),
         (
             "benign tumour|Non-cancer|not due to breast cancer|Dead, tumor free|nicht tumorbedingt|tumorunabhängig",
             False,

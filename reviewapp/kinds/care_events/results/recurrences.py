@@ -23,7 +23,7 @@ TREES, REGISTRY, EXPERT = "trees", "registry", "expert"
 
 class _Date(Column):
     def show(self, value: str) -> Cell:
-        return Cell(shown_date(value))
+        return Cell(value if len(value) == len("YYYY-MM") else shown_date(value))
 
 
 class Recurrences(TreesTab):
@@ -62,6 +62,7 @@ def _patient_list(evidence: Evidence) -> pd.DataFrame:
     estimate = scores["day"].where(by_trees == RECURRENCE)
     when = verdicts["when"].where(judged & (status == RECURRENCE), "")
     stated_day, stated_date = (pd.Series(cells.each(when, read)) for read in (cells.days, _dates))
+    date_of_day = pd.Series(cells.iso_dates((stated_day + scores["anchor"]).to_numpy())).astype("str")
     return pd.DataFrame(
         {
             "id": scores["source_id"],
@@ -73,7 +74,7 @@ def _patient_list(evidence: Evidence) -> pd.DataFrame:
             "estimated_day": estimate.astype("Int32"),
             "estimated_date": cells.iso_dates((estimate + scores["anchor"]).to_numpy()),
             "expert_day": stated_day.fillna(stated_date - scores["anchor"]).astype("Int32"),
-            "expert_date": cells.iso_dates(stated_date.fillna(stated_day + scores["anchor"]).to_numpy()),
+            "expert_date": when.mask(stated_day.notna(), date_of_day),
             "trees_status": by_trees,
             "recorded": evidence.recorded.astype(np.int8),
         }

@@ -206,8 +206,10 @@ def test_a_deletion_starts_again_if_a_ranking_is_added_under_it(manager, extract
     assert (Extract.objects.count(), Job.objects.get(pk=added[0].job_id).state) == (0, "cancelled")
 
 
-def test_a_request_that_loses_its_rows_midway_is_told_of_the_deletion(manager, extract, hire, monkeypatch):
-    [expert], worklist = hire(1), make_worklist(manager, extract)
+def test_a_request_that_loses_its_rows_midway_is_told_of_the_deletion(manager, hire, monkeypatch):
+    """Only an item that has others like it makes the request read on."""
+    extract = make_extract(manager, staged())
+    [expert], worklist = hire(1), make_worklist(manager, extract, "rules")
     url = f"/api/reviews/{worklist.public_id}/items/{serve_desk(expert, worklist).item.id}/alike/"
 
     def offer_then_deletion(*given, offer_for=api.offer_for):

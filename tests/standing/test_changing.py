@@ -206,3 +206,15 @@ def test_deleting_the_newest_extract_keeps_its_verdicts_on_unchanged_records(adm
     judge(expert, running, "implausible", count=3, fields=["stage"])
     delete_extract(actor=admin, extract=later)
     assert found(extract) == {"R0", "R1"}
+
+
+def test_a_bulk_answer_that_a_deletion_has_split_keeps_each_verdict_with_its_record(api, admin, extract, worklist):
+    answer_all_alike(api, worklist, {"answer": "plausible"})
+    lead = Verdict.objects.get(origin="expert").item
+    second, _ = deliver(admin, extract, staged().drop([row for row in range(3) if row != lead.row]))
+    third, _ = deliver(admin, second, staged().assign(ward="W1"))
+    delete_extract(actor=admin, extract=extract)
+    lead.refresh_from_db()
+    assert api.post(f"{item_url(lead.review, lead.public_id)}alike/", WRONG).status_code == 200
+    delete_extract(actor=admin, extract=second)
+    assert [each.note for each in findings_of(Index(third))] == ["Stage I"] * 3

@@ -10,7 +10,7 @@ from reviewapp.review.judged import with_verdicts
 from reviewapp.review.models import Item, Review, Verdict
 from reviewapp.review.settling import SETTLED_FIELDS, settle
 
-_SHARED = ("review_id", "expert_id", "answer", "fields", "question", "note", "batch")
+_SHARED = ("expert_id", "answer", "fields", "question", "note", "batch")
 
 
 def batch_of(expert: User, verdict: Verdict) -> QuerySet[Verdict]:
@@ -27,13 +27,14 @@ def repeat_verdict(lead: Verdict, item_ids: Sequence[int], review: Review) -> No
     Verdict.objects.bulk_create(
         Verdict(
             item=item,
+            review_id=item.review_id,
             fingerprint=item.fingerprint,
             proposed=_proposed_for(item, lead),
             origin=Verdict.Origin.BULK,
             revision=revisions.get(item.pk, 0) + 1,
             **{name: getattr(lead, name) for name in _SHARED},
         )
-        for item in Item.objects.filter(pk__in=item_ids).only("fingerprint", "shown", "proposed")
+        for item in Item.objects.filter(pk__in=item_ids).only("review", "fingerprint", "shown", "proposed")
     )
     settle_again(item_ids, review)
 

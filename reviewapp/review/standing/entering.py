@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -21,8 +22,13 @@ class ItemRecords:
     """The records behind a review's items: all twins in its extract, by fingerprint."""
 
     def __init__(self, review: Review) -> None:
-        self.index = StoredIndex(review.extract, review.settings)
+        self.review = review
         self.traces: dict[str, list[Trace]] = defaultdict(list)
+
+    @cached_property
+    def index(self) -> StoredIndex:
+        """A review that keeps a deleted extract's items has none, and gets no new items."""
+        return StoredIndex(self.review.extract, self.review.settings)
 
     def read(self, fingerprints: Iterable[str]) -> None:
         """Call it ahead of `save`, so that the files are not read while the review is locked."""

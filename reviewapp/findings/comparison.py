@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-import pandas as pd
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
@@ -37,8 +35,6 @@ class Entry:
 class Comparison(NamedTuple):
     previous: Extract
     entries: list[Entry]
-    records: dict[str, int]
-    """Of all records, judged or not: how many were `added`, `changed`, `unchanged` and `removed`."""
 
     def having(self, fate: str) -> list[Entry]:
         return [entry for entry in self.entries if entry.fate == fate]
@@ -69,7 +65,7 @@ def compare_with_previous(after: Index) -> Comparison:
         listed = current.pop(row, finding) if fate == Fate.REMAINS else finding
         entries.append(Entry(fate, listed, changes_between(old[finding.row], new[row]), row))
     entries += [Entry(Fate.NEW, finding, [], row) for row, finding in current.items()]
-    return Comparison(previous, entries, _record_counts(before, after))
+    return Comparison(previous, entries)
 
 
 def fate_of(row: int, verdict: RecordVerdict, after: Index) -> Fate:
@@ -83,26 +79,3 @@ def fate_of(row: int, verdict: RecordVerdict, after: Index) -> Fate:
     if now and now.outcome == Outcome.FINDING and (not changed or set(changed) & set(now.concerns)):
         return Fate.REMAINS
     return Fate.FIXED if changed or verdict.outcome != Outcome.FINDING else Fate.CLEARED
-
-
-def _record_counts(before: Index, after: Index) -> dict[str, int]:
-    old, new = _contents(before, after)
-    known = int(_among(after.id_keys, before.id_keys).sum())
-    unchanged = int(_among(new, old).sum())
-    removed = int((~_among(before.id_keys, after.id_keys)).sum())
-    added = len(after.id_keys) - known
-    return {"added": added, "changed": known - unchanged, "unchanged": unchanged, "removed": removed}
-
-
-def _contents(before: Index, after: Index) -> list[np.ndarray]:
-    """For each extract, a hash of each record's id and values. A column that only one of them has changes no record."""
-    shared = [name for name in before.columns if name in after.columns]
-    if not shared or set(before.columns) == set(after.columns):
-        return [index.id_keys ^ index.fingerprints for index in (before, after)]
-    tables = (index.attributes(shared)[shared].assign(**{"": index.id_keys}) for index in (before, after))
-    return [pd.util.hash_pandas_object(table, index=False).to_numpy() for table in tables]
-
-
-def _among(keys: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """By hashing, where `np.isin` would sort."""
-    return pd.Index(keys).isin(others)

@@ -18,7 +18,6 @@ from reviewapp.findings.queries.archive import archive_download
 from reviewapp.findings.queries.content import contents_of, spelled_out
 from reviewapp.findings.queries.references import Reference
 from reviewapp.findings.queries.returned import is_read_column
-from reviewapp.findings.queries.selectors import queries_of
 from reviewapp.findings.selectors import Finding
 from reviewapp.web.downloads import download
 from scoring.messages import InputError
@@ -74,21 +73,20 @@ def download_corrections(
 
 
 def _query_columns(index: Index, findings: list[Finding]) -> pd.DataFrame:
-    now, statuses = timezone.now(), {finding.row: finding.status for finding in findings}
-    cells = {
-        content.query.row: (
+    now = timezone.now()
+    cells = [
+        (
             spelled_out(content.record, " | "),
             " ".join(content.reasons),
             spelled_out(content.proposals, " | "),
             "\n".join(content.questions),
             content.reply.right_value if content.reply else "",
             content.reply.text if content.reply else "",
-            Reference.of(content.query, now, statuses[content.query.row]).text(index.extract.source),
+            Reference.of(content.query, now, content.query.status).text(index.extract.source),
         )
-        for content in contents_of(index, [query for query in queries_of(index) if query.row in statuses])
-        if content.query.row is not None
-    }
-    return pd.DataFrame([cells[finding.row] for finding in findings], columns=_OF_QUERY, dtype=str)
+        for content in contents_of(index, [finding.query for finding in findings])
+    ]
+    return pd.DataFrame(cells, columns=_OF_QUERY, dtype=str)
 
 
 def _ids_suffice(index: Index, findings: list[Finding]) -> bool:

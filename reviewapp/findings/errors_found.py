@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from reviewapp.findings.comparison import Fate, fate_of
 from reviewapp.findings.index import Index
 from reviewapp.findings.models import Status
-from reviewapp.findings.selectors import statuses_of
+from reviewapp.findings.queries.selectors import follow_ups_of, queries_by_row
 from reviewapp.review.models import Outcome
 from reviewapp.review.standing.verdicts import RecordVerdict, verdicts_until
 
@@ -27,20 +27,22 @@ class ErrorCounts:
 
 def count_errors(index: Index) -> ErrorCounts:
     """It reads this extract alone. A fault that was found again counts once, and a withdrawn one not at all."""
-    verdicts, statuses = index.verdicts, statuses_of(index.extract)
+    verdicts = index.verdicts
     found = {each.standing_id: each for each in verdicts_until(index.extract) if _is_finding(each)}
     fixed = set()
     for row, history in verdicts.history.items():
         for verdict in history:
             if found.pop(verdict.standing_id, None) and fate_of(row, verdict, index) == Fate.FIXED:
                 fixed.add((row, _fault(verdict)))
+    follow_ups = follow_ups_of(index.extract).filter(status=Status.CONFIRMED_AT_SOURCE)
+    once_confirmed = set(follow_ups.values_list("standing", flat=True))
     gone = {
         (each.trace.record_id or (each.trace.extract_id, each.trace.row), _fault(each))
         for each in found.values()
-        if statuses.get(each.standing_id) != Status.CONFIRMED_AT_SOURCE
+        if each.standing_id not in once_confirmed
     }
-    standing = [row for row, verdict in verdicts.current.items() if verdict.outcome == Outcome.FINDING]
-    confirmed = sum(statuses.get(verdicts.first_of_fault(row)) == Status.CONFIRMED_AT_SOURCE for row in standing)
+    standing = [query for query in queries_by_row(index).values() if _is_finding(query.verdicts[0])]
+    confirmed = sum(query.status == Status.CONFIRMED_AT_SOURCE for query in standing)
     return ErrorCounts(fixed=len(fixed), remaining=len(standing) - confirmed, gone=len(gone), confirmed=confirmed)
 
 

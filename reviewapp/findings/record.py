@@ -17,7 +17,7 @@ from reviewapp.extracts.withholding import withheld_by
 from reviewapp.findings.index import Index
 from reviewapp.findings.models import FollowUp, Reply, Status
 from reviewapp.findings.queries.content import visible_reply
-from reviewapp.findings.selectors import statuses_of
+from reviewapp.findings.queries.selectors import Query, queries_by_row
 from reviewapp.findings.values import Change, changes_between, visible_values
 from reviewapp.review.desk.visibility import VisibleVerdict, reason_of, visible_verdict
 from reviewapp.review.models import Outcome, Verdict
@@ -108,11 +108,10 @@ def viewed_history(actor: User, index: Index, position: int) -> RecordHistory:
     newest, row = newest_of(found)
     [source_id], current = newest.source_ids([row]), newest.verdicts.current.get(row)
     outcome = Outcome(current.outcome if current else Outcome.UNJUDGED)
-    status = None
-    if outcome == Outcome.FINDING:
-        status = statuses_of(newest.extract).get(newest.verdicts.first_of_fault(row), Status.OPEN)
+    query = queries_by_row(newest).get(row)
+    status = query.status if query and outcome == Outcome.FINDING else None
     VIEWED.record(actor, index.extract, source=index.extract.source, record_ids=[source_id])
-    said, queries = list(_said(newest.verdicts, row)), list(_queried(newest, row))
+    said, queries = list(_said(newest.verdicts, row)), list(_queried(newest, row, query))
     return RecordHistory(source_id, outcome, status, values, extracts, said, queries)
 
 
@@ -133,16 +132,15 @@ def _said(standing: StandingVerdicts, row: int) -> Iterator[Said]:
         )
 
 
-def _queried(index: Index, row: int) -> Iterator[Queried]:
+def _queried(index: Index, row: int, open_query: Query | None) -> Iterator[Queried]:
     given = {verdict.standing_id: verdict for verdict in index.verdicts.history.get(row, ())}
-    standing = [verdict for verdict in index.verdicts.standing(row) if verdict.outcome != Outcome.CLEAR]
-    still_open = {index.verdicts.first_of_fault(row, verdict) for verdict in standing}
     withheld = withheld_by(index.extract.source)
     follow_ups = FollowUp.objects.filter(standing__in=list(given)).order_by("-pk")
     for follow_up in follow_ups.prefetch_related(Prefetch("replies", Reply.objects.order_by("pk"))):
         concerns = given[follow_up.standing_id or 0].concerns
         replies = [visible_reply(reply, concerns, withheld) for reply in follow_up.replies.all()]
-        yield Queried(Status(follow_up.status), follow_up.sent_at, follow_up.standing_id in still_open, replies)
+        is_open = open_query is not None and open_query.key == follow_up.key
+        yield Queried(Status(follow_up.status), follow_up.sent_at, is_open, replies)
 
 
 def _state(standing: StandingVerdicts, row: int, of_item: RecordVerdict, verdict: Verdict) -> State:

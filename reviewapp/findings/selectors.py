@@ -10,10 +10,10 @@ from django.http import Http404
 from django.utils.translation import gettext
 
 from reviewapp.extracts.kinds import Kind, listable
-from reviewapp.extracts.models import Extract
 from reviewapp.extracts.withholding import withheld_by
 from reviewapp.findings.index import Index
-from reviewapp.findings.models import FollowUp, Status
+from reviewapp.findings.models import Status
+from reviewapp.findings.queries.selectors import Query, queries_by_row
 from reviewapp.review.judged import deciding_verdicts, items_by_id
 from reviewapp.review.models import Item, Outcome, Verdict
 from reviewapp.review.standing.verdicts import RecordVerdict
@@ -24,9 +24,7 @@ from scoring.fault_patterns import Cause, Pattern, PatternFinder
 class Finding:
     row: int
     source_id: str
-    standing_id: int
-    """The same in every extract in which the finding stands, and however often it is confirmed."""
-    status: Status
+    query: Query
     verdict: RecordVerdict
     item: Item
     """The judged item, which may be a twin or of an earlier extract."""
@@ -41,6 +39,10 @@ class Finding:
     @property
     def position(self) -> int:
         return self.row + 1
+
+    @property
+    def status(self) -> Status:
+        return self.query.status
 
     @property
     def fields(self) -> list[str]:
@@ -93,7 +95,7 @@ def findings_of(index: Index) -> list[Finding]:
     found = {row: each for row, each in index.verdicts.current.items() if each.outcome == Outcome.FINDING}
     item_ids = [pk for each in found.values() for pk in (each.item_id, each.lead_id)]
     items, partners = items_by_id(item_ids, "public_id", "shown", "suspect_fields"), partners_of(index)
-    statuses, withheld = statuses_of(index.extract), withheld_by(index.extract.source)
+    queries, withheld = queries_by_row(index), withheld_by(index.extract.source)
     written = index.written(list(found))
     kind, findings = index.extract.kind, []
     for (row, verdict), source_id, cells in zip(
@@ -105,10 +107,8 @@ def findings_of(index: Index) -> list[Finding]:
             shown = {entry["name"]: str(entry["value"]) for entry in listable(item.shown)}
             shown |= {name: now[name] for name in shown.keys() & now.keys() if now[name] != then.get(name)}
             visible = {name: value for name, value in shown.items() if name not in withheld}
-            standing_id = index.verdicts.first_of_fault(row)
-            status = statuses.get(standing_id, Status.OPEN)
             of_pair = partners[row], items.get(verdict.lead_id, item)
-            findings.append(Finding(row, source_id, standing_id, status, verdict, item, visible, kind, *of_pair))
+            findings.append(Finding(row, source_id, queries[row], verdict, item, visible, kind, *of_pair))
     return findings
 
 
@@ -124,12 +124,6 @@ def partners_of(index: Index, outcomes: Sequence[str] = (Outcome.FINDING,)) -> d
             label = gettext(index.extract.kind.partner_labels[rule])
             partners[own][label] = f"{partners[own][label]}, {name}" if label in partners[own] else name
     return partners
-
-
-def statuses_of(extract: Extract) -> dict[int, Status]:
-    """The statuses of the source's findings, by their `standing_id`."""
-    given = FollowUp.objects.filter(standing__extract__source=extract.source_id)
-    return {standing_id: Status(status) for standing_id, status in given.values_list("standing", "status")}
 
 
 def groups_of(index: Index, findings: list[Finding], *, with_confirmed: bool = False) -> list[Group]:

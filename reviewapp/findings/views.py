@@ -19,7 +19,6 @@ from reviewapp.findings.pages import index_page, page_of, valid
 from reviewapp.findings.queries.forms import ReturnedForm, StatusForm
 from reviewapp.findings.queries.notices import tell_receipt
 from reviewapp.findings.queries.replies import set_statuses, take_files
-from reviewapp.findings.queries.selectors import queries_of
 from reviewapp.findings.record import positions_with_id, viewed_history
 from reviewapp.findings.selectors import Finding, chosen_findings, findings_of, groups_of
 from reviewapp.web.errors import StateError
@@ -77,8 +76,7 @@ def set_status(request: SignedInRequest, index: Index) -> HttpResponse:
     if "all" not in request.POST:
         ticked = set(request.POST.getlist("row"))
         findings = [finding for finding in findings if str(finding.row) in ticked]
-    rows = {finding.row for finding in findings}
-    queries = [query for query in queries_of(index) if query.row in rows]
+    queries = [finding.query for finding in findings]
     tell_receipt(request, set_statuses(actor=request.user, extract=index.extract, queries=queries, status=status))
     return redirect(reverse("findings:corrections", args=[index.extract.public_id], query=request.GET))
 

@@ -11,12 +11,14 @@ from django.db.models import Count, Max
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import listed_extracts
 from reviewapp.findings.index import Index
-from reviewapp.findings.selectors import findings_of
+from reviewapp.findings.selectors import Finding, findings_of
 from reviewapp.reporting.models import CopiedFinding, FindingsCopy
 from reviewapp.review.models import Item, Standing, Verdict
 from reviewapp.web.bulk import insert_rows
+from reviewapp.web.sql import database_time
 
-COLUMNS = ["extract_id", "row", "item_id", "source_id", "fields", "note", "answer", "standing_id", "simulated"]
+COLUMNS = ["extract_id", "row", "item_id", "source_id", "fields", "note", "answer", "simulated"]
+COLUMNS += ["standing_id", "superseded_at"]
 DELETED_AT_ONCE = 10_000
 
 
@@ -50,20 +52,7 @@ def _digests() -> dict[Extract, str]:
 def _renew(extract: Extract, old_digest: str, digest: str) -> None:
     """Only the differences are written, so that SQLite's write lock is held briefly."""
     stored = CopiedFinding.objects.filter(extract=extract)
-    wanted = {
-        (
-            extract.pk,
-            f.row,
-            f.item.pk,
-            f.source_id,
-            "|".join(f.fields),
-            f.note,
-            f.verdict.answer,
-            f.standing_id,
-            f.simulated,
-        )
-        for f in findings_of(Index(extract))
-    }
+    wanted = {_line(extract, finding) for finding in findings_of(Index(extract))}
     present = set(stored.values_list(*COLUMNS))
     outdated, new = [row for _, row, *_ in present - wanted], sorted(wanted - present)
     with transaction.atomic():
@@ -74,6 +63,13 @@ def _renew(extract: Extract, old_digest: str, digest: str) -> None:
             return
         for start in range(0, len(outdated), DELETED_AT_ONCE):
             stored.filter(row__in=outdated[start : start + DELETED_AT_ONCE]).delete()
-        insert_rows(CopiedFinding, COLUMNS, new)
+        insert_rows(CopiedFinding, COLUMNS, [(*line, database_time(superseded_at)) for *line, superseded_at in new])
         copy.digest = digest
         copy.save()
+
+
+def _line(extract: Extract, finding: Finding) -> tuple[Any, ...]:
+    follow_up = finding.query.follow_up
+    superseded_at = follow_up.changed_at if finding.status != follow_up.status else None
+    said = "|".join(finding.fields), finding.note, finding.verdict.answer, finding.simulated
+    return extract.pk, finding.row, finding.item.pk, finding.source_id, *said, follow_up.standing_id, superseded_at

@@ -25,6 +25,7 @@ class CopiedFinding(models.Model):
     standing_id = models.BigIntegerField(
         default=0, help_text="Where its status hangs, so that a new one needs no copy."
     )
+    superseded_at = models.DateTimeField(null=True, help_text="A status of this time is of what was asked before.")
     simulated = models.BooleanField()
 
     class Meta:

@@ -193,6 +193,7 @@ def _findings(sql: Dialect) -> str:
             reporting_copiedfinding finding
             JOIN review_item item ON item.id = finding.item_id
             LEFT JOIN findings_followup follow_up ON follow_up.standing_id = finding.standing_id
+                AND (finding.superseded_at IS NULL OR follow_up.changed_at > finding.superseded_at)
             JOIN accounts_site site ON site.id = item.site_id
         """,
         extract_id="finding.extract_id",

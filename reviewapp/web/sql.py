@@ -30,13 +30,17 @@ def change(sql: str, **parameters: Any) -> int:
         return cursor.rowcount
 
 
+def database_time(moment: datetime | None) -> Any:
+    return connection.ops.adapt_datetimefield_value(moment)
+
+
 def _adapted(parameters: dict[str, Any]) -> dict[str, Any]:
     return {name: _parameter(value) for name, value in parameters.items()}
 
 
 def _parameter(value: Any) -> Any:
     if isinstance(value, datetime):
-        return connection.ops.adapt_datetimefield_value(value)
+        return database_time(value)
     return value.pk if isinstance(value, Model) else value.hex if isinstance(value, UUID) else value
 
 

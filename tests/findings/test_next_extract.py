@@ -31,7 +31,7 @@ def test_findings_are_followed_by_id_before_anyone_reviews(following, listed, pa
     assert entries[0]["changes"] == [{"field": "sex", "before": "W", "after": "M"}]
     page = pages.get(url("findings:changes", of=following)).text
     assert "1 of 5. Remaining: 3. New: 0." in page
-    assert "1 added, 3 changed, 83 unchanged, 1 removed" in page
+    assert "1 added, 3 changed, 83 unchanged, 1 gone" in page
 
 
 def test_verdicts_on_the_new_values_decide(following, analyst, expert, listed):

@@ -7,19 +7,25 @@ import openpyxl
 import pandas as pd
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.db.models import F
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from reviewapp.extracts.services import delete_extract
+from reviewapp.findings.errors_found import count_errors
+from reviewapp.findings.index import Index
 from reviewapp.findings.models import FollowUp, Reply
 from reviewapp.findings.queries.general import raise_query, withdraw_query
 from reviewapp.review.desk.queue import next_offer
 from reviewapp.review.desk.verdicts import give_verdict
 from reviewapp.review.models import Offer
+from reviewapp.review.sharing.services import hand_over
 from scoring.messages import Message
 from tests.findings.registry import NOTE, hide_column, records
 from tests.findings.workbooks import filled_in, packed, rows_in, unpacked
-from tests.pipeline import make_extract, make_study, make_worklist
+from tests.pipeline import judge, make_extract, make_study, make_worklist
+from tests.working import run_jobs
 
 pytestmark = pytest.mark.database
 
@@ -121,7 +127,7 @@ def test_a_fault_in_one_file_names_it_and_changes_nothing(send, take, states):
     books = send()
     good = filled_in(books[H1], {"007": ["Corrected"]})
     for faulty, why in (
-        (filled_in(books[H2], {"A4": ["done"]}), "b.xlsx: Line 7: the status must be one of"),
+        (filled_in(books[H2], {"A4": ["done"]}), "b.xlsx: Line 7: the status must be one of Corrected, Confirmed"),
         (filled_in(books[H2], {"A3": ["Corrected"]}, swap_ids), "b.xlsx: Line 6 has the id of one record"),
         (books[H2][:900], "b.xlsx: The archive is damaged"),
     ):
@@ -200,6 +206,57 @@ def test_a_changed_verdict_is_sent_again_and_outdates_the_earlier_workbook(exper
     assert rows_in(send()[H2])[1]["Question"] == "And the size?"
     assert take(filled_in(older, {"A3": ["Confirmed at source"]}))["outdated"] == 1
     assert states()["A3"] == states()["A4"] == "sent, sent"
+
+
+def test_a_status_does_not_pass_to_a_fault_that_the_reporter_has_not_seen(expert, extract, offers, send, take, listed):
+    def statuses():
+        lists = [listed(f"findings:api-{name}") for name in ("list", "queries")]
+        return {each["status"] for entries in lists for each in entries if each["source_id"] == "A3"}
+
+    take(filled_in(book := send()[H2], {"A3": ["Confirmed at source"]}))
+    give_verdict(expert=expert, offer=offers["A3"], answer="implausible", fields=["sex"])
+    assert (statuses(), count_errors(Index(extract)).confirmed) == ({"open"}, 0)
+    assert take(filled_in(book, {"A3": ["Unresolvable"]})) == {"outdated": 1, "replies": 1}
+    send()
+    assert statuses() == {"sent"}
+
+
+def test_a_second_fault_joins_the_records_query_and_leaves_it_answered(
+    admin, analyst, expert, extract, offers, send, take, states
+):
+    send()
+    hand_over(actor=analyst, extract=extract, record_ids=["A3"], expert=expert)
+    run_jobs()
+    [asked] = judge(expert, offers["A3"].item.review, "implausible", count=1, fields=["grade"])
+    assert asked.source_ids == ["A3"]
+    take(filled_in(send()[H2], {"A3": ["Unresolvable"]}))
+    following = make_extract(admin, records().replace({"grade": {"3": "1"}}), source=extract.source)
+    assert states(of=following)["A3"] == "answered, unresolvable"
+
+
+def test_any_change_keeps_the_promise_on_a_finding_without_fields(admin, judged, take, states):
+    take(b"source_id,status\nA4,corrected\nA5,corrected\n")
+    FollowUp.objects.update(answered_at=F("answered_at") - timedelta(days=31))
+    assert states()["A5"] == "overdue, corrected"
+    following = make_extract(admin, records().replace({"grade": {"9": "2"}}), source=judged.source)
+    assert [states(of=following)[name] for name in ("A4", "A5")] == ["overdue, corrected", "answered, corrected"]
+
+
+def test_the_replies_on_many_twins_open(monkeypatch, send, take, replies):
+    monkeypatch.setattr("reviewapp.audit.records.MOST_LISTED", 1)
+    take(filled_in(send()[H1], {"007": ["Unresolvable"], "-7": ["Unresolvable"]}))
+    assert len(replies()) == 2
+
+
+def test_an_upload_takes_as_many_statements_for_three_replies_as_for_one(send, take):
+    def statements(books, answers):
+        with CaptureQueriesContext(connection) as captured:
+            assert take(*(filled_in(book, answers) for book in books.values()))["changed"] == len(answers)
+        return len(captured)
+
+    books = send()
+    one = statements(books, {"007": ["Corrected", "M"]})
+    assert statements(books, {name: ["Corrected", name] for name in ("-7", "A3", "A4")}) == one
 
 
 def test_a_preview_marks_nothing_and_can_still_be_answered(send, take, states):

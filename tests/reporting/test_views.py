@@ -132,6 +132,12 @@ def test_the_findings_follow_the_correction_list(api_of, admin, analyst, expert,
     assert found(later) == {"A3": "sent", "A4": "open", "A5": "open"}
     [item] = judge(expert, make_worklist(analyst, later), "implausible", count=1)
     assert item.source_ids[0] in found(later)
+    statuses = {"statuses": [{"source_id": item.source_ids[0], "status": "sent"}]}
+    for fields in (["grade"], ["hospital"]):
+        api.post(reverse("findings:api-statuses", args=[later.public_id]), statuses)
+        assert found(later)[item.source_ids[0]] == "sent"
+        give_verdict(expert=expert, offer=Offer.objects.get(item=item), answer="implausible", fields=fields)
+        assert found(later)[item.source_ids[0]] == "open"
     give_verdict(expert=expert, offer=Offer.objects.get(item=item), answer="plausible")
     assert item.source_ids[0] not in found(later)
 

@@ -45,7 +45,7 @@ class QuerySerializer(serializers.Serializer):
     id = serializers.CharField(source="query.key")
     reporter = serializers.CharField(source="query.reporter", allow_blank=True)
     stage = serializers.ChoiceField(Stage.values, source="query.stage")
-    status = serializers.ChoiceField(Status.values, source="query.follow_up.status")
+    status = serializers.ChoiceField(Status.values, source="query.status")
     sent_at = serializers.DateTimeField(source="query.follow_up.sent_at", allow_null=True)
     source_id = serializers.CharField(allow_blank=True)
     position = serializers.IntegerField(allow_null=True, help_text="From 1. Null if it is about no single record.")

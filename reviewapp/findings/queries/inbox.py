@@ -67,10 +67,10 @@ def viewed_replies(expert: User, replies: Sequence[Reply]) -> list[OwnReply]:
     named = links.order_by("item").values_list("followup", "item", "followup__standing__record_id")
     raised = {follow_up: (verdicts[item], record_id) for follow_up, item, record_id in named if item in verdicts}
     known = [(reply, *raised[reply.follow_up_id]) for reply in replies if reply.follow_up_id in raised]
-    items = [verdict.item for _reply, verdict, _record_id in known]
-    for source in {item.review.extract.source for item in items}:
-        ids = [each for item in items if item.review.extract.source == source for each in item.source_ids]
-        SEEN.record(expert, source, source=source, record_ids=ids)
+    items = {verdict.item for _reply, verdict, _record_id in known}
+    for review in {item.review for item in items}:
+        ids = {each for item in items if item.review == review for each in item.source_ids}
+        SEEN.record(expert, review, source=review.extract.source, record_ids=ids)
     return [_own_reply(*each) for each in known]
 
 

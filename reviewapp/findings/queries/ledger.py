@@ -1,8 +1,10 @@
 """Every change of a query's status passes through here, under the lock of its source."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -11,10 +13,13 @@ from reviewapp.extracts.models import Extract, Source
 from reviewapp.findings.models import ANSWERS, OF_RECORD, FollowUp, Reply, Status
 from reviewapp.findings.queries.selectors import Query, follow_ups_of
 from reviewapp.review.models import Standing
+from reviewapp.web.bulk import insert_rows
 from reviewapp.web.errors import DeletedError
+from reviewapp.web.sql import database_time
 
 WRITTEN_AT_ONCE = 1000
 _CHANGING = ["asked", "status", "as_of", "sent_at", "answered_at", "changed_at"]
+_OF_REPLY = ["follow_up_id", "status", "right_value", "text", "outdated", "listed_at", "received_at"]
 
 
 class Ledger:
@@ -24,15 +29,16 @@ class Ledger:
         self.extract = extract
         self.now = timezone.now()
         self.follow_ups = {follow_up.key: follow_up for follow_up in follow_ups_of(extract)}
+        self._stored = {key: _state(follow_up) for key, follow_up in self.follow_ups.items()}
         self._changed: dict[str, FollowUp] = {}
         self._item_ids: dict[str, list[int]] = {}
-        self._replies: list[Reply] = []
+        self._replies: list[tuple[str, Reply]] = []
 
     def admit(self, queries: Iterable[Query]) -> None:
         """Give a follow-up to those that have none. A general query that lacks one was withdrawn."""
         for query in queries:
-            if query.verdicts:
-                self.follow_ups.setdefault(query.key, self._new(query.follow_up.standing_id))
+            if query.verdicts and query.key not in self.follow_ups:
+                self.follow_ups[query.key] = self._new(query.follow_up.standing_id)
 
     def admit_closed(self, keys: Iterable[str]) -> None:
         """The same for queries that are no longer open, unless their records were deleted."""
@@ -61,25 +67,42 @@ class Ledger:
         follow_up.answered_at, follow_up.as_of, follow_up.changed_at = self.now, as_of, self.now
 
     def add_reply(self, key: str, reply: Reply) -> None:
-        reply.follow_up, reply.received_at = self._change(key), self.now
-        self._replies.append(reply)
+        self._change(key)
+        self._replies.append((key, reply))
 
     def save(self) -> None:
-        FollowUp.objects.bulk_create(
-            self._changed.values(),
-            WRITTEN_AT_ONCE,
-            update_conflicts=True,
-            update_fields=_CHANGING,
-            unique_fields=["id"],
-        )
+        """An upload changes thousands of queries in a few ways, so each way is one statement."""
+        FollowUp.objects.bulk_create([each for each in self._changed.values() if not each.pk], WRITTEN_AT_ONCE)
+        for change, ids in self._changes().items():
+            values = {name: list(value) if name == "asked" else value for name, value in change}
+            for start in range(0, len(ids), WRITTEN_AT_ONCE):
+                FollowUp.objects.filter(pk__in=ids[start : start + WRITTEN_AT_ONCE]).update(**values)
+        self._save_links()
+        self._save_replies()
+
+    def _changes(self) -> dict[tuple[tuple[str, Any], ...], list[int]]:
+        """The ids of the stored follow-ups, by the fields and values that they are to get."""
+        changes = defaultdict(list)
+        for key in self._changed.keys() & self._stored.keys():
+            now = zip(_CHANGING, _state(self._changed[key]), self._stored[key], strict=True)
+            changes[tuple((name, value) for name, value, before in now if value != before)].append(
+                self._changed[key].pk
+            )
+        return {change: ids for change, ids in changes.items() if change}
+
+    def _save_links(self) -> None:
         link = FollowUp.items.through
-        links = [
-            link(followup_id=follow_up.pk, item_id=item_id)
-            for key, follow_up in self._changed.items()
-            for item_id in self._item_ids.get(key, ())
+        wanted = {(each.pk, item_id) for key, each in self._changed.items() for item_id in self._item_ids.get(key, ())}
+        stored = link.objects.filter(followup__in=follow_ups_of(self.extract)).values_list("followup", "item")
+        insert_rows(link, ["followup_id", "item_id"], sorted(wanted.difference(stored)))
+
+    def _save_replies(self) -> None:
+        received_at = database_time(self.now)
+        rows = [
+            (self._changed[key].pk, *reply.content, reply.outdated, database_time(reply.listed_at), received_at)
+            for key, reply in self._replies
         ]
-        link.objects.bulk_create(links, WRITTEN_AT_ONCE, ignore_conflicts=True)
-        Reply.objects.bulk_create(self._replies, WRITTEN_AT_ONCE)
+        insert_rows(Reply, _OF_REPLY, rows)
 
     def _new(self, standing_id: int | None) -> FollowUp:
         return FollowUp(standing_id=standing_id, changed_at=self.now)
@@ -87,6 +110,10 @@ class Ledger:
     def _change(self, key: str) -> FollowUp:
         self._changed[key] = self.follow_ups[key]
         return self._changed[key]
+
+
+def _state(follow_up: FollowUp) -> tuple[Any, ...]:
+    return tuple(follow_up.asked), *(getattr(follow_up, name) for name in _CHANGING[1:])
 
 
 @contextmanager

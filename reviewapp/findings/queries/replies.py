@@ -139,9 +139,14 @@ class _Intake:
         return not (match.reference or has_news)
 
     def _is_outdated(self, match: Match, follow_up: FollowUp) -> bool:
-        """A list without references is of an unknown age, so it can only give the first answer."""
+        """A list without references is of an unknown age, so it can only give the first answer.
+
+        A row is also too old if the query has come to ask something else that the reporter has not seen.
+        """
         if not match.reference:
             return match.row.is_of_list and follow_up.answered_at is not None
+        if self._is_new(match) and not match.reference.asks_the_same(self.queries[match.key]):
+            return True
         listed_at = match.reference.listed_at
         if _status_in(match) in (Status.OPEN, Status.SENT) and follow_up.answered_at:
             return follow_up.answered_at > listed_at
@@ -157,7 +162,7 @@ class _Intake:
             self.ledger.move(match.key, status, as_of=as_of)
         elif is_reply:
             self.ledger.note_answered(match.key, as_of=as_of)
-        if query and status != Status.OPEN and (not match.reference or match.reference.asks_the_same(query)):
+        if query and status != Status.OPEN:
             self.ledger.note_asked(query)
         if follow_up.status != before or (status and not is_reply):
             self.statuses[match.key] = follow_up.status

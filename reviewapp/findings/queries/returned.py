@@ -13,7 +13,7 @@ from django.utils import translation
 
 from reviewapp.extracts.kinds import Text
 from reviewapp.extracts.storage import local_copy
-from reviewapp.findings.models import Status
+from reviewapp.findings.models import ANSWERS, Status
 from reviewapp.findings.queries.archive import MOST_FILES
 from reviewapp.findings.queries.workbook import COLUMNS
 from scoring.messages import InputError
@@ -131,9 +131,8 @@ class _Reader:
             word = _plain(row["status"])
             right_value, reply = (row.get(name, "").strip() for name in ("right_value", "reply"))
             if word and word not in self.statuses:
-                raise InputError(
-                    "Line %(line)s: the status must be one of %(known)s.", line=row["line"], known=Status.values
-                )
+                known = [str(answer.label) for answer in ANSWERS] if "right_value" in row else Status.values
+                raise InputError("Line %(line)s: the status must be one of %(known)s.", line=row["line"], known=known)
             if max(len(right_value), len(reply)) > LONGEST_REPLY:
                 raise InputError(
                     "Line %(line)s: a reply can have up to %(most)s characters.", line=row["line"], most=LONGEST_REPLY

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from hashlib import sha256
 
@@ -37,7 +37,7 @@ class Query:
     follow_up: FollowUp
     """It is not saved until the query is sent or gets a status."""
     stage: Stage
-    reporter: str
+    reporter: str = ""
     asks: frozenset[str] = frozenset()
     """A digest of each fault, proposal and question. With a new one, the query is to be sent again."""
     row: int | None = None
@@ -48,23 +48,40 @@ class Query:
     def key(self) -> str:
         return self.follow_up.key
 
+    @property
+    def status(self) -> Status:
+        """The stored status is of what has gone to the reporter, and says nothing of what is asked since."""
+        return Status.OPEN if self.stage == Stage.NOT_SENT else Status(self.follow_up.status)
+
 
 def queries_of(index: Index) -> list[Query]:
-    """The general ones first, then in the order of the file."""
-    extract, now = index.extract, timezone.now()
-    questions, proposals = _requests_in(extract)
-    asking = {row: given for row in index.verdicts.current if (given := _asking(index, row, questions))}
-    stored = list(follow_ups_of(extract).select_related("general").order_by("pk"))
-    by_standing = {follow_up.standing_id: follow_up for follow_up in stored}
-    queries = []
-    for (row, given), reporter in zip(asking.items(), reporters_at(index, list(asking)), strict=True):
-        standing_id = index.verdicts.first_of_fault(row, given[0])
-        follow_up = by_standing.get(standing_id) or FollowUp(standing_id=standing_id)
-        requests = [ask for each in given for by_item in (questions, proposals) for ask in by_item[each.item_id]]
-        asks = frozenset([*fault_digests(given), *requests])
-        stage = _stage_of_record(follow_up, asks, given[0], extract, now)
-        queries.append(Query(follow_up, stage, reporter, asks, row, given))
-    return _general_queries(stored, {query.reporter for query in queries}, now) + queries
+    """The general ones first, then in the order of the file, each with its reporter."""
+    by_row = queries_by_row(index)
+    reporters = reporters_at(index, list(by_row))
+    queries = [replace(query, reporter=name) for query, name in zip(by_row.values(), reporters, strict=True)]
+    return _general_queries(index.extract, set(reporters)) + queries
+
+
+def queries_by_row(index: Index) -> dict[int, Query]:
+    """Those about records, without their reporters."""
+    questions, proposals = _requests_in(index.extract)
+    stored = {follow_up.standing_id: follow_up for follow_up in follow_ups_of(index.extract)}
+    now, queries = timezone.now(), {}
+    for row in index.verdicts.current:
+        if given := _asking(index, row, questions):
+            faults = [index.verdicts.first_of_fault(row, verdict) for verdict in given]
+            # A further fault joins the record's query that is out, to which the replies will come.
+            follow_up = next((stored[pk] for pk in faults if pk in stored), None) or FollowUp(standing_id=faults[0])
+            requests = [ask for each in given for by_item in (questions, proposals) for ask in by_item[each.item_id]]
+            asks = frozenset([*fault_digests(given), *requests])
+            if not asks.issubset(follow_up.asked):
+                stage = Stage.NOT_SENT
+            elif _is_promise_broken(index, row, given[0], follow_up):
+                stage = Stage.OVERDUE
+            else:
+                stage = stage_of(follow_up, now)
+            queries[row] = Query(follow_up, stage, asks=asks, row=row, verdicts=given)
+    return queries
 
 
 def chosen_queries(queries: list[Query], source: Source, *, reporter: str = "", stage: str = "") -> list[Query]:
@@ -132,25 +149,28 @@ def _covers(later: RecordVerdict, unsure: RecordVerdict) -> bool:
     return later.pair_rule == unsure.pair_rule and not is_on_other_fields
 
 
-def _stage_of_record(
-    follow_up: FollowUp, asks: frozenset[str], verdict: RecordVerdict, extract: Extract, now: datetime
-) -> Stage:
-    """A promised correction is overdue if a delivery still lacks it after the time that a reply may take."""
-    if not asks.issubset(follow_up.asked):
-        return Stage.NOT_SENT
+def _is_promise_broken(index: Index, row: int, verdict: RecordVerdict, follow_up: FollowUp) -> bool:
+    """Whether a delivery still lacks a promised correction after the time that a reply may take.
+
+    A finding that names no field outlasts any change, so there any other value than follow-up keeps the promise.
+    """
     is_promised = verdict.outcome == Outcome.FINDING and follow_up.status == Status.CORRECTED
-    if is_promised and follow_up.answered_at and extract.created_at > due_at(follow_up.answered_at):
-        return Stage.OVERDUE
-    return stage_of(follow_up, now)
+    if not (is_promised and follow_up.answered_at and index.extract.created_at > due_at(follow_up.answered_at)):
+        return False
+    if verdict.concerns or verdict.pair_rule:
+        return True
+    lasting = verdict.trace.values.keys() - index.extract.kind.follow_up_fields(index.settings)
+    return not index.verdicts.changed(row, verdict, lasting)
 
 
-def _general_queries(stored: list[FollowUp], reporters: set[str], now: datetime) -> list[Query]:
+def _general_queries(extract: Extract, reporters: set[str]) -> list[Query]:
     """Each extract spells a reporter in the way that is commonest in it."""
-    spellings = {value_key(name): name for name in sorted(reporters)}
+    spellings, now = {value_key(name): name for name in sorted(reporters)}, timezone.now()
 
     def spelled(name: str) -> str:
         return name if name in reporters else spellings.setdefault(value_key(name), name)
 
+    stored = FollowUp.objects.filter(general__source=extract.source_id).select_related("general").order_by("pk")
     return [Query(each, stage_of(each, now), spelled(each.general.reporter)) for each in stored if each.general]
 
 

@@ -22,4 +22,9 @@ class Migration(migrations.Migration):
             name='standing_id',
             field=models.BigIntegerField(default=0, help_text='Where its status hangs, so that a new one needs no copy.'),
         ),
+        migrations.AddField(
+            model_name='copiedfinding',
+            name='superseded_at',
+            field=models.DateTimeField(help_text='A status of this time is of what was asked before.', null=True),
+        ),
     ]

@@ -17,6 +17,7 @@ from reviewapp.dashboard.extract.services import VIEWED, extract_exhibits, extra
 from reviewapp.dashboard.serializers import FileOptionSerializer
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import unblinded_extract
+from reviewapp.findings.api import ChangedValueSerializer
 from reviewapp.findings.queries.selectors import Stage
 from reviewapp.kinds.records.quality import reports, services
 from reviewapp.kinds.records.quality.basis import axes_of
@@ -81,12 +82,6 @@ class FailingRecordSerializer(serializers.Serializer):
 class DeliveredOptionsSerializer(serializers.Serializer):
     difference = serializers.ChoiceField(Difference.values, default=Difference.CHANGED.value)
     file = serializers.ChoiceField(["records.csv"], required=False, help_text="Send them all as a file.")
-
-
-class ChangedValueSerializer(serializers.Serializer):
-    field = serializers.CharField()
-    before = serializers.CharField(allow_blank=True)
-    after = serializers.CharField(allow_blank=True)
 
 
 class DeliveredRecordSerializer(serializers.Serializer):

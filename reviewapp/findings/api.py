@@ -111,6 +111,7 @@ class FateSerializer(serializers.Serializer):
     fate = serializers.ChoiceField(Fate.values)
     finding = FindingSerializer()
     changes = ChangedValueSerializer(many=True)
+    fails_rule = serializers.BooleanField(help_text="Of a fixed one: a field that was at fault fails a rule now.")
 
 
 class IndexView(GenericAPIView):

@@ -30,6 +30,8 @@ class Entry:
     changes: list[Change]
     row: int | None
     """In the later extract."""
+    fails_rule: bool = False
+    """It is fixed, but a field that was at fault fails a rule with its new value."""
 
 
 class Comparison(NamedTuple):
@@ -63,7 +65,9 @@ def compare_with_previous(after: Index) -> Comparison:
         is_still_paired = finding.partners and row in current and current[row].partners
         fate = Fate.REMAINS if is_still_paired else fate_of(row, verdict, after)
         listed = current.pop(row, finding) if fate == Fate.REMAINS else finding
-        entries.append(Entry(fate, listed, changes_between(old[finding.row], new[row]), row))
+        changes = sorted(changes_between(old[finding.row], new[row]), key=lambda each: each.field not in finding.fields)
+        fails_rule = fate == Fate.FIXED and after.verdicts.fails_rule(row, verdict)
+        entries.append(Entry(fate, listed, changes, row, fails_rule))
     entries += [Entry(Fate.NEW, finding, [], row) for row, finding in current.items()]
     return Comparison(previous, entries)
 

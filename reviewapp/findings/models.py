@@ -43,6 +43,7 @@ class FollowUp(models.Model):
     general = models.OneToOneField(GeneralQuery, models.CASCADE, null=True, related_name="follow_up")
     items = models.ManyToManyField(Item, related_name="follow_ups", help_text="Replies go to their experts.")
     asked = models.JSONField(default=list, help_text="A digest of each thing that has gone to the reporter.")
+    sent_to = models.JSONField(default=list, help_text="A digest of each reporter that it has gone to.")
     status = models.CharField(max_length=20, choices=Status, default=Status.OPEN)
     as_of = models.DateTimeField(null=True, help_text="A list that was made before this does not change the status.")
     sent_at = models.DateTimeField(null=True)

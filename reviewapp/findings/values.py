@@ -23,6 +23,6 @@ def visible_values(index: StoredIndex, rows: Sequence[int]) -> dict[int, dict[st
 
 
 def changes_between(old: dict[str, str], new: dict[str, str]) -> list[Change]:
-    """Each extract spells a code in the way that is commonest in it."""
-    shared = [Change(name, value, new[name]) for name, value in old.items() if name in new]
-    return [change for change in shared if value_key(change.before) != value_key(change.after)]
+    """Without changes of spelling, and without the parts of a changed column, such as its year."""
+    changed = [name for name in old if name in new and value_key(old[name]) != value_key(new[name])]
+    return [Change(name, old[name], new[name]) for name in changed if not is_from(name, set(changed) - {name})]

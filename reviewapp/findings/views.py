@@ -119,7 +119,7 @@ def find_record(request: SignedInRequest, index: Index) -> HttpResponse:
 def record(request: SignedInRequest, index: Index, position: int) -> HttpResponse:
     if request.method == "POST":
         services.reopen(actor=request.user, index=index, position=position)
-        messages.success(request, gettext("The record is reopened. If the worklist suspects it, it is asked next."))
+        messages.success(request, gettext("The record is reopened, and the worklist asks about it again."))
         return redirect(request.path)
     history = viewed_history(request.user, index, position)
     context = {"extract": index.extract, "record": history, "values": list(history.values.items())}

@@ -259,6 +259,19 @@ def test_an_upload_takes_as_many_statements_for_three_replies_as_for_one(send, t
     assert statements(books, {name: ["Corrected", name] for name in ("-7", "A3", "A4")}) == one
 
 
+def test_a_record_that_passes_to_another_hospital_is_queried_there_unless_it_is_settled(
+    admin, extract, send, take, states
+):
+    older = send()[H2]
+    table = records().replace({"hospital": {"H/2": "H4", "H1": "h1"}})
+    following = make_extract(admin, table, source=extract.source)
+    take(filled_in(older, {"A3": ["Unresolvable"], "A4": ["Confirmed at source"]}), of=following)
+    stages = [states(of=following)[name] for name in ("A3", "A4", "007")]
+    assert stages == ["not_sent, open", "answered, confirmed_at_source", "sent, sent"]
+    assert [row["Record id"] for row in rows_in(send(of=following)["queries-H4.xlsx"])] == ["A3"]
+    assert states(of=following)["A3"] == "sent, sent"
+
+
 def test_a_preview_marks_nothing_and_can_still_be_answered(send, take, states):
     books = send(mark_sent=False)
     assert set(states().values()) == {"not_sent, open"}

@@ -7,7 +7,10 @@ from django.apps import apps
 from django.urls import reverse
 
 from reviewapp.extracts.services import delete_extract
+from reviewapp.findings.comparison import compare_with_previous
 from reviewapp.findings.index import Index
+from reviewapp.findings.queries.content import contents_of
+from reviewapp.findings.queries.selectors import queries_of
 from reviewapp.findings.selectors import findings_of
 from reviewapp.findings.services import reopen
 from reviewapp.kinds.records.rules.services import save_rule
@@ -218,3 +221,54 @@ def test_a_bulk_answer_that_a_deletion_has_split_keeps_each_verdict_with_its_rec
     assert api.post(f"{item_url(lead.review, lead.public_id)}alike/", WRONG).status_code == 200
     delete_extract(actor=admin, extract=second)
     assert [each.note for each in findings_of(Index(third))] == ["Stage I"] * 3
+
+
+@pytest.mark.parametrize("listed", [100, 2])
+def test_a_finding_that_another_field_may_have_mended_is_asked_first_and_proposes_nothing(
+    listed, monkeypatch, api, admin, extract, worklist
+):
+    answer_all_alike(api, worklist, WRONG | {"proposed": {"stage": "I"}})
+    monkeypatch.setattr("reviewapp.rankings.computing.STORED_ROWS", listed)
+    table = staged()[::-1]
+    table.loc[[0, 2], ["pT", "pN"]] = [("T1", "N1"), ("T2", "N0")]
+    later, running = deliver(admin, extract, table)
+    assert found(later) == FAULTY
+    index = Index(later)
+    said = {each.source_id: (each.reasons[-1], each.proposals) for each in contents_of(index, queries_of(index))}
+    assert (said["R0"], said["R1"][1]) == (("Changed since: pN.", {}), {"stage": "I"})
+    assert queued(running) & FAULTY == {"R0"}
+    item, url = first_item(api, running)
+    assert [item["hints"][name] for name in ("source_ids", "found_before", "changed_since")] == [
+        ["R0"],
+        ["stage"],
+        ["pN"],
+    ]
+    api.put(f"{url}verdict/", {"answer": "plausible"})
+    assert found(later) == {"R1", "R2"}
+
+
+def test_a_fixed_record_is_marked_among_the_verdicts_and_not_recalled_by_a_withdrawal(api, admin, extract, worklist):
+    url = answer_all_alike(api, worklist, WRONG)
+    later, _ = deliver(admin, extract, staged().assign(stage=["I", "IIIA", "IV", *staged()["stage"][3:]]))
+    past = api.post(reverse("review:api-verdict-search")).json()["results"]
+    assert {each["source_ids"][0] for each in past if each["lapsed"]} == {"R0", "R2"}
+    fixed = compare_with_previous(Index(later)).having("fixed")
+    assert {entry.finding.source_id: entry.fails_rule for entry in fixed} == {"R0": False, "R2": True}
+    api.delete(f"{url}verdict/")
+    assert [Index(later).verdicts.awaits_verdict(row) for row in range(3)] == [False, True, False]
+
+
+def test_an_answer_in_a_worklist_that_has_moved_on_leads_to_the_next(api, pages_of, admin, expert, extract, worklist):
+    _, url = first_item(api, worklist)
+    _, running = deliver(admin, extract, staged().assign(ward="W1"))
+    pages, page = pages_of(expert), url.removeprefix("/api")
+    for response in (pages.get(f"{page}alike/"), pages.post(page, WRONG)):
+        assert f'href="{reverse("review:desk", args=[running.public_id])}"' in response.text
+
+
+def test_an_older_tab_does_not_bring_back_an_answer_that_an_analyst_withdrew(api, analyst, extract, worklist):
+    item, url = first_item(api, worklist)
+    api.put(f"{url}verdict/", WRONG)
+    reopen(actor=analyst, index=Index(extract), position=int(item["hints"]["source_ids"][0][1:]) + 1)
+    assert api.put(f"{url}verdict/", WRONG | {"note": "Surely"}).status_code == 409
+    assert found(extract) == set()

@@ -35,9 +35,17 @@ class Said:
     item_id: int
     answer: str
     concerns: list
+    suspects: list
     values: dict
     """Of the fields that were shown."""
     extract_id: int
+
+    def differs(self, now, fields):
+        return any(self.values[name] != now[name] for name in fields if name in self.values and name in now)
+
+    def replaces(self, finding, now):
+        is_on_its_fields = self.answer == "implausible" and set(self.concerns) & set(finding.concerns)
+        return (self.answer == "plausible" or is_on_its_fields) and not self.differs(now, finding.concerns)
 
 
 class Months:
@@ -163,11 +171,12 @@ class Months:
         assert (tally["finding"], tally["clear"]) == (len(expected), len(cleared - expected))
 
     def _standing(self, key):
-        now = self.records[key]
+        now, history = self.records[key], self.said.get(key, [])
         return [
             said
-            for said in self.said.get(key, ())
-            if all(said.values[name] == now.get(name, said.values[name]) for name in said.concerns)
+            for place, said in enumerate(history, 1)
+            if not said.differs(now, said.concerns)
+            and not (said.answer == "implausible" and any(later.replaces(said, now) for later in history[place:]))
         ]
 
     def _next(self):
@@ -178,10 +187,11 @@ class Months:
     def _require_cause(self, asked):
         for item in asked:
             standing = self._standing(item.source_ids[0])
-            assert not any(said.answer == "implausible" for said in standing)
             now = self.records[item.source_ids[0]]
-            for cleared in (said.values for said in standing if said.answer == "plausible"):
-                assert any(now[name] != cleared.get(name, now[name]) for name in item.suspect_fields)
+            if findings := [said for said in standing if said.answer == "implausible"]:
+                assert findings[-1].differs(now, findings[-1].suspects)
+            else:
+                assert all(said.differs(now, item.suspect_fields) for said in standing if said.answer == "plausible")
 
     def _verdict(self, item):
         answer = self.random.choice(["plausible", "implausible", "implausible", "unsure"])
@@ -192,7 +202,8 @@ class Months:
         for item in items:
             [key] = item.source_ids
             values = {name: value for name, value in self.records[key].items() if name in item.compared}
-            said = Said(item.pk, verdict["answer"], verdict["fields"] or item.suspect_fields, values, max(self.held))
+            concerns = verdict["fields"] or item.suspect_fields
+            said = Said(item.pk, verdict["answer"], concerns, item.suspect_fields, values, max(self.held))
             self.said.setdefault(key, []).append(said)
 
     def _add(self, records):

@@ -7,91 +7,148 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('extracts', '0006_source_reporter_and_time_columns'),
-        ('findings', '0002_status_of_standing_finding'),
-        ('review', '0007_sharing'),
+        ("extracts", "0006_source_reporter_and_time_columns"),
+        ("findings", "0002_status_of_standing_finding"),
+        ("review", "0007_sharing"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Reply',
+            name="Reply",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('status', models.CharField(blank=True, choices=[('open', 'Not sent'), ('sent', 'Sent'), ('corrected', 'Corrected'), ('confirmed_at_source', 'Confirmed at source'), ('unresolvable', 'Unresolvable')], max_length=20)),
-                ('right_value', models.TextField(blank=True)),
-                ('text', models.TextField(blank=True)),
-                ('listed_at', models.DateTimeField(help_text='When the list was made, if it says so.', null=True)),
-                ('received_at', models.DateTimeField()),
-                ('outdated', models.BooleanField(default=False, help_text='The query had a newer status.')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "status",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("open", "Not sent"),
+                            ("sent", "Sent"),
+                            ("corrected", "Corrected"),
+                            ("confirmed_at_source", "Confirmed at source"),
+                            ("unresolvable", "Unresolvable"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("right_value", models.TextField(blank=True)),
+                ("text", models.TextField(blank=True)),
+                ("listed_at", models.DateTimeField(help_text="When the list was made, if it says so.", null=True)),
+                ("received_at", models.DateTimeField()),
+                ("outdated", models.BooleanField(default=False, help_text="The query had a newer status.")),
             ],
         ),
         migrations.AddField(
-            model_name='followup',
-            name='answered_at',
+            model_name="followup",
+            name="answered_at",
             field=models.DateTimeField(null=True),
         ),
         migrations.AddField(
-            model_name='followup',
-            name='as_of',
-            field=models.DateTimeField(help_text='A list that was made before this does not change the status.', null=True),
+            model_name="followup",
+            name="as_of",
+            field=models.DateTimeField(
+                help_text="A list that was made before this does not change the status.", null=True
+            ),
         ),
         migrations.AddField(
-            model_name='followup',
-            name='asked',
-            field=models.JSONField(default=list, help_text='A digest of each thing that has gone to the reporter.'),
+            model_name="followup",
+            name="asked",
+            field=models.JSONField(default=list, help_text="A digest of each thing that has gone to the reporter."),
         ),
         migrations.AddField(
-            model_name='followup',
-            name='items',
-            field=models.ManyToManyField(help_text='Replies go to their experts.', related_name='follow_ups', to='review.item'),
+            model_name="followup",
+            name="sent_to",
+            field=models.JSONField(default=list, help_text="A digest of each reporter that it has gone to."),
         ),
         migrations.AddField(
-            model_name='followup',
-            name='sent_at',
+            model_name="followup",
+            name="items",
+            field=models.ManyToManyField(
+                help_text="Replies go to their experts.", related_name="follow_ups", to="review.item"
+            ),
+        ),
+        migrations.AddField(
+            model_name="followup",
+            name="sent_at",
             field=models.DateTimeField(null=True),
         ),
         migrations.AlterField(
-            model_name='followup',
-            name='standing',
-            field=models.OneToOneField(help_text='The first of its fault.', null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='review.standing'),
+            model_name="followup",
+            name="standing",
+            field=models.OneToOneField(
+                help_text="The first of its fault.",
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="review.standing",
+            ),
         ),
         migrations.AlterField(
-            model_name='followup',
-            name='status',
-            field=models.CharField(choices=[('open', 'Not sent'), ('sent', 'Sent'), ('corrected', 'Corrected'), ('confirmed_at_source', 'Confirmed at source'), ('unresolvable', 'Unresolvable')], default='open', max_length=20),
+            model_name="followup",
+            name="status",
+            field=models.CharField(
+                choices=[
+                    ("open", "Not sent"),
+                    ("sent", "Sent"),
+                    ("corrected", "Corrected"),
+                    ("confirmed_at_source", "Confirmed at source"),
+                    ("unresolvable", "Unresolvable"),
+                ],
+                default="open",
+                max_length=20,
+            ),
         ),
         migrations.CreateModel(
-            name='GeneralQuery',
+            name="GeneralQuery",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('reporter', models.TextField(blank=True)),
-                ('seen', models.JSONField(help_text='A stored message that says what was seen.')),
-                ('question', models.TextField(blank=True)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('asked_by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('source', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='extracts.source')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("reporter", models.TextField(blank=True)),
+                ("seen", models.JSONField(help_text="A stored message that says what was seen.")),
+                ("question", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "asked_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="extracts.source"
+                    ),
+                ),
             ],
         ),
         migrations.AddField(
-            model_name='followup',
-            name='general',
-            field=models.OneToOneField(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='follow_up', to='findings.generalquery'),
+            model_name="followup",
+            name="general",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="follow_up",
+                to="findings.generalquery",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='followup',
-            constraint=models.CheckConstraint(condition=models.Q(('standing__isnull', True), ('general__isnull', True), _connector='XOR'), name='follows_one_query'),
+            model_name="followup",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("standing__isnull", True), ("general__isnull", True), _connector="XOR"),
+                name="follows_one_query",
+            ),
         ),
         migrations.AddField(
-            model_name='reply',
-            name='follow_up',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='replies', to='findings.followup'),
+            model_name="reply",
+            name="follow_up",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="replies", to="findings.followup"
+            ),
         ),
         migrations.AddField(
-            model_name='reply',
-            name='read_by',
-            field=models.ManyToManyField(related_name='+', to=settings.AUTH_USER_MODEL),
+            model_name="reply",
+            name="read_by",
+            field=models.ManyToManyField(related_name="+", to=settings.AUTH_USER_MODEL),
         ),
     ]

@@ -132,7 +132,11 @@ class _Writer:
             content.proposed |= objection.proposed
             return
         content.values |= self._values(row, verdict, item)
-        content.reasons.append(self._reason(row, verdict, item))
+        if changed := self.index.verdicts.changed_beside(row, verdict):
+            # What was said and proposed rests on values that are gone.
+            content.reasons += [self._reason(row, verdict), self._told_as_changed(changed)]
+            return
+        content.reasons.append(self._detectors_reason(verdict, item) or self._reason(row, verdict))
         content.proposed |= self._visible({name: value for each in given for name, value in each.proposed.items()})
         if is_finding and not verdict.pair_rule and self._detectors_reason(verdict, item):
             content.suggested |= {name: value for name, value in item.proposed.items() if name in verdict.concerns}
@@ -146,12 +150,16 @@ class _Writer:
             return {name: shown[name] for name in verdict.concerns if name in shown}
         return {name: value for name, value in (shown | self._written[row]).items() if value and name in shown}
 
-    def _reason(self, row: int, verdict: RecordVerdict, item: Item) -> str:
-        if reason := self._detectors_reason(verdict, item) or self._broken_rules(row, verdict):
+    def _reason(self, row: int, verdict: RecordVerdict) -> str:
+        if reason := self._broken_rules(row, verdict):
             return reason
         if verdict.outcome != Outcome.FINDING:
             return gettext("An expert could not tell whether this is right.")
         return gettext("An expert has found this implausible.")
+
+    def _told_as_changed(self, fields: list[str]) -> str:
+        names = ", ".join(name for name in fields if not is_from(name, self.withheld))
+        return gettext("Changed since: %(fields)s.") % {"fields": names} if names else ""
 
     def _detectors_reason(self, verdict: RecordVerdict, item: Item) -> str:
         """Empty where the expert found fault with other fields than the detector did."""

@@ -16,6 +16,7 @@ from reviewapp.findings.queries.content import visible_reply
 from reviewapp.review.desk.conditions import ITEM_IS_PERMITTED
 from reviewapp.review.desk.visibility import PastVerdict, past_verdict
 from reviewapp.review.models import Review, Verdict
+from reviewapp.review.standing.lapsing import lapsed_items
 
 SEEN = Action("replies.viewed", _("Saw the replies to their queries"), shows_scores=True, shows_records=True)
 
@@ -71,7 +72,10 @@ def viewed_replies(expert: User, replies: Sequence[Reply]) -> list[OwnReply]:
     for review in {item.review for item in items}:
         ids = {each for item in items if item.review == review for each in item.source_ids}
         SEEN.record(expert, review, source=review.extract.source, record_ids=ids)
-    return [_own_reply(*each) for each in known]
+    lapsed = set[int]()
+    for source in {item.review.extract.source for item in items}:
+        lapsed |= lapsed_items(source, [item for item in items if item.review.extract.source == source])
+    return [_own_reply(*each, lapsed) for each in known]
 
 
 def _verdicts_of(expert: User) -> QuerySet[Verdict]:
@@ -93,11 +97,11 @@ def _with_reviews(verdicts: QuerySet[Verdict]) -> list[Verdict]:
     return given
 
 
-def _own_reply(reply: Reply, verdict: Verdict, record_id: str) -> OwnReply:
+def _own_reply(reply: Reply, verdict: Verdict, record_id: str, lapsed: set[int]) -> OwnReply:
     item, review = verdict.item, verdict.item.review
     return OwnReply(
         reply=visible_reply(reply, item.marked or item.suspect_fields, withheld_by(review.extract.source)),
-        past=past_verdict(verdict),
+        past=past_verdict(verdict, lapsed=item.pk in lapsed),
         source_id="" if review.blind else record_id or ", ".join(item.source_ids[:1]),
         in_study=review.blind,
         is_new=not reply.is_read,  # type: ignore[attr-defined]

@@ -11,14 +11,15 @@ from django.utils import timezone
 
 from reviewapp.extracts.models import Extract, Source
 from reviewapp.findings.models import ANSWERS, OF_RECORD, FollowUp, Reply, Status
-from reviewapp.findings.queries.selectors import Query, follow_ups_of
+from reviewapp.findings.queries.selectors import Query, follow_ups_of, is_new_to, recipient
 from reviewapp.review.models import Standing
 from reviewapp.web.bulk import insert_rows
 from reviewapp.web.errors import DeletedError
 from reviewapp.web.sql import database_time
 
 WRITTEN_AT_ONCE = 1000
-_CHANGING = ["asked", "status", "as_of", "sent_at", "answered_at", "changed_at"]
+_LISTS = ["asked", "sent_to"]
+_CHANGING = [*_LISTS, "status", "as_of", "sent_at", "answered_at", "changed_at"]
 _OF_REPLY = ["follow_up_id", "status", "right_value", "text", "outdated", "listed_at", "received_at"]
 
 
@@ -50,12 +51,17 @@ class Ledger:
             self._item_ids[follow_up.key] = [standing.item_id]
 
     def is_new_to_reporter(self, query: Query) -> bool:
-        return not query.asks.issubset(self.follow_ups[query.key].asked)
+        return is_new_to(query.reporter, query.asks, self.follow_ups[query.key])
 
     def note_asked(self, query: Query) -> None:
         follow_up = self._change(query.key)
         follow_up.asked = sorted(query.asks.union(follow_up.asked))
         self._item_ids[query.key] = [verdict.item_id for verdict in query.verdicts]
+
+    def note_recipient(self, query: Query) -> None:
+        if query.verdicts and query.reporter:
+            follow_up = self._change(query.key)
+            follow_up.sent_to = sorted({recipient(query.reporter), *follow_up.sent_to})
 
     def move(self, key: str, status: Status, *, as_of: datetime | None) -> None:
         self._change(key).move_to(status, now=self.now, as_of=as_of)
@@ -74,7 +80,7 @@ class Ledger:
         """An upload changes thousands of queries in a few ways, so each way is one statement."""
         FollowUp.objects.bulk_create([each for each in self._changed.values() if not each.pk], WRITTEN_AT_ONCE)
         for change, ids in self._changes().items():
-            values = {name: list(value) if name == "asked" else value for name, value in change}
+            values = {name: list(value) if name in _LISTS else value for name, value in change}
             for start in range(0, len(ids), WRITTEN_AT_ONCE):
                 FollowUp.objects.filter(pk__in=ids[start : start + WRITTEN_AT_ONCE]).update(**values)
         self._save_links()
@@ -113,7 +119,8 @@ class Ledger:
 
 
 def _state(follow_up: FollowUp) -> tuple[Any, ...]:
-    return tuple(follow_up.asked), *(getattr(follow_up, name) for name in _CHANGING[1:])
+    values = (getattr(follow_up, name) for name in _CHANGING)
+    return tuple(tuple(value) if isinstance(value, list) else value for value in values)
 
 
 @contextmanager

@@ -164,6 +164,9 @@ class _Intake:
             self.ledger.note_answered(match.key, as_of=as_of)
         if query and status != Status.OPEN:
             self.ledger.note_asked(query)
+            # A list from before this extract went to whoever had the record then.
+            if (_listed_at(match) or self.ledger.now) >= self.ledger.extract.created_at:
+                self.ledger.note_recipient(query)
         if follow_up.status != before or (status and not is_reply):
             self.statuses[match.key] = follow_up.status
 

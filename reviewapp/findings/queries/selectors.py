@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from hashlib import sha256
 
@@ -37,7 +37,7 @@ class Query:
     follow_up: FollowUp
     """It is not saved until the query is sent or gets a status."""
     stage: Stage
-    reporter: str = ""
+    reporter: str
     asks: frozenset[str] = frozenset()
     """A digest of each fault, proposal and question. With a new one, the query is to be sent again."""
     row: int | None = None
@@ -55,33 +55,42 @@ class Query:
 
 
 def queries_of(index: Index) -> list[Query]:
-    """The general ones first, then in the order of the file, each with its reporter."""
-    by_row = queries_by_row(index)
-    reporters = reporters_at(index, list(by_row))
-    queries = [replace(query, reporter=name) for query, name in zip(by_row.values(), reporters, strict=True)]
-    return _general_queries(index.extract, set(reporters)) + queries
+    """The general ones first, then in the order of the file."""
+    queries = list(queries_by_row(index).values())
+    return _general_queries(index.extract, {query.reporter for query in queries}) + queries
 
 
 def queries_by_row(index: Index) -> dict[int, Query]:
-    """Those about records, without their reporters."""
+    """Those about records."""
     questions, proposals = _requests_in(index.extract)
     stored = {follow_up.standing_id: follow_up for follow_up in follow_ups_of(index.extract)}
+    asking = {row: given for row in index.verdicts.current if (given := _asking(index, row, questions))}
     now, queries = timezone.now(), {}
-    for row in index.verdicts.current:
-        if given := _asking(index, row, questions):
-            faults = [index.verdicts.first_of_fault(row, verdict) for verdict in given]
-            # A further fault joins the record's query that is out, to which the replies will come.
-            follow_up = next((stored[pk] for pk in faults if pk in stored), None) or FollowUp(standing_id=faults[0])
-            requests = [ask for each in given for by_item in (questions, proposals) for ask in by_item[each.item_id]]
-            asks = frozenset([*fault_digests(given), *requests])
-            if not asks.issubset(follow_up.asked):
-                stage = Stage.NOT_SENT
-            elif _is_promise_broken(index, row, given[0], follow_up):
-                stage = Stage.OVERDUE
-            else:
-                stage = stage_of(follow_up, now)
-            queries[row] = Query(follow_up, stage, asks=asks, row=row, verdicts=given)
+    for (row, given), reporter in zip(asking.items(), reporters_at(index, list(asking)), strict=True):
+        faults = [index.verdicts.first_of_fault(row, verdict) for verdict in given]
+        # A further fault joins the record's query that is out, to which the replies will come.
+        follow_up = next((stored[pk] for pk in faults if pk in stored), None) or FollowUp(standing_id=faults[0])
+        requests = [ask for each in given for by_item in (questions, proposals) for ask in by_item[each.item_id]]
+        asks = frozenset([*fault_digests(given), *requests])
+        if is_new_to(reporter, asks, follow_up):
+            stage = Stage.NOT_SENT
+        elif _is_promise_broken(index, row, given[0], follow_up):
+            stage = Stage.OVERDUE
+        else:
+            stage = stage_of(follow_up, now)
+        queries[row] = Query(follow_up, stage, reporter, asks, row, given)
     return queries
+
+
+def is_new_to(reporter: str, asks: frozenset[str], follow_up: FollowUp) -> bool:
+    """Whether a query asks something new, or its record has passed to another reporter before it was settled."""
+    has_passed = reporter and follow_up.sent_to and recipient(reporter) not in follow_up.sent_to
+    is_settled = follow_up.status in (Status.CORRECTED, Status.CONFIRMED_AT_SOURCE)
+    return not asks.issubset(follow_up.asked) or bool(has_passed and not is_settled)
+
+
+def recipient(reporter: str) -> str:
+    return digest(value_key(reporter))
 
 
 def chosen_queries(queries: list[Query], source: Source, *, reporter: str = "", stage: str = "") -> list[Query]:
@@ -158,8 +167,8 @@ def _is_promise_broken(index: Index, row: int, verdict: RecordVerdict, follow_up
     if not (is_promised and follow_up.answered_at and index.extract.created_at > due_at(follow_up.answered_at)):
         return False
     if verdict.concerns or verdict.pair_rule:
-        return True
-    lasting = verdict.trace.values.keys() - index.extract.kind.follow_up_fields(index.settings)
+        return not index.verdicts.may_be_mended(row, verdict)
+    lasting = verdict.trace.values.keys() - index.verdicts.follow_up_fields
     return not index.verdicts.changed(row, verdict, lasting)
 
 

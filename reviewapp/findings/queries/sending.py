@@ -78,3 +78,4 @@ def _mark_sent(ledger: Ledger, query: Query, listed_at: datetime) -> None:
     if is_new or follow_up.status == Status.OPEN:
         ledger.move(query.key, Status.SENT, as_of=listed_at)
     ledger.note_asked(query)
+    ledger.note_recipient(query)

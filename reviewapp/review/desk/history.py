@@ -11,6 +11,7 @@ from reviewapp.audit.services import Action
 from reviewapp.review.desk.selectors import own_verdicts, worklists_for
 from reviewapp.review.desk.visibility import PastVerdict, past_verdict, searchable_text
 from reviewapp.review.models import Review, Verdict
+from reviewapp.review.standing.lapsing import lapsed_items
 
 LONGEST_SEARCH = 200
 SEARCHED_AT_ONCE = 500
@@ -42,14 +43,15 @@ class History:
 
     def show(self, verdicts: Iterable[Verdict]) -> Sequence[PastVerdict]:
         verdicts = list(map(self._in_review, verdicts))
-        by_source = defaultdict(list)
+        by_source, lapsed = defaultdict(list), set[int]()
         for verdict in verdicts:
             by_source[verdict.item.review.extract.source_id].append(verdict.item)
         for items in by_source.values():
             review, record_ids = items[0].review, [source_id for item in items for source_id in item.source_ids]
             seen = STUDY_VERDICTS_SEEN if review.blind else WORKLIST_VERDICTS_SEEN
             seen.record(self.expert, review, source=review.extract.source, record_ids=record_ids)
-        return list(map(past_verdict, verdicts))
+            lapsed |= set() if review.blind else lapsed_items(review.extract.source, items)
+        return [past_verdict(verdict, lapsed=verdict.item_id in lapsed) for verdict in verdicts]
 
     def _in_review(self, verdict: Verdict) -> Verdict:
         verdict.item.review = self.reviews[verdict.review_id]

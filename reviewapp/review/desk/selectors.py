@@ -108,6 +108,12 @@ def paused_worklists(expert: User) -> QuerySet[Review]:
     return Review.objects.filter(blind=False, state=Review.State.OPEN, extract__source__in=sources)
 
 
+def successor_of(worklist: Review) -> UUID | None:
+    """The source's open worklist. Whoever may open one of its worklists may open all."""
+    open_ones = Review.objects.filter(extract__source=worklist.extract.source_id, blind=False, state=Review.State.OPEN)
+    return open_ones.values_list("public_id", flat=True).first()
+
+
 def has_waiting_items(expert: User, review: Review) -> bool:
     sql = f"SELECT 1 FROM review_assignment assignment WHERE {assignment_is_waiting('%(review)s')} LIMIT 1"
     return bool(select(sql, expert=expert, review=review))

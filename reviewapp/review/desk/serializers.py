@@ -79,6 +79,9 @@ class HintsSerializer(serializers.Serializer):
     source_ids = serializers.ListField(child=serializers.CharField())
     twins = serializers.IntegerField()
     alike = serializers.IntegerField(help_text="Other items like it that you could answer now.")
+    is_handed = serializers.BooleanField(help_text="An analyst has handed it to you.")
+    found_before = serializers.ListField(child=serializers.CharField(), help_text="The fields of its last finding.")
+    changed_since = serializers.ListField(child=serializers.CharField(), help_text="The fields changed since then.")
 
 
 class BulkSerializer(serializers.Serializer):
@@ -116,6 +119,7 @@ class DeskSerializer(serializers.Serializer):
     judged = serializers.IntegerField()
     left = serializers.IntegerField(allow_null=True)
     recent_yield = YieldSerializer(allow_null=True)
+    successor = serializers.UUIDField(allow_null=True, help_text="For a closed worklist: the source’s open one.")
 
 
 class AlikeSerializer(serializers.Serializer):
@@ -134,6 +138,7 @@ class PastVerdictSerializer(serializers.Serializer):
     verdict = VerdictSerializer()
     in_bulk = serializers.BooleanField()
     reopened = serializers.BooleanField(help_text="An analyst has withdrawn it from a record.")
+    lapsed = serializers.BooleanField(help_text="Its fields have changed since, or its record is gone.")
 
     def get_values(self, past: PastVerdict) -> dict[str, str]:
         return dict(past.pairs)

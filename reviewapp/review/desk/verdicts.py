@@ -69,7 +69,10 @@ def give_verdict(
     if offer.adjudicating:
         _check_adjudication(expert, item)
     earlier = next((verdict for verdict in verdicts if verdict.expert_id == expert.pk), None)
-    if earlier and said == {name: getattr(earlier, name) for name in said} and _is_in_force(expert, earlier, item):
+    is_same_answer = earlier and (earlier.answer, earlier.fields) == (answer, said["fields"])
+    if is_same_answer and is_reopened(item):
+        raise StateError("An analyst has withdrawn this answer, so that the record is judged anew in the worklist.")
+    if earlier and said == {name: getattr(earlier, name) for name in said} and _reaches_its_batch(expert, earlier):
         return earlier
     if earlier:
         Verdict.objects.filter(pk=earlier.pk).update(current=False)
@@ -92,7 +95,7 @@ def give_verdict(
     if not earlier:
         _complete_assignment(expert, offer)
     verdicts.append(verdict)
-    if not (earlier and (earlier.answer, earlier.fields) == (answer, verdict.fields)) or is_reopened(item):
+    if not is_same_answer:
         item.settled_at = timezone.now()
     settle(item, verdicts, kind)
     item.save(update_fields=SETTLED_FIELDS)
@@ -130,10 +133,10 @@ def withdraw_verdict(*, expert: User, offer: Offer) -> int:
     return len(item_ids)
 
 
-def _is_in_force(expert: User, verdict: Verdict, item: Item) -> bool:
-    """Whether the verdict counts wherever it was given. In 0.1.0 a changed one left its answer in bulk as it was."""
+def _reaches_its_batch(expert: User, verdict: Verdict) -> bool:
+    """In 0.1.0 a changed verdict left the others of its answer in bulk as they were."""
     leads = verdict.batch and verdict.origin != Verdict.Origin.BULK
-    return not (is_reopened(item) or (leads and batch_of(expert, verdict).exclude(answer=verdict.answer).exists()))
+    return not (leads and batch_of(expert, verdict).exclude(answer=verdict.answer).exists())
 
 
 def _checked_faults(

@@ -17,10 +17,17 @@ from reviewapp.extracts.kinds import Answer, Presented, Shown, Text, listable
 from reviewapp.review.desk.bulk import batch_of
 from reviewapp.review.desk.pairs import Partner, visible_partner
 from reviewapp.review.desk.reasons import speaks_of
-from reviewapp.review.desk.selectors import has_waiting_items, is_reopened, open_reviews_of, unasked_alike, verdicts_on
+from reviewapp.review.desk.selectors import (
+    has_waiting_items,
+    is_reopened,
+    open_reviews_of,
+    successor_of,
+    unasked_alike,
+    verdicts_on,
+)
 from reviewapp.review.desk.trail import trails_in
 from reviewapp.review.models import Item, Offer, Outcome, Review, Verdict
-from reviewapp.review.sharing.queues import Reach
+from reviewapp.review.sharing.queues import HANDED_ROUTE, Reach
 from reviewapp.review.worklists.tally import Yield, recent_yield
 from reviewapp.web.text import render_message
 
@@ -59,6 +66,10 @@ class Hints:
     twins: int
     alike: int
     """How many other items with these suspect values the expert could answer now."""
+    is_handed: bool
+    found_before: list[str]
+    """The fields at fault in the record's last verdict."""
+    changed_since: list[str]
 
 
 @dataclass(frozen=True)
@@ -99,6 +110,8 @@ class Desk:
     left: int | None
     """Only a study has an end."""
     recent_yield: Yield | None
+    successor: UUID | None
+    """For a closed worklist: the source's open one."""
 
 
 @dataclass(frozen=True)
@@ -136,6 +149,8 @@ class PastVerdict:
     verdict: VisibleVerdict
     in_bulk: bool
     reopened: bool
+    lapsed: bool
+    """The fields that it concerns have changed, or the source no longer has the record."""
 
 
 def heading_of(review: Review) -> OwnReview:
@@ -162,7 +177,7 @@ def open_reviews(expert: User) -> list[OwnReview]:
     ]
 
 
-def past_verdict(verdict: Verdict) -> PastVerdict:
+def past_verdict(verdict: Verdict, *, lapsed: bool = False) -> PastVerdict:
     item, review = verdict.item, verdict.item.review
     hints = None if review.blind else hints_on(item)
     leading = [*verdict.fields, *(hints.suspect_fields if hints else ())]
@@ -180,6 +195,7 @@ def past_verdict(verdict: Verdict) -> PastVerdict:
         verdict=visible_verdict(verdict, review),
         in_bulk=bool(verdict.batch) and not item.pair_rule,
         reopened=is_reopened(item),
+        lapsed=lapsed,
     )
 
 
@@ -210,6 +226,7 @@ def visible_desk(expert: User, review: Review, offer: Offer | None) -> Desk:
         judged=trail.judged,
         left=trail.left,
         recent_yield=None if review.blind else recent_yield(review),
+        successor=successor_of(review) if review.is_closed and not review.blind else None,
     )
 
 
@@ -240,8 +257,21 @@ def proposed_for(item: Item) -> dict[str, str]:
 
 def hints_on(item: Item, alike: int = 0) -> Hints:
     ids, withheld = item.source_ids, item.review.extract.kind.withheld(item.review.settings)
-    suspects = [name for name in item.suspect_fields if name not in withheld]
-    return Hints(*reason_of(item), suspects, proposed_for(item), ids[:SOURCE_IDS_SHOWN], len(ids), alike)
+
+    def visible(names: list[str]) -> list[str]:
+        return [name for name in names if name not in withheld]
+
+    return Hints(
+        *reason_of(item),
+        suspect_fields=visible(item.suspect_fields),
+        proposed=proposed_for(item),
+        source_ids=ids[:SOURCE_IDS_SHOWN],
+        twins=len(ids),
+        alike=alike,
+        is_handed=item.route.startswith(HANDED_ROUTE),
+        found_before=visible(item.found_before),
+        changed_since=visible(item.changed_since),
+    )
 
 
 def _bulk(expert: User, verdict: Verdict) -> Bulk | None:

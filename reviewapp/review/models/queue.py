@@ -81,6 +81,8 @@ class Item(PublicModel):
     proposed = models.JSONField(
         default=dict, help_text="In a worklist: by field, the value that the detector proposed."
     )
+    found_before = models.JSONField(default=list, help_text="In a worklist: the fields of its record’s last finding.")
+    changed_since = models.JSONField(default=list, help_text="In a worklist: those that changed since that verdict.")
     alike = models.PositiveIntegerField(default=0, help_text="In a worklist: other items with these suspect values.")
     pattern = models.PositiveIntegerField(default=0, help_text="In a worklist: where those begin in its pool’s file.")
     route = models.CharField(max_length=16, blank=True, help_text="In a worklist: a `Route`’s key, or whose it is.")

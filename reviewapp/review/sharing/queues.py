@@ -7,6 +7,8 @@ import pandas as pd
 from reviewapp.accounts.models import User
 from reviewapp.web.sql import select
 
+HANDED_ROUTE = "to-"
+
 _REACH = """
     SELECT slug, TRUE FROM accounts_site site JOIN accounts_user_sites own ON own.site_id = site.id
     WHERE own.user_id = %(expert)s
@@ -24,7 +26,7 @@ def queue_names(entries: pd.DataFrame) -> pd.Series:
 
 def handed_route(expert_id: int) -> str:
     """The route of the items that were handed to this expert."""
-    return f"to-{expert_id}"
+    return f"{HANDED_ROUTE}{expert_id}"
 
 
 class Reach(NamedTuple):

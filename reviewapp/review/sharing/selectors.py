@@ -18,6 +18,11 @@ class Handed(NamedTuple):
     expert: User
     positions: list[int]
     """Of the records that wait for the expert, from 1."""
+    source_ids: list[str]
+
+    @property
+    def records(self) -> list[tuple[int, str]]:
+        return list(zip(self.positions, self.source_ids, strict=True))
 
 
 def newest_unblinded(user: User, source_id: UUID) -> Extract:
@@ -27,7 +32,9 @@ def newest_unblinded(user: User, source_id: UUID) -> Extract:
 
 
 def handed_records(index: StoredIndex) -> list[Handed]:
-    positions = defaultdict(list)
+    rows = defaultdict(list)
     for row, handover in Handovers(StandingVerdicts(index)).waiting.items():
-        positions[handover.expert].append(row + 1)
-    return [Handed(expert, positions[expert]) for expert in sorted(positions, key=str)]
+        rows[handover.expert].append(row)
+    return [
+        Handed(each, [row + 1 for row in rows[each]], index.source_ids(rows[each])) for each in sorted(rows, key=str)
+    ]

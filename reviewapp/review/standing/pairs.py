@@ -65,7 +65,7 @@ class PairVerdicts:
         return pair in self._found or (is_by_likeness and not self._changed(halves, one))
 
     def _changed(self, halves: Halves, fields: Iterable[str]) -> bool:
-        lasting = set(fields) - self._follow_up
+        lasting = set(fields) - self._verdicts.follow_up_fields
         return any(self._verdicts.changed(row, verdict, lasting) for row, verdict in halves.items())
 
     @cached_property
@@ -75,10 +75,6 @@ class PairVerdicts:
             partners[rule, first].add(second)
             partners[rule, second].add(first)
         return partners
-
-    @cached_property
-    def _follow_up(self) -> set[str]:
-        return self._verdicts.kind.follow_up_fields(self._verdicts.index.settings)
 
     @cached_property
     def _found(self) -> set[Pair]:

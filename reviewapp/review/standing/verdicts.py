@@ -53,6 +53,7 @@ class RecordVerdict:
     marked: list[str]
     concerns: list[str]
     """The fields that it rests on: the marked ones, or else those that the record was suspected for."""
+    suspects: list[str]
     concealed: Any
     trace: Trace
     pair_rule: str
@@ -69,7 +70,7 @@ def verdicts_until(extract: Extract) -> list[RecordVerdict]:
 def _record_verdict(row: tuple[Any, ...], kind: Kind) -> RecordVerdict:
     standing_id, item_id, fingerprint, settings_id, answer, outcome, withdrawn, marks, suspects, concealed = row[:10]
     extract_id, extract_row, record_id, values, own_values, namesakes, pair_rule, lead_id = row[10:]
-    marked = decode(marks)
+    marked, suspects = decode(marks), decode(suspects)
     return RecordVerdict(
         standing_id=standing_id,
         item_id=item_id,
@@ -79,7 +80,8 @@ def _record_verdict(row: tuple[Any, ...], kind: Kind) -> RecordVerdict:
         outcome=outcome,
         withdrawn=bool(withdrawn),
         marked=marked,
-        concerns=[] if pair_rule else kind.concerned_fields(marked or decode(suspects)),
+        concerns=[] if pair_rule else kind.concerned_fields(marked or suspects),
+        suspects=[] if pair_rule else kind.concerned_fields(suspects),
         concealed=concealed and decode(concealed),
         trace=Trace(extract_id, extract_row, record_id, decode(values) | decode(own_values), decode(namesakes)),
         pair_rule=pair_rule,
@@ -94,6 +96,7 @@ class StandingVerdicts:
         self.index = index
         self.kind = index.extract.kind
         self._column = cache(self._read_column)
+        self._own = cache(self._standing_on_its_own)
         self._meaning = cache(self._meaning_of)
 
     @cached_property
@@ -131,7 +134,7 @@ class StandingVerdicts:
     def is_outdated(self, row: int, verdict: RecordVerdict) -> bool:
         return verdict.lead_id not in self.on_pairs.about if verdict.pair_rule else bool(self.changed(row, verdict))
 
-    def _own(self, row: int) -> list[RecordVerdict]:
+    def _standing_on_its_own(self, row: int) -> list[RecordVerdict]:
         given = [verdict for verdict in self.history.get(row, ()) if not (verdict.withdrawn or verdict.pair_rule)]
         return [
             verdict
@@ -146,14 +149,44 @@ class StandingVerdicts:
         again. It takes a suspect field that has changed since, or that fails a rule and was not suspected then.
         """
         decided = [verdict for verdict in self._own(row) if verdict.outcome != Outcome.UNSURE]
-        if any(verdict.outcome == Outcome.FINDING and verdict.concerns for verdict in decided):
-            return True
+        if findings := self._findings_with_fields(row):
+            return not self.may_be_mended(row, findings[-1])
         unanswered = set(self.kind.concerned_fields(suspect_fields)).difference(*(each.concerns for each in decided))
         for verdict in decided:
             # A verdict that names no field, such as a study's, is on all that it saw, whatever rules that fails.
             against_rules = self._fields_against_rules[row] if unanswered and verdict.concerns else set()
             unanswered &= against_rules.union(self.changed(row, verdict, unanswered))
         return bool(decided) and not unanswered
+
+    def awaits_verdict(self, row: int) -> bool:
+        """Whether it is asked however low it ranks: its verdicts were withdrawn, or its finding `may_be_mended`."""
+        own = [verdict for verdict in self.history.get(row, ()) if not verdict.pair_rule]
+        if all(verdict.withdrawn for verdict in own):
+            return any(not self.changed(row, verdict) for verdict in own)
+        return any(self.may_be_mended(row, verdict) for verdict in self._findings_with_fields(row)[-1:])
+
+    def may_be_mended(self, row: int, finding: RecordVerdict) -> bool:
+        """Whether a field that the faulty ones clashed with has changed, and they now fail no rule."""
+        return bool(self.changed_beside(row, finding)) and not self.fails_rule(row, finding)
+
+    def changed_beside(self, row: int, verdict: RecordVerdict) -> list[str]:
+        """The suspect fields that the expert did not mark, and that have changed other than by follow-up."""
+        others = [name for name in verdict.suspects if name not in verdict.concerns]
+        changed = self.changed(row, verdict, others)
+        if changed and self.follow_up_fields.isdisjoint(verdict.concerns):
+            return [name for name in changed if name not in self.follow_up_fields]
+        return changed
+
+    def fails_rule(self, row: int, verdict: RecordVerdict) -> bool:
+        """Whether a field that the verdict concerns fails a rule now."""
+        return not self._fields_against_rules[row].isdisjoint(verdict.concerns)
+
+    def _findings_with_fields(self, row: int) -> list[RecordVerdict]:
+        return [verdict for verdict in self._own(row) if verdict.outcome == Outcome.FINDING and verdict.concerns]
+
+    @cached_property
+    def follow_up_fields(self) -> set[str]:
+        return self.kind.follow_up_fields(self.index.settings)
 
     def changed(self, row: int, verdict: RecordVerdict, fields: Iterable[str] | None = None) -> list[str]:
         """Of these fields, by default those that the verdict concerns, the ones that now hold another value."""

@@ -1,11 +1,14 @@
 """Which items of a worklist's pool the source's standing verdicts have answered."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
+from reviewapp.extracts.data import fingerprint_text
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.storage import read_rows
-from reviewapp.review.models import Outcome, Worklist
+from reviewapp.review.models import Item, Outcome, Worklist
 from reviewapp.review.standing.verdicts import StandingVerdicts
 
 
@@ -21,14 +24,14 @@ class Answered:
         suspects = read_rows(worklist.pool_path, known.index, ["fields"])["fields"]
         self.rows: dict[int, int] = {}
         """By position in the ranking, the row of each item whose twins are all answered."""
-        self.reopened: set[int] = set()
-        """The positions of the items with a record whose verdicts were all withdrawn."""
         for position, row, fields in zip(known["position"].tolist(), known["row"].tolist(), suspects, strict=True):
-            records = rows[twins[fingerprints[row]]].tolist()
-            if all(verdicts.settles(record, list(fields)) for record in records):
+            if all(verdicts.settles(record, list(fields)) for record in rows[twins[fingerprints[row]]].tolist()):
                 self.rows[position] = row
-            elif any(self._is_reopened(record) for record in records):
-                self.reopened.add(position)
+
+    def recalled_rows(self) -> dict[str, int]:
+        """By fingerprint, one row of each item that awaits a verdict, whether or not the pool has it."""
+        rows = filter(self.verdicts.awaits_verdict, self.verdicts.history)
+        return {fingerprint_text(self.verdicts.index.fingerprints[row]): row for row in rows}
 
     def labels(self) -> pd.DataFrame:
         """What the learner is taught: each answered item's `position`, whether it is a `finding`, and its `fields`."""
@@ -41,6 +44,11 @@ class Answered:
             }
         )
 
-    def _is_reopened(self, row: int) -> bool:
-        own = [verdict for verdict in self.verdicts.history.get(row, ()) if not verdict.pair_rule]
-        return bool(own) and all(verdict.withdrawn for verdict in own)
+
+def note_earlier_findings(items: Iterable[Item], verdicts: StandingVerdicts) -> None:
+    """So that the expert can be told why a record that had a finding is asked again."""
+    for item in items:
+        own = [each for each in verdicts.history.get(item.row, ()) if not (each.withdrawn or each.pair_rule)]
+        if own and (last := own[-1]).outcome == Outcome.FINDING:
+            item.found_before = last.concerns
+            item.changed_since = verdicts.changed(item.row, last) + verdicts.changed_beside(item.row, last)

@@ -15,7 +15,7 @@ from reviewapp.review.models import Assignment, Item, Outcome, Review, Worklist
 from reviewapp.review.sharing.allotment import Allotment
 from reviewapp.review.sharing.queues import queue_name, queue_names
 from reviewapp.review.standing.entering import ItemRecords
-from reviewapp.review.worklists.answered import Answered
+from reviewapp.review.worklists.answered import Answered, note_earlier_findings
 from reviewapp.review.worklists.learner import current_learner
 from reviewapp.review.worklists.pairs import pair_items, save_pairs, with_pairs
 from reviewapp.review.worklists.pool import items_from, read_pool
@@ -32,11 +32,14 @@ def refill(run: Run, worklist: Worklist) -> None:
     answered = Answered(worklist, pool)
     allotment = Allotment(answered.verdicts)
     priorities = current_learner(run, worklist).priorities(answered.labels())
-    outside, unlisted = unlisted_entries(worklist, pool, allotment.handed_rows)
+    recalled = answered.recalled_rows()
+    outside, unlisted = unlisted_entries(worklist, pool, recalled | allotment.handed_rows)
+    note_earlier_findings(unlisted, answered.verdicts)
     pool = pool[~pool["position"].isin(answered.rows.keys()) | allotment.is_handed(pool)]
-    candidates = pool.iloc[np.lexsort([-priorities[pool["position"]], ~pool["position"].isin(answered.reopened)])]
+    candidates = pool.iloc[np.argsort(-priorities[pool["position"]], kind="stable")]
     candidates = allotment.routed(pd.concat([with_pairs(worklist, candidates, answered.verdicts.on_pairs), outside]))
-    candidates = candidates.iloc[np.argsort(~allotment.is_handed(candidates).to_numpy(), kind="stable")]
+    is_handed, is_recalled = allotment.is_handed(candidates), candidates["fingerprint"].isin(recalled.keys())
+    candidates = candidates.assign(is_first=is_handed | is_recalled).iloc[np.lexsort([~is_recalled, ~is_handed])]
     records, stock = ItemRecords(worklist), _stock(worklist, candidates, allotment)[0]
     pair_items(stock, worklist, records)
     records.read(stock["fingerprint"])
@@ -83,7 +86,7 @@ def _stock(worklist: Worklist, candidates: pd.DataFrame, allotment: Allotment) -
     experts = dict(Site.objects.values_list("slug").annotate(Count("experts")))
     room = STOCK + STOCK_PER_EXPERT * candidates["site"].map(experts).astype(int)
     is_shared = candidates["route"] == ""
-    stocked = is_shared & (is_shared.groupby(candidates["site"]).cumsum() <= room) | allotment.is_handed(candidates)
+    stocked = is_shared & (is_shared.groupby(candidates["site"]).cumsum() <= room) | candidates["is_first"]
     if teams := allotment.routes.experts:
         stocked |= _first_of_each_expert(candidates, teams)
     return candidates[stocked], candidates[~stocked]
@@ -110,7 +113,9 @@ def _restock(worklist: Worklist, candidates: pd.DataFrame, records: ItemRecords,
     worklist.assignments.filter(item__in=kept.values()).delete()
     worklist.assignments.filter(done=False).update(position=0)
     lacking = stock[~stock["fingerprint"].isin(kept)]
-    records.save(fresh := items_from(lacking[lacking["position"] >= 0], worklist))
+    fresh = items_from(lacking[lacking["position"] >= 0], worklist)
+    note_earlier_findings(fresh, allotment.handovers.verdicts)
+    records.save(fresh)
     fresh += save_pairs(lacking, worklist, records)
     items = kept | {item.fingerprint: item for item in fresh}
     _reroute(worklist, allotment)

@@ -1,4 +1,4 @@
-"""Items for handed records that rank too low to be in a worklist's pool. They have no reason."""
+"""Items for handed or recalled records that rank too low to be in a worklist's pool. They have no reason."""
 
 from collections.abc import Mapping
 

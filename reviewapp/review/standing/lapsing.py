@@ -1,0 +1,19 @@
+"""Which of an expert's verdicts the source's deliveries have overtaken."""
+
+from collections.abc import Collection
+
+from reviewapp.extracts.index import StoredIndex
+from reviewapp.extracts.models import Source
+from reviewapp.review.models import Item
+from reviewapp.review.standing.verdicts import StandingVerdicts
+
+
+def lapsed_items(source: Source, items: Collection[Item]) -> set[int]:
+    """The ids of those judged items of which the newest extract holds no record with the values that count."""
+    newest = source.newest_extract()
+    earlier = {item.pk for item in items if newest and item.review.extract_id != newest.pk}
+    if not (newest and earlier):
+        return set()
+    verdicts = StandingVerdicts(StoredIndex(newest))
+    said = ((row, each) for row, history in verdicts.history.items() for each in history if each.item_id in earlier)
+    return earlier - {verdict.item_id for row, verdict in said if not verdicts.is_outdated(row, verdict)}

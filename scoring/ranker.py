@@ -14,7 +14,7 @@ from scoring.partners import Partners
 from scoring.progress import Progress, no_progress
 
 SCORED_AT_ONCE = 200_000
-EXPLAINED_AT_ONCE = 20_000
+EXPLAINED_AT_ONCE = 50_000
 """A job can be cancelled between two batches, and explaining takes longer than scoring."""
 
 

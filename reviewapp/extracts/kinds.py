@@ -280,6 +280,9 @@ class Kind:
         """Under all its rules that compare two items."""
         return []
 
+    def recall(self, data: "ExtractData", index: "StoredIndex") -> None:
+        """Give the data set what was found in it at import, so that a ranking need not find it again."""
+
     def broken_rules(self, index: "StoredIndex") -> Iterable[Cause]:
         """The rules on single items that are worth asking about, each with the items that fail it."""
         return ()

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 
 from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.population import Population
 from reviewapp.rankings.models import STORED_ROWS, Ranking
 from scoring.detector import Assessment, Detector, Explanation
@@ -21,6 +22,8 @@ class ExtractRanker(Ranker):
 
     def __init__(self, ranking: Ranking, detector: Detector) -> None:
         self.data = ExtractData.of(ranking.extract, ranking.settings)
+        if ranking.settings_id == ranking.extract.settings_id:
+            self.data.kind.recall(self.data, StoredIndex(ranking.extract))
         rows = Population.from_json(ranking.population).rows(self.data) if ranking.population else None
         super().__init__(self.data.dataset, detector, rows)
 

@@ -118,6 +118,9 @@ class RecordsKind(Kind):
     def rule_failures(self, extract: Extract) -> dict[str, np.ndarray]:
         return rules.rule_failures(extract)
 
+    def recall(self, data: ExtractData, index: StoredIndex) -> None:
+        data.dataset.pairs = stored_pairs(index)
+
     def pairs(self, index: StoredIndex) -> list[Pair]:
         return list(map(Pair._make, stored_pairs(index).itertuples(index=False)))
 

@@ -1,7 +1,7 @@
 """Networks trained on folds, so that each record is judged only by networks that have not seen it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -60,6 +60,10 @@ class Ensemble:
             return plain
         informed = self._predict(levels, with_context=True)
         return Predictions(np.maximum(plain.log_probability, informed.log_probability), plain.doubt)
+
+    def predict_roughly(self, levels: np.ndarray) -> Predictions:
+        """By the first round alone, and without context."""
+        return replace(self, rounds=self.rounds[:1])._predict(levels, with_context=False)
 
     def _predict(self, levels: np.ndarray, *, with_context: bool) -> Predictions:
         log_probability = np.zeros(levels.shape)

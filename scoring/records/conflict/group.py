@@ -36,6 +36,11 @@ class Group:
         sample = layout.encode(variables.iloc[evenly(np.argsort(keys_of(variables, layout, seed)), effort.records)])
         return cls(Model.fit(sample, layout, effort, seed, progress), sample, len(sample) < len(variables))
 
+    @property
+    def is_screened(self) -> bool:
+        """Only in a large table is the time worth saving, and only with several rounds is there any to save."""
+        return self.is_sampled and len(self.model.ensemble.rounds) > 1
+
     def judge(self, inputs: Inputs) -> Judged:
         layout = self.model.layout
         levels = layout.encode(inputs.variables.filter(items=layout.names))
@@ -45,7 +50,8 @@ class Group:
                 excused[inputs.excused[name], field] = layout.other_levels[field]
         keys = record_keys(levels, 0) + record_keys(excused, 1)
         _, first, positions = np.unique(keys, return_index=True, return_inverse=True)
-        return Judged(levels[first], self.model.evidence(levels[first], excused[first]), positions)
+        evidence = self.model.screened_evidence if self.is_screened else self.model.evidence
+        return Judged(levels[first], evidence(levels[first], excused[first]), positions)
 
 
 def keys_of(variables: pd.DataFrame, layout: Layout, seed: int) -> np.ndarray:

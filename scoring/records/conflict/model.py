@@ -29,6 +29,8 @@ PRIOR_RECORDS = 300
 """A value's fault rate starts at that of its field, with the weight of this many records."""
 SLIGHT = 1.5
 """A lesser conflict is within what sound records show, and needs neither an excuse nor counts."""
+PLAINLY_SOUND = 2.5
+"""About one record in eight scores more."""
 EXCUSED_SHARE = 0.4
 """This much of a conflict stays where the value is rare but right, since a slip can give the same record."""
 
@@ -91,6 +93,14 @@ class Model:
         evidence.blame[rows[lies_elsewhere]] = remaining.blame[lies_elsewhere]
         evidence.is_excused[rows[~lies_elsewhere]] = True
         return evidence
+
+    def screened_evidence(self, levels: np.ndarray, excused: np.ndarray) -> Evidence:
+        """As `evidence`, but a record that one network finds plainly sound is put to no other."""
+        rough = self._evidence_from(levels, self.ensemble.predict_roughly(levels))
+        rows = np.flatnonzero(rough.scores > PLAINLY_SOUND)
+        for whole, part in zip(rough, self.evidence(levels[rows], excused[rows]), strict=True):
+            whole[rows] = part
+        return rough
 
     def _evidence_from(self, levels: np.ndarray, predicted: Predictions) -> Evidence:
         discount = np.zeros(len(self.log_shares))

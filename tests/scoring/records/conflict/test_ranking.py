@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from scoring import ConflictDetector
 from scoring.records.conflict import detector as detector_module
+from scoring.records.conflict.group import Group
 from scoring.records.conflict.training import Effort
 from tests.clinic import clinic, spoil
 from tests.shared_data import shared_file
@@ -96,6 +97,19 @@ def test_a_large_table_is_fitted_on_a_sample_and_scored_in_chunks(monkeypatch):
     assert np.array_equal(detector.anomaly_score(table), whole)
     assert whole.argmax() == fault[0]
     assert "a sample of 300 records" in str(detector.explain(table)[fault[0]].reason)
+
+
+def test_screening_a_large_table_leaves_the_scores_of_its_faults_as_they_are(monkeypatch):
+    monkeypatch.setattr(detector_module, "FIRST_EFFORT", Effort(records=600))
+    table = clinic(900)
+    faults = [*spoil(table, "prostate", 1, code="C56"), *spoil(table, "ovary", 1, sex="M")]
+    detector = ConflictDetector().fit(table)
+    screened = detector.anomaly_score(table)
+    monkeypatch.setattr(Group, "is_screened", False)
+    thorough = detector.anomaly_score(table)
+    assert not np.array_equal(screened, thorough)
+    assert np.array_equal(screened[faults], thorough[faults])
+    assert set(np.argsort(-screened)[:2]) == set(faults)
 
 
 CELLS = st.sampled_from(["", "0", "1", "1,5", "-3", "1e999", "nan", "C50.4", "8500/3", "%(x)s", "ä", None])

@@ -18,7 +18,7 @@ def real_parts(extract, expert, finding_id):
     fields = {
         "POST /api/code-lists/": {"file": WORDS.map(lambda label: f"code,label\nC61,{label}\n".encode())},
         "POST /api/extracts/{extract_id}/findings/status-file/": {
-            "file": statuses.map(lambda status: f"source_id,status\n{finding_id},{status}\n".encode())
+            "file": statuses.map(lambda status: [f"source_id,status\n{finding_id},{status}\n".encode()])
         },
         "POST /api/extracts/{extract_id}/rules/": rule,
         "PUT /api/extracts/{extract_id}/rules/{rule_id}/": rule,

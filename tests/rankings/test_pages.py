@@ -9,6 +9,7 @@ from reviewapp.audit.models import AuditEntry
 from reviewapp.audit.services import has_seen_scores
 from reviewapp.extracts import storage
 from reviewapp.extracts.models import BlindingLock
+from reviewapp.kinds.records.rules.models import SwitchedOff
 from reviewapp.rankings import computing
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import read_scores
@@ -67,7 +68,9 @@ def test_a_wrong_parameter_is_shown_in_its_form(pages, extract, rate):
 
 
 def test_a_failed_ranking_says_why_and_offers_another_try(pages, ranked, upload):
-    page = pages.get(url(ranked(upload(pd.DataFrame({"colour": list("rgbr"), "shape": list("xyxy")})), "rules"))).text
+    extract = upload(pd.DataFrame({"colour": list("rgbr"), "shape": list("xyxy")}))
+    SwitchedOff.objects.create(source=extract.source, key="duplicate")
+    page = pages.get(url(ranked(extract, "rules"))).text
     assert "No rule can run" in page
     assert "Try again" in page
 

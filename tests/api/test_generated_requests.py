@@ -19,10 +19,13 @@ from schemathesis.specs.openapi import checks
 
 from reviewapp.accounts.selectors import tokens_of
 from reviewapp.accounts.services.tokens import make_token
+from reviewapp.findings.models import FollowUp
+from reviewapp.findings.queries.general import raise_query
 from reviewapp.jobs.services import cancel_job
 from reviewapp.kinds.records.quality.breaks import shown_breaks
 from reviewapp.kinds.records.quality.tasks import current_check
 from reviewapp.rankings.services import start_ranking
+from scoring.messages import Message
 from tests.access.registry import Registry
 from tests.access.table import ROLES
 from tests.api.real_bodies import real_parts
@@ -160,6 +163,9 @@ def test_the_operations_of_records_and_of_no_kind(operations, make_user):
     cancel_job(actor=analyst, job=job)
     callers.try_out(by_label["POST /api/jobs/{job_id}/retry/"], {"job_id": job.public_id})
     callers.try_out(by_label["PUT /api/extracts/{extract_id}/quality/breaks/{break_id}/"], _a_break(admin))
+    query = raise_query(actor=analyst, source=extract.source, reporter="", seen=Message("No rule can run."))
+    withdrawal = by_label["POST /api/extracts/{extract_id}/findings/queries/withdraw/"]
+    callers.accepted_with(st.just({"id": FollowUp.objects.get(general=query).key}), withdrawal, ids)
     assert_sound(callers, operations)
 
 

@@ -97,6 +97,15 @@ def test_an_adopted_relation_checks_later_deliveries_and_can_be_edited(admin, an
     assert flagged(make_ranking(analyst, later, "rules")) == WRONG
 
 
+def test_an_older_tab_adopts_no_relation_that_is_off_and_a_switch_says_that_its_rule_stays(key, api, pages, url):
+    switch, adopt = url("records:relations-switch", key), url("records:api-relation-adopt", key)
+    assert "still runs" not in pages.post(switch, follow=True).text
+    assert (api.post(adopt).status_code, OwnRule.objects.count()) == (409, 0)
+    pages.post(switch, {"on": ""})
+    assert api.post(adopt).status_code == 201
+    assert "still runs" in pages.post(switch, follow=True).text
+
+
 def test_a_switch_stays_with_the_source_and_travels_in_its_file(admin, analyst, extract, key, api, pages, listed, url):
     page = pages.post(url("records:relations-switch", key), follow=True)
     assert [line.relation.key for line in page.context["off"]] == [key]

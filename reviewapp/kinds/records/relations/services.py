@@ -53,6 +53,8 @@ def adopt_relation(*, actor: User, index: Index, key: str) -> OwnRule:
         lock_rules(source)
         if existing := own_rules(source).filter(relation=key).first():
             return existing
+        if relation_switches(source).filter(key=key).exists():
+            raise StateError("This relation is switched off. To adopt it, switch it on first.")
         rule.save()
         require_few_enough(source)
         ADOPTED.record(actor, rule, source=source, relation=key, columns=relation.columns)

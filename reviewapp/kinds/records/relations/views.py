@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from reviewapp.accounts.access import SignedInRequest
 from reviewapp.findings.index import Index
 from reviewapp.kinds.records.relations import learning, selectors, services
-from reviewapp.kinds.records.rules.selectors import relation_switches
+from reviewapp.kinds.records.rules.selectors import own_rules, relation_switches
 from reviewapp.kinds.records.rules.views import records_page
 
 PAGE_SIZE = 50
@@ -69,5 +69,7 @@ def adopt(request: SignedInRequest, index: Index, relation_key: str) -> HttpResp
 def switch(request: SignedInRequest, index: Index, relation_key: str) -> HttpResponse:
     services.switch_relation(actor=request.user, index=index, key=relation_key, on="on" in request.POST)
     messages.success(request, _("The change applies to rankings that you start from now on."))
+    if "on" not in request.POST and own_rules(index.extract.source).filter(relation=relation_key).exists():
+        messages.warning(request, _("The rule that it was adopted as still runs. Delete it on the Rules tab."))
     place = {name: request.GET[name] for name in ("column", "page") if name in request.GET}
     return redirect(reverse("records:relations", args=[index.extract.public_id], query=place))

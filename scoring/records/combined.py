@@ -89,12 +89,17 @@ def _blames_another(first: Explanation, second: Explanation) -> bool:
 
 
 def _with_blame_from(witness: Explanation, clash: Explanation) -> Explanation:
-    """A rule or relation says which fields clash; the rest of the record says which of them is the wrong one."""
-    if not witness.fields or witness.fields[0] not in clash.fields[1:]:
+    """A rule or relation says which fields clash; the rest of the record says which of them is the wrong one.
+
+    A value for another field would then make a sound one wrong, so it is no longer proposed.
+    """
+    if not witness.fields or witness.fields[0] not in clash.fields:
         return clash
     blamed = witness.fields[0]
+    if blamed == clash.fields[0] and blamed in dict(clash.proposed):
+        return clash
     proposed = tuple(pair for pair in (*clash.proposed, *witness.proposed) if pair[0] == blamed)[:1]
-    return replace(clash, fields=tuple(dict.fromkeys([blamed, *clash.fields])), proposed=proposed or clash.proposed)
+    return replace(clash, fields=tuple(dict.fromkeys([blamed, *clash.fields])), proposed=proposed)
 
 
 def _with_conflict(failed: Explanation, conflict: Explanation, strength: float) -> Explanation:

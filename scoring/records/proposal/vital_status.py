@@ -117,9 +117,18 @@ def _by_other_signs(
     if column.hints_at("vital_status"):
         return Reading(column, "vital_status", words, REFUTED if is_refuted else UNTESTED, bool(usual))
     is_told = bool(_by_initials(column) or (contact and _by_signs(column, signs, CLEAR_SIGN)))
-    is_likely = is_told and ("status" in column.hint.topics or (is_placed and bool(contact)))
+    is_placed = is_placed and bool(contact) and _have_shorter_follow_up(column, words, signs)
+    is_likely = is_told and ("status" in column.hint.topics or is_placed)
     is_tested = recorded.any() or (contact and contact.is_heaped_at_end)
     return Reading(column, "vital_status", words, REFUTED if is_tested else UNTESTED, is_likely)
+
+
+def _have_shorter_follow_up(column: SampledColumn, words: dict[str, str], signs: Signs) -> bool:
+    """A code of earlier years has early last contacts too, but only the dead were followed for less long."""
+    if "short_follow_up" not in signs:
+        return True
+    is_dead = column.each(lambda value: words.get(value) == "dead")
+    return standard_score(signs["short_follow_up"], is_dead, ~is_dead) > 0
 
 
 def _by_layout(column: SampledColumn) -> dict[str, str]:

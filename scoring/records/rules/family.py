@@ -118,7 +118,8 @@ class Check(BuiltInRule):
         def explain(row: int) -> Explanation:
             fault = self._fault(self.check(*(values[codes[row]] for codes, values in _taken(self.check, facts))))
             written = (self._written(name, value, binding, understood, row) for name, value in fault.proposed.items())
-            fields = fields_of(fault.suspects or self.needs, binding)
+            suspects = (_stated(binding[name].fields, understood, row) for name in fault.suspects or self.needs)
+            fields = tuple(dict.fromkeys(name for names in suspects for name in names))
             # A reason may quote more than the suspects. It names those columns, so that hiding one hides the reason.
             others = [name for name in columns if name not in fields]
             reason = Message(fault.reason.text, **fault.reason.values, rests_on=others) if others else fault.reason
@@ -174,6 +175,12 @@ class Family:
 
 def fields_of(facts: Sequence[str], binding: Binding) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for fact in facts for name in binding[fact].fields))
+
+
+def _stated(fields: Sequence[str], understood: Understood, row: int) -> Sequence[str]:
+    """Of the columns that give one fact, those that the record fills, or else all."""
+    cells = {name: understood.values(name) for name in fields}
+    return [name for name, (codes, values) in cells.items() if values[codes[row]]] or fields
 
 
 def _subgroups(fact: Coded, failing: np.ndarray, concerned: np.ndarray) -> dict[str, Subgroup]:

@@ -10,6 +10,7 @@ from scoring.records.rules import Condition, Rule, RuleDetector
 from scoring.records.settings import Column, RecordSettings
 from scoring.simulate.registry import simulate_registry
 from tests.scoring.records.proposal.tables import proposed
+from tests.scoring.records.relations import tables
 
 
 def with_meanings(*names):
@@ -94,3 +95,27 @@ def test_combined_finds_more_than_conflict_and_names_the_faulty_field(registry):
     reasons = [str(reason) for _, reason, *_ in combined.explain(records[combined.rules_.anomaly_score(records) > 1])]
     assert any(". In the data, " in reason for reason in reasons)
     assert not any("No values clash" in reason for reason in reasons)
+
+
+def test_no_value_is_proposed_for_a_field_that_other_columns_bear_out():
+    table = tables.records(0, 600)[["born", "seen", "left", "age"]]
+    table["age_group"] = [f"G{age // 10}" for age in table["age"].astype(int)]
+    table.loc[0] = "1942-03-01", "2020-06-01", "2020-07-01", "68", "G6"
+    born, seen = (
+        Column(n, "unscored", why="date", meaning=m) for n, m in [("born", "birth_date"), ("seen", "diagnosis_date")]
+    )
+    others = Column("left", "unscored", why="date"), Column("age", "number", meaning="age_at_diagnosis")
+    settings = RecordSettings((born, seen, *others, Column("age_group", role="derived")))
+    assert RuleDetector(settings=settings).fit(table).explain(table)[0].proposed == (("age", "78"),)
+    explanation = CombinedDetector(settings=settings).fit(table).explain(table)[0]
+    assert explanation.fields[0] != "age"
+    assert explanation.proposed == ()
+
+
+def test_an_empty_column_is_no_suspect_beside_one_that_states_the_same():
+    data = pd.DataFrame({"topography": ["C20.9"], "morphology": "8140/3", "stage": "IIA", "t": "T3", "n": "N2"})
+    pair = [Column(name, meaning="m", staging=name) for name in ("clinical", "pathological")]
+    settings = RecordSettings((*with_meanings(*data).columns, *pair))
+    data = data.assign(clinical="", pathological="M0")
+    fields = RuleDetector(settings=settings).fit(data).explain(data)[0].fields
+    assert ("pathological" in fields, "clinical" in fields) == (True, False)

@@ -14,12 +14,16 @@ from scoring.values.roles import Roles, only_column
 _NO_MEASURE = re.compile(
     rf"(?:\b{NUMBERED}|[ck]ode|\bzip|\bplz|\bmrn|nummer|datum|\bdate|\bdays?|\byear|jahr|\bmonth|\bseq)$|"
     r"birth(?! ?weight)|\bdob\b|phone|telefon|\bssn\b|^unnamed|"
-    r"^(?:index|visit|visitnum|ward|room|bed|site|cent(?:re|er))$"
+    r"\b(?:costs?|expenses?|charges?|price|coverage|income|kosten|preis|latitude|longitude|concept)\b|cost$|"
+    r"^(?:index|visit|visitnum|encounter|accession|order|sample|fall|ward|station|room|zimmer|bed|bett|site|"
+    r"cent(?:re|er)|lat|lon|fips)$"
 )
+_FEWEST_IDS = 20
+_ID_DIGITS = 7
 
 
 def may_be_measure(header: str) -> bool:
-    """Whether a column of numbers is no id, date or address."""
+    """Whether a column of numbers is no id, date, place or sum of money."""
     return not _NO_MEASURE.search(header_words(header))
 
 
@@ -28,8 +32,21 @@ def are_mostly_numbers(cells: list[str]) -> bool:
     return sum(map(is_number, first_numbers(split_bounds(cells)[0]))) >= len(cells) / 2
 
 
+def are_long_ids(cells: list[str]) -> bool:
+    """Whether all are whole numbers of more digits than a measure has."""
+    return all(cell.isdecimal() and len(cell) >= _ID_DIGITS for cell in cells)
+
+
+def are_distinct_whole_numbers(cells: list[str]) -> bool:
+    return all(map(str.isdecimal, cells)) and len(set(cells)) == len(cells)
+
+
 def _value_column(sample: pd.DataFrame) -> str:
-    return only_column(are_mostly_numbers)(sample[list(filter(may_be_measure, sample))])
+    def are_results(cells: list[str]) -> bool:
+        are_ids = are_long_ids(cells) or (len(cells) >= _FEWEST_IDS and are_distinct_whole_numbers(cells))
+        return are_mostly_numbers(cells) and not are_ids
+
+    return only_column(are_results)(sample[list(filter(may_be_measure, sample))])
 
 
 ROLES = Roles(
@@ -89,5 +106,9 @@ ROLES = Roles(
         "code": only_column(lambda cells: not are_mostly_numbers(cells)),
     },
     stand_ins={"code": "name"},
-    barred={"code": headers.NEVER_A_CODE, "value": headers.NEVER_A_VALUE},
+    barred={
+        "code": headers.NEVER_A_CODE,
+        "value": headers.NEVER_A_VALUE,
+        "time": Headers(words=r"birth geburt death sterbe todes"),
+    },
 )

@@ -20,11 +20,11 @@ def with_names(files: Mapping[str, Table]) -> dict[str, Table]:
         if not {"code", "name"} <= columns.keys() or not columns.keys().isdisjoint({"value", "patient"}):
             continue
         code, name = columns["code"], columns["name"]
-        others = {other: table for other, table in tables.items() if other != file}
-        if others and all(code in table.frame and name not in table.frame for table in others.values()):
+        if unnamed := [other for other, table in tables.items() if code in table.frame and name not in table.frame]:
             names = dict(zip(cells.names(dictionary.frame[code]), cells.names(dictionary.frame[name]), strict=True))
             remark = Message("The names of the codes are taken from %(file)s.", file=PurePath(file).name)
-            tables = {other: _named(table, code, name, names, remark) for other, table in others.items()}
+            tables |= {other: _named(tables[other], code, name, names, remark) for other in unnamed}
+            del tables[file]
     return tables
 
 

@@ -11,6 +11,7 @@ from scoring.messages import Message
 from scoring.observations.checks import Finding
 from scoring.observations.measures import FEWEST_VALUES, Measure, numbers_in, text_at, words_at
 from scoring.observations.units import Conversion, are_different, conversion
+from scoring.values.numbers import rounded
 
 _MINORITY = 0.1
 """Below this share of the main unit's values, a unit that is missing or can be converted gets no model of its own."""
@@ -41,7 +42,9 @@ class Stray(NamedTuple):
 
     def converted(self, values: np.ndarray) -> np.ndarray:
         factor, shift = self.conversion or Conversion()
-        return values[self.rows] * factor + shift
+        distinct, positions = np.unique(values[self.rows], return_inverse=True)
+        converted = [rounded(value * factor + shift) for value in distinct.tolist()] if self.is_converted else distinct
+        return np.asarray(converted, float)[positions]
 
     def remark(self) -> Message | None:
         """How its values are judged, unless that goes without saying."""

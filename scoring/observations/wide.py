@@ -7,7 +7,13 @@ import numpy as np
 import pandas as pd
 
 from scoring.hashing import hash_texts
-from scoring.observations.columns import ROLES, are_mostly_numbers, may_be_measure
+from scoring.observations.columns import (
+    ROLES,
+    are_distinct_whole_numbers,
+    are_long_ids,
+    are_mostly_numbers,
+    may_be_measure,
+)
 from scoring.reading import Table
 from scoring.values import cells, headers
 from scoring.values.distinct import distinct_values
@@ -22,7 +28,7 @@ WIDE_ROLES = Roles(
     advice="",
     headers={role: own for role, own in ROLES.headers.items() if role in _SHARED}
     | {"patient": headers.PATIENT | Headers(ROLES.headers["patient"].names)},
-    barred={"time": Headers(words="thromb|bleeding|clotting|refill|reaction")},
+    barred={"time": ROLES.barred["time"] | Headers(words="thromb|bleeding|clotting|refill|reaction")},
 )
 """The roles of the columns that all values of a row share."""
 
@@ -33,7 +39,7 @@ _EXPLAINED = 0.6
 
 
 def measure_columns(frame: pd.DataFrame, columns: Columns) -> list[str]:
-    """The columns of numbers that play no role, and are no ids, dates or addresses."""
+    """The columns of numbers that play no role, and are no ids, dates, places or sums of money."""
     free = [name for name in frame if name not in columns.values() and may_be_measure(name)]
     filled = {name: _some_filled(frame[name]) for name in free}
     return [
@@ -43,8 +49,7 @@ def measure_columns(frame: pd.DataFrame, columns: Columns) -> list[str]:
 
 def proposed_wide(frame: pd.DataFrame, chosen: Columns, as_long: Columns) -> tuple[Columns, list[str]] | None:
     """The shared columns and the measures, if the table is wide. `as_long` are its columns if it is not."""
-    is_named = {role: ROLES.headers[role].rank_by_name(as_long.get(role, "")) is not None for role in ROLES.required}
-    if len(frame) < 2 or any(is_named.values()) or chosen.keys() - WIDE_ROLES.labels.keys():
+    if len(frame) < 2 or _is_named_long(frame, as_long) or any(chosen[role] for role in chosen.keys() - set(_SHARED)):
         return None
     columns = WIDE_ROLES.propose(frame, chosen)
     if "patient" not in columns and "id" in columns.keys() - chosen.keys() and not frame[columns["id"]].is_unique:
@@ -90,9 +95,18 @@ def as_long(table: Table, columns: Columns, measures: Sequence[str]) -> tuple[Ta
     return replace(table, frame=parts, lines=table.lines[rows]), {role: role for role in long}, rows
 
 
+def _is_named_long(frame: pd.DataFrame, as_long: Columns) -> bool:
+    """Whether a header names the values, or names codes of which the table has several."""
+    code, value = as_long.get("code", ""), as_long.get("value", "")
+    has_codes = ROLES.headers["code"].rank_by_name(code) is not None and (
+        code not in frame or frame[code].nunique() > 1
+    )
+    return has_codes or ROLES.headers["value"].rank_by_name(value) is not None
+
+
 def _is_id(header: str, values: list[str]) -> bool:
     """A header without gaps, such as “vitalid”, ends as “lipid” does, so the values decide."""
-    return header.casefold().endswith("id") and all(map(str.isdecimal, values)) and len(set(values)) == len(values)
+    return are_long_ids(values) or (header.casefold().endswith("id") and are_distinct_whole_numbers(values))
 
 
 def _some_filled(column: pd.Series) -> list[str]:

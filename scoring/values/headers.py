@@ -71,4 +71,4 @@ NEVER_A_CODE = Headers(
     r"\b(?:type|status|unit|operator|value\sas)\sconcept\sid$"
 )
 """The ids of rows, and the concepts that say something else about a row than what it is."""
-NEVER_A_VALUE = Headers(words=r"\bid$ conceptid$")
+NEVER_A_VALUE = Headers(words=r"\b(?:id|cd|concept)$ conceptid$ [ck]ode$")

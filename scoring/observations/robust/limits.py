@@ -19,7 +19,10 @@ _NEARLY_ALL = 0.98
 _LEAST_LEAP = 4
 _LEAP_CHANCE = 1 / 400
 """An upper tail also ends before a value this many times the last, if its own thinning makes that so unlikely."""
-_FEWEST_FOR_A_LEAP = 100
+_FEWEST_FOR_THINNING = 100
+_WIDEST_LEAP, _WIDEST_LEAP_OF_FEW = 10, 30
+"""However slowly a tail thins out, it ends before these. With a log-normal spread of 2, one real tail in 30 has one."""
+_FEWEST_NEGATIVES = 3
 _MOST_LEVELS = 15
 """A measure with no more different values is a scale of levels, such as a score or a dipstick."""
 _PLACEHOLDERS = np.array(
@@ -146,9 +149,10 @@ class Limits:
         """
         inside = np.cumsum(sample.weights)
         high, highest = (sample.values[np.searchsorted(inside, share * inside)] for share in (0.9, _TAIL))
-        is_known = (inside >= max(_FEWEST_FOR_A_LEAP, _NEARLY_ALL * inside[-1])) & (high > 0)
+        is_known = (inside >= min(_NEARLY_ALL * inside[-1], inside[-1] - 2)) & (high > 0)
         steps = np.minimum(highest[is_known], 1e6 * high[is_known]) / high[is_known]
-        leaps = np.maximum(steps ** -np.log10(_LEAP_CHANCE), _LEAST_LEAP)
+        leaps = np.clip(steps ** -np.log10(_LEAP_CHANCE), _LEAST_LEAP, _WIDEST_LEAP)
+        leaps[inside[is_known] < _FEWEST_FOR_THINNING] = _WIDEST_LEAP_OF_FEW
         distances = np.full(len(inside), np.inf)
         distances[is_known] = self.distance(sample.values[is_known] * leaps)
         return distances
@@ -180,7 +184,7 @@ def _runs_through_zero(sample: Sample, step: float) -> bool:
     """Whether negative values are real, as for a base excess, and no errors, as a temperature of −17.8 is."""
     first, third = sample.quantiles(0.25, 0.75)
     negative = sample.values < 0
-    if not negative.any() or first > 3 * max(third - first, step):
+    if sample.weights[negative].sum() < _FEWEST_NEGATIVES or first > 3 * max(third - first, step):
         return False
     near = np.abs(sample.values) <= -sample.where(negative).quantiles(0.5)[0]
     thins_out = negative.sum() >= 3 and sample.share(near & negative) > 0.1 * sample.share(near)

@@ -46,6 +46,17 @@ def flags(data, **options):
         ("Glucose", 100, "mg/dL", 5.5, "mmol/L", None),
         ("8310-5", 37, "Cel", 98.6, "[degF]", None),
         ("8310-5", 37, "Cel", 37.1, "°F", "may be wrong"),
+        ("8310-5", 37, "Cel", 310, "°F", "converted to Cel. 154.4 lies beyond"),
+        ("8310-5", 37, "Cel", 310.1, "K", None),
+        ("WBC", 7, "10^9/L", 7200, "/µL", None),
+        ("WBC", 7, "10*3/uL", 7.1, "G/l", None),
+        ("WBC", 7, "K/uL", 7.1, "/nl", None),
+        ("WBC", 7, "x10E9/L", 7.1, "cells/mm3", "may be wrong"),
+        ("Hct", 40, "%", 0.41, "L/L", None),
+        ("Hb", 13.5, "g/dL", 8.4, "mmol/L", None),
+        ("Calcium", 9.4, "mg/dL", 2.3, "mmol/L", None),
+        ("Urea Nitrogen", 14, "mg/dL", 5, "mmol/L", None),
+        ("Harnstoff", 30, "mg/dL", 5, "mmol/L", None),
     ],
 )
 def test_a_stray_unit_is_judged_against_the_main_one(code, mean, main, value, unit, reason):
@@ -176,6 +187,14 @@ def test_a_leap_is_flagged_in_a_tail_that_ends_and_not_in_one_that_thins_out_slo
 
     assert list(flags(added(creatinine, (138, "")))) == [1000]
     assert not flags(added(kinase, (5 * kinase["value"].max(), "")))
+
+
+@pytest.mark.parametrize(("size", "leap"), [(30, 40), (300, 12)])
+def test_a_very_skewed_code_hides_no_gross_error(size, leap):
+    crp = usual("CRP", 0, 0, size=size).assign(value=np.random.default_rng(0).lognormal(2, 1.5, size).round(1))
+
+    assert not flags(crp)
+    assert list(flags(added(crp, (leap * crp["value"].max(), ""), (-3, "")))) == [size, size + 1]
 
 
 def test_two_numbers_of_a_blood_pressure_need_no_other_values_to_be_out_of_order():

@@ -202,6 +202,35 @@ def test_a_position_is_never_taken_for_the_value(numbers):
         read(table_of(patient=["a", "b"], code=["I10", "E11"], **{numbers: ["1", "2"]}))
 
 
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        {"specimen_ref": range(70_000, 70_030)},
+        {"answer": ["260385009", "10828004"] * 15},
+        {"value_code": ["1", "2", "3"] * 10},
+        {"value_as_concept": ["9191", "9189"] * 15},
+    ],
+)
+def test_ids_and_coded_answers_are_never_taken_for_the_value(numbers):
+    with pytest.raises(InputError, match="No column was found for: value"):
+        read(table_of(patient="a", code=["Na", "K"] * 15, **numbers))
+
+
+def test_a_table_of_persons_with_places_and_money_is_no_wide_table_of_values():
+    table = table_of(Id=["a", "b"], BIRTHDATE="1970-01-01", LAT="42.1", INCOME="50000", HEALTHCARE_EXPENSES="99.5")
+
+    assert "time" not in ROLES.propose(table.frame)
+    with pytest.raises(InputError, match="No column was found"):
+        read(table)
+
+
+@pytest.mark.parametrize(("codes", "choices"), [("vitals", {}), (["C50", "C18"], {"code": ""})])
+def test_a_wide_table_may_have_a_column_called_code(codes, choices):
+    table = table_of(patient=["a", "b"], code=codes, sbp=["120", "130"], dbp=["80", "85"])
+
+    assert ObservationDataset.load({"values.csv": table}, choices).settings.measures == ["sbp", "dbp"]
+
+
 def test_a_wide_tables_id_and_offset_are_no_codes():
     table = table_of(vitalid=["71", "72"], patient="a", observationoffset=["0", "5"], lipid=["5", "5"], hr=["70", "72"])
 

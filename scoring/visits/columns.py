@@ -1,6 +1,7 @@
 """Which column of a long table holds what, and the words for the types of entry."""
 
 import re
+from pathlib import PurePath
 
 import pandas as pd
 
@@ -32,6 +33,13 @@ def types_named(words: list[str]) -> list[str]:
     return [_type_named(header_words(word)) for word in words]
 
 
+def type_of_file(name: str) -> str:
+    """The one type that a file is named for, as in Diagnosen_2024.csv, or ""."""
+    words = header_words(PurePath(name).name.partition(".")[0])
+    named = {_type_named(word) for word in words.split() if len(word) > 1} - {""}
+    return named.pop() if len(named) == 1 and not _OTHER_ENTRIES.search(words) else ""
+
+
 def names_other_entry(word: str) -> bool:
     """Whether this is known to be none of the types, as a procedure is."""
     return bool(_OTHER_ENTRIES.search(header_words(word)))
@@ -44,10 +52,16 @@ def _type_named(words: str) -> str:
 
 
 def _type_column(sample: pd.DataFrame) -> str:
-    """The column with most cells that name a type. Single letters need a header that says so, as M is also a sex."""
+    """The column with most cells that name a type.
+
+    Single letters need a header that says so, as M is also a sex. So do names of codes, such as “Liver disease”.
+    """
 
     def cells_naming_a_type(name: str) -> int:
-        shortest = 1 if re.search(r"type?\b|art\b|\b(?:kind|category|domain)\b", header_words(name)) else 2
+        is_named_type = re.search(r"type?\b|art\b|\b(?:kind|category|domain)\b", header_words(name))
+        if not is_named_type and re.search(r"(?:description|bezeichnung|label|title|display)$", header_words(name)):
+            return 0
+        shortest = 1 if is_named_type else 2
         counts = sample[name].value_counts().head(_COMMONEST)
         return sum(count for word, count in counts.items() if len(word) >= shortest and any(types_named([word])))
 
@@ -88,7 +102,11 @@ ROLES = Roles(
         ),
         "label": headers.CODE_NAME | Headers("text|name"),
         "value": headers.RESULT,
-        "code": headers.CODE | Headers(words=r"[ck]ode\b|schl(?:ü|ue)ssel \b(?:concept|item|icd\w*|atc)\b"),
+        "code": headers.CODE
+        | Headers(
+            words=r"[ck]ode\b|schl(?:ü|ue)ssel \b(?:concept|item|icd\w*|atc)\b "
+            r"^(?:diagnos(?:is|e)|drug|medication|medikament|wirkstoff|test|analyte?)(?:\s?name)?$"
+        ),
     },
     by_values={"type": _type_column},
     stand_ins={"code": "label"},

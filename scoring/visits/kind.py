@@ -25,10 +25,11 @@ from scoring.visits.gnn import Blend, GraphNetwork
 from scoring.visits.graph import NOBODY
 from scoring.visits.items import Charts
 from scoring.visits.long_table import long_rows, mappings, with_one_label
-from scoring.visits.losses import OBSTACLES, Losses
-from scoring.visits.mimic import mimic_rows, mimic_rows_left_out, mimic_tables
+from scoring.visits.losses import OBSTACLES, Losses, nothing_to_compare
+from scoring.visits.mimic import mimic_name, mimic_rows, mimic_rows_left_out, mimic_tables
 from scoring.visits.omop import OMOP_TABLES, omop_table
 from scoring.visits.table import NOTHING_TO_SCORE, Visits, hashed
+from scoring.visits.typed_files import with_types_of_files
 
 ROWS, MAPPINGS = "rows", "mappings"
 _NAMING_COLUMNS = ("patient", "visit", "type", "code")
@@ -48,6 +49,10 @@ class VisitDataset(ColumnsDataset[ColumnSettings]):
     @classmethod
     def from_omop(cls, cdm: Cdm) -> dict[str, Table]:
         return {"OMOP": omop_table(cdm)}
+
+    @classmethod
+    def combine_files(cls, files: Tables) -> dict[str, Table]:
+        return dict(files) if any(map(mimic_name, files, files.values())) else with_types_of_files(files)
 
     @classmethod
     def arrange(cls, files: Tables) -> dict[str, Table]:
@@ -91,7 +96,8 @@ class VisitDataset(ColumnsDataset[ColumnSettings]):
         return [note for note in super().notes() if note.text not in OBSTACLES]
 
     def obstacle(self) -> Message | None:
-        return next((note for note in notes_in(self.frames) if note.text in OBSTACLES), super().obstacle())
+        losses = next((note for note in notes_in(self.frames) if note.text in OBSTACLES), super().obstacle())
+        return losses or nothing_to_compare(self.frames[ROWS])
 
     @classmethod
     def naming(cls, settings: ColumnSettings) -> Naming:

@@ -1,8 +1,9 @@
-"""Which rows of a long table can't be used, and when so many can't that a ranking of the rest would mislead."""
+"""Which rows of a long table can't be used, and when a ranking of the rest would mislead."""
 
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from scoring.dataset import most_left_out
 from scoring.messages import Message, translatable
@@ -15,6 +16,8 @@ from scoring.visits.table import DIAGNOSIS, JUDGED, LAB, MEDICATION
 WORDS_NAMED = 10
 UNKNOWN_SHARE = 0.05
 """Where a type has no row, unknown words on this share of the rows are taken to be its name."""
+FEWEST_TO_TELL = 100
+"""Among fewer entries, chance alone can leave each with a code or a patient of its own."""
 
 _CAUSES = {
     "type": translatable(
@@ -32,6 +35,21 @@ _UNKNOWN_TYPES = translatable(
     "Write diagnosis, medication or lab in their place, or remove their rows."
 )
 OBSTACLES = (*_MOSTLY_LOST.values(), _UNKNOWN_TYPES)
+
+
+def nothing_to_compare(rows: pd.DataFrame) -> Message | None:
+    """An obstacle where no entry has anything to be judged by, as when a column of ids plays another role."""
+    entries = rows[rows["type"].isin(JUDGED)]
+    if len(entries) < FEWEST_TO_TELL:
+        return None
+    if entries["code"].is_unique:
+        return Message("No code occurs twice, so nothing can be compared. Check which column holds the code.")
+    if rows["patient"].is_unique and (rows["sex"] == "").all() and rows["age"].isna().all():
+        return Message(
+            "No patient has two entries, so nothing can be compared. Check which columns hold the patient and the "
+            "visit."
+        )
+    return None
 
 
 class Losses:

@@ -31,14 +31,21 @@ _ENTRIES = {"diagnoses_icd": DIAGNOSIS, "prescriptions": MEDICATION, "labevents"
 _LABELS = {"diagnoses_icd": ("d_icd_diagnoses", "long_title"), "labevents": ("d_labitems", "label")}
 
 
+def mimic_name(file: str, table: Table) -> str:
+    """Which of MIMIC's tables this is, or ""."""
+    header = {name.strip().lower() for name in table.frame}
+    # The procedures have the same columns as the diagnoses.
+    if "procedure" in file.lower() or "type" in header:
+        return ""
+    return next((name for name, shapes in _SHAPES.items() if any(map(header.issuperset, shapes))), "")
+
+
 def mimic_tables(files: Mapping[str, Table]) -> dict[str, Table]:
     """The tables that are used by MIMIC's names for them, and the others by file. Empty where none is MIMIC's."""
     found: dict[str, dict[str, Table]] = {}
     for file, table in files.items():
-        frame = table.frame.rename(columns=lambda name: name.strip().lower())
-        name = next((name for name, shapes in _SHAPES.items() if any(map(set(frame).issuperset, shapes))), "")
-        # The procedures have the same columns as the diagnoses.
-        if name and "procedure" not in file.lower() and "type" not in frame:
+        if name := mimic_name(file, table):
+            frame = table.frame.rename(columns=lambda header: header.strip().lower())
             found.setdefault(name, {})[file] = replace(table, frame=frame)
     used = {file for parts in found.values() for file in parts}
     unused = {f"{_UNUSED}/{file}": table for file, table in files.items() if used and file not in used}

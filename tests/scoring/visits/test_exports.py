@@ -62,11 +62,35 @@ def test_each_mapping_is_told(read):
         ("1,dx,A 1,dx,B 2,dx,A 2,Gabe,a", "not understood: “Gabe”"),
         ("1,dx,A 1,rx,a 2,OPS,1 2,OPS,2 2,OPS,3", "Most rows can’t be used: 3 of 5.*“OPS”"),
         (",dx,A ,rx,a", "nothing to score.*name no visit"),
+        pytest.param(" ".join(f"{row // 4},dx,{row}" for row in range(100)), "No code occurs twice", id="codes"),
+        pytest.param(" ".join(f"{row},dx,{row % 4}" for row in range(100)), "No patient has two", id="visits"),
     ],
 )
 def test_a_table_that_loses_too_much_stops_with_the_cause(read, rows, cause):
     with pytest.raises(InputError, match=cause):
         read("visit,type,code\n" + rows.replace(" ", "\n"))
+
+
+def test_files_that_are_named_for_their_type_need_no_column_of_types(read):
+    data = read(
+        Diagnosen_2024="id,Fall,ICD,Bezeichnung\n1,7,K76.9,Liver disease",
+        medications="id,encounter,drug\n1,7,Lactulose",
+        labs="Fall,Analyt,Wert\n7,Na,140",
+    )
+
+    assert data.rows[["visit", "type", "code"]].to_numpy().tolist() == [
+        ["7", "diagnosis", "K76.9"],
+        ["7", "medication", "Lactulose"],
+        ["7", "lab", "Na"],
+    ]
+    assert data.rows["value"].iloc[-1] == 140
+    assert "The type of entry is taken from the name of medications.csv." in read.told
+
+
+@pytest.mark.parametrize("name", ["export", "test", "diagnoses_and_drugs", "drug_allergies"])
+def test_neither_the_names_of_codes_nor_an_unclear_file_name_give_the_type(read, name):
+    with pytest.raises(InputError, match="No column was found for: type"):
+        read(**{name: "visit,code,description\n1,K76.9,Liver disease"})
 
 
 def test_procedures_and_labs_without_a_visit_are_no_obstacle(read):

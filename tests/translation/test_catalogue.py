@@ -48,6 +48,10 @@ def test_quotation_marks_are_german():
         ("verdicts?", "Urteil"),
         ("findings?", "Fund|finden"),
         ("detectors?", "Detektor"),
+        ("deliver(y|ies)", "Lieferung"),
+        ("reporters?", "Melder"),
+        ("relations?", "Zusammenh[aä]ng"),
+        ("coding breaks?", "Kodierbr[uü]ch"),
     ],
 )
 def test_a_concept_has_one_german_term(english_term, german_term):

@@ -57,9 +57,10 @@ def test_the_chosen_language_outranks_the_browser(client, db):
 
 @pytest.mark.parametrize(("language", "shown"), [("en-gb", "2020-02-01"), ("de", "01.02.2020")])
 def test_a_date_of_a_timeline_can_be_typed_as_it_is_shown(language, shown):
+    patient = {"anchor_date": "2018-01-01", "follow_up": 1000, "timeline": {"days": [], "events": []}}
     with translation.override(language):
         assert shown_date("2020-01-31", days_later=1) == shown
-        assert checked_when(shown, {"timeline": {"days": [], "events": []}}, from_chart=False) == "2020-02-01"
+        assert checked_when(shown, patient, from_chart=False) == "2020-02-01"
 
 
 def test_an_extract_has_german_numbers_and_dates(admin, german_page):

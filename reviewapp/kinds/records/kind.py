@@ -4,6 +4,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.index import StoredIndex, read_fields
@@ -139,7 +140,7 @@ RECORDS = RecordsKind(
         (_("Coding breaks"), "records:breaks"),
         (_("Failing records"), "records:problems"),
         (_("Changed records"), "records:delivered"),
-        (_("Reports"), "records:quality-reports"),
+        (pgettext_lazy("on quality", "Reports"), "records:quality-reports"),
     ],
     delivered_route="records:delivered",
     glance_template="records/quality/_glance_tag.html",

@@ -1,6 +1,6 @@
 """What a built-in rule is, and how a family declares its rules.
 
-    SITE = Family("site", translatable("Site"))
+    SITE = Family("site", translatable("Tumour site"))
 
     @SITE.error("female-prostate", translatable("A woman has …"), about=lambda topography: topography == "C61.9")
     def _prostate(sex: str, topography: str) -> Outcome:

@@ -183,7 +183,7 @@ class Indicators:
             guides=[Guide("x", overall.value or 0, "")],
             x=percent_axis(_("Share of records")),
         )
-        return Exhibit(title=title, summary=summary, charts=[chart], table=self._table(_("Site"), sites))
+        return Exhibit(title=title, summary=summary, charts=[chart], table=self._table(_("Tumour site"), sites))
 
     def by_sex(self, key: str) -> Exhibit | None:
         sexes = {_sex_name(sex): tally for sex, tally in self.tallies[key].by["sex"].items()}

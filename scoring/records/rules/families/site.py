@@ -15,7 +15,7 @@ from scoring.oncology.tumour_types import (
 from scoring.records.rules.family import Family, Outcome
 from scoring.records.rules.wording import named_morphology, named_organs, named_place
 
-SITE = Family("site", translatable("Site"))
+SITE = Family("site", translatable("Tumour site"))
 
 
 def _lies_in(place: str, listed: str) -> bool:

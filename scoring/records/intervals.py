@@ -1,10 +1,11 @@
 """A record's dates as days from its diagnosis, since the statistics can learn nothing from a date itself."""
 
 from datetime import date
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from scipy.stats import rankdata
 
 from scoring.records.settings import Column, RecordSettings
 from scoring.records.understood import Understood, date_in
@@ -14,6 +15,7 @@ from scoring.values.coded import Coded
 
 NOT_KNOWN = "(interval not known)"
 """The interval of a date that is recorded, where it or its origin is known to less than the month."""
+STANDARD_ERRORS = 4
 
 
 class Interval(NamedTuple):
@@ -28,6 +30,16 @@ class Interval(NamedTuple):
     @property
     def days(self) -> np.ndarray:
         return self.end.each(day_number) - self.origin.each(day_number)
+
+    def without_unrelated_origin(self) -> Self:
+        """The days from a fixed origin, unless Spearman's correlation shows that the end moves with its own."""
+        days = np.array([self.origin.each(day_number), self.end.each(day_number)])
+        days = days[:, ~np.isnan(days).any(axis=0)]
+        ranks = (rankdata(days, axis=1) - 0.5) / max(days.shape[1], 1) - 0.5
+        # Each rank has the variance 1/12.
+        if 12 * ranks[0] @ ranks[1] > STANDARD_ERRORS * np.sqrt(days.shape[1]):
+            return self
+        return self._replace(origin=Coded(np.zeros(len(self.end.codes), np.int8), [date.min.isoformat()]))
 
     def as_text(self) -> pd.Categorical:
         """The days, or "" where the later date is missing, or `NOT_KNOWN`."""

@@ -50,7 +50,7 @@ class ConflictDetector(OnePassDetector):
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
         check_not_empty(data)
         inputs = Inputs.of(data, self.settings)
-        groups = self._column_groups(inputs)
+        groups = self._column_groups(inputs.for_screening())
         self.groups_ = [
             Group.fit(
                 inputs.variables[names],

@@ -1,6 +1,6 @@
 """What the conflict detector sees of a table, and how a reason names a record's own value."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -63,6 +63,12 @@ class Inputs:
     def excused(self) -> dict[str, np.ndarray]:
         """For some variables, whether each record's value is known to be right, however rare it is."""
         return excused_cells(self.records, self.settings) if self.settings else {}
+
+    def for_screening(self) -> Self:
+        """The intervals to unrelated dates would all go together, and with the year, since they share their origin."""
+        unexplained = {name: span for name, span in self.intervals.items() if name not in self.core}
+        days = {name: span.without_unrelated_origin().as_text() for name, span in unexplained.items()}
+        return replace(self, variables=self.variables.assign(**days))
 
     def layout(self, names: list[str]) -> Layout:
         return Layout.of(self.variables[names], self.context, self.readings)

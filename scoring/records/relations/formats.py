@@ -23,6 +23,7 @@ _SCATTERED = 4
 """Slips scatter. A shape whose values are this many times rarer than the commonest shape's needs a larger share."""
 
 _DIGIT = re.compile(r"\d")
+_ONLY_NINES = re.compile(r"(\D*)(9+)(\D*)")
 _BOUNDED_OR_RANGE = re.compile(r"(?:[<>≤≥]=? ?)?\d+(?:[.,]\d+)?(?:\+| ?[-–] ?\d+)?(?: \w+)?")
 _UNKNOWN = re.compile(r"[9xX./ -]+|[0./ -]+|\W+")
 
@@ -95,7 +96,7 @@ def learn_format(variables: Variables, name: str) -> Format | None:
     if len(values) < FEWEST_VALUES:
         return None
     if variable.reading.scale == "code":
-        for any_length in (False, True):
+        for any_length in (True,) if _are_numbered_on(values) else (False, True):
             shapes = [shape(value, any_length=any_length) for value in values]
             usual_shapes = _usual_shapes(shapes, counts, recurs)
             if any_length or len({shape(each, any_length=True) for each in usual_shapes}) == len(usual_shapes):
@@ -130,6 +131,12 @@ def learn_format(variables: Variables, name: str) -> Format | None:
         # A format is as firm as the records and the different values together make it.
         firmness=float(log_odds(holding, exceptions) + max(log_odds(fits.sum() + len(odd), len(odd)), 0)) / 2,
     )
+
+
+def _are_numbered_on(values: list[str]) -> bool:
+    """Whether a numbering runs on into more digits, as from K9 to K10, so that their number is no part of a format."""
+    last = (match.groups() for match in map(_ONLY_NINES.fullmatch, values) if match)
+    return not {f"{start}1{'0' * len(nines)}{end}" for start, nines, end in last}.isdisjoint(values)
 
 
 def _is_strange(value: str, usual_values: Collection[str]) -> bool:

@@ -164,13 +164,15 @@ class Spelling(Relation, frozen=True, kw_only=True, dict=True):
 
     def _is_no_code(self, usual: str, value: str, place: int) -> bool:
         """Whether a value that is one slip from a code is unlike the codes that its column might have besides."""
-        if _NUMERAL.fullmatch(_slipped_word(value, usual)[0]):
+        word = _slipped_word(value, usual)[0]
+        is_further_letter = word.isupper() and all(len(code) == 1 for code in (word, *self.codes))
+        if is_further_letter or _NUMERAL.fullmatch(word):
             return False
         strange = set(value) - {*self.alphabets[place], *usual}
         if len(usual) < LONG_WORD:
             return len(usual) > 2 and self.alphabets[place].isupper() and any(map(str.islower, strange))
         is_swap = sorted(usual) == sorted(value)
-        return bool(strange) or (is_swap and not _ROMAN.fullmatch(_slipped_word(value, usual)[0]))
+        return bool(strange) or (is_swap and not _ROMAN.fullmatch(word))
 
 
 def learn_spelling(variables: Variables, name: str) -> Spelling | None:

@@ -1,7 +1,7 @@
 """A number is the difference of two others, or the time between two dates. Every sum can be put that way."""
 
 from collections.abc import Iterable, Iterator
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
 
@@ -152,23 +152,36 @@ def difference_candidates(sample: Variables, related: Iterable[tuple[str, str]])
     """Look for the third term in a few records of each pair that rises or falls together, as two terms always do."""
     names = [name for name, variable in sample.items() if is_summable(variable)]
     scales = np.array([*(sample[name].reading.scale for name in names), "number"])
+    bounds, positions = _side_by_side([sample[name] for name in names])
+    names.append(NONE)
     for pair in related:
         rows = np.flatnonzero(~np.isnan(sample[pair[0]].low + sample[pair[1]].low))[: 8 * _SCREENED_ROWS]
-        thirds = np.stack(
-            [*(sample[name].bounds[:, sample[name].codes[rows]] for name in names), np.zeros((2, len(rows)))], 1
-        )
-        filled_first = np.argsort(np.isnan(thirds[0]), axis=1, kind="stable")[:, :_SCREENED_ROWS]
-        terms = [thirds[:, names.index(name)][:, filled_first] for name in pair]
-        terms.append(np.take_along_axis(thirds, filled_first[None], axis=2))
-        are_dates = [*(np.full(len(scales), sample[name].reading.scale == "date") for name in pair), scales == "date"]
-        for result, start, end in permutations(range(3)):
-            thirds_allowed = np.flatnonzero(~are_dates[result] & (are_dates[start] == are_dates[end]))
-            placed = [terms[place][:, thirds_allowed] for place in (result, start, end)]
-            for unit in DAYS if len(thirds_allowed) else ():
-                for third in thirds_allowed[_promising(placed, unit, are_dates[end][thirds_allowed])]:
-                    triple = (*pair, [*names, NONE][third])
-                    if triple[2] not in pair and triple[result] and (triple[2] or unit):
-                        yield triple[result], triple[start], triple[end], unit
+        cells = positions[rows].T
+        filled_first = np.argsort(np.isnan(bounds[0])[cells], axis=1, kind="stable")[:, :_SCREENED_ROWS]
+        columns = np.array([*(np.full(len(names), names.index(name)) for name in pair), np.arange(len(names))])
+        terms = bounds.take(cells[columns[:, :, None], filled_first], axis=1)
+        are_dates, are_codes = scales[columns] == "date", scales[columns] == "code"
+        for (result, start, end), unit in product(permutations(range(3)), DAYS):
+            is_possible = ~are_dates[result] & (are_dates[start] == are_dates[end])
+            # A column of a few values holds no days.
+            thirds = np.flatnonzero(is_possible & ~((are_codes[start] | are_codes[end]) & bool(unit)))
+            if not len(thirds):
+                continue
+            placed = [terms[:, place].take(thirds, axis=1) for place in (result, start, end)]
+            for third in thirds[_promising(placed, unit, are_dates[end][thirds])]:
+                triple = (*pair, names[third])
+                if triple[2] not in pair and triple[result] and (triple[2] or unit):
+                    yield triple[result], triple[start], triple[end], unit
+
+
+def _side_by_side(variables: list[Variable]) -> tuple[np.ndarray, np.ndarray]:
+    """The bounds of all columns' values in a row, and each cell's position there. A last column of zeros is `NONE`."""
+    sizes = [each.bounds.shape[1] for each in variables]
+    starts = np.cumsum([0, *sizes])
+    positions = np.full((len(variables[0].codes), len(starts)), starts, np.int32)
+    for place, variable in enumerate(variables):
+        positions[:, place] += variable.codes % sizes[place]
+    return np.hstack([*(each.bounds for each in variables), np.zeros((2, 1))]), positions
 
 
 def _promising(terms: list[np.ndarray], unit: str, of_dates: np.ndarray) -> np.ndarray:

@@ -85,6 +85,17 @@ def test_unrelated_columns_are_left_out_and_each_group_of_related_ones_is_checke
     assert not any(name.startswith("noise") for each in explanations for name in each.fields)
 
 
+def test_unrelated_dates_are_left_out_although_their_intervals_share_an_origin():
+    random, table = np.random.default_rng(0), clinic(800)
+    days = np.datetime64("2015-01-01") + random.integers(3_000, size=(22, 800))
+    days[1] = days[0] + random.integers(10, 30, 800) + 300 * (table["site"] == "prostate").to_numpy()
+    dated = dict(zip(["diagnosed", "operated", *(f"noise{n}" for n in range(20))], days.astype(str), strict=True))
+    table, columns = table.assign(**dated), {name: {"use": "unscored", "why": "date"} for name in dated}
+    columns["diagnosed"]["meaning"] = "diagnosis_date"
+    (group,) = ConflictDetector(settings=settings_of(table, **columns)).fit(table).groups_
+    assert set(dated).intersection(group.model.layout.names) == {"operated"}
+
+
 def test_a_rare_value_implies_what_it_always_comes_with_unless_that_is_common_or_a_copy():
     table = clinic(3000).assign(trial="")
     rows = spoil(table, "prostate", 12, trial="yes", side="L")

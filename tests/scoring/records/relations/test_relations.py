@@ -104,6 +104,8 @@ SIDES = ["L-Upper", "R-Upper", "Left", "Wall of bladder", "Lobe IV of liver"]
         ([*STAGES, "Stage I", "Stage II"], "Stage 0", False),
         (["T1", "T2", "T2a", "TX"], "Y2", True),
         (["C32.0", "C50.9", "D05.1"], "D32.0", False),
+        (["Group A", "Group B", "Group C"], "Group N", False),
+        (["Group A", "Group B", "Group C"], "Gruop A", True),
         (SIDES, "Lpft", True),
         (["KIRC", "KIRP", "SKCM"], "SKxCM", True),
         (["KIRC", "KIRP", "SKCM"], "SKCP", False),
@@ -242,6 +244,12 @@ def test_a_gap_ends_a_range_unless_the_tail_is_long():
 def test_scattered_slips_of_one_shape_are_no_format():
     values = [str(10_000 + number % 45) for number in range(985)] + [f"1xx{number}" for number in range(10, 25)]
     assert np.flatnonzero(with_a_column(values).scores).tolist() == list(range(985, 1_000))
+
+
+@pytest.mark.parametrize("start", ["", "K"])
+def test_a_numbering_may_run_on_into_more_digits(start):
+    values = [f"{start}{number}" for number in [*range(10)] * 100 + [10, 10, 11, 14, "1x2"]]
+    assert np.flatnonzero(with_a_column(values).scores).tolist() == [1_004]
 
 
 @pytest.mark.parametrize(("common", "is_slip"), [(70, False), (700, True)])

@@ -15,6 +15,9 @@ from django.urls import get_resolver
 
 from reviewapp.web.database import WEB_LOCK_SECONDS, limit_waiting
 
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""At Python's own 700, a job that builds many reasons spends a seventh of its time in the garbage collector."""
+
 
 @contextmanager
 def loading() -> Iterator[None]:
@@ -24,6 +27,7 @@ def loading() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()
 
 

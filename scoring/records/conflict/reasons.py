@@ -14,7 +14,7 @@ from scoring.records.conflict.clashes import Clash, ClashFinder
 from scoring.records.conflict.counting import TraitCounter, Traits
 from scoring.records.conflict.group import Group, Judged
 from scoring.records.conflict.inputs import Inputs
-from scoring.records.conflict.model import SLIGHT
+from scoring.records.conflict.model import PLAINLY_SOUND, SLIGHT
 from scoring.values.distinct import distinct_rows
 
 WORTH_A_LOOK = 4.0
@@ -106,7 +106,8 @@ class Reasons:
         is_excused = judged.evidence.is_excused[chosen]
         is_clear = (judged.evidence.scores[chosen] >= CLEAR_SCORE) & ~is_excused & (first - second >= CLEAR_BLAME)
         clashes: list[Clash | None] = [None] * len(records)
-        rows = np.flatnonzero(judged.evidence.conflicts[chosen].max(axis=1) >= SLIGHT)
+        least_counted = PLAINLY_SOUND if self.group.is_screened else SLIGHT
+        rows = np.flatnonzero(judged.evidence.conflicts[chosen].max(axis=1) >= least_counted)
         instead = self.group.model.ensemble.likeliest(records[rows], fields[rows])
         for (level, fitting), alike in pd.Series(rows).groupby([suspects[rows], instead]):
             pushes = self.group.model.ensemble.pushes(records[alike], fitting)

@@ -12,6 +12,8 @@ from reviewapp.kinds.care_events.when import checked_when
 from reviewapp.review.studies.services import close_study
 from reviewapp.web.text import render_message
 from scoring.messages import Message
+from tests.findings.registry import records, review_all_but_h3
+from tests.findings.workbooks import filled_in, rows_in, unpacked
 from tests.pipeline import judge, make_extract, make_ranking, make_study, make_worklist, simulated
 from tests.working import run_jobs
 
@@ -88,6 +90,22 @@ def test_the_review_page_is_german(analyst, expert, german_page):
     page = german_page(expert, "review:desk", make_worklist(analyst, make_extract(analyst)))
     for text in ("Ist dieser Datensatz plausibel?", "Unplausibel", "Überspringen", "Stadium", "Der Datensatz"):
         assert text in page
+
+
+def test_a_german_workbook_is_taken_in_by_an_english_reader(admin, analyst, expert, api_of):
+    extract, api = make_extract(admin, records()), api_of(analyst)
+    review_all_but_h3(analyst, expert, extract)
+
+    def url(route):
+        return reverse(f"findings:api-{route}", args=[extract.public_id])
+
+    workbook = unpacked(api.post(url("workbooks"), headers=GERMAN).getvalue())["queries-H1.xlsx"]
+    back = filled_in(workbook, {"007": ("Korrigiert", "M"), "A5": ("Nicht klärbar", "", "Keine Akte")})
+    assert {row["Datensatz-ID"]: row["Rückmeldung"] for row in rows_in(back)}["A5"] == "Keine Akte"
+
+    api.post(url("status-file"), {"file": SimpleUploadedFile("zurück.xlsx", back)}, format="multipart")
+    statuses = {query["source_id"]: query["status"] for query in api.get(url("queries")).json()["results"]}
+    assert (statuses["007"], statuses["A5"]) == ("corrected", "unresolvable")
 
 
 def test_results_their_charts_and_the_stored_report_are_german(analyst, expert, german_page):

@@ -141,6 +141,8 @@ class Kind:
     """A sentence that says what a finding is, where that depends on more than the answer."""
     coded_field: str = ""
     """The attribute that an answer is compared with. When it changes, the answer stays and its outcome follows."""
+    growing_fields: Collection[str] = ()
+    """The suspect fields that no delivery changes, but that one can add to. `has_grown` tells."""
     likeness_rules: Collection[str] = ()
     """The rules whose `pairs` rest on shown values alone, and on how rare those are."""
     partner_labels: Mapping[str, str] = field(default_factory=dict)
@@ -208,6 +210,10 @@ class Kind:
     def written(self, index: "StoredIndex", rows: np.ndarray, fields: Collection[str] | None) -> pd.DataFrame:
         """The text that is compared between extracts: of those of the fields that the extract has, or of all."""
         return index.attribute_fields(rows, fields)
+
+    def has_grown(self, answer: str, then: list[Shown], now: list[Shown], fields: Collection[str]) -> bool:
+        """Whether these `growing_fields` have gained something since the answer that puts it in doubt."""
+        return False
 
     def meaning_of(self, settings: "SourceSettings", name: str, written: str) -> str:
         """What all ways of writing this value of the field have in common."""

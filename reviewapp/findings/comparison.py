@@ -62,8 +62,10 @@ def compare_with_previous(after: Index) -> Comparison:
             entries.append(Entry(Fate.GONE, finding, [], None))
             continue
         row, verdict = later[finding.verdict.standing_id]
+        followed = [later[each.standing_id] for each in finding.query.findings if each.standing_id in later]
         is_still_paired = finding.partners and row in current and current[row].partners
-        fate = Fate.REMAINS if is_still_paired else fate_of(row, verdict, after)
+        has_fault_left = is_still_paired or any(fate_of(*each, after) == Fate.REMAINS for each in followed)
+        fate = Fate.REMAINS if has_fault_left else fate_of(row, verdict, after)
         listed = current.pop(row, finding) if fate == Fate.REMAINS else finding
         changes = sorted(changes_between(old[finding.row], new[row]), key=lambda each: each.field not in finding.fields)
         fails_rule = fate == Fate.FIXED and after.verdicts.fails_rule(row, verdict)

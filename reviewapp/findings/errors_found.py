@@ -41,7 +41,7 @@ def count_errors(index: Index) -> ErrorCounts:
         for each in found.values()
         if each.standing_id not in once_confirmed
     }
-    standing = [query for query in queries_by_row(index).values() if _is_finding(query.verdicts[0])]
+    standing = [query for query in queries_by_row(index).values() if query.findings]
     confirmed = sum(query.status == Status.CONFIRMED_AT_SOURCE for query in standing)
     return ErrorCounts(fixed=len(fixed), remaining=len(standing) - confirmed, gone=len(gone), confirmed=confirmed)
 

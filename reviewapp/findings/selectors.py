@@ -35,6 +35,8 @@ class Finding:
     """For each rule that it was found to fail with other records, what those are to it, and their names."""
     answered_on: Item
     """`item`, or the first item of its pair."""
+    further: list[Item]
+    """The items of the record's other findings that stand beside this one."""
 
     @property
     def position(self) -> int:
@@ -46,9 +48,7 @@ class Finding:
 
     @property
     def fields(self) -> list[str]:
-        """Those that the expert marked, or else the shown ones among a worklist's hints."""
-        names = {entry["name"] for entry in self.item.shown}
-        return self.verdict.marked or [name for name in self.item.suspect_fields if name in names]
+        return list(dict.fromkeys(name for item in (self.item, *self.further) for name in _faulty_fields(item)))
 
     @property
     def values(self) -> dict[str, str]:
@@ -64,7 +64,8 @@ class Finding:
 
     @property
     def note(self) -> str:
-        return "\n".join(dict.fromkeys(verdict.note for verdict in deciding_verdicts(self.item) if verdict.note))
+        notes = (verdict.note for item in (self.item, *self.further) for verdict in deciding_verdicts(item))
+        return "\n".join(dict.fromkeys(filter(None, notes)))
 
     @property
     def details(self) -> dict[str, str]:
@@ -73,6 +74,12 @@ class Finding:
     @property
     def simulated(self) -> bool:
         return any(verdict.origin == Verdict.Origin.SIMULATED for verdict in deciding_verdicts(self.answered_on))
+
+
+def _faulty_fields(item: Item) -> list[str]:
+    """Those that the expert marked, or else the shown ones among a worklist's hints."""
+    names = {entry["name"] for entry in item.shown}
+    return item.marked or [name for name in item.suspect_fields if name in names]
 
 
 class Group(NamedTuple):
@@ -92,15 +99,16 @@ class Group(NamedTuple):
 
 def findings_of(index: Index) -> list[Finding]:
     """In the order of the file."""
-    found = {row: each for row, each in index.verdicts.current.items() if each.outcome == Outcome.FINDING}
-    item_ids = [pk for each in found.values() for pk in (each.item_id, each.lead_id)]
-    items, partners = items_by_id(item_ids, "public_id", "shown", "suspect_fields"), partners_of(index)
-    queries, withheld = queries_by_row(index), withheld_by(index.extract.source)
+    found = {row: query for row, query in queries_by_row(index).items() if query.findings}
+    item_ids = [pk for query in found.values() for each in query.findings for pk in (each.item_id, each.lead_id)]
+    items = items_by_id(item_ids, "public_id", "shown", "suspect_fields", "marked")
+    partners, withheld = partners_of(index), withheld_by(index.extract.source)
     written = index.written(list(found))
     kind, findings = index.extract.kind, []
-    for (row, verdict), source_id, cells in zip(
+    for (row, query), source_id, cells in zip(
         found.items(), index.source_ids(list(found)), written.to_numpy(object), strict=True
     ):
+        verdict, *others = query.findings
         item = items.get(verdict.item_id)
         if item and item.answer == verdict.answer:  # An expert may just have changed the answer.
             then, now = verdict.trace.values, dict(zip(written.columns, cells, strict=True))
@@ -108,7 +116,8 @@ def findings_of(index: Index) -> list[Finding]:
             shown |= {name: now[name] for name in shown.keys() & now.keys() if now[name] != then.get(name)}
             visible = {name: value for name, value in shown.items() if name not in withheld}
             of_pair = partners[row], items.get(verdict.lead_id, item)
-            findings.append(Finding(row, source_id, queries[row], verdict, item, visible, kind, *of_pair))
+            further = [items[each.item_id] for each in others if each.item_id in items and not each.pair_rule]
+            findings.append(Finding(row, source_id, query, verdict, item, visible, kind, *of_pair, further))
     return findings
 
 

@@ -35,7 +35,7 @@ def _digests() -> dict[Extract, str]:
     """For each extract, a hash of what its findings follow from: its index, and its source's work up to it."""
     work = defaultdict[int, list[Any]](list)
     for tally in (
-        Verdict.objects.values_list("review__extract", "review", "review__state").annotate(Count("pk")),
+        Verdict.objects.values_list("review__extract", "review", "review__state", "current").annotate(Count("pk")),
         Item.objects.values_list("review__extract", "review").annotate(Count("settled_at"), Max("settled_at")),
         Standing.objects.exclude(withdrawn_at=None).values_list("extract").annotate(Max("withdrawn_at")),
     ):
@@ -44,7 +44,7 @@ def _digests() -> dict[Extract, str]:
     so_far, digests = defaultdict[int, list[Any]](list), {}
     for extract in listed_extracts().order_by("pk"):
         so_far[extract.source_id] += work[extract.pk]
-        state = (extract.settings_id, extract.indexes, so_far[extract.source_id])
+        state = (extract.settings_id, extract.indexes, extract.source.reporter_column, so_far[extract.source_id])
         digests[extract] = sha256(repr(state).encode()).hexdigest()
     return digests
 

@@ -19,7 +19,7 @@ from reviewapp.reporting import copying
 from reviewapp.reporting.copying import copy_findings
 from reviewapp.reporting.installing import attach_views, detach_views
 from reviewapp.reporting.queries import view_queries
-from reviewapp.review.desk.verdicts import give_verdict
+from reviewapp.review.desk.verdicts import give_verdict, withdraw_verdict
 from reviewapp.review.models import Offer
 from reviewapp.review.studies.services import close_study
 from scoring.oncology.sites import USUAL_SITES
@@ -144,6 +144,18 @@ def test_the_findings_follow_the_correction_list(api_of, admin, analyst, expert,
     delete_extract(actor=admin, extract=judged)
     found(later)
     assert select("SELECT DISTINCT CAST(extract_id AS text) FROM reporting_findings") == [[str(later.public_id)]]
+
+
+def test_a_finding_that_a_colleagues_withdrawal_leaves_is_copied(make_user, analyst, expert, extract):
+    [item] = judge(expert, make_worklist(analyst, extract), "implausible", count=1)
+    colleague = make_user("colleague", "expert", sites=ALL_SITES)
+    late = Offer.objects.create(item=item, expert=colleague)
+    give_verdict(expert=colleague, offer=late, answer="plausible")
+    copy_findings()
+    assert select("SELECT source_id FROM reporting_findings") == []
+    withdraw_verdict(expert=colleague, offer=late)
+    copy_findings()
+    assert select("SELECT source_id FROM reporting_findings") == [item.source_ids]
 
 
 def test_findings_that_have_not_changed_are_not_read_again(judged, monkeypatch):

@@ -272,3 +272,31 @@ def test_an_older_tab_does_not_bring_back_an_answer_that_an_analyst_withdrew(api
     reopen(actor=analyst, index=Index(extract), position=int(item["hints"]["source_ids"][0][1:]) + 1)
     assert api.put(f"{url}verdict/", WRONG | {"note": "Surely"}).status_code == 409
     assert found(extract) == set()
+
+
+def test_a_studys_finding_without_marks_is_asked_again_once_a_value_has_changed(
+    api, admin, analyst, expert, extract, worklist
+):
+    study = make_study(analyst, extract, [], random_size=100)
+    judge(expert, study, lambda item: "implausible" if item.source_ids[0] in FAULTY else "plausible")
+    close_study(actor=analyst, study=study)
+    later, running = deliver(admin, extract, staged().assign(stage=["I", *staged()["stage"][1:]], ward="W1"))
+    assert (found(later), queued(running)) == (FAULTY, {"R0"})
+    item, url = first_item(api, running)
+    assert item["hints"]["changed_since"] == ["stage"]
+    api.put(f"{url}verdict/", {"answer": "plausible"})
+    assert found(later) == {"R1", "R2"}
+
+
+def test_a_record_with_two_findings_lists_both_and_remains_until_both_are_fixed(
+    admin, analyst, expert, extract, worklist
+):
+    judge(expert, worklist, count=3, **WRONG)
+    hand_over(actor=analyst, extract=extract, record_ids=["R0"], expert=expert)
+    run_jobs()
+    judge(expert, worklist, "implausible", count=1, fields=["age"], note="Too young")
+    both = findings_of(Index(extract))[0]
+    assert (both.values, both.note) == ({"age": "60", "stage": "IIIA"}, "Too young\nStage I")
+    later, _ = deliver(admin, extract, staged().assign(age=[80, *staged()["age"][1:]]))
+    entries = compare_with_previous(Index(later)).entries
+    assert [(entry.fate, entry.finding.fields) for entry in entries] == [("remains", ["stage"])] * 3

@@ -68,3 +68,22 @@ def test_an_answer_stays_in_the_recurrences_when_a_code_is_mapped_anew(admin, an
     listing = care_events.url("care_events:recurrences", extract) + "?file=patients.csv"
     listed = care_events.csv(pages_of(analyst).get(listing)).set_index("id")
     assert set(listed.index[listed.iloc[:, 1] == "expert"]) == {item.source_ids[0] for item in judged}
+
+
+def test_a_patient_without_recurrence_is_asked_again_for_a_new_sign_and_for_nothing_else(
+    admin, analyst, expert, tmp_path
+):
+    patients, events = (table.astype(str) for table in (care_events.PATIENTS, care_events.EVENTS))
+    paths = write_sample("care-events", tmp_path, [patients, events])
+    first = import_file(actor=admin, path=paths, name="Cohort", kind="care-events")
+    worklist = make_worklist(analyst, first, "published")
+    given = ["no_recurrence", "no_recurrence", "recurrence"]
+    signed, followed, recurred = (judge(expert, worklist, answer, count=1)[0].source_ids[0] for answer in given)
+
+    signs = events[events["patient_id"].isin([signed, recurred]) & (events["event"] != "Mammography")]
+    routine = events[events["patient_id"] == followed].tail(1).assign(event="Mammography")
+    paths = write_sample("care-events", tmp_path, [patients, pd.concat([events, signs, routine])])
+    import_file(actor=admin, path=paths, name="Cohort", source=first.source, delivery="whole")
+    run_jobs()
+    queued = {item.source_ids[0] for item in Review.objects.get(state="open").items.all()}
+    assert queued & {signed, followed, recurred} == {signed}

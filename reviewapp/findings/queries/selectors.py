@@ -49,6 +49,11 @@ class Query:
         return self.follow_up.key
 
     @property
+    def findings(self) -> list[RecordVerdict]:
+        """The one that counts comes first."""
+        return [verdict for verdict in self.verdicts if verdict.outcome == Outcome.FINDING]
+
+    @property
     def status(self) -> Status:
         """The stored status is of what has gone to the reporter, and says nothing of what is asked since."""
         return Status.OPEN if self.stage == Stage.NOT_SENT else Status(self.follow_up.status)
@@ -159,17 +164,11 @@ def _covers(later: RecordVerdict, unsure: RecordVerdict) -> bool:
 
 
 def _is_promise_broken(index: Index, row: int, verdict: RecordVerdict, follow_up: FollowUp) -> bool:
-    """Whether a delivery still lacks a promised correction after the time that a reply may take.
-
-    A finding that names no field outlasts any change, so there any other value than follow-up keeps the promise.
-    """
+    """Whether a delivery still lacks a promised correction after the time that a reply may take."""
     is_promised = verdict.outcome == Outcome.FINDING and follow_up.status == Status.CORRECTED
     if not (is_promised and follow_up.answered_at and index.extract.created_at > due_at(follow_up.answered_at)):
         return False
-    if verdict.concerns or verdict.pair_rule:
-        return not index.verdicts.may_be_mended(row, verdict)
-    lasting = verdict.trace.values.keys() - index.verdicts.follow_up_fields
-    return not index.verdicts.changed(row, verdict, lasting)
+    return not index.verdicts.may_be_mended(row, verdict)
 
 
 def _general_queries(extract: Extract, reporters: set[str]) -> list[Query]:

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
@@ -17,7 +18,8 @@ from reviewapp.kinds.care_events.templatetags.care_events import runs_of
 from reviewapp.kinds.care_events.when import TIMELINE, checked_when
 from reviewapp.rankings.computing import stored_form
 from scoring.care_events.cart import Cart
-from scoring.care_events.detector import CHART_REVIEW, NO_RECURRENCE, RECURRENCE, TreeDetector
+from scoring.care_events.detector import CHART_REVIEW, NO_RECURRENCE, RECURRENCE, SIGNS, TreeDetector
+from scoring.care_events.indicators import INDICATORS
 from scoring.care_events.items import timelines
 from scoring.care_events.kind import CareEventDataset
 from scoring.care_events.published import PublishedTree
@@ -59,6 +61,12 @@ class CareEventsKind(Kind):
     def written(self, index: StoredIndex, rows: np.ndarray, fields: Collection[str] | None) -> pd.DataFrame:
         """An answer is about the patient, so no change of a value ends it."""
         return pd.DataFrame(index=rows)
+
+    def has_grown(self, answer: str, then: list[Shown], now: list[Shown], fields: Collection[str]) -> bool:
+        """A cancer can recur after it was found not to have. Codes are counted, so a new mapping adds no event."""
+        before, after = (next(each["value"] for each in shown if each["name"] == TIMELINE) for shown in (then, now))
+        suspect = Counter(code for code, event in zip(after["codes"], after["events"], strict=True) if event in fields)
+        return answer == NO_RECURRENCE and bool(suspect - Counter(before["codes"]))
 
     def correction(self, answer: str, concealed: Any) -> dict[str, str]:
         return {"recurrence": "yes"}
@@ -115,6 +123,7 @@ CARE_EVENTS = CareEventsKind(
         Answer("unsure", _("Unsure"), "3", "unsure"),
     ],
     coded_field="known_recurrence",
+    growing_fields={INDICATORS[name].event for name in SIGNS},
     importer_type=CareEventsImporter,
     detail_fields=DETAIL_FIELDS,
     finding_is=_(

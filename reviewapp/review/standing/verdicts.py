@@ -149,7 +149,7 @@ class StandingVerdicts:
         again. It takes a suspect field that has changed since, or that fails a rule and was not suspected then.
         """
         decided = [verdict for verdict in self._own(row) if verdict.outcome != Outcome.UNSURE]
-        if findings := self._findings_with_fields(row):
+        if findings := self._findings(row):
             return not self.may_be_mended(row, findings[-1])
         unanswered = set(self.kind.concerned_fields(suspect_fields)).difference(*(each.concerns for each in decided))
         for verdict in decided:
@@ -163,16 +163,19 @@ class StandingVerdicts:
         own = [verdict for verdict in self.history.get(row, ()) if not verdict.pair_rule]
         if all(verdict.withdrawn for verdict in own):
             return any(not self.changed(row, verdict) for verdict in own)
-        return any(self.may_be_mended(row, verdict) for verdict in self._findings_with_fields(row)[-1:])
+        return any(self.may_be_mended(row, verdict) for verdict in self._findings(row)[-1:])
 
     def may_be_mended(self, row: int, finding: RecordVerdict) -> bool:
         """Whether a field that the faulty ones clashed with has changed, and they now fail no rule."""
         return bool(self.changed_beside(row, finding)) and not self.fails_rule(row, finding)
 
     def changed_beside(self, row: int, verdict: RecordVerdict) -> list[str]:
-        """The suspect fields that the expert did not mark, and that have changed other than by follow-up."""
-        others = [name for name in verdict.suspects if name not in verdict.concerns]
-        changed = self.changed(row, verdict, others)
+        """The suspect fields that the expert did not mark, and that have changed other than by follow-up.
+
+        Where a verdict names no field at all, as a study's may, every field that it saw is suspect.
+        """
+        suspects = verdict.suspects if verdict.concerns or verdict.pair_rule else verdict.trace.values
+        changed = self.changed(row, verdict, [name for name in suspects if name not in verdict.concerns])
         if changed and self.follow_up_fields.isdisjoint(verdict.concerns):
             return [name for name in changed if name not in self.follow_up_fields]
         return changed
@@ -181,8 +184,8 @@ class StandingVerdicts:
         """Whether a field that the verdict concerns fails a rule now."""
         return not self._fields_against_rules[row].isdisjoint(verdict.concerns)
 
-    def _findings_with_fields(self, row: int) -> list[RecordVerdict]:
-        return [verdict for verdict in self._own(row) if verdict.outcome == Outcome.FINDING and verdict.concerns]
+    def _findings(self, row: int) -> list[RecordVerdict]:
+        return [verdict for verdict in self._own(row) if verdict.outcome == Outcome.FINDING]
 
     @cached_property
     def follow_up_fields(self) -> set[str]:

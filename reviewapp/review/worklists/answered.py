@@ -1,6 +1,6 @@
 """Which items of a worklist's pool the source's standing verdicts have answered."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from reviewapp.extracts.data import fingerprint_text
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.storage import read_rows
+from reviewapp.rankings.shown import stored_shown
 from reviewapp.review.models import Item, Outcome, Worklist
 from reviewapp.review.standing.verdicts import StandingVerdicts
 
@@ -24,9 +25,33 @@ class Answered:
         suspects = read_rows(worklist.pool_path, known.index, ["fields"])["fields"]
         self.rows: dict[int, int] = {}
         """By position in the ranking, the row of each item whose twins are all answered."""
+        growing = {}
         for position, row, fields in zip(known["position"].tolist(), known["row"].tolist(), suspects, strict=True):
             if all(verdicts.settles(record, list(fields)) for record in rows[twins[fingerprints[row]]].tolist()):
                 self.rows[position] = row
+                growing[position] = set(fields).intersection(verdicts.kind.growing_fields)
+        for position in self._outgrown(worklist, {position: fields for position, fields in growing.items() if fields}):
+            del self.rows[position]
+
+    def _outgrown(self, worklist: Worklist, suspects: Mapping[int, set[str]]) -> list[int]:
+        """The positions of the cleared items to whose suspect fields a delivery has added since."""
+        said = {position: self.verdicts.decided[self.rows[position]] for position in suspects}
+        cleared = {
+            position: verdict
+            for position, verdict in said.items()
+            if verdict.outcome == Outcome.CLEAR
+            and verdict.fingerprint != fingerprint_text(self.verdicts.index.fingerprints[self.rows[position]])
+        }
+        if not cleared:
+            return []
+        judged = Item.objects.only("shown").in_bulk({verdict.item_id for verdict in cleared.values()})
+        shown = stored_shown(worklist.shown_path, list(cleared))
+        return [
+            position
+            for (position, verdict), now in zip(cleared.items(), shown, strict=True)
+            if (then := judged.get(verdict.item_id))
+            and self.verdicts.kind.has_grown(verdict.answer, then.shown, now, suspects[position])
+        ]
 
     def recalled_rows(self) -> dict[str, int]:
         """By fingerprint, one row of each item that awaits a verdict, whether or not the pool has it."""

@@ -42,6 +42,10 @@ def long_rows(table: Table, columns: Columns) -> tuple[pd.DataFrame, list[Messag
         rows["reporter"] = cells.texts(given["reporter"])
     losses = Losses(table, columns)
     notes = [*cells.noted(cells.UNREAD_TIMES, table.lines[no_time]), *losses.notes()]
+    if "sex" in columns and (rows["sex"] == "").all():
+        notes.append(
+            Message("No value of “%(name)s” is read as a sex. Write it as female and male.", name=columns["sex"])
+        )
     return with_one_label(_extreme_labs(with_one_person(_with_patients(rows[losses.kept])))), notes
 
 

@@ -11,7 +11,7 @@ from scoring.values.roles import Columns
 from scoring.visits.columns import ROLES, type_of_file
 from scoring.visits.table import JUDGED
 
-_FILE_TYPE = "type (from the file’s name)"
+_FILE_TYPE = "file_type"
 
 
 def with_types_of_files(files: Mapping[str, Table]) -> dict[str, Table]:

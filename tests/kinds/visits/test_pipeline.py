@@ -99,6 +99,15 @@ def test_the_tables_of_mimic_are_uploaded_together(admin):
     assert (extract.profile["patients"], extract.profile["timed"]) == (100, 129)
 
 
+def test_a_file_for_each_type_is_uploaded_and_accounted_for(admin, tmp_path):
+    (diagnoses := tmp_path / "diagnoses.csv").write_text("visit,icd\nv1,I10\n,E11.9\nv2,I10\n")
+    (medications := tmp_path / "medications.csv").write_text("encounter,atc\nv1,C09AA05\n")
+    extract = import_file(actor=admin, path=[diagnoses, medications], name="Export", kind="visits")
+
+    assert [(file["read"], file["kept"]) for file in extract.report["files"]] == [(3, 2), (1, 1)]
+    assert extract.profile["types"]["medication"]["rows"] == 1
+
+
 def test_the_demo_has_an_answer_for_each_diagnosis_and_medication():
     demo = KINDS["visits"].demo()
     (table,) = demo.files.values()

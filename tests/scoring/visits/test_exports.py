@@ -55,6 +55,12 @@ def test_each_mapping_is_told(read):
     ]
 
 
+def test_a_sex_that_is_not_understood_is_told(read):
+    read("visit,type,code,gender\n1,dx,I10,0\n2,dx,I10,1")
+
+    assert "No value of “gender” is read as a sex. Write it as female and male." in read.told
+
+
 @pytest.mark.parametrize(
     ("rows", "cause"),
     [

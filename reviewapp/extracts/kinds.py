@@ -238,6 +238,10 @@ class Kind:
         """Whether an item keeps its `source_id` from one extract to the next."""
         return self.dataset_type.has_ids(self.importer.parse(settings.values))
 
+    def former_ids(self, index: "StoredIndex", former: "SourceSettings") -> pd.Series | None:
+        """Each item's id under other settings of the source, if those took it from other columns that it has."""
+        return None
+
     def usual_reporter_column(self, settings: "SourceSettings") -> str:
         """The column that says who reported an item, unless an analyst has chosen another."""
         return self.dataset_type.reporter_column(self.importer.parse(settings.values))

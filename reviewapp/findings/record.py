@@ -18,7 +18,7 @@ from reviewapp.findings.index import Index
 from reviewapp.findings.models import FollowUp, Reply, Status
 from reviewapp.findings.queries.content import visible_reply
 from reviewapp.findings.queries.selectors import Query, queries_by_row
-from reviewapp.findings.values import Change, changes_between, visible_values
+from reviewapp.findings.values import Change, changes_between, locating_values, visible_values
 from reviewapp.review.desk.visibility import VisibleVerdict, reason_of, visible_verdict
 from reviewapp.review.models import Outcome, Verdict
 from reviewapp.review.standing.tracing import locate, traces_of
@@ -27,6 +27,7 @@ from scoring.hashing import hash_texts
 
 VIEWED = Action("record.viewed", _("Viewed a record’s history"), shows_scores=True, shows_records=True)
 MOST_FOUND = 50
+MOST_LEADING_ZEROS = 20
 
 
 class State(TextChoices):
@@ -72,6 +73,8 @@ class RecordHistory:
     source_id: str
     outcome: Outcome
     status: Status | None
+    record: dict[str, str]
+    """What else its reporter finds it by."""
     values: dict[str, str]
     extracts: list[Delivered]
     verdicts: list[Said]
@@ -80,7 +83,12 @@ class RecordHistory:
 
 
 def positions_with_id(index: Index, source_id: str) -> list[int]:
-    return (np.flatnonzero(index.id_keys == hash_texts([source_id])[0])[:MOST_FOUND] + 1).tolist()
+    """Of the records with this id, or else of those whose id differs from it in leading zeros."""
+    rows = np.flatnonzero(index.id_keys == hash_texts([source_id])[0])
+    if not len(rows) and source_id.isdecimal():
+        padded = ["0" * zeros + source_id.lstrip("0") for zeros in range(MOST_LEADING_ZEROS + 1)]
+        rows = np.flatnonzero(np.isin(index.id_keys, hash_texts(list(filter(None, padded)))))
+    return (rows[:MOST_FOUND] + 1).tolist()
 
 
 def appearances(index: Index, position: int) -> list[tuple[Index, int | None]]:
@@ -112,7 +120,8 @@ def viewed_history(actor: User, index: Index, position: int) -> RecordHistory:
     status = query.status if query and outcome == Outcome.FINDING else None
     VIEWED.record(actor, index.extract, source=index.extract.source, record_ids=[source_id])
     said, queries = list(_said(newest.verdicts, row)), list(_queried(newest, row, query))
-    return RecordHistory(source_id, outcome, status, values, extracts, said, queries)
+    locators = locating_values(newest, [row])[row]
+    return RecordHistory(source_id, outcome, status, locators, values, extracts, said, queries)
 
 
 def _said(standing: StandingVerdicts, row: int) -> Iterator[Said]:

@@ -9,9 +9,8 @@ from reviewapp.accounts.access import caller
 from reviewapp.findings import services
 from reviewapp.findings.api import ChangedValueSerializer, IndexView
 from reviewapp.findings.models import Status
-from reviewapp.findings.queries.api import ReplySerializer
 from reviewapp.findings.record import State, positions_with_id, viewed_history
-from reviewapp.review.desk.serializers import VerdictSerializer
+from reviewapp.review.desk.serializers import ReplySerializer, VerdictSerializer
 from reviewapp.web.api import validated
 
 
@@ -49,6 +48,7 @@ class RecordHistorySerializer(serializers.Serializer):
     source_id = serializers.CharField(allow_blank=True)
     outcome = serializers.CharField(allow_blank=True, help_text="finding, clear or unsure. Empty if no verdict stands.")
     status = serializers.ChoiceField(Status.values, allow_null=True, help_text="Only of a finding.")
+    record = serializers.DictField(child=serializers.CharField(), help_text="What else its reporter finds it by.")
     values = serializers.DictField(child=serializers.CharField(allow_blank=True))
     extracts = DeliveredSerializer(many=True)
     verdicts = SaidSerializer(many=True)

@@ -55,7 +55,9 @@ class Finding:
         """As written: of the faulty fields and the kind's correction, or of all filled ones where there is neither."""
         faulty = {name: self.shown[name] for name in self.fields if name in self.shown}
         correction = self.kind.correction(self.verdict.answer, self.verdict.concealed)
-        return (faulty | correction | self.partners) or {name: value for name, value in self.shown.items() if value}
+        if self.fields or correction or self.partners:
+            return faulty | correction | self.partners
+        return {name: value for name, value in self.shown.items() if value}
 
     @property
     def pairs(self) -> list[tuple[str, str]]:

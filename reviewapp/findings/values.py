@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+import pandas as pd
+
+from reviewapp.extracts.importer import DROPPED
 from reviewapp.extracts.index import StoredIndex, is_from
 from reviewapp.extracts.withholding import withheld_by
 from scoring.values.codes import value_key
@@ -18,8 +22,21 @@ def visible_values(index: StoredIndex, rows: Sequence[int]) -> dict[int, dict[st
     """By row, the cleaned values without those of a column that the source has hidden or dropped since."""
     withheld = withheld_by(index.extract.source)
     names = [name for name in index.columns if not is_from(name, withheld)]
-    cells = index.attributes_at(rows, names).to_numpy(object) if names else [()] * len(rows)
-    return {row: dict(zip(names, values, strict=True)) for row, values in zip(rows, cells, strict=True)}
+    return by_row(rows, index.attributes_at(rows, names) if names else pd.DataFrame(index=rows))
+
+
+def locating_values(index: StoredIndex, rows: Sequence[int]) -> dict[int, dict[str, str]]:
+    """By row, what a reporter finds the record by. That includes a patient's id, which is hidden from experts."""
+    kind, source = index.extract.kind, index.extract.source
+    table, withheld = kind.locators(index, np.array(rows)), withheld_by(source)
+    ids = {name for name in kind.hidden_columns(index.settings) if source.column_uses.get(name) != DROPPED}
+    located = by_row(rows, table[[name for name in table if name in ids or name not in withheld]])
+    return {row: {name: text for name, text in values.items() if text} for row, values in located.items()}
+
+
+def by_row(rows: Sequence[int], table: pd.DataFrame) -> dict[int, dict[str, str]]:
+    names = list(table.columns)
+    return {row: dict(zip(names, cells, strict=True)) for row, cells in zip(rows, table.to_numpy(object), strict=True)}
 
 
 def changes_between(old: dict[str, str], new: dict[str, str]) -> list[Change]:

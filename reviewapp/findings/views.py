@@ -122,7 +122,8 @@ def record(request: SignedInRequest, index: Index, position: int) -> HttpRespons
         messages.success(request, gettext("The record is reopened, and the worklist asks about it again."))
         return redirect(request.path)
     history = viewed_history(request.user, index, position)
-    context = {"extract": index.extract, "record": history, "values": list(history.values.items())}
+    patient = {name: text for name, text in history.record.items() if name not in history.values}
+    context = {"extract": index.extract, "record": history, "values": list((patient | history.values).items())}
     return render(request, "findings/record.html", context)
 
 

@@ -19,12 +19,13 @@ from reviewapp.findings.models import FollowUp, Reply
 from reviewapp.findings.queries.general import raise_query, withdraw_query
 from reviewapp.review.desk.queue import next_offer
 from reviewapp.review.desk.verdicts import give_verdict
-from reviewapp.review.models import Offer
+from reviewapp.review.models import Offer, Review
 from reviewapp.review.sharing.services import hand_over
 from scoring.messages import Message
 from tests.findings.registry import NOTE, hide_column, records
 from tests.findings.workbooks import filled_in, packed, rows_in, unpacked
 from tests.pipeline import judge, make_extract, make_study, make_worklist
+from tests.review.conftest import item_url
 from tests.working import run_jobs
 
 pytestmark = pytest.mark.database
@@ -118,6 +119,30 @@ def test_workbooks_come_back_in_a_zip_as_hospitals_leave_them(send, take, states
     assert take(first, second) == {"repeated": 3}
     assert len(replies()) == 3
     assert [row["Record id"] for book in send().values() for row in rows_in(book)] == ["-7"]
+
+
+def test_a_finding_waits_for_its_status_whatever_is_replied(send, take, states, replies):
+    assert take(filled_in(send()[H2], {"A3": [None, None, "We are looking into it"]})) == {"replies": 1}
+    assert (states()["A3"], len(replies())) == ("sent, sent", 1)
+    assert "A3" in [row["Record id"] for row in rows_in(send()[H2])]
+
+
+def test_an_unsure_record_returns_with_its_question_and_the_reply(admin, expert, extract, send, take, api_of, pages_of):
+    book = send()[H2]
+    make_extract(admin, records().assign(ward="W1"), source=extract.source)
+    run_jobs()
+    running = Review.objects.get(state="open")
+    item = running.items.get(source_ids=["A4"])
+    Offer.objects.create(item=item, expert=expert)
+    address = item_url(running, item.public_id)
+    assert api_of(expert).get(address).json()["item"]["earlier_query"] == {"questions": [QUESTION], "replies": []}
+    take(filled_in(book, {"A4": ["Corrected", "L", "Left, says the surgeon"]}))
+    page = pages_of(expert).get(address.removeprefix("/api")).text
+    assert (QUESTION in page, "Left, says the surgeon" in page) == (True, True)
+
+
+def test_a_record_is_found_by_an_id_without_its_zeros(api, url):
+    assert api.post(url("findings:api-find-record"), {"source_id": "7"}).json() == {"positions": [1]}
 
 
 def test_a_fault_in_one_file_names_it_and_changes_nothing(send, take, states):
@@ -286,7 +311,8 @@ def test_a_hidden_column_still_splits_the_lists_but_its_values_stay_out(admin, e
     assert [(each["reply"]["right_value"], each["reply"]["text"]) for each in replies()] == [("", "See there")]
     row = rows_in(send()[H1])[0]
     assert [row[name] for name in ("Values in doubt", "Proposed value")] == ["", ""]
-    assert row["Why"] == f"An expert has found this implausible.\n{NOTE}"
+    assert row["Why"] == f"In doubt, but hidden in this list: sex.\nAn expert has found this implausible.\n{NOTE}"
+    assert api.get(url("findings:api-list")).json()["results"][0]["values"] == {}
     split = api.get(url("findings:api-corrections"), {"split_by": "hospital"})
     assert list(unpacked(split.getvalue())) == ["corrections-H_2.csv", "corrections-H1.csv"]
 

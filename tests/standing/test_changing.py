@@ -6,7 +6,7 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
-from reviewapp.extracts.services import delete_extract
+from reviewapp.extracts.services import change_settings, delete_extract
 from reviewapp.findings.comparison import compare_with_previous
 from reviewapp.findings.index import Index
 from reviewapp.findings.queries.content import contents_of
@@ -243,6 +243,7 @@ def test_a_finding_that_another_field_may_have_mended_is_asked_first_and_propose
         ["stage"],
         ["pN"],
     ]
+    assert (item["hints"]["suspect_fields"], item["hints"]["alike"]) == (["stage"], 0)
     api.put(f"{url}verdict/", {"answer": "plausible"})
     assert found(later) == {"R1", "R2"}
 
@@ -252,6 +253,8 @@ def test_a_fixed_record_is_marked_among_the_verdicts_and_not_recalled_by_a_withd
     later, _ = deliver(admin, extract, staged().assign(stage=["I", "IIIA", "IV", *staged()["stage"][3:]]))
     past = api.post(reverse("review:api-verdict-search")).json()["results"]
     assert {each["source_ids"][0] for each in past if each["lapsed"]} == {"R0", "R2"}
+    shown = api.get(url).json()["item"]
+    assert (shown["is_of_earlier_delivery"], shown["lapsed"]) == (True, shown["hints"]["source_ids"] != ["R1"])
     fixed = compare_with_previous(Index(later)).having("fixed")
     assert {entry.finding.source_id: entry.fails_rule for entry in fixed} == {"R0": False, "R2": True}
     api.delete(f"{url}verdict/")
@@ -300,3 +303,17 @@ def test_a_record_with_two_findings_lists_both_and_remains_until_both_are_fixed(
     later, _ = deliver(admin, extract, staged().assign(age=[80, *staged()["age"][1:]]))
     entries = compare_with_previous(Index(later)).entries
     assert [(entry.fate, entry.finding.fields) for entry in entries] == [("remains", ["stage"])] * 3
+
+
+def test_verdicts_follow_their_records_when_another_column_becomes_the_id(admin, analyst, expert):
+    table = staged().assign(case_id=staged()["record_id"][::-1].to_numpy())
+    first = make_extract(admin, table)
+    judge(expert, make_worklist(analyst, first, "rules"), count=3, **WRONG)
+    values = first.settings.values
+    [other] = {"record_id", "case_id"} - {values["id_column"]}
+    change_settings(actor=admin, extract=first, values=values | {"id_column": other})
+    run_jobs()
+    first.refresh_from_db()
+    later, _ = deliver(admin, first, table.assign(age=table["age"] + 1)[::-1])
+    delete_extract(actor=admin, extract=first)
+    assert found(later) == set(table[other][:3])

@@ -22,7 +22,7 @@ from reviewapp.findings.queries.general import withdraw_unanswered
 from reviewapp.findings.queries.replies import set_statuses
 from reviewapp.findings.queries.returned import LONGEST_REPLY
 from reviewapp.findings.queries.selectors import DIGEST_LENGTH, Stage, chosen_queries, queries_of, reporter_id
-from reviewapp.review.desk.serializers import PastVerdictSerializer
+from reviewapp.review.desk.serializers import PastVerdictSerializer, ReplySerializer
 from reviewapp.web.api import validated
 
 LARGEST_ID = 2**63 - 1
@@ -30,15 +30,6 @@ LARGEST_ID = 2**63 - 1
 
 def _values(help_text: str) -> serializers.DictField:
     return serializers.DictField(child=serializers.CharField(allow_blank=True), help_text=help_text)
-
-
-class ReplySerializer(serializers.Serializer):
-    id = serializers.IntegerField()
-    status = serializers.CharField(allow_blank=True, help_text="Empty if the reporter picked none.")
-    right_value = serializers.CharField(allow_blank=True)
-    text = serializers.CharField(allow_blank=True)
-    received_at = serializers.DateTimeField()
-    outdated = serializers.BooleanField(help_text="It came in a list that was older than the query’s status.")
 
 
 class QuerySerializer(serializers.Serializer):

@@ -10,7 +10,6 @@ from django.utils.translation import gettext, gettext_lazy
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
-from reviewapp.extracts.importer import DROPPED
 from reviewapp.extracts.index import is_from
 from reviewapp.extracts.kinds import listable
 from reviewapp.extracts.withholding import withheld_by
@@ -18,6 +17,7 @@ from reviewapp.findings.index import Index
 from reviewapp.findings.models import Reply
 from reviewapp.findings.queries.selectors import Query
 from reviewapp.findings.selectors import partners_of
+from reviewapp.findings.values import by_row, locating_values
 from reviewapp.review.desk.reasons import speaks_of
 from reviewapp.review.judged import deciding_verdicts, is_simulated, items_by_id
 from reviewapp.review.models import Item, Outcome
@@ -132,6 +132,9 @@ class _Writer:
             content.proposed |= objection.proposed
             return
         content.values |= self._values(row, verdict, item)
+        if hidden := [name for name in verdict.concerns if is_from(name, self.withheld)]:
+            text = gettext("In doubt, but hidden in this list: %(fields)s.")
+            content.reasons.append(text % {"fields": ", ".join(hidden)})
         if changed := self.index.verdicts.changed_beside(row, verdict):
             # What was said and proposed rests on values that are gone.
             content.reasons += [self._reason(row, verdict), self._told_as_changed(changed)]
@@ -183,20 +186,11 @@ class _Writer:
 
     @cached_property
     def _written(self) -> dict[int, Values]:
-        table = self.index.written(self.rows)
-        return self._by_row(list(table), table.to_numpy(object))
+        return by_row(self.rows, self.index.written(self.rows))
 
     @cached_property
     def _locators(self) -> dict[int, Values]:
-        """A patient's id is hidden from experts, but a reporter needs it."""
-        table, uses = self.kind.locators(self.index, np.array(self.rows)), self.index.extract.source.column_uses
-        ids = set(self.kind.hidden_columns(self.index.settings)) - {name for name in uses if uses[name] == DROPPED}
-        names = [name for name in table if name in ids or name not in self.withheld]
-        named = self._by_row(names, table[names].to_numpy(object))
-        return {row: {name: text for name, text in values.items() if text} for row, values in named.items()}
-
-    def _by_row(self, names: list[str], cells: np.ndarray) -> dict[int, Values]:
-        return {row: dict(zip(names, values, strict=True)) for row, values in zip(self.rows, cells, strict=True)}
+        return locating_values(self.index, self.rows)
 
     @cached_property
     def _partners(self) -> dict[int, Values]:
@@ -204,9 +198,9 @@ class _Writer:
 
     @cached_property
     def _causes(self) -> dict[int, list[Cause]]:
-        by_row = defaultdict(list)
+        causes = defaultdict(list)
         for cause in self.kind.fault_causes(self.index):
             if not any(is_from(name, self.withheld) for name in cause.columns):
                 for row in np.intersect1d(cause.rows, self.rows).tolist():
-                    by_row[row].append(cause)
-        return by_row
+                    causes[row].append(cause)
+        return causes

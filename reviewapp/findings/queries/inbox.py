@@ -100,7 +100,7 @@ def _with_reviews(verdicts: QuerySet[Verdict]) -> list[Verdict]:
 def _own_reply(reply: Reply, verdict: Verdict, record_id: str, lapsed: set[int]) -> OwnReply:
     item, review = verdict.item, verdict.item.review
     return OwnReply(
-        reply=visible_reply(reply, item.marked or item.suspect_fields, withheld_by(review.extract.source)),
+        reply=visible_reply(reply, item.doubted_fields, withheld_by(review.extract.source)),
         past=past_verdict(verdict, lapsed=item.pk in lapsed),
         source_id="" if review.blind else record_id or ", ".join(item.source_ids[:1]),
         in_study=review.blind,

@@ -67,7 +67,7 @@ class Ledger:
         self._change(key).move_to(status, now=self.now, as_of=as_of)
 
     def note_answered(self, key: str, *, as_of: datetime | None) -> None:
-        """For a reply that picks no status."""
+        """For a reply to a question that picks no status."""
         follow_up = self._change(key)
         follow_up.status = follow_up.status if follow_up.status in ANSWERS else Status.SENT
         follow_up.answered_at, follow_up.as_of, follow_up.changed_at = self.now, as_of, self.now

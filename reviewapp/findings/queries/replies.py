@@ -160,8 +160,11 @@ class _Intake:
         as_of = _listed_at(match) or (follow_up.as_of if match.row.is_of_list else self.ledger.now)
         if status:
             self.ledger.move(match.key, status, as_of=as_of)
-        elif is_reply:
+        elif not (query and query.findings):
             self.ledger.note_answered(match.key, as_of=as_of)
+        elif before == Status.OPEN or self._is_new(match):
+            # A finding waits for a status, whatever else is replied.
+            self.ledger.move(match.key, Status.SENT, as_of=as_of)
         if query and status != Status.OPEN:
             self.ledger.note_asked(query)
             # A list from before this extract went to whoever had the record then.

@@ -10,6 +10,7 @@ from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.index import StoredIndex, read_fields
 from reviewapp.extracts.kinds import MOST_LOCATORS, Kind, Pair, Prepared, Presented, Preset, Shown, register
 from reviewapp.extracts.models import Extract, SourceSettings
+from reviewapp.extracts.storage import column_names, read_table
 from reviewapp.jobs.running import Run
 from reviewapp.kinds.records.demo import simulated_registry
 from reviewapp.kinds.records.importing.importer import RecordsImporter
@@ -26,6 +27,7 @@ from scoring.records.autoencoder import Autoencoder
 from scoring.records.cleaning import cleaned
 from scoring.records.column_values import standard_values
 from scoring.records.combined import CombinedDetector
+from scoring.records.items import record_names
 from scoring.records.kind import TABLE, RecordDataset
 from scoring.records.relations import RelationDetector
 from scoring.records.rules.counting import count_of, rule_count
@@ -42,6 +44,13 @@ _LOCATING = ("birth_date", "sex", "age_at_diagnosis", "diagnosis_date", "icd10",
 class RecordsKind(Kind):
     def usual_reporter_column(self, settings: SourceSettings) -> str:
         return record_settings(settings).meanings.get("hospital", "")
+
+    def former_ids(self, index: StoredIndex, former: SourceSettings) -> pd.Series | None:
+        then, path = record_settings(former), index.extract.tables[TABLE]
+        columns = then.naming_columns
+        if columns in ((), record_settings(index.settings).naming_columns) or set(columns) - set(column_names(path)):
+            return None
+        return record_names(read_table(path, list(columns)), then)
 
     def hidden_columns(self, settings: SourceSettings) -> list[str]:
         own = record_settings(settings)

@@ -96,6 +96,20 @@ class PartnerSerializer(serializers.Serializer):
     differing_fields = serializers.ListField(child=serializers.CharField())
 
 
+class ReplySerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    status = serializers.CharField(allow_blank=True, help_text="Empty if the reporter picked none.")
+    right_value = serializers.CharField(allow_blank=True)
+    text = serializers.CharField(allow_blank=True)
+    received_at = serializers.DateTimeField()
+    outdated = serializers.BooleanField(help_text="It came in a list that was older than the query’s status.")
+
+
+class EarlierQuerySerializer(serializers.Serializer):
+    questions = serializers.ListField(child=serializers.CharField())
+    replies = ReplySerializer(many=True)
+
+
 class VisibleItemSerializer(serializers.Serializer):
     id = serializers.UUIDField()
     site = serializers.CharField()
@@ -105,6 +119,9 @@ class VisibleItemSerializer(serializers.Serializer):
     disputed = VerdictSerializer(many=True, help_text="For an adjudicator: what the others said.")
     hints = HintsSerializer(allow_null=True, help_text="Only in a worklist.")
     partner = PartnerSerializer(allow_null=True, help_text="The other record of a pair. A verdict answers for both.")
+    earlier_query = EarlierQuerySerializer(allow_null=True, help_text="What the reporter was asked, and has replied.")
+    is_of_earlier_delivery = serializers.BooleanField(help_text="Its values may have changed since.")
+    lapsed = serializers.BooleanField(help_text="Your verdict’s fields have changed since, or its record is gone.")
 
 
 class YieldSerializer(serializers.Serializer):

@@ -15,6 +15,7 @@ from django.utils.translation import gettext
 from reviewapp.accounts.models import User
 from reviewapp.extracts.kinds import Answer, Presented, Shown, Text, listable
 from reviewapp.review.desk.bulk import batch_of
+from reviewapp.review.desk.earlier_query import EarlierQuery, earlier_query
 from reviewapp.review.desk.pairs import Partner, visible_partner
 from reviewapp.review.desk.reasons import speaks_of
 from reviewapp.review.desk.selectors import (
@@ -28,6 +29,7 @@ from reviewapp.review.desk.selectors import (
 from reviewapp.review.desk.trail import trails_in
 from reviewapp.review.models import Item, Offer, Outcome, Review, Verdict
 from reviewapp.review.sharing.queues import HANDED_ROUTE, Reach
+from reviewapp.review.standing.lapsing import is_of_earlier_delivery, lapsed_items
 from reviewapp.review.worklists.tally import Yield, recent_yield
 from reviewapp.web.text import render_message
 
@@ -95,6 +97,12 @@ class VisibleItem:
     """What each of the proposed codes among the hints stands for."""
     partner: Partner | None
     """Only in a worklist. The verdict then answers for both records."""
+    earlier_query: EarlierQuery | None
+    """Only in a worklist."""
+    is_of_earlier_delivery: bool
+    """In a closed worklist: the source has had a delivery since."""
+    lapsed: bool
+    """As for a `PastVerdict`."""
 
     @property
     def listed_fields(self) -> list[Presented]:
@@ -288,6 +296,7 @@ def _item(expert: User, review: Review, offer: Offer) -> VisibleItem:
     own = next((verdict for verdict in verdicts if verdict.expert_id == expert.pk), None)
     others = [visible_verdict(verdict, review) for verdict in verdicts if verdict is not own]
     fields = kind.present(item.shown, review.settings)
+    is_earlier = not review.blind and review.is_closed and is_of_earlier_delivery(review)
     return VisibleItem(
         id=item.public_id,
         site=str(item.site),
@@ -299,6 +308,9 @@ def _item(expert: User, review: Review, offer: Offer) -> VisibleItem:
         hints=None if review.blind else hints_on(item, unasked_alike(expert, item)),
         proposed_labels={} if review.blind else _proposed_labels(item),
         partner=visible_partner(item, fields, review),
+        earlier_query=None if review.blind else earlier_query(item),
+        is_of_earlier_delivery=is_earlier,
+        lapsed=bool(is_earlier and own and lapsed_items(review.extract.source, [item])),
     )
 
 

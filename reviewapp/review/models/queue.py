@@ -83,6 +83,7 @@ class Item(PublicModel):
     )
     found_before = models.JSONField(default=list, help_text="In a worklist: the fields of its record’s last finding.")
     changed_since = models.JSONField(default=list, help_text="In a worklist: those that changed since that verdict.")
+    earlier_standings = models.JSONField(default=list, help_text="In a worklist: those of its records’ verdicts.")
     alike = models.PositiveIntegerField(default=0, help_text="In a worklist: other items with these suspect values.")
     pattern = models.PositiveIntegerField(default=0, help_text="In a worklist: where those begin in its pool’s file.")
     route = models.CharField(max_length=16, blank=True, help_text="In a worklist: a `Route`’s key, or whose it is.")
@@ -111,6 +112,10 @@ class Item(PublicModel):
             )
         ]
         indexes = [models.Index(fields=["review", "settled_at"]), models.Index(fields=["review", "pattern"])]
+
+    @property
+    def doubted_fields(self) -> list[str]:
+        return self.marked or self.suspect_fields
 
 
 class Assignment(models.Model):

@@ -4,8 +4,12 @@ from collections.abc import Collection
 
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Source
-from reviewapp.review.models import Item
+from reviewapp.review.models import Item, Review
 from reviewapp.review.standing.verdicts import StandingVerdicts
+
+
+def is_of_earlier_delivery(review: Review) -> bool:
+    return review.extract.source.extracts.filter(pk__gt=review.extract_id).exists()
 
 
 def lapsed_items(source: Source, items: Collection[Item]) -> set[int]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from reviewapp.extracts.index import StoredIndex
+from reviewapp.extracts.models import SourceSettings
 from scoring.hashing import hash_texts, rehash
 from scoring.values.codes import value_key
 from scoring.values.distinct import distinct_values
@@ -27,17 +28,20 @@ class Trace:
     record_id: str
     values: Values
     namesakes: list[Values]
+    settings_id: int
+    """The settings that gave it that id."""
 
 
 def traces_of(index: StoredIndex, rows: Sequence[int]) -> list[Trace]:
     ids = index.source_ids(rows) if index.has_ids else [""] * len(rows)
-    holders = _rows_by_id(index, ids)
+    holders = _rows_by_id(index.id_keys, ids)
     values = _values_at(index, {*rows, *(row for shared in holders.values() for row in shared)})
 
     def trace(row: int, record_id: str) -> Trace:
         own, others = values[row], [other for other in holders.get(record_id, ()) if other != row]
         namesakes = [dict(values[other].items() - own.items()) for other in others]
-        return Trace(index.extract.pk, row, record_id if record_id in holders else "", own, namesakes)
+        name = record_id if record_id in holders else ""
+        return Trace(index.extract.pk, row, name, own, namesakes, index.settings.pk)
 
     return list(map(trace, rows, ids))
 
@@ -46,8 +50,12 @@ def locate(index: StoredIndex, traces: Sequence[Trace]) -> list[int | None]:
     """Each record's row in this extract. Two records of one extract never get the same row."""
     search = _Search(index)
     elsewhere = [trace for trace in traces if trace.extract_id != index.extract.pk]
-    named = [trace for trace in elsewhere if trace.record_id and index.has_ids]
-    search.by_id(named)
+    renamed = _former_id_keys(index, {trace.settings_id for trace in elsewhere if trace.record_id})
+    for settings_id, id_keys in renamed.items():
+        search.by_id([trace for trace in elsewhere if trace.record_id and trace.settings_id == settings_id], id_keys)
+    elsewhere = [trace for trace in elsewhere if not (trace.record_id and trace.settings_id in renamed)]
+    if named := [trace for trace in elsewhere if trace.record_id and index.has_ids]:
+        search.by_id(named, index.id_keys)
     nameless = [trace for trace in elsewhere if not (trace.record_id and index.has_ids)]
     search.by_values(nameless, ignored=set())
     if follow_up := index.extract.kind.follow_up_fields(index.settings):
@@ -58,6 +66,13 @@ def locate(index: StoredIndex, traces: Sequence[Trace]) -> list[int | None]:
     ]
 
 
+def _former_id_keys(index: StoredIndex, settings_ids: set[int]) -> dict[int, np.ndarray]:
+    """For each of these settings that named records by other columns, `index.id_keys` as they would be under it."""
+    others = SourceSettings.objects.in_bulk(settings_ids - {index.settings.pk})
+    ids = {pk: index.extract.kind.former_ids(index, settings) for pk, settings in others.items()}
+    return {pk: hash_texts(names) for pk, names in ids.items() if names is not None}
+
+
 class _Search:
     def __init__(self, index: StoredIndex) -> None:
         self.index = index
@@ -65,9 +80,9 @@ class _Search:
         """The row here, by a trace's extract and row."""
         self._taken: set[tuple[int, int]] = set()
 
-    def by_id(self, traces: list[Trace]) -> None:
+    def by_id(self, traces: list[Trace], id_keys: np.ndarray) -> None:
         """Of records with one id the most similar follows, unless it is more like another that had this id."""
-        holders = _rows_by_id(self.index, [trace.record_id for trace in traces])
+        holders = _rows_by_id(id_keys, [trace.record_id for trace in traces])
         unclear = []
         for trace in traces:
             rows = holders.get(trace.record_id, [])
@@ -105,12 +120,12 @@ class _Search:
                 return
 
 
-def _rows_by_id(index: StoredIndex, ids: Iterable[str]) -> dict[str, list[int]]:
+def _rows_by_id(id_keys: np.ndarray, ids: Iterable[str]) -> dict[str, list[int]]:
     """The rows that have each of these ids, where it names a record."""
     if not (distinct := list(set(ids) - {""})):
         return {}
     keys = hash_texts(distinct)
-    rows_with = _rows_by_key(index.id_keys, keys)
+    rows_with = _rows_by_key(id_keys, keys)
     holders = zip(distinct, (rows_with.get(key, []) for key in keys.tolist()), strict=True)
     return {record_id: rows for record_id, rows in holders if 0 < len(rows) <= MOST_NAMESAKES}
 

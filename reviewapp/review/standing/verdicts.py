@@ -45,7 +45,6 @@ class RecordVerdict:
     item_id: int
     fingerprint: str
     """Of the values that were shown."""
-    settings_id: int
     answer: str
     outcome: str
     """Where it depends on what the registry has coded, it follows the coding of the extract at hand."""
@@ -75,7 +74,6 @@ def _record_verdict(row: tuple[Any, ...], kind: Kind) -> RecordVerdict:
         standing_id=standing_id,
         item_id=item_id,
         fingerprint=fingerprint,
-        settings_id=settings_id,
         answer=answer,
         outcome=outcome,
         withdrawn=bool(withdrawn),
@@ -83,7 +81,9 @@ def _record_verdict(row: tuple[Any, ...], kind: Kind) -> RecordVerdict:
         concerns=[] if pair_rule else kind.concerned_fields(marked or suspects),
         suspects=[] if pair_rule else kind.concerned_fields(suspects),
         concealed=concealed and decode(concealed),
-        trace=Trace(extract_id, extract_row, record_id, decode(values) | decode(own_values), decode(namesakes)),
+        trace=Trace(
+            extract_id, extract_row, record_id, decode(values) | decode(own_values), decode(namesakes), settings_id
+        ),
         pair_rule=pair_rule,
         lead_id=lead_id,
     )
@@ -154,7 +154,7 @@ class StandingVerdicts:
         unanswered = set(self.kind.concerned_fields(suspect_fields)).difference(*(each.concerns for each in decided))
         for verdict in decided:
             # A verdict that names no field, such as a study's, is on all that it saw, whatever rules that fails.
-            against_rules = self._fields_against_rules[row] if unanswered and verdict.concerns else set()
+            against_rules = self.fields_against_rules[row] if unanswered and verdict.concerns else set()
             unanswered &= against_rules.union(self.changed(row, verdict, unanswered))
         return bool(decided) and not unanswered
 
@@ -182,7 +182,7 @@ class StandingVerdicts:
 
     def fails_rule(self, row: int, verdict: RecordVerdict) -> bool:
         """Whether a field that the verdict concerns fails a rule now."""
-        return not self._fields_against_rules[row].isdisjoint(verdict.concerns)
+        return not self.fields_against_rules[row].isdisjoint(verdict.concerns)
 
     def _findings(self, row: int) -> list[RecordVerdict]:
         return [verdict for verdict in self._own(row) if verdict.outcome == Outcome.FINDING]
@@ -193,13 +193,13 @@ class StandingVerdicts:
 
     def changed(self, row: int, verdict: RecordVerdict, fields: Iterable[str] | None = None) -> list[str]:
         """Of these fields, by default those that the verdict concerns, the ones that now hold another value."""
-        then = verdict.trace.values
+        then, settings_id = verdict.trace.values, verdict.trace.settings_id
         return [
             name
             for name in (verdict.concerns if fields is None else fields)
             if name in then
             and (now := self._column(name).get(row, then[name])) != then[name]
-            and self._meaning(verdict.settings_id, name, then[name]) != self._meaning(self.index.settings.pk, name, now)
+            and self._meaning(settings_id, name, then[name]) != self._meaning(self.index.settings.pk, name, now)
         ]
 
     def first_of_fault(self, row: int, given: RecordVerdict | None = None) -> int:
@@ -248,7 +248,7 @@ class StandingVerdicts:
         return dict(zip(rows, table[name].tolist(), strict=True)) if name in table else {}
 
     @cached_property
-    def _fields_against_rules(self) -> dict[int, set[str]]:
+    def fields_against_rules(self) -> dict[int, set[str]]:
         """By row, the fields of the rules that each judged record fails under the source's present settings."""
         judged, fields = list(self.history), defaultdict[int, set[str]](set)
         for rule in self.kind.broken_rules(StoredIndex(self.index.extract)):

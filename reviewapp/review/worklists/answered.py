@@ -1,5 +1,6 @@
 """Which items of a worklist's pool the source's standing verdicts have answered."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 import numpy as np
@@ -70,10 +71,23 @@ class Answered:
         )
 
 
-def note_earlier_findings(items: Iterable[Item], verdicts: StandingVerdicts) -> None:
-    """So that the expert can be told why a record that had a finding is asked again."""
+def note_earlier_verdicts(items: Iterable[Item], verdicts: StandingVerdicts) -> None:
+    """So that the expert can be told why a record is asked again, and what its reporter has said."""
+    fingerprints, standing_ids = verdicts.index.fingerprints, defaultdict[int, list[int]](list)
+    for row, history in verdicts.history.items():
+        standing_ids[fingerprints[row]] += [each.standing_id for each in history if not each.pair_rule]
     for item in items:
+        item.earlier_standings = standing_ids[fingerprints[item.row]]
         own = [each for each in verdicts.history.get(item.row, ()) if not (each.withdrawn or each.pair_rule)]
         if own and (last := own[-1]).outcome == Outcome.FINDING:
             item.found_before = last.concerns
             item.changed_since = verdicts.changed(item.row, last) + verdicts.changed_beside(item.row, last)
+            if verdicts.may_be_mended(item.row, last):
+                _ask_about_finding(item, verdicts)
+
+
+def _ask_about_finding(item: Item, verdicts: StandingVerdicts) -> None:
+    """The item is asked however low it ranks, so the ranking's reason may be no more than its least usual value."""
+    in_doubt = {*item.found_before, *item.changed_since, *verdicts.fields_against_rules[item.row]}
+    if in_doubt.isdisjoint(item.suspect_fields):
+        item.suspect_fields, item.reason, item.proposed, item.alike = item.found_before, None, {}, 0

@@ -15,7 +15,7 @@ from reviewapp.review.models import Assignment, Item, Outcome, Review, Worklist
 from reviewapp.review.sharing.allotment import Allotment
 from reviewapp.review.sharing.queues import queue_name, queue_names
 from reviewapp.review.standing.entering import ItemRecords
-from reviewapp.review.worklists.answered import Answered, note_earlier_findings
+from reviewapp.review.worklists.answered import Answered, note_earlier_verdicts
 from reviewapp.review.worklists.learner import current_learner
 from reviewapp.review.worklists.pairs import pair_items, save_pairs, with_pairs
 from reviewapp.review.worklists.pool import items_from, read_pool
@@ -34,7 +34,7 @@ def refill(run: Run, worklist: Worklist) -> None:
     priorities = current_learner(run, worklist).priorities(answered.labels())
     recalled = answered.recalled_rows()
     outside, unlisted = unlisted_entries(worklist, pool, recalled | allotment.handed_rows)
-    note_earlier_findings(unlisted, answered.verdicts)
+    note_earlier_verdicts(unlisted, answered.verdicts)
     pool = pool[~pool["position"].isin(answered.rows.keys()) | allotment.is_handed(pool)]
     candidates = pool.iloc[np.argsort(-priorities[pool["position"]], kind="stable")]
     candidates = allotment.routed(pd.concat([with_pairs(worklist, candidates, answered.verdicts.on_pairs), outside]))
@@ -114,7 +114,7 @@ def _restock(worklist: Worklist, candidates: pd.DataFrame, records: ItemRecords,
     worklist.assignments.filter(done=False).update(position=0)
     lacking = stock[~stock["fingerprint"].isin(kept)]
     fresh = items_from(lacking[lacking["position"] >= 0], worklist)
-    note_earlier_findings(fresh, allotment.handovers.verdicts)
+    note_earlier_verdicts(fresh, allotment.handovers.verdicts)
     records.save(fresh)
     fresh += save_pairs(lacking, worklist, records)
     items = kept | {item.fingerprint: item for item in fresh}

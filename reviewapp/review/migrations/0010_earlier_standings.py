@@ -1,0 +1,13 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [("review", "0009_earlier_finding")]
+
+    operations = [
+        migrations.AddField(
+            model_name="item",
+            name="earlier_standings",
+            field=models.JSONField(default=list, help_text="In a worklist: those of its records’ verdicts."),
+        )
+    ]

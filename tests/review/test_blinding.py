@@ -82,9 +82,10 @@ def test_the_order_of_review_does_not_follow_the_samples(analyst, extract, exper
 
 def test_an_experts_answer_holds_only_the_allowed_keys(study, expert, api_of):
     desk = api_of(expert).post(f"/api/reviews/{study.public_id}/next/").json()
-    assert set(desk) == {"state", "item", "previous", "judged", "left", "recent_yield"}
-    assert set(desk["item"]) == {"id", "site", "fields", "verdict", "bulk", "disputed", "hints", "partner"}
-    assert (desk["item"]["hints"], desk["item"]["partner"], desk["recent_yield"]) == (None, None, None)
+    of_worklists = {"hints", "partner", "earlier_query", "is_of_earlier_delivery", "lapsed"}
+    assert set(desk) == {"state", "item", "previous", "judged", "left", "recent_yield", "successor"}
+    assert set(desk["item"]) == {"id", "site", "fields", "verdict", "bulk", "disputed", *of_worklists}
+    assert not any([desk["recent_yield"], desk["successor"], *map(desk["item"].get, of_worklists)])
     assert "record_id" not in {field["name"] for field in desk["item"]["fields"]}
 
 

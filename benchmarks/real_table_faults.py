@@ -1,4 +1,4 @@
-"""The faults and the unrelated columns that real_tables.py puts into tables."""
+"""The faults that real_tables.py puts into tables."""
 
 import string
 from collections.abc import Callable, Mapping
@@ -117,20 +117,6 @@ def contradicts(records: pd.DataFrame) -> pd.Series:
         (found.dt.year - records["year"].astype(int)).abs(),
     ]
     return is_out_of_order | (wrong[0] > 0) | (wrong[1] > 0)
-
-
-def with_unrelated(table: pd.DataFrame, count: int, seed: int) -> pd.DataFrame:
-    """Columns of codes, flags and numbers. Half of them are mostly empty, as in a NAACCR export."""
-    random, size, columns = np.random.default_rng(seed), len(table), {}
-    for number in range(count):
-        if number % 8 == 0:
-            values = random.gamma(2, 30, size).astype(int)
-        else:
-            levels = random.choice([2, 3, 5, 10, 40])
-            values = random.choice(levels, size, p=random.dirichlet(np.full(levels, 0.5)))
-        filled = 1 if random.random() < 0.5 else random.uniform(0.01, 0.3)
-        columns[f"item_{number}"] = pd.array(np.where(random.random(size) < filled, values.astype(str), ""), "str")
-    return pd.concat([table, pd.DataFrame(columns)], axis="columns")
 
 
 def shuffled(table: pd.DataFrame, seed: int) -> pd.DataFrame:

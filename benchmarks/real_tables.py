@@ -1,7 +1,8 @@
 """What the default ranking finds in real tables, in wide ones, and where nothing relates.
 
 Faults are planted or simulated, and a table's own errors count as false alarms. Each figure is the mean of five seeds,
-on one thread. `--only read` prints the first records of the real tables, to be read one by one.
+on one thread. Times run from a table of text to its order, and so include the proposal of settings. `read` prints the
+first records of the real tables, to be read one by one. `scale` runs only if asked for.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import pandas as pd
 import real_table_faults as faults
 from common import SHARED_DATA, labelled, print_table, timed
 from threadpoolctl import threadpool_limits
+from unrelated_columns import with_unrelated
 
 from scoring import score_files
 from scoring.ranker import Ranker
@@ -30,6 +32,7 @@ FOSP_FAULTS = {
         "CONSDIAG", "TRATCONS", "DIAGTRAT", "ULTICONS", "ULTIDIAG", "ULTITRAT"
     ),
 }
+TOPS = {"simulated-registry": (300, 900), "tcga/planted.csv": (200,)}
 Figures = dict[str, float]
 
 
@@ -97,25 +100,27 @@ def dates(seed: int) -> Figures:
 
 
 def wide(seed: int) -> Figures:
-    case, figures = labelled("simulated-registry"), {}
-    for name, records in {"narrow": case.records, "+384": faults.with_unrelated(case.records, 384, seed)}.items():
-        (_, order), seconds = timed(partial(ranked, records, seed))
-        figures |= {
-            f"simulated-registry, {name}: top {top}": case.implausible[order[:top]].mean() for top in (300, 900)
+    figures = {}
+    for path, tops in TOPS.items():
+        case = labelled(path)
+        tables = {
+            path: case.records,
+            f"{path} + 384 unrelated columns": with_unrelated(case.records, 384, seed),
+            f"{path} + 384, of which 200 in blocks": with_unrelated(case.records, 384, seed, blocks=20),
         }
-        figures[f"simulated-registry, {name}: CPU seconds"] = seconds
+        for name, records in tables.items():
+            (_, order), seconds = timed(partial(ranked, records, seed))
+            figures |= {f"{name}: precision in the top {top}": case.implausible[order[:top]].mean() for top in tops}
+            figures[f"{name}: CPU seconds"] = seconds
+            if name != path:
+                figures[f"{name}: times as long"] = seconds / figures[f"{path}: CPU seconds"]
     return figures
-
-
-def planted_tcga(seed: int) -> Figures:
-    case = labelled("tcga/planted.csv")
-    return {"tcga/planted.csv: top 200": case.implausible[ranked(case.records, seed)[1][:200]].mean()}
 
 
 def chance(seed: int) -> Figures:
     tables = {path: read(path) for path in (FOSP, PANCANCER, HOSPITAL)}
     tables["all sites"] = simulate_all_sites(5_000, seed)[0]
-    tables["784 columns more"] = faults.with_unrelated(tables["all sites"], 784, seed)
+    tables["784 columns more"] = with_unrelated(tables["all sites"], 784, seed)
     figures = {}
     for name, table in tables.items():
         parts = (faults.shuffled(table.sample(min(size, len(table)), random_state=seed), seed) for size in (60, 10**5))
@@ -128,7 +133,7 @@ def scale(seed: int) -> Figures:
     narrow = simulate_all_sites(20_000, seed)[0]
     tables = {
         "1,000,000 records": simulate_all_sites(10**6, seed)[0],
-        "20,000 records of 800 columns": faults.with_unrelated(narrow, 800 - narrow.shape[1], seed),
+        "20,000 records of 800 columns": with_unrelated(narrow, 800 - narrow.shape[1], seed),
     }
     figures = {}
     for name, table in tables.items():
@@ -141,6 +146,7 @@ def scale(seed: int) -> Figures:
 def print_first_records() -> None:
     for path in (FOSP, PANCANCER):
         first = score_files(SHARED_DATA / path)[:40]
+        first = first.assign(fields=first["fields"].str.replace("|", ", "))
         print_table([path, "Row", "Fields", "Reason"], first[["rank", "id", "fields", "reason"]].to_numpy())
 
 
@@ -149,15 +155,18 @@ def means(part: Callable[[int], Figures], seeds: int) -> Iterator[list[str]]:
         yield [str(name), f"{values.mean():.3f} ({values.min():.2f} to {values.max():.2f})"]
 
 
-PARTS = {part.__name__: part for part in (hospital, fosp, typos, dates, wide, planted_tcga, chance, scale)}
+PARTS = {part.__name__: part for part in (hospital, fosp, typos, dates, wide, chance, scale)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=[*PARTS, "read"], default=list(PARTS), help="Run these parts.")
+    names = [*PARTS, "read"]
+    usual = [name for name in names if name != "scale"]
+    parser.add_argument("--only", nargs="+", choices=names, default=usual, help="Run these parts.")
     parser.add_argument("--seeds", type=int, default=5)
     args = parser.parse_args()
     with threadpool_limits(1):
         chosen = [PARTS[name] for name in args.only if name in PARTS]
-        print_table(["Measure", "Mean (range)"], (row for part in chosen for row in means(part, args.seeds)))
+        if chosen:
+            print_table(["Measure", "Mean (range)"], (row for part in chosen for row in means(part, args.seeds)))
         if "read" in args.only:
             print_first_records()

@@ -147,6 +147,11 @@ class RecordSettings(Struct, frozen=True, forbid_unknown_fields=True):
     def with_any_meaning(self) -> list[str]:
         return [column.name for column in self.columns if column.meaning and column.use != "dropped"]
 
+    @property
+    def core(self) -> set[str]:
+        """The columns that describe the tumour and its patient: those with a meaning, unless they are context."""
+        return set(self.with_any_meaning).difference(self.with_role("context"))
+
     def with_meaning(self, meaning: str) -> list[Column]:
         """Every column of a meaning that is kept."""
         return [column for column in self.columns if column.meaning == meaning and column.use != "dropped"]

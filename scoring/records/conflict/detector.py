@@ -61,6 +61,7 @@ class ConflictDetector(OnePassDetector):
             )
             for number, names in enumerate(groups)
         ]
+        self.left_out_ = sorted(inputs.without_meaning.difference(*groups))
         self.weights_ = np.ones(len(groups))
         if groups and not inputs.core.isdisjoint(groups[0]):
             self.weights_[1:] = FURTHER_WEIGHT
@@ -102,6 +103,7 @@ class ConflictDetector(OnePassDetector):
     def _judged(self, data: pd.DataFrame) -> Iterator[tuple[Inputs, list[Judged], np.ndarray]]:
         """For each chunk of the records: what each group makes of them, and their scores as groups by records."""
         size = CELLS_AT_ONCE // sum(len(group.model.layout.names) for group in self.groups_)
+        data = data.drop(columns=self.left_out_, errors="ignore")
         for start in range(0, max(len(data), 1), size):
             inputs = Inputs.of(data.iloc[start : start + size], self.settings)
             judgements = [group.judge(inputs) for group in self.groups_]

@@ -46,7 +46,7 @@ class Inputs:
         variables = pd.concat([with_tnm_apart(scored, settings), days], axis="columns")
         columns = {name: name for name in variables} | tnm_variables(settings)
         context = set(settings.with_role("context"))
-        core = set(settings.with_any_meaning) - context
+        core = settings.core
         readings: dict[str, Reading] = dict.fromkeys(settings.named("variable"), "codes")
         readings |= dict.fromkeys(spans, "numbers")
         return cls(
@@ -63,6 +63,13 @@ class Inputs:
     def excused(self) -> dict[str, np.ndarray]:
         """For some variables, whether each record's value is known to be right, however rare it is."""
         return excused_cells(self.records, self.settings) if self.settings else {}
+
+    @property
+    def without_meaning(self) -> set[str]:
+        """The variables that no other is worked out from, and that excuse none."""
+        if self.settings is None:
+            return set()
+        return set(self.variables).difference(self.settings.with_any_meaning)
 
     def for_screening(self) -> Self:
         """The intervals to unrelated dates would all go together, and with the year, since they share their origin."""

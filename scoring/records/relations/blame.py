@@ -1,7 +1,7 @@
 """From the relations that a record breaks to the fields at fault."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -56,13 +56,16 @@ class Fault(NamedTuple):
         return ((field, values.pop()),) if len(values) == 1 else ()
 
 
-def find_faults(relations: Sequence[Relation], variables: Variables) -> dict[int, list[Fault]]:
-    """The faults of each record that has any, by its position, the gravest first."""
+def find_faults(
+    relations: Sequence[Relation], variables: Variables, discounts: Mapping[str, float]
+) -> dict[int, list[Fault]]:
+    """The faults of each record that has any, by its position, the gravest first. `discounts` are by relation."""
     breaches = defaultdict(list)
     for relation in relations:
         firmness, is_broken, case = relation.check_with_excuses(variables)
+        discounted = np.maximum(firmness - discounts.get(relation.key, 0), LEAST_FIRMNESS)
         for row in np.flatnonzero(is_broken & (firmness >= LEAST_FIRMNESS)).tolist():
-            breaches[row].append(Breach(relation, float(firmness[row]), int(case[row])))
+            breaches[row].append(Breach(relation, float(discounted[row]), int(case[row])))
     rows = np.array(sorted(breaches), np.intp)
     suspected = {name for found in breaches.values() for breach in found for name in breach.relation.columns}
     support = _support(relations, take(variables, rows), suspected, len(rows))

@@ -10,6 +10,7 @@ from scoring.messages import Message, translatable
 from scoring.progress import Progress, no_progress
 from scoring.records.encoding import check_not_empty, columns_by_name
 from scoring.records.relations.blame import Fault, find_faults, total
+from scoring.records.relations.crowding import discounts
 from scoring.records.relations.discovery import discover
 from scoring.records.relations.relation import Relation
 from scoring.records.relations.variables import Variables, columns_read, learn_variables, read_variables
@@ -45,6 +46,7 @@ class RelationDetector(OnePassDetector):
         self.readings_ = [variable.reading for variable in variables.values()]
         self.relations_ = discover(variables, self.random_state, progress)
         """All that were learned, also those that are switched off."""
+        self.discounts_ = discounts(self._applied(), self.settings.core, len(data))
         return self
 
     def listed_relations(self) -> list[Relation]:
@@ -73,7 +75,10 @@ class RelationDetector(OnePassDetector):
         return read_variables(data, (reading for reading in self.readings_ if reading.name in used), self.settings)
 
     def _faults(self, variables: Variables) -> dict[int, list[Fault]]:
-        return find_faults([each for each in self.relations_ if each.key not in self.switched_off], variables)
+        return find_faults(self._applied(), variables, self.discounts_)
+
+    def _applied(self) -> list[Relation]:
+        return [each for each in self.relations_ if each.key not in self.switched_off]
 
 
 def _scores(faults: dict[int, list[Fault]], size: int) -> np.ndarray:

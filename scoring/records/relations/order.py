@@ -7,6 +7,7 @@ import numpy as np
 from scoring.messages import Message, translatable
 from scoring.records.relations.chance import GAIN, evidence, evidence_needed, log_odds
 from scoring.records.relations.relation import CULPRIT, PARTNER, Check, Relation
+from scoring.records.relations.screening import MOST_ROWS
 from scoring.records.relations.variables import Variable, Variables
 
 MOST_EXCEPTIONS = 0.05
@@ -74,8 +75,8 @@ def order_candidates(sample: Variables) -> Iterator[tuple[str, ...]]:
         highs = np.stack([sample[name].high[:size] for name in names])
         for name in names:
             low = sample[name].low[:size]
-            rows = np.flatnonzero(~np.isnan(low))
-            others = highs[:, rows]
+            rows = np.flatnonzero(~np.isnan(low))[:MOST_ROWS]
+            others = highs.take(rows, axis=1)
             broken = np.count_nonzero(others < low[rows], axis=1)
             shifted = np.count_nonzero(others < np.roll(low[rows], 1), axis=1)
             yield from ((name, names[other]) for other in np.flatnonzero(2 * broken < shifted) if names[other] != name)

@@ -265,3 +265,18 @@ def test_an_age_belongs_to_one_date_and_not_to_others_near_it():
     dates = (Column(name, "unscored", why="date") for name in ("born", "seen", "operated"))
     relations = fitted(table, RecordSettings((*dates, Column("age", "number")))).relations_
     assert [each.columns for each in relations if each.form == "difference"] == [("age", "born", "seen")]
+
+
+def test_many_exceptions_among_columns_without_a_meaning_count_less_and_no_others():
+    rng, table = np.random.default_rng(1), with_slips(records(0))[["code", "group", "word"]]
+    for number in range(8):
+        codes = rng.integers(0, 12, len(table))
+        is_wrong = np.arange(len(table)) // 10 == number + 1
+        table[f"town{number}"], table[f"region{number}"] = codes.astype(str), ((codes // 3 + is_wrong) % 4).astype(str)
+    others = tuple(map(Column, table.columns[1:]))
+    plain, with_core = (
+        fitted(table, RecordSettings((Column("code", meaning=meaning), *others))).anomaly_score(table)
+        for meaning in ("", "stage")
+    )
+    assert with_core[[0, 2]].tolist() == plain[[0, 2]].tolist() != [0, 0]
+    assert plain[10:20] - with_core[10:20] == pytest.approx([np.log(4)] * 10)

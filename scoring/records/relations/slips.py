@@ -45,7 +45,7 @@ class Spelling(Relation, frozen=True, kw_only=True, dict=True):
     """A column's established values and long words, with their counts.
 
     A code with a digit has right neighbours (C50.3, C50.4), so only a letter for a digit that looks like it counts, and
-    only where established codes have no letter, or another letter for the one that a few codes all start with (T1, T2).
+    only where established codes have no letter, or a few all start with one (M0, M1). A slip in that letter counts too.
     A short word has them too where recurring values differ by one slip (Stage IIIA, Stage IIIB). There only a swap
     counts, or a character that the place never has.
 
@@ -120,8 +120,12 @@ class Spelling(Relation, frozen=True, kw_only=True, dict=True):
         return {shape(value, any_length=False) for value in self.established}
 
     @cached_property
-    def _share_an_initial(self) -> bool:
-        return 1 < len(self.established) <= _FEW_CODES and len({value[0] for value in self.established}) == 1
+    def _initial(self) -> str:
+        """The letter that a few codes start with, as T1, T2 and TX do, if no value with a digit has another, or ""."""
+        initials = {value[0] for value in self.established if any(map(str.isdigit, value))}
+        codes = [value for value in self.established if value[0] in initials]
+        is_family = len(initials) == 1 and 1 < len(codes) <= _FEW_CODES and codes[0][0].isalpha()
+        return codes[0][0] if is_family else ""
 
     @cached_property
     def _near_words(self) -> Neighbours:
@@ -149,12 +153,13 @@ class Spelling(Relation, frozen=True, kw_only=True, dict=True):
         return [] if next(same_stem, None) else [other for other in near if other.lower() != word.lower()]
 
     def _is_typo(self, usual: str, value: str) -> bool:
+        is_of_family = usual[0] == self._initial and len(usual) > 1
+        if is_of_family and (value == usual[0] + usual or value[1:] == usual[1:]):
+            return value.lower() != usual.lower()
         word, place = _slipped_word(usual, value)
         if not word.isalpha():
-            if self._share_an_initial and usual[1:] == value[1:] and (usual[0] + value[0]).isalpha():
-                return usual[0].lower() != value[0].lower()
             looks_alike = usual.translate(_LOOKALIKES) == value.translate(_LOOKALIKES)
-            return looks_alike and shape(value, any_length=False) not in self._shapes
+            return looks_alike and (is_of_family or shape(value, any_length=False) not in self._shapes)
         if len(word) >= LONG_WORD:
             return True
         if place in self.alphabets and (word.isupper() or word in self.codes):

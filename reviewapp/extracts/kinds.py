@@ -238,6 +238,10 @@ class Kind:
         """Whether an item keeps its `source_id` from one extract to the next."""
         return self.dataset_type.has_ids(self.importer.parse(settings.values))
 
+    def naming_fields(self, settings: "SourceSettings") -> set[str]:
+        """Where items have no ids, the `written` fields that together name one, whatever else changes."""
+        return set()
+
     def former_ids(self, index: "StoredIndex", former: "SourceSettings") -> pd.Series | None:
         """Each item's id under other settings of the source, if those took it from other columns that it has."""
         return None

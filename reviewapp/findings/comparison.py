@@ -50,7 +50,7 @@ def compare_with_previous(after: Index) -> Comparison:
     if not (previous := previous_extract(after.extract)):
         raise StateError("This is the source’s first extract. Upload the next one to see what was fixed.")
     before = Index(previous)
-    if not (before.has_ids and after.has_ids):
+    if not all(each.has_ids or each.extract.kind.naming_fields(each.settings) for each in (before, after)):
         raise StateError("Records can be followed from one extract to the next only by an id column. Choose one.")
     earlier, current = findings_of(before), {finding.row: finding for finding in findings_of(after)}
     later = {each.standing_id: (row, each) for row, verdicts in after.verdicts.history.items() for each in verdicts}

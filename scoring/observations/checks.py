@@ -16,6 +16,8 @@ class Reason(NamedTuple):
     """That of the value's measure, where the value can be placed in it as it is written."""
     cause: str = ""
     """What the values of one systematic fault share. A value that is odd only beside its neighbours has none."""
+    meant: str = ""
+    """The value without the slip that the message names."""
 
 
 class Finding(NamedTuple):
@@ -46,15 +48,17 @@ class Assessing:
         if finding.message is None or self.reasons is None:
             return
         for earlier, rows in self._by_reason(finding.rows):
-            sentences = [finding.message, *([earlier.message] if earlier.basis and not finding.replaces else [])]
-            message = Message("%(sentences)s", sentences=sentences)
-            self._give(rows, Reason(message, finding.basis, earlier.histogram, finding.cause))
+            gives_both = earlier.basis and not finding.replaces
+            message = Message("%(sentences)s", sentences=[finding.message, *([earlier.message] if gives_both else [])])
+            meant = earlier.meant if gives_both else ""
+            self._give(rows, Reason(message, finding.basis, earlier.histogram, finding.cause, meant))
 
     def introduce(self, rows: np.ndarray, sentence: Message, *, is_as_written: bool) -> None:
         """Begin the reasons of these values with a sentence on how they were read."""
         for earlier, own in self._by_reason(rows):
             message = Message("%(sentences)s", sentences=[sentence, earlier.message])
-            self._give(own, earlier._replace(message=message, histogram=earlier.histogram if is_as_written else ""))
+            reason = earlier._replace(message=message)
+            self._give(own, reason if is_as_written else reason._replace(histogram="", meant=""))
 
     def _by_reason(self, rows: np.ndarray) -> list[tuple[Reason, np.ndarray]]:
         if self.reasons is None:

@@ -136,9 +136,10 @@ class ObservationDetector(OnePassDetector):
             Explanation(
                 tuple(name for name in _FIELDS.get(basis, SUSPECT) if name in data),
                 Message(message.text, **message.values, histogram=histogram) if histogram else message,
+                proposed=(("value", meant),) if meant else (),
                 cause=cause,
             )
-            for message, basis, histogram, cause in reasons
+            for message, basis, histogram, cause, meant in reasons
         ]
         details = {
             "flagged": (assessed.scores >= self.threshold).astype(np.int8),

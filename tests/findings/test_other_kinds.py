@@ -5,7 +5,11 @@ from django.urls import reverse
 
 from reviewapp.extracts.services import import_file
 from reviewapp.findings.comparison import compare_with_previous
+from reviewapp.findings.errors_found import count_errors
 from reviewapp.findings.index import Index
+from reviewapp.review.desk.verdicts import give_verdict
+from reviewapp.review.models import Offer
+from scoring.simulate.observations import simulate_observations
 from tests.access.registry import OTHER_KINDS
 from tests.findings.workbooks import filled_in, rows_in, unpacked
 from tests.kinds.samples import ID_COLUMNS, sample_tables, write_sample
@@ -19,6 +23,22 @@ def test_a_finding_is_fixed_by_a_change_of_the_coded_value_that_no_expert_saw(ad
     following = make_extract(admin, table.assign(er=["positive", "negative"]), source=first.source)
     entries = compare_with_previous(Index(following)).entries
     assert {entry.finding.source_id: entry.fate for entry in entries} == {"a/er": "fixed", "b/er": "remains"}
+
+
+def test_an_observation_without_an_id_gets_a_proposal_and_is_fixed_by_it(admin, analyst, expert, api):
+    table = simulate_observations(40)[0].drop(columns="observation_id")
+    first = make_extract(admin, table, kind="observations")
+    worklist = make_worklist(analyst, first, "robust")
+    slip = worklist.items.exclude(proposed={}).first()
+    give_verdict(expert=expert, offer=Offer.objects.create(item=slip, expert=expert), answer="implausible")
+    [row] = rows_in(api.post(reverse("findings:api-workbooks", args=[first.public_id])).getvalue())
+    assert f"would be {slip.proposed['value']}" in row["Why"]
+    assert (row["Record id"], row["Proposed value"].partition(" (")[0]) == ("", f"value = {slip.proposed['value']}")
+
+    corrected = table.iloc[[slip.row]].assign(value=slip.proposed["value"])
+    later = Index(make_extract(admin, corrected, source=first.source, delivery="additions"))
+    assert [entry.fate for entry in compare_with_previous(later).entries] == ["fixed"]
+    assert (count_errors(later).fixed, count_errors(later).found) == (1, 1)
 
 
 @pytest.mark.parametrize(

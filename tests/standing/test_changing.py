@@ -317,3 +317,9 @@ def test_verdicts_follow_their_records_when_another_column_becomes_the_id(admin,
     later, _ = deliver(admin, first, table.assign(age=table["age"] + 1)[::-1])
     delete_extract(actor=admin, extract=first)
     assert found(later) == set(table[other][:3])
+
+
+def test_back_leads_to_the_item_whose_answer_was_just_changed(pages_of, expert, worklist):
+    first, _ = judge(expert, worklist, count=2)
+    page = item_url(worklist, first.public_id).removeprefix("/api")
+    assert f'data-go="{page}"' in pages_of(expert).post(page, WRONG).text

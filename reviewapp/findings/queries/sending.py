@@ -53,7 +53,10 @@ def download_workbooks(*, actor: User, index: Index, reporter: str = "", mark_se
     contents, by_reporter = contents_of(index, queries), defaultdict(list)
     for content in contents:
         by_reporter[content.query.reporter].append(content)
-    books = {name: Workbook(extract.source, name, now, by_reporter[name]).write for name in sorted(by_reporter)}
+    books = {
+        name: Workbook(extract.source, name, now, by_reporter[name], index.has_ids).write
+        for name in sorted(by_reporter)
+    }
     if reporter or not any(books):
         [(name, write)] = books.items()
         response = download(f"{file_stem('queries', name) if name else 'queries'}.xlsx", write)

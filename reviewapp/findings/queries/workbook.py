@@ -47,6 +47,8 @@ class Workbook(NamedTuple):
     reporter: str
     made_at: datetime
     contents: Sequence[Content]
+    has_ids: bool
+    """Without them a record is named by its row in the registry's file, which tells a reporter nothing."""
 
     def write(self, file: IO[bytes]) -> None:
         """Every cell is written as text, so that none runs as a formula or loses its zeros."""
@@ -96,7 +98,7 @@ class Workbook(NamedTuple):
 
     def _cells(self, content: Content) -> dict[str, str]:
         return {
-            "source_id": content.source_id,
+            "source_id": content.source_id if self.has_ids else "",
             "record": spelled_out(content.record, "\n") if content.position else gettext("No single record"),
             "values": spelled_out(content.values, "\n"),
             "reason": "\n".join([*content.reasons, *content.notes]),

@@ -41,6 +41,10 @@ class ObservationsKind(Kind):
     def concerned_fields(self, named: Sequence[str]) -> list[str]:
         return [name for name in named if name in SHOWN] or ["value", "unit"]
 
+    def naming_fields(self, settings: SourceSettings) -> set[str]:
+        naming = None if self.has_ids(settings) else ObservationDataset.naming(self.importer.parse(settings.values))
+        return set(naming.columns[TEXTS]) if naming else set()
+
     def locators(self, index: StoredIndex, rows: np.ndarray) -> pd.DataFrame:
         return read_fields(index.extract.tables[TEXTS], rows, ("patient", "code", "name", "time"))
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -19,7 +20,7 @@ from reviewapp.review.desk.serializers import BulkVerdictSerializer, VerdictSeri
 from reviewapp.review.desk.serving import serve_desk
 from reviewapp.review.desk.verdicts import LONGEST_NOTE, LONGEST_QUESTION, LONGEST_VALUE, give_verdict, withdraw_verdict
 from reviewapp.review.desk.visibility import Desk, heading_of, open_reviews
-from reviewapp.review.models import Review
+from reviewapp.review.models import Offer, Review
 from reviewapp.review.studies.team import set_reviewer
 from scoring.messages import InputError
 
@@ -68,7 +69,7 @@ def item(request: SignedInRequest, review_id: UUID, item_id: UUID) -> HttpRespon
             if given.batch and not offer.item.pair_rule:
                 told["settled"] = Settled(batch_of(request.user, given).count(), passed_over=0)
         desk = serve_desk(request.user, review)
-    return _desk(request, review, desk, **told)
+    return _desk(request, review, desk if "skip" in request.POST else _with_way_back(desk, offer), **told)
 
 
 @requires(Role.EXPERT)
@@ -77,7 +78,7 @@ def alike(request: SignedInRequest, review_id: UUID, item_id: UUID) -> HttpRespo
     review = offer.item.review
     if request.method == "POST":
         settled = settle_alike(expert=request.user, offer=offer, **_posted(BulkVerdictSerializer, request))
-        return _desk(request, review, serve_desk(request.user, review), settled=settled)
+        return _desk(request, review, _with_way_back(serve_desk(request.user, review), offer), settled=settled)
     others, held = items_like(request.user, offer)
     context = _desk_context(review, serve_desk(request.user, review, offer))
     return render(
@@ -93,6 +94,11 @@ def history(request: SignedInRequest, review_id: UUID | None = None) -> HttpResp
     page = Paginator(own.matching(search[:LONGEST_SEARCH]), VERDICTS_ON_A_PAGE).get_page(request.POST.get("page"))
     context = {"review": review and heading_of(review), "search": search, "longest_search": LONGEST_SEARCH}
     return render(request, "review/history.html", context | {"page": page, "verdicts": own.show(page)})
+
+
+def _with_way_back(desk: Desk, answered: Offer) -> Desk:
+    """“Back” mends a slip, so it leads to the item just answered, also where that was first judged long ago."""
+    return replace(desk, previous=answered.item.public_id)
 
 
 def _posted(serializer: type[VerdictSerializer], request: SignedInRequest) -> dict[str, Any]:

@@ -60,6 +60,9 @@ def locate(index: StoredIndex, traces: Sequence[Trace]) -> list[int | None]:
     search.by_values(nameless, ignored=set())
     if follow_up := index.extract.kind.follow_up_fields(index.settings):
         search.by_values(nameless, ignored=follow_up)
+    if nameless and (naming := index.extract.kind.naming_fields(index.settings)):
+        complete = [trace for trace in nameless if all(map(trace.values.get, naming))]
+        search.by_values(complete, ignored={name for trace in complete for name in trace.values} - naming)
     return [
         trace.row if trace.extract_id == index.extract.pk else search.found.get((trace.extract_id, trace.row))
         for trace in traces

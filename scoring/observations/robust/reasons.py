@@ -42,17 +42,19 @@ def reason_for(
         slip = None if bound else _slip(model, value, first, second)
         side = "above" if value > model.limits.median else "below"
         cause = f"far {side}" if excess >= _GROSS else str(slip or side)
-        return _reason("distribution", _far_out(model, value, shown), *_slip_sentences(slip, value), usual, cause=cause)
+        sentences = _far_out(model, value, shown), *_slip_sentences(slip, value), usual
+        return _reason("distribution", *sentences, cause=cause, meant=_proposal(slip, value))
     if spike > excess:
         slip = _slip(model, value, first, second)
         around = [rounded(other, 10) for other in (first, second) if not np.isnan(other)]
         jump = Message("%(value)s is unlike the patient’s nearest values (%(others)s).", value=shown, others=around)
-        return _reason("neighbours" if spike >= 1 else "", jump, *_slip_sentences(slip, value), cause=str(slip or ""))
+        basis, meant = "neighbours" if spike >= 1 else "", "" if bound else _proposal(slip, value)
+        return _reason(basis, jump, *_slip_sentences(slip, value), cause=str(slip or ""), meant=meant)
     return _reason("", Message("%(value)s is rare, but not set apart from the other values.", value=shown), usual)
 
 
-def _reason(basis: str, *sentences: Message, cause: str = "") -> Reason:
-    return Reason(Message("%(sentences)s", sentences=list(sentences)), basis, cause=cause)
+def _reason(basis: str, *sentences: Message, cause: str = "", meant: str = "") -> Reason:
+    return Reason(Message("%(sentences)s", sentences=list(sentences)), basis, cause=cause, meant=meant)
 
 
 def _usual_range(model: Model) -> Message:
@@ -79,13 +81,21 @@ def _slip(model: Model, value: float, first: float, second: float) -> Slip | Non
     return _fitting_neighbours(model, value, first, second) or _fitting_code(model, value)
 
 
+def _meant(slip: Slip, value: float) -> float:
+    return rounded(slip.undone(value), 3) if slip.units else rounded(slip.factor * value, 10)
+
+
+def _proposal(slip: Slip | None, value: float) -> str:
+    return f"{_meant(slip, value):.10g}" if slip else ""
+
+
 def _slip_sentences(slip: Slip | None, value: float) -> list[Message]:
     if not slip:
         return []
     if not slip.units:
-        return [Message("With the decimal point moved it would be %(meant)s.", meant=rounded(slip.factor * value, 10))]
+        return [Message("With the decimal point moved it would be %(meant)s.", meant=_meant(slip, value))]
     unit, target = slip.units
-    meant = rounded(slip.undone(value), 3)
+    meant = _meant(slip, value)
     return [
         Message("Converted from %(unit)s to %(target)s it would be %(meant)s.", unit=unit, target=target, meant=meant)
     ]

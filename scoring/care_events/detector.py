@@ -88,8 +88,6 @@ class TreeDetector(OnePassDetector):
     variety = Variety(notable=0.5)
     """The flagged patients who show the same signs have one cause, unless each one's chart has to be read."""
     counts_sentence: ClassVar[str]
-    weighs_metastases: ClassVar[bool] = True
-    """A tree that can't ask for a secondary malignancy has no right to clear a patient who has one."""
     recorded_last: bool = parameter(True, translatable("Rank recurrences that are already recorded last"))
     """A recorded recurrence can be no finding, so it scores 0 and takes no expert's time."""
 
@@ -146,9 +144,10 @@ class TreeDetector(OnePassDetector):
         )
 
     def _status(self, data: pd.DataFrame, flagged: np.ndarray) -> pd.Categorical:
+        """No tree clears a patient with a new secondary malignancy, which its labels may never have shown it."""
         short = data["follow_up"].to_numpy() < self.shortest_follow_up
-        unweighed = data["metastasis_180"].notna().to_numpy() & (not self.weighs_metastases)
-        tests = {EXCLUDED: data["excluded"].to_numpy(), RECURRENCE: flagged, CHART_REVIEW: unweighed, TOO_SHORT: short}
+        spread = data["metastasis_180"].notna().to_numpy()
+        tests = {EXCLUDED: data["excluded"].to_numpy(), RECURRENCE: flagged, CHART_REVIEW: spread, TOO_SHORT: short}
         names = list(STATUSES)
         codes = np.select(list(tests.values()), [names.index(name) for name in tests], names.index(NO_RECURRENCE))
         return pd.Categorical.from_codes(codes, pd.Index(names))
@@ -160,12 +159,13 @@ class TreeDetector(OnePassDetector):
         counts = Message(self.counts_sentence, patients=leaf.patients, recurrences=leaf.recurrences)
         sentences = [opening, *(step.sentence for step in sorted(path, key=lambda step: not step.met)), counts]
         fields = list(dict.fromkeys(filter(None, (INDICATORS[step.indicator].event for step in path if step.met))))
-        if status == CHART_REVIEW:
+        if status == CHART_REVIEW and "metastasis" not in fields:
             fields.append("metastasis")
         if disputed:
             sentences.insert(0, Message("The high-sensitivity and high-PPV trees disagree: read the chart."))
             fields.append(DISPUTED)
-        cause = "" if disputed else " ".join(sorted(step.indicator for step in path if step.met))
+        needs_chart = disputed or status == CHART_REVIEW
+        cause = "" if needs_chart else " ".join(sorted(step.indicator for step in path if step.met))
         return Explanation(tuple(fields), Message("%(text)s", text=sentences), cause=cause)
 
 

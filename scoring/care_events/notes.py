@@ -16,7 +16,7 @@ from scoring.values.roles import described_mapping
 
 _CODES_NAMED = 20
 _NO_SIGNS = ("other", "diagnosis", "primary_treatment")
-_NOT_OF_CANCER = ("other", "imaging", "emigration", "death_other")
+_NOT_OF_CANCER = ("other", "imaging", "biopsy", "emigration", "death_other")
 """Anybody's record has these. Alone they are of use only to trees that learn from known recurrences."""
 _LEFT_OUT = {
     "id": translatable("Events of unlisted patients, which are left out: %(count)s (lines %(lines)s)."),

@@ -45,7 +45,6 @@ class PublishedTree(TreeDetector):
         "It needs no labels."
     )
     counts_sentence = translatable("Recurrences among such patients in the paper: %(recurrences)s of %(patients)s.")
-    weighs_metastases = False
 
     window: Literal[180, 365, 540] = parameter(365, translatable("First day of late chemotherapy and radiation"))
     mastectomy_from: Literal[0, 180, 365, 540] = parameter(180, translatable("First day of a mastectomy (0 for any)"))

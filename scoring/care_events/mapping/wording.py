@@ -40,6 +40,7 @@ _WORDS = {
 _BROADER_WORDS = {
     "surgery": rf"^(?=.*(?:{_OPERATION}))(?:.*(?:{_BREAST}|axill|sentinel)|(?>(?:{_PLAIN})(?: |$))+$)",
     "metastasis": r"metasta|secondary (?:and unspecified )?malignan|sekundäre (?:und .*)?bösartig|filiae"
+    r"|\bmets\b|[ck]ar[cz]inos(?:e|is)\b|carcinomatos|malignant (?:pleural |pericardial )?(?:effusion|ascites)"
     rf"|^(?=.*(?:{_RECURRENCE}))(?:\w+$|.*(?:{_BREAST}|{_CANCER}|tumou?r|lo[ck]al|regional|distant))",
     "diagnosis": r"^(?:(?:primary|initial|cancer) )?(?:diagnosis|diagnosed|dx|(?:erst)?diagnose)$"
     rf"|^(?=.*(?:{_BREAST}))(?!.*(?:screen|risk|visit|clinic|care|therap|treat|gene)).*(?:{_CANCER})",
@@ -63,9 +64,14 @@ _ABOUT_CARE = re.compile(
     r"|itis\b|pathy\b|fibros|neutropeni|nausea|an(?:a?e|ä)mi|edema|ödem|pain|syndrom|exposure|protection|schutz"
     r"|\bport\b|portanlage|catheter|cream|topical|^(?:(?!maste[ck]tom|ablatio).)*re[ck]onstru[ck]t"
     r"|option|eligib|board|konferenz|opinion|zweitmeinung|information|safety|related|allerg|stent\b|specimen"
+    r"|\b(?:order|call|class|group|mask|burns?|wig|drain|pause|break)\b|authori[sz]|summary|transport|survivor"
+    r"|premedicat|vorstellung|necros|nekrose|serom|h(?:a?e|ä)matom|infe[ck]tion|sickness|alope[cz]|chemo ?brain"
     r"|ultraviolet|infrared|\buv[ab]?\b|augment|(?:breast |mamma)redu[ck]tion|\b(?:no|none|nein|keine?)$"
 )
-_NOT_FOUND = re.compile(r"staging|screening|work ?up|suche|\brisk|score|\bnon ?metasta|(?:negative?|free|frei)$")
+_NOT_FOUND = re.compile(
+    r"staging|screening|work ?up|suche|\brisk|score|\bnon ?metasta|(?:negative?|free|frei|\bno|none|nein|keine?)$"
+    r"|check|monitor|assess|surveill|kontrolle|prevent|prophyla|\bfear|angst|educat|information|follow ?up for"
+)
 """Of a metastasis or a recurrence."""
 _PREVENTIVE = re.compile(r"prophyla|risk reduc")
 _TREATMENTS = ("chemotherapy", "radiation", "mastectomy")
@@ -77,6 +83,7 @@ _GIVING = re.compile(
 """What an event must be, if it names a treatment only after a preposition."""
 _ASIDE = re.compile(r"\b(?:(?:post|pre) ?(?=mast|chemo|radi|lump|surg|op|biops)\w+|\w+ (?:guided|gesteuert\w*))")
 _OCCASION = re.compile(r"\b(?:after|following|before|prior to|due to|without|nach|vor|wegen|ohne)\b.*")
+_BACKGROUND = re.compile(r"\b(?:(?:personal |family )?history of|h o|z ?n|zustand nach) \w.*")
 _COMPANION = re.compile(r"\b(?:with|mit)\b.*")
 _TESTS = ("biopsy", "imaging", "oncologist_visit", "emigration", "other_primary")
 """These take place just as well for a follow-up or a complication."""
@@ -84,7 +91,7 @@ _TESTS = ("biopsy", "imaging", "oncologist_visit", "emigration", "other_primary"
 
 def worded_event(code: str) -> str:
     """The event that took place, `other` where one is only mentioned, or "" where that is not clear."""
-    words = header_words(code[:LONGEST_READ])
+    words = _without(_BACKGROUND, header_words(code[:LONGEST_READ]))
     is_death = re.search(_DEATH, words)
     if not (is_death or _named(words)):
         return ""
@@ -93,9 +100,7 @@ def worded_event(code: str) -> str:
         return "other"
     if is_death:
         return "death_cancer" if is_cancer(words) else "death_other"
-    subject = _OCCASION.sub("", _ASIDE.sub("", words)).strip()
-    if _named(alone := _COMPANION.sub("", subject).strip()):
-        subject = alone
+    subject = _without(_COMPANION, _OCCASION.sub("", _ASIDE.sub("", words)).strip())
     is_preventive = _PREVENTIVE.search(subject)
     head = _PREPOSITION.split(subject)[0].strip()
     if _named(head) in _TREATMENTS:
@@ -104,13 +109,20 @@ def worded_event(code: str) -> str:
     event = _named(subject)
     if event in _TESTS:
         return event
+    # A metastasis is a state, so it is there whatever is done about it.
+    if (event or _named(words.partition(" due to ")[2])) == "metastasis":
+        return "other" if _NOT_FOUND.search(subject) else "metastasis"
     if _TALKED_OF.search(subject):
         return "oncologist_visit" if event in ("chemotherapy", "radiation") else "other"
     if not event or is_preventive or _ABOUT_CARE.search(subject):
         return "other"
-    if event == "metastasis" and _NOT_FOUND.search(subject):
-        return "other"
     return "" if event in _TREATMENTS and subject != head and not _GIVING.search(head) else event
+
+
+def _without(remark: re.Pattern[str], words: str) -> str:
+    """The words without the remark, unless only that names an event."""
+    rest = remark.sub("", words).strip()
+    return rest if _named(rest) else words
 
 
 def _named(words: str) -> str:

@@ -130,6 +130,17 @@ def test_pruning_equals_a_slow_search(simulated):
         np.testing.assert_array_equal(tree.answers(data)[0], flags[:, step])
 
 
+def test_trees_that_never_saw_a_metastasis_clear_nobody_who_has_one(cart):
+    events = [("a", 0, "Lumpectomy"), ("a", 900, "C79.51"), ("b", 0, "Lumpectomy")]
+    data = indicator_table(cohort_of({"patient_id": ["a", "b"], "follow_up_days": 2000}, events))
+
+    assessment = cart.assess(data)
+
+    assert list(assessment.details["status"]) == ["chart_review", "no_recurrence"]
+    assert assessment.details["combined"][0] == "chart_review"
+    assert not assessment.explanations[assessment.explanation_of[0]].cause
+
+
 def test_the_smallest_tree_within_one_standard_error_is_chosen():
     errors = np.array([14, 10, 12, 14, 30])
     assert within_one_standard_error(np.arange(100)[:, None] < errors) == 2

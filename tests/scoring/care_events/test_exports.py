@@ -99,6 +99,11 @@ def test_a_whole_export_of_omop_is_read_and_stops_where_nobody_is_treated_for_ca
     assert "No row gives a diagnosis of breast cancer" in told
 
 
+def test_tests_that_anybody_has_are_no_care_of_a_cancer(written):
+    with pytest.raises(InputError, match="mapped to the care of a cancer"):
+        score(written(e="id,day,code\na,10,Biopsy of colon\na,400,Chest X-ray\nb,12,Vaccination\n"))
+
+
 def test_a_recorded_recurrence_never_leaves_as_none(written):
     files = written(p="id,recurrence,follow_up_days\na,1,900\nb,1,900\nc,0,900\n", e="id,day,code\na,400,XRT\n")
 

@@ -11,11 +11,12 @@ CODES = {
     "|Z51.0|8-522.91|Palliative radiotherapy for bone pain|Radiation boost to scar",
     "mastectomy": "Mastectomy with immediate reconstruction|Mastectomy without reconstruction|Ablatio mammae|5-877.0"
     "|Mastectomy after chemotherapy|19303|Mastectomy and axillary staging|5877.0",
-    "surgery": "Partial mastectomy|Teilmastektomie|Re-excision|Excision of breast tissue|5-870.a1",
+    "surgery": "Partial mastectomy|Teilmastektomie|Re-excision|Excision of breast tissue|5-870.a1|5-402.0",
     "imaging": "Follow-up mammography|Bone scan for metastases|3-100.0",
     "oncologist_visit": "Radiotherapy consultation|Radiation oncology follow-up visit|Radiation oncology",
     "metastasis": "C77.3|C787|ICD10:C79.51|C79.5 G|198.5|Lokalrezidiv|Secondary malignant neoplasm of bone"
-    "|Lebermetastasen",
+    "|Lebermetastasen|Bone mets|Pleurakarzinose|Malignant pleural effusion|Painful bone metastasis"
+    "|Follow-up of bone metastasis|Fracture due to bone metastasis|Bone metastases, history of breast cancer",
     "diagnosis": "C50.4|C50.9L|Malignant tumor of breast|Mammakarzinom",
     "death_cancer": "Died of metastatic disease|Death, suspected breast cancer",
     "death_other": "Death from a benign tumour",
@@ -26,7 +27,9 @@ CODES = {
     "|Prophylactic mastectomy|Chemotherapy-induced neutropenia|Radiation dermatitis|No evidence of metastasis|C79.5 V"
     "|Family history of sudden death|L02BA01|L01FD01|8-528.6|Fluorouracil cream"
     "|Mastectomy for risk reduction|Chemotherapy: no|Considering chemotherapy|Radiotherapy appointment missed"
-    "|Allergy to paclitaxel|Ultraviolet radiation therapy|Non-metastatic breast cancer|Metastasensuche|rezidivfrei",
+    "|Allergy to paclitaxel|Ultraviolet radiation therapy|Non-metastatic breast cancer|Metastasensuche|rezidivfrei"
+    "|Mastectomy drain removal|Chemo class|Radiation burn|Chemotherapie-Pause|Metastasis: no"
+    "|Check for recurrence of tumour|Fear of cancer recurrence",
     "": "Blood chemistry|Chemoprevention|Recurrent sinusitis|Partial resection of colon|Bradycardia|L01.0|C07AB02|1985"
     "|Breast cancer screening|concept 96413|Ablatio retinae|Chemosis|Harnstrahlmessung|Late effect of radiation"
     "|Antiemetic for chemotherapy",

@@ -9,12 +9,15 @@ REACH = 80
 
 _BREAK = r"[.;\n|]|(?<!\w):|\b(?:but|while|whereas|however|aber|jedoch|w[aä]e?hrend|но|докато)\b"
 _BEFORE = regex(rf"(?s).*(?:{_BREAK}|[,:]|\b(?:and|und|и)\b)")
-_AFTER = regex(rf"{_BREAK}|,|\b(?:and|und|и)\b|$")
-_STAINS = r"(?:express(?:es)?|exprimier(?:en|t)|stain(?:s|ed)?(?=\s(?:\w+ly\s)?for)|експресира\w*)\b"
+_AFTER = regex(rf"{_BREAK}|,|\b(?:and|despite|und|trotz|и)\b|$")
+_STAINS = r"""(?:express(?:es)?|exprimier(?:en|t)|stain(?:s|ed)?(?=\s(?:\w+ly\s)?for)|highlights|labels
+    |експресира\w*)\b"""
 _SIGNAL = regex(rf"\b(?:{words.SIGNAL}|{_STAINS})")
-_DENIED = regex(rf"\b(?:{words.NEGATION}|none|neither|nor|fail(?:s|ed)?\sto|weder|verlust|нито|не(?=\s\w+а))\b")
+_DENIED = regex(rf"""\b(?:{words.NEGATION}|none|neither|nor|(?:fail(?:s|ed)?|unable)\sto|weder|verlust|нито
+    |не(?=\s\w+а))\b""")
 _AFFIRMED = regex(rf"""\b(?:{words.SEEN}|shows?\b|show(?:ed|ing)|reveal|demonstrat|there\sis|exprimieren
-    |express(?:es)?\b|strong\b|diffuse\b
+    |express(?:es)?\b|retain|preserv|exhibit|display|strong\b|diffuse\b
+    |(?:immuno)?reactive\sfor|(?:cells|nuclei)\sstain\b|highlights|labels
     |zeig(?:t|en)|findet|besteht|ergibt|liegt\b|nachweis(?:en)?\b|показва|налице|експресира)""")
 _NO_FINDING = regex(rf"""\b(?:{words.NO_RESULT}|{words.TEACHING}|{words.GENERALITY}|{words.CONTROL}|{words.TESTED}
     |{words.VERDICT}|if\b|than\b|can(?:not)?\b|should|would|kann|k[oö]e?nnen|genes\b)""")

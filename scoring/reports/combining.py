@@ -27,8 +27,8 @@ DOUBTED = 0.7
 _SECOND_HAND = (Standing.HEARSAY, Standing.QUOTED)
 FOREIGN = 0.5
 """The most confidence in a reading of another language."""
-_OF_OTHERS = np.array([0.04, 0.04, 0.02, 0.9])
-"""The reading of a mention that is about something else."""
+_OF_OTHERS = np.array([0.05, 0.05, 0.03, 0.87])
+"""The reading of a mention that is about something else. Its cue may be mistaken."""
 
 
 def combined(reports: Sequence[Structured], readings: np.ndarray) -> np.ndarray:

@@ -17,6 +17,14 @@ _SECOND_SHARE = regex(r"[\s.,/|]{1,4}[<>]?\d{1,3}\s?%")
 _EMPTY_LABEL = regex(r"\s?:[\s.]*(?:p?[tnm]\w{1,3}[\s.]*)?")
 _HEDGE = regex(r"""\?|\b(?:possibl|probabl|likely|presum|suspect|suspicious|suggest|cannot|unreliab|uncertain|false[-\s]
     |expected|verdacht|v\.\s?a\.|vermutlich|wahrscheinlich|m[oö]e?glich|fraglich|вероятно|възможно|суспект)""")
+_NO_ASSERTION = regex(r"""\b(?:if|unless|whether|will|would|could|might|had\sbeen|called|thought|said|reportedly|like
+    |wenn|falls|sollte|angeblich|laut|ако)\b""")
+_ANOTHER_CLAUSE = regex(rf"""(?:[.;]\s|\b(?:while|whereas|although|because|since|but)\s)
+    (?!(?:the\s)?(?:results?|tests?|stain\w*|status|interpretation|activity|intensity|score|there|it|this)\b)
+    (?:(?!{words.SIGNAL})[\w-]+[ ]){{1,6}}(?:is|are|was|were|ist|sind)\s""")
+"""It has a subject of its own, so its value may not be the marker's."""
+_OF_A_DISEASE = regex(r"[ ](?:(?:metastatic|early|advanced|breast)[ ]){0,2}(?:cancer|disease|ca)\b")
+"""Clinicians speak so of a patient's history, and pathologists seldom of the slide before them."""
 _NEGATION = regex(rf"\b(?:{words.NEGATION}|never|neither|none|weder|нито)\b(?!\s(?:special|otherwise))")
 _OPENING = regex(r"(?s).*[.,;:()\n]")
 _REST_OF_SENTENCE = regex(rf"[.;\n]|\b(?:{words.OTHER_TOPIC}|{words.CONTROL}|{words.TEACHING}|nodes?\b)|$")
@@ -40,6 +48,9 @@ def is_doubtful(report: Report, values: list[Value], index: int) -> bool:
         or (phrase.endswith("%") and _SECOND_SHARE.match(text, value.end, ceiling))
         or _follows_empty_label(report, index)
         or _HEDGE.search(phrase + rest[:12])
+        or _NO_ASSERTION.search(phrase)
+        or _OF_A_DISEASE.match(rest)
+        or _ANOTHER_CLAUSE.search(text, mention.end, value.end)
         or (value.status == POSITIVE and _NEGATION.search(phrase))
         or _is_contradicted(value, rest, is_her2=HER2 in mention.markers)
     )

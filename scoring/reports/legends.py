@@ -1,6 +1,7 @@
 """Legends and reference ranges, which explain values and state none."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from scoring.reports import vocabulary as words
@@ -46,11 +47,17 @@ _CONDITION_AS_LABEL = regex(rf"[, ]{{1,2}}{words.VERDICT}\s{_IF}[^:;\n\d]{{0,20}
 _TITLE = regex(rf"[\s:-]{{1,3}}(?:\w+\s)?(?:{words.TEACHING}|key\b|legend|scale|guide|bewertungs)")
 _RESULT_LINE = regex(rf"""[\n.;]\s*(?:\w+(?:['’]s)?[ ]){{0,2}}(?:result|score|ergebnis|befund|резултат)
     (?:[ ]\w+){{0,3}}:(?=\s?(?:{words.VERDICT}|[<>]?\d))""")
+_BOTH_LIMITS = regex(r"(?=.*[>≥]=?\s?\d)(?=.*[<≤]=?\s?\d)")
+_AMPLIFIED = regex(words.AMPLIFIED)
+_SECTION = regex(rf"""(?:^|(?<=\n))(?:[\w/-]+[ ]){{0,4}}(?:{words.TEACHING}s?|key|legend|scale|guide|bewertung\w*)
+    (?:[ ][\w/()-]+){{0,4}}:?[ ]*\n(?:(?!\W*(?:\w+[ ])?(?:result|ergebnis|резултат))[^\n]+\n?){{2,8}}""")
 _DIGITS = re.compile(r"\d+")
 
 
 def legend_edits(text: str, names: list[Mention]) -> Iterator[Edit]:
     yield from (Edit(*label.span()) for name in names if (label := _CONDITION_AS_LABEL.match(text, name.end)))
+    if len(names) > 1 and "\n" in text:
+        yield from (Edit(*section.span()) for section in _SECTION.finditer(text) if _defines_a_scale(section[0]))
     for start, end in _passages(names):
         yield from (Edit(*each.span()) for each in _BRACKET.finditer(text, start, end) if _is_legend(text, each))
         yield from (Edit(*each.span("range")) for each in _REFERENCE_COLUMN.finditer(text, start, end))
@@ -77,6 +84,15 @@ def _passages(names: list[Mention]) -> list[list[int]]:
     return passages
 
 
+def _defines_a_scale(section: str) -> bool:
+    """Whether the lines below a legend's heading call each marker that they name both positive and negative."""
+    statuses = defaultdict[str | None, set[str]](set)
+    for line in section.splitlines()[1:]:
+        for name in NAME.finditer(line):
+            statuses[name.lastgroup] |= {word.status for word in verdicts(line[name.end() :])[:1]}
+    return bool(statuses) and all({POSITIVE, NEGATIVE} <= found for found in statuses.values())
+
+
 def _is_legend(text: str, bracket: re.Match[str]) -> bool:
     inside = bracket[0]
     if not _DIGITS.search(inside):
@@ -89,9 +105,11 @@ def _is_legend(text: str, bracket: re.Match[str]) -> bool:
         return True
     if NAME.search(inside):
         return False
-    if _CONDITION.search(inside):
-        return bool(is_label or _AFTER_NUMBER.search(text, max(0, bracket.start() - 8), bracket.start()))
     follows_number = _AFTER_NUMBER.search(text, max(0, bracket.start() - 8), bracket.start())
+    if _BOTH_LIMITS.match(inside) and (follows_number or len(_AMPLIFIED.findall(inside)) > 1):
+        return True
+    if _CONDITION.search(inside):
+        return bool(is_label or follows_number)
     explains = is_label or len(statuses) > 1 or (follows_number and _ONLY_CUT_OFF.fullmatch(inside))
     return bool(statuses and _LIMIT_SIGN.search(inside) and explains)
 

@@ -1,5 +1,6 @@
-"""A panel of stains that is listed after its result: “Positive: GATA3, ER. Negative for p63 and PR.”"""
+"""A panel of stains that share a result: “Positive: GATA3, ER”, or “PR and p63 are negative”."""
 
+import re
 from collections.abc import Iterator
 
 from scoring.reports import vocabulary as words
@@ -15,7 +16,10 @@ _PANEL = regex(rf"""\b(?={words.VERDICT_INITIAL})(?P<result>{words.POSITIVE}|{wo
     (?:(?P<label>(?:[ ](?:markers?|stains?|immunostains?|{words.FOR}))?:\s{{1,3}})|[ ]{words.FOR}[ ])
     (?P<stains>{_STAIN}(?:{_AND}{_STAIN}){{0,20}})
     (?=[ ]?(?:[.;\n]|$)|,?[ ](?:but|while|aber)\b|{_AND}(?:are[ ]|is[ ])?{words.VERDICT}[ ]{words.FOR}\b)""")
-_OPENS_SENTENCE = regex(r"(?:^|[.;\n])[ ]*$")
+_PANEL_FIRST = regex(rf"""(?:^|[.;:\n][ ]*|\b(?:while|whereas|but)[ ])(?P<stains>{_STAIN}(?:{_AND}{_STAIN}){{1,20}})
+    [ ](?:are|were|sind)[ ](?:all[ ]|both[ ])?(?P<result>{words.POSITIVE}|{words.NEGATIVE})(?=[ ]?(?:[.;\n]|$))""")
+_OPENS_SENTENCE = regex(r"(?:^|[.;\n]|\b(?:stains|markers|following)\s(?:are|were))[ ]*$")
+_OTHER_TOPIC = regex(words.OTHER_TOPIC)
 _DENIED = regex(rf"\b{words.NEGATION}[ ]$")
 
 
@@ -23,10 +27,17 @@ def panel_edits(text: str, names: list[Mention]) -> Iterator[Edit]:
     """Put the result after each marker of its list. Markers that directly follow “positive for” need no help."""
     starts = {name.start for name in names}
     for panel in _PANEL.finditer(text) if names else ():
-        before = max(0, panel.start() - 10), panel.start()
-        listed = [name for name in names if panel.start("stains") <= name.start < panel.end()]
+        before = max(0, panel.start() - 20), panel.start()
         is_panel = _OPENS_SENTENCE.search(text, *before) if panel["label"] else panel.start("stains") not in starts
-        if listed and is_panel and not _DENIED.search(text, *before):
-            result = slice(*panel.span("result"))
-            pieces = [piece for name in listed for piece in (slice(name.start, name.end), ": ", result, "; ")]
-            yield Edit(*panel.span(), tuple(pieces))
+        if is_panel and not _DENIED.search(text, *before):
+            yield from _each_with_result(panel, panel.start(), names)
+    for panel in _PANEL_FIRST.finditer(text) if names else ():
+        if _OTHER_TOPIC.search(panel["stains"]):
+            yield from _each_with_result(panel, panel.start("stains"), names)
+
+
+def _each_with_result(panel: re.Match[str], start: int, names: list[Mention]) -> Iterator[Edit]:
+    result = slice(*panel.span("result"))
+    if listed := [name for name in names if panel.start("stains") <= name.start < panel.end()]:
+        pieces = [piece for name in listed for piece in (slice(name.start, name.end), ": ", result, "; ")]
+        yield Edit(start, panel.end(), tuple(pieces))

@@ -32,22 +32,28 @@ UNREAD = 0.85
 
 _OWN_VALUE = regex(rf"[-\s:=(/]{{0,4}}(?:{words.VERDICT}|[\d+<>])|\s?[:-]|{words.NO_RESULT}")
 _NEXT_TOPIC = regex(rf"""\b(?=\w)(?:{words.VERDICT}~and~{words.VERDICT}~{words.CONTROL}
-    |{words.OTHER_TOPIC}|{words.CONTROL}|{words.TEACHING}|{words.NO_RESULT})""")
+    |{words.OTHER_TOPIC}|{words.CONTROL}|{words.TEACHING}|{words.NO_RESULT}
+    |(?:and|but|while|whereas)\s(?:\w+\s){{0,3}}{words.VERDICT}\sfor\s(?!{words.SIGNAL}|gene|protein|nuclear))""")
+_NEW_SUBJECT = regex(rf"""[.;]\s+(?=(?:an?|any|if|note|comment|per|eine?)\b
+    |[^.;,\n]{{0,60}}?(?:\b(?:{words.GENERALITY}|{words.TEACHING}|nodes?\b|(?:interpreted|regarded|classified)\sas)
+        |\d\s?=\s?{words.VERDICT}))""")
+"""The start of a sentence that explains, or speaks of something else."""
 _NO_RESULT = regex(rf"\b{words.NO_RESULT}")
 _ASIDE_BEFORE = regex(rf"""\b(?=\w)(?:(?:{words.TEACHING}|{words.CONTROL})(?:[^.;\n]|(?<=for)\.|(?<=of)\.
     |(?<=,)\.){{0,50}}
     |anti-?~(?:human~)?|(?:rule\sout|r/o|query|exclude|ausschluss)\s|(?:if|when|whether|falls|wenn|ob|ако
-        |дали)\s(?:\w+\s){{0,3}}
+        |дали|unless)\s(?:\w+\s){{0,3}}|(?:will|would)\sbe\s\w+ed\sas[ ]
     |ab\s\d+\s?%\s(?:\w+\s){{1,5}})$""")
 _CONTROL_DONE = regex(
     rf"{words.CONTROL}[\s:]+(?:\w+\s){{0,2}}(?:{words.VERDICT}|adequate|present|appropriate)\)?[\s,]*$"
 )
 _ASIDE_AFTER = regex(rf"""[\s:-]{{0,3}}(?:(?:is|are|wird)\s|се\s)?(?:{words.TEACHING}|{words.CONTROL}|cont\b)
+    |[-\s]{words.VERDICT}[ ]controls?\b(?![\s:]{{1,3}}(?:is\s|are\s)?{words.VERDICT}|:)
     |(?:[-\s]{{1,2}}(?:targeted|directed|(?:replacement\s)?therap|treat))""")
 _IN_GENERAL = regex(rf"\b{words.GENERALITY}")
 _OF_OTHERS = regex(rf"""\s(?:{words.CONTROL}(?![\s:]+(?:is|are|was|were|mat|stain|{words.VERDICT}))
-    |(?:if|when|means|wenn|falls|bedeutet|ако|когато|означава)\s|or~(?:gene|non|{words.VERDICT})
-    |(?:metastatic~)?breast~cancer\b,|(?:\w+\s)?result~that)""")
+    |(?:if|when|means|requires|wenn|falls|bedeutet|ако|когато|означава)\s|or~(?:gene|non|{words.VERDICT})
+    |(?:breast\s)?(?:tumou?rs|cancers|carcinomas|patients)\b|(?:metastatic~)?breast~cancer\b,|(?:\w+\s)?result~that)""")
 _SENTENCE_START = regex(r"(?s).*(?:[:;\n]|[.]\s(?!.{0,12}$))")
 _BRACKETED_ASIDE = regex(rf"\([^()]{{0,60}}\b(?:{words.TEACHING}|{words.CONTROL})[^()]{{0,60}}\)(?=\s?:)")
 # Expression assays give scores with decimals. Registries code the stain, so these count for less.
@@ -61,11 +67,11 @@ _UNTESTED = regex(rf"\s(?:\w+\s){{0,3}}{words.TESTED}")
 _CORRECTION = regex(rf"""\b(?=\w)(?:(?:correct(?:ed|ion)?|amended|revised|should\s(?:read|be)|on\s(?:review|repeat)
         |repeat(?:ed)?|now|in\sfact|actually|richtig|korrekt|korrigiert|jetzt|nunmehr|tats[aä]e?chlich
         |правилния?т?|коригиран|сега)\b
-    |(?P<to>(?<=\s)(?:to|auf|zu|на))(?=\s(?:{words.VERDICT}|[0-3]\+|score)))
+    |(?P<to>(?<=\s)(?:to|auf|zu|на))(?=\s(?:{words.VERDICT}|[0-3]\+|score|[<>]?\d+\s?%)))
     (?:[\s:,]|(?:result|status|value|score|is|it|was|to|as|and|the|test(?:ing)?|stain(?:ing)?|shows?
         |ist|ergebnis|befund|jedoch|auf|zu|резултат|е|на)\b){{0,30}}
     (?=(?:(?:weakly|strongly|low)\s)?{words.VERDICT}|[\d<>]|(?:not\s)?amplified)""")
-_CHANGED = regex(r"\b(?:changed|corrected|amended|revised|from|von|от)\s")
+_CHANGED = regex(r"\b(?:changed|corrected|amended|revised|(?<!ranging\s)(?<!ranges\s)from|von|от)\s")
 _WITH_LIMIT = regex(r"[\s:=(]{0,3}(?:[<>≥≤\d]|score|if\b|ab\b|при\b|над\b|под\b)")
 
 
@@ -120,6 +126,8 @@ def _read_mention(text: str, mention: Mention, lead: Value | None, floor: int, c
     after = _BRACKETED_ASIDE.sub(lambda aside: " " * len(aside[0]), after) if "(" in after else after
     topic = _NEXT_TOPIC.search(after)
     scope = after[: topic.start()] + "|" if topic else after
+    if subject := _NEW_SUBJECT.search(after):
+        scope = scope[: subject.start() + 1]
     if _is_aside(before, after, scope):
         return Value(start, mention.end, NOT_STATED, WORD)
     value = (

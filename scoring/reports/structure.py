@@ -1,21 +1,22 @@
-"""Resolves a report's markup, tick boxes, legends and lists, and then reads each mention that is left."""
+"""Resolves a report's markup, tick boxes, tables, legends and lists, and then reads each mention that is left."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from scoring.reports.doubts import is_doubtful
 from scoring.reports.draft import Draft, Edit
+from scoring.reports.grids import grid_edits
 from scoring.reports.hybridisation import unnamed_results
 from scoring.reports.languages import is_foreign
 from scoring.reports.legends import legend_edits, result_edits
-from scoring.reports.lists import list_edits
+from scoring.reports.lists import list_edits, reversed_row_edits
 from scoring.reports.markup import markup_edits
 from scoring.reports.mentions import Mention, Report, find_names, grouped
 from scoring.reports.panels import panel_edits
 from scoring.reports.rules import read_mentions
 from scoring.reports.standing import Standing, standings
 from scoring.reports.statuses import NOT_STATED
-from scoring.reports.tick_boxes import tick_box_edits
+from scoring.reports.tick_boxes import open_choice_edits, tick_box_edits
 from scoring.reports.values import Value
 
 
@@ -35,7 +36,7 @@ def structured(original: str) -> Structured:
     draft = draft.edited(markup_edits(draft.folded))
     draft = draft.edited(tick_box_edits(draft.folded))
     names = find_names(draft.text, draft.folded)
-    for edits in (legend_edits, result_edits, panel_edits, list_edits, _ish_edits):
+    for edits in _AROUND_NAMES:
         edited = draft.edited(edits(draft.folded, names))
         if edited is not draft:
             draft, names = edited, find_names(edited.text, edited.folded)
@@ -54,3 +55,16 @@ def structured(original: str) -> Structured:
 
 def _ish_edits(text: str, names: list[Mention]) -> Iterator[Edit]:
     return (Edit(start, start, (" ISH: ",)) for start in unnamed_results(text, names))
+
+
+_AROUND_NAMES = (
+    grid_edits,
+    reversed_row_edits,
+    legend_edits,
+    result_edits,
+    panel_edits,
+    list_edits,
+    open_choice_edits,
+    _ish_edits,
+)
+"""In this order, each on the text that the one before leaves."""

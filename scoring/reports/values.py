@@ -22,13 +22,17 @@ NEAR = 60
 _NUMBER = r"\d{1,3}(?:[.,]\d{1,2})?"
 _BELOW = r"(?:<|less~than|fewer~than|under|below|unter|weniger~als|под|по-малко\sот)"
 _ABOVE = r"(?:[>≥]|more~than|greater~than|over|[uü]e?ber|mehr~als|над)"
+_ABBREVIATED = r"(?:(?<!\w{6})\.)"
 _LINK = rf"{words.FOR}~(?:(?:the|both|die|den)~)?"
 _CELLS = r"(?:(?:(?<=\w[ ])(?:tumou?r|туморни)[ ])?(?:cells|nuclei|клетки|ядра)|(?:zell)?kerne|tumorzell|zellen)"
 _LEAD = regex(rf"""\b(?=\w)(?:
-     (?P<verdict>(?:not~)?{words.VERDICT}~(?:(?:nuclear~)?(?:{words.SIGNAL}|results?)~)?
+     (?P<verdict>(?:not~)?{words.VERDICT}(?:{_ABBREVIATED}?[ ](?:nuclear~)?(?:{words.SIGNAL}|results?)
+         (?:[ ](?:is|was)\s{words.SEEN})?)?~
          (?:{_LINK}{words.SIGNAL}~)?{_LINK})
     |(?P<negative>{words.NEGATION}~(?:(?:\w+[ ]){{0,3}}?{words.SIGNAL}~{_LINK}|(?:for|evidence~of|(?:over-?)?express)~)
-        |(?:no|(?:absence|lack|loss)\sof|kein\w{{0,2}}|без|липсва\w?|neither|weder|нито)\s)
+        |(?:(?:fail(?:s|ed)?\sto\sstain|unstained|but\snot)\s{_LINK}|(?:but\snot|none\sof|not\sreact\swith)\s)
+        |(?:no|(?:absence|lack|loss|devoid)\sof|lack(?:s|ing)?|lost
+            |kein\w{{0,2}}|без|липсва\w?|neither|weder|нито)\s)
     |(?P<share>(?<![.,])\d{{1,3}}\s?%[ ](?:(?:of|der|от)\s(?:\w+\s){{1,3}}?)?
         (?:(?:stain\w*|are\spositive|positive?)\s(?:\w+\s)?{_LINK}|(?:express|exprimieren|експресират)\s(?:den\s)?))
     |(?P<positive>(?:strong\w*|moderate|diffuse|shows?|with|kr[aä]e?ftige|starke|силна|{words.SEEN}|nachweis)
@@ -36,7 +40,7 @@ _LEAD = regex(rf"""\b(?=\w)(?:
     |(?P<bare>(?<!\ba\s){words.VERDICT}[ ]))$""")
 """A result that stands before the name, such as “negative for”."""
 _LAST_WORD = regex(r"(?s).*\b(\w+)")
-_ENDS_LEAD = regex(rf"""(?:{words.FOR}|the|both|die|den|no|kein\w*|без|липсва\w?|neither|weder|нито|експресират)$
+_ENDS_LEAD = regex(rf"""(?:{words.FOR}|the|both|die|den|not?|with|lack\w*|lost|kein\w*|без|липсва\w?|neither|weder|нито|експресират)$
     |\w*(?:expr|for$|of$|f[uü]e?r$)|{words.VERDICT}""")
 _VERDICT = regex(rf"""(?={words.VERDICT_INITIAL})(?<![^\W\d])(?:(?P<denied>(?:not|nicht
     |не\sе)~{words.POSITIVE})|(?P<positive>{words.POSITIVE})
@@ -65,7 +69,7 @@ _SHARE = regex(
     rf"""(?=[\d<>≤≥lfubwmgoüпн])(?:(?:(?P<below>{_BELOW}|≤)|(?P<above>{_ABOVE}))[\s=]{{0,3}})?(?<![\d.,])
     (?:(?P<lowest>{_NUMBER})%?\s?-\s?)?(?P<value>{_NUMBER})\s?(?:%|percent|prozent)"""
 )
-_RECEPTOR_SCORE = regex(r"""\b(?:(?P<scale>allred|irs|remmele|h-?score|ts)\b\D{0,16}(?P<value>\d{1,3})\b
+_RECEPTOR_SCORE = regex(r"""\b(?:(?P<scale>allred|quick|irs|remmele|h-?score|ts)\b\D{0,16}(?P<value>\d{1,3})\b
     |(?P<points>\d{1,2})\s?(?:/\s?(?:8|12)\b|т\b))""")
 _HER2_SCORE = regex(r"""(?=[0-3+siсо]|^)(?:(?<![\w.,+])(?P<a>[0-3])\s?\+(?!\s?\d+\s?=)
     |(?<![\w+])\+(?P<b>[1-3])\b(?!\s?%)
@@ -147,7 +151,8 @@ def her2_value(text: str, *, ish: bool) -> Value | None:
     if answer and ish:
         return answer
     if ish:
-        return _first(word, _near(described)) or first
+        stated = _first(word, _near(described))
+        return stated._replace(start=min(stated.start, score.start)) if stated and score else stated or first
     stated = word or first
     if stated and score and score.start < stated.end + NEAR:
         clashes = word and score.status not in (word.status, EQUIVOCAL)

@@ -17,7 +17,8 @@ VERDICT_INITIAL = "[pnebigzuaäпногсд]"
 NEGATION = r"""(?:no|not|non|without|lacks?|lacking|loss~of|absence~of|absent|kein\w{0,2}|nicht|ohne|fehlende\w?
     |без|липс\w+|няма|не\s+се|не\s+е|не(?=\s*(?:ампл|експр|свръх))|un(?=ampl))"""
 AMPLIFIED = r"(?:(?:gen-?)?ampli[ft]i[ecz]\w+|(?:gen-?)?amplifik\w+|амплифи\w+)"
-SIGNAL = rf"""(?:{AMPLIFIED}|(?:over-?~|[uü]e?berex|ex)(?:ex)?pr(?:ess|imier)\w*|(?:immuno?)?rea[ck]ti\w+|staining
+SIGNAL = rf"""(?:{AMPLIFIED}|(?:over-?~|[uü]e?berex|ex)(?:ex)?pr(?:ess|imier)\w*|(?:immuno?)?rea[ck]ti\w+
+    |(?:immuno)?(?:staining|label{{1,2}}ing)
     |\w*f[aä]e?rbung|nachweis|(?:свръх)?експрес\w+|оцветяване|реакция)"""
 SEEN = r"""(?:present|found|detected|identified|seen|observed|expressed|overexpressed|nachweisbar|nachgewiesen
     |(?:[uü]e?ber)?exprimiert|установ\w+|открив\w+|наблюдав\w+)"""
@@ -34,6 +35,7 @@ TESTED = r"""(?:tested|testing|stud(?:y|ies)|performed|done|available|assessed|e
 TEACHING = r"""(?:considered|defined|reference~(?:range|value)|guidelines?|cut-?\s?off|cell~lines|criteria|scoring
     |gilt|gelten|definiert|referenz\w*|leitlinie\w*|grenzwert\b|приема|счита|референт\w+|критери\w+)"""
 GENERALITY = r"""(?:patients|women|cases|tumou?rs~with|carcinomas|cancers|trastuzumab|herceptin\b|trials?\b|either|may\b
+    |often|usually|typically|generally|predicts?\b|routinely|h[aä]e?ufig|in~der~regel
     |known|treatment~of|early-stage|operable|concordan|for~all\b|please~obtain
     |(?<!show\s)(?<!reveal\s)(?<!without\s)any\b|patientinnen|f[aä]e?lle|пациентки|случаи)"""
 CONTROL = r"(?:controls?\b|\w*kontroll\w+|контрол\w*|non-?neoplastic|(?:normal|benign)~(?:ducts?|epithel|breast|gland))"

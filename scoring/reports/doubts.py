@@ -18,7 +18,7 @@ _EMPTY_LABEL = regex(r"\s?:[\s.]*(?:p?[tnm]\w{1,3}[\s.]*)?")
 _HEDGE = regex(r"""\?|\b(?:possibl|probabl|likely|presum|suspect|suspicious|suggest|cannot|unreliab|uncertain|false[-\s]
     |expected|verdacht|v\.\s?a\.|vermutlich|wahrscheinlich|m[oö]e?glich|fraglich|вероятно|възможно|суспект)""")
 _NO_ASSERTION = regex(r"""\b(?:if|unless|whether|will|would|could|might|had\sbeen|called|thought|said|reportedly|like
-    |wenn|falls|sollte|angeblich|laut|ако)\b""")
+    |she|his|her(?=[ ][a-z]{3})(?!\sneu)|had|known|treated|diagnosed|wenn|falls|sollte|angeblich|laut|ако)\b""")
 _ANOTHER_CLAUSE = regex(rf"""(?:[.;]\s|\b(?:while|whereas|although|because|since|but)\s)
     (?!(?:the\s)?(?:results?|tests?|stain\w*|status|interpretation|activity|intensity|score|there|it|this)\b)
     (?:(?!{words.SIGNAL})[\w-]+[ ]){{1,6}}(?:is|are|was|were|ist|sind)\s""")
@@ -26,6 +26,9 @@ _ANOTHER_CLAUSE = regex(rf"""(?:[.;]\s|\b(?:while|whereas|although|because|since
 _OF_A_DISEASE = regex(r"[ ](?:(?:metastatic|early|advanced|breast)[ ]){0,2}(?:cancer|disease|ca)\b")
 """Clinicians speak so of a patient's history, and pathologists seldom of the slide before them."""
 _NEGATION = regex(rf"\b(?:{words.NEGATION}|never|neither|none|weder|нито)\b(?!\s(?:special|otherwise))")
+_DENIES_NEXT = regex(rf"\b{words.NEGATION}[ ](?:\w+[ ])?$")
+_RETRACTION = regex(r"""\b(?:(?:in)?correct(?:ly|ed|ion)?\b|amend|revis(?:ed|ion)|error|erroneous|mistak|wrong|actual
+    |retract|withdr[ae]w|disregard|supersed|korr(?:ektur|igiert)|berichtig|irrt[uü]e?m|коригир|погрешн)""")
 _OPENING = regex(r"(?s).*[.,;:()\n]")
 _REST_OF_SENTENCE = regex(rf"[.;\n]|\b(?:{words.OTHER_TOPIC}|{words.CONTROL}|{words.TEACHING}|nodes?\b)|$")
 _DISOWNED = regex(r"\b(?:not|nicht|instead|statt|previous|origin|initial|vorbefund|zuvor)")
@@ -47,6 +50,9 @@ def is_doubtful(report: Report, values: list[Value], index: int) -> bool:
         or _SPARE_VALUE.match(text, value.end, ceiling)
         or (phrase.endswith("%") and _SECOND_SHARE.match(text, value.end, ceiling))
         or _follows_empty_label(report, index)
+        or _is_a_place_late(report, values, index)
+        or (value.details_at is None and _RETRACTION.search(text, mention.end, min(ceiling, value.end + NEAR)))
+        or (value.status == NEGATIVE and _DENIES_NEXT.search(text, floor, value.start))
         or _HEDGE.search(phrase + rest[:12])
         or _NO_ASSERTION.search(phrase)
         or _OF_A_DISEASE.match(rest)
@@ -66,6 +72,25 @@ def _follows_empty_label(report: Report, index: int) -> bool:
         if not earlier.vague and _EMPTY_LABEL.fullmatch(text, earlier.end, later.start):
             return True
     return False
+
+
+def _is_a_place_late(report: Report, values: list[Value], index: int) -> bool:
+    """Whether a run of markers has a spare value before it, and none at its end: each value then precedes its name."""
+    first = last = index
+    while first > max(0, index - 2) and _are_neighbours(report, values, first):
+        first -= 1
+    while last < min(len(values) - 1, index + 2) and _are_neighbours(report, values, last + 1):
+        last += 1
+    if values[last].status != NOT_STATED or values[last].trust >= WORD:
+        return False
+    floor = max(values[first].start - SHIFT_REACH, values[first - 1].end if first else 0)
+    return bool(_LIKE_A_VALUE.search(report.text, floor, values[first].start))
+
+
+def _are_neighbours(report: Report, values: list[Value], later: int) -> bool:
+    """Whether this mention closely follows one of another marker."""
+    differ = set(report.mentions[later].markers).isdisjoint(report.mentions[later - 1].markers)
+    return differ and values[later].start - values[later - 1].end <= SHIFT_REACH
 
 
 def _is_contradicted(value: Value, rest: str, *, is_her2: bool) -> bool:

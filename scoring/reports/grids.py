@@ -1,13 +1,14 @@
-"""Tables with a row for each marker, whose header says what each column holds."""
+"""Tables whose header says what each column holds, and blocks of labelled lines."""
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 from scoring.reports import vocabulary as words
 from scoring.reports.draft import Edit
 from scoring.reports.mentions import NAME, Mention
 from scoring.reports.spelling import regex
+
+MOST_COLUMNS = 12
 
 Cells = list[re.Match[str]]
 
@@ -18,44 +19,45 @@ _RULE = re.compile(r"[-=+|:\s]+")
 _TICK = regex(r"[x✓✔✗✘]")
 _EMPTY = regex(r"n/?a|n\.a\.")
 _STATUS_HEAD = regex(words.VERDICT)
-_RESULT_HEAD = regex(r"(?:\w+\s)?(?:results?|status|interpretation|ergebnis|befund|резултат)")
+_RESULT_HEAD = regex(r"(?:\w+\s)?(?:results?|status|interpretation|current|ergebnis|befund|aktuell|резултат)")
 _IDLE_HEAD = regex(rf"""\b(?:ref\b|normal|expected|range|clone?|klon|prior|previous|vorbefund
     |{words.TEACHING}|{words.CONTROL})""")
 """Of a column that does not hold this sample's result."""
+
+_TECHNIQUE = regex(r"""[^\n]{0,40}\n(?P<lines>(?:[ \t]*(?:\w+[ ])?(?:method\w*|clone|klon|antibody|antik[oö]rper
+    |platform|fixati\w+|block|test[ ]type)[ ]?:[^\n]{0,120}\n){1,6})
+    (?=[ \t]*(?:\w+[ ])?(?:result|interpretation|score|ergebnis))""")
 
 
 def grid_edits(text: str, names: list[Mention]) -> Iterator[Edit]:
     """Write each row as its marker and the cells that give a result. A tick stands for its column's head."""
     if not names or not any(gap in text for gap in ("  ", "\t", "|")):
         return
-    lines = [line for line in _LINE.finditer(text) if not _RULE.fullmatch(line[0])]
-    for place, header in enumerate(lines):
-        heads = _cells(header)
-        if NAME.search(header[0]) or len(heads) < 2 or not any(map(_is_head, heads)):
-            continue
-        rows = takewhile(_is_row, (lines[below] for below in range(place + 1, len(lines))))
-        yield from filter(None, (_row_edit(row, heads) for row in rows))
+    heads: Cells = []
+    for line in (line for line in _LINE.finditer(text) if not _RULE.fullmatch(line[0])):
+        cells = list(_CELL.finditer(text, *line.span()))
+        if not 2 <= len(cells) <= MOST_COLUMNS:
+            heads = []
+        elif NAME.search(line[0]):
+            yield from _row_edits(line, cells, heads) if heads else ()
+        # Below a header, a line with a status is another stain's row.
+        elif any(map(_RESULT_HEAD.fullmatch if heads else _is_head, (cell[0] for cell in cells))):
+            heads = cells
 
 
-def _cells(line: re.Match[str]) -> Cells:
-    return list(_CELL.finditer(line.string, *line.span()))
+def method_edits(text: str, names: list[Mention]) -> Iterator[Edit]:
+    """Remove the lines on technique that stand between a marker's line and that of its result."""
+    return (Edit(*found.span("lines")) for name in names if (found := _TECHNIQUE.match(text, name.end)))
 
 
-def _is_head(cell: re.Match[str]) -> bool:
-    return bool(_STATUS_HEAD.fullmatch(cell[0]) or _RESULT_HEAD.fullmatch(cell[0]) or _IDLE_HEAD.search(cell[0]))
+def _is_head(cell: str) -> bool:
+    return bool(_STATUS_HEAD.fullmatch(cell) or _RESULT_HEAD.fullmatch(cell))
 
 
-def _is_row(line: re.Match[str]) -> bool:
-    """Another stain's row goes on with the table, and another header ends it."""
-    cells = _cells(line)
-    return len(cells) > 1 and bool(NAME.search(line[0]) or not any(_RESULT_HEAD.fullmatch(cell[0]) for cell in cells))
-
-
-def _row_edit(row: re.Match[str], heads: Cells) -> Edit | None:
-    cells = _cells(row)
+def _row_edits(row: re.Match[str], cells: Cells, heads: Cells) -> Iterator[Edit]:
     named = [cell for cell in cells if NAME.search(cell[0])]
     if len(named) != 1 or len(cells) > len(heads) + 1:
-        return None
+        return
     # A header may leave out the head of the names.
     in_order = dict(zip(reversed(cells), reversed(heads), strict=False))
     is_full = len(cells) >= len(heads) and not any(_TICK.fullmatch(cell[0]) for cell in cells)
@@ -66,7 +68,7 @@ def _row_edit(row: re.Match[str], heads: Cells) -> Edit | None:
             pieces += [" ", slice(*head.span())]
         elif not (_IDLE_HEAD.search(head[0]) or _EMPTY.fullmatch(cell[0])):
             pieces += [" ", slice(*cell.span())]
-    return Edit(*row.span(), tuple(pieces))
+    yield Edit(*row.span(), tuple(pieces))
 
 
 def _head_above(cell: re.Match[str], heads: Cells) -> re.Match[str]:

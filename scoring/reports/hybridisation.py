@@ -11,6 +11,12 @@ REACH = 200
 _AFTER_SCORE = regex(rf"""(?:\b2\s?\+|score\s2\b|equivocal)[^.;,\n]{{0,40}}[.;,\n]\s*
     (?=(?P<clause>(?:[^\W\d]+[ ]){{0,5}}{words.AMPLIFIED}[^.;\n]{{0,60}}))""")
 
+_NAMED_LAST = regex(rf"""(?:\b2\s?\+|score\s2\b|equivocal)[^.;,\n]{{0,40}}?(?:[.;,\n]\s*|\s(?=(?:and|but)\s))
+    (?:(?:and|but)\s)?(?:(?:is|was)\s)?
+    (?=(?:{words.POSITIVE}|{words.NEGATIVE}|(?:not\s|non-?)?amplified)(?:\s{words.FOR}\s(?:gene\s)?{words.AMPLIFIED})?
+        \s(?:by|on)\s(?:{words.ISH}))""")
+"""As in “HER2 2+, but negative by FISH”."""
+
 
 def unnamed_results(text: str, names: list[Mention]) -> Iterator[int]:
     """Where a clause on amplification starts that follows a score of 2+, as in “HER2 2+. Amplification: no”."""
@@ -19,4 +25,6 @@ def unnamed_results(text: str, names: list[Mention]) -> Iterator[int]:
             ceiling = min(name.end + REACH, following.end if following else len(text))
             found = _AFTER_SCORE.search(text, name.end, ceiling)
             if found and not (following and following.start < found.end("clause")):
+                yield found.end()
+            elif found := _NAMED_LAST.search(text, name.end, ceiling):
                 yield found.end()

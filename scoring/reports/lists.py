@@ -70,7 +70,9 @@ def reversed_row_edits(text: str, names: list[Mention]) -> Iterator[Edit]:
         found = _CELL_BEFORE.search(text, max(name.start - NEAR, earlier.end if earlier else 0), name.start)
         if not found:
             continue
-        if not runs or text[runs[-1][-1].end : found.start()].strip(" \t\n|"):
+        if not runs or text[runs[-1][-1].end : found.start()].strip(" \t\n|,;"):
+            if earlier and _BEFORE_VALUES.fullmatch(text, earlier.end, found.start()):
+                continue
             runs.append([])
         clone = _CLONE.match(text, name.end)
         pieces = slice(name.start, name.end), ": ", slice(*found.span("cell")), ";"

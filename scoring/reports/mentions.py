@@ -29,7 +29,7 @@ NAME = regex(rf"""\b(?=[eoöphcftdsiпфх])(?:
         |(?P<short_er>er|ер)(?:α|-?alpha)?{_SHORT_END})
     |(?P<pr>(?:{misspelt("progesteron")}|{misspelt("прогестерон")}){_REST}
         |(?:pgr|пгр|(?P<short_pr>pr|пр)){_SHORT_END})
-    |(?P<her2>(?:her|хер)[-\s./]{{0,3}}(?:2|z\b)(?:[-\s./]{{0,3}}n[ebc]u)?(?:-status)?
+    |(?P<her2>(?:her|хер)[-\s./]{{0,3}}(?:2(?!\d{{3}})|z\b)(?:[-\s./]{{0,3}}n[ebc]u)?(?:-status)?
         |her\W?\w?\W?neu|hercep\s?test\w{{0,2}}
         |(?:c[-\s.]{{0,3}})?erb[-\s]?[b8][-\s]?2|human~epidermal~growth~factor~receptor[-\s]{{0,2}}2)
     |(?P<ish>{ISH})
@@ -49,7 +49,8 @@ _END_OF_CLAUSE = regex(rf"""[,;]|[.]\s(?!\d)|\b(?:{VERDICT}~(?:{SIGNAL}~)?{FOR}\
     |{OTHER_TOPIC}|{CONTROL}|(?:and|but|with|und|aber|mit|и|но)\b)""")
 _LOOKS_NAMED = regex(rf"\s?[-+:/(=,\d]|\s?{VERDICT}|\s(?:and|und|и|status|rece|реце)")
 _BY = regex(r"\b(?:by|or|mittels|чрез|in\sder)~$")
-_BY_ISH = regex(rf"[^\d;]{{0,30}}?(?:{AMPLIFIED}|\b(?:cep|cen|chr)\s?17|(?:by|mittels|чрез|in\sder)~(?:{ISH}))")
+_BY_ISH = regex(rf"""(?:(?!by\sihc)[^\d;]){{0,30}}?
+    (?:{AMPLIFIED}|\b(?:cep|cen|chr)\s?17|(?:by|mittels|чрез|in\sder)~(?:{ISH}))""")
 _SPELT_OUT = regex(r"\s?\((?:er|ер)\b")
 _COUNTED = regex(r"[-\s](?:gene?[-\s]?)?(?:cop(?:y|ies)|signal|kopien|копия|сигнал)")
 _ENDS_LIST = regex(r"\s?(?:[.,;)\n]|$|(?:with|and|but|by|on|in|expression)\b)")

@@ -34,7 +34,7 @@ _OWN_VALUE = regex(rf"[-\s:=(/]{{0,4}}(?:{words.VERDICT}|[\d+<>])|\s?[:-]|{words
 _NEXT_TOPIC = regex(rf"""\b(?=\w)(?:{words.VERDICT}~and~{words.VERDICT}~{words.CONTROL}
     |{words.OTHER_TOPIC}|{words.CONTROL}|{words.TEACHING}|{words.NO_RESULT}
     |(?:and|but|while|whereas)\s(?:\w+\s){{0,3}}{words.VERDICT}\sfor\s(?!{words.SIGNAL}|gene|protein|nuclear))""")
-_NEW_SUBJECT = regex(rf"""[.;]\s+(?=(?:an?|any|if|note|comment|per|eine?)\b
+_NEW_SUBJECT = regex(rf"""[.;]\s+(?=(?:an?(?=[ ]\w)|any|if|note|comment|per|eine?)\b
     |[^.;,\n]{{0,60}}?(?:\b(?:{words.GENERALITY}|{words.TEACHING}|nodes?\b|(?:interpreted|regarded|classified)\sas)
         |\d\s?=\s?{words.VERDICT}))""")
 """The start of a sentence that explains, or speaks of something else."""
@@ -53,6 +53,7 @@ _ASIDE_AFTER = regex(rf"""[\s:-]{{0,3}}(?:(?:is|are|wird)\s|се\s)?(?:{words.TE
 _IN_GENERAL = regex(rf"\b{words.GENERALITY}")
 _OF_OTHERS = regex(rf"""\s(?:{words.CONTROL}(?![\s:]+(?:is|are|was|were|mat|stain|{words.VERDICT}))
     |(?:if|when|means|requires|wenn|falls|bedeutet|ако|когато|означава)\s|or~(?:gene|non|{words.VERDICT})
+    |(?:at|from)\s\d+\s?%\s(?:or|and)\s(?:above|more|greater|higher)
     |(?:breast\s)?(?:tumou?rs|cancers|carcinomas|patients)\b|(?:metastatic~)?breast~cancer\b,|(?:\w+\s)?result~that)""")
 _SENTENCE_START = regex(r"(?s).*(?:[:;\n]|[.]\s(?!.{0,12}$))")
 _BRACKETED_ASIDE = regex(rf"\([^()]{{0,60}}\b(?:{words.TEACHING}|{words.CONTROL})[^()]{{0,60}}\)(?=\s?:)")
@@ -72,6 +73,8 @@ _CORRECTION = regex(rf"""\b(?=\w)(?:(?:correct(?:ed|ion)?|amended|revised|should
         |ist|ergebnis|befund|jedoch|auf|zu|резултат|е|на)\b){{0,30}}
     (?=(?:(?:weakly|strongly|low)\s)?{words.VERDICT}|[\d<>]|(?:not\s)?amplified)""")
 _CHANGED = regex(r"\b(?:changed|corrected|amended|revised|(?<!ranging\s)(?<!ranges\s)from|von|от)\s")
+_FORMER_VALUE = regex(r"""\b(?:first|initially|originally|previously|mistakenly|incorrectly|wrongly|erroneously)
+    \s\w+\sas\s[^.,;]{1,20}[.,;]""")
 _WITH_LIMIT = regex(r"[\s:=(]{0,3}(?:[<>≥≤\d]|score|if\b|ab\b|при\b|над\b|под\b)")
 
 
@@ -159,6 +162,8 @@ def _corrected_value(mention: Mention, scope: str) -> Value | None:
     """The value that replaces one just before it: “was reported as negative; the correct result is positive”."""
     turn = _CORRECTION.search(scope)
     if not turn or (turn["to"] and not _CHANGED.search(scope, 0, turn.start())):
+        turn = _FORMER_VALUE.search(scope, 0, NEAR)
+    if not turn:
         return None
     value = _following_value(mention, scope[turn.end() :])
     if value is None:

@@ -51,8 +51,9 @@ _CUES = regex(rf"""\b(?=[^\W\d])(?:
     |(?P<history>(?:history|hx|pmh|clinical\s(?:details|information|data|notes?)|indication|anamnese|vorgeschichte
         |klinische\s(?:angaben|diagnose)|fragestellung|анамнеза|клинични\sданни)\s?[:\n])
     |(?P<quoted>(?:previous|prior|earlier|original|initial|outside)\s(?:\w+\s){{0,2}}
-        (?:biops|core|report|result|diagnosis)
-        |for\scomparison|primary(?:\s\S+){{0,2}}\s(?:was|showed|had)\b
+        (?:biops|core|report|result|diagnosis|text)
+        |for\scomparison|(?:primary|the\s(?:core\sbiopsy|core))(?:\s\S+){{0,2}}\s(?:was|showed|had)\b
+        |(?:her|the)\s{_YEAR}\s(?:\w+\s)?(?:{_TUMOUR}|biops|resect|lumpect|mastect)
         |previously|originally|initially|vorbefund|urspr[uü]e?nglich|zun[aä]e?chst|първоначално
         |(?:dcis|in\ssitu)(?:\scomponent)?(?=:|\sis\b))
     |(?P<corrected>correct(?:ion|ed)\b|correct\sresult|amend(?:ed|ment)|erratum|revised\s(?:rep|diag|res)

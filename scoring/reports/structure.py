@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scoring.reports.doubts import is_doubtful
 from scoring.reports.draft import Draft, Edit
-from scoring.reports.grids import grid_edits
+from scoring.reports.grids import grid_edits, method_edits
 from scoring.reports.hybridisation import unnamed_results
 from scoring.reports.languages import is_foreign
 from scoring.reports.legends import legend_edits, result_edits
@@ -59,6 +59,7 @@ def _ish_edits(text: str, names: list[Mention]) -> Iterator[Edit]:
 
 _AROUND_NAMES = (
     grid_edits,
+    method_edits,
     reversed_row_edits,
     legend_edits,
     result_edits,

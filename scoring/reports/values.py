@@ -29,7 +29,8 @@ _LEAD = regex(rf"""\b(?=\w)(?:
      (?P<verdict>(?:not~)?{words.VERDICT}(?:{_ABBREVIATED}?[ ](?:nuclear~)?(?:{words.SIGNAL}|results?)
          (?:[ ](?:is|was)\s{words.SEEN})?)?~
          (?:{_LINK}{words.SIGNAL}~)?{_LINK})
-    |(?P<negative>{words.NEGATION}~(?:(?:\w+[ ]){{0,3}}?{words.SIGNAL}~{_LINK}|(?:for|evidence~of|(?:over-?)?express)~)
+    |(?P<negative>{words.NEGATION}~(?:(?:\w+[ ]){{0,3}}?(?:{words.SIGNAL}|positivity)~{_LINK}
+            |any\s|(?:for|evidence~of|(?:over-?)?express)~)
         |(?:(?:fail(?:s|ed)?\sto\sstain|unstained|but\snot)\s{_LINK}|(?:but\snot|none\sof|not\sreact\swith)\s)
         |(?:no|(?:absence|lack|loss|devoid)\sof|lack(?:s|ing)?|lost
             |kein\w{{0,2}}|без|липсва\w?|neither|weder|нито)\s)
@@ -40,8 +41,8 @@ _LEAD = regex(rf"""\b(?=\w)(?:
     |(?P<bare>(?<!\ba\s){words.VERDICT}[ ]))$""")
 """A result that stands before the name, such as “negative for”."""
 _LAST_WORD = regex(r"(?s).*\b(\w+)")
-_ENDS_LEAD = regex(rf"""(?:{words.FOR}|the|both|die|den|not?|with|lack\w*|lost|kein\w*|без|липсва\w?|neither|weder|нито|експресират)$
-    |\w*(?:expr|for$|of$|f[uü]e?r$)|{words.VERDICT}""")
+_ENDS_LEAD = regex(rf"""(?:{words.FOR}|the|both|die|den|not?|with|any|lack\w*|lost|kein\w*|без|липсва\w?
+    |neither|weder|нито|експресират)$|\w*(?:expr|for$|of$|f[uü]e?r$)|{words.VERDICT}""")
 _VERDICT = regex(rf"""(?={words.VERDICT_INITIAL})(?<![^\W\d])(?:(?P<denied>(?:not|nicht
     |не\sе)~{words.POSITIVE})|(?P<positive>{words.POSITIVE})
     |(?P<negative>{words.NEGATIVE})|(?P<equivocal>{words.EQUIVOCAL}))
@@ -49,10 +50,10 @@ _VERDICT = regex(rf"""(?={words.VERDICT_INITIAL})(?<![^\W\d])(?:(?P<denied>(?:no
 _STAINED_CELLS = regex(rf"^[-\s:]{{0,3}}{words.POSITIVE}[ ]{_CELLS}")
 _LABEL_OF_NONE = regex(r"(?:[ ][^\W\d]+){0,3}[ ]?(?:\(%\)|\))?[:=]\s{0,3}(?:<\s?1|0)\b(?![.,]\d|\+)")
 _NAMES_SHARE = regex(r"\b(?:percent(?:age)?\sof|proportion\sof|anteil|процент)\s(?:\w+\s){0,4}$")
-_YES_OR_NO = regex(r"[:?]\s*(?:no|nein|не|yes|ja|да)\b")
+_YES_OR_NO = regex(r"[:?]\s*(?:no?|nein|не|y(?:es)?|ja|да)\b")
 _ANSWER = regex(rf"""(?:(?P<negative>{words.NEGATIVE})|{words.POSITIVE}|{words.SIGNAL})
     (?:[ ]{words.SEEN})?[ ]?[:?]{{1,2}}\s{{0,9}}
-    (?:(?P<no>no|nein|не)|yes|ja|да)(?=[ ]*(?:[.,;(|\n]|$))""")
+    (?:(?P<no>no?|nein|не)|y(?:es)?|ja|да)(?=[ ]*(?:[.,;(|\n]|$))""")
 _HER2_LOW = regex(r"""(?:[-\s:(]|status|\bis\b){0,12}(?:(?:ultra[-\s]?)?low|null)\b
     (?![-\s](?:level|grade|ampl|pos|copy|and\b))""")
 _COPIES = regex(r"""(?<![\w.,])(?<!ratio\s)(?<!her-)(?<!cep\s)(?P<before>\d{1,2}(?:[.,]\d{1,2})?)\s
@@ -77,11 +78,14 @@ _HER2_SCORE = regex(r"""(?=[0-3+siсо]|^)(?:(?<![\w.,+])(?P<a>[0-3])\s?\+(?!\s?
         |zero)\b(?![.,]\d|\s?%|/[4-9])\+?
     |^(?:\W{0,3}(?:by|ihc|status|ихх)\b|\s?\([^()]{1,30}\)){0,2}
         (?:[-\s:=(/]{0,5}|\.\s(?=0))(?P<d>[0-3]|zero)\b(?![.,]\d|\s?%|/\d)\+?)""")
-_RATIO = regex(r"(?:ratio|quotient|съотношение)(?:[^\d<>]|17){0,24}?(?P<value>\d{1,2}[.,]\d{1,2})")
+_RATIO = regex(r"""(?:(?:ratio|quotient|съотношение)(?:[^\d<>]|17){0,24}?|^[/:]ce[pn]\s?17[\s:=]{1,3})
+    (?P<value>\d{1,2}[.,]\d{1,2})""")
 _SIGN = regex(r"""[ :=]{0,3}(?:-\s?(?=[/(]\s?[-+]|\+))?[(/\[]?\s?
     (?:(?P<both>\+/-|±)|(?P<plus>\+{1,3}|[1-3]\+)(?!\+?\s?0\b)|[-+.]?\s?0\b(?![-.,]\d)
     |-(?=\s*(?:[)/\],;.]|$|and\b|und\b|и\b)|[ ]*\n))""")
 _THRESHOLD = regex(r"[\s:=]{0,3}(?:[<>≥≤]|if\b|when\b|is~defined|ab\b|bei\b|при\b|над\b|под\b)")
+_OWN_PHRASE = regex(rf"\b(?:an?|or|if|would|expected|oder|wenn|{_BELOW}|{_ABOVE})\b|[<>≥≤]")
+_BRACKET = regex(r"\([^()]*\)")
 _EITHER_SCORE = regex(r"\b(?:0|zero)\s?(?:[-/]|or|to|oder|bis)\s?1\s?\+")
 _HER2_SCORES = {"0": NEGATIVE, "o": NEGATIVE, "zero": NEGATIVE, "1": NEGATIVE, "2": EQUIVOCAL, "3": POSITIVE}
 
@@ -125,7 +129,7 @@ def receptor_value(text: str) -> Value | None:
     sign = _sign(text)
     first = _first(measured, described, sign)
     if word := _verdict_after(first, text):
-        return word
+        return _word_or_number(word, first, text[first.end : word.start]) if first else word
     if sign and measured and measured.start > sign.end + 12:
         return sign
     if described and described.status == NEGATIVE and described is first:
@@ -152,7 +156,9 @@ def her2_value(text: str, *, ish: bool) -> Value | None:
         return answer
     if ish:
         stated = _first(word, _near(described))
-        return stated._replace(start=min(stated.start, score.start)) if stated and score else stated or first
+        if stated and score and score.start < stated.start:
+            return _word_or_number(stated._replace(start=score.start), score, text[score.end : stated.start])
+        return stated or first
     stated = word or first
     if stated and score and score.start < stated.end + NEAR:
         clashes = word and score.status not in (word.status, EQUIVOCAL)
@@ -204,6 +210,13 @@ def _verdict_after(first: Value | None, text: str) -> Value | None:
     if word and first and first.start < word.start:
         reach = 12 if first.trust == SIGN else NEAR
         return None if word.start > first.end + reach or _THRESHOLD.match(text, word.end) else word
+    return word
+
+
+def _word_or_number(word: Value, number: Value, between: str) -> Value:
+    """A word overrules a number only as its interpretation. In a phrase of its own it explains a cut-off."""
+    if number.status not in (word.status, EQUIVOCAL) and _OWN_PHRASE.search(_BRACKET.sub("", between)):
+        return number._replace(end=word.end, trust=CLASH)
     return word
 
 

@@ -33,7 +33,7 @@ NO_RESULT = r"""(?:pending|ordered|requested|await\w+|will~be|to~be~(?:perf|rep|
 TESTED = r"""(?:tested|testing|stud(?:y|ies)|performed|done|available|assessed|evaluated|bestimm|durchgef|untersuch
     |getestet|изследва)"""
 TEACHING = r"""(?:considered|defined|reference~(?:range|value)|guidelines?|cut-?\s?off|cell~lines|criteria|scoring
-    |gilt|gelten|definiert|referenz\w*|leitlinie\w*|grenzwert\b|приема|счита|референт\w+|критери\w+)"""
+    |qualif(?:y|ies)|gilt|gelten|definiert|referenz\w*|leitlinie\w*|grenzwert\b|приема|счита|референт\w+|критери\w+)"""
 GENERALITY = r"""(?:patients|women|cases|tumou?rs~with|carcinomas|cancers|trastuzumab|herceptin\b|trials?\b|either|may\b
     |often|usually|typically|generally|predicts?\b|routinely|h[aä]e?ufig|in~der~regel
     |known|treatment~of|early-stage|operable|concordan|for~all\b|please~obtain

@@ -24,7 +24,7 @@ def unnamed_results(text: str, names: list[Mention]) -> Iterator[int]:
         if name.markers == (HER2,) and not name.ish:
             ceiling = min(name.end + REACH, following.end if following else len(text))
             found = _AFTER_SCORE.search(text, name.end, ceiling)
-            if found and not (following and following.start < found.end("clause")):
-                yield found.end()
-            elif found := _NAMED_LAST.search(text, name.end, ceiling):
+            if not found or (following and following.start < found.end("clause")):
+                found = _NAMED_LAST.search(text, name.end, ceiling)
+            if found:
                 yield found.end()

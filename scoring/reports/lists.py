@@ -21,7 +21,7 @@ _OTHER_STAINS = regex(rf"\b{_OTHER_STAIN}")
 _RESPECTIVELY = r"(?:respectively|jeweils|съответно)"
 _BEFORE_VALUES = regex(rf"""(?:[ ]\((?!{words.VERDICT})[a-z][^()]{{1,30}}\))?(?:[\s:=(|]|-{{2,}}|-(?=\s\w)
     |(?:status|results?|expression|stain(?:s|ed|ing)?|show(?:s|ed)?|expressed|scored?(?=\s\D)|in|are|were|is|sind|са
-        |{_RESPECTIVELY})\b){{0,90}}
+        |{_RESPECTIVELY})\b|,(?=[ ]{_RESPECTIVELY})|(?<=respectively),){{0,90}}
     (?:(?!{words.VERDICT}|irs\b|score\b|allred\b|not\b|pending)[^\W\d]\w{{1,15}}:?(?:[ ]?[\t|]
         |[ ]{{2}})[ \t|]{{0,30}})?""")
 _MEASURE = r"""(?:(?:[<>≥≤]=?\s?)?\d{1,3}(?:[.,]\d)?(?:-\d{1,3})?\s?%|(?:(?:irs|allred)\s)?\d{1,2}/(?:8|12)\b(?!\s?%)

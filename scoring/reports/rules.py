@@ -53,8 +53,8 @@ _ASIDE_AFTER = regex(rf"""[\s:-]{{0,3}}(?:(?:is|are|wird)\s|се\s)?(?:{words.TE
 _IN_GENERAL = regex(rf"\b{words.GENERALITY}")
 _OF_OTHERS = regex(rf"""\s(?:{words.CONTROL}(?![\s:]+(?:is|are|was|were|mat|stain|{words.VERDICT}))
     |(?:if|when|means|requires|wenn|falls|bedeutet|ако|когато|означава)\s|or~(?:gene|non|{words.VERDICT})
-    |(?:at|from)\s\d+\s?%\s(?:or|and)\s(?:above|more|greater|higher)
     |(?:breast\s)?(?:tumou?rs|cancers|carcinomas|patients)\b|(?:metastatic~)?breast~cancer\b,|(?:\w+\s)?result~that)""")
+_FROM_A_CUT_OFF = regex(r"\s(?:at|from)\s10?\s?%\s(?:or|and)\s(?:above|more|greater|higher)")
 _SENTENCE_START = regex(r"(?s).*(?:[:;\n]|[.]\s(?!.{0,12}$))")
 _BRACKETED_ASIDE = regex(rf"\([^()]{{0,60}}\b(?:{words.TEACHING}|{words.CONTROL})[^()]{{0,60}}\)(?=\s?:)")
 # Expression assays give scores with decimals. Registries code the stain, so these count for less.
@@ -197,6 +197,8 @@ def _verdicts_differ(scope: str) -> bool:
 
 def _is_general(before: str, after: str, value_end: int) -> bool:
     """Whether the sentence is about patients or tests at large. A name with a colon after it opens a result."""
+    if _FROM_A_CUT_OFF.match(after, value_end):
+        return True
     if ":" in after[: min(value_end, NEAR // 3)]:
         return False
     earlier = _SENTENCE_START.match(before)

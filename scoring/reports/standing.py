@@ -35,7 +35,8 @@ _LONG_AGO = r"(?:years?\sago|last\syear)"
 _RELATIVE = r"""(?:(?:grand)?mother(?!\sof\s(?:\d|two|three|four))|sister|daughter|aunt|cousin|niece|father|brother
     |twin\b(?!\spreg)|sibling|m[ou]m\b|family\smember
     |relatives?\b(?!\sto)|(?:gro(?:ß|ss))?mutter|schwester|tochter|tante|kusine|vater|майка|сестра|дъщеря|леля|баба)"""
-_EARLIER = rf"""(?:(?<!clinical\s)history\sof|survivor\sof|h/o|hx\sof|status\spost|s/p|previous|prior(?!\sto)
+_EARLIER = rf"""(?:(?<!clinical\s)history\sof|survivor\sof|years\s(?:out\sfrom|after)
+    |h/o|hx\sof|status\spost|s/p|previous|prior(?!\sto)
     |earlier|former|original(?=[ ]{_TUMOUR})
     |z\.\s?n\.|zustand\snach|fr[uü]e?here\w?|vorbekannte\w?|анамнеза\sза|състояние\sслед|предиш\w+|предход\w+)"""
 _CUES = regex(rf"""\b(?=[^\W\d])(?:
@@ -50,7 +51,7 @@ _CUES = regex(rf"""\b(?=[^\W\d])(?:
         |{_TUMOUR}\w*(?=,?[ ]\(?{_WORDS}{{0,5}}(?:{_YEAR}|{_LONG_AGO})))
     |(?P<history>(?:history|hx|pmh|clinical\s(?:details|information|data|notes?)|indication|anamnese|vorgeschichte
         |klinische\s(?:angaben|diagnose)|fragestellung|анамнеза|клинични\sданни)\s?[:\n])
-    |(?P<quoted>(?:previous|prior|earlier|original|initial|outside)\s(?:\w+\s){{0,2}}
+    |(?P<quoted>(?:previous|prior|earlier|original|initial|preliminary|outside)\s(?:\w+\s){{0,2}}
         (?:biops|core|report|result|diagnosis|text)
         |for\scomparison|(?:primary|the\s(?:core\sbiopsy|core))(?:\s\S+){{0,2}}\s(?:was|showed|had)\b
         |(?:her|the)\s{_YEAR}\s(?:\w+\s)?(?:{_TUMOUR}|biops|resect|lumpect|mastect)

@@ -23,7 +23,7 @@ _NUMBER = r"\d{1,3}(?:[.,]\d{1,2})?"
 _BELOW = r"(?:<|less~than|fewer~than|under|below|unter|weniger~als|под|по-малко\sот)"
 _ABOVE = r"(?:[>≥]|more~than|greater~than|over|[uü]e?ber|mehr~als|над)"
 _ABBREVIATED = r"(?:(?<!\w{6})\.)"
-_LINK = rf"{words.FOR}~(?:(?:the|both|die|den)~)?"
+_LINK = rf"{words.FOR}~(?:(?:the|both|either|die|den)~)?"
 _CELLS = r"(?:(?:(?<=\w[ ])(?:tumou?r|туморни)[ ])?(?:cells|nuclei|клетки|ядра)|(?:zell)?kerne|tumorzell|zellen)"
 _LEAD = regex(rf"""\b(?=\w)(?:
      (?P<verdict>(?:not~)?{words.VERDICT}(?:{_ABBREVIATED}?[ ](?:nuclear~)?(?:{words.SIGNAL}|results?)
@@ -41,7 +41,7 @@ _LEAD = regex(rf"""\b(?=\w)(?:
     |(?P<bare>(?<!\ba\s){words.VERDICT}[ ]))$""")
 """A result that stands before the name, such as “negative for”."""
 _LAST_WORD = regex(r"(?s).*\b(\w+)")
-_ENDS_LEAD = regex(rf"""(?:{words.FOR}|the|both|die|den|not?|with|any|lack\w*|lost|kein\w*|без|липсва\w?
+_ENDS_LEAD = regex(rf"""(?:{words.FOR}|the|both|either|die|den|not?|with|any|lack\w*|lost|kein\w*|без|липсва\w?
     |neither|weder|нито|експресират)$|\w*(?:expr|for$|of$|f[uü]e?r$)|{words.VERDICT}""")
 _VERDICT = regex(rf"""(?={words.VERDICT_INITIAL})(?<![^\W\d])(?:(?P<denied>(?:not|nicht
     |не\sе)~{words.POSITIVE})|(?P<positive>{words.POSITIVE})
@@ -83,7 +83,7 @@ _RATIO = regex(r"""(?:(?:ratio|quotient|съотношение)(?:[^\d<>]|17){0,
 _SIGN = regex(r"""[ :=]{0,3}(?:-\s?(?=[/(]\s?[-+]|\+))?[(/\[]?\s?
     (?:(?P<both>\+/-|±)|(?P<plus>\+{1,3}|[1-3]\+)(?!\+?\s?0\b)|[-+.]?\s?0\b(?![-.,]\d)
     |-(?=\s*(?:[)/\],;.]|$|and\b|und\b|и\b)|[ ]*\n))""")
-_THRESHOLD = regex(r"[\s:=]{0,3}(?:[<>≥≤]|if\b|when\b|is~defined|ab\b|bei\b|при\b|над\b|под\b)")
+_THRESHOLD = regex(rf"[\s:=]{{0,3}}(?:≤|if\b|when\b|is~defined|ab\b|bei\b|при\b|(?:{_BELOW}|{_ABOVE})(?![^\W\d]))")
 _OWN_PHRASE = regex(rf"\b(?:an?|or|if|would|expected|oder|wenn|{_BELOW}|{_ABOVE})\b|[<>≥≤]")
 _BRACKET = regex(r"\([^()]*\)")
 _EITHER_SCORE = regex(r"\b(?:0|zero)\s?(?:[-/]|or|to|oder|bis)\s?1\s?\+")

@@ -5,7 +5,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 
 from scoring.records.settings import Column, RecordSettings
 from scoring.records.understood import Understood, date_in
@@ -35,7 +34,7 @@ class Interval(NamedTuple):
         """The days from a fixed origin, unless Spearman's correlation shows that the end moves with its own."""
         days = np.array([self.origin.each(day_number), self.end.each(day_number)])
         days = days[:, ~np.isnan(days).any(axis=0)]
-        ranks = (rankdata(days, axis=1) - 0.5) / max(days.shape[1], 1) - 0.5
+        ranks = (pd.DataFrame(days).rank(axis=1).to_numpy() - 0.5) / max(days.shape[1], 1) - 0.5
         # Each rank has the variance 1/12.
         if 12 * ranks[0] @ ranks[1] > STANDARD_ERRORS * np.sqrt(days.shape[1]):
             return self

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.stats import rankdata
+import pandas as pd
 
 from scoring.records.relations.variables import MISSING, Variables
 
@@ -48,7 +48,7 @@ def associations(sample: Variables, givens: Sequence[str], targets: Sequence[str
 
 def correlations(sample: Variables, names: Sequence[str]) -> np.ndarray:
     """The size of Spearman's correlation of each two columns, about, and 0 where chance could explain it."""
-    ranks = rankdata(np.column_stack([sample[name].low[:MOST_ROWS] for name in names]), axis=0, nan_policy="omit")
+    ranks = pd.DataFrame(np.column_stack([sample[name].low[:MOST_ROWS] for name in names])).rank().to_numpy()
     is_filled = (~np.isnan(ranks)).astype(np.float32)
     centred = np.nan_to_num(ranks - (is_filled.sum(axis=0) + 1) / 2).astype(np.float32)
     squares = (centred**2).T @ is_filled

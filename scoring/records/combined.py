@@ -31,7 +31,7 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
     """
 
     name = "combined"
-    label = translatable("Rules, relations and conflict")
+    label = translatable("Rules and statistics")
     description = translatable("Applies the rules that can run, and finds contradictions that no rule foresees.")
     version = 5
     variety = Variety(notable=2.5, places=100, most=50, fewest=33, step=1, narrow=False)

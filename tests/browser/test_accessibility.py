@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from reviewapp.accounts.services.links import issue_link
 from reviewapp.accounts.views.demo import COOKIE
+from reviewapp.kinds.observations.ranges.proposed import ProposedRanges
 from tests.access.registry import Registry
 from tests.access.table import TABLE, all_routes, allowed_roles
 from tests.accounts.signing_in import sign_in, with_password, with_totp
@@ -20,7 +21,8 @@ pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 PAGES = {name: places for name, view, places in all_routes() if "GET" in TABLE[name] and not hasattr(view, "cls")}
 REDIRECTS = {"home", "account_set_password", "mfa_index", "socialaccount_login_cancelled", "accounts:demo-link"}
 DOWNLOADS = {"audit:download", "extracts:source-settings", "records:rules-file"}
-NOT_PAGES = REDIRECTS | DOWNLOADS | {"openid_connect_callback", "health", "jobs:progress"}
+FRAGMENTS = {"jobs:progress", "dashboard:waiting", "records:glance"}
+NOT_PAGES = REDIRECTS | DOWNLOADS | FRAGMENTS | {"openid_connect_callback", "health"}
 SIGNING_IN = {name for name in PAGES if ":" not in name or TABLE[name]["GET"] == "anyone"} - NOT_PAGES
 FILLED_BY_THE_KIND = [
     "extracts:extract",
@@ -49,8 +51,8 @@ class Inspector:
         self.page.set_viewport_size({"width": 768, "height": 1024})
         self.page.add_init_script(Axe().axe_script)
 
-    def visit(self, client, name, ids=None):
-        self.inspect(client, reverse(name, kwargs={place: ids[place] for place in PAGES[name]}), name)
+    def visit(self, client, name, ids=None, query=None):
+        self.inspect(client, reverse(name, kwargs={place: ids[place] for place in PAGES[name]}, query=query), name)
         self.visited.add(name)
 
     def inspect(self, client, path, name, status=200):
@@ -104,8 +106,11 @@ def test_the_pages_of_records_and_of_no_kind(inspector):
 def test_the_pages_of_a_further_kind(app, inspector, make_user, expert, pages_of):
     manager = make_user("manager", "admin", "analyst")
     ids = showcase(FURTHER_KINDS[app], manager, expert)
+    queries = {}
+    if app == "observations":
+        queries["observations:ranges-edit"] = {"measure": ProposedRanges(manager, ids["extract_id"]).lines[0].key}
     for name in [*FILLED_BY_THE_KIND, *(name for name in PAGES if name.startswith(f"{app}:"))]:
-        inspector.visit(pages_of(expert if is_for_experts(name) else manager), name, ids)
+        inspector.visit(pages_of(expert if is_for_experts(name) else manager), name, ids, queries.get(name))
     assert inspector.faults == []
 
 

@@ -24,7 +24,9 @@ def _visits():
     visits = table[table["type"] == "diagnosis"].drop_duplicates(["patient", "visit"])
     codes = ["C61"] * 40 + ["N40", "N41.0", "C62.9", "N43.3", "N45.9", "C60.9"] * 3
     added = visits[: len(codes)].assign(code=codes, label="", id=[f"added-{number}" for number in range(len(codes))])
-    return [pd.concat([table, added])], added["id"][:40]
+    # Without diagnoses of women, those of men would disprove the column of sexes.
+    fitting = visits.assign(code="N95.1", label="", id=[f"fitting-{number}" for number in range(len(visits))])
+    return [pd.concat([table, added, fitting])], added["id"][:40]
 
 
 def _care_events():

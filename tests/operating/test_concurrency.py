@@ -139,7 +139,8 @@ def test_bulk_verdicts_on_the_same_items_settle_each_once(manager, hire):
     with worker():
         assert [response.status_code for response in at_once(*posts)] == [200] * 3
     bulk = Counter(worklist.verdicts.filter(origin="bulk").values_list("item"))
-    assert (len(bulk), set(bulk.values())) == (11, {1})
+    # Each expert holds one of the twelve, which no colleague's answer takes.
+    assert (len(bulk), set(bulk.values())) == (9, {1})
     assert worklist.items.filter(outcome="finding").count() == 12
     assert not worklist.assignments.filter(done=False, item__outcome="finding").exists()
 

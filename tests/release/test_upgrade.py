@@ -20,6 +20,13 @@ WORDING = re.compile(r"/results/ tables\[\d+\] (summary|note|columns\[\d+\] head
 """What a study's results say around their figures is not stored, and may be reworded."""
 CODE_LABEL = re.compile(r"(fields|values)\[\d+\] (label|meaning)$")
 """A code that had no label may gain one."""
+REWORDED = {
+    "Rules and conflict": "Rules and statistics",
+    "Regeln und Widerspruch": "Regeln und Statistik",
+    "no one other value shows it": "no simple count shows it",
+    "kein einzelner anderer Wert das zeigt": "keine einfache Zählung das zeigt",
+}
+"""A detector's label and a reason are stored by their ids, and follow a new wording."""
 ALIKE = re.compile(r" hints alike$")
 """The count of items like this one falls as they are answered. In 0.1.0 it never did."""
 pytestmark = [
@@ -105,8 +112,14 @@ def differences(before, after, path=""):
     if path.endswith("/rules/"):
         # The built-in rules are the release's. A source stores its own, and which it has switched off.
         before, after = ([rule for rule in rules if rule["own"] or not rule["is_on"]] for rules in (before, after))
+    if path.endswith(" matching") and before and (regained := before["unjudged"] - after["unjudged"]) > 0:
+        # In 0.1.0 a clearing ended when any field changed.
+        before = before | {"clear": before["clear"] + regained, "unjudged": after["unjudged"]}
     if path.endswith("/corrections/") and isinstance(before, str):
         before, after = (list(csv.DictReader(io.StringIO(table))) for table in (before, after))
+    if isinstance(before, str):
+        for earlier, later in REWORDED.items():
+            before = before.replace(earlier, later)
     if isinstance(before, dict) and isinstance(after, dict):
         for name, value in before.items():
             yield from differences(value, after.get(name, "(absent)"), f"{path} {name}")

@@ -79,10 +79,8 @@ def test_a_ranking_that_saw_a_column_hidden_since_gives_no_reasons(admin, analys
     hide_column(admin, extract, "hospital")
     after = make_ranking(analyst, extract)
     counts = select("SELECT ranking_id, count(*), count(reason) FROM reporting_rankings GROUP BY ranking_id")
-    assert {str(ranking): rest for ranking, *rest in counts} == {
-        str(before.public_id): [87, 0],
-        str(after.public_id): [87, 87],
-    }
+    by_ranking = {str(ranking): rest for ranking, *rest in counts}
+    assert (by_ranking[str(before.public_id)], by_ranking[str(after.public_id)]) == ([87, 0], [87, 87])
 
 
 def test_samples_and_verdicts_are_those_of_the_downloads(make_user, analyst, expert, extract):

@@ -40,9 +40,12 @@ class PairSerializer(serializers.Serializer):
 class PairList(IndexView):
     kind_name = "records"
 
-    @extend_schema(parameters=[PairFilterSerializer], responses=PairSerializer(many=True))
+    @extend_schema(
+        summary="List the duplicates and multiple primaries, under the rules that are switched on",
+        parameters=[PairFilterSerializer],
+        responses=PairSerializer(many=True),
+    )
     def get(self, request: Request, extract_id: UUID) -> Response:
-        """The extract's duplicates and multiple primaries, under the rules that are switched on."""
         index = self.index(extract_id)
         pairs = pairs_of(index, **validated(PairFilterSerializer, request.query_params))
         places: Any = self.paginate_queryset(range(len(pairs)))

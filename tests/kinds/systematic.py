@@ -20,7 +20,7 @@ def _observations():
 
 def _visits():
     """A diagnosis of men in 40 women's visits, and single other contradictions."""
-    table = simulate_visits(240)[0].assign(sex="F")
+    table = simulate_visits(240)[0].query("label != 'Prostate cancer'").assign(sex="F")
     visits = table[table["type"] == "diagnosis"].drop_duplicates(["patient", "visit"])
     codes = ["C61"] * 40 + ["N40", "N41.0", "C62.9", "N43.3", "N45.9", "C60.9"] * 3
     added = visits[: len(codes)].assign(code=codes, label="", id=[f"added-{number}" for number in range(len(codes))])

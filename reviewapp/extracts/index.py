@@ -37,6 +37,12 @@ def read_fields(path: str, rows: np.ndarray, fields: Collection[str] | None) -> 
     return read_rows(path, rows, held) if held else pd.DataFrame(index=rows)
 
 
+def by_row(rows: Iterable[int], table: pd.DataFrame) -> dict[int, dict[str, str]]:
+    """The values of a table that was read at these rows."""
+    names = list(table.columns)
+    return {row: dict(zip(names, cells, strict=True)) for row, cells in zip(rows, table.to_numpy(object), strict=True)}
+
+
 def is_from(name: str, columns: Collection[str]) -> bool:
     """Whether the name is one of these columns or a part of one, such as “born (year)” or “tnm (T)”."""
     return name in columns or name.rpartition(" (")[0] in columns

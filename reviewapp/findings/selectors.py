@@ -9,6 +9,7 @@ from uuid import UUID
 from django.http import Http404
 from django.utils.translation import gettext
 
+from reviewapp.extracts.index import by_row
 from reviewapp.extracts.kinds import Kind, listable
 from reviewapp.extracts.withholding import withheld_by
 from reviewapp.findings.index import Index
@@ -105,15 +106,13 @@ def findings_of(index: Index) -> list[Finding]:
     item_ids = [pk for query in found.values() for each in query.findings for pk in (each.item_id, each.lead_id)]
     items = items_by_id(item_ids, "public_id", "shown", "suspect_fields", "marked")
     partners, withheld = partners_of(index), withheld_by(index.extract.source)
-    written = index.written(list(found))
+    written = by_row(found, index.written(list(found)))
     kind, findings = index.extract.kind, []
-    for (row, query), source_id, cells in zip(
-        found.items(), index.source_ids(list(found)), written.to_numpy(object), strict=True
-    ):
+    for (row, query), source_id in zip(found.items(), index.source_ids(list(found)), strict=True):
         verdict, *others = query.findings
         item = items.get(verdict.item_id)
         if item and item.answer == verdict.answer:  # An expert may just have changed the answer.
-            then, now = verdict.trace.values, dict(zip(written.columns, cells, strict=True))
+            then, now = verdict.trace.values, written[row]
             shown = {entry["name"]: str(entry["value"]) for entry in listable(item.shown)}
             shown |= {name: now[name] for name in shown.keys() & now.keys() if now[name] != then.get(name)}
             visible = {name: value for name, value in shown.items() if name not in withheld}

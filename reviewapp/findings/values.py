@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from reviewapp.extracts.importer import DROPPED
-from reviewapp.extracts.index import StoredIndex, is_from
+from reviewapp.extracts.index import StoredIndex, by_row, is_from
 from reviewapp.extracts.withholding import withheld_by
 from scoring.values.codes import value_key
 
@@ -32,11 +32,6 @@ def locating_values(index: StoredIndex, rows: Sequence[int]) -> dict[int, dict[s
     ids = {name for name in kind.hidden_columns(index.settings) if source.column_uses.get(name) != DROPPED}
     located = by_row(rows, table[[name for name in table if name in ids or name not in withheld]])
     return {row: {name: text for name, text in values.items() if text} for row, values in located.items()}
-
-
-def by_row(rows: Sequence[int], table: pd.DataFrame) -> dict[int, dict[str, str]]:
-    names = list(table.columns)
-    return {row: dict(zip(names, cells, strict=True)) for row, cells in zip(rows, table.to_numpy(object), strict=True)}
 
 
 def changes_between(old: dict[str, str], new: dict[str, str]) -> list[Change]:

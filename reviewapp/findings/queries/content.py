@@ -10,14 +10,14 @@ from django.utils.translation import gettext, gettext_lazy
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
-from reviewapp.extracts.index import is_from
+from reviewapp.extracts.index import by_row, is_from
 from reviewapp.extracts.kinds import listable
 from reviewapp.extracts.withholding import withheld_by
 from reviewapp.findings.index import Index
 from reviewapp.findings.models import Reply
 from reviewapp.findings.queries.selectors import Query
 from reviewapp.findings.selectors import partners_of
-from reviewapp.findings.values import by_row, locating_values
+from reviewapp.findings.values import locating_values
 from reviewapp.review.desk.reasons import speaks_of
 from reviewapp.review.judged import deciding_verdicts, is_simulated, items_by_id
 from reviewapp.review.models import Item, Outcome

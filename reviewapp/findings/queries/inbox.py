@@ -14,6 +14,7 @@ from reviewapp.extracts.withholding import withheld_by
 from reviewapp.findings.models import FollowUp, Reply, Status
 from reviewapp.findings.queries.content import visible_reply
 from reviewapp.review.desk.conditions import ITEM_IS_PERMITTED
+from reviewapp.review.desk.selectors import share_settings
 from reviewapp.review.desk.visibility import PastVerdict, past_verdict
 from reviewapp.review.models import Review, Verdict
 from reviewapp.review.standing.lapsing import lapsed_items
@@ -72,9 +73,7 @@ def viewed_replies(expert: User, replies: Sequence[Reply]) -> list[OwnReply]:
     for review in {item.review for item in items}:
         ids = {each for item in items if item.review == review for each in item.source_ids}
         SEEN.record(expert, review, source=review.extract.source, record_ids=ids)
-    lapsed = set[int]()
-    for source in {item.review.extract.source for item in items}:
-        lapsed |= lapsed_items(source, [item for item in items if item.review.extract.source == source])
+    lapsed = lapsed_items(items)
     return [_own_reply(*each, lapsed) for each in known]
 
 
@@ -86,14 +85,12 @@ def _verdicts_of(expert: User) -> QuerySet[Verdict]:
 
 
 def _with_reviews(verdicts: QuerySet[Verdict]) -> list[Verdict]:
-    """Settings remember how their items are presented, so the reviews of many months share one object."""
     given = list(verdicts.select_related("item"))
     reviews = Review.objects.select_related("extract__source", "settings")
     by_id = reviews.defer(*(f"extract__{name}" for name in LARGE_FIELDS)).in_bulk({each.review_id for each in given})
-    settings = {review.settings_id: review.settings for review in by_id.values()}
+    share_settings(by_id.values())
     for verdict in given:
         verdict.item.review = by_id[verdict.review_id]
-        verdict.item.review.settings = settings[verdict.item.review.settings_id]
     return given
 
 

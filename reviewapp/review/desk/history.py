@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
-from reviewapp.review.desk.selectors import own_verdicts, worklists_for
+from reviewapp.review.desk.selectors import own_verdicts, share_settings, worklists_for
 from reviewapp.review.desk.visibility import PastVerdict, past_verdict, searchable_text
 from reviewapp.review.models import Review, Verdict
 from reviewapp.review.standing.lapsing import lapsed_items
@@ -28,10 +28,7 @@ class History:
     def __init__(self, expert: User, review: Review | None = None) -> None:
         self.expert = expert
         self.reviews = {each.pk: each for each in ([review] if review else worklists_for(expert))}
-        # Settings remember how their items are presented, so the worklists of many months share one object.
-        settings = {each.settings_id: each.settings for each in self.reviews.values()}
-        for each in self.reviews.values():
-            each.settings = settings[each.settings_id]
+        share_settings(self.reviews.values())
 
     def matching(self, search: str = "") -> Any:
         """The verdicts, the latest first, that have each word of the search in something that the expert may see."""
@@ -43,14 +40,14 @@ class History:
 
     def show(self, verdicts: Iterable[Verdict]) -> Sequence[PastVerdict]:
         verdicts = list(map(self._in_review, verdicts))
-        by_source, lapsed = defaultdict(list), set[int]()
+        by_source = defaultdict(list)
         for verdict in verdicts:
             by_source[verdict.item.review.extract.source_id].append(verdict.item)
         for items in by_source.values():
             review, record_ids = items[0].review, [source_id for item in items for source_id in item.source_ids]
             seen = STUDY_VERDICTS_SEEN if review.blind else WORKLIST_VERDICTS_SEEN
             seen.record(self.expert, review, source=review.extract.source, record_ids=record_ids)
-            lapsed |= set() if review.blind else lapsed_items(review.extract.source, items)
+        lapsed = lapsed_items(verdict.item for verdict in verdicts if not verdict.item.review.blind)
         return [past_verdict(verdict, lapsed=verdict.item_id in lapsed) for verdict in verdicts]
 
     def _in_review(self, verdict: Verdict) -> Verdict:

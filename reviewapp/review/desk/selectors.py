@@ -1,7 +1,7 @@
 """The reviews and items that are an expert's. Any other answers 404, as if it did not exist."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 from uuid import UUID
 
@@ -58,6 +58,13 @@ def worklists_for(expert: User) -> list[Review]:
     """The open and closed ones."""
     sql = f"SELECT {_REVIEW_COLUMNS} FROM {_PERMITTED_REVIEWS} AND NOT review.blind"
     return [_read_review(iter(row)) for row in select(sql, expert=expert)]
+
+
+def share_settings(reviews: Collection[Review]) -> None:
+    """Settings remember how their items are presented, so the reviews of many months should share one object."""
+    settings = {review.settings_id: review.settings for review in reviews}
+    for review in reviews:
+        review.settings = settings[review.settings_id]
 
 
 def review_for(expert: User, public_id: UUID) -> Review:

@@ -310,7 +310,7 @@ def _item(expert: User, review: Review, offer: Offer) -> VisibleItem:
         partner=visible_partner(item, fields, review),
         earlier_query=None if review.blind else earlier_query(item),
         is_of_earlier_delivery=is_earlier,
-        lapsed=bool(is_earlier and own and lapsed_items(review.extract.source, [item])),
+        lapsed=bool(is_earlier and own and lapsed_items([item])),
     )
 
 

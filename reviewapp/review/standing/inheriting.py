@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from reviewapp.extracts.index import StoredIndex
+from reviewapp.extracts.index import StoredIndex, by_row
 from reviewapp.extracts.models import Extract
 from reviewapp.review.desk.reasons import speaks_of
 from reviewapp.review.models import Item, Review, Standing, Verdict
@@ -48,9 +48,10 @@ def _heirs(extract: Extract, waiting: list[RecordVerdict]) -> Iterator[tuple[Sto
 def _unchanged(index: StoredIndex, held: list[tuple[RecordVerdict, int]]) -> Iterator[tuple[RecordVerdict, int]]:
     """The newest extract may be deleted because it was a wrong file, whose ids name other patients."""
     follow_up = index.extract.kind.follow_up_fields(index.settings)
-    table = index.written([row for _, row in held])
-    for (verdict, row), cells in zip(held, table.to_numpy(object), strict=True):
-        now = dict(zip(table.columns, cells, strict=True))
+    rows = [row for _, row in held]
+    values = by_row(rows, index.written(rows))
+    for verdict, row in held:
+        now = values[row]
         shared = verdict.trace.values.keys() & now.keys() - follow_up
         if all(value_key(verdict.trace.values[name]) == value_key(now[name]) for name in shared):
             yield verdict, row

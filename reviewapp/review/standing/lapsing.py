@@ -1,6 +1,7 @@
 """Which of an expert's verdicts the source's deliveries have overtaken."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Source
@@ -12,8 +13,15 @@ def is_of_earlier_delivery(review: Review) -> bool:
     return review.extract.source.extracts.filter(pk__gt=review.extract_id).exists()
 
 
-def lapsed_items(source: Source, items: Collection[Item]) -> set[int]:
-    """The ids of those judged items of which the newest extract holds no record with the values that count."""
+def lapsed_items(items: Iterable[Item]) -> set[int]:
+    """The ids of those judged items whose newest extract holds no record with the values that count."""
+    by_source = defaultdict(list)
+    for item in items:
+        by_source[item.review.extract.source].append(item)
+    return {pk for source, own in by_source.items() for pk in _lapsed_in(source, own)}
+
+
+def _lapsed_in(source: Source, items: Collection[Item]) -> set[int]:
     newest = source.newest_extract()
     earlier = {item.pk for item in items if newest and item.review.extract_id != newest.pk}
     if not (newest and earlier):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from reviewapp.extracts.index import StoredIndex
+from reviewapp.extracts.index import StoredIndex, by_row
 from reviewapp.extracts.models import SourceSettings
 from scoring.hashing import hash_texts, rehash
 from scoring.values.codes import value_key
@@ -141,11 +141,7 @@ def _rows_by_key(keys: np.ndarray, sought: np.ndarray) -> dict[int, list[int]]:
 
 
 def _values_at(index: StoredIndex, rows: set[int]) -> dict[int, Values]:
-    if not rows:
-        return {}
-    table = index.written(list(rows))
-    names = list(table.columns)
-    return {row: dict(zip(names, cells, strict=True)) for row, cells in zip(rows, table.to_numpy(object), strict=True)}
+    return by_row(rows, index.written(list(rows))) if rows else {}
 
 
 def _distance(then: Values, now: Values) -> int:

@@ -70,7 +70,7 @@ class ObservationDetector(OnePassDetector):
     numbers.
     """
 
-    version = 3
+    version = 4
 
     @property
     @abstractmethod

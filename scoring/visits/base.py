@@ -49,7 +49,7 @@ class VisitDetector(Detector):
     A rare code is pooled with its `Families`, and one of the `contradictions` adds its own score.
     """
 
-    version = 3
+    version = 4
 
     variety = Variety(notable=2.5)
     """A notable entry is twelve times as typical of a planted code as of a right one."""

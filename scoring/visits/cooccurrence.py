@@ -11,6 +11,7 @@ from scoring.visits.evidence import CrossFitted, EvidenceModel
 from scoring.visits.graph import Graph
 from scoring.visits.neighbours import Neighbours
 from scoring.visits.pairs import Pairs
+from scoring.visits.profiles import Profiles
 from scoring.visits.ridge import Ridge
 
 FEWEST_FOLDS = 3
@@ -24,7 +25,7 @@ LARGEST_PATIENT_SHARE = 0.02
 class Cooccurrence(VisitDetector):
     """The likelihood ratio of `VisitDetector`, on evidence that is counted. The method is this project's own.
 
-    evidence = (`Pairs` of codes and the patient's other visits, the votes of `Neighbours`, a `Ridge` regression)
+    evidence = (`Pairs` of codes and the patient's other visits, votes of `Neighbours`, a `Ridge` fit, `Profiles`)
     """
 
     name = "cooccurrence"
@@ -43,6 +44,7 @@ class Counts:
             Pairs(graph, types),
             Neighbours(graph, types),
             Ridge(graph, types),
+            Profiles(graph, types),
         ]
 
     def evidence(self, graph: Graph, visits: np.ndarray, nodes: np.ndarray) -> np.ndarray:

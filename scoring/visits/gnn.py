@@ -13,6 +13,7 @@ from scoring.visits.cooccurrence import Counts, cross_fit_counts
 from scoring.visits.evidence import CrossFitted, EvidenceModel
 from scoring.visits.graph import Graph
 from scoring.visits.neighbours import Neighbours
+from scoring.visits.profiles import Profiles
 
 HistoryVariant = Literal["none", "plain", "scalar-bias", "vector-bias", "scalar-encoding", "vector-encoding"]
 
@@ -28,7 +29,7 @@ class GraphNetwork(VisitDetector):
         visit = attention over the visit and the patient's earlier ones, each gelu(Σ input_embedding[node] / √n + bias)
         logit(code) = visit · output_embedding[code] + bias[code] + a term for earlier visits that had the code
 
-    The votes of `Neighbours` are further evidence.
+    The votes of `Neighbours` and the diagnoses' `Profiles` are further evidence.
 
     After the report “Diagnosis and Medication Anomaly Detection in EHR Data via GNNs”, which ranks by the network's
     likelihood alone.
@@ -45,8 +46,11 @@ class GraphNetwork(VisitDetector):
     epochs: Annotated[int, Meta(ge=1, le=200)] = parameter(6, translatable("Passes over the visits, at least"))
 
     def _fit_evidence_models(self, graph: Graph, types: np.ndarray, progress: Progress) -> list[EvidenceModel]:
-        votes = cross_fit_counts(partial(Neighbours, types=types), graph, self.random_state, no_progress)
-        return [votes, self._fit_network(graph, types, progress)]
+        counted = [
+            cross_fit_counts(partial(model, types=types), graph, self.random_state, no_progress)
+            for model in (Neighbours, Profiles)
+        ]
+        return [*counted, self._fit_network(graph, types, progress)]
 
     def _fit_network(self, graph: Graph, types: np.ndarray, progress: Progress) -> EvidenceModel:
         from scoring.visits.training import TrainedNetwork

@@ -11,11 +11,16 @@ PREDICTORS = 640
 """Fitting inverts a matrix of this size for each fold, in time that grows with its cube."""
 
 
+def commonest(counts: np.ndarray) -> np.ndarray:
+    """The positions of the `PREDICTORS` highest counts, in rising order."""
+    return np.sort(np.argsort(-counts, kind="stable")[:PREDICTORS])
+
+
 class Ridge:
     def __init__(self, graph: Graph, types: np.ndarray) -> None:
         counts = graph.edges.sum(axis=0)
         self.types = types[types < len(JUDGED)]
-        self.common = np.sort(np.argsort(-counts, kind="stable")[:PREDICTORS])
+        self.common = commonest(counts)
         self.means = counts / max(len(graph), 1)
         self.shares = (counts[: len(self.types)] + 0.5) / (len(graph) + 1)
         covariance = (graph.edges[:, self.common].T @ graph.edges).toarray() - np.outer(counts[self.common], self.means)

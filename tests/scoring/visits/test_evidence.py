@@ -17,6 +17,7 @@ from scoring.visits.graph import NOBODY, Graph, earlier_visits
 from scoring.visits.neighbours import SHARPNESS, Neighbours
 from scoring.visits.pairs import Pairs
 from scoring.visits.planting import plant
+from scoring.visits.profiles import Profiles
 from scoring.visits.ridge import Ridge
 
 TYPES = np.repeat([0, 1, 2], [4, 5, 3])
@@ -74,6 +75,18 @@ def test_the_ridge_regresses_a_code_on_the_other_nodes(node):
     evidence = Ridge(graph_of(CELLS), TYPES).evidence(graph_of(CELLS), visits, np.full(len(visits), node))
 
     assert evidence[:, 0] == pytest.approx(plain[visits], abs=1e-5)
+
+
+def test_diagnoses_that_never_met_are_alike_if_they_are_treated_alike():
+    def charts(*nodes):
+        return graph_of(np.array([np.isin(np.arange(len(TYPES)), own) for own in nodes]))
+
+    profiles = Profiles(charts(*[(0, 4, 5), (1, 4, 5), (2, 6, 7), (3, 8)] * 10), TYPES)
+
+    alike, unlike = profiles.evidence(charts((0, 1, 4, 5), (0, 2, 6, 7)), np.array([0, 1]), np.array([0, 0]))
+
+    assert alike[0] > 0 > unlike[0]
+    assert (alike[7], unlike[7]) == pytest.approx((1, 0))
 
 
 def test_neighbours_vote_by_their_similarity_without_the_edge():

@@ -182,9 +182,11 @@ def _step(sample: Sample) -> float:
 
 def _runs_through_zero(sample: Sample, step: float) -> bool:
     """Whether negative values are real, as for a base excess, and no errors, as a temperature of −17.8 is."""
-    first, third = sample.quantiles(0.25, 0.75)
+    low, first, median, third, high = sample.quantiles(0.1, 0.25, 0.5, 0.75, 0.9)
     negative = sample.values < 0
-    if sample.weights[negative].sum() < _FEWEST_NEGATIVES or first > 3 * max(third - first, step):
+    # A measure that is skewed by its floor at 0 comes close to it too, so a stray negative value proves nothing.
+    fewest = _FEWEST_NEGATIVES if high - median > 2 * (median - low) else 1
+    if sample.weights[negative].sum() < fewest or first > 3 * max(third - first, step):
         return False
     near = np.abs(sample.values) <= -sample.where(negative).quantiles(0.5)[0]
     thins_out = negative.sum() >= 3 and sample.share(near & negative) > 0.1 * sample.share(near)

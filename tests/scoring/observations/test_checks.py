@@ -197,6 +197,10 @@ def test_a_very_skewed_code_hides_no_gross_error(size, leap):
     assert list(flags(added(crp, (leap * crp["value"].max(), ""), (-3, "")))) == [size, size + 1]
 
 
+def test_a_lone_negative_value_is_real_in_a_code_that_is_not_skewed():
+    assert not flags(added(usual("Base excess", 0, 0, size=25).assign(value=np.linspace(0, 4.8, 25)), (-1.2, "")))
+
+
 def test_two_numbers_of_a_blood_pressure_need_no_other_values_to_be_out_of_order():
     data = pd.DataFrame({"code": ["Blood Pressure Standing"] * 2 + ["Visus"], "value": [70, 130, 20]})
 

@@ -22,7 +22,8 @@ _PANEL_FIRST = regex(rf"""(?:^|[.;:\n][ ]*|\b(?:while|whereas|but|{words.VERDICT
     (?P<stains>{_STAIN}(?:{_AND}{_STAIN}){{1,20}})
     [ ](?:(?:are|were|sind)[ ])?(?:all[ ]|both[ ])?(?P<result>{words.POSITIVE}|{words.NEGATIVE})(?=[ ]?(?:[.;\n]|$))""")
 _OPENS_SENTENCE = regex(r"(?:^|[.;\n]|\b(?:stains|markers|following)\s(?:are|were))[ ]*$")
-_OTHER_TOPIC = regex(words.OTHER_TOPIC)
+_OTHER_TOPIC_NEXT = regex(rf"(?:{_AND}{_STAIN}){{0,20}}?{_AND}{words.OTHER_TOPIC}")
+"""Only such a stain in its list keeps a marker from the result at the end."""
 _FOR = regex(words.FOR)
 _DENIED = regex(rf"\b{words.NEGATION}[ ]$")
 
@@ -36,8 +37,8 @@ def panel_edits(text: str, names: list[Mention]) -> Iterator[Edit]:
         is_panel = _OPENS_SENTENCE.search(text, *before) if panel["label"] else not is_plain_lead
         if is_panel and not _DENIED.search(text, *before):
             yield from _each_with_result(panel, panel.start(), names)
-    for panel in _PANEL_FIRST.finditer(text) if names else ():
-        if _OTHER_TOPIC.search(panel["stains"]):
+    if any(_OTHER_TOPIC_NEXT.match(text, name.end) for name in names):
+        for panel in _PANEL_FIRST.finditer(text):
             yield from _each_with_result(panel, panel.start("stains"), names)
 
 

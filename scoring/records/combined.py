@@ -111,6 +111,9 @@ def _with_conflict(failed: Explanation, conflict: Explanation, strength: float) 
 
 
 def _with_relation(failed: Explanation, broken: Explanation) -> Explanation:
+    """Where the table shows the same clash and no clear way out, the rule's value is only a guess."""
+    if not broken.proposed and set(failed.fields) <= set(broken.fields):
+        failed = replace(failed, proposed=())
     return _one_after_another(_with_blame_from(broken, failed), broken)
 
 

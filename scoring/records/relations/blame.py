@@ -24,6 +24,10 @@ class Breach(NamedTuple):
     firmness: float
     case: int
 
+    @property
+    def suspects(self) -> dict[str, float]:
+        return self.relation.suspects_in(self.case)
+
 
 class Fault(NamedTuple):
     """One wrong value, as far as can be told, and the exceptions that it explains."""
@@ -33,6 +37,8 @@ class Fault(NamedTuple):
     score: float
     breaches: tuple[Breach, ...]
     """The firmest first."""
+    is_clear: bool
+    """Whether no other field would explain them as well, as a mistyped birth explains an age that doesn't fit."""
 
     @property
     def cause(self) -> str:
@@ -50,10 +56,10 @@ class Fault(NamedTuple):
         return [each.relation.reason(variables, row, each.case) for each in told]
 
     def proposed(self, variables: Variables, row: int) -> tuple[tuple[str, str], ...]:
-        """The value for the first field, if all relations that name one agree on it."""
+        """The value for the first field, if it is clearly at fault and all relations that name one agree on it."""
         field = self.fields[0]
         values = {each.relation.fitting(variables, row, each.case, field) for each in self.breaches} - {""}
-        return ((field, values.pop()),) if len(values) == 1 else ()
+        return ((field, values.pop()),) if self.is_clear and len(values) == 1 else ()
 
 
 def find_faults(
@@ -98,7 +104,7 @@ def _faults(breaches: list[Breach], support: dict[str, np.ndarray], place: int) 
     while breaches:
         blame: dict[str, float] = defaultdict(float)
         for breach in breaches:
-            for name, weight in breach.relation.suspects_in(breach.case).items():
+            for name, weight in breach.suspects.items():
                 blame[name] += weight * breach.firmness
         for name in blame:
             blame[name] /= 1 + support[name][place] / breaches[0].firmness
@@ -106,8 +112,9 @@ def _faults(breaches: list[Breach], support: dict[str, np.ndarray], place: int) 
         explained = [breach for breach in breaches if field in breach.relation.columns]
         breaches = [breach for breach in breaches if field not in breach.relation.columns]
         in_all = set.intersection(*(set(breach.relation.columns) for breach in explained)) - {field}
-        rivals = [name for name in blame if name in in_all and blame[name] >= CLOSE * blame[field]]
+        borne_out = {name for name in blame if support[name][place] >= explained[0].firmness}
+        equals = {name for name in in_all - borne_out if all(each.suspects[name] == CULPRIT for each in explained)}
+        rivals = [name for name in blame if name in equals or (name in in_all and blame[name] >= CLOSE * blame[field])]
         score = total([breach.firmness for breach in explained])
         # If other relations bear out even the likeliest field, no one slip explains the record: it is rare but right.
-        is_borne_out = support[field][place] >= explained[0].firmness
-        yield Fault((field, *rivals), score / 2 if is_borne_out else score, tuple(explained))
+        yield Fault((field, *rivals), score / 2 if field in borne_out else score, tuple(explained), not equals)

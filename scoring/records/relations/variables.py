@@ -98,11 +98,9 @@ def learn_variables(data: pd.DataFrame, settings: RecordSettings) -> dict[str, V
         scale = _declared_scale(column)
         coded = _coded(data, column, settings)
         fields = date_in(column.name, settings).fields
-        variable = _variable(coded, Reading(column.name, scale, (), column.role == "context", fields))
-        unknown = _unknown_values(variable, column)
-        if scale == "number" and _holds_years(variable, unknown):
-            scale = "date"
-        reading = variable.reading._replace(scale=scale, unknown=unknown)
+        unknown = _SENTINEL_DAYS if scale == "date" else ()
+        variable = _variable(coded, Reading(column.name, scale, unknown, column.role == "context", fields))
+        reading = _reading_of_numbers(variable, column) if scale == "number" else variable.reading
         variables[column.name] = variable if reading == variable.reading else _variable(coded, reading)
     return variables
 
@@ -159,13 +157,11 @@ def _day_bounds(values: list[str]) -> np.ndarray:
     return (np.stack([first, after - 1]) - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
 
 
-def _unknown_values(variable: Variable, column: Column) -> tuple[str, ...]:
-    if variable.reading.scale == "date":
-        return _SENTINEL_DAYS
-    if variable.reading.scale == "code":
-        return ()
-    unknown = [value for value in variable.values if column.meaning and notation.is_unknown(value, column.meaning)]
-    return tuple(sorted({*unknown, *_sentinels(variable)}))
+def _reading_of_numbers(variable: Variable, column: Column) -> Reading:
+    """With the column's codes for unknown, and as dates if the other numbers are years."""
+    declared = [value for value in variable.values if column.meaning and notation.is_unknown(value, column.meaning)]
+    unknown = tuple(sorted({*declared, *_sentinels(variable)}))
+    return variable.reading._replace(scale="date" if _holds_years(variable, unknown) else "number", unknown=unknown)
 
 
 def _sentinels(variable: Variable) -> list[str]:

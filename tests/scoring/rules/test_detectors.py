@@ -110,6 +110,8 @@ def test_no_value_is_proposed_for_a_field_that_other_columns_bear_out():
     explanation = CombinedDetector(settings=settings).fit(table).explain(table)[0]
     assert explanation.fields[0] != "age"
     assert explanation.proposed == ()
+    table.loc[0, "age_group"] = ""
+    assert CombinedDetector(settings=settings).fit(table).explain(table)[0].proposed == ()
 
 
 def test_an_empty_column_is_no_suspect_beside_one_that_states_the_same():

@@ -169,12 +169,17 @@ def test_a_date_that_passes_two_others_is_the_one_at_fault():
     assert fitted(table, settings).explain(table)[0].fields == ("died",)
 
 
-@pytest.mark.parametrize(("born", "fields", "proposed"), [("1961", "age", (("age", "60"),)), ("2024", "born", ())])
-def test_an_age_is_blamed_and_proposed_only_if_the_dates_give_a_possible_one(born, fields, proposed):
+@pytest.mark.parametrize(
+    ("born", "group", "first", "proposed"),
+    [("1961", "G6", "age", (("age", "60"),)), ("1961", "", "age", ()), ("2024", "", "born", ())],
+)
+def test_an_age_is_proposed_only_if_another_column_sides_with_the_dates(born, group, first, proposed):
     table = records(0)
-    table.loc[0, ["born", "seen", "left", "age"]] = f"{born}-01-01", "2021-06-01", "2021-07-01", "70"
-    explanation = fitted(table).explain(table)[0]
-    assert (explanation.fields[0], explanation.proposed) == (fields, proposed)
+    table["decade"] = [f"G{age // 10}" for age in table["age"].astype(int)]
+    table.loc[0, ["born", "seen", "left", "age", "decade"]] = f"{born}-01-01", "2021-06-01", "2021-07-01", "70", group
+    explanation = fitted(table, RecordSettings((*SETTINGS.columns, Column("decade")))).explain(table)[0]
+    assert (explanation.fields[0], explanation.proposed) == (first, proposed)
+    assert ("born" in explanation.fields) != bool(proposed)
 
 
 def test_a_dependence_that_leaves_out_a_common_value_does_not_claim_all():
@@ -207,7 +212,7 @@ def test_an_age_from_days_may_be_rounded_either_way():
     ages = np.append([73, 80, 78], days[3:] // 365.25).astype(int)
     assessment = of_numbers(days=-days, age=ages)
     assert np.flatnonzero(assessment.scores).tolist() == [2]
-    assert assessment.item_explanations()[2].proposed == (("age", "62"),)
+    assert set(assessment.item_explanations()[2].fields) == {"age", "days"}
 
 
 def test_a_reason_never_shows_the_same_number_twice():

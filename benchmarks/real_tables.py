@@ -1,8 +1,8 @@
 """What the default ranking finds in real tables, in wide ones, and where nothing relates.
 
 Faults are planted or simulated, and a table's own errors count as false alarms. Each figure is the mean of five seeds,
-on one thread. Times run from a table of text to its order, and so include the proposal of settings. `read` prints the
-first records of the real tables, to be read one by one. `scale` runs only if asked for.
+on one thread. The hospital's times include the proposal of settings. `read` prints the first records of the real
+tables, to be read one by one. `scale` runs only if asked for.
 """
 
 import argparse
@@ -40,21 +40,24 @@ def read(path: str) -> pd.DataFrame:
     return pd.read_csv(SHARED_DATA / path, dtype=str, keep_default_na=False)
 
 
-def fitted(records: pd.DataFrame, seed: int, method: str = "combined") -> Ranker:
-    dataset = RecordDataset.load({"records.csv": Table(records, np.arange(len(records)), Report("CSV"))}, {})
+def imported(records: pd.DataFrame) -> RecordDataset:
+    """With the settings that an upload proposes."""
+    return RecordDataset.load({"records.csv": Table(records, np.arange(len(records)), Report("CSV"))}, {})
+
+
+def fitted(dataset: RecordDataset, seed: int, method: str = "combined") -> Ranker:
     ranker = Ranker(dataset, dataset.build_detector(method, {}, dataset.settings, seed))
     ranker.fit()
     return ranker
 
 
-def ranked(records: pd.DataFrame, seed: int, method: str = "combined") -> tuple[Ranker, np.ndarray]:
-    """From a table of text to its rows in order."""
-    ranker = fitted(records, seed, method)
+def ranked(dataset: RecordDataset, seed: int, method: str = "combined") -> tuple[Ranker, np.ndarray]:
+    ranker = fitted(dataset, seed, method)
     return ranker, ranker.order(ranker.scores())
 
 
 def found(name: str, planted: faults.Planted, top: int, seed: int, method: str = "combined") -> Figures:
-    ranker, order = ranked(planted.records, seed, method)
+    ranker, order = ranked(imported(planted.records), seed, method)
     is_found = planted.kinds.index.isin(order[:top])
     rows = planted.kinds.index[is_found].to_numpy()
     named = [each.fields[0] in planted.columns[row] for row, each in zip(rows, ranker.explanations(rows), strict=True)]
@@ -65,10 +68,10 @@ def found(name: str, planted: faults.Planted, top: int, seed: int, method: str =
 def hospital(seed: int) -> Figures:
     dirty = read(HOSPITAL)
     is_wrong = dirty.to_numpy() != read("hospital/clean.csv").to_numpy()
-    (_, order), seconds = timed(partial(ranked, dirty, seed))
+    (_, order), seconds = timed(lambda: ranked(imported(dirty), seed))
 
     def flagged_cells() -> list[tuple[int, int]]:
-        ranker = fitted(dirty, seed, "relations")
+        ranker = fitted(imported(dirty), seed, "relations")
         by_row = ranker.detector.faults(ranker.inputs(ranker.rows))
         return [(row, dirty.columns.get_loc(fault.fields[0])) for row, each in by_row.items() for fault in each]
 
@@ -109,11 +112,13 @@ def wide(seed: int) -> Figures:
             f"{path} + 384, of which 200 in blocks": with_unrelated(case.records, 384, seed, blocks=20),
         }
         for name, records in tables.items():
-            (_, order), seconds = timed(partial(ranked, records, seed))
+            dataset, importing = timed(partial(imported, records))
+            (_, order), ranking = timed(partial(ranked, dataset, seed))
             figures |= {f"{name}: precision in the top {top}": case.implausible[order[:top]].mean() for top in tops}
-            figures[f"{name}: CPU seconds"] = seconds
-            if name != path:
-                figures[f"{name}: times as long"] = seconds / figures[f"{path}: CPU seconds"]
+            for step, seconds in {"to rank": ranking, "to import and rank": importing + ranking}.items():
+                figures[f"{name}: CPU seconds {step}"] = seconds
+                if name != path:
+                    figures[f"{name}: times as long {step}"] = seconds / figures[f"{path}: CPU seconds {step}"]
     return figures
 
 
@@ -124,7 +129,8 @@ def chance(seed: int) -> Figures:
     figures = {}
     for name, table in tables.items():
         parts = (faults.shuffled(table.sample(min(size, len(table)), random_state=seed), seed) for size in (60, 10**5))
-        relations = (each for part in parts for each in fitted(part, seed, "relations").detector.relations_)
+        rankers = (fitted(imported(part), seed, "relations") for part in parts)
+        relations = (each for ranker in rankers for each in ranker.detector.relations_)
         figures[f"Shuffled, {name}: relations between columns"] = sum(len(each.columns) > 1 for each in relations)
     return figures
 
@@ -137,7 +143,7 @@ def scale(seed: int) -> Figures:
     }
     figures = {}
     for name, table in tables.items():
-        ranker = fitted(table, seed, "relations")
+        ranker = fitted(imported(table), seed, "relations")
         figures[f"`relations`, {name}: CPU seconds to fit"] = timed(ranker.fit)[1]
         figures[f"`relations`, {name}: CPU seconds to score"] = timed(ranker.scores)[1]
     return figures

@@ -1,13 +1,21 @@
 """Deleting a patient's last extract leaves nothing of them, whoever shared an item or an id with them."""
 
+from pathlib import Path
+
 import pandas as pd
 import pytest
 from django.apps import apps
+from django.core.files.storage import default_storage
 
 from reviewapp.extracts.services import delete_extract, import_file
 from reviewapp.findings.index import Index
+from reviewapp.findings.models import Status
+from reviewapp.findings.queries.replies import set_statuses
+from reviewapp.findings.queries.selectors import queries_of
+from reviewapp.reporting.copying import copy_findings
 from reviewapp.review.desk.verdicts import give_verdict
 from reviewapp.review.models import Offer
+from reviewapp.review.sharing.services import hand_over
 from scoring.simulate.observations import simulate_observations
 from tests.kinds.samples import sample_tables, write_sample
 from tests.pipeline import judge, make_extract, make_worklist
@@ -33,8 +41,16 @@ def tables_that_hold(text):
     return [model.__name__ for model in apps.get_models() if text in str(list(model.objects.values()))]
 
 
+def files_that_hold(text):
+    def content(path):
+        return pd.read_parquet(path).to_csv().encode() if path.suffix == ".parquet" else path.read_bytes()
+
+    files = [path for path in Path(default_storage.location).rglob("*") if path.is_file()]
+    return [path.name for path in files if text.encode() in content(path)]
+
+
 @pytest.mark.parametrize(("kind", "detector"), [*DETECTORS.items(), ("records", "fpof")])
-def test_no_table_keeps_the_id_of_a_judged_record(kind, detector, admin, analyst, expert, delete, tmp_path):
+def test_no_table_or_file_keeps_the_id_of_a_judged_record(kind, detector, admin, analyst, expert, delete, tmp_path):
     own, *others = sample_tables(kind)
     column = own.columns[0]
     tables = [table.assign(**{column: GONE + table[column].astype(str) + "x"}) for table in (own, *others)]
@@ -42,12 +58,17 @@ def test_no_table_keeps_the_id_of_a_judged_record(kind, detector, admin, analyst
     gone, kept = judge(expert, make_worklist(analyst, first, detector), first.kind.answers[1].code, count=2)
     gone_id = gone.source_ids[0].partition("/")[0]
     assert tables_that_hold(gone_id)
+    assert files_that_hold(gone_id)
+    queries = [query for query in queries_of(Index(first)) if query.row == gone.row]
+    set_statuses(actor=analyst, extract=first, queries=queries, status=Status.CORRECTED, reply=gone_id)
+    hand_over(actor=analyst, extract=first, record_ids=gone.source_ids[:1], expert=expert)
+    copy_findings()
 
     paths = write_sample(kind, tmp_path, [table[table[column] != gone_id] for table in tables])
     later = import_file(actor=admin, path=paths, name=kind, source=first.source, delivery="whole")
     run_jobs()
     delete(first)
-    assert tables_that_hold(gone_id) == []
+    assert tables_that_hold(gone_id) + files_that_hold(gone_id) == []
     assert kept.pk in {verdict.item_id for verdict in Index(later).verdicts.current.values()}
 
 

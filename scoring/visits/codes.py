@@ -57,7 +57,7 @@ class Classifications:
         keys = list(map(diagnosis_key, written))
         chapters = {key[0] for key in keys if _ICD10.fullmatch(key)} - set("EV")
         lengths = np.array([len(key) for key in keys if key.isdecimal()])
-        is_icd10 = len(chapters) > 1 or any(re.match(r"[A-UW-Z]\d\d\.", code.upper()) for code in written)
+        is_icd10 = len(chapters) > 1 or any(re.match(r"[A-UW-Z]\d\d\.\d", code.upper()) for code in written)
         is_icd9 = len(lengths) > 0 and (lengths > 5).mean() < 0.1 and (lengths > 3).mean() >= 0.5
         commonest = map(diagnosis_key, _written(diagnoses).value_counts().nlargest(_COMMONEST).index)
         has_sign = any(map(_ONLY_ICD9.fullmatch, written)) or not _FREQUENT_ICD9.isdisjoint(commonest)

@@ -72,7 +72,9 @@ def test_a_labs_reason_names_the_lab():
     assert str(contradictions(data, BOTH_EDITIONS)[0].reason).endswith("the lowest Natrium is 139.")
 
 
-@pytest.mark.parametrize("codes", ["D06 D25 D410", "180 650 27", "180123 65012 201826", "1830 6501 1002"])
+@pytest.mark.parametrize(
+    "codes", ["D06 D25 D410", "D06 D25 D31.", "180 650 27", "180123 65012 201826", "1830 6501 1002"]
+)
 def test_local_codes_are_not_taken_for_icd(codes):
     rows = chart(codes, sex="male")
 

@@ -1,9 +1,12 @@
+import json
+
 import pytest
 from django.urls import reverse
 
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.rankings.services import recommended_ranking
 from reviewapp.review.studies.services import close_study
+from reviewapp.web.text import render_message
 from scoring import score_files
 from tests.pipeline import by_truth, judge, make_extract, make_ranking, make_study
 
@@ -24,7 +27,8 @@ def editor(pages, extract, code):
 
 def outside_by_ranking(analyst, extract):
     scores = read_scores(make_ranking(analyst, extract, "robust"))
-    return set(scores["source_id"][scores["reason"].astype(str).str.contains("outside the accepted range")])
+    reasons = (render_message(json.loads(stored)) for stored in scores["reason"])
+    return set(scores["source_id"][["outside the accepted range" in reason for reason in reasons]])
 
 
 def test_an_edited_proposal_flags_the_next_delivery_and_its_verdicts_shape_the_ranking(

@@ -4,7 +4,6 @@ Their values are rare, yet two records that agree in the terms must agree in the
 """
 
 from collections.abc import Iterator, Mapping
-from itertools import combinations
 
 import numpy as np
 
@@ -12,6 +11,7 @@ LEAST_VALUES = 20
 """Among fewer distinct values, counts show how columns depend on each other."""
 LEAST_SHARE = 0.8
 TRIED_ROWS = 400
+GLANCED_ROWS = 64
 
 
 def terms_of_sums(columns: Mapping[int, np.ndarray]) -> dict[int, set[int]]:
@@ -23,17 +23,36 @@ def terms_of_sums(columns: Mapping[int, np.ndarray]) -> dict[int, set[int]]:
     found = {}
     for place, key in enumerate(keys):
         earlier = {other: tried[other] for other in keys[:place]}
-        if terms := next((terms for terms, total in _sums(earlier) if _differ_by_a_constant(tried[key], total)), None):
+        sums = _sums(tried[key], earlier)
+        if terms := next((terms for terms, total in sums if _differ_by_a_constant(tried[key], total)), None):
             found[key] = terms
     return found
 
 
-def _sums(columns: Mapping[int, np.ndarray]) -> Iterator[tuple[set[int], np.ndarray]]:
+def _sums(target: np.ndarray, columns: Mapping[int, np.ndarray]) -> Iterator[tuple[set[int], np.ndarray]]:
     for key, values in columns.items():
         yield {key}, values
-    for (one, first), (other, second) in combinations(columns.items(), 2):
-        yield {one, other}, first + second
-        yield {one, other}, first - second
+    keys = list(columns)
+    table = np.array(list(columns.values()))
+    for place, (key, first) in enumerate(columns.items()):
+        for other in place + 1 + np.flatnonzero(_may_be_third(target, first, table[place + 1 :])):
+            yield {key, keys[other]}, first + table[other]
+            yield {key, keys[other]}, first - table[other]
+
+
+def _may_be_third(target: np.ndarray, first: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """From one row to the next, a third term mostly changes by as much as the sum or the difference of the two.
+
+    This look at all others at once saves a wide table from trying every three columns.
+    """
+    rows = np.flatnonzero(~np.isnan(target + first))
+    glanced = rows[:GLANCED_ROWS]
+    steps = np.abs(np.diff(others[:, glanced]))
+    fits = np.zeros(steps.shape, bool)
+    for both in (target + first, target - first):
+        fits |= np.abs(steps - np.abs(np.diff(both[glanced]))) < 1e-6
+    has_enough = np.count_nonzero(~np.isnan(others[:, rows]), axis=1) >= LEAST_VALUES
+    return has_enough & (4 * fits.sum(axis=1) + 2 >= np.count_nonzero(~np.isnan(steps), axis=1))
 
 
 def _differ_by_a_constant(values: np.ndarray, total: np.ndarray) -> bool:

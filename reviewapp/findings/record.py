@@ -19,6 +19,7 @@ from reviewapp.findings.models import FollowUp, Reply, Status
 from reviewapp.findings.queries.content import visible_reply
 from reviewapp.findings.queries.selectors import Query, queries_by_row
 from reviewapp.findings.values import Change, changes_between, locating_values, visible_values
+from reviewapp.review.desk.selectors import share_settings
 from reviewapp.review.desk.visibility import VisibleVerdict, reason_of, visible_verdict
 from reviewapp.review.models import Outcome, Verdict
 from reviewapp.review.standing.tracing import locate, traces_of
@@ -129,7 +130,9 @@ def _said(standing: StandingVerdicts, row: int) -> Iterator[Said]:
     given = Verdict.objects.filter(item__in=list(by_item)).select_related(
         "expert", "item__review__settings", "item__review__extract__source"
     )
-    for verdict in given.order_by("-created_at", "-pk"):
+    verdicts = list(given.order_by("-created_at", "-pk"))
+    share_settings([verdict.item.review for verdict in verdicts])
+    for verdict in verdicts:
         blind = verdict.item.review.blind
         yield Said(
             at=verdict.created_at,

@@ -8,6 +8,6 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="item",
             name="earlier_standings",
-            field=models.JSONField(default=list, help_text="In a worklist: those of its records’ verdicts."),
+            field=models.JSONField(default=list, help_text="In a worklist: of its records that have a question."),
         )
     ]

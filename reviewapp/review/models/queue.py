@@ -83,7 +83,7 @@ class Item(PublicModel):
     )
     found_before = models.JSONField(default=list, help_text="In a worklist: the fields of its record’s last finding.")
     changed_since = models.JSONField(default=list, help_text="In a worklist: those that changed since that verdict.")
-    earlier_standings = models.JSONField(default=list, help_text="In a worklist: those of its records’ verdicts.")
+    earlier_standings = models.JSONField(default=list, help_text="In a worklist: of its records that have a question.")
     alike = models.PositiveIntegerField(default=0, help_text="In a worklist: other items with these suspect values.")
     pattern = models.PositiveIntegerField(default=0, help_text="In a worklist: where those begin in its pool’s file.")
     route = models.CharField(max_length=16, blank=True, help_text="In a worklist: a `Route`’s key, or whose it is.")

@@ -28,8 +28,8 @@ class Trace:
     record_id: str
     values: Values
     namesakes: list[Values]
-    settings_id: int
-    """The settings that gave it that id."""
+    settings: SourceSettings
+    """Those under which it had that id and these values."""
 
 
 def traces_of(index: StoredIndex, rows: Sequence[int]) -> list[Trace]:
@@ -41,7 +41,7 @@ def traces_of(index: StoredIndex, rows: Sequence[int]) -> list[Trace]:
         own, others = values[row], [other for other in holders.get(record_id, ()) if other != row]
         namesakes = [dict(values[other].items() - own.items()) for other in others]
         name = record_id if record_id in holders else ""
-        return Trace(index.extract.pk, row, name, own, namesakes, index.settings.pk)
+        return Trace(index.extract.pk, row, name, own, namesakes, index.settings)
 
     return list(map(trace, rows, ids))
 
@@ -50,10 +50,10 @@ def locate(index: StoredIndex, traces: Sequence[Trace]) -> list[int | None]:
     """Each record's row in this extract. Two records of one extract never get the same row."""
     search = _Search(index)
     elsewhere = [trace for trace in traces if trace.extract_id != index.extract.pk]
-    renamed = _former_id_keys(index, {trace.settings_id for trace in elsewhere if trace.record_id})
-    for settings_id, id_keys in renamed.items():
-        search.by_id([trace for trace in elsewhere if trace.record_id and trace.settings_id == settings_id], id_keys)
-    elsewhere = [trace for trace in elsewhere if not (trace.record_id and trace.settings_id in renamed)]
+    renamed = _former_id_keys(index, {trace.settings for trace in elsewhere if trace.record_id})
+    for settings, id_keys in renamed.items():
+        search.by_id([trace for trace in elsewhere if trace.record_id and trace.settings == settings], id_keys)
+    elsewhere = [trace for trace in elsewhere if not (trace.record_id and trace.settings in renamed)]
     if named := [trace for trace in elsewhere if trace.record_id and index.has_ids]:
         search.by_id(named, index.id_keys)
     nameless = [trace for trace in elsewhere if not (trace.record_id and index.has_ids)]
@@ -69,11 +69,10 @@ def locate(index: StoredIndex, traces: Sequence[Trace]) -> list[int | None]:
     ]
 
 
-def _former_id_keys(index: StoredIndex, settings_ids: set[int]) -> dict[int, np.ndarray]:
+def _former_id_keys(index: StoredIndex, versions: set[SourceSettings]) -> dict[SourceSettings, np.ndarray]:
     """For each of these settings that named records by other columns, `index.id_keys` as they would be under it."""
-    others = SourceSettings.objects.in_bulk(settings_ids - {index.settings.pk})
-    ids = {pk: index.extract.kind.former_ids(index, settings) for pk, settings in others.items()}
-    return {pk: hash_texts(names) for pk, names in ids.items() if names is not None}
+    ids = {settings: index.extract.kind.former_ids(index, settings) for settings in versions - {index.settings}}
+    return {settings: hash_texts(names) for settings, names in ids.items() if names is not None}
 
 
 class _Search:

@@ -20,7 +20,7 @@ from reviewapp.web.sql import select
 
 _GIVEN = f"""
     SELECT
-        standing.id, item.id, item.fingerprint, review.settings_id, item.answer, item.outcome,
+        review.settings_id, standing.id, item.id, item.fingerprint, item.answer, item.outcome,
         item.outcome = '' OR COALESCE(standing.withdrawn_at >= item.settled_at, FALSE),
         item.marked, item.suspect_fields, item.concealed,
         standing.extract_id, standing.row, standing.record_id, item.compared, standing.own_values, standing.namesakes,
@@ -63,12 +63,14 @@ class RecordVerdict:
 
 def verdicts_until(extract: Extract) -> list[RecordVerdict]:
     """Those on the records of this extract and of the source's earlier ones, oldest first."""
-    return [_record_verdict(row, extract.kind) for row in select(_GIVEN, source=extract.source_id, until=extract)]
+    rows = select(_GIVEN, source=extract.source_id, until=extract)
+    settings = SourceSettings.objects.in_bulk({row[0] for row in rows})
+    return [_record_verdict(row, extract.kind, settings[settings_id]) for settings_id, *row in rows]
 
 
-def _record_verdict(row: tuple[Any, ...], kind: Kind) -> RecordVerdict:
-    standing_id, item_id, fingerprint, settings_id, answer, outcome, withdrawn, marks, suspects, concealed = row[:10]
-    extract_id, extract_row, record_id, values, own_values, namesakes, pair_rule, lead_id = row[10:]
+def _record_verdict(row: Sequence[Any], kind: Kind, settings: SourceSettings) -> RecordVerdict:
+    standing_id, item_id, fingerprint, answer, outcome, withdrawn, marks, suspects, concealed = row[:9]
+    extract_id, extract_row, record_id, values, own_values, namesakes, pair_rule, lead_id = row[9:]
     marked, suspects = decode(marks), decode(suspects)
     return RecordVerdict(
         standing_id=standing_id,
@@ -82,7 +84,7 @@ def _record_verdict(row: tuple[Any, ...], kind: Kind) -> RecordVerdict:
         suspects=[] if pair_rule else kind.concerned_fields(suspects),
         concealed=concealed and decode(concealed),
         trace=Trace(
-            extract_id, extract_row, record_id, decode(values) | decode(own_values), decode(namesakes), settings_id
+            extract_id, extract_row, record_id, decode(values) | decode(own_values), decode(namesakes), settings
         ),
         pair_rule=pair_rule,
         lead_id=lead_id,
@@ -97,7 +99,7 @@ class StandingVerdicts:
         self.kind = index.extract.kind
         self._column = cache(self._read_column)
         self._own = cache(self._standing_on_its_own)
-        self._meaning = cache(self._meaning_of)
+        self._meaning = cache(self.kind.meaning_of)
 
     @cached_property
     def history(self) -> dict[int, list[RecordVerdict]]:
@@ -193,13 +195,13 @@ class StandingVerdicts:
 
     def changed(self, row: int, verdict: RecordVerdict, fields: Iterable[str] | None = None) -> list[str]:
         """Of these fields, by default those that the verdict concerns, the ones that now hold another value."""
-        then, settings_id = verdict.trace.values, verdict.trace.settings_id
+        then, settings = verdict.trace.values, verdict.trace.settings
         return [
             name
             for name in (verdict.concerns if fields is None else fields)
             if name in then
             and (now := self._column(name).get(row, then[name])) != then[name]
-            and self._meaning(settings_id, name, then[name]) != self._meaning(self.index.settings.pk, name, now)
+            and self._meaning(settings, name, then[name]) != self._meaning(self.index.settings, name, now)
         ]
 
     def first_of_fault(self, row: int, given: RecordVerdict | None = None) -> int:
@@ -255,13 +257,6 @@ class StandingVerdicts:
             for row in rule.rows[pd.Index(rule.rows).isin(judged)].tolist():
                 fields[row].update(rule.columns)
         return fields
-
-    @cached_property
-    def _settings(self) -> dict[int, SourceSettings]:
-        return self.index.extract.source.settings_versions.in_bulk()
-
-    def _meaning_of(self, settings_id: int, name: str, value: str) -> str:
-        return self.kind.meaning_of(self._settings[settings_id], name, value)
 
 
 def _weight(verdict: RecordVerdict) -> int:

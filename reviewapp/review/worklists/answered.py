@@ -1,7 +1,7 @@
 """Which items of a worklist's pool the source's standing verdicts have answered."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from reviewapp.extracts.data import fingerprint_text
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.storage import read_rows
 from reviewapp.rankings.shown import stored_shown
-from reviewapp.review.models import Item, Outcome, Worklist
+from reviewapp.review.models import Item, Outcome, Verdict, Worklist
 from reviewapp.review.standing.verdicts import StandingVerdicts
 
 
@@ -71,19 +71,28 @@ class Answered:
         )
 
 
-def note_earlier_verdicts(items: Iterable[Item], verdicts: StandingVerdicts) -> None:
+def note_earlier_verdicts(items: Collection[Item], verdicts: StandingVerdicts) -> None:
     """So that the expert can be told why a record is asked again, and what its reporter has said."""
-    fingerprints, standing_ids = verdicts.index.fingerprints, defaultdict[int, list[int]](list)
-    for row, history in verdicts.history.items():
-        standing_ids[fingerprints[row]] += [each.standing_id for each in history if not each.pair_rule]
+    questioned = _questioned(verdicts) if items else {}
     for item in items:
-        item.earlier_standings = standing_ids[fingerprints[item.row]]
+        item.earlier_standings = questioned.get(verdicts.index.fingerprints[item.row], [])
         own = [each for each in verdicts.history.get(item.row, ()) if not (each.withdrawn or each.pair_rule)]
         if own and (last := own[-1]).outcome == Outcome.FINDING:
             item.found_before = last.concerns
             item.changed_since = verdicts.changed(item.row, last) + verdicts.changed_beside(item.row, last)
             if verdicts.may_be_mended(item.row, last):
                 _ask_about_finding(item, verdicts)
+
+
+def _questioned(verdicts: StandingVerdicts) -> dict[np.uint64, list[int]]:
+    """By fingerprint, the ids of the `Standing`s of each record about which an expert has asked its reporter."""
+    asking = Verdict.objects.filter(review__extract__source=verdicts.index.extract.source_id, current=True)
+    item_ids, standing_ids = set(asking.exclude(question="").values_list("item", flat=True)), defaultdict(list)
+    for row, history in verdicts.history.items():
+        own = [each for each in history if not each.pair_rule]
+        if any(each.item_id in item_ids for each in own):
+            standing_ids[verdicts.index.fingerprints[row]] += [each.standing_id for each in own]
+    return standing_ids
 
 
 def _ask_about_finding(item: Item, verdicts: StandingVerdicts) -> None:

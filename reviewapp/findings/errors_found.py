@@ -7,7 +7,7 @@ from reviewapp.findings.index import Index
 from reviewapp.findings.models import Status
 from reviewapp.findings.queries.selectors import follow_ups_of, queries_by_row
 from reviewapp.review.models import Outcome
-from reviewapp.review.standing.verdicts import RecordVerdict, verdicts_until
+from reviewapp.review.standing.verdicts import RecordVerdict
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class ErrorCounts:
 def count_errors(index: Index) -> ErrorCounts:
     """It reads this extract alone. A fault that was found again counts once, and a withdrawn one not at all."""
     verdicts = index.verdicts
-    found = {each.standing_id: each for each in verdicts_until(index.extract) if _is_finding(each)}
+    found = {each.standing_id: each for each in verdicts.given if _is_finding(each)}
     fixed = set()
     for row, history in verdicts.history.items():
         for verdict in history:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
 
@@ -102,9 +102,14 @@ class StandingVerdicts:
         self._meaning = cache(self.kind.meaning_of)
 
     @cached_property
+    def given(self) -> list[RecordVerdict]:
+        """All verdicts up to this extract with the outcome that they had, also on records that it lacks."""
+        return verdicts_until(self.index.extract)
+
+    @cached_property
     def history(self) -> dict[int, list[RecordVerdict]]:
         """By row, all that was ever said of each record, oldest first."""
-        verdicts, by_row = verdicts_until(self.index.extract), defaultdict(list)
+        verdicts, by_row = self.given, defaultdict(list)
         for verdict, row in zip(verdicts, locate(self.index, [verdict.trace for verdict in verdicts]), strict=True):
             if row is not None:
                 by_row[row].append(verdict)
@@ -238,10 +243,12 @@ class StandingVerdicts:
     def _follow_coding(self, history: dict[int, list[RecordVerdict]]) -> None:
         coded = self.index.attributes_at(list(history), [self.kind.coded_field])[self.kind.coded_field]
         for verdicts, value in zip(history.values(), coded, strict=True):
-            for verdict in verdicts:
+            for place, verdict in enumerate(verdicts):
                 if answer := self.kind.answer(verdict.answer):
-                    verdict.concealed = self.kind.recoded(verdict.concealed, value)
-                    verdict.outcome = self.kind.outcome(answer, verdict.concealed)
+                    concealed = self.kind.recoded(verdict.concealed, value)
+                    verdicts[place] = replace(
+                        verdict, concealed=concealed, outcome=self.kind.outcome(answer, concealed)
+                    )
 
     def _read_column(self, name: str) -> dict[int, str]:
         """The judged records' values by row. Empty if the extract lacks the column."""

@@ -21,5 +21,5 @@ def earlier_query(item: Item) -> EarlierQuery | None:
     asking = Verdict.objects.filter(item__standings__in=standing_ids, current=True).exclude(question="")
     questions = list(dict.fromkeys(asking.order_by("pk").values_list("question", flat=True)))
     answers = replies_wanted.send(Item, source=item.review.extract.source, standing_ids=standing_ids)
-    replies = [reply for _, answer in answers for reply in answer]
+    replies = [reply for _, answer in answers for reply in answer or ()]
     return EarlierQuery(questions, replies) if questions or replies else None

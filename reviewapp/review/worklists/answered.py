@@ -87,7 +87,8 @@ def note_earlier_verdicts(items: Collection[Item], verdicts: StandingVerdicts) -
 def _questioned(verdicts: StandingVerdicts) -> dict[np.uint64, list[int]]:
     """By fingerprint, the ids of the `Standing`s of each record about which an expert has asked its reporter."""
     asking = Verdict.objects.filter(review__extract__source=verdicts.index.extract.source_id, current=True)
-    item_ids, standing_ids = set(asking.exclude(question="").values_list("item", flat=True)), defaultdict(list)
+    item_ids = set(asking.exclude(question="").values_list("item", flat=True))
+    standing_ids: dict[np.uint64, list[int]] = defaultdict(list)
     for row, history in verdicts.history.items():
         own = [each for each in history if not each.pair_rule]
         if any(each.item_id in item_ids for each in own):

@@ -1,6 +1,9 @@
 """Routing a worklist by a column, and handing records to a named expert."""
 
+import re
+
 import pytest
+from django.urls import reverse
 
 from reviewapp.accounts.models import Site
 from reviewapp.accounts.services.people import change_person
@@ -46,10 +49,8 @@ class Source:
     def hand(self, expert, *ids):
         return self.api.post(f"{self.address}/handovers/", {"expert": expert.public_id, "record_ids": ids})
 
-    def waiting(self):
-        return [
-            position for each in self.api.get(f"{self.address}/handovers/").json() for position in each["positions"]
-        ]
+    def waiting(self, which="positions"):
+        return [position for each in self.api.get(f"{self.address}/handovers/").json() for position in each[which]]
 
     def ask(self, expert, answer="plausible", **options):
         """The ids of the records that the expert gets."""
@@ -100,8 +101,27 @@ def test_an_expert_who_leaves_strands_no_routed_or_handed_item(change, source, a
     source.hand(colleague, IDS[1])
     next_offer(expert=colleague, review=source.worklist)
     change_person(actor=admin, person=colleague, **change)
-    assert source.waiting() == []
+    assert (source.waiting(), source.waiting("returned")) == ([], [2])
     assert sorted(source.ask(expert)) == IDS[:18]
+    assert source.waiting("returned") == []
+
+
+def test_an_analyst_is_told_of_records_that_lost_their_expert_and_hands_them_on(
+    source, admin, analyst, expert, colleague, pages_of
+):
+    source.ask(expert)
+    source.hand(colleague, *IDS[:2])
+    change_person(actor=admin, person=colleague, roles=["analyst"])
+    pages, extract = pages_of(analyst), source.deliver().public_id
+    worklist_page, handovers_page = (
+        f"/extracts/{extract}/worklist/",
+        reverse("review:worklist-handovers", args=[extract]),
+    )
+    assert "are not judged yet: 2." in pages.get(worklist_page).text
+    offered = re.search(r'name="record_ids" hidden>(.*?)<', pages.get(handovers_page).text, re.DOTALL)[1]
+    pages.post(handovers_page, {"record_ids": offered, "expert": expert.public_id})
+    assert "not judged yet" not in pages.get(worklist_page).text
+    assert sorted(source.ask(expert, count=2)) == IDS[:2]
 
 
 def test_without_its_column_a_worklist_goes_by_site_and_says_so(source, expert, colleague, analyst, pages_of):

@@ -29,6 +29,7 @@ class Handover(models.Model):
     source = models.ForeignKey(Source, models.CASCADE, related_name="+", db_index=False)
     key = models.CharField(max_length=16, help_text="A hash of the record’s id, or else its fingerprint.")
     expert = models.ForeignKey(User, models.PROTECT, related_name="+")
+    returned = models.BooleanField(default=False, help_text="The expert has lost the role, or the record’s site.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -13,7 +13,7 @@ class Allotment:
     def __init__(self, verdicts: StandingVerdicts) -> None:
         self.routes = Routes(verdicts.index)
         self.handovers = Handovers(verdicts)
-        waiting = self.handovers.waiting
+        waiting = {row: handover for row, handover in self.handovers.waiting.items() if not handover.returned}
         self.handed_rows = {fingerprint_text(verdicts.index.fingerprints[row]): row for row in waiting}
         """By fingerprint, one row of each item that waits for a named expert."""
         self.handed_to = {key: waiting[row].expert_id for key, row in self.handed_rows.items()}

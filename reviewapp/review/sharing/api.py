@@ -17,7 +17,7 @@ from reviewapp.extracts.selectors import EXTRACT_VIEWED
 from reviewapp.extracts.summary import MOST_FILTER_VALUES
 from reviewapp.review.sharing import services
 from reviewapp.review.sharing.routes import RoutedValue, routed_values, routing_column
-from reviewapp.review.sharing.selectors import handed_records, newest_unblinded
+from reviewapp.review.sharing.selectors import Handed, handed_records, newest_unblinded
 from reviewapp.review.studies.team import active_experts
 from reviewapp.web.api import PublicIdField, validated
 
@@ -61,7 +61,14 @@ class NewHandoverSerializer(serializers.Serializer):
 
 class HandedSerializer(serializers.Serializer):
     expert = serializers.UUIDField(source="expert.public_id")
-    positions = serializers.ListField(child=serializers.IntegerField(), help_text="In the newest extract, from 1.")
+    positions = serializers.SerializerMethodField(help_text="In the newest extract, from 1.")
+    returned = serializers.SerializerMethodField(help_text="Those of records that the expert can no longer judge.")
+
+    def get_positions(self, handed: Handed) -> list[int]:
+        return [record.position for record in handed.waiting]
+
+    def get_returned(self, handed: Handed) -> list[int]:
+        return [record.position for record in handed.returned]
 
 
 class SourceRouting(APIView):

@@ -1,6 +1,5 @@
 """How a source's work is shared, as an analyst sees it."""
 
-from collections import defaultdict
 from typing import NamedTuple
 from uuid import UUID
 
@@ -10,19 +9,24 @@ from reviewapp.accounts.models import User
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract, Source
 from reviewapp.extracts.selectors import require_unblinded
+from reviewapp.review.models import Handover
 from reviewapp.review.sharing.handovers import Handovers
 from reviewapp.review.standing.verdicts import StandingVerdicts
 
 
-class Handed(NamedTuple):
-    expert: User
-    positions: list[int]
-    """Of the records that wait for the expert, from 1."""
-    source_ids: list[str]
+class HandedRecord(NamedTuple):
+    position: int
+    """From 1."""
+    source_id: str
 
-    @property
-    def records(self) -> list[tuple[int, str]]:
-        return list(zip(self.positions, self.source_ids, strict=True))
+
+class Handed(NamedTuple):
+    """The records that were handed to one expert, and that nobody has judged since."""
+
+    expert: User
+    waiting: list[HandedRecord]
+    returned: list[HandedRecord]
+    """Those that the expert can no longer judge."""
 
 
 def newest_unblinded(user: User, source_id: UUID) -> Extract:
@@ -32,9 +36,17 @@ def newest_unblinded(user: User, source_id: UUID) -> Extract:
 
 
 def handed_records(index: StoredIndex) -> list[Handed]:
-    rows = defaultdict(list)
-    for row, handover in Handovers(StandingVerdicts(index)).waiting.items():
-        rows[handover.expert].append(row)
-    return [
-        Handed(each, [row + 1 for row in rows[each]], index.source_ids(rows[each])) for each in sorted(rows, key=str)
-    ]
+    unjudged = Handovers(StandingVerdicts(index)).waiting
+    source_ids = index.source_ids(list(unjudged)) if unjudged else []
+    by_expert: dict[User, Handed] = {}
+    for (row, handover), source_id in zip(unjudged.items(), source_ids, strict=True):
+        handed = by_expert.setdefault(handover.expert, Handed(handover.expert, [], []))
+        (handed.returned if handover.returned else handed.waiting).append(HandedRecord(row + 1, source_id))
+    return [by_expert[expert] for expert in sorted(by_expert, key=str)]
+
+
+def count_returned(source: Source) -> int:
+    """How many handed records still lack a verdict, and have lost their expert."""
+    if not (Handover.objects.filter(source=source, returned=True).exists() and (newest := source.newest_extract())):
+        return 0
+    return sum(len(handed.returned) for handed in handed_records(StoredIndex(newest)))

@@ -102,7 +102,7 @@ def share_anew(person: User) -> None:
     source_ids = {*handovers.values_list("source", flat=True)}
     source_ids |= {*Route.objects.filter(expert=person).values_list("source", flat=True)}
     if not (person.is_active and person.is_expert):
-        handovers.delete()
+        handovers.update(returned=True)
     for source in Source.objects.filter(pk__in=source_ids):
         refill_running_worklist(source)
 
@@ -115,7 +115,7 @@ def give_back_handed(person: User, sites: QuerySet[Site]) -> None:
     for worklist in Worklist.objects.filter(pk__in=held.values("item__review"), state=Review.State.OPEN):
         rows = list(held.filter(item__review=worklist).values_list("row", flat=True))
         keys = handover_keys(StoredIndex(worklist.extract, worklist.settings), rows)
-        Handover.objects.filter(source=worklist.extract.source_id, expert=person, key__in=keys).delete()
+        Handover.objects.filter(source=worklist.extract.source_id, expert=person, key__in=keys).update(returned=True)
         refill_running_worklist(worklist.extract.source)
 
 

@@ -61,5 +61,6 @@ def handovers(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
             return redirect(request.path)
     newest = newest_unblinded(request.user, extract.source.public_id)
     context = {"extract": extract, "newest": newest, "form": form, "handed": handed_records(StoredIndex(newest))}
+    context["most_at_once"] = services.MOST_HANDED_AT_ONCE
     context["is_running"] = running_worklists(extract.source).exists()
     return render(request, "review/handovers.html", context)

@@ -9,6 +9,7 @@ from reviewapp.extracts.grouping import grouping_columns
 from reviewapp.extracts.selectors import unblinded_extract
 from reviewapp.review.selectors import later_worklist, worklist_for, worklists_of
 from reviewapp.review.sharing.routes import routing_column
+from reviewapp.review.sharing.selectors import count_returned
 from reviewapp.review.studies.team import sites_without_expert
 from reviewapp.review.worklists import tally
 from reviewapp.review.worklists.forms import WorklistForm
@@ -27,6 +28,7 @@ def worklist_page(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
             start_worklist(actor=request.user, extract=extract, **form.cleaned_data)
             return redirect(request.path + ("?review" if "review" in request.GET else ""))
     context = {"extract": extract, "form": form, "unstaffed": sites_without_expert(extract)}
+    context["returned"] = count_returned(extract.source)
     context["later"] = later_worklist(extract)
     if (column := routing_column(extract.source)) and not context["later"] and column not in grouping_columns(extract):
         context["lacking_column"] = column

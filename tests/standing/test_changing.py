@@ -323,3 +323,19 @@ def test_back_leads_to_the_item_whose_answer_was_just_changed(pages_of, expert, 
     first, _ = judge(expert, worklist, count=2)
     page = item_url(worklist, first.public_id).removeprefix("/api")
     assert f'data-go="{page}"' in pages_of(expert).post(page, WRONG).text
+
+
+def test_after_a_slip_that_cleared_it_the_form_offers_the_marks_value_and_question_again(
+    api, pages_of, expert, worklist
+):
+    url = answer_all_alike(api, worklist, WRONG | {"proposed": {"stage": "IB"}, "question": "Which edition?"})
+    pages, page = pages_of(expert), url.removeprefix("/api")
+    entered = ('value="stage" checked', 'name="proposed.stage" value="IB"', "Which edition?</textarea>")
+    for note in ("A slip", "Still a slip"):
+        api.put(f"{url}verdict/", {"answer": "plausible", "note": note})
+    form = pages.get(page).text
+    assert all(text in form for text in (*entered, "Still a slip", "filled in again"))
+    for answer in ("implausible", "plausible"):
+        api.put(f"{url}verdict/", {"answer": answer})
+        form = pages.get(page).text
+        assert not any(text in form for text in (*entered, "filled in again"))

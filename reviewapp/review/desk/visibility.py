@@ -87,6 +87,8 @@ class VisibleItem:
     site: str
     fields: list[Presented]
     verdict: VisibleVerdict | None
+    dropped: VisibleVerdict | None
+    """The expert's earlier revision, if their answer has since cleared the item and dropped its marks or question."""
     bulk: Bulk | None
     disputed: list[VisibleVerdict]
     """For an adjudicator: what the others said, without their names."""
@@ -107,6 +109,11 @@ class VisibleItem:
     @property
     def listed_fields(self) -> list[Presented]:
         return listable(self.fields)
+
+    @property
+    def prefilled(self) -> VisibleVerdict | None:
+        """The verdict whose marks, right values and question the form starts with."""
+        return self.dropped or self.verdict
 
 
 @dataclass(frozen=True)
@@ -289,6 +296,13 @@ def _bulk(expert: User, verdict: Verdict) -> Bulk | None:
     return Bulk(len(given), next((item for origin, item in given if origin != Verdict.Origin.BULK), None))
 
 
+def _dropped(own: Verdict, revisions: Sequence[Verdict], review: Review) -> VisibleVerdict | None:
+    clearing = {answer.code for answer in review.extract.kind.answers if answer.outcome == Outcome.CLEAR}
+    doubting = (each for each in reversed(revisions) if each.expert_id == own.expert_id and each.answer not in clearing)
+    last = next(doubting, own)
+    return visible_verdict(last, review) if last is not own and (last.fields or last.question) else None
+
+
 def _item(expert: User, review: Review, offer: Offer) -> VisibleItem:
     item, kind = offer.item, review.extract.kind
     revisions = verdicts_on(item) if item.outcome else []
@@ -302,6 +316,7 @@ def _item(expert: User, review: Review, offer: Offer) -> VisibleItem:
         site=str(item.site),
         fields=fields,
         verdict=visible_verdict(own, review) if own else None,
+        dropped=_dropped(own, revisions, review) if own else None,
         bulk=_bulk(expert, own) if own and not item.pair_rule else None,
         disputed=others if offer.adjudicating else [],
         agreed=offer.adjudicating and item.outcome != Outcome.UNSURE and not any(v.adjudicating for v in verdicts),

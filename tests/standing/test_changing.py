@@ -339,3 +339,16 @@ def test_after_a_slip_that_cleared_it_the_form_offers_the_marks_value_and_questi
         api.put(f"{url}verdict/", {"answer": answer})
         form = pages.get(page).text
         assert not any(text in form for text in (*entered, "filled in again"))
+
+
+def test_a_changed_bulk_answer_counts_only_the_items_on_which_it_stands(
+    api, pages_of, admin, analyst, expert, extract, worklist
+):
+    url = answer_all_alike(api, worklist, {"answer": "plausible"})
+    fixed, reopened = (verdict.item.row for verdict in Verdict.objects.filter(origin="bulk"))
+    table = staged()
+    table.loc[fixed, "stage"] = "I"
+    later, _ = deliver(admin, extract, table)
+    reopen(actor=analyst, index=Index(later), position=reopened + 1)
+    told = pages_of(expert).post(url.removeprefix("/api"), WRONG).text
+    assert ("1 item is settled." in told, "has overtaken them: 2." in told, len(found(later))) == (True, True, 1)

@@ -18,10 +18,11 @@ from reviewapp.review.desk.bulk import batch_of, repeat_verdict
 from reviewapp.review.desk.conditions import ITEM_IS_HELD
 from reviewapp.review.desk.verdicts import give_verdict, learn_from
 from reviewapp.review.desk.visibility import Hints, hints_on
-from reviewapp.review.models import Item, Offer
+from reviewapp.review.models import Item, Offer, Verdict
 from reviewapp.review.sharing.allotment import Allotment
 from reviewapp.review.sharing.queues import Reach
 from reviewapp.review.standing.entering import ItemRecords
+from reviewapp.review.standing.lapsing import counting_items
 from reviewapp.review.worklists.answered import Answered
 from reviewapp.review.worklists.pool import items_from, read_alike
 from reviewapp.web.sql import select
@@ -75,8 +76,16 @@ def as_listed(item: Item, alike: int = 0) -> Alike:
 
 class Settled(NamedTuple):
     items: int
+    overtaken: int
+    """Further items of the answer, on which it no longer stands."""
     passed_over: int
     """Of the chosen ones, those that a colleague holds or that were answered meanwhile."""
+
+
+def settled_with(expert: User, lead: Verdict, chosen: Collection[str] = ()) -> Settled:
+    given = dict(batch_of(expert, lead).values_list("item", "fingerprint"))
+    standing = len(given.keys() & counting_items(lead.item.review.extract.source))
+    return Settled(standing, len(given) - standing, len(set(chosen) - set(given.values())))
 
 
 def settle_alike(*, expert: User, offer: Offer, keys: Collection[str] = (), **verdict: Any) -> Settled:
@@ -94,8 +103,7 @@ def settle_alike(*, expert: User, offer: Offer, keys: Collection[str] = (), **ve
             repeat_verdict(lead, item_ids, review)
             learn_from(review, verdicts=len(item_ids))
             SETTLED_ALIKE.record(expert, item, source=review.extract.source, items=len(item_ids))
-        settled = set(batch_of(expert, lead).values_list("fingerprint", flat=True))
-    return Settled(len(settled), len(set(keys) - settled))
+    return settled_with(expert, lead, keys)
 
 
 def _take(expert: User, item: Item, entries: pd.DataFrame, records: ItemRecords) -> list[int]:

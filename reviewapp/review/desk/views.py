@@ -11,8 +11,7 @@ from django.views.decorators.http import require_POST
 from reviewapp.accounts.access import SignedInRequest, requires
 from reviewapp.accounts.models import Role
 from reviewapp.review.desk import selectors
-from reviewapp.review.desk.alike import Settled, as_listed, items_like, settle_alike
-from reviewapp.review.desk.bulk import batch_of
+from reviewapp.review.desk.alike import as_listed, items_like, settle_alike, settled_with
 from reviewapp.review.desk.details import details_form
 from reviewapp.review.desk.history import LONGEST_SEARCH, History
 from reviewapp.review.desk.queue import skip
@@ -59,6 +58,7 @@ def item(request: SignedInRequest, review_id: UUID, item_id: UUID) -> HttpRespon
     if request.method != "POST":
         return _desk(request, review, serve_desk(request.user, review, offer))
     told: dict[str, Any] = {}
+    given = None
     with transaction.atomic():
         if "skip" in request.POST:
             skip(expert=request.user, offer=offer)
@@ -66,9 +66,9 @@ def item(request: SignedInRequest, review_id: UUID, item_id: UUID) -> HttpRespon
             told["withdrawn"] = withdraw_verdict(expert=request.user, offer=offer)
         else:
             given = give_verdict(expert=request.user, offer=offer, **_posted(VerdictSerializer, request))
-            if given.batch and not offer.item.pair_rule:
-                told["settled"] = Settled(batch_of(request.user, given).count(), passed_over=0)
         desk = serve_desk(request.user, review)
+    if given and given.batch and not offer.item.pair_rule:
+        told["settled"] = settled_with(request.user, given)
     return _desk(request, review, desk if "skip" in request.POST else _with_way_back(desk, offer), **told)
 
 

@@ -29,3 +29,12 @@ def _lapsed_in(source: Source, items: Collection[Item]) -> set[int]:
     verdicts = StandingVerdicts(StoredIndex(newest))
     said = ((row, each) for row, history in verdicts.history.items() for each in history if each.item_id in earlier)
     return earlier - {verdict.item_id for row, verdict in said if not verdicts.is_outdated(row, verdict)}
+
+
+def counting_items(source: Source) -> set[int]:
+    """The ids of the judged items whose outcome is that of a record in the newest extract."""
+    if not (newest := source.newest_extract()):
+        return set()
+    verdicts = StandingVerdicts(StoredIndex(newest))
+    standing = ((each, current) for row, current in verdicts.current.items() for each in verdicts.standing(row))
+    return {verdict.item_id for verdict, current in standing if verdict.outcome == current.outcome}

@@ -234,6 +234,10 @@ class Kind:
         """The text, beside the id, by which a reporter finds these items in their own system."""
         return index.attributes_at(rows, index.columns[:MOST_LOCATORS])
 
+    def patient_ids(self, index: "StoredIndex") -> pd.Series | None:
+        """Each item's patient, as among its `locators`. None if the table names none, or an item is a patient."""
+        return None
+
     def has_ids(self, settings: "SourceSettings") -> bool:
         """Whether an item keeps its `source_id` from one extract to the next."""
         return self.dataset_type.has_ids(self.importer.parse(settings.values))

@@ -26,4 +26,4 @@ class DownloadForm(forms.Form):
 
 
 class RecordSearchForm(forms.Form):
-    source_id = forms.CharField(label=_("Id"), max_length=1000)
+    source_id = forms.CharField(label=_("Id of the record or its patient"), max_length=1000)

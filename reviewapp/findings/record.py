@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-import numpy as np
 from django.db.models import Prefetch, TextChoices
 from django.http import Http404
 from django.utils.translation import gettext_lazy as _
@@ -24,11 +23,8 @@ from reviewapp.review.desk.visibility import VisibleVerdict, reason_of, visible_
 from reviewapp.review.models import Outcome, Verdict
 from reviewapp.review.standing.tracing import locate, traces_of
 from reviewapp.review.standing.verdicts import RecordVerdict, StandingVerdicts
-from scoring.hashing import hash_texts
 
 VIEWED = Action("record.viewed", _("Viewed a record’s history"), shows_scores=True, shows_records=True)
-MOST_FOUND = 50
-MOST_LEADING_ZEROS = 20
 
 
 class State(TextChoices):
@@ -81,15 +77,6 @@ class RecordHistory:
     verdicts: list[Said]
     queries: list[Queried]
     """Both have the latest first."""
-
-
-def positions_with_id(index: Index, source_id: str) -> list[int]:
-    """Of the records with this id, or else of those whose id differs from it in leading zeros."""
-    rows = np.flatnonzero(index.id_keys == hash_texts([source_id])[0])
-    if not len(rows) and source_id.isdecimal():
-        padded = ["0" * zeros + source_id.lstrip("0") for zeros in range(MOST_LEADING_ZEROS + 1)]
-        rows = np.flatnonzero(np.isin(index.id_keys, hash_texts(list(filter(None, padded)))))
-    return (rows[:MOST_FOUND] + 1).tolist()
 
 
 def appearances(index: Index, position: int) -> list[tuple[Index, int | None]]:

@@ -9,7 +9,8 @@ from reviewapp.accounts.access import caller
 from reviewapp.findings import services
 from reviewapp.findings.api import ChangedValueSerializer, IndexView
 from reviewapp.findings.models import Status
-from reviewapp.findings.record import State, positions_with_id, viewed_history
+from reviewapp.findings.record import State, viewed_history
+from reviewapp.findings.search import positions_with_id
 from reviewapp.review.desk.serializers import ReplySerializer, VerdictSerializer
 from reviewapp.web.api import validated
 
@@ -57,7 +58,7 @@ class RecordHistorySerializer(serializers.Serializer):
 
 class RecordSearch(IndexView):
     @extend_schema(
-        summary="Find the positions of the records with an id",
+        summary="Find the positions of the records with an id, their own or their patient’s",
         request=RecordIdSerializer,
         responses=PositionsSerializer,
     )

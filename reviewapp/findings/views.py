@@ -19,7 +19,8 @@ from reviewapp.findings.pages import index_page, page_of, valid
 from reviewapp.findings.queries.forms import ReturnedForm, StatusForm
 from reviewapp.findings.queries.notices import tell_receipt
 from reviewapp.findings.queries.replies import set_statuses, take_files
-from reviewapp.findings.record import positions_with_id, viewed_history
+from reviewapp.findings.record import viewed_history
+from reviewapp.findings.search import MOST_FOUND, positions_with_id, viewed_matches
 from reviewapp.findings.selectors import Finding, chosen_findings, findings_of, groups_of
 from reviewapp.web.errors import StateError
 from reviewapp.web.forms import refusals_on
@@ -111,7 +112,8 @@ def find_record(request: SignedInRequest, index: Index) -> HttpResponse:
         return redirect("findings:record", index.extract.public_id, *positions)
     if form.is_valid() and not positions:
         form.add_error("source_id", gettext("This extract has no record with this id."))
-    context = {"extract": index.extract, "form": form, "positions": positions}
+    matches = viewed_matches(request.user, index, positions) if positions else []
+    context = {"extract": index.extract, "form": form, "matches": matches, "is_cut": len(matches) == MOST_FOUND}
     return render(request, "findings/find_record.html", context)
 
 

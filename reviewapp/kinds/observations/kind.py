@@ -48,6 +48,9 @@ class ObservationsKind(Kind):
     def locators(self, index: StoredIndex, rows: np.ndarray) -> pd.DataFrame:
         return read_fields(index.extract.tables[TEXTS], rows, ("patient", "code", "name", "time"))
 
+    def patient_ids(self, index: StoredIndex) -> pd.Series | None:
+        return self.written(index, np.arange(index.extract.item_count), ["patient"]).get("patient")
+
     def written(self, index: StoredIndex, rows: np.ndarray, fields: Collection[str] | None) -> pd.DataFrame:
         """The patient tells equal values apart where they have no id."""
         return read_fields(index.extract.tables[TEXTS], rows, (*SHOWN, "patient") if fields is None else fields)

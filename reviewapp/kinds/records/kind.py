@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.importer import DROPPED
 from reviewapp.extracts.index import StoredIndex, read_fields
 from reviewapp.extracts.kinds import MOST_LOCATORS, Kind, Pair, Prepared, Presented, Preset, Shown, register
 from reviewapp.extracts.models import Extract, SourceSettings
@@ -65,6 +66,12 @@ class RecordsKind(Kind):
         names = [column.name for column in own.shown if column.meaning in _LOCATING or not own.naming_columns]
         patient = [own.patient_column] if own.patient_column and own.naming_columns != (own.patient_column,) else []
         return read_fields(index.extract.tables[TABLE], rows, [*patient, *names[:MOST_LOCATORS]])
+
+    def patient_ids(self, index: StoredIndex) -> pd.Series | None:
+        name = record_settings(index.settings).patient_column
+        if not name or index.extract.source.column_uses.get(name) == DROPPED:
+            return None
+        return read_fields(index.extract.tables[TABLE], np.arange(index.extract.item_count), [name]).get(name)
 
     def as_written(self, data: ExtractData, attribute: str) -> pd.Series | None:
         in_table = any(column.name == attribute for column in record_settings(data.settings).shown)

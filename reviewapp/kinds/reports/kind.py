@@ -90,6 +90,10 @@ class ReportsKind(Kind):
         named = read_fields(index.extract.tables[REPORTS_TABLE], reports, ["id", "patient"])
         return named.rename(columns={"id": "report"}).assign(marker=[MARKERS[marker].upper() for marker in markers])
 
+    def patient_ids(self, index: StoredIndex) -> pd.Series | None:
+        reports = np.arange(index.extract.item_count) // len(MARKERS)
+        return read_fields(index.extract.tables[REPORTS_TABLE], reports, ["patient"]).get("patient")
+
     def prepare(self, name: str, parameters: Mapping[str, Any], settings: SourceSettings, seed: int) -> Prepared:
         prepared = super().prepare(name, parameters, settings, seed)
         if not (isinstance(prepared.detector, NetworkDetector) and configuration.REPORT_EMBEDDINGS):

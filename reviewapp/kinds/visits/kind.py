@@ -47,6 +47,10 @@ class VisitsKind(Kind):
         judged = np.flatnonzero(data.column_of(ROWS, "type").isin(JUDGED))
         return data.rows_of(ROWS, judged[rows], ["patient", "visit", "type", "label"])
 
+    def patient_ids(self, index: StoredIndex) -> pd.Series:
+        data = ExtractData.of(index.extract, index.settings)
+        return data.column_of(ROWS, "patient")[data.column_of(ROWS, "type").isin(JUDGED)]
+
     def concerned_fields(self, named: Sequence[str]) -> list[str]:
         return ["code"]
 

@@ -88,7 +88,7 @@ def settled_with(expert: User, lead: Verdict, chosen: Collection[str] = ()) -> S
     return Settled(standing, len(given) - standing, len(set(chosen) - set(given.values())))
 
 
-def settle_alike(*, expert: User, offer: Offer, keys: Collection[str] = (), **verdict: Any) -> Settled:
+def settle_alike(*, expert: User, offer: Offer, keys: Collection[str] = (), **verdict: Any) -> Verdict:
     """Give the verdict on the offered item, and in bulk on the chosen ones like it."""
     item, review = offer.item, offer.item.review
     like = _unanswered_like(expert, item)
@@ -103,7 +103,7 @@ def settle_alike(*, expert: User, offer: Offer, keys: Collection[str] = (), **ve
             repeat_verdict(lead, item_ids, review)
             learn_from(review, verdicts=len(item_ids))
             SETTLED_ALIKE.record(expert, item, source=review.extract.source, items=len(item_ids))
-    return settled_with(expert, lead, keys)
+    return lead
 
 
 def _take(expert: User, item: Item, entries: pd.DataFrame, records: ItemRecords) -> list[int]:

@@ -77,7 +77,9 @@ def alike(request: SignedInRequest, review_id: UUID, item_id: UUID) -> HttpRespo
     offer = selectors.offer_for(request.user, review_id, item_id)
     review = offer.item.review
     if request.method == "POST":
-        settled = settle_alike(expert=request.user, offer=offer, **_posted(BulkVerdictSerializer, request))
+        posted = _posted(BulkVerdictSerializer, request)
+        lead = settle_alike(expert=request.user, offer=offer, **posted)
+        settled = settled_with(request.user, lead, posted.get("keys", ()))
         return _desk(request, review, _with_way_back(serve_desk(request.user, review), offer), settled=settled)
     others, held = items_like(request.user, offer)
     context = _desk_context(review, serve_desk(request.user, review, offer))
@@ -120,7 +122,7 @@ def _desk(request: SignedInRequest, review: Review, desk: Desk, **told: Any) -> 
 
 
 def _desk_context(review: Review, desk: Desk) -> dict[str, Any]:
-    given = desk.item.verdict if desk.item else None
+    given = desk.item.prefilled if desk.item else None
     return {
         "review": heading_of(review),
         "desk": desk,

@@ -88,7 +88,7 @@ class VisibleItem:
     fields: list[Presented]
     verdict: VisibleVerdict | None
     dropped: VisibleVerdict | None
-    """The expert's earlier revision, if their answer has since cleared the item and dropped its marks or question."""
+    """The expert's earlier revision, if their answer has since cleared the item and so dropped a part of it."""
     bulk: Bulk | None
     disputed: list[VisibleVerdict]
     """For an adjudicator: what the others said, without their names."""
@@ -112,7 +112,7 @@ class VisibleItem:
 
     @property
     def prefilled(self) -> VisibleVerdict | None:
-        """The verdict whose marks, right values and question the form starts with."""
+        """The verdict whose marks, right values, question and details the form starts with."""
         return self.dropped or self.verdict
 
 
@@ -296,11 +296,17 @@ def _bulk(expert: User, verdict: Verdict) -> Bulk | None:
     return Bulk(len(given), next((item for origin, item in given if origin != Verdict.Origin.BULK), None))
 
 
-def _dropped(own: Verdict, revisions: Sequence[Verdict], review: Review) -> VisibleVerdict | None:
-    clearing = {answer.code for answer in review.extract.kind.answers if answer.outcome == Outcome.CLEAR}
+def _dropped(own: Verdict, revisions: Sequence[Verdict], item: Item) -> VisibleVerdict | None:
+    kind = item.review.extract.kind
+    clearing = {answer.code for answer in kind.answers if answer.outcome == Outcome.CLEAR}
     doubting = (each for each in reversed(revisions) if each.expert_id == own.expert_id and each.answer not in clearing)
-    last = next(doubting, own)
-    return visible_verdict(last, review) if last is not own and (last.fields or last.question) else None
+    if (last := next(doubting, own)) is own:
+        return None
+    kept = kind.fitted_details(last.details, own.answer, item.shown)
+    details = {name: text for name, text in last.details.items() if name not in kept}
+    if not (last.fields or last.question or details):
+        return None
+    return replace(visible_verdict(last, item.review), details=details | own.details)
 
 
 def _item(expert: User, review: Review, offer: Offer) -> VisibleItem:
@@ -316,7 +322,7 @@ def _item(expert: User, review: Review, offer: Offer) -> VisibleItem:
         site=str(item.site),
         fields=fields,
         verdict=visible_verdict(own, review) if own else None,
-        dropped=_dropped(own, revisions, review) if own else None,
+        dropped=_dropped(own, revisions, item) if own else None,
         bulk=_bulk(expert, own) if own and not item.pair_rule else None,
         disputed=others if offer.adjudicating else [],
         agreed=offer.adjudicating and item.outcome != Outcome.UNSURE and not any(v.adjudicating for v in verdicts),

@@ -17,6 +17,7 @@ from reviewapp.review.studies.team import set_reviewer
 from scoring.messages import InputError, Message
 from scoring.simulate.care_events import simulate_care_events
 from tests.pipeline import judge, make_extract, make_ranking, make_study, make_worklist
+from tests.review.conftest import item_url
 from tests.working import run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -237,3 +238,12 @@ def test_the_demo_has_an_answer_for_each_patient():
 
     assert list(demo.truth) == list(demo.files["patients.csv"]["patient_id"])
     assert set(demo.truth.values()) == {"recurrence", "no_recurrence"}
+
+
+def test_a_date_that_a_slip_to_no_recurrence_dropped_is_offered_again(analyst, expert, extract, api_of, pages_of):
+    worklist = make_worklist(analyst, extract, "published")
+    [item] = judge(expert, worklist, "recurrence", count=1, details={"when": "400"})
+    address = item_url(worklist, item.public_id)
+    api_of(expert).put(f"{address}verdict/", {"answer": "no_recurrence", "details": {"answered_from": "chart"}})
+    form = pages_of(expert).get(address.removeprefix("/api")).context["details"]
+    assert form.initial == {"when": "400", "answered_from": "chart"}

@@ -38,6 +38,8 @@ class Finding:
     """`item`, or the first item of its pair."""
     further: list[Item]
     """The items of the record's other findings that stand beside this one."""
+    withheld: set[str]
+    """The columns that the source hides or drops now."""
 
     @property
     def position(self) -> int:
@@ -50,6 +52,10 @@ class Finding:
     @property
     def fields(self) -> list[str]:
         return list(dict.fromkeys(name for item in (self.item, *self.further) for name in _faulty_fields(item)))
+
+    @property
+    def hidden_fields(self) -> list[str]:
+        return [name for name in self.fields if name in self.withheld]
 
     @property
     def values(self) -> dict[str, str]:
@@ -118,7 +124,7 @@ def findings_of(index: Index) -> list[Finding]:
             visible = {name: value for name, value in shown.items() if name not in withheld}
             of_pair = partners[row], items.get(verdict.lead_id, item)
             further = [items[each.item_id] for each in others if each.item_id in items and not each.pair_rule]
-            findings.append(Finding(row, source_id, query, verdict, item, visible, kind, *of_pair, further))
+            findings.append(Finding(row, source_id, query, verdict, item, visible, kind, *of_pair, further, withheld))
     return findings
 
 

@@ -304,6 +304,12 @@ def test_a_preview_marks_nothing_and_can_still_be_answered(send, take, states):
     assert states()["A3"] == "answered, corrected"
 
 
+def test_the_correction_list_names_a_faulty_field_that_is_hidden(admin, analyst, extract, send, pages_of, url):
+    send()
+    hide_column(admin, extract, "sex")
+    assert "hidden in this list: sex." in pages_of(analyst).get(url("findings:corrections")).text
+
+
 def test_a_hidden_column_still_splits_the_lists_but_its_values_stay_out(admin, extract, send, take, api, url, replies):
     take(filled_in(send()[H2], {"A4": [None, "L", "See there"]}))
     for name in ("hospital", "sex", "laterality"):

@@ -8,6 +8,7 @@ from scoring.detector import Assessment, Explanation, OnePassDetector
 from scoring.messages import Message, translatable
 from scoring.progress import Progress, no_progress, part_of
 from scoring.records.conflict import ConflictDetector
+from scoring.records.conflict.excuses import rare_tumour_cells
 from scoring.records.conflict.reasons import WORTH_A_LOOK
 from scoring.records.relations import RelationDetector
 from scoring.records.rules import RuleDetector
@@ -22,6 +23,13 @@ BEYOND_FIRM = 3.0
 """The weight of the firmness above `FIRM`. At one record in 400, an exception weighs as much as a rule's error."""
 SQUEEZED_FROM = IMPOSSIBLE - 1
 """Above this, the score of a record that is not impossible nears `IMPOSSIBLE`, and never reaches it."""
+
+
+class _RelationsOfTumours(RelationDetector):
+    """Relations that take no man with breast cancer for a woman, however few the table has."""
+
+    def _rare_but_right(self, data: pd.DataFrame) -> dict[str, np.ndarray]:
+        return rare_tumour_cells(data, self.settings)
 
 
 class CombinedDetector(DetectorWithRules, OnePassDetector):
@@ -44,7 +52,7 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
             self.rules_ = RuleDetector(**self.get_params())
             self.rules_.fit(data, progress=part_of(progress, 0, 0.05))
         shared: dict[str, Any] = {"settings": self.settings, "random_state": self.random_state}
-        self.relations_ = RelationDetector(switched_off=self.switched_off, **shared)
+        self.relations_ = _RelationsOfTumours(switched_off=self.switched_off, **shared)
         self.relations_.fit(data, progress=part_of(progress, 0.05, 0.25))
         self.conflict_ = ConflictDetector(**shared).fit(data, labels, progress=part_of(progress, 0.25, 1))
         return self

@@ -1,6 +1,6 @@
 """The values that oncology knows as right however rare they are, such as the sex of a man with breast cancer."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -34,9 +34,20 @@ Cells = Iterator[tuple[str, np.ndarray]]
 
 def excused_cells(data: pd.DataFrame, settings: RecordSettings) -> dict[str, np.ndarray]:
     """For some columns of the cleaned records, the rows in which the value is right however rare it is."""
+    return _cells(data, settings, _rare_tumours, _confirmed_stages, _last_contacts_of_the_living)
+
+
+def rare_tumour_cells(data: pd.DataFrame, settings: RecordSettings) -> dict[str, np.ndarray]:
+    """Those of the `excused_cells` that hold the sex, histology or site of a rare tumour."""
+    return _cells(data, settings, _rare_tumours)
+
+
+def _cells(
+    data: pd.DataFrame, settings: RecordSettings, *finders: Callable[[Understood, RecordSettings], Cells]
+) -> dict[str, np.ndarray]:
     understood = Understood(data)
     cells: dict[str, np.ndarray] = {}
-    for find in (_rare_tumours, _confirmed_stages, _last_contacts_of_the_living):
+    for find in finders:
         for name, rows in find(understood, settings):
             cells.setdefault(name, np.zeros(len(data), bool))[rows] = True
     return cells

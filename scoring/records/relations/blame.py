@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scoring.messages import Message
+from scoring.records.relations.dependence import Dependence
 from scoring.records.relations.relation import CULPRIT, Relation
 from scoring.records.relations.variables import Variables, take
 
@@ -63,12 +64,20 @@ class Fault(NamedTuple):
 
 
 def find_faults(
-    relations: Sequence[Relation], variables: Variables, discounts: Mapping[str, float]
+    relations: Sequence[Relation],
+    variables: Variables,
+    discounts: Mapping[str, float],
+    rare_but_right: Mapping[str, np.ndarray],
 ) -> dict[int, list[Fault]]:
-    """The faults of each record that has any, by its position, the gravest first. `discounts` are by relation."""
+    """The faults of each record that has any, by its position, the gravest first.
+
+    `discounts` are by relation. `rare_but_right` marks, by column, the records whose value breaks no dependence.
+    """
     breaches = defaultdict(list)
     for relation in relations:
         firmness, is_broken, case = relation.check_with_excuses(variables)
+        for name in rare_but_right.keys() & relation.columns if isinstance(relation, Dependence) else ():
+            is_broken = is_broken & ~rare_but_right[name]
         discounted = np.maximum(firmness - discounts.get(relation.key, 0), LEAST_FIRMNESS)
         for row in np.flatnonzero(is_broken & (firmness >= LEAST_FIRMNESS)).tolist():
             breaches[row].append(Breach(relation, float(discounted[row]), int(case[row])))

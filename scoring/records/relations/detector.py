@@ -55,14 +55,14 @@ class RelationDetector(OnePassDetector):
 
     def faults(self, data: pd.DataFrame) -> dict[int, list[Fault]]:
         """The faults of each record that has any, by its position, the gravest first."""
-        return self._faults(self._variables(data))
+        return self._faults(data, self._variables(data))
 
     def anomaly_score(self, data: pd.DataFrame) -> np.ndarray:
         return _scores(self.faults(data), len(data))
 
     def assess(self, data: pd.DataFrame) -> Assessment:
         variables = self._variables(data)
-        faults = self._faults(variables)
+        faults = self._faults(data, variables)
         explanations = [Explanation((), Message("The record breaks no relation."))]
         explanations += [_explanation(found, variables, row) for row, found in faults.items()]
         explanation_of = np.zeros(len(data), np.intp)
@@ -74,8 +74,12 @@ class RelationDetector(OnePassDetector):
         used = {name for relation in self.relations_ for name in (*relation.columns, *dict(relation.excused))}
         return read_variables(data, (reading for reading in self.readings_ if reading.name in used), self.settings)
 
-    def _faults(self, variables: Variables) -> dict[int, list[Fault]]:
-        return find_faults(self._applied(), variables, self.discounts_)
+    def _faults(self, data: pd.DataFrame, variables: Variables) -> dict[int, list[Fault]]:
+        return find_faults(self._applied(), variables, self.discounts_, self._rare_but_right(data))
+
+    def _rare_but_right(self, data: pd.DataFrame) -> dict[str, np.ndarray]:
+        """For some columns, the records in which the value is known to be right. This detector knows of none."""
+        return {}
 
     def _applied(self) -> list[Relation]:
         return [each for each in self.relations_ if each.key not in self.switched_off]

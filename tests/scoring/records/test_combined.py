@@ -48,3 +48,20 @@ def test_a_typo_gets_the_reason_and_the_value_of_its_relation():
     for explanation in ranker().explanations(TYPOS):
         assert dict(explanation.proposed)["colour"] == "Crimson"
         assert "one slip from “Crimson”" in str(explanation.reason)
+
+
+def test_a_man_with_breast_cancer_breaks_no_dependence_but_a_woman_with_prostate_cancer_does():
+    records = simulate_all_sites(3_500, 0, faulty_share=0, duplicate_share=0)[0]
+    records = records[records["topography"].str.match("C50|C61")][["sex", "topography", "morphology"]]
+    records = records.assign(topography=records["topography"].str[:3] + ".9").reset_index(drop=True)
+    man, woman = (records.index[records["topography"] == site][0] for site in ("C50.9", "C61.9"))
+    records.loc[[man, woman], "sex"] = records.loc[[woman, man], "sex"].to_numpy()
+    dataset = RecordDataset.load({"records.csv": Table(records, np.arange(len(records)), Report("CSV"))}, {})
+    alone, combined = (
+        Ranker(dataset, dataset.build_detector(name, {}, dataset.settings, 0)) for name in ("relations", "combined")
+    )
+    alone.fit()
+    combined.fit()
+    assert alone.own_scores()[[man, woman]].all()
+    assert set(combined.detector.relations_.faults(combined.inputs(combined.rows))) == {woman}
+    assert combined.explanations(np.array([man]))[0].proposed == ()

@@ -76,8 +76,9 @@ def find_faults(
     breaches = defaultdict(list)
     for relation in relations:
         firmness, is_broken, case = relation.check_with_excuses(variables)
-        for name in rare_but_right.keys() & relation.columns if isinstance(relation, Dependence) else ():
-            is_broken = is_broken & ~rare_but_right[name]
+        if isinstance(relation, Dependence):
+            for name in rare_but_right.keys() & relation.columns:
+                is_broken = is_broken & ~rare_but_right[name]
         discounted = np.maximum(firmness - discounts.get(relation.key, 0), LEAST_FIRMNESS)
         for row in np.flatnonzero(is_broken & (firmness >= LEAST_FIRMNESS)).tolist():
             breaches[row].append(Breach(relation, float(discounted[row]), int(case[row])))

@@ -1,6 +1,6 @@
 FROM python:3.11-slim AS build
-# Set it to https://download.pytorch.org/whl/cpu for an image without torch's GPU libraries.
-ARG PIP_EXTRA_INDEX_URL
+# pip prefers the CPU build of torch from this index. Set it to nothing for PyPI's, which has 6 GB of GPU libraries.
+ARG PIP_EXTRA_INDEX_URL=https://download.pytorch.org/whl/cpu
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/plausibly && /opt/plausibly/bin/pip install --no-cache-dir -c constraints.txt .

@@ -88,8 +88,8 @@ class Detector(ABC):
     """Raised whenever the same input and parameters give other scores."""
     learns: ClassVar[bool] = False
     """Whether `fit` uses `labels`: each item's answer code where one is known, else ""."""
-    quick: ClassVar[bool] = False
-    """Whether it takes only seconds for tens of thousands of items, whatever its parameters."""
+    quick_cells: ClassVar[int] = 0
+    """How many cells, rows times columns, it ranks in a few seconds, whatever its parameters."""
     variety: ClassVar[Variety | None] = None
     """Set if its explanations name each systematic fault's `cause`, so that a `Ranker` can vary the first places."""
     takes: ClassVar[str] = ""

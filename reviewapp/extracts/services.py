@@ -16,6 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.extracts import storage, tasks
+from reviewapp.extracts.cost import queue_by_size
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.deleting import DELETED, DISCARDED, delete_wholly, locked_for_deletion
 from reviewapp.extracts.deliveries import takes_additions
@@ -54,7 +55,8 @@ SETTINGS_EXPORTED = Action("settings.exported", _("Downloaded a source’s setti
 NO_EXTRACT = translatable("The source has no extract, and so no settings.")
 
 SHORT_JOB_BYTES = 20 * 2**20
-SHORT_JOB_ITEMS = 500_000
+QUICK_CELLS = 10_000_000
+"""Changed settings are applied to so many in a few seconds."""
 
 
 def start_upload(
@@ -315,7 +317,7 @@ def _lock_for_change(extract: Extract) -> None:
 
 def _apply(actor: User, extract: Extract, request: Request) -> None:
     extract.requested = request
-    queue = Queue.SHORT if extract.item_count <= SHORT_JOB_ITEMS else Queue.LONG
+    queue = queue_by_size(extract, QUICK_CELLS)
     extract.job = tasks.apply_settings.start(queue=queue, extract_id=extract.pk, actor_id=actor.pk)
     extract.save(update_fields=["job", "requested"])
 

@@ -10,10 +10,10 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
+from reviewapp.extracts.cost import queue_by_size
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.population import Population
 from reviewapp.extracts.storage import delete_below
-from reviewapp.jobs.models import Queue
 from reviewapp.jobs.services import cancel_job
 from reviewapp.rankings.models import MAX_SEED, Ranking
 from reviewapp.rankings.signals import labels_wanted
@@ -24,8 +24,6 @@ from scoring.messages import InputError
 
 STARTED = Action("ranking.started", _("Started a ranking"), hints_at_scores=True)
 DELETED = Action("ranking.deleted", _("Deleted a ranking"), hints_at_scores=True)
-
-SHORT_JOB_ITEMS = 50_000
 
 
 @transaction.atomic
@@ -44,7 +42,6 @@ def start_ranking(
     if not 0 <= seed <= MAX_SEED:
         raise InputError("The seed must be a whole number from 0 to %(limit)s.", limit=MAX_SEED)
     public_id = uuid4()
-    queue = Queue.SHORT if chosen.quick and extract.item_count <= SHORT_JOB_ITEMS else Queue.LONG
     ranking = Ranking.objects.create(
         public_id=public_id,
         extract=extract,
@@ -55,7 +52,7 @@ def start_ranking(
         version=chosen.version,
         population=population.to_json() if population else None,
         created_by=actor,
-        job=rank.start(queue=queue, ranking_id=str(public_id)),
+        job=rank.start(queue=queue_by_size(extract, chosen.quick_cells), ranking_id=str(public_id)),
     )
     if chosen.learns:
         labels_wanted.send(Ranking, ranking=ranking)

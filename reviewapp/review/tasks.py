@@ -2,6 +2,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from reviewapp.accounts.models import Role
+from reviewapp.extracts.cost import queue_by_size
 from reviewapp.extracts.models import Source
 from reviewapp.jobs.models import Job, Queue
 from reviewapp.jobs.registry import chore, job_type
@@ -12,7 +13,7 @@ from reviewapp.review.models import Review, Study, Verdict, Worklist
 from reviewapp.review.studies import drawing
 from reviewapp.review.worklists import pool, refill
 
-QUICK_ITEMS = 200_000
+QUICK_CELLS = 4_000_000
 """Up to this size, preparing a review takes a few seconds and need not wait behind long jobs."""
 
 
@@ -66,7 +67,7 @@ def start_waiting_reviews() -> None:
 def prepare_if_ready(review: Review) -> None:
     """Start its job if its rankings are all ready. The review must be locked, or made in this transaction."""
     if all(ranking.ready for ranking in review.needed_rankings):
-        queue = Queue.SHORT if review.extract.item_count <= QUICK_ITEMS else Queue.LONG
+        queue = queue_by_size(review.extract, QUICK_CELLS)
         if review.blind:
             review.job = draw_study.start(queue=queue, study_id=review.pk)
         else:

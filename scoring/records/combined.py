@@ -42,6 +42,7 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
     label = translatable("Rules and statistics")
     description = translatable("Applies the rules that can run, and finds contradictions that no rule foresees.")
     version = 5
+    quick_cells = ConflictDetector.quick_cells
     variety = Variety(notable=2.5, places=100, most=50, fewest=33, step=1, narrow=False)
     """Notable is half of a rule's warning."""
 

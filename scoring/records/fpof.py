@@ -37,7 +37,7 @@ class FindFPOF(Detector):
     name = "fpof"
     label = translatable("FindFPOF")
     description = translatable("Finds records that hold few of the common combinations of values.")
-    quick = True
+    quick_cells = 1_100_000
     takes: ClassVar[str] = "bins"
 
     min_support: Annotated[float, Meta(ge=0, le=1)] = parameter(0.1, translatable("Minimum support"))

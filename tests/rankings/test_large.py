@@ -12,7 +12,7 @@ from reviewapp.extracts.storage import listing
 from reviewapp.jobs.models import Job
 from reviewapp.jobs.running import run_job
 from reviewapp.jobs.services import cancel_job, retry_job
-from reviewapp.rankings import parts, services, shown
+from reviewapp.rankings import parts, shown
 from reviewapp.rankings.browsing import Filter, Selection
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.rankings.services import delete_ranking, start_ranking
@@ -116,10 +116,18 @@ def test_a_page_shows_the_same_values_without_reading_the_extract(analyst, ranke
     assert values(ranking) == expected
 
 
-def test_only_a_quick_detector_on_a_small_extract_joins_the_short_jobs(analyst, extract, monkeypatch):
-    def queue(detector):
-        return start_ranking(actor=analyst, extract=extract, detector=detector).job.queue
-
-    assert (queue("combined"), queue("autoencoder")) == ("short", "long")
-    monkeypatch.setattr(services, "SHORT_JOB_ITEMS", 100)
-    assert queue("combined") == "long"
+@pytest.mark.parametrize(
+    ("detector", "rows", "columns", "queue"),
+    [
+        ("combined", 50_000, 19, "short"),
+        ("combined", 60_000, 19, "long"),
+        ("combined", 2_000, 800, "long"),
+        ("combined", 100, 5_000, "long"),
+        ("rules", 2_000, 800, "short"),
+        ("autoencoder", 100, 19, "long"),
+    ],
+)
+def test_a_ranking_is_queued_by_its_rows_columns_and_detector(analyst, extract, detector, rows, columns, queue):
+    extract.item_count = rows
+    extract.source.column_uses = {f"item{number}": "variable" for number in range(columns)}
+    assert start_ranking(actor=analyst, extract=extract, detector=detector).job.queue == queue

@@ -41,7 +41,7 @@ class ConflictDetector(OnePassDetector):
     label = translatable("Conflict")
     description = translatable("Finds values that contradict the rest of their record, and says which.")
     version = 3
-    quick = True
+    quick_cells = 1_100_000
     takes: ClassVar[str] = "record"
 
     settings: RecordSettings | None = None

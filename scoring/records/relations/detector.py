@@ -32,7 +32,7 @@ class RelationDetector(OnePassDetector):
     name = "relations"
     label = translatable("Relations")
     description = translatable("Learns what holds in the table almost without exception, and finds the exceptions.")
-    quick = True
+    quick_cells = 2_000_000
     takes: ClassVar[str] = "record"
 
     settings: RecordSettings

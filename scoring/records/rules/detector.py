@@ -94,7 +94,6 @@ def _rows_in(values: frozenset[str], hits: Hits) -> np.ndarray:
 class DetectorWithRules(Detector):
     """A detector that applies a source's rules, and so takes whole records."""
 
-    quick = True
     takes: ClassVar[str] = "record"
 
     settings: RecordSettings
@@ -121,6 +120,7 @@ class RuleDetector(DetectorWithRules):
     label = translatable("Rules")
     description = translatable("Applies the built-in coding checks and this source's own rules.")
     version = 3
+    quick_cells = 4_000_000
 
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
         book = self.rule_book()

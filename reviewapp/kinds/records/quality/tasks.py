@@ -5,6 +5,7 @@ from django.db import transaction
 from django.dispatch import receiver
 
 from reviewapp.accounts.models import Role
+from reviewapp.extracts.cost import queue_by_size
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.signals import newest_changed
 from reviewapp.jobs.models import Job, Queue
@@ -17,8 +18,7 @@ from reviewapp.kinds.records.quality.models import QualityCheck
 from reviewapp.kinds.records.quality.results import FORMAT
 from scoring.records.kind import RecordDataset
 
-MOST_CELLS_IN_SHORT_JOB = 2_000_000
-"""A few seconds' work. More would hold up uploads and worklists."""
+QUICK_CELLS = 2_000_000
 _RESULTS = ("glance_json", "indicators_json", "breaks_json", "delivered_json")
 
 
@@ -53,8 +53,7 @@ def _started(extract: Extract, basis: Basis) -> QualityCheck:
     check = QualityCheck.objects.filter(extract=extract).first()
     if check and check.basis == basis.everything:
         return check
-    is_short = extract.item_count * len(extract.source.column_uses) <= MOST_CELLS_IN_SHORT_JOB
-    job = check_quality.start(queue=Queue.SHORT if is_short else Queue.LONG, extract_id=extract.pk)
+    job = check_quality.start(queue=queue_by_size(extract, QUICK_CELLS), extract_id=extract.pk)
     afresh = {"job": job, "format": FORMAT, "rules_basis": basis.rules, "basis": basis.everything}
     afresh |= dict.fromkeys(_RESULTS, "")
     started, _is_new = QualityCheck.objects.update_or_create(extract=extract, defaults=afresh)

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from reviewapp.accounts.models import Role
+from reviewapp.extracts.cost import queue_by_size
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract
 from reviewapp.jobs.models import Job, Queue
@@ -13,7 +14,6 @@ from reviewapp.jobs.running import Run
 from reviewapp.kinds.records.relations.models import LearnedRelations
 from reviewapp.kinds.records.relations.storing import write_relations
 from reviewapp.kinds.records.rules.hits import shown_settings
-from reviewapp.rankings.services import SHORT_JOB_ITEMS
 from scoring.progress import part_of
 from scoring.records.relations import RelationDetector
 
@@ -34,7 +34,7 @@ def wanted(extract: Extract) -> LearnedRelations:
         return learned
     with transaction.atomic():
         extract = _locked(extract)
-        queue = Queue.SHORT if extract.item_count <= SHORT_JOB_ITEMS else Queue.LONG
+        queue = queue_by_size(extract, RelationDetector.quick_cells)
         return current(extract).first() or _replaced(extract, job=learn.start(queue=queue, extract_id=extract.pk))
 
 
@@ -61,7 +61,7 @@ def keep(run: Run, extract: Extract, detector: RelationDetector) -> None:
 
 
 def _locked(extract: Extract) -> Extract:
-    return Extract.objects.select_for_update(no_key=True).only("settings", "item_count").get(pk=extract.pk)
+    return Extract.objects.select_for_update(no_key=True).only("source", "settings", "item_count").get(pk=extract.pk)
 
 
 def _replaced(extract: Extract, **fields: object) -> LearnedRelations:

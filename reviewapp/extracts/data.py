@@ -1,6 +1,6 @@
 """An extract's files, seen through one version of its source's settings."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, Self
 
@@ -9,10 +9,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from reviewapp.extracts.models import Extract, SourceSettings
-from reviewapp.extracts.storage import read_rows, read_table
+from reviewapp.extracts.storage import column_names, read_rows, read_table
+from scoring.lazy_frames import LazyFrames, columns_of
+
+ITEM_COLUMNS = ["source_id", "site", "group", "fingerprint"]
 
 
-class StoredTables(Mapping[str, pd.DataFrame]):
+class StoredTables(LazyFrames):
     """Each is read when it is first used."""
 
     def __init__(self, paths: Mapping[str, str]) -> None:
@@ -23,6 +26,11 @@ class StoredTables(Mapping[str, pd.DataFrame]):
         if name not in self.loaded:
             self.loaded[name] = read_table(self.paths[name])
         return self.loaded[name]
+
+    def columns_of(self, table: str, names: Collection[str]) -> pd.DataFrame:
+        if table in self.loaded or not names:
+            return self[table][list(names)]
+        return read_table(self.paths[table], list(names))
 
     def __contains__(self, name: object) -> bool:
         return name in self.paths
@@ -37,14 +45,17 @@ class StoredTables(Mapping[str, pd.DataFrame]):
 class ExtractData:
     """The frames have one row for each item, and an item's `row` is its position in them."""
 
-    def __init__(self, tables: Mapping[str, pd.DataFrame], settings: SourceSettings) -> None:
+    def __init__(self, tables: Mapping[str, pd.DataFrame], settings: SourceSettings, items_path: str = "") -> None:
         self.tables = tables
+        self.items_path = items_path
         self.settings = settings
         self.kind = settings.source.kind
 
     @classmethod
     def of(cls, extract: Extract, settings: SourceSettings | None = None) -> Self:
-        return cls(StoredTables(extract.tables), settings or extract.settings)
+        settings = settings or extract.settings
+        index = extract.indexes.get(str(settings.version), {}) if settings.pk else {}
+        return cls(StoredTables(extract.tables), settings, index.get("items", ""))
 
     def rows_of(self, table: str, rows: ArrayLike, columns: list[str] | None = None) -> pd.DataFrame:
         """`tables[table].iloc[rows]`, without loading the whole table."""
@@ -55,17 +66,18 @@ class ExtractData:
 
     def column_of(self, table: str, column: str) -> pd.Series:
         """`tables[table][column]`, without loading the whole table."""
-        if isinstance(self.tables, StoredTables) and table not in self.tables.loaded:
-            return read_table(self.tables.paths[table], [column])[column]
-        return self.tables[table][column]
+        return columns_of(self.tables, table, [column])[column]
 
     @cached_property
     def dataset(self) -> Any:
         """The instance of the kind's own `Dataset`, which keeps what it has worked out from these tables."""
         return self.kind.dataset_type(self.tables, self.kind.importer.parse(self.settings.values), self.settings.sites)
 
-    @property
+    @cached_property
     def items(self) -> pd.DataFrame:
+        """The `ITEM_COLUMNS`. Working them out reads every column, which only an index of 0.1.0 makes necessary."""
+        if self.items_path and set(ITEM_COLUMNS) <= set(column_names(self.items_path)):
+            return read_table(self.items_path, ITEM_COLUMNS)
         return self.dataset.items
 
     @cached_property

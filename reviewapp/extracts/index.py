@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.data import ITEM_COLUMNS, ExtractData
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.extracts.storage import column_names, read_rows, read_table, write_table
 from scoring.hashing import hash_texts
@@ -23,7 +23,7 @@ def write_index(folder: str, data: ExtractData) -> dict[str, str]:
 
 def _tables(data: ExtractData) -> Iterator[tuple[str, pd.DataFrame]]:
     """One at a time, to save memory."""
-    items, attributes = data.items[["source_id", "fingerprint"]], data.attributes.astype("category")
+    items, attributes = data.items[ITEM_COLUMNS], data.attributes.astype("category")
     yield "items", items.assign(id_key=hash_texts(items["source_id"]))
     yield "attributes", attributes
     lacking = [name for name, values in attributes.items() if "" in values.cat.categories]

@@ -11,6 +11,7 @@ import pandas as pd
 from scoring.dataset import Choices, Dataset, Tables
 from scoring.delivery import Frames, Merged, Naming, merge
 from scoring.detector import Detector, detector_named, with_plugins
+from scoring.lazy_frames import columns_of
 from scoring.learning import Learner
 from scoring.messages import InputError, Message, translatable
 from scoring.partners import Partners
@@ -21,14 +22,14 @@ from scoring.records import additions as added
 from scoring.records import prepare
 from scoring.records.account import codes_in, describe_naming, describe_settings, describe_unlock, meant_columns
 from scoring.records.autoencoder import Autoencoder
-from scoring.records.cleaning import tnm_variables, with_tnm_apart
+from scoring.records.cleaning import as_scored, companions, tnm_variables, with_tnm_apart
 from scoring.records.combined import CombinedDetector
 from scoring.records.combining import combined_bundle, combined_files
 from scoring.records.conflict import ConflictDetector
 from scoring.records.fpof import FindFPOF
 from scoring.records.intervals import date_columns
 from scoring.records.items import record_items
-from scoring.records.learning import learner_of_records
+from scoring.records.learning import learned_columns, learner_of_records
 from scoring.records.new_records import like_training
 from scoring.records.next_file import carried_over, shape_changes, with_omitted_columns
 from scoring.records.pairs import find_pairs, partners_of
@@ -197,7 +198,17 @@ class RecordDataset(Dataset[RecordSettings]):
         return bool(settings.naming_columns)
 
     def variables(self, *, binned: bool = True) -> pd.DataFrame:
-        return prepare.variables(self.frames[TABLE], self.settings, binned=binned)
+        records = self.records_for(self.settings.named("variable", "number"))
+        return prepare.variables(records, self.settings, binned=binned)
+
+    def records_for(self, names: Collection[str]) -> pd.DataFrame:
+        """The stored columns that it takes to clean these."""
+        wanted = set(names)
+        for column in self.settings.columns:
+            if column.name in wanted:
+                wanted.update(companions(column, self.settings))
+        kept = self.settings.named("variable", "number", "unscored")
+        return columns_of(self.frames, TABLE, [name for name in kept if name in wanted])
 
     def attributes(self) -> pd.DataFrame:
         return prepare.attributes(self.frames[TABLE], self.settings)
@@ -248,8 +259,11 @@ class RecordDataset(Dataset[RecordSettings]):
         return prepare.cleaned(records, settings, names)
 
     def learner(self, pool: pd.DataFrame, seed: int) -> Learner:
-        variables = self.variables(binned=False).iloc[pool["row"]].reset_index(drop=True)
-        return learner_of_records(variables, pool["score"].to_numpy(), list(map(tuple, pool["fields"])), seed)
+        fields = list(map(tuple, pool["fields"]))
+        names = learned_columns(self.settings.named("variable", "number"), fields)
+        variables = as_scored(prepare.cleaned(self.records_for(names), self.settings, names), self.settings)
+        variables = variables.iloc[pool["row"]].reset_index(drop=True)
+        return learner_of_records(variables, pool["score"].to_numpy(), fields, seed)
 
     def complete_output(self, results: pd.DataFrame, detector: Detector) -> pd.DataFrame:
         return super().complete_output(results, detector) if self.has_ids(self.settings) else results

@@ -136,6 +136,7 @@ class RecordsKind(Kind):
         return rules.rule_failures(extract)
 
     def recall(self, data: ExtractData, index: StoredIndex) -> None:
+        data.dataset.items = data.items
         data.dataset.pairs = stored_pairs(index)
 
     def pairs(self, index: StoredIndex) -> list[Pair]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -20,11 +21,16 @@ VALUE_EFFECT = 1.0
 """Prior standard deviations. A verdict says more about records with its values than about those with its fields."""
 
 
+def learned_columns(names: Sequence[str], fields: Sequence[tuple[str, ...]]) -> list[str]:
+    """Of a wide table's scored columns, only those that the ranking names most often are learned from."""
+    named = Counter(chain.from_iterable(fields))
+    kept = set(sorted(names, key=lambda name: -named[name])[:MAX_COLUMNS])
+    return [name for name in names if name in kept]
+
+
 def layout_of(variables: pd.DataFrame, fields: Sequence[tuple[str, ...]]) -> Layout:
-    """The layout of the pool. Of a wide table it keeps only the columns that the ranking names most often."""
-    named = Counter(name for names in fields for name in names)
-    kept = set(sorted(variables.columns, key=lambda name: -named[name])[:MAX_COLUMNS])
-    return Layout.of(variables[[name for name in variables.columns if name in kept]]) if kept else Layout({})
+    kept = learned_columns(list(variables), fields)
+    return Layout.of(variables[kept]) if kept else Layout({})
 
 
 def named_places(layout: Layout, fields: Sequence[tuple[str, ...]]) -> np.ndarray:

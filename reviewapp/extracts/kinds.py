@@ -246,6 +246,10 @@ class Kind:
         """Where items have no ids, the `written` fields that together name one, whatever else changes."""
         return set()
 
+    def successor_rows(self, index: "StoredIndex", extract_id: int, rows: Sequence[int]) -> dict[int, int]:
+        """The rows here of those items of another extract whose id has changed with a correction, by their rows."""
+        return {}
+
     def former_ids(self, index: "StoredIndex", former: "SourceSettings") -> pd.Series | None:
         """Each item's id under other settings of the source, if those took it from other columns that it has."""
         return None

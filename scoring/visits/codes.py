@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from scoring.values import cells
-from scoring.values.codes import spelling_key
+from scoring.values.codes import plain_code, spelling_key
 from scoring.visits.table import DIAGNOSIS, MEDICATION
 
 ICD10, ICD9, ATC = "ICD-10 ", "ICD-9 ", "ATC "
@@ -36,6 +36,11 @@ def diagnosis_key(code: str) -> str:
 def medication_key(code: str) -> str:
     """What a medication's spellings share: “A10 BA02” is A10BA02."""
     return spelling_key("".join(code.split()))
+
+
+def code_key(code: str) -> str:
+    """What the spellings of a code of either type share."""
+    return medication_key(plain_code(diagnosis_key(code)))
 
 
 KEYS = {DIAGNOSIS: diagnosis_key, MEDICATION: medication_key}

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from reviewapp.extracts.services import change_settings, delete_extract, import_file
+from reviewapp.findings.comparison import Fate, compare_with_previous
 from reviewapp.findings.index import Index
 from reviewapp.findings.selectors import findings_of
 from reviewapp.review.models import Review
@@ -87,3 +88,33 @@ def test_a_patient_without_recurrence_is_asked_again_for_a_new_sign_and_for_noth
     run_jobs()
     queued = {item.source_ids[0] for item in Review.objects.get(state="open").items.all()}
     assert queued & {signed, followed, recurred} == {signed}
+
+
+def test_a_corrected_code_of_a_visit_without_an_id_column_is_fixed(admin, analyst, expert, tmp_path):
+    codes = {"v1": ["E11.9", "I10"], "v2": ["J45.0", "K21.9"], "v3": ["N18.30", "F32.1"]}
+
+    def visits(codes):
+        rows = [(visit, "diagnosis", code) for visit, own in codes.items() for code in own]
+        return pd.DataFrame(rows, columns=["visit", "type", "code"])
+
+    first = make_extract(admin, visits(codes), kind="visits")
+    judge(expert, make_worklist(analyst, first, "cooccurrence"), "implausible", count=6)
+    corrected = {"v1": ["I11.0", "E10.9"], "v2": ["J45.0"], "v3": ["N1830"], "v4": ["F32.2"]}
+    later = import_file(
+        actor=admin,
+        path=write_sample("visits", tmp_path, [visits(corrected)]),
+        name="Visits",
+        source=first.source,
+        delivery="whole",
+    )
+    run_jobs()
+
+    entries = compare_with_previous(Index(later)).entries
+    fates = {each.finding.verdict.trace.values["code"]: each.fate for each in entries}
+    assert fates == {
+        **dict.fromkeys(["E11.9", "I10"], Fate.FIXED),
+        **dict.fromkeys(["J45.0", "N18.30"], Fate.REMAINS),
+        **dict.fromkeys(["K21.9", "F32.1"], Fate.GONE),
+    }
+    changes = {(change.before, change.after) for each in entries if each.fate == Fate.FIXED for change in each.changes}
+    assert changes == {("E11.9", "E10.9"), ("I10", "I11.0")}

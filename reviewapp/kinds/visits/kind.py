@@ -9,10 +9,13 @@ from django.utils.translation import gettext_lazy as _
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.kinds import Demo, Kind, Presented, Shown, register
-from reviewapp.extracts.models import SourceSettings
+from reviewapp.extracts.models import Extract, SourceSettings
+from reviewapp.extracts.storage import read_table
 from reviewapp.kinds.common.importer import ColumnsImporter
 from scoring.simulate.visits import simulate_visits
+from scoring.visits.codes import code_key
 from scoring.visits.kind import ROWS, VisitDataset
+from scoring.visits.successors import PLACE, successors
 from scoring.visits.table import JUDGED, LAB
 
 LINE_LENGTH = 240
@@ -48,8 +51,18 @@ class VisitsKind(Kind):
         return data.rows_of(ROWS, judged[rows], ["patient", "visit", "type", "label"])
 
     def patient_ids(self, index: StoredIndex) -> pd.Series:
-        data = ExtractData.of(index.extract, index.settings)
-        return data.column_of(ROWS, "patient")[data.column_of(ROWS, "type").isin(JUDGED)]
+        return _entries(index.extract, ["patient"])["patient"]
+
+    def successor_rows(self, index: StoredIndex, extract_id: int, rows: Sequence[int]) -> dict[int, int]:
+        """Without an id column an entry's id holds its code, so a correction changes the id."""
+        other = Extract.objects.filter(pk=extract_id).first()
+        if other is None or "id" in index.settings.values["columns"]:
+            return {}
+        columns = [*PLACE, "code"]
+        return successors(_entries(other, columns), _entries(index.extract, columns), rows)
+
+    def meaning_of(self, settings: SourceSettings, name: str, written: str) -> str:
+        return code_key(written) if name == "code" else super().meaning_of(settings, name, written)
 
     def concerned_fields(self, named: Sequence[str]) -> list[str]:
         return ["code"]
@@ -64,6 +77,12 @@ class VisitsKind(Kind):
             Presented(name=name, value=value, label=label if name == "code" else "", missing=value == "", group="")
             for name, value in given.items()
         ]
+
+
+def _entries(extract: Extract, columns: list[str]) -> pd.DataFrame:
+    """These columns of the extract's diagnoses and medications, with a row for each item."""
+    rows = read_table(extract.tables[ROWS], list({"type", *columns}))
+    return rows.loc[rows["type"].isin(JUDGED), columns]
 
 
 def _demo() -> Demo:

@@ -56,6 +56,7 @@ def locate(index: StoredIndex, traces: Sequence[Trace]) -> list[int | None]:
     elsewhere = [trace for trace in elsewhere if not (trace.record_id and trace.settings in renamed)]
     if named := [trace for trace in elsewhere if trace.record_id and index.has_ids]:
         search.by_id(named, index.id_keys)
+        search.by_succession(named)
     nameless = [trace for trace in elsewhere if not (trace.record_id and index.has_ids)]
     search.by_values(nameless, ignored=set())
     if follow_up := index.extract.kind.follow_up_fields(index.settings):
@@ -97,6 +98,17 @@ class _Search:
         for distance, (trace, row) in sorted(zip(distances, unclear, strict=True), key=lambda pair: pair[0]):
             if all(distance <= _distance(trace.values | other, values[row]) for other in trace.namesakes):
                 self._take(trace, [row])
+
+    def by_succession(self, traces: list[Trace]) -> None:
+        """Follow the records whose id is gone, where their kind knows what has taken their place."""
+        by_extract = defaultdict(list)
+        for trace in traces:
+            if (trace.extract_id, trace.row) not in self.found:
+                by_extract[trace.extract_id].append(trace)
+        for extract_id, lost in by_extract.items():
+            rows = self.index.extract.kind.successor_rows(self.index, extract_id, [trace.row for trace in lost])
+            for trace in lost:
+                self._take(trace, [rows[trace.row]] if trace.row in rows else [])
 
     def by_values(self, traces: list[Trace], ignored: set[str]) -> None:
         """A record without an id is known by all the fields that both extracts have. Twins follow in their order."""

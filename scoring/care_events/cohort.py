@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from scoring.care_events import cells
-from scoring.care_events.events import DEATHS, NUMBER_OF
+from scoring.care_events.events import DEATHS, NUMBER_OF, SURGERIES
 from scoring.care_events.settings import ANCHORS, EVENTS_TABLE, PATIENTS_TABLE, CareSettings
 from scoring.messages import InputError, translatable
 from scoring.reading.table import named_lines
@@ -80,7 +80,7 @@ class Cohort:
         stated, coded = self._time(PATIENTS_TABLE, "diagnosis"), self.earliest(*self.of("diagnosis"))
         if self.settings.version > 1:
             # The code of a diagnosis may first be billed at the discharge, or only when the cancer is back.
-            operated = self.earliest(*self.of("mastectomy", "surgery"))
+            operated = self.earliest(*self.of(*SURGERIES))
             coded = np.where(operated < coded, operated, coded)
         stated = np.where(np.isnan(stated), coded, stated)
         return stated if self.dated else np.nan_to_num(stated)
@@ -88,7 +88,7 @@ class Cohort:
     @cached_property
     def first_surgery(self) -> np.ndarray:
         """Each patient's first surgery within a year of the diagnosis. A later one is no primary treatment."""
-        patient, time = self.of("mastectomy", "surgery")
+        patient, time = self.of(*SURGERIES)
         since = time - self.diagnosis[patient]
         primary = ~((since < 0) | (since >= YEAR))
         return self.earliest(patient[primary], time[primary])

@@ -21,3 +21,4 @@ EVENTS = {
 }
 NUMBER_OF = {event: number for number, event in enumerate(EVENTS)}
 DEATHS = ("death_cancer", "death_other")
+SURGERIES = ("mastectomy", "surgery")

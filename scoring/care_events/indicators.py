@@ -1,6 +1,5 @@
 """The paper's indicators for each patient (Xu et al. 2019, “Study variables”)."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +7,8 @@ import pandas as pd
 
 from scoring.care_events import cells
 from scoring.care_events.cohort import YEAR, Cohort
-from scoring.care_events.events import NUMBER_OF
+from scoring.care_events.events import NUMBER_OF, SURGERIES
+from scoring.care_events.mapping import propose_event
 from scoring.hashing import hash_texts
 from scoring.messages import Message, translatable
 from scoring.values.dates import FURTHEST_DAY
@@ -138,7 +138,7 @@ def _days_beyond_primary_treatment(cohort: Cohort, event: str) -> tuple[np.ndarr
     if event == "metastasis":
         return _new_metastases(cohort)
     patient, day = cohort.days_of(event)
-    if event not in ("mastectomy", "surgery"):
+    if event not in SURGERIES:
         return patient, day
     completes = day < _primary_surgery(cohort)[patient] + EARLIEST_RECURRENCE
     return patient[~completes], day[~completes]
@@ -193,7 +193,9 @@ def _second_clusters(cohort: Cohort) -> dict[str, np.ndarray]:
 
 def _mastectomies(cohort: Cohort) -> dict[str, np.ndarray]:
     patient, day = cohort.days_of("mastectomy")
-    stated = cells.each(cohort.written("surgery"), lambda kinds: [bool(re.search("(?i)maste", each)) for each in kinds])
+    stated = cells.each(
+        cohort.written("surgery"), lambda kinds: [propose_event(each) == "mastectomy" for each in kinds]
+    )
     return {
         "mastectomy_0": cohort.earliest(patient[day > 0], day[day > 0]),
         "primary_mastectomy": np.maximum(stated, cohort.earliest(patient, day) < EARLIEST_RECURRENCE),

@@ -5,27 +5,34 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from scoring.care_events.mapping import propose_event
+from scoring.care_events.events import SURGERIES
+from scoring.care_events.mapping import is_breast_surgery, propose_event
 from scoring.care_events.settings import EVENTS_TABLE, PATIENTS_TABLE
-from scoring.messages import Message
+from scoring.messages import InputError, Message
 from scoring.omop import Cdm
 from scoring.omop.tables import DEATH, PERSON
 from scoring.reading import Known, Report, Table
 from scoring.values import cells
 
 TABLES = ("procedure_occurrence", "drug_exposure", "condition_occurrence", DEATH)
-_PRIMARY_SIGNS = ("diagnosis", "mastectomy", "surgery")
+_PRIMARY_SIGNS = ("diagnosis", *SURGERIES)
 
 
 def care_tables(cdm: Cdm) -> dict[str, Table]:
-    """The patients are those with a diagnosis of breast cancer, or everyone where no row gives one."""
+    """The patients are those with a diagnosis of breast cancer, or where no row gives one, with breast surgery."""
     entries = cdm.entries(TABLES)
     rows = entries.frame
     code = _labels(rows)
     event = np.array([propose_event(label) for label in code.categories])[code.codes]
     everyone = _persons(cdm, rows)
-    diagnosed = rows["patient"][event == "diagnosis"]
-    patients = everyone[everyone["patient"].isin(diagnosed)] if len(diagnosed) else everyone
+    is_diagnosis = event == "diagnosis"
+    marks_a_patient = is_diagnosis if is_diagnosis.any() else _are_breast_surgery(code)
+    patients = everyone[everyone["patient"].isin(rows["patient"][marks_a_patient])]
+    if patients.empty:
+        raise InputError(
+            "Nobody in these tables of OMOP has a diagnosis of breast cancer or breast surgery. Add "
+            "condition_occurrence and concept, or give the cohort as a table of patients and one of events."
+        )
     kept = ~rows["patient"].isin(everyone["patient"].drop(patients.index)).to_numpy()
 
     report = entries.report
@@ -40,9 +47,9 @@ def care_tables(cdm: Cdm) -> dict[str, Table]:
     if without := len(everyone) - len(patients):
         others = Message("Persons without a diagnosis of breast cancer, who are left out: %(count)s.", count=without)
         patients_report.left_out.append((without, others))
-    if not len(diagnosed):
+    if not is_diagnosis.any():
         patients_report.remarks.append(
-            Message("No row gives a diagnosis of breast cancer, so every person is taken to have had one.")
+            Message("No row gives a diagnosis of breast cancer, so breast surgery stands in for it.")
         )
 
     if "age" in rows:
@@ -69,6 +76,10 @@ def _labels(rows: pd.DataFrame) -> pd.Categorical:
         for source, name, concept in rows.loc[groups.head(1).index, ["source_code", "name", "code"]].to_numpy()
     ]
     return cells.categories(groups.ngroup().to_numpy(), labels)
+
+
+def _are_breast_surgery(code: pd.Categorical) -> np.ndarray:
+    return np.array(list(map(is_breast_surgery, code.categories)), bool)[code.codes]
 
 
 def _persons(cdm: Cdm, rows: pd.DataFrame) -> pd.DataFrame:

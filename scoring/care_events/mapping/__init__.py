@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection
 
+from scoring.care_events.events import SURGERIES
 from scoring.care_events.mapping.classifications import classified_event
-from scoring.care_events.mapping.wording import worded_event
+from scoring.care_events.mapping.wording import names_the_breast, worded_event
 from scoring.values.headers import header_words
 
 
@@ -22,6 +23,11 @@ def propose_events(codes: Collection[str], *, dated: bool = True) -> dict[str, s
         # Day numbers count from the diagnosis already, and its code is billed again at each visit.
         proposed |= {code: "other" for code in proposed if proposed[code] == "diagnosis" and not _is_date_of(code)}
     return proposed
+
+
+def is_breast_surgery(code: str) -> bool:
+    """A bare “excision” is an event of a patient with breast cancer, but does not make anybody one."""
+    return propose_event(code) in SURGERIES and bool(classified_event(code) or names_the_breast(code))
 
 
 def is_unspecified_surgery(code: str) -> bool:

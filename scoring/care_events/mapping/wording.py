@@ -119,6 +119,11 @@ def worded_event(code: str) -> str:
     return "" if event in _TREATMENTS and subject != head and not _GIVING.search(head) else event
 
 
+def names_the_breast(code: str) -> bool:
+    """Whether the words name the breast, or an operation that no other organ has."""
+    return bool(re.search(rf"{_BREAST}|(?:mast|lump|quadrant)e[ck]tom", header_words(code[:LONGEST_READ])))
+
+
 def _without(remark: re.Pattern[str], words: str) -> str:
     """The words without the remark, unless only that names an event."""
     rest = remark.sub("", words).strip()

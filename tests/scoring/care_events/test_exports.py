@@ -87,16 +87,24 @@ def test_omop_gives_the_patients_with_breast_cancer(written, tmp_path):
     assert "who are left out: 1." in told
 
 
-def test_a_whole_export_of_omop_is_read_and_stops_where_nobody_is_treated_for_cancer():
-    with pytest.raises(InputError, match="mapped to the care of a cancer"):
-        score([shared_file("omop/synthea27.zip")])
+@pytest.mark.parametrize("mapped", [{}, {"code.399208008 Plain chest X-ray": "radiation"}])
+def test_a_whole_export_of_omop_is_read_and_stops_where_nobody_has_breast_cancer(mapped):
+    with pytest.raises(InputError, match=r"Nobody .* has a diagnosis of breast cancer"):
+        score([shared_file("omop/synthea27.zip")], parameters=mapped)
 
-    mapped = {"code.399208008 Plain chest X-ray": "radiation"}
-    result, told = score([shared_file("omop/synthea27.zip")], parameters=mapped)
 
-    assert len(result) == 28
-    assert result["flagged"].any()
-    assert "No row gives a diagnosis of breast cancer" in told
+def test_without_a_diagnosis_in_omop_only_breast_surgery_makes_a_patient(written):
+    header = "procedure_occurrence_id,person_id,procedure_date,procedure_source_value\n"
+    of_the_bowel = "1,3,2018-02-01,Tumor resection\n2,3,2020-06-01,Chemotherapy\n"
+    of_the_breast = "3,1,2018-02-01,Lumpectomy\n4,1,2020-06-01,Chemotherapy\n"
+
+    result, told = score(written(person=OMOP["person"], procedure_occurrence=header + of_the_bowel + of_the_breast))
+
+    assert flagged(result) == {"1": "2020-06-01"}
+    assert len(result) == 1
+    assert "breast surgery stands in" in told
+    with pytest.raises(InputError, match="Nobody"):
+        score(written(person=OMOP["person"], procedure_occurrence=header + of_the_bowel))
 
 
 def test_tests_that_anybody_has_are_no_care_of_a_cancer(written):

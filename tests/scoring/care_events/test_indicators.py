@@ -61,3 +61,10 @@ def test_the_indicators_equal_a_slow_count(rows):
         expected = slowly([(day, event) for who, day, event in rows if who == name])
         assert expected.keys() == INDICATORS.keys() - {"age", "stage"}
         np.testing.assert_array_equal(table.loc[place, list(expected)].astype(float), list(expected.values()))
+
+
+def test_a_partial_or_refused_mastectomy_is_none_as_the_primary_surgery():
+    stated = ["Modified radical mastectomy", "Mastektomie", "Partial mastectomy", "Mastectomy declined", ""]
+    cohort = cohort_of({"patient_id": list("abcde"), "surgery": stated}, [("a", 400, "radiation")])
+
+    assert indicator_table(cohort)["primary_mastectomy"].tolist() == [1, 1, 0, 0, 0]

@@ -1,5 +1,6 @@
 """One measure's model, and what it makes of each value."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -20,12 +21,15 @@ GRADUAL = 2.0
 
 _FURTHEST_FOR_THE_SICK = 1.5
 """From this excess on, a value is flagged however gradually it came."""
-_GRADUAL_EXCESS = 0.8
+_BELIEVED_EXCESS = 0.8
 """A value that is believed stays near the top of the ranking, but is no flag."""
 _PLACEHOLDER_EXCESS = 3
 """A placeholder is a flag even where it lies inside the limits."""
 _NEAR_ZERO = 1 / 8
 """Beside a believable value below this share of the median, 0 is a result, as for neutrophils in aplasia."""
+_BODY_SIZE = re.compile(r"weight|gewicht|height|length|größe|groesse|circumference|umfang|\b(?:wt|ht|bsa)\b", re.I)
+_CHILD_AGE = 12
+"""Up to this age a body may be far smaller than any adult's."""
 _SHARED_BOUND = 3
 """A bound such as "<0.5" that this many patients have is the limit of an assay."""
 
@@ -41,6 +45,8 @@ class Evidence(NamedTuple):
     """Over 1 where its neighbours alone do."""
     gradual: np.ndarray
     """The value is past a limit, but the patient's values lead up to it."""
+    of_a_child: np.ndarray
+    """The value is below the limit, but measures the size of a child."""
     first: np.ndarray
     second: np.ndarray
     """The neighbouring values, or NaN."""
@@ -56,6 +62,7 @@ class Model:
     """The numbers in results such as "<0.5" that several patients have."""
     common_zero: bool
     """Whether 0 is so common that it is a state, such as "off", which says nothing about the values around it."""
+    is_body_size: bool
 
     @classmethod
     def of(cls, observations: pd.DataFrame) -> Self:
@@ -67,7 +74,8 @@ class Model:
         assay_limits = bounded.values[bounded.weights >= _SHARED_BOUND]
         slips = likely_slips(words_at(observations, 0), limits.usual)
         common_zero = has_common_zero(numbers_in(observations, "value"))
-        return cls(limits, _ordinary_change(runs, limits, slips), slips, assay_limits, common_zero)
+        is_body_size = bool(_BODY_SIZE.search(words_at(observations, 0)))
+        return cls(limits, _ordinary_change(runs, limits, slips), slips, assay_limits, common_zero, is_body_size)
 
     def evidence(self, runs: Runs) -> Evidence:
         limits = self.limits
@@ -84,7 +92,9 @@ class Model:
         nearest = np.fmin(self.changes(runs.values, first), self.changes(runs.values, second))
         gradual = (excess >= 1) & (excess < _FURTHEST_FOR_THE_SICK) & (nearest <= GRADUAL) & np.isfinite(self.change)
         gradual |= (excess >= 1) & (runs.values == 0) & (np.fmin(first, second) < _NEAR_ZERO * limits.median)
-        excess = np.where(gradual, _GRADUAL_EXCESS, excess)
+        is_small = (excess >= 1) & (runs.values > 0) & (runs.values < limits.median) & ~placeholder
+        of_a_child = is_small & (runs.ages >= 0) & (runs.ages <= _CHILD_AGE) & self.is_body_size
+        excess = np.where(gradual | of_a_child, _BELIEVED_EXCESS, excess)
 
         support = sum(np.where(neighbour == NONE, 0, runs.lengths[neighbour]) for neighbour in neighbours)
         # Of two values that disagree, only the rarer one is suspect.
@@ -97,7 +107,7 @@ class Model:
             np.where(excess < 1, excess, 1 + np.log(np.clip(np.maximum(excess, multiples), 1, 1e4))),
             np.where(spike < 1, spike, 1.5 - 0.5 / np.maximum(spike, 1)),
         )
-        return Evidence(scores, excess, placeholder, spike, gradual, first, second)
+        return Evidence(scores, excess, placeholder, spike, gradual, of_a_child, first, second)
 
     def changes(self, values: np.ndarray, others: np.ndarray) -> np.ndarray:
         """The distance between values, in ordinary changes, less what rounding can explain."""

@@ -19,6 +19,7 @@ class Runs:
     patients: np.ndarray
     lengths: np.ndarray
     bounds: np.ndarray
+    ages: np.ndarray
     run_of: np.ndarray
     """Each row's run."""
 
@@ -32,7 +33,8 @@ class Runs:
         starts = np.append(True, (np.diff(patients) != 0) | (np.diff(values) != 0) | (np.diff(bounds) != 0))
         run_of = np.empty(len(observations), np.intp)
         run_of[order] = np.cumsum(starts) - 1
-        return cls(values[starts], patients[starts], np.bincount(run_of), bounds[starts], run_of)
+        ages = numbers_in(observations, "age")[order[starts]]
+        return cls(values[starts], patients[starts], np.bincount(run_of), bounds[starts], ages, run_of)
 
     def neighbours(self, trusted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each run two trusted ones of its patient, or `NONE`: one on each side, or at an end the nearest two."""

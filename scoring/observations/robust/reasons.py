@@ -27,6 +27,7 @@ def reason_for(
     placeholder: bool,
     spike: float,
     gradual: bool,
+    of_a_child: bool,
     first: float,
     second: float,
 ) -> Reason:
@@ -35,6 +36,8 @@ def reason_for(
     if gradual:
         extreme = Message("%(value)s is extreme, but the patient’s other values lead up to it.", value=shown)
         return _reason("", extreme, usual)
+    if of_a_child and spike < 1:
+        return _reason("", Message("%(value)s is far below the usual, but the patient is a child.", value=shown), usual)
     if excess >= 1 and placeholder:
         missing = Message("%(value)s looks like a placeholder for a missing value.", value=shown)
         return _reason("placeholder", missing, usual, cause=f"is {value}")

@@ -121,3 +121,20 @@ def test_neighbours_are_those_that_a_plain_search_finds(rows):
         own = [other for other in places if trusted[other] and patients[other] == patients[place]]
         before, after = [other for other in own[::-1] if other < place], [other for other in own if other > place]
         assert list(found) == ([before[0], after[0]] if before and after else [*before, *after, NONE, NONE][:2])
+
+
+@pytest.mark.parametrize(
+    ("code", "value", "age", "basis"),
+    [
+        ("Weight", 3.4, 0, ""),
+        ("Weight", 3.4, 60, "distribution"),
+        ("Weight", 3_400, 0, "distribution"),
+        ("Weight", 0, 0, "placeholder"),
+        ("Heart rate", 3.4, 0, "distribution"),
+    ],
+)
+def test_only_a_childs_small_body_is_no_flag_among_adults(code, value, age, basis):
+    bases, reasons = judged(population(code, 77, 0.2, 0.01, 1).assign(age=60), [value], age=age)
+
+    assert bases == [basis]
+    assert ("is a child" in reasons[0]) == (not basis)

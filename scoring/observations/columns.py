@@ -112,3 +112,5 @@ ROLES = Roles(
         "time": Headers(words=r"birth geburt death sterbe todes"),
     },
 )
+BY_HEADERS = ROLES._replace(by_values={}, stand_ins={})
+"""For telling files apart, where no column may be taken for its values alone."""

@@ -5,18 +5,16 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from scoring.messages import Message
-from scoring.observations.columns import ROLES
+from scoring.observations.columns import BY_HEADERS
 from scoring.reading import Table
 from scoring.values import cells
-
-_BY_HEADERS = ROLES._replace(by_values={}, stand_ins={})
 
 
 def with_names(files: Mapping[str, Table]) -> dict[str, Table]:
     """The tables of values, each with the names that a dictionary among the files has for its codes."""
     tables = dict(files)
     for file, dictionary in files.items() if len(files) > 1 else ():
-        columns = _BY_HEADERS.propose(dictionary.frame)
+        columns = BY_HEADERS.propose(dictionary.frame)
         if not {"code", "name"} <= columns.keys() or not columns.keys().isdisjoint({"value", "patient"}):
             continue
         code, name = columns["code"], columns["name"]

@@ -29,6 +29,7 @@ from scoring.observations.columns import ROLES
 from scoring.observations.dictionaries import with_names
 from scoring.observations.items import SHOWN, Windows, observation_items, own_fingerprints, source_ids
 from scoring.observations.obstacles import obstacle_in
+from scoring.observations.patients import with_patients
 from scoring.observations.ranges import read_ranges
 from scoring.observations.robust import RobustDetector
 from scoring.observations.sdtm import with_sdtm_roles
@@ -76,7 +77,7 @@ class ObservationDataset(ColumnsDataset[ObservationSettings]):
 
     @classmethod
     def combine_files(cls, files: Tables) -> dict[str, Table]:
-        return with_names(files)
+        return with_patients(with_names(files))
 
     @classmethod
     def arrange(cls, files: Tables) -> dict[str, Table]:

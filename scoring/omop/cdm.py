@@ -17,6 +17,7 @@ from scoring.reading import Known, Report, Table
 from scoring.reading.bundles import left_out_note
 from scoring.reading.several import joined
 from scoring.values import cells
+from scoring.values.births import years_between
 from scoring.values.cells import first_filled, looked_up
 from scoring.values.frames import stack
 from scoring.values.numbers import as_floats
@@ -167,8 +168,10 @@ class Cdm:
         known = {name: looked_up(entries["patient"].array, persons[name].to_dict()) for name in persons}
         days = np.floor(cells.times(entries["time"], time_header, table, DAY)[0])
         births = known.pop("birth")
-        ages = _years_between(np.array(births.categories, "datetime64[D]")[births.codes], days.astype("datetime64[D]"))
-        return {"age": cells.as_text(np.where(ages >= 0, ages, np.nan), "{:.0f}".format), **known}
+        born, days = np.array(births.categories, "datetime64[D]")[births.codes], days.astype("datetime64[D]")
+        # The day of birth may be a stand-in, and so lie after an entry of its year.
+        ages = np.where(born.astype("datetime64[Y]") == days.astype("datetime64[Y]"), 0, years_between(born, days))
+        return {"age": cells.as_text(ages, "{:.0f}".format), **known}
 
     def _report(self, used: Collection[str]) -> Report:
         first = next(iter(self._export.tables.values())).report
@@ -223,11 +226,3 @@ def _births(person: Cells) -> np.ndarray:
     months = np.where(is_known, (year - 1970) * 12 + np.where(has_month, month, _MID_YEAR) - 1, 0)
     dates = months.astype(int).astype("datetime64[M]").astype("datetime64[D]") + (day.astype(int) - 1)
     return np.where(is_known, dates.astype(str), "")
-
-
-def _years_between(births: np.ndarray, days: np.ndarray) -> np.ndarray:
-    """Whole years, or NaN. In the year of birth they are 0, since the day of birth may be a stand-in."""
-    birth_months, months = births.astype("datetime64[M]"), days.astype("datetime64[M]")
-    whole_months = (months - birth_months).astype(float) - (days - months < births - birth_months)
-    in_year_of_birth = births.astype("datetime64[Y]") == days.astype("datetime64[Y]")
-    return np.where(np.isnat(births) | np.isnat(days), np.nan, np.where(in_year_of_birth, 0, whole_months // 12))

@@ -57,6 +57,7 @@ TIME = Headers(
 )
 DAY = Headers("days?|tage?")
 AGE = Headers("age|alter", r"\b(?:age|alter)\b")
+BIRTH = Headers("dob|born|gebdat(?:um)?", r"\bbirth|geburt")
 CODE = Headers("[ck]ode", r"\b[ck]ode\b \bloinc\b")
 CODE_NAME = Headers(
     "label description conceptname title display bezeichnung", r"\b(?:label|description|title|bezeichnung)$"
@@ -72,3 +73,5 @@ NEVER_A_CODE = Headers(
 )
 """The ids of rows, and the concepts that say something else about a row than what it is."""
 NEVER_A_VALUE = Headers(words=r"\b(?:id|cd|concept)$ conceptid$ [ck]ode$")
+NEVER_AN_AGE = Headers(words=r"day|week|month|tage|woche|monat|group|gruppe|band|class|klasse|gestation")
+NEVER_A_BIRTH = Headers(words=r"year|jahr|month|monat|weight|gewicht|place|ort\b|country|land\b")

@@ -91,7 +91,7 @@ ROLES = Roles(
     headers={
         "id": headers.ROW_ID,
         "reporter": headers.REPORTER,
-        "birth": Headers("dob|born|gebdat(?:um)?", r"\bbirth|geburt"),
+        "birth": headers.BIRTH,
         "age": headers.AGE,
         "sex": Headers("sex|gender|geschlecht", r"\b(?:sex|gender|geschlecht)\b"),
         "time": headers.TIME | headers.DAY,
@@ -113,7 +113,7 @@ ROLES = Roles(
     barred={
         "code": headers.NEVER_A_CODE,
         "value": headers.NEVER_A_VALUE,
-        "age": Headers(words=r"day|week|month|tage|woche|monat|group|gruppe|band|class|klasse|gestation"),
-        "birth": Headers(words=r"year|jahr|month|monat|weight|gewicht|place|ort\b|country|land\b"),
+        "age": headers.NEVER_AN_AGE,
+        "birth": headers.NEVER_A_BIRTH,
     },
 )

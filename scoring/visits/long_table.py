@@ -8,6 +8,7 @@ import pandas as pd
 from scoring.messages import Message
 from scoring.reading import Table
 from scoring.values import cells
+from scoring.values.births import dates_in, years_between
 from scoring.values.distinct import distinct_values
 from scoring.values.missing import without_markers
 from scoring.values.roles import Columns, described_mapping
@@ -15,7 +16,7 @@ from scoring.values.times import DAY
 from scoring.visits.codes import KEYS
 from scoring.visits.columns import ROLES, types_named
 from scoring.visits.losses import Losses
-from scoring.visits.persons import ages_between, are_dates, sexes_named, with_one_person
+from scoring.visits.persons import sexes_named, with_one_person
 from scoring.visits.table import LAB, code_labels
 
 
@@ -34,10 +35,10 @@ def long_rows(table: Table, columns: Columns) -> tuple[pd.DataFrame, list[Messag
     rows["value"] = cells.results(of_labs, columns.get("value", ""), table)[0]
     rows["result"] = cells.texts(of_labs.where(rows["value"].isna()), lambda words: list(map(str.casefold, words)))
     rows["sex"] = cells.texts(given["sex"], sexes_named)
-    births = cells.times(given["birth"], columns.get("birth", ""), table, DAY)[0]
-    births[~(cells.read_each(given["birth"], are_dates) & cells.read_each(given["time"], are_dates))] = np.nan
-    ages = cells.results(given["age"], columns.get("age", ""), table)[0]
-    rows["age"] = np.where(np.isnan(ages), ages_between(births, rows["day"].to_numpy()), ages)
+    rows["age"] = cells.results(given["age"], columns.get("age", ""), table)[0]
+    if {"birth", "time"} <= columns.keys():
+        births, days = (dates_in(given[role], columns[role], table) for role in ("birth", "time"))
+        rows["age"] = np.where(rows["age"].isna(), years_between(births, days), rows["age"])
     if "reporter" in columns:
         rows["reporter"] = cells.texts(given["reporter"])
     losses = Losses(table, columns)

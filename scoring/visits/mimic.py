@@ -11,6 +11,7 @@ from scoring.reading import Table
 from scoring.reading.options import about_file
 from scoring.reading.several import joined
 from scoring.values import cells
+from scoring.values.births import births_from_anchors
 from scoring.values.frames import stack
 from scoring.visits.codes import ICD9
 from scoring.visits.long_table import long_rows
@@ -93,7 +94,12 @@ def _as_long_table(name: str, tables: Mapping[str, Table], id_column: str) -> pd
         frame["time"] = _looked_up(frame["visit"], cells.ids(admissions["hadm_id"]), admissions["admittime"])
     if "patients" in tables:
         patients = tables["patients"].frame
-        for role, values in {"sex": patients["gender"], "birth": _births(patients)}.items():
+        births = (
+            patients["dob"]
+            if "dob" in patients
+            else births_from_anchors(patients["anchor_year"], patients["anchor_age"])
+        )
+        for role, values in {"sex": patients["gender"], "birth": births}.items():
             frame[role] = _looked_up(
                 pd.Series(cells.ids(given["subject_id"])), cells.ids(patients["subject_id"]), values
             )
@@ -105,14 +111,6 @@ def _as_long_table(name: str, tables: Mapping[str, Table], id_column: str) -> pd
         entries = tables[dictionary].frame
         frame["label"] = _looked_up(frame["code"], _code(entries, name), entries[title])
     return frame
-
-
-def _births(patients: pd.DataFrame) -> pd.Series:
-    """MIMIC-IV gives only the age in some year, which its admissions are dated by."""
-    if "dob" in patients:
-        return patients["dob"]
-    year, age = (pd.to_numeric(patients[name].astype("str"), errors="coerce") for name in ("anchor_year", "anchor_age"))
-    return (year - age).map("{:.0f}-01-01".format, na_action="ignore").fillna("")
 
 
 def _code(frame: pd.DataFrame, name: str) -> pd.Categorical:

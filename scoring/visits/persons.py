@@ -1,20 +1,14 @@
 """The patient's sex and age at a visit."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
 from scoring.oncology.codings import WORDS
+from scoring.values.births import OLDEST
 from scoring.values.codes import plain_code
 from scoring.visits.table import FEMALE, MALE
 
-OLDEST = 120
-"""A higher age is a code for “unknown”, or MIMIC's disguise of the very old."""
-DAYS_A_YEAR = 365.2425
-
 _SEXES = WORDS["sex"] | {"man": MALE, "mann": MALE, "8507": MALE, "woman": FEMALE, "frau": FEMALE, "8532": FEMALE}
-_NO_DATE = re.compile(r"[-+]?\d{0,7}(?:[.,]\d+|(?::\d+)+)?")
 _ISO_5218 = {"1": MALE, "2": FEMALE}
 
 
@@ -23,16 +17,6 @@ def sexes_named(words: list[str]) -> list[str]:
     keys = [plain_code(word).casefold() for word in words]
     known = _SEXES if "0" in keys and "2" not in keys else _SEXES | _ISO_5218
     return [known.get(key, "") for key in keys]
-
-
-def are_dates(times: list[str]) -> np.ndarray:
-    """A year alone, or a number of days or hours, gives no age."""
-    return np.array([not _NO_DATE.fullmatch(time) for time in times], bool)
-
-
-def ages_between(births: np.ndarray, days: np.ndarray) -> np.ndarray:
-    """Whole years. The part of a day makes up for leap years, so that a birthday counts."""
-    return np.floor((np.floor(days) - np.floor(births) + 0.75) / DAYS_A_YEAR)
 
 
 def with_one_person(rows: pd.DataFrame) -> pd.DataFrame:

@@ -247,3 +247,21 @@ def test_a_laboratorys_flag_after_a_number_is_passed_over():
 
     np.testing.assert_array_equal(numbers["value"], [135, 120, 150, 151, np.nan])
     assert numbers["time"].notna().all()
+
+
+@pytest.mark.parametrize(
+    "patients",
+    [
+        {"subject_id": ["1", "2"], "gender": ["F", "M"], "dob": ["2100-03-05", "1850-01-01"], "dod": ""},
+        {"subject_id": ["1"], "gender": "F", "anchor_age": "47", "anchor_year": "2148", "anchor_year_group": "2008"},
+    ],
+    ids=["MIMIC-III", "MIMIC-IV"],
+)
+def test_a_table_of_patients_gives_the_values_their_age_and_sex(patients):
+    values = table_of(subject_id=["1", "2", "3"], itemid="50868", charttime="2150-03-04 20:21", valuenum="19")
+    files = ObservationDataset.combine_files({"patients.csv": table_of(**patients), "labevents.csv": values})
+    texts = ObservationDataset.load(files, {}).frames[TEXTS]
+
+    assert texts["age"].tolist() == ["49", "", ""]
+    assert texts["sex"].tolist()[::2] == ["F", ""]
+    assert "Taken from patients.csv" in str(values.report.notes[0])

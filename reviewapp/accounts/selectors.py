@@ -7,7 +7,8 @@ from django.db.models.functions import Lower
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from reviewapp.accounts.models import ApiToken, Link, SignInPolicy, Site, User
+from reviewapp.accounts.models import ApiToken, Link, Site, User
+from reviewapp.web.sql import select
 
 
 def people() -> QuerySet[User]:
@@ -30,7 +31,7 @@ def sites_with_experts() -> QuerySet[Site]:
 
 
 def totp_is_required() -> bool:
-    return SignInPolicy.objects.filter(requires_totp=True).exists()
+    return bool(select("SELECT 1 FROM accounts_signinpolicy WHERE requires_totp"))
 
 
 def has_totp(user: User) -> bool:

@@ -10,6 +10,7 @@ from reviewapp.audit.models import AuditEntry
 from reviewapp.audit.records import record_keys
 from reviewapp.audit.subjects import type_of
 from reviewapp.web.models import PublicModel
+from reviewapp.web.sql import insert
 
 ACTIONS: dict[str, "Action"] = {}
 EXPORT_ENDINGS = (".exported", ".downloaded", "backup.made")
@@ -59,7 +60,7 @@ class Action:
             entry.subject_name = subject_type.name_of(subject)
             if entry.record_keys == AuditEntry.UNLISTED:
                 entry.extract_id = _id_of(subject_type.extract_of(subject))
-        entry.save()
+        insert(entry)
 
 
 # Declared here, since the commands that record them are not loaded where the log is shown.

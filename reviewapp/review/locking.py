@@ -2,6 +2,7 @@
 
 from typing import TypeVar
 
+from django.db import connection
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
@@ -10,12 +11,11 @@ from reviewapp.audit.services import Action
 from reviewapp.extracts.models import Extract, Source
 from reviewapp.review.models import Review
 from reviewapp.web.errors import DeletedError, StateError
+from reviewapp.web.sql import select
 
 AnyReview = TypeVar("AnyReview", bound=Review)
 
 DELETED_WITH_EXTRACT = Action("review.deleted", _("Deleted a study or worklist with its extract"))
-
-_LOCKED_STATES = Review.objects.select_for_update(no_key=True).values_list("state", flat=True)
 
 
 def lock(review: Review) -> None:
@@ -24,9 +24,10 @@ def lock(review: Review) -> None:
     Every write to a review's queue does this first, so that claims, verdicts, refills and closing never interleave.
     SQLite has no row locks, but there each transaction excludes all others.
     """
-    if not (states := list(_LOCKED_STATES.filter(pk=review.pk))):
+    locking = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
+    if not (rows := select(f"SELECT state FROM review_review WHERE id = %(review)s {locking}", review=review)):
         raise DeletedError("“%(name)s” has been deleted.", name=review.name)
-    [review.state] = states
+    [(review.state,)] = rows
 
 
 def lock_open(review: Review) -> None:
@@ -59,7 +60,8 @@ def lock_open_reviews() -> list[Review]:
 
 def lock_all(reviews: QuerySet[AnyReview]) -> list[AnyReview]:
     """Lock the reviews, oldest first so that no two callers wait for each other. Returns those that still match."""
-    ids = list(_LOCKED_STATES.filter(pk__in=reviews.values("pk")).order_by("pk").values_list("pk", flat=True))
+    locked = Review.objects.select_for_update(no_key=True).filter(pk__in=reviews.values("pk"))
+    ids = list(locked.order_by("pk").values_list("pk", flat=True))
     return list(reviews.filter(pk__in=ids).order_by("pk"))
 
 

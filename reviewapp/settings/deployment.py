@@ -32,6 +32,8 @@ if _database := url("DATABASE_URL", "postgres", "postgresql"):
     DATABASES = {"default": {**Env.db_url_config(_database), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
     # psycopg would wait over two minutes for a server that does not answer.
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+    # From its second use, a statement of `reviewapp.web.sql` is prepared. The ORM's never are.
+    DATABASES["default"]["OPTIONS"].setdefault("prepare_threshold", 1)
 else:
     DATABASES = {
         "default": {

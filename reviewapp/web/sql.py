@@ -1,37 +1,79 @@
 """Plain SQL, for the queries that an expert waits for after every key.
 
 Django takes ten times as long to build a query with joins or subqueries as the database takes to run it. The SQL here
-runs on SQLite and PostgreSQL alike, and takes every value as a named parameter.
+runs on SQLite and PostgreSQL alike, and takes every value as a named parameter. PostgreSQL keeps the plan of a
+statement that is repeated, and must be able to tell each parameter's type from where it stands.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Generic, TypeVar
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.models import Model
+from django.db.backends.utils import CursorWrapper
+from django.db.models import Field, Model
 
 Row = TypeVar("Row", bound=Model)
 
 
 def select(sql: str, **parameters: Any) -> list[tuple[Any, ...]]:
     """Run a query. Among the parameters, an instance of a model stands for its primary key."""
-    with connection.cursor() as cursor:
+    with _cursor() as cursor:
         cursor.execute(sql, _adapted(parameters))
         return cursor.fetchall()
 
 
 def change(sql: str, **parameters: Any) -> int:
     """Run an INSERT or an UPDATE, and return how many rows it wrote. SQLite before 3.35 has no RETURNING."""
-    with connection.cursor() as cursor:
+    with _cursor() as cursor:
         cursor.execute(sql, _adapted(parameters))
         return cursor.rowcount
 
 
+def insert(row: Model) -> None:
+    """Save a new row whose `id` the database chooses. Unlike `save`, it sends no signal."""
+    sql, fields = _insert_statement(type(row))
+    with _cursor() as cursor:
+        values = [field.get_db_prep_save(field.pre_save(row, add=True), cursor.db) for field in fields]
+        if cursor.db.features.can_return_columns_from_insert:
+            cursor.execute(f"{sql} RETURNING id", values)
+            [(row.pk,)] = cursor.fetchall()
+        else:
+            cursor.execute(sql, values)
+            row.pk = cursor.lastrowid
+    row._state.adding = False
+    row._state.db = DEFAULT_DB_ALIAS
+
+
+@cache
+def _insert_statement(model: type[Model]) -> tuple[str, list["Field[Any, Any]"]]:
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    return f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})", fields
+
+
+def update(row: Model, names: Sequence[str]) -> None:
+    """Save these fields of a row. Unlike `save`, it sends no signal."""
+    fields = [field for field in row._meta.concrete_fields if field.name in names]
+    columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+    with _cursor() as cursor:
+        values = [field.get_db_prep_save(field.pre_save(row, add=False), cursor.db) for field in fields]
+        cursor.execute(f"UPDATE {row._meta.db_table} SET {columns} WHERE id = %s", [*values, row.pk])
+
+
 def database_time(moment: datetime | None) -> Any:
     return connection.ops.adapt_datetimefield_value(moment)
+
+
+def _cursor() -> CursorWrapper:
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    cursor = database.cursor()
+    if database.vendor == "postgresql":
+        # Django's own writes the values into the statement, so that each is parsed and planned anew.
+        cursor.cursor = database.Database.Cursor(database.connection)
+    return cursor
 
 
 def _adapted(parameters: dict[str, Any]) -> dict[str, Any]:
@@ -50,6 +92,7 @@ class Columns(Generic[Row]):
     def __init__(self, model: type[Row], alias: str, deferred: Collection[str] = ()) -> None:
         self.model = model
         self.fields = [field for field in model._meta.concrete_fields if field.name not in deferred]
+        self.names = [field.attname for field in self.fields]
         self.sql = ", ".join(f'{alias}."{field.column}"' for field in self.fields)
 
     def __str__(self) -> str:
@@ -62,7 +105,7 @@ class Columns(Generic[Row]):
             for convert in converters:
                 value = convert(value, column, database)
             values.append(value)
-        return self.model.from_db(DEFAULT_DB_ALIAS, [field.attname for field in self.fields], values)
+        return self.model.from_db(DEFAULT_DB_ALIAS, self.names, values)
 
     @cached_property
     def _converters(self) -> list[tuple[Any, list[Any]]]:

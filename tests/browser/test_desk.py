@@ -144,7 +144,7 @@ def test_a_refusal_gives_its_reason_and_keeps_the_note(desk, expert):
 def test_a_busy_database_loses_no_input_and_a_deletion_is_told(desk, admin, monkeypatch):
     write_note(desk, "keep me")
     with monkeypatch.context() as outage:
-        outage.setattr(Verdict, "save", Mock(side_effect=OperationalError))
+        outage.setattr("reviewapp.review.desk.verdicts.insert", Mock(side_effect=OperationalError))
         with desk.expect_response(lambda response: response.status == 503):
             desk.keyboard.press("2")
         expect(desk.get_by_text("Your input is still here: try again.")).to_be_in_viewport()

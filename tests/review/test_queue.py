@@ -189,13 +189,13 @@ def test_a_verdict_takes_the_same_few_queries_in_a_large_study(analyst, extract,
             api_of(expert).put(url, {"answer": "plausible"})
         return len(captured)
 
-    assert queries(5) == queries(300) <= 26
+    assert queries(5) == queries(300) <= 19
 
 
 def test_a_verdict_whose_audit_row_fails_is_not_stored_and_can_be_given_again(study, expert, monkeypatch):
     offer = next_offer(expert=expert, review=study)
     with monkeypatch.context() as broken:
-        broken.setattr(AuditEntry, "save", lambda *_, **__: 1 / 0)
+        broken.setattr("reviewapp.audit.services.insert", lambda _: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             give_verdict(expert=expert, offer=offer, answer="implausible")
     assert not Verdict.objects.exists()

@@ -16,7 +16,7 @@ from reviewapp.audit.services import Action
 from reviewapp.extracts.kinds import Presented, listable
 from reviewapp.review.desk.bulk import batch_of, repeat_verdict
 from reviewapp.review.desk.conditions import ITEM_IS_HELD
-from reviewapp.review.desk.verdicts import give_verdict, learn_from
+from reviewapp.review.desk.verdicts import learn_from, save_verdict
 from reviewapp.review.desk.visibility import Hints, hints_on
 from reviewapp.review.models import Item, Offer, Verdict
 from reviewapp.review.sharing.allotment import Allotment
@@ -96,7 +96,7 @@ def settle_alike(*, expert: User, offer: Offer, keys: Collection[str] = (), **ve
     records = ItemRecords(review)
     records.read(like["fingerprint"])
     with transaction.atomic():
-        lead = give_verdict(expert=expert, offer=offer, **verdict)
+        lead = save_verdict(expert=expert, offer=offer, **verdict)
         if item_ids := _take(expert, item, _free(expert, item, like)[0], records):
             lead.batch = lead.batch or uuid4()
             lead.save(update_fields=["batch"])

@@ -1,7 +1,6 @@
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
 from rest_framework.generics import GenericAPIView
@@ -24,8 +23,8 @@ from reviewapp.review.desk.serializers import (
     VerdictSearchSerializer,
     VerdictSerializer,
 )
-from reviewapp.review.desk.serving import serve_desk
-from reviewapp.review.desk.verdicts import give_verdict, withdraw_verdict
+from reviewapp.review.desk.serving import judge_and_serve, serve_desk
+from reviewapp.review.desk.verdicts import withdraw_verdict
 from reviewapp.review.desk.visibility import Desk, open_reviews
 from reviewapp.web.api import validated
 
@@ -73,10 +72,7 @@ class OwnVerdict(APIView):
     def put(self, request: Request, review_id: UUID, item_id: UUID) -> Response:
         expert = caller(request)
         offer = offer_for(expert, review_id, item_id)
-        verdict = validated(VerdictSerializer, request.data)
-        with transaction.atomic():
-            give_verdict(expert=expert, offer=offer, **verdict)
-            desk = serve_desk(expert, offer.item.review)
+        _given, desk = judge_and_serve(expert, offer, validated(VerdictSerializer, request.data))
         return _answer(desk)
 
     @extend_schema(

@@ -42,8 +42,12 @@ _OFFER = """
 
 @transaction.atomic(savepoint=False)
 def next_offer(*, expert: User, review: Review) -> Offer | None:
-    """The item that the expert holds, else the first that is free. Asking again gives the same one."""
     lock(review)
+    return lease_next(expert, review)
+
+
+def lease_next(expert: User, review: Review) -> Offer | None:
+    """The item that the expert holds, else the first that is free, the same if asked again. Lock the review first."""
     if not review.is_open:
         return None
     now = timezone.now()

@@ -19,7 +19,7 @@ from reviewapp.review.models import Assignment, Item, Offer, Outcome, Review, Re
 from reviewapp.review.settling import SETTLED_FIELDS, settle, update_dispute
 from reviewapp.review.tasks import refill_running_worklist, request_refill
 from reviewapp.web.errors import StateError
-from reviewapp.web.sql import change, select
+from reviewapp.web.sql import change, insert, select, update
 from scoring.messages import InputError
 
 LONGEST_NOTE = 4_000
@@ -40,8 +40,7 @@ _COUNTED = "SELECT verdicts_since_refill FROM review_worklist WHERE review_ptr_i
 _COMPLETE = "UPDATE review_assignment SET done = TRUE WHERE item_id = %(item)s AND expert_id = %(expert)s AND NOT done"
 
 
-@transaction.atomic
-def give_verdict(
+def save_verdict(
     *,
     expert: User,
     offer: Offer,
@@ -57,6 +56,7 @@ def give_verdict(
 
     A new answer on the item that led an answer in bulk changes all of that. On any other item, it changes that alone.
     Only a new answer or new marks, and only on this item, overrule what was said of its records since.
+    Call it in a transaction, in which the review then stays locked.
     """
     item, review = offer.item, offer.item.review
     kind = review.extract.kind
@@ -78,7 +78,7 @@ def give_verdict(
         Verdict.objects.filter(pk=earlier.pk).update(current=False)
         verdicts.remove(earlier)
     seconds = (timezone.now() - offer.at).total_seconds()
-    verdict = Verdict.objects.create(
+    verdict = Verdict(
         item=item,
         review=review,
         expert=expert,
@@ -92,13 +92,14 @@ def give_verdict(
         if origin == Verdict.Origin.EXPERT and not earlier and 0 <= seconds < LONGEST_TIMED_SECONDS
         else None,
     )
+    insert(verdict)
     if not earlier:
         _complete_assignment(expert, offer)
     verdicts.append(verdict)
     if not is_same_answer:
         item.settled_at = timezone.now()
     settle(item, verdicts, kind)
-    item.save(update_fields=SETTLED_FIELDS)
+    update(item, SETTLED_FIELDS)
     if item.pair_rule:
         repeat_on_partner(verdict, review)
     elif verdict.batch:
@@ -113,6 +114,9 @@ def give_verdict(
         update_dispute(item)
     JUDGED.record(expert, item, source=review.extract.source, revision=verdict.revision, origin=origin)
     return verdict
+
+
+give_verdict = transaction.atomic(save_verdict)
 
 
 @transaction.atomic

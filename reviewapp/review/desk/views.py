@@ -3,7 +3,6 @@ from typing import Any
 from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -16,8 +15,8 @@ from reviewapp.review.desk.details import details_form
 from reviewapp.review.desk.history import LONGEST_SEARCH, History
 from reviewapp.review.desk.queue import skip
 from reviewapp.review.desk.serializers import BulkVerdictSerializer, VerdictSerializer
-from reviewapp.review.desk.serving import serve_desk
-from reviewapp.review.desk.verdicts import LONGEST_NOTE, LONGEST_QUESTION, LONGEST_VALUE, give_verdict, withdraw_verdict
+from reviewapp.review.desk.serving import judge_and_serve, serve_desk
+from reviewapp.review.desk.verdicts import LONGEST_NOTE, LONGEST_QUESTION, LONGEST_VALUE, withdraw_verdict
 from reviewapp.review.desk.visibility import Desk, heading_of, open_reviews
 from reviewapp.review.models import Offer, Review
 from reviewapp.review.studies.team import set_reviewer
@@ -57,19 +56,15 @@ def item(request: SignedInRequest, review_id: UUID, item_id: UUID) -> HttpRespon
     review = offer.item.review
     if request.method != "POST":
         return _desk(request, review, serve_desk(request.user, review, offer))
-    told: dict[str, Any] = {}
-    given = None
-    with transaction.atomic():
-        if "skip" in request.POST:
-            skip(expert=request.user, offer=offer)
-        elif "withdraw" in request.POST:
-            told["withdrawn"] = withdraw_verdict(expert=request.user, offer=offer)
-        else:
-            given = give_verdict(expert=request.user, offer=offer, **_posted(VerdictSerializer, request))
-        desk = serve_desk(request.user, review)
-    if given and given.batch and not offer.item.pair_rule:
-        told["settled"] = settled_with(request.user, given)
-    return _desk(request, review, desk if "skip" in request.POST else _with_way_back(desk, offer), **told)
+    if "skip" in request.POST:
+        skip(expert=request.user, offer=offer)
+        return _desk(request, review, serve_desk(request.user, review))
+    if "withdraw" in request.POST:
+        withdrawn = withdraw_verdict(expert=request.user, offer=offer)
+        return _desk(request, review, _with_way_back(serve_desk(request.user, review), offer), withdrawn=withdrawn)
+    given, desk = judge_and_serve(request.user, offer, _posted(VerdictSerializer, request))
+    settled = settled_with(request.user, given) if given.batch and not offer.item.pair_rule else None
+    return _desk(request, review, _with_way_back(desk, offer), settled=settled)
 
 
 @requires(Role.EXPERT)

@@ -323,6 +323,8 @@ class ColumnsDataset(Dataset[ColumnSettingsT]):
 
     roles: ClassVar[Roles]
     settings_type: ClassVar[Any] = ColumnSettings
+    obstacles: ClassVar[Collection[str]] = (_MOST_LEFT_OUT,)
+    """The texts of those notes of `parse` that are an `obstacle`."""
 
     @classmethod
     @abstractmethod
@@ -389,10 +391,10 @@ class ColumnsDataset(Dataset[ColumnSettingsT]):
         return [described(self.settings.columns)] if self.settings.columns else []
 
     def notes(self) -> list[Message]:
-        return [note for note in notes_in(self.frames) if note.text != _MOST_LEFT_OUT]
+        return [note for note in notes_in(self.frames) if note.text not in self.obstacles]
 
     def obstacle(self) -> Message | None:
-        return next((note for note in notes_in(self.frames) if note.text == _MOST_LEFT_OUT), None)
+        return next((note for note in notes_in(self.frames) if note.text in self.obstacles), None)
 
     @classmethod
     def has_ids(cls, settings: ColumnSettingsT) -> bool:

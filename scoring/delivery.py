@@ -36,7 +36,7 @@ class Naming:
     """What names the rows of a kind's tables from one delivery to the next."""
 
     columns: Mapping[str, Sequence[str]]
-    """By table. The names of the first are counted. A row with an empty one is named by all its values instead."""
+    """Each table's naming columns. The first table is counted. A row with an empty name is named by all its values."""
     ids: Sequence[Sequence[tuple[str, str]]]
     """Each sort of id that a spreadsheet may have respelled, as the tables and columns that hold it."""
     may_be_empty: Collection[str] = ()
@@ -250,10 +250,10 @@ def _names_another(pair: Pair) -> np.ndarray:
 
 
 def _hashes(frame: pd.DataFrame) -> np.ndarray:
-    """They are never stored, so pandas' own will do."""
+    """A hash of each row. None is stored, so pandas' own will do."""
     return pd.util.hash_pandas_object(frame, index=False, categorize=False).to_numpy(copy=True)
 
 
 def _among(keys: np.ndarray, others: np.ndarray | pd.Index) -> np.ndarray:
-    """By hashing, where `np.isin` would sort."""
+    """Whether each key is among the others. It hashes, where `np.isin` would sort."""
     return pd.Index(keys).isin(others)

@@ -113,8 +113,8 @@ class PatternFinder:
         candidates = {row: self._candidates(row, fields) for row, fields in self._faults.items() if fields}
         shared = Counter(pattern for patterns in candidates.values() for pattern in patterns)
         chosen = {row: max(patterns, key=shared.__getitem__) for row, patterns in candidates.items()}
-        telling = {pattern for pattern in set(chosen.values()) if self._is_telling(pattern, shared[pattern])}
-        return {row: pattern for row, pattern in chosen.items() if pattern in telling}
+        predictive = {pattern for pattern in set(chosen.values()) if self._predicts_a_fault(pattern, shared[pattern])}
+        return {row: pattern for row, pattern in chosen.items() if pattern in predictive}
 
     def rows_of(self, pattern: Pattern) -> np.ndarray:
         first, *others = ((name, self._values[name].get_loc(value)) for name, value in pattern)
@@ -123,7 +123,7 @@ class PatternFinder:
             rows = rows[self._codes[name][rows] == code]
         return rows
 
-    def _is_telling(self, pattern: Pattern, faults: int) -> bool:
+    def _predicts_a_fault(self, pattern: Pattern, faults: int) -> bool:
         """Whether an item with these values is likely to be wrong, so that they can make a rule."""
         if any(_DATE.fullmatch(value) for _, value in pattern) and (len(pattern) > 1 or faults < FEWEST_WITH_A_DATE):
             return False

@@ -1,7 +1,7 @@
 """Reasons and errors as a sentence with values, so that a page can translate them later."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -64,6 +64,11 @@ class InputError(ValueError):
     def __init__(self, text: str, /, **values: Any) -> None:
         self.message = Message(text, **values)
         super().__init__(self.message.render())
+
+
+def shortened(values: Sequence[str], most: int) -> list[str]:
+    """The first values, as a list for a message, with an ellipsis for any others."""
+    return [*values[:most], "…"] if len(values) > most else list(values)
 
 
 @cache

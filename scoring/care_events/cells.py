@@ -78,4 +78,4 @@ READINGS = {
         causes.is_cancer,
     ),
 }
-"""By the version of an extract's settings."""
+"""The reading for each version of an extract's settings."""

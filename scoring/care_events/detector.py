@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from msgspec import Struct
 
+from scoring.care_events.cohort import YEAR
 from scoring.care_events.indicators import INDICATORS, LEARNED_FROM, onset
 from scoring.care_events.tree import Step, Tree, Tuned
 from scoring.care_events.validity import Counts
@@ -96,7 +97,7 @@ class TreeDetector(OnePassDetector):
 
     @property
     def shortest_follow_up(self) -> int:
-        return 365
+        return YEAR
 
     @abstractmethod
     def votes(self, data: pd.DataFrame) -> Iterator[tuple[np.ndarray, Votes]]:
@@ -182,6 +183,6 @@ def _recurrence_day(data: pd.DataFrame, day: np.ndarray) -> np.ndarray:
 
     A death is only an upper bound, and treatment follows a biopsy.
     """
-    signs = [data[name].to_numpy() for name in SIGNS if INDICATORS[name].window >= 365]
-    earlier = reduce(np.fmin, (np.where(sign < day - 365, np.nan, sign) for sign in signs), day)
+    signs = [data[name].to_numpy() for name in SIGNS if INDICATORS[name].window >= YEAR]
+    earlier = reduce(np.fmin, (np.where(sign < day - YEAR, np.nan, sign) for sign in signs), day)
     return np.where(np.isnan(day), np.nan, earlier)

@@ -24,7 +24,7 @@ _SERIES = {"chemotherapy": (45, EARLIEST_RECURRENCE), "radiation": (14, YEAR)}
 Cycles are three or four weeks apart, and may be delayed. Adjuvant radiation is daily, and waits for the chemotherapy.
 """
 _LONGEST_WAIT_FOR_SURGERY = 90
-"""After a neoadjuvant chemotherapy. Three to eight weeks are usual."""
+"""The days between a neoadjuvant chemotherapy and surgery. Three to eight weeks are usual."""
 _SPAN = 8 * FURTHEST_DAY
 
 
@@ -34,9 +34,9 @@ class Indicator(NamedTuple):
     wording: str
     window: int = 0
     is_count: bool = False
-    """It holds a number. Any other holds the day on which it was met, or NaN."""
+    """Whether the indicator is a number. Any other is the day on which it was met, or NaN."""
     opposite: str = ""
-    """Where “without” would read badly."""
+    """The wording of its negation, where “without” would read badly."""
 
     def condition(self, above: float = 0, *, opposite: bool = False) -> Message:
         return Message(self.opposite if opposite else self.wording, window=str(self.window), number=str(int(above)))
@@ -76,7 +76,7 @@ INDICATORS = {
     ),
 }
 LEARNED_FROM = [name for name in INDICATORS if name != "mastectomy_0"]
-"""That one takes in the primary treatment's own surgery, so the published tree uses it only on request."""
+"""`mastectomy_0` takes in the primary treatment's own surgery, so the published tree uses it only on request."""
 
 
 def indicator_table(cohort: Cohort) -> pd.DataFrame:
@@ -145,7 +145,7 @@ def _days_beyond_primary_treatment(cohort: Cohort, event: str) -> tuple[np.ndarr
 
 
 def _primary_surgery(cohort: Cohort) -> np.ndarray:
-    """Each patient's day of it: that of the first surgery if it is early or ends a neoadjuvant therapy, and else 0."""
+    """Each patient's day of primary surgery: the first if it is early or ends a neoadjuvant therapy, and else 0."""
     first = cohort.first_surgery - cohort.anchor
     patient, day = cohort.days_of("chemotherapy")
     began = cohort.earliest(patient, day)

@@ -50,7 +50,7 @@ def timelines(cohort: Cohort, rows: np.ndarray) -> list[Timeline]:
 
 
 def patient_fingerprints(cohort: Cohort, shown: pd.DataFrame) -> np.ndarray:
-    """Of the `facts` and the timeline, whatever the order of the events.
+    """A 64-bit hash of each patient's `facts` and the timeline, whatever the order of the events.
 
     It also holds whether a recurrence is recorded, since recording one is how a finding is corrected.
     """

@@ -10,14 +10,14 @@ from scoring.care_events.events import DEATHS, EVENTS, NUMBER_OF
 from scoring.care_events.mapping import is_unspecified_surgery
 from scoring.care_events.settings import ANCHORS, EVENTS_TABLE, PATIENTS_TABLE
 from scoring.dataset import most_left_out
-from scoring.messages import Message, translatable
+from scoring.messages import Message, shortened, translatable
 from scoring.values.cells import noted, read_each
 from scoring.values.roles import described_mapping
 
 _CODES_NAMED = 20
 _NO_SIGNS = ("other", "diagnosis", "primary_treatment")
 _NOT_OF_CANCER = ("other", "imaging", "biopsy", "emigration", "death_other")
-"""Anybody's record has these. Alone they are of use only to trees that learn from known recurrences."""
+"""Anybody's record has these events. Alone they are of use only to trees that learn from known recurrences."""
 _LEFT_OUT = {
     "id": translatable("Events of unlisted patients, which are left out: %(count)s (lines %(lines)s)."),
     "time": translatable("Events without a readable date or day, which are left out: %(count)s (lines %(lines)s)."),
@@ -60,7 +60,7 @@ def obstacle(cohort: Cohort, rows: int) -> Message | None:
         "No code in the column “%(name)s” is mapped to the care of a cancer, its spread or a death from it, so no "
         "recurrence can be found. Choose another column, or map these codes, as in code.8-54*=chemotherapy: %(codes)s.",
         name=cohort.settings.columns[EVENTS_TABLE]["code"],
-        codes=_first([code or "–" for code in _code_counts(cohort).index]),
+        codes=shortened([code or "–" for code in _code_counts(cohort).index], _CODES_NAMED),
     )
 
 
@@ -73,10 +73,6 @@ def _code_counts(cohort: Cohort) -> pd.Series:
     return counts[counts > 0]
 
 
-def _first(values: Sequence[str]) -> list[str]:
-    return [*values[:_CODES_NAMED], *["…"] * (len(values) > _CODES_NAMED)]
-
-
 def _causes_read_as(cohort: Cohort, is_cancer: bool | None) -> list[str]:
     return [cause for cause, found in cohort.causes.items() if found is is_cancer]
 
@@ -86,7 +82,7 @@ def _causes(cohort: Cohort) -> Iterator[Message]:
         yield Message(
             "Causes of death that are not understood, and count as no cancer: %(causes)s. "
             "Map any that is one as a code, to death_cancer.",
-            causes=_first(unread),
+            causes=shortened(unread, _CODES_NAMED),
         )
     of_cancer = read_each(cohort.written("cause"), lambda causes: [bool(cohort.causes.get(each)) for each in causes])
     if undated := int((of_cancer & np.isnan(cohort.earliest(*cohort.of(*DEATHS)))).sum()):
@@ -109,7 +105,7 @@ def _codes(cohort: Cohort) -> Iterator[Message]:
         yield Message(
             "Events with an unmapped code, which no indicator uses: %(count)s. Their codes: %(codes)s.",
             count=int(unmapped.sum()),
-            codes=_first([f"{code or '–'} ({count})" for code, count in unmapped.items()]),
+            codes=shortened([f"{code or '–'} ({count})" for code, count in unmapped.items()], _CODES_NAMED),
         )
     for code in (code for code, event in mapped.items() if event == "mastectomy" and is_unspecified_surgery(code)):
         yield Message("The code “%(code)s” counts as a mastectomy, though it may also be other surgery.", code=code)

@@ -1,4 +1,4 @@
-"""Settings that work as they are."""
+"""Proposes the columns, the mapping of codes and the counting of days for two tables of care events."""
 
 from collections import defaultdict
 from collections.abc import Mapping

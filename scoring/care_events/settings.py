@@ -108,7 +108,7 @@ BARE_HEADERS = {
     "diagnosis": Headers("diagnosis|diagnosed|dx|(?:erst)?diagnose"),
     "death": Headers("death|died|dead|deceased|dod|tod|verstorben"),
 }
-"""Under these the patients may as well have a code, or yes and no. So the cells decide whether it is a time."""
+"""Under these headers the patients may as well have a code, or yes and no. So the cells decide whether it is a time."""
 
 ANCHORS = {
     "primary_treatment": translatable("primary treatment"),
@@ -116,7 +116,7 @@ ANCHORS = {
     "diagnosis": translatable("diagnosis"),
     "first_event": translatable("first event"),
 }
-"""Best first. A patient who lacks one gets the next."""
+"""What days can count from, best first. A patient who lacks one gets the next."""
 ROWS = {
     "administration": translatable("One administration: a round is more than two"),
     "course": translatable("A whole course: a round is one row"),

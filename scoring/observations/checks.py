@@ -13,7 +13,7 @@ class Reason(NamedTuple):
     basis: str = ""
     """What a flag rests on, such as the distribution or the neighbours."""
     histogram: str = ""
-    """That of the value's measure, where the value can be placed in it as it is written."""
+    """The histogram of the value's measure, where the value can be placed in it as it is written."""
     cause: str = ""
     """What the values of one systematic fault share. A value that is odd only beside its neighbours has none."""
     meant: str = ""

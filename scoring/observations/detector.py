@@ -21,7 +21,7 @@ from scoring.values.cells import categories
 SUSPECT = ("value", "code", "unit")
 """Items without a cause are alike if they agree in these."""
 _FIELDS = {"": (), "neighbours": (*SUSPECT, "time"), "together": (*SUSPECT, "time")}
-"""By a flag's basis. With the time among its fields, a value that is odd only beside others is like no other."""
+"""The suspect fields, by a flag's basis. The time keeps a value that is odd only beside others out of a group."""
 
 
 class Judgement(NamedTuple):
@@ -91,7 +91,7 @@ class ObservationDetector(OnePassDetector):
         return False
 
     def _findings(self, written: Numbers, converted: Numbers, scores: np.ndarray) -> Iterator[Finding]:
-        """What the measures' models can't see. The `scores` rise with each finding."""
+        """The findings that no measure's own model makes. The `scores` rise with each finding."""
         return iter(())
 
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:

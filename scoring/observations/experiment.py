@@ -45,7 +45,7 @@ class Comparison(NamedTuple):
 def run_trials(
     data: pd.DataFrame, ranges: Ranges, seed: int = 0, part: tuple[int, int] = (0, 1), progress: Progress = no_progress
 ) -> list[Trial]:
-    """On the measures that have a range, or on the `part` (which, of how many) of them that one worker takes."""
+    """Try every configuration on the measures with a range, or on one worker's `part` (which, of how many)."""
     ranged = [(rows, one) for measure, rows in measures(data) if (one := ranges.of(measure))]
     share = sorted(ranged, key=lambda pair: -len(pair[0]))[part[0] :: part[1]]
     feature_sets = [names for names in get_args(Features) if all(name in data for name in names.split("+"))]
@@ -81,7 +81,7 @@ def _trials(
 
 
 def rated(trials: Sequence[Sequence]) -> pd.DataFrame:
-    """With `sensitivity`, `specificity` and Youden's `j`, which are NaN where no value is outside, or none inside."""
+    """The trials with `sensitivity`, `specificity` and Youden's `j`: NaN where no value is outside, or none inside."""
     table = pd.DataFrame(trials, columns=list(Trial._fields))
     sensitivity = table["outside_flagged"] / table["outside"].where(table["outside"] > 0)
     specificity = 1 - table["inside_flagged"] / table["inside"].where(table["inside"] > 0)
@@ -94,13 +94,13 @@ def by_factor(table: pd.DataFrame, factor: str) -> Comparison | None:
 
 
 def best_configurations(table: pd.DataFrame) -> Comparison | None:
-    """Compares the nine with the highest mean J."""
+    """Compare the nine configurations with the highest mean J."""
     best = table.groupby("configuration", sort=False)["j"].mean().dropna().nlargest(MOST_FOR_BERGMANN_HOMMEL)
     return _compared(table[table["configuration"].isin(best.index)], "configuration")
 
 
 def _compared(table: pd.DataFrame, factor: str) -> Comparison | None:
-    """Measures are the blocks, since the trials on one measure are not independent. It takes two of each."""
+    """Compare two or more levels by rank. Measures are the blocks, since one measure's trials are not independent."""
     means = table.pivot_table("j", index="measure", columns=factor, sort=False).dropna()
     if min(means.shape) < 2:
         return None

@@ -18,7 +18,7 @@ class Histogram(NamedTuple):
 
     @classmethod
     def of(cls, values: np.ndarray) -> Self:
-        """Of the values that are not far out."""
+        """The histogram of the values that are not far out."""
         low, first, median, third, high = np.quantile(values, [0.001, 0.25, 0.5, 0.75, 0.999], method="nearest")
         logarithmic = bool(low > 0 and high > _SKEWED * median and third > 1.4 * first)
         if not logarithmic and third > first:
@@ -32,7 +32,7 @@ class Histogram(NamedTuple):
         )
 
     def place(self, values: np.ndarray) -> np.ndarray:
-        """0 at the low end and 1 at the high end."""
+        """Each value's position: 0 at the low end and 1 at the high end."""
         if not self.logarithmic:
             return (values - self.low) / (self.high - self.low)
         return np.log(np.maximum(values, self.low / 1e6) / self.low) / np.log(self.high / self.low)

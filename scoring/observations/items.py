@@ -16,7 +16,7 @@ from scoring.values.distinct import distinct_values
 from scoring.values.fingerprints import fingerprints
 
 SHOWN = ("value", "unit", "code", "name", "time", "age", "sex", "race")
-"""Never the patient's id."""
+"""The fields that an expert sees. The patient's id is never among them."""
 EACH_SIDE = 6
 
 

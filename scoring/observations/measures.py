@@ -52,7 +52,7 @@ def name_of(data: pd.DataFrame, row: int) -> str:
 
 
 def words_at(data: pd.DataFrame, row: int) -> str:
-    """What says which measure this is."""
+    """The row's code, name and unit as one text, in which its measure is recognised."""
     return " ".join(filter(None, (text_at(data, column, row) for column in ("code", "name", "unit"))))
 
 
@@ -65,7 +65,7 @@ def numbers_in(data: pd.DataFrame, column: str, absent: float = np.nan) -> np.nd
 
 
 def patient_numbers(data: pd.DataFrame) -> np.ndarray:
-    """A row that names no patient is a patient of its own."""
+    """A number for each row's patient. A row that names no patient is a patient of its own."""
     if "patient" not in data:
         return np.arange(len(data))
     if data["patient"].dtype == np.int64:

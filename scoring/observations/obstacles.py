@@ -40,5 +40,5 @@ def obstacle_in(observations: Observations, columns: Columns) -> Message | None:
 
 
 def _begin_like_numbers(column: pd.Series) -> np.ndarray:
-    """A grade such as 2+ is a result in words."""
+    """Whether each result begins like a number. A grade such as 2+ is a result in words."""
     return np.asarray(column.cat.categories.str.match(r"[-+<>]?\d(?!\+)"), bool)[column.cat.codes]

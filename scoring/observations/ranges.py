@@ -1,4 +1,4 @@
-"""Plausible ranges: read from a file, or proposed from verdicts. A detector sees only those that a user accepts."""
+"""Plausible ranges, and their file. A detector sees only those that a user accepts."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,7 +18,6 @@ from scoring.values.roles import Roles
 
 RANGE_LIMITS = Limits(file_bytes=5 * 2**20, unpacked_bytes=20 * 2**20, rows=20_000, columns=50, cell_length=1_000)
 
-QUANTILES = (0.01, 0.25, 0.5, 0.75, 0.99)
 
 _HEADERS = {
     "code": OBSERVATION_ROLES.headers["code"],
@@ -91,43 +90,3 @@ def _cells(table: Table) -> dict[str, list[str]]:
         raise InputError("A file of ranges needs the columns “code”, “low” and “high”, and may have “unit”.")
     cells = {role: without_markers(table.frame[name], are_codes=role == "code") for role, name in columns.items()}
     return {"unit": [""] * len(table.frame)} | cells
-
-
-def proposed_limits(
-    plausible: Sequence[float], implausible: Sequence[float], quantiles: Sequence[float]
-) -> tuple[float | None, float | None]:
-    """On each side, a limit that contradicts the fewest verdicts. None where no verdict calls for one.
-
-    `quantiles` are the measure's values at the `QUANTILES`.
-    """
-    good, bad, marks = (np.array(values, float) for values in (plausible, implausible, quantiles))
-    return _lower_limit(good, bad, marks), _upper_limit(good, bad, marks)
-
-
-def _lower_limit(plausible: np.ndarray, implausible: np.ndarray, quantiles: np.ndarray) -> float | None:
-    """A skewed measure's fence lies below 0, where no value falls. On the scale of logarithms it does not."""
-    if (mirrored := _upper_limit(-plausible, -implausible, -quantiles[::-1])) is not None:
-        return -mirrored
-    if quantiles[1] <= 0:
-        return None
-
-    def mirrored_logs(values: np.ndarray) -> np.ndarray:
-        with np.errstate(divide="ignore"):
-            return -np.log(np.maximum(values, 0))
-
-    mirrored = _upper_limit(*map(mirrored_logs, (plausible, implausible, quantiles[::-1])))
-    return None if mirrored is None else float(np.exp(-mirrored))
-
-
-def _upper_limit(plausible: np.ndarray, implausible: np.ndarray, quantiles: np.ndarray) -> float | None:
-    _, first, median, third, common = quantiles
-    # A value inside Tukey's fence can only be wrong for its patient, so it sets no limit for all.
-    fence = third + 1.5 * (third - first)
-    good, bad = np.sort(plausible), np.sort(implausible[implausible > fence])
-    gains = (len(bad) - np.searchsorted(bad, bad)) - (len(good) - np.searchsorted(good, bad))
-    if not len(bad) or gains.max() <= 0:
-        return None
-    first_out = bad[gains == gains.max()].max()
-    known = np.append(good, common)
-    last_in = known[known < first_out].max(initial=fence)
-    return float(min((first_out + last_in) / 2, last_in + 2 * (last_in - median)))

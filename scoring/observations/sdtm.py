@@ -14,7 +14,7 @@ _STANDARD_RESULTS = ("STRESN", "STRESC")
 
 
 def with_sdtm_roles(table: Table) -> Table:
-    """Any other table is left as it is. A row without a standard result has its original one, in its original unit."""
+    """Give a table of SDTM its roles. A row without a standard result has its original one, in its original unit."""
     headers = {name.strip().upper(): name for name in table.frame}
     domain = next((match[1] for name in headers if (match := _TEST_CODE.fullmatch(name))), "")
     own = {name.removeprefix(domain): header for name, header in headers.items() if name.startswith(domain)}

@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from scoring.messages import Message, translatable
+from scoring.messages import Message, shortened, translatable
 from scoring.observations.measures import FEWEST_VALUES, has_common_zero, measures, name_of, numbers_in
 from scoring.observations.strays import MainUnits
 from scoring.observations.two_numbers import first_numbers, second_number
 from scoring.reading import Table
 from scoring.values import cells
+from scoring.values.coded import Coded, combine
 from scoring.values.numbers import EXACT, ages
 from scoring.values.roles import Columns
 from scoring.values.times import HOUR
@@ -129,7 +130,7 @@ def table_notes(data: pd.DataFrame) -> Iterator[Message]:
     }
     for sentence, groups in concerned.items():
         if groups:
-            names = [name_of(data, rows[0]) for rows in groups[:_NAMED]] + ["…"] * (len(groups) > _NAMED)
+            names = shortened([name_of(data, rows[0]) for rows in groups[: _NAMED + 1]], _NAMED)
             yield Message(sentence, fewest=FEWEST_VALUES, count=len(groups), codes=names)
 
 
@@ -140,10 +141,7 @@ def _is_often_off(values: np.ndarray) -> bool:
 
 
 def _combined(first: pd.Categorical, second: pd.Categorical, join: Callable[[str, str], str]) -> pd.Categorical:
-    firsts, seconds = list(first.categories), list(second.categories)
-    codes, pairs = pd.factorize(first.codes.astype(np.int64) * len(seconds) + second.codes)
-    places = (divmod(pair, len(seconds)) for pair in pairs.tolist())
-    return cells.categories(codes, [join(firsts[one], seconds[other]) for one, other in places])
+    return cells.categories(*combine(join, *(Coded.of(pd.Series(column)) for column in (first, second))))
 
 
 def _modified(code: str, modifier: str) -> str:

@@ -19,7 +19,7 @@ _TWO_NUMBERS = re.compile(rf"(?!1 ?/){_NUMBER} ?/ ?{_NUMBER}(?: ?mm ?hg)?", re.I
 
 
 def first_numbers(results: Sequence[str]) -> list[str]:
-    """Any other result stays as it is."""
+    """The first number of each result such as 120/80. Any other result stays as it is."""
     return [match[1] if (match := _TWO_NUMBERS.fullmatch(result)) else result for result in results]
 
 

@@ -66,7 +66,7 @@ class _Unit(NamedTuple):
 
 
 def conversion(unit: str, target: str, words: str = "") -> Conversion | None:
-    """None where it is not known. The `words` of the code may name the substance, which gives its molar mass."""
+    """The conversion to the target, or None. The `words` of the code may name the substance, and so its molar mass."""
     if _plain(unit) == _plain(target):
         return Conversion()
     if (factor := _factor(unit, target)) is not None:

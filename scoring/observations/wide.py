@@ -105,7 +105,7 @@ def _is_named_long(frame: pd.DataFrame, as_long: Columns) -> bool:
 
 
 def _is_id(header: str, values: list[str]) -> bool:
-    """A header without gaps, such as “vitalid”, ends as “lipid” does, so the values decide."""
+    """Whether a column holds ids. “vitalid” ends as “lipid” does, so the values decide."""
     return are_long_ids(values) or (header.casefold().endswith("id") and are_distinct_whole_numbers(values))
 
 
@@ -124,6 +124,7 @@ def _unit_columns(frame: pd.DataFrame, measures: Sequence[str]) -> dict[str, str
 
 
 def _tells_apart(groups: pd.Series, results: pd.Series) -> bool:
+    """Whether the groups explain most of the variance of the results' ranks, as codes do."""
     ranks = pd.to_numeric(results.astype("str").str.replace(",", "."), errors="coerce").rank()
     positions, names = distinct_values(groups)
     within = ranks - ranks.groupby(positions).transform("mean")

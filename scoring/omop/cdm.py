@@ -46,7 +46,7 @@ class Cdm:
 
     @classmethod
     def among(cls, export: Export, wanted: Collection[str]) -> Self | None:
-        """None where no file is a clinical table of OMOP's, unless all are its other tables."""
+        """The CDM in these files, or None if none is a clinical table of OMOP and not all are its other tables."""
         names = {file: table_with(table.frame) for file, table in export.tables.items()}
         if CLINICAL.keys().isdisjoint(names.values()) and not (len(names) > 1 and all(names.values())):
             return None

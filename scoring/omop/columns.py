@@ -32,7 +32,7 @@ _COMMON_UNITS = {
     "9529": "kg",
     "9531": "kg/m2",
 }
-"""For exports that come without their vocabulary."""
+"""The units' concepts, for exports that come without their vocabulary."""
 
 
 class Cells:
@@ -58,7 +58,7 @@ class Cells:
         return cells.names(self.written(name))
 
     def concepts(self, name: str) -> pd.Categorical:
-        """Concept 0 says that no concept matches, so it is missing."""
+        """A column of concept ids. Concept 0 says that no concept matches, so it is missing."""
         return cells.texts(self.written(name), lambda ids: ["" if id_ == "0" else id_ for id_ in map(plain_code, ids)])
 
 

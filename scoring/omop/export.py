@@ -22,9 +22,9 @@ MOST_FILES = 10_000
 
 class Export(NamedTuple):
     tables: dict[str, Table]
-    """By the name of the file."""
+    """Each table, by the name of its file."""
     remarks: Sequence[Message] = ()
-    """On the files that are not read."""
+    """Notes on the files that are not read."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ class Clinical(NamedTuple):
     prefix: str
     """Its columns of codes begin so."""
     times: tuple[str, ...]
-    """The most exact first."""
+    """Its columns of times, the most exact first."""
 
 
 CLINICAL = {

@@ -104,4 +104,4 @@ BUILT_IN_LISTS: dict[str, dict[str, dict[str, str]]] = {
         "vital_status": {"0": _DEAD, "1": _ALIVE},
     },
 }
-"""By coding system and meaning."""
+"""Each code's label, by coding system and meaning."""

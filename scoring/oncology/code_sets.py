@@ -5,7 +5,9 @@ classifications of tumours have added since; ICD-10 (WHO 1992 to 2019), ICD-10-G
 """
 
 import re
+from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 Codes = frozenset[str]
 
@@ -34,7 +36,7 @@ ICD10_NEOPLASMS = frozenset(code for code in TOPOGRAPHIES if not code.startswith
     D30:01234789 D31:01234569 D32:019 D33:0123479 D34:9 D35 D36:0179 D37 D38:0123456 D39:012789 D3A:08 D40:01789
     D41:01234789 D42:019 D43:01234789 D44 D45:9 D46:012345679ABCZ D47:01234579Z D48:012345679 D49
 """)
-"""To the fourth character, in any edition or national variant. An undivided category may be written with .9."""
+"""ICD-10's neoplasms to the fourth character, in any edition or variant. An undivided category may end in .9."""
 ICD10_CODES = ICD10_NEOPLASMS | {code[:3] for code in ICD10_NEOPLASMS}
 
 _HISTOLOGIES = """
@@ -74,6 +76,16 @@ def histologies(listed: str) -> Codes:
 def is_unused_icd10(code: str) -> bool:
     """Whether a code lies in the chapter of neoplasms, but no variant of ICD-10 has it."""
     return bool(re.match(r"C|D[0-4]", code)) and code[:5] not in ICD10_CODES
+
+
+def entry_by_subsite(table: Mapping[str, str], code: str) -> str:
+    """The entry of the code's subsite, or else of its first three characters."""
+    return table.get(code[:5]) or table.get(code[:3], "")
+
+
+def entry_by_range(table: Mapping[Any, str], code: str | int) -> str:
+    """The entry whose first and last code enclose this one, or ""."""
+    return next((entry for (first, last), entry in table.items() if first <= code <= last), "")
 
 
 def _selected(listed: str, codes: Codes) -> Codes:

@@ -90,4 +90,4 @@ OTHER_CHAPTERS = {
     ("V00", "Y98"): translatable("External cause"),
     ("Z00", "Z99"): translatable("Reason for care other than a disease"),
 }
-"""By their first and last code. A cause of death may be any of them."""
+"""ICD-10's other chapters, by their first and last code. A cause of death may be any of them."""

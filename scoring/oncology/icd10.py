@@ -6,7 +6,15 @@ Each function takes a code that exists, such as C50.4 or C50.
 
 from functools import cache
 
-from scoring.oncology.code_sets import ICD10_NEOPLASMS, TOPOGRAPHIES, Codes, histologies, topographies
+from scoring.oncology.code_sets import (
+    ICD10_NEOPLASMS,
+    TOPOGRAPHIES,
+    Codes,
+    entry_by_range,
+    entry_by_subsite,
+    histologies,
+    topographies,
+)
 from scoring.oncology.diagnoses import BEHAVIOUR_OF_BLOCK, ORGAN_OF_D_CODE
 from scoring.oncology.tumour_types import BLOOD_AND_LYMPH, MELANOMAS
 
@@ -64,14 +72,14 @@ BEHAVIOUR_DISPUTED = (
 
 @cache
 def sites_of_icd10(code: str) -> Codes:
-    """All topographies, where the code does not name an organ."""
-    if listed := _SITES.get(code[:5]) or _SITES.get(code[:3]):
+    """The topographies that an ICD-10 code can mean: all, where it names no organ."""
+    if listed := entry_by_subsite(_SITES, code):
         return topographies(listed)
     if code.startswith("C"):
         return (code[:3] != "C77" and (topographies(code[:5]) or topographies(code[:3]))) or TOPOGRAPHIES
     if len(code) == len("D07"):
         return frozenset().union(*(sites_of_icd10(each) for each in ICD10_NEOPLASMS if each.startswith(code)))
-    organ = ORGAN_OF_D_CODE.get(code[:5]) or ORGAN_OF_D_CODE.get(code[:3], "")
+    organ = entry_by_subsite(ORGAN_OF_D_CODE, code)
     return topographies(ORGAN_SYSTEMS.get(organ[:3], organ[:3])) or TOPOGRAPHIES
 
 
@@ -79,9 +87,9 @@ def behaviour_of_icd10(code: str) -> str:
     """The behaviour of the code's block, or "" for a metastasis and for a block of a national variant."""
     if "C77" <= code[:3] <= "C7B" or code.startswith("D3A"):
         return ""
-    return next((digit for (first, last), digit in BEHAVIOUR_OF_BLOCK.items() if first <= code[:3] <= last), "")
+    return entry_by_range(BEHAVIOUR_OF_BLOCK, code[:3])
 
 
 def histologies_of_icd10(code: str) -> Codes:
     """The histologies that the code names, which are none if it names an organ."""
-    return histologies(HISTOLOGIES_OF_CODE.get(code[:5]) or HISTOLOGIES_OF_CODE.get(code[:3], ""))
+    return histologies(entry_by_subsite(HISTOLOGIES_OF_CODE, code))

@@ -76,7 +76,7 @@ FAMILIES = {
     (9970, 9975): translatable("Lympho- or myeloproliferative disease"),
     (9980, 9993): translatable("Myelodysplastic syndrome"),
 }
-"""By their first and last histology. Below `FIRST_OF_BLOOD_AND_LYMPH`, a name says nothing of the behaviour."""
+"""The families by their first and last histology. Below `FIRST_OF_BLOOD_AND_LYMPH`, a name implies no behaviour."""
 
 MALIGNANT_TYPES = {
     8010: translatable("Carcinoma"),

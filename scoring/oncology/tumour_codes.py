@@ -87,7 +87,7 @@ def behaviour(morphology: str) -> str:
 
 
 def stated_behaviour(digit: str, morphology: str) -> str:
-    """That of a column of its own, in which 9 often stands for unknown, or else the morphology's."""
+    """The behaviour in a column of its own, in which 9 often stands for unknown, or else the morphology's."""
     return digit.lstrip("/").replace("9", "") or behaviour(morphology)
 
 

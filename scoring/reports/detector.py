@@ -32,7 +32,7 @@ HELD_OUT = 4
 """One labelled report in so many calibrates a trained model, and does not train it."""
 
 Reading = tuple[np.ndarray, float, tuple[str, ...]]
-"""Of one marker: each status's probability before calibration, the ceiling of the confidence, and the `Evidence`."""
+"""One marker's uncalibrated probability of each status, the ceiling of the confidence, and the `Evidence`."""
 
 
 @dataclass(kw_only=True, eq=False)

@@ -22,7 +22,7 @@ _NO_ASSERTION = regex(r"""\b(?:if|unless|whether|will|would|could|might|had\sbee
 _ANOTHER_CLAUSE = regex(rf"""(?:[.;]\s|\b(?:while|whereas|although|because|since|but)\s)
     (?!(?:the\s)?(?:results?|tests?|stain\w*|status|interpretation|activity|intensity|score|there|it|this)\b)
     (?:(?!{words.SIGNAL})[\w-]+[ ]){{1,6}}(?:is|are|was|were|ist|sind)\s""")
-"""It has a subject of its own, so its value may not be the marker's."""
+"""A clause with a subject of its own, whose value may not be the marker's."""
 _OF_A_DISEASE = regex(r"[ ](?:(?:metastatic|early|advanced|breast)[ ]){0,2}(?:cancer|disease|ca)\b")
 """Clinicians speak so of a patient's history, and pathologists seldom of the slide before them."""
 _NEGATION = regex(rf"\b(?:{words.NEGATION}|never|neither|none|weder|нито)\b(?!\s(?:special|otherwise))")

@@ -24,7 +24,7 @@ _HEADER = re.compile(rb'(?i)(?=.*[\t,;|])(?:.*[\t,;|])?"?\w*text"?(?:[\t,;|]|\s*
 def read_reports(
     path: Path, options: ReadOptions, *, progress: Progress = no_progress, limits: Limits | None = None, name: str = ""
 ) -> Table:
-    """`name` is that of an upload. A text file's report has its name, less `.txt`, for an id."""
+    """Read a table, or texts as one. A text file's report has the file's `name`, less `.txt`, for an id."""
     name = name or path.name
     try:
         if path.is_dir():
@@ -45,7 +45,7 @@ def _is_text(name: str) -> bool:
 
 
 def _has_header(path: Path) -> bool:
-    """Spreadsheets save tables as .txt too."""
+    """Whether a file begins with a table's header. Spreadsheets save tables as .txt too."""
     with path.open("rb") as file:
         return bool(_HEADER.match(file.readline(2_000).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")))
 
@@ -95,7 +95,7 @@ def _table(files: Iterable[Opened], options: ReadOptions, progress: Progress) ->
 
 
 def _text(file: IO[bytes], number: int, options: ReadOptions, report: Report) -> str:
-    """An error gives the file's number, since its name may be a patient's."""
+    """Decode one report. An error gives the file's number, since its name may be a patient's."""
     most_bytes = 4 * LIMITS.cell_length
     try:
         content = file.read(most_bytes + 1)

@@ -22,7 +22,7 @@ _STATUS_HEAD = regex(words.VERDICT)
 _RESULT_HEAD = regex(r"(?:\w+\s)?(?:results?|status|interpretation|current|ergebnis|befund|aktuell|резултат)")
 _IDLE_HEAD = regex(rf"""\b(?:ref\b|normal|expected|range|clone?|klon|prior|previous|vorbefund
     |{words.TEACHING}|{words.CONTROL})""")
-"""Of a column that does not hold this sample's result."""
+"""The head of a column that does not hold this sample's result."""
 
 _TECHNIQUE = regex(r"""[^\n]{0,40}\n(?P<lines>(?:[ \t]*(?:\w+[ ])?(?:method\w*|clone|klon|antibody|antik[oö]rper
     |platform|fixati\w+|block|test[ ]type)[ ]?:[^\n]{0,120}\n){1,6})

@@ -91,7 +91,7 @@ def _scale(text: str, pairs: list[tuple[Mention, re.Match[str]]]) -> str:
 
 
 def _rows_of_heads(text: str, names: list[Mention]) -> Iterator[list[Mention | None]]:
-    """None stands for another stain in the row, such as Ki-67."""
+    """The runs of markers that head a table. None stands for another stain in the row, such as Ki-67."""
     row: list[Mention | None] = []
     for name in names:
         last = row[-1] if row else None

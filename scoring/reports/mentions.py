@@ -62,16 +62,16 @@ class Mention(NamedTuple):
     end: int
     markers: tuple[str, ...]
     ish: bool = False
-    """It is about in-situ hybridisation, which settles HER2."""
+    """Whether it is about in-situ hybridisation, which settles HER2."""
     vague: bool = False
-    """Such as “hormone receptors”, which may mean either."""
+    """Whether the name may mean either receptor, as “hormone receptors” does."""
     touching: bool = False
-    """Only a space joins two of its names, so they may not share a result."""
+    """Whether only a space joins two of its names, so they may not share a result."""
 
 
 class Report(NamedTuple):
     text: str
-    """Folded."""
+    """The report's text, `folded`."""
     mentions: list[Mention]
 
 

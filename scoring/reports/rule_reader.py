@@ -1,3 +1,5 @@
+"""The default detector for reports."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 

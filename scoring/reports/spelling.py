@@ -9,7 +9,7 @@ _HAS_CYRILLIC = re.compile("[а-я]")
 
 
 def folded(text: str) -> str:
-    """In lower case, with Latin for each Cyrillic letter whose capital looks the same. Every position stays."""
+    """The text in lower case, with Latin for each Cyrillic letter whose capital looks the same. Positions stay."""
     return text.lower() if text.isascii() else text.replace("İ", "i").lower().translate(_FOLDED)
 
 

@@ -24,7 +24,7 @@ class Structured(NamedTuple):
     original: str
     draft: Draft
     report: Report
-    """Of the draft. The next three have an entry for each of its mentions."""
+    """The draft's mentions. The next three fields have an entry for each."""
     values: list[Value]
     standings: list[Standing]
     doubtful: list[bool]
@@ -43,14 +43,14 @@ def structured(original: str) -> Structured:
     report = grouped(draft.folded, names)
     values = read_mentions(report)
     doubtful = [is_doubtful(report, values, index) for index in range(len(values))]
-    telling = [
+    with_a_result = [
         mention
         for mention, value, doubt in zip(report.mentions, values, doubtful, strict=True)
         if doubt or value.status != NOT_STATED
     ]
-    standing_of = dict(zip(telling, standings(report.text, telling), strict=True))
-    ranks = [standing_of.get(mention, Standing.OWN) for mention in report.mentions]
-    return Structured(original, draft, report, values, ranks, doubtful, is_foreign(original))
+    standing_of = dict(zip(with_a_result, standings(report.text, with_a_result), strict=True))
+    all_standings = [standing_of.get(mention, Standing.OWN) for mention in report.mentions]
+    return Structured(original, draft, report, values, all_standings, doubtful, is_foreign(original))
 
 
 def _ish_edits(text: str, names: list[Mention]) -> Iterator[Edit]:
@@ -68,4 +68,4 @@ _AROUND_NAMES = (
     open_choice_edits,
     _ish_edits,
 )
-"""In this order, each on the text that the one before leaves."""
+"""The edits that need the markers' names. Each works on the text that the one before leaves."""

@@ -241,7 +241,7 @@ def _receptor_score(text: str) -> Value | None:
 
 
 def _ratio(text: str) -> Value | None:
-    """By the groups of ASCO/CAP 2018: amplified from 6 copies a cell, not below 4, and between by the ratio."""
+    """An ISH result by ASCO/CAP 2018: amplified from 6 copies a cell, not below 4, and between by the ratio."""
     ratio, copies = _RATIO.search(text), _COPIES.search(text)
     if copies:
         count = float(copies[str(copies.lastgroup)].replace(",", "."))

@@ -15,6 +15,7 @@ from scoring.visits.table import DIAGNOSIS, LAB, MEDICATION
 
 RECORDED = {DIAGNOSIS: 0.75, MEDICATION: 0.8, LAB: 0.8}
 RETURNS = 0.62
+"""The chance that a patient has a further visit."""
 DRUGS_EACH = 8
 
 

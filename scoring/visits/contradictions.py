@@ -25,7 +25,7 @@ from scoring.visits.table import DIAGNOSIS, FEMALE, LAB, MALE, MEDICATION, Visit
 ERROR_SCORE = 10.0
 WARNING_SCORE = 5.0
 NO_INDICATION_SCORE = 3.0
-"""They are above most likelihood ratios, since they need no counting to be worth a query."""
+"""These scores are above most likelihood ratios, since they need no counting to be worth a query."""
 SAME_UNIT = 2.5
 """A lab's value is taken to be in the unit of its limit if it is within this factor of it."""
 FEWEST_OF_ONE_SEX = 20
@@ -140,7 +140,7 @@ class _Checks:
                 yield row, Contradiction(ERROR_SCORE, reason, f"age {name}")
 
     def exclusions(self) -> Found:
-        """Only the first of a pair is flagged, since one query settles both."""
+        """Diagnoses that exclude another. Only the first of a pair is flagged, since one query settles both."""
         for pair in EXCLUSIVE:
             first, second = (
                 self.diagnoses.rows.loc[self.diagnoses.rows["standard"].str.match(shape), [*_VISIT, "name"]]
@@ -169,7 +169,7 @@ class _Checks:
                 yield row, Contradiction(WARNING_SCORE, reason, f"lab {name}")
 
     def indications(self) -> Found:
-        """Only a patient's first such drug is flagged, since one query settles all. Local codes may name anything."""
+        """Each patient's first drug without its indication. A local diagnosis code may name any indication."""
         if not self.lists_comorbidities:
             return
         patients, is_icd = self.diagnoses.rows["patient"], self.diagnoses.rows["standard"] != ""

@@ -1,3 +1,5 @@
+"""The default detector for visits, whose evidence is counted and needs no graph network."""
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial

@@ -12,7 +12,7 @@ from scoring.visits.codes import ATC, ICD9, ICD10, Classifications
 from scoring.visits.table import JUDGED, MEDICATION, Visits
 
 FEWEST_PATIENTS = 5
-"""With fewer, what goes with a code is mostly chance."""
+"""With fewer patients, what goes with a code is mostly chance."""
 LARGEST_NAMED_FAMILY = 12
 """A first word that more drugs share, as in “Drug 1”, names no substance."""
 _MIXED_CATEGORIES = (f"{ICD9}E", f"{ICD9}V", f"{ICD10}Z")

@@ -1,3 +1,5 @@
+"""The detectors for visits that draw on a graph network."""
+
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Literal

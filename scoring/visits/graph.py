@@ -37,7 +37,7 @@ class Graph:
     times: np.ndarray
     """Rises with the order of a patient's visits. NaN is a visit whose place is not known."""
     timed: np.ndarray
-    """Whether that is a day, and not merely a place in the order of the visits' ids."""
+    """Whether the time is a day, and not merely a place in the order of the visits' ids."""
 
     def __len__(self) -> int:
         return len(self.patients)
@@ -49,7 +49,7 @@ class Graph:
         return (seeded_hash(self.patients, seed) % np.uint64(count)).astype(int)
 
     def evened(self, most: int) -> Self:
-        """With no more than a patient's first `most` visits, so that one patient's chart does not pass for the rule."""
+        """The graph of each patient's first `most` visits, so that one patient's chart does not pass for the rule."""
         return self.take(np.flatnonzero(pd.Series(self.patients).groupby(self.patients).cumcount() < most))
 
     def by_patient(self) -> sparse.csr_array:
@@ -80,7 +80,7 @@ class Timeline(NamedTuple):
 
 
 def timeline(rows: pd.DataFrame) -> Timeline:
-    """A patient none of whose visits has a time has them in the order of their ids, shorter ids first."""
+    """Order the visits by patient and time. If none of a patient's has a time, their ids order them, shorter first."""
     by_visit = rows.groupby(["patient", "visit"], observed=True)
     visits = by_visit["day"].min().reset_index()
     visits["key"] = hashed(visits["patient"])
@@ -94,7 +94,7 @@ def timeline(rows: pd.DataFrame) -> Timeline:
 
 
 def earlier_visits(patients: np.ndarray, times: np.ndarray, most: int) -> np.ndarray:
-    """Visits at one time are not earlier than each other, and one without a time is neither earlier nor later."""
+    """Each visit's `most` last earlier visits. One at the same time, or without a time, is not earlier."""
     places = np.arange(len(patients))
     new_patient = np.r_[True, patients[1:] != patients[:-1]]
     new_time = new_patient | np.r_[True, times[1:] != times[:-1]]

@@ -111,7 +111,7 @@ def _labs(cells: np.ndarray) -> list[list[Any]]:
 
 
 def _person(sex: str, age: float) -> dict[str, Any]:
-    """Those of `sex` and `age` that are known."""
+    """The patient's `sex` and `age`, where they are known."""
     return ({"sex": sex} if sex else {}) | ({} if np.isnan(age) else {"age": int(age)})
 
 

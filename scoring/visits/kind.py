@@ -45,6 +45,7 @@ class VisitDataset(ColumnsDataset[ColumnSettings]):
     limits = Limits(rows=40_000_000)
     """MIMIC-III has 28 million lab results."""
     omop_tables = OMOP_TABLES
+    obstacles = (*OBSTACLES, *ColumnsDataset.obstacles)
 
     @classmethod
     def from_omop(cls, cdm: Cdm) -> dict[str, Table]:
@@ -92,12 +93,8 @@ class VisitDataset(ColumnsDataset[ColumnSettings]):
     def describe_reading(self) -> Iterable[Message]:
         return [*super().describe_reading(), *notes_in(self.frames, MAPPINGS)]
 
-    def notes(self) -> list[Message]:
-        return [note for note in super().notes() if note.text not in OBSTACLES]
-
     def obstacle(self) -> Message | None:
-        losses = next((note for note in notes_in(self.frames) if note.text in OBSTACLES), super().obstacle())
-        return losses or nothing_to_compare(self.frames[ROWS])
+        return super().obstacle() or nothing_to_compare(self.frames[ROWS])
 
     @classmethod
     def naming(cls, settings: ColumnSettings) -> Naming:

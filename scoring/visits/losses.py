@@ -53,6 +53,8 @@ def nothing_to_compare(rows: pd.DataFrame) -> Message | None:
 
 
 class Losses:
+    """The rows of a long table that lack a type, a visit or a code. `kept` marks the others."""
+
     def __init__(self, table: Table, columns: Columns) -> None:
         frame = table.frame
         self._lines = table.lines
@@ -76,7 +78,7 @@ class Losses:
             yield from cells.noted(sentence, self._lines[lost], **words)
 
     def _obstacles(self) -> Iterator[Message]:
-        """Labs are only context, and those of outpatients often have no visit, so their loss is no obstacle."""
+        """The losses that stop an import. Labs are only context, and outpatients' often have no visit."""
         for name, sentence in _MOSTLY_LOST.items():
             own = self._types == name
             if 2 * (lost := int((own & ~self.kept).sum())) > own.sum():

@@ -34,6 +34,8 @@ class Associations(NamedTuple):
 
 
 class Pairs:
+    """How often each diagnosis or medication shares a visit with each other node."""
+
     def __init__(self, graph: Graph, types: np.ndarray) -> None:
         self.types = types
         self.visits = len(graph)

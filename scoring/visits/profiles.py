@@ -9,7 +9,7 @@ from scoring.visits.ridge import commonest
 
 COLUMNS = 10
 PENALTY = 2
-"""Of the ridge regression, whose rows have length 1."""
+"""The penalty of the ridge regression, whose rows have length 1."""
 _TINY = 1e-9
 
 

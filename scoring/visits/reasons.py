@@ -27,7 +27,7 @@ BUCKET_SIGNS = ("↓↓", "↓", "↔", "↑", "↑↑")
 
 
 class Reasons:
-    """Each patient counts once, or one who comes often would make their own chart the rule."""
+    """Each code's usual and unusual companions. A patient counts once, so that no long chart becomes the rule."""
 
     def __init__(self, nodes: Nodes, graph: Graph) -> None:
         pairs = Pairs(graph.evened(1), nodes.types)

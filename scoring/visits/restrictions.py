@@ -94,7 +94,7 @@ class DefiningLab(NamedTuple):
     """A regular expression for the lab's whole code or name, in blood."""
     is_low: bool
     limit: float
-    """It is lenient, since laboratories' ranges differ. A value far from it is in another unit, and shows nothing."""
+    """The limit is lenient, since laboratories' ranges differ. A value far from it is in another unit."""
 
 
 _IN_BLOOD = r"(?:\W+(?:in|im|i|whole|blood|blut|serum|or|plasma|s|p|moles|volume|mmol|meq|l))*\W*"

@@ -7,8 +7,7 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.html import strip_tags
 
-from reviewapp.kinds.care_events.forms import shown_date
-from reviewapp.kinds.care_events.when import checked_when
+from reviewapp.kinds.care_events.when import checked_when, shown_date
 from reviewapp.review.studies.services import close_study
 from reviewapp.web.text import render_message
 from scoring.messages import Message

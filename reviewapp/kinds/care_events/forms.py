@@ -1,39 +1,18 @@
+"""The form in which an admin maps the columns and codes of care events."""
+
 from collections.abc import Mapping
-from datetime import date, timedelta
 from typing import Any
 
 from django import forms
-from django.utils.formats import date_format
-from django.utils.translation import gettext, pgettext
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.importer import SettingsForm, Values
-from reviewapp.kinds.care_events.when import WhenField
 from reviewapp.kinds.common.forms import ColumnChoice
 from scoring.care_events.events import EVENTS
 from scoring.care_events.settings import ANCHORS, EVENTS_TABLE, PATIENTS_TABLE, ROLES, ROWS
 
-CHART, TIMELINE = "chart", "timeline"
-BASES = {TIMELINE: _("the timeline alone"), CHART: _("the chart")}
 _TITLES = {PATIENTS_TABLE: _("Columns of the patients"), EVENTS_TABLE: _("Columns of the events")}
-
-
-def shown_date(iso: str, days_later: int = 0) -> str:
-    """As `checked_when` reads it back. The usual English form would leave the order of day and month open."""
-    return iso and date_format(date.fromisoformat(iso) + timedelta(days_later), pgettext("date format", "Y-m-d"))
-
-
-DETAIL_FIELDS = {
-    "when": WhenField(
-        label=_("When (date, or day from 180 on)"),
-        required=False,
-        max_length=100,
-        widget=forms.TextInput({"size": 12, "placeholder": _("YYYY-MM-DD"), "autocomplete": "off"}),
-    ),
-    "answered_from": forms.ChoiceField(
-        label=_("Answered from"), choices=BASES, required=False, widget=forms.Select({"data-keep": True})
-    ),
-}
 
 
 def _translated(labels: Mapping[str, str]) -> dict[str, str]:

@@ -12,7 +12,7 @@ from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.kinds import Answer, Demo, Kind, Objection, Shown, register
 from reviewapp.extracts.models import Extract
-from reviewapp.kinds.care_events.forms import CHART, DETAIL_FIELDS
+from reviewapp.kinds.care_events.details import DETAIL_FIELDS, FROM_CHART
 from reviewapp.kinds.care_events.importer import CareEventsImporter
 from reviewapp.kinds.care_events.templatetags.care_events import runs_of
 from reviewapp.kinds.care_events.when import TIMELINE, checked_when
@@ -44,7 +44,7 @@ class CareEventsKind(Kind):
             return others
         patient = {entry["name"]: entry["value"] for entry in shown}
         return {
-            "when": checked_when(details["when"], patient, from_chart=details.get("answered_from") == CHART),
+            "when": checked_when(details["when"], patient, from_chart=details.get("answered_from") == FROM_CHART),
             **others,
         }
 
@@ -110,7 +110,10 @@ def _demo() -> Demo:
     return Demo(
         {"patients.csv": patients, "events.csv": events},
         dict(zip(truth["id"], answers, strict=True)),
-        {name: {"when": when, "answered_from": CHART} for name, when in zip(truth["id"], truth["date"], strict=True)},
+        {
+            name: {"when": when, "answered_from": FROM_CHART}
+            for name, when in zip(truth["id"], truth["date"], strict=True)
+        },
     )
 
 

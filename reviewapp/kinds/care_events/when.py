@@ -3,12 +3,13 @@
 import re
 from calendar import monthrange
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from django import forms
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.formats import date_format
+from django.utils.translation import gettext, pgettext
 
 from scoring.care_events.events import DEATHS
 from scoring.care_events.indicators import EARLIEST_RECURRENCE
@@ -29,6 +30,11 @@ class WhenField(forms.CharField):
         """A stored day is shown so that it can be sent again."""
         is_like_a_year = isinstance(value, str) and value.isdecimal() and int(value) in _LIKE_A_YEAR
         return gettext("day %(number)s") % {"number": value} if is_like_a_year else value
+
+
+def shown_date(iso: str, days_later: int = 0) -> str:
+    """A date as `checked_when` reads it. The usual English form would leave the order of day and month open."""
+    return iso and date_format(date.fromisoformat(iso) + timedelta(days_later), pgettext("date format", "Y-m-d"))
 
 
 def checked_when(text: str, shown: Mapping[str, Any], *, from_chart: bool) -> str:

@@ -56,9 +56,9 @@ class Listing(NamedTuple):
 class Tab(ABC):
     kind: ClassVar[str]
     name: ClassVar[str]
-    """Of its route, and the last part of its address."""
+    """The name of its route, and the last part of its address."""
     summary: ClassVar[str]
-    """For the API's reference."""
+    """The line that describes it in the API's reference."""
     empty: ClassVar[Empty]
     listing: ClassVar[Listing | None] = None
     template: ClassVar[str] = "kinds/tab.html"
@@ -70,7 +70,7 @@ class Tab(ABC):
 
     @property
     def ready(self) -> bool:
-        """Nothing more is asked of a tab that is not."""
+        """Whether there is anything to show. If not, no other method is called."""
         return True
 
     def choose(self, **options: Any) -> None:  # noqa: B027 - a tab may have no options
@@ -114,7 +114,7 @@ class RankingOptionsSerializer(FileOptionSerializer):
 
 
 class RankingTab(Tab):
-    """About one of the extract's finished rankings."""
+    """A tab about one of the extract's finished rankings."""
 
     options_form = RankingOptions
     options_serializer = RankingOptionsSerializer

@@ -14,7 +14,7 @@ from scoring.dataset import UPLOADED, Tables
 from scoring.messages import InputError
 from scoring.observations.kind import TEXTS
 from scoring.observations.measures import measures, text_at
-from scoring.observations.ranges import QUANTILES
+from scoring.observations.proposed_limits import QUANTILES
 from scoring.observations.strays import MainUnits
 from scoring.observations.two_numbers import with_second_numbers
 from scoring.observations.wide import measure_columns
@@ -59,7 +59,7 @@ def _commonest_codes(data: ExtractData) -> list[str]:
 
 
 def _described(data: pd.DataFrame, rows: np.ndarray) -> dict[str, Any]:
-    """No extremes: the overview is open to a study's reviewers."""
+    """A measure's names, count and quantiles, but no extremes: the overview is open to a study's reviewers."""
     quantiles = np.quantile(data["value"].to_numpy()[rows], QUANTILES).tolist()
     names = {role: text_at(data, role, rows[0]) for role in ("code", "unit", "name")}
     return names | {"count": len(rows), "quantiles": list(map(rounded, quantiles))}

@@ -76,7 +76,7 @@ class Statuses(RankingTab):
         return {"statuses": self._counts, **(ReadingQuality(self.study).builders() if self.study else {})}
 
     def listed(self) -> pd.DataFrame:
-        """In the order of the file. The evidence for a reading is left out where an expert has overruled it."""
+        """The final statuses in the order of the file, without the evidence for a reading that an expert overruled."""
         # An older ranking has stored no evidence.
         stored = [name for name in Evidence._fields if name in column_names(self.ranking.scores_path)]
         items = read_scores(self.ranking, ["row", "source_id", *stored])
@@ -93,7 +93,7 @@ class Statuses(RankingTab):
 
     @cached_property
     def _final(self) -> pd.DataFrame:
-        """Where experts disagree, the status is left empty."""
+        """Each item's final status and its origin. Where experts disagree, the status is left empty."""
         scores = read_scores(self.ranking, ["marker", "status", "confidence", "coded", "row"])
         verdicts = _verdicts(self.extract).reindex(scores["row"]).reset_index(drop=True)
         read = scores["status"].astype("str")

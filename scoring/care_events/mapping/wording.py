@@ -72,7 +72,7 @@ _NOT_FOUND = re.compile(
     r"staging|screening|work ?up|suche|\brisk|score|\bnon ?metasta|(?:negative?|free|frei|\bno|none|nein|keine?)$"
     r"|check|monitor|assess|surveill|kontrolle|prevent|prophyla|\bfear|angst|educat|information|follow ?up for"
 )
-"""Of a metastasis or a recurrence."""
+"""Words by which a metastasis or a recurrence is only looked for, or denied."""
 _PREVENTIVE = re.compile(r"prophyla|risk reduc")
 _TREATMENTS = ("chemotherapy", "radiation", "mastectomy")
 _PREPOSITION = re.compile(r"\b(?:for|via|through|to|of|about|regarding|für|über|bei|zur?)\b")
@@ -86,7 +86,7 @@ _OCCASION = re.compile(r"\b(?:after|following|before|prior to|due to|without|nac
 _BACKGROUND = re.compile(r"\b(?:(?:personal |family )?history of|h o|z ?n|zustand nach) \w.*")
 _COMPANION = re.compile(r"\b(?:with|mit)\b.*")
 _TESTS = ("biopsy", "imaging", "oncologist_visit", "emigration", "other_primary")
-"""These take place just as well for a follow-up or a complication."""
+"""These events take place just as well for a follow-up or a complication."""
 
 
 def worded_event(code: str) -> str:

@@ -32,7 +32,7 @@ class Cases:
     """The reporters' names. "" stands for records of no reporter, or of one that is too small to judge."""
     period_of: np.ndarray
     periods: list[str]
-    """In the order of time."""
+    """The periods' names, in the order of time."""
     mix: list[np.ndarray]
     """Each record's stratum in the mix of cases, from coarse to fine, such as by site and then also by sex and age."""
 

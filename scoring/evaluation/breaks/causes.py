@@ -1,4 +1,4 @@
-"""One change of practice shows in several values and fields. It is told once, by the field that explains the others."""
+"""One change of practice shows in several values and fields. Only the field that explains the others is reported."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -12,7 +12,7 @@ from scoring.evaluation.breaks.shares import LEAST_SHARE
 
 EXPLAINED = 0.5
 """A field explains a break if its own change would by itself make so much of that break."""
-MOST_TOLD = 500
+MOST_REPORTED = 500
 """Nobody reads more, and each further one is compared with all of its reporter's."""
 SAMPLE_ROWS = 200_000
 OPPOSITE_PART = 0.2
@@ -24,24 +24,28 @@ _SITES = ""
 def one_for_each_cause(found: Sequence[Break], cases: Cases, fields: Sequence[Field]) -> list[Break]:
     """The breaks that no other explains, strongest first."""
     causes = _Causes(cases, fields)
-    told: list[Break] = []
-    for candidate in _one_for_each_field(found, causes)[: 4 * MOST_TOLD]:
-        for place, earlier in enumerate(told):
+    reported: list[Break] = []
+    for candidate in _one_for_each_field(found, causes)[: 4 * MOST_REPORTED]:
+        for place, earlier in enumerate(reported):
             if not _may_cause(earlier, candidate):
                 continue
             follows = causes.explains(earlier.field, candidate)
             if _may_cause(candidate, earlier) and not follows and causes.explains(candidate.field, earlier):
                 related = (earlier.field, *earlier.related)
-                told[place] = replace(candidate, strength=earlier.strength, related=related)
+                reported[place] = replace(candidate, strength=earlier.strength, related=related)
                 break
             if follows:
                 if _may_cause(candidate, earlier):
-                    told[place] = replace(earlier, related=tuple(dict.fromkeys([*earlier.related, candidate.field])))
+                    reported[place] = replace(
+                        earlier, related=tuple(dict.fromkeys([*earlier.related, candidate.field]))
+                    )
                 break
         else:
-            told.append(candidate)
-    strongest = sorted((each for each in told if not causes.follows_the_sites(each)), key=lambda each: -each.strength)
-    return [replace(each, opposite=causes.opposite_values(each)) for each in strongest[:MOST_TOLD]]
+            reported.append(candidate)
+    strongest = sorted(
+        (each for each in reported if not causes.follows_the_sites(each)), key=lambda each: -each.strength
+    )
+    return [replace(each, opposite=causes.opposite_values(each)) for each in strongest[:MOST_REPORTED]]
 
 
 def _one_for_each_field(found: Sequence[Break], causes: "_Causes") -> list[Break]:
@@ -54,8 +58,8 @@ def _one_for_each_field(found: Sequence[Break], causes: "_Causes") -> list[Break
         others = kept.setdefault(candidate.field, [])
         if not any(causes.covers(earlier, candidate) for earlier in others):
             others.append(candidate)
-    told = (each for others in kept.values() for each in others)
-    return sorted(told, key=lambda each: (each.form == "peers", -each.strength))
+    reported = (each for others in kept.values() for each in others)
+    return sorted(reported, key=lambda each: (each.form == "peers", -each.strength))
 
 
 def _clarity(found: Break) -> float:

@@ -23,7 +23,7 @@ LEAST_SIDE = 20
 UNDER_WAY = 0.15
 """A period of transition is at least this share of the jump away from both levels."""
 UNDER_WAY_DEVIANCE = 3.0**2
-"""And it is so far from them beyond chance."""
+"""A period of transition is also so far from both levels beyond chance."""
 
 
 class Series(NamedTuple):
@@ -35,13 +35,13 @@ class Series(NamedTuple):
     """The angle of the share, less that of any peers."""
     variances: np.ndarray
     peers: np.ndarray
-    """Their share, or NaN."""
+    """The peers' share, or NaN."""
 
 
 class Jump(NamedTuple):
     row: int
     series: Series
-    """That row alone."""
+    """The series of that row alone."""
     usual: np.ndarray
     changed: np.ndarray
     between: np.ndarray
@@ -62,11 +62,11 @@ def jumps(series: Series, threshold: float, own_part: float) -> Iterator[Jump]:
     for place in np.flatnonzero((strength >= threshold).any(1)):
         own = Series(*(part[moving[place]] for part in series))
         passing = np.flatnonzero(strength[place] >= threshold)
-        told = np.zeros(len(own.totals))
+        covered = np.zeros(len(own.totals))
         for shape in passing[np.argsort(-gain[place, passing], kind="stable")]:
             change = shapes.changed[shape] + shapes.between[shape]
-            if not told @ change:
-                told += np.convolve(change, np.ones(3))[1:-1]
+            if not covered @ change:
+                covered += np.convolve(change, np.ones(3))[1:-1]
                 usual, changed, between = (np.flatnonzero(part[shape] * own.totals) for part in shapes)
                 found = (float(figure[place, shape]) for figure in (before, after, strength))
                 yield Jump(int(moving[place]), own, usual, changed, between, *found)

@@ -30,7 +30,7 @@ class Funnel(NamedTuple):
     expected: np.ndarray
     """The share that the other reporters have for this reporter's mix of cases."""
     differences: np.ndarray
-    """From the expected share, on the angular scale."""
+    """The difference from the expected share, on the angular scale."""
     spread: float
     """The variance between reporters beyond chance."""
     deviation: np.ndarray

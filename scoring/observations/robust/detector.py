@@ -1,3 +1,5 @@
+"""The default detector for lab and vital values."""
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 

@@ -20,11 +20,11 @@ _NAMES = re.compile(
     re.IGNORECASE,
 )
 _CALCULATED = re.compile(r"transferrin|iron|eisen", re.IGNORECASE)
-"""Their saturation is the ratio of two assays, which can come out above 100%."""
+"""These substances' saturation is the ratio of two assays, which can come out above 100%."""
 
 
 def saturations(numbers: Numbers) -> frozenset[Measure]:
-    """Those that are named so, or whose values pile up at 100% and end there."""
+    """The measures that are named as a saturation, or whose values pile up at 100% and end there."""
     values = numbers_in(numbers.data, "value")
     found = []
     for measure, rows in numbers.measures.items():
@@ -36,7 +36,7 @@ def saturations(numbers: Numbers) -> frozenset[Measure]:
 
 
 def _end_at_full(values: np.ndarray, *, has_unit: bool) -> bool:
-    """Without a unit they must also rise towards it, since other measures have a favourite setting of 100."""
+    """Whether the values heap up at 100. Without a unit they must also rise towards it, as a setting does not."""
     full = int((values == FULL).sum())
     is_heap = full >= max(FEWEST_VALUES / 2, 0.05 * len(values)) and (values > FULL).sum() <= full / 5
     return bool(is_heap and (has_unit or ((values > 0.9 * FULL) & (values < FULL)).mean() > 1 / 3))

@@ -49,7 +49,7 @@ class Order(NamedTuple):
     upper: Measure
     margin: float
     names: tuple[str, str]
-    """Of the lower and of the upper one, for reasons."""
+    """The names of the lower and the upper measure, for reasons."""
 
 
 class _Together(NamedTuple):
@@ -57,7 +57,7 @@ class _Together(NamedTuple):
     upper: np.ndarray
     """Rows that were taken together. Of several upper values on one occasion, only the greatest counts."""
     share: float
-    """Of the occasions of the commoner measure."""
+    """The share of the commoner measure's occasions on which both were taken."""
 
 
 class _Occasions:
@@ -69,7 +69,7 @@ class _Occasions:
 
     @cached_property
     def _moments(self) -> np.ndarray:
-        """−1 where the time is missing, or the result is only a bound."""
+        """A number for each row's patient and time, or −1 where the time is missing, or the result is only a bound."""
         data = self.numbers.data
         times, distinct = pd.factorize(numbers_in(data, "time", 0))
         usable = (times >= 0) & (numbers_in(data, "bound", 0) == 0)

@@ -104,7 +104,7 @@ def has_no_tnm(site: str, histology: str) -> bool:
 
 
 def _subsites(site: str) -> list[str]:
-    """The unspecified one comes first."""
+    """The site's topographies, the unspecified one first."""
     return sorted(topographies(site), key=lambda code: (not code.endswith(".9"), code))
 
 

@@ -54,7 +54,7 @@ class Writer:
         passages = [*before, *earlier, *results, *random.sample(after + asides, len(after) + len(asides))]
         for passage in passages:
             starts.append(len(text))
-            body = self._spoilt(passage.text.upper() if capitals else passage.text)
+            body = self._with_noise(passage.text.upper() if capitals else passage.text)
             text += body + (between if passage.statuses else "\n" if "\n" in between else ". ")
         return Written(text.strip(), statuses, starts, passages)
 
@@ -70,8 +70,8 @@ class Writer:
             groups = [MARKERS] if statuses[HER2] == statuses[ER] != EQUIVOCAL else [(ER, PR), (HER2,)]
         if self.random.random() < 0.15:
             self.random.shuffle(groups)
-        told = [group for group in groups if statuses[group[0]] != NOT_STATED or self.random.random() < 0.7]
-        return [self._result(group, statuses[group[0]]) for group in told]
+        mentioned = [group for group in groups if statuses[group[0]] != NOT_STATED or self.random.random() < 0.7]
+        return [self._result(group, statuses[group[0]]) for group in mentioned]
 
     def _result(self, markers: tuple[str, ...], status: str) -> Passage:
         language = self.language = self.other if self.random.random() < 0.1 else self.main
@@ -133,8 +133,8 @@ class Writer:
             return "".join(self.random.choices("aaeeiioubcdfglmnprst", k=self.random.randint(4, 9)))
         return self.random.choice(self.main.idle_words)
 
-    def _spoilt(self, text: str) -> str:
-        """As a scan or a second keyboard would leave it."""
+    def _with_noise(self, text: str) -> str:
+        """The text as a scan or a second keyboard would leave it."""
         random = self.random
         if self.mixes_alphabets:
             text = "".join(_LOOK_ALIKES.get(letter, letter) if random.random() < 0.3 else letter for letter in text)

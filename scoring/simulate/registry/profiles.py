@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 class Profile(NamedTuple):
     share: float
-    """Of a thousand tumours, roughly."""
+    """The site's share of a thousand tumours, roughly."""
     age: tuple[int, int, int]
     """Mean, standard deviation and youngest."""
     topography: str
@@ -18,13 +18,13 @@ class Profile(NamedTuple):
     grade: str = "1:9 2:47 3:33 X:5 U:6"
     basis: str = "7:920 0:30 2:25 1:5 5:10 9:10"
     unverified_morphology: str = "8000/3:1"
-    """Without microscopy."""
+    """The morphologies of a diagnosis without microscopy."""
     cytology: str = ""
     """The morphologies of cytology and of a metastasis' histology, if they differ from the others."""
     prefix: str = "p:55 c:35 :10"
-    """Of T: p after surgery, yp after neoadjuvant therapy, c without surgery, empty when not staged."""
+    """The prefix of T: p after surgery, yp after neoadjuvant therapy, c without surgery, empty when not staged."""
     t: str | dict[str, str] = ""
-    """By prefix, where they differ. Empty where TNM does not apply."""
+    """The T categories: by prefix, where they differ. Empty where TNM does not apply."""
     negative_nodes: str | dict[str, str] = "0:92 X:8"
     positive_nodes: str | dict[str, str] = "1:1"
     metastases: str = "1/PUL:35 1/HEP:30 1/OSS:15 1/LYM:10 1/GEN:10"

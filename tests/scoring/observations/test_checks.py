@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.messages import InputError
-from scoring.observations.ranges import QUANTILES, Range, proposed_limits
+from scoring.observations.proposed_limits import QUANTILES, proposed_limits
+from scoring.observations.ranges import Range
 from scoring.observations.robust import RobustDetector
 from scoring.observations.units import conversion
 

@@ -10,7 +10,8 @@ from statsmodels.stats.multitest import multipletests
 from scoring.evaluation.ranks import RankComparison, bergmann_hommel, compare_ranks, holm
 from scoring.messages import InputError
 from scoring.observations.experiment import MARGINS, PAPERS_BEST, SAMPLES, rated, run_trials
-from scoring.observations.ranges import Range, Ranges, proposed_limits, read_ranges
+from scoring.observations.proposed_limits import proposed_limits
+from scoring.observations.ranges import Range, Ranges, read_ranges
 from scoring.observations.super_encoder import Features, input_count
 
 

@@ -6,13 +6,12 @@ from typing import Any
 import msgspec
 import pandas as pd
 from django.db.models import QuerySet
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext
 
 from reviewapp.extracts.data import fingerprint_text
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.population import Population
-from reviewapp.kinds.care_events.forms import CHART, TIMELINE
-from reviewapp.kinds.common.tabs import Empty, RankingTab
+from reviewapp.kinds.care_events.details import FROM_CHART, FROM_TIMELINE
 from reviewapp.rankings.labels import under_every_version
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import read_scores
@@ -21,7 +20,7 @@ from reviewapp.review.models import Item, Outcome, Review, Study
 from reviewapp.review.standing.verdicts import StandingVerdicts
 from scoring.care_events.account import NOT_RANDOM
 from scoring.care_events.cart import Cart
-from scoring.care_events.detector import EXCLUDED, Account, TreeDetector
+from scoring.care_events.detector import EXCLUDED, Account
 
 _COLUMNS = ["row", "status", "combined", "day", "fingerprint", "anchor"]
 
@@ -30,20 +29,19 @@ class Evidence:
     def __init__(self, ranking: Ranking) -> None:
         self.ranking = ranking
         self.source = ranking.extract.source
+        self._index = StoredIndex(ranking.extract, ranking.settings)
         self.is_cart = ranking.detector == Cart.name
 
     @cached_property
     def scores(self) -> pd.DataFrame:
         """The ranking's patients. Their ids come from the extract's index, so that no listed row has to be read."""
         scores = read_scores(self.ranking, _COLUMNS)
-        index = StoredIndex(self.ranking.extract, self.ranking.settings)
-        return scores.assign(source_id=pd.array(index.source_ids(scores["row"]), dtype="str"))
+        return scores.assign(source_id=pd.array(self._index.source_ids(scores["row"]), dtype="str"))
 
     @cached_property
     def recorded(self) -> pd.Series:
         """Beside `scores`, whether the table of patients records a recurrence."""
-        index = StoredIndex(self.ranking.extract, self.ranking.settings)
-        known = index.attribute_fields(self.scores["row"].to_numpy(), ["known_recurrence"])["known_recurrence"]
+        known = self._index.attribute_fields(self.scores["row"].to_numpy(), ["known_recurrence"])["known_recurrence"]
         return pd.Series(known.to_numpy() == "1", self.scores.index)
 
     @cached_property
@@ -53,11 +51,10 @@ class Evidence:
     @cached_property
     def verdicts(self) -> pd.DataFrame:
         """By row, the decided verdict that stands on each patient, under the fingerprint that the patient has now."""
-        index = StoredIndex(self.ranking.extract, self.ranking.settings)
-        decided = StandingVerdicts(index).decided
+        decided = StandingVerdicts(self._index).decided
         items = items_by_id(verdict.item_id for verdict in decided.values())
         rows = [
-            (fingerprint_text(index.fingerprints[row]), row, *_answer(items[verdict.item_id]))
+            (fingerprint_text(self._index.fingerprints[row]), row, *_answer(items[verdict.item_id]))
             for row, verdict in decided.items()
             if verdict.item_id in items
         ]
@@ -66,8 +63,7 @@ class Evidence:
     @cached_property
     def sample(self) -> pd.DataFrame:
         """The decided patients of the closed studies' random samples, but for those whose verdicts shaped the trees."""
-        studies = [study for study in self._studies_of_all if study.extract_id == self.ranking.extract_id]
-        verdicts = _decided_verdicts(self._drawn_at_random(studies)).drop_duplicates("row", keep="last")
+        verdicts = _decided_verdicts(self._drawn_at_random(self._own_studies)).drop_duplicates("row", keep="last")
         return verdicts[~verdicts["fingerprint"].isin(self.ranking.shaped_by)].merge(
             self.scores.drop(columns="fingerprint")
         )
@@ -75,9 +71,8 @@ class Evidence:
     @property
     def sample_is_incomplete(self) -> bool:
         """Patients were kept out of the draw, or drawn and not decided."""
-        studies = [study for study in self._studies_of_all if study.extract_id == self.ranking.extract_id]
-        drawn = self._drawn_at_random(studies).values("row").distinct().count()
-        return any(study.left_out for study in studies) or len(self.sample) < drawn
+        drawn = self._drawn_at_random(self._own_studies).values("row").distinct().count()
+        return any(study.left_out for study in self._own_studies) or len(self.sample) < drawn
 
     def warnings(self) -> list[str]:
         drawn = self._drawn_at_random(self._studies_of_all).values_list("fingerprint", flat=True)
@@ -88,7 +83,7 @@ class Evidence:
         warnings = {
             gettext(NOT_RANDOM): self.account.unlike_the_rest or (picked and not all_labelled),
             gettext("Some labels are verdicts from the timeline alone, which measure agreement, not validity."): (
-                taught["answered_from"] == TIMELINE
+                taught["answered_from"] == FROM_TIMELINE
             ).any(),
             gettext("Some verdicts are simulated."): self.verdicts["simulated"].any(),
         }
@@ -99,26 +94,13 @@ class Evidence:
         closed = Study.objects.filter(extract__source=self.source, state=Review.State.CLOSED).defer("value_counts")
         return [study for study in closed if _is_everyone(Population.from_json(study.population))]
 
+    @property
+    def _own_studies(self) -> list[Study]:
+        return [study for study in self._studies_of_all if study.extract_id == self.ranking.extract_id]
+
     def _drawn_at_random(self, studies: list[Study]) -> QuerySet[Item]:
         drawn = Item.objects.filter(draws__sample__study__in=studies, draws__sample__ranking=None)
         return drawn.order_by("settled_at", "pk")
-
-
-class TreesTab(RankingTab):
-    kind = "care-events"
-    preferred = (Cart.name,)
-    detector_type = TreeDetector
-    empty = Empty(
-        gettext_lazy("No ranking yet"),
-        gettext_lazy("Rank the patients with the published tree, or with trees from your labels."),
-    )
-
-    @cached_property
-    def evidence(self) -> Evidence:
-        return Evidence(self.ranking)
-
-    def warnings(self) -> list[str]:
-        return self.evidence.warnings()
 
 
 def _is_everyone(population: Population) -> bool:
@@ -139,6 +121,6 @@ def _verdict_table(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
 def _answer(item: Item) -> tuple[str, str, str, bool]:
     """The item's answer, the time of the recurrence, what it was answered from, and whether it is simulated."""
     verdicts = deciding_verdicts(item)
-    from_charts = [verdict for verdict in verdicts if verdict.details.get("answered_from") == CHART]
+    from_charts = [verdict for verdict in verdicts if verdict.details.get("answered_from") == FROM_CHART]
     when = next(filter(None, (verdict.details.get("when") for verdict in [*from_charts, *verdicts])), "")
-    return item.answer, when, CHART if from_charts else TIMELINE, is_simulated(item)
+    return item.answer, when, FROM_CHART if from_charts else FROM_TIMELINE, is_simulated(item)

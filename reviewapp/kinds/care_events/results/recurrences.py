@@ -10,8 +10,10 @@ from django.utils.translation import gettext_lazy
 from reviewapp.dashboard.exhibit import Builders, Exhibit
 from reviewapp.dashboard.phrases import count_of, percent, whole
 from reviewapp.dashboard.tables import MOST_SHOWN_ROWS, Cell, Column, Number, Table, census
-from reviewapp.kinds.care_events.forms import BASES, shown_date
-from reviewapp.kinds.care_events.results.evidence import Evidence, TreesTab
+from reviewapp.kinds.care_events.details import BASES
+from reviewapp.kinds.care_events.results.evidence import Evidence
+from reviewapp.kinds.care_events.results.tab import TreesTab
+from reviewapp.kinds.care_events.when import shown_date
 from reviewapp.kinds.common.tabs import Listing
 from scoring.care_events import cells
 from scoring.care_events.detector import CHART_REVIEW, EXCLUDED, RECURRENCE, STATUSES
@@ -52,7 +54,7 @@ class Recurrences(TreesTab):
 
 
 def _patient_list(evidence: Evidence) -> pd.DataFrame:
-    """Most suspicious first. An expert's verdict outranks a recorded recurrence, and that outranks the trees."""
+    """The patients, most suspicious first. A verdict outranks a recorded recurrence, and that outranks the trees."""
     scores = evidence.scores
     verdicts = evidence.verdicts.reindex(scores["row"]).reset_index(drop=True)
     by_trees = scores["combined"].astype(str)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from reviewapp.dashboard.exhibit import Builders, Exhibit
 from reviewapp.dashboard.phrases import whole
 from reviewapp.dashboard.tables import Column, Number, Table
-from reviewapp.kinds.care_events.results.evidence import TreesTab
+from reviewapp.kinds.care_events.results.tab import TreesTab
 from reviewapp.web.text import local_number
 from scoring.care_events.account import METHODS
 from scoring.care_events.tree import Tuned

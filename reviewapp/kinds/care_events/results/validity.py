@@ -9,8 +9,9 @@ from reviewapp.dashboard.charts import COLOURS, GREY, Chart, Guide, Mark, percen
 from reviewapp.dashboard.exhibit import Builders, Exhibit
 from reviewapp.dashboard.phrases import percent, whole, with_interval
 from reviewapp.dashboard.tables import Column, Counted, Number, Table
-from reviewapp.kinds.care_events.forms import CHART, TIMELINE
-from reviewapp.kinds.care_events.results.evidence import Evidence, TreesTab
+from reviewapp.kinds.care_events.details import FROM_CHART, FROM_TIMELINE
+from reviewapp.kinds.care_events.results.evidence import Evidence
+from reviewapp.kinds.care_events.results.tab import TreesTab
 from scoring.care_events.account import METHODS
 from scoring.care_events.cart import COMBINED
 from scoring.care_events.detector import CHART_REVIEW, EXCLUDED, RECURRENCE, Account, validity_of
@@ -36,8 +37,8 @@ class Validity(TreesTab):
         return {
             "held-out": partial(_held_out, self.evidence),
             "reading": partial(_reading, self.evidence.account),
-            "sample": partial(_sample, self.evidence, CHART),
-            "agreement": partial(_sample, self.evidence, TIMELINE),
+            "sample": partial(_sample, self.evidence, FROM_CHART),
+            "agreement": partial(_sample, self.evidence, FROM_TIMELINE),
         }
 
 
@@ -113,12 +114,12 @@ def _sample(evidence: Evidence, answered_from: str) -> Exhibit | None:
     if evidence.is_cart:
         flags[COMBINED] = after_review((sample["combined"] == RECURRENCE).to_numpy(), disputed, recurred)
     titles = {
-        CHART: _("Validity in a random sample of all patients"),
-        TIMELINE: _("Agreement with verdicts from the timeline alone"),
+        FROM_CHART: _("Validity in a random sample of all patients"),
+        FROM_TIMELINE: _("Agreement with verdicts from the timeline alone"),
     }
     summaries = {
-        CHART: _("Patients whom a closed study drew at random and experts judged from the chart: %(count)s."),
-        TIMELINE: _(
+        FROM_CHART: _("Patients whom a closed study drew at random and experts judged from the chart: %(count)s."),
+        FROM_TIMELINE: _(
             "The experts saw only the events that the trees see, so this is not validity. Patients: %(count)s."
         ),
     }

@@ -8,8 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.kinds import Presented, Text
-from reviewapp.kinds.care_events.forms import shown_date
-from reviewapp.kinds.care_events.when import TIMELINE
+from reviewapp.kinds.care_events.when import TIMELINE, shown_date
 from scoring.care_events.detector import Account
 from scoring.care_events.events import EVENTS
 from scoring.care_events.indicators import EARLIEST_RECURRENCE

@@ -25,7 +25,7 @@ NO_RANGE = "none"
 
 
 def accept_range(*, actor: User, extract: Extract, wanted: Range, seen: str = "") -> tuple[AcceptedRange, int]:
-    """Also gives the number of the extract's values outside it. `seen` is the version that the analyst read."""
+    """Store a range, and count the extract's values outside it. `seen` is the version that the analyst read."""
     limits = [limit for limit in (wanted.low, wanted.high) if limit is not None]
     if not limits or not all(map(isfinite, limits)):
         raise InputError("Give a number for the low limit, the high one, or both.")

@@ -17,7 +17,8 @@ from reviewapp.kinds.observations.ranges.selectors import JudgedValue, accepted_
 from reviewapp.review.models import Outcome
 from reviewapp.web.text import local_number, render_message
 from scoring.observations.measures import Measure, measure_of
-from scoring.observations.ranges import Range, proposed_limits
+from scoring.observations.proposed_limits import proposed_limits
+from scoring.observations.ranges import Range
 from scoring.values.numbers import rounded
 
 
@@ -116,7 +117,7 @@ class ProposedRanges(Tab):
 
     @cached_property
     def _all_lines(self) -> list[Line]:
-        """One for each measure of the extract, and for each other that the source has a range for."""
+        """A line for each measure of the extract, and for each other that the source has a range for."""
         judged = defaultdict[tuple[Measure, str], list[float]](list)
         for value in self._judged:
             judged[value.measure, value.outcome].append(value.number)

@@ -21,7 +21,7 @@ class JudgedValue(NamedTuple):
 
 
 def judged_values(source: Source) -> list[JudgedValue]:
-    """A value that has since been corrected or removed still tells where a limit lies. The last answer counts."""
+    """The source's judged values with their last answers. One since corrected still tells where a limit lies."""
     given = verdicts_until(source.extracts.latest("pk"))
     latest = {tuple(sorted(each.trace.values.items())): each.item_id for each in given if not each.withdrawn}
     values = []
@@ -41,7 +41,7 @@ def accepted_ranges(source: Source) -> dict[Measure, AcceptedRange]:
 
 
 def profiled_measures(extract: Extract) -> dict[Measure, dict[str, Any]]:
-    """As the importer described them."""
+    """The extract's measures as the importer described them."""
     described = (extract.profile or {})["measures"]
     return {measure_of(one["code"], one["unit"]): one for one in described}
 

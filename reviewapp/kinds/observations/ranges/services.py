@@ -27,7 +27,7 @@ DELETED = Action("experiment.deleted", _("Deleted an experiment"), hints_at_scor
 
 
 def start_experiment(*, actor: User, extract: Extract, file: File | None = None, seed: int = 0) -> Experiment:
-    """It takes the place of the extract's last one. Without a file, it has the ranges that the source last used."""
+    """Start an experiment in place of the extract's last. Without a file, it has the source's last ranges."""
     name, ranges = _ranges(extract, file)
     covered = _covered(extract, Ranges(ranges))
     with transaction.atomic():

@@ -92,5 +92,5 @@ def _points(series: Series) -> list[Point]:
 
 
 def _spread(values: np.ndarray, least: float = 0) -> np.ndarray:
-    """Between 0 and 1, around the middle."""
+    """The values scaled to lie between 0 and 1, around the middle."""
     return 0.5 + (values - (values.min() + values.max()) / 2) / (max(np.ptp(values), least) or 1)

@@ -220,6 +220,11 @@ class Dataset(ABC, Generic[SettingsT]):
         """Whether an item keeps its `source_id` from one delivery to the next."""
         return True
 
+    @classmethod
+    def id_columns(cls, settings: SettingsT) -> tuple[str, ...]:
+        """The user's columns that `source_id` is made of. Under other ones, an id may name another item."""
+        return ()
+
     def tie_keys(self) -> np.ndarray:
         """A 64-bit key for each item, which orders equal scores. It must not depend on the order of the file."""
         return item_keys(self.items)
@@ -399,6 +404,10 @@ class ColumnsDataset(Dataset[ColumnSettingsT]):
     @classmethod
     def has_ids(cls, settings: ColumnSettingsT) -> bool:
         return "id" in settings.columns
+
+    @classmethod
+    def id_columns(cls, settings: ColumnSettingsT) -> tuple[str, ...]:
+        return (settings.columns["id"],) if "id" in settings.columns else ()
 
     @classmethod
     def reporter_column(cls, settings: ColumnSettingsT) -> str:

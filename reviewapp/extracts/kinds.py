@@ -133,6 +133,8 @@ class Kind:
     """Whether its detectors take a frame and `scoring.storing` holds each, so that workers can share a ranking."""
     shows_rows_alone: bool = False
     """Whether `show` reads only the rows that it is given. If not, each ranking stores what its pages show."""
+    is_known_by_values: bool = True
+    """Whether the `written` fields tell an item from others. If not, a renumbered one is found by `keys_without_id`."""
     importer_type: type[Importer] = Importer
     presets: Mapping[str, Preset] = field(default_factory=dict)
     detail_fields: Mapping[str, forms.Field] = field(default_factory=dict)
@@ -241,6 +243,14 @@ class Kind:
     def has_ids(self, settings: "SourceSettings") -> bool:
         """Whether an item keeps its `source_id` from one extract to the next."""
         return self.dataset_type.has_ids(self.importer.parse(settings.values))
+
+    def id_columns(self, settings: "SourceSettings") -> tuple[str, ...]:
+        """The user's columns that each item's `source_id` is made of."""
+        return self.dataset_type.id_columns(self.importer.parse(settings.values))
+
+    def keys_without_id(self, index: "StoredIndex") -> np.ndarray:
+        """A 64-bit key of each item that stays the same when the source numbers its items anew."""
+        return index.fingerprints
 
     def naming_fields(self, settings: "SourceSettings") -> set[str]:
         """Where items have no ids, the `written` fields that together name one, whatever else changes."""

@@ -14,7 +14,7 @@ from reviewapp.rankings.labels import freeze_labels
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.signals import judged_rows_wanted, labels_wanted, ranking_finished
 from reviewapp.review.locking import lock_for_deletion
-from reviewapp.review.sharing.handovers import forget_records_of
+from reviewapp.review.sharing.handovers import move_handovers_from
 from reviewapp.review.sharing.services import give_back_handed, share_anew
 from reviewapp.review.standing.inheriting import hand_on_verdicts
 from reviewapp.review.standing.verdicts import StandingVerdicts
@@ -44,7 +44,7 @@ def _judged_rows_wanted(index: StoredIndex, fingerprints: set[str], **_: Any) ->
 @receiver(extract_deleting)
 def _extract_deleting(extract: Extract, **_: Any) -> None:
     hand_on_verdicts(extract)
-    forget_records_of(extract)
+    move_handovers_from(extract)
 
 
 @receiver(extract_locking)

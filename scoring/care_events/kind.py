@@ -174,6 +174,13 @@ class CareEventDataset(Dataset[CareSettings]):
             }
         )
 
+    def fingerprints_without_id(self) -> np.ndarray:
+        return patient_fingerprints(self.cohort, self.facts.drop(columns="id"))
+
+    @classmethod
+    def id_columns(cls, settings: CareSettings) -> tuple[str, ...]:
+        return (settings.columns[PATIENTS_TABLE]["id"],)
+
     def tie_keys(self) -> np.ndarray:
         """The hash of the id, which spares hashing every event for the items' fingerprints."""
         return self.indicators["key"].to_numpy()

@@ -197,6 +197,10 @@ class RecordDataset(Dataset[RecordSettings]):
     def has_ids(cls, settings: RecordSettings) -> bool:
         return bool(settings.naming_columns)
 
+    @classmethod
+    def id_columns(cls, settings: RecordSettings) -> tuple[str, ...]:
+        return settings.naming_columns
+
     def variables(self, *, binned: bool = True) -> pd.DataFrame:
         records = self.records_for(self.settings.named("variable", "number"))
         return prepare.variables(records, self.settings, binned=binned)

@@ -141,6 +141,10 @@ class VisitDataset(ColumnsDataset[ColumnSettings]):
         """The id column, or else what finds the entry in the hospital's own system."""
         if "id" in self.settings.columns:
             return self.visits.column("id").astype("str")
+        return self.entry_names()
+
+    def entry_names(self) -> pd.Series:
+        """Each item's patient, visit and code."""
         patient, visit, code = (self.visits.column(name).astype("str") for name in ("patient", "visit", "code"))
         return patient + "/" + visit + "/" + code
 

@@ -189,3 +189,17 @@ def test_an_unknown_id_or_column_is_refused_with_its_cause(source, expert):
     assert "line 2" in source.hand(expert, IDS[0], "nobody").json()["detail"]
     assert "no column" in source.api.put(f"{source.address}/routing/", {"column": "ward"}).json()["detail"]
     assert source.waiting() == []
+
+
+def test_a_handover_follows_its_record_when_another_column_becomes_the_id(source, admin, outsider):
+    table = RECORDS.assign(case_id=IDS[::-1])
+    extract = source.deliver(table)
+    source.hand(outsider, IDS[2])
+    values = extract.settings.values
+    change_settings(actor=admin, extract=extract, values=values | {"id_column": "case_id"})
+    run_jobs()
+    assert source.waiting() == [3]
+    source.deliver(table.drop(columns="record_id")[::-1])
+    assert source.waiting() == [22]
+    delete_extract(actor=admin, extract=extract)
+    assert source.ask(outsider) == [IDS[-3]]

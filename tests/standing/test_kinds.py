@@ -10,7 +10,7 @@ from reviewapp.findings.selectors import findings_of
 from reviewapp.review.models import Review
 from tests.kinds.care_events import test_pipeline as care_events
 from tests.kinds.reports import test_pipeline as reports
-from tests.kinds.samples import sample_tables, write_sample
+from tests.kinds.samples import ID_COLUMNS, sample_tables, write_sample
 from tests.pipeline import judge, make_extract, make_ranking, make_worklist
 from tests.working import run_jobs
 
@@ -42,6 +42,26 @@ def test_another_order_and_column_and_a_deletion_change_no_verdict(kind, admin, 
     queued = {source_id for item in Review.objects.get(state="open").items.all() for source_id in item.source_ids}
     assert queued
     assert queued.isdisjoint(source_id for item in judged for source_id in item.source_ids)
+
+
+@pytest.mark.parametrize(("kind", "renumbers"), [("observations", False), ("visits", True), ("care-events", True)])
+def test_verdicts_follow_their_items_to_another_id_column(kind, renumbers, admin, analyst, expert, tmp_path):
+    name, tables = ID_COLUMNS[kind], sample_tables(kind)
+    first = import_file(actor=admin, path=write_sample(kind, tmp_path), name=kind, kind=kind)
+    judge(expert, make_worklist(analyst, first, DETECTORS[kind]), first.kind.answers[1].code, count=2)
+
+    ids = tables[0][name].astype(str).drop_duplicates().tolist()
+    new_ids = dict(zip(ids, ids[::-1] if renumbers else ids, strict=True))
+    other_name = {"care-events": "person_id", "visits": "row_id"}.get(kind, "id")
+    tables = [
+        table.assign(**{name: table[name].astype(str).map(new_ids)}).rename(columns={name: other_name})
+        for table in tables
+    ]
+    paths = write_sample(kind, tmp_path, tables)
+    later = import_file(actor=admin, path=paths, name=kind, source=first.source, delivery="whole")
+    assert later.kind.id_columns(later.settings) == (other_name,)
+    expected = [(new_ids[source_id.split("/")[0]], answer) for source_id, answer in answers(first)]
+    assert [(source_id.split("/")[0], answer) for source_id, answer in answers(later)] == sorted(expected)
 
 
 def test_an_answer_stays_in_the_final_statuses_once_the_registry_has_followed_it(admin, analyst, expert, pages_of):

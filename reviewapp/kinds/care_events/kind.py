@@ -62,6 +62,9 @@ class CareEventsKind(Kind):
         """An answer is about the patient, so no change of a value ends it."""
         return pd.DataFrame(index=rows)
 
+    def keys_without_id(self, index: StoredIndex) -> np.ndarray:
+        return ExtractData.of(index.extract, index.settings).dataset.fingerprints_without_id()
+
     def has_grown(self, answer: str, then: list[Shown], now: list[Shown], fields: Collection[str]) -> bool:
         """A cancer can recur after it was found not to have. Codes are counted, so a new mapping adds no event."""
         before, after = (next(each["value"] for each in shown if each["name"] == TIMELINE) for shown in (then, now))
@@ -140,6 +143,7 @@ CARE_EVENTS = CareEventsKind(
         (_("Validity"), "care_events:validity"),
         (_("Recurrences"), "care_events:recurrences"),
     ],
+    is_known_by_values=False,
     demo=_demo,
 )
 register(CARE_EVENTS)

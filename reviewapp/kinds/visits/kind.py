@@ -12,6 +12,7 @@ from reviewapp.extracts.kinds import Demo, Kind, Presented, Shown, register
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.extracts.storage import read_table
 from reviewapp.kinds.common.importer import ColumnsImporter
+from scoring.hashing import hash_texts
 from scoring.simulate.visits import simulate_visits
 from scoring.visits.codes import code_key
 from scoring.visits.kind import ROWS, VisitDataset
@@ -49,6 +50,9 @@ class VisitsKind(Kind):
         data = ExtractData.of(index.extract, index.settings)
         judged = np.flatnonzero(data.column_of(ROWS, "type").isin(JUDGED))
         return data.rows_of(ROWS, judged[rows], ["patient", "visit", "type", "label"])
+
+    def keys_without_id(self, index: StoredIndex) -> np.ndarray:
+        return hash_texts(ExtractData.of(index.extract, index.settings).dataset.entry_names())
 
     def patient_ids(self, index: StoredIndex) -> pd.Series:
         return _entries(index.extract, ["patient"])["patient"]
@@ -98,6 +102,7 @@ VISITS = VisitsKind(
     item_template="visits/_item.html",
     stylesheet="visits.css",
     tabs=[(_("Flagged codes"), "visits:flagged")],
+    is_known_by_values=False,
     demo=_demo,
 )
 register(VISITS)

@@ -1,10 +1,10 @@
-"""Who gets which of a source's items. It outlasts each worklist, and holds hashes in place of values and ids."""
+"""Who gets which of a source's items. It outlasts each worklist, and holds no value and no id."""
 
 from django.db import models
 from django.utils import timezone
 
 from reviewapp.accounts.models import User
-from reviewapp.extracts.models import Source
+from reviewapp.extracts.models import Extract, Source
 
 
 class Routing(models.Model):
@@ -26,11 +26,13 @@ class Route(models.Model):
 class Handover(models.Model):
     """A record that one expert is to judge, whatever their sites and whatever was said of it before."""
 
-    source = models.ForeignKey(Source, models.CASCADE, related_name="+", db_index=False)
-    key = models.CharField(max_length=16, help_text="A hash of the record’s id, or else its fingerprint.")
+    extract = models.ForeignKey(
+        Extract,
+        models.CASCADE,
+        related_name="+",
+        help_text="In the source’s other extracts the record is found as that of a verdict is.",
+    )
+    row = models.PositiveBigIntegerField()
     expert = models.ForeignKey(User, models.PROTECT, related_name="+")
     returned = models.BooleanField(default=False, help_text="The expert has lost the role, or the record’s site.")
     created_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["source", "key"], name="one_expert_for_a_handed_record")]

@@ -1,42 +1,51 @@
 """The records that were handed to an expert, as they stand in one extract."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-import numpy as np
-import pandas as pd
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
-from reviewapp.extracts.data import fingerprint_keys, fingerprint_text
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract
 from reviewapp.review.models import Handover, Verdict
+from reviewapp.review.standing.tracing import indexes_of, locate, traces_of
 from reviewapp.review.standing.verdicts import StandingVerdicts
 
 
-def handover_keys(index: StoredIndex, rows: Collection[int]) -> list[str]:
-    return list(map(fingerprint_text, _keys(index)[list(rows)].tolist()))
+def handovers_of(source_id: int) -> QuerySet[Handover]:
+    """The source's handovers, oldest first."""
+    return Handover.objects.filter(extract__source=source_id).order_by("pk")
 
 
-def rows_with_keys(index: StoredIndex, keys: Collection[str]) -> list[int]:
-    return np.flatnonzero(pd.Index(_keys(index)).isin(fingerprint_keys(keys))).tolist() if keys else []
+def located_handovers(index: StoredIndex, handovers: Iterable[Handover]) -> Iterator[tuple[int, Handover]]:
+    """The handovers whose records this extract holds, each after its record's row there."""
+    by_extract = defaultdict[int, list[Handover]](list)
+    for handover in handovers:
+        by_extract[handover.extract_id].append(handover)
+    yield from ((handover.row, handover) for handover in by_extract.pop(index.extract.pk, ()))
+    for origin in indexes_of(by_extract):
+        handed = by_extract[origin.extract.pk]
+        rows = locate(index, traces_of(origin, [handover.row for handover in handed]))
+        yield from ((row, handover) for row, handover in zip(rows, handed, strict=True) if row is not None)
 
 
 class Handovers:
     def __init__(self, verdicts: StandingVerdicts) -> None:
         self.verdicts = verdicts
-        index = verdicts.index
-        handovers = Handover.objects.filter(source=index.extract.source_id).select_related("expert")
-        by_key = {handover.key: handover for handover in handovers}
-        rows = rows_with_keys(index, by_key)
-        keys = handover_keys(index, rows) if rows else []
-        self.by_row = {row: by_key[key] for row, key in zip(rows, keys, strict=True)}
+        stored = handovers_of(verdicts.index.extract.source_id).select_related("expert")
+        located = located_handovers(verdicts.index, stored)
+        self.by_row = dict(sorted(located, key=lambda each: (each[0], each[1].pk)))
+        """The latest handover of each record."""
 
     @cached_property
     def waiting(self) -> dict[int, Handover]:
-        """By row, those whose record nobody has judged since. Changing an older answer does not count."""
-        said = {row: self.verdicts.history.get(row, ()) for row in self.by_row}
-        items = {row: [each.item_id for each in said[row] if not (each.withdrawn or each.pair_rule)] for row in said}
+        """By row, the handovers whose record nobody has judged since. Changing an older answer does not count."""
+        history = {row: self.verdicts.history.get(row, ()) for row in self.by_row}
+        items = {
+            row: [verdict.item_id for verdict in given if not (verdict.withdrawn or verdict.pair_rule)]
+            for row, given in history.items()
+        }
         first_answers = Verdict.objects.filter(item__in={pk for ids in items.values() for pk in ids}, revision=1)
         judged_at = dict(first_answers.values_list("item").annotate(Max("created_at")))
         return {
@@ -50,16 +59,10 @@ class Handovers:
         Handover.objects.filter(pk__in=answered).delete()
 
 
-def forget_records_of(extract: Extract) -> None:
-    """Before an extract is deleted, delete the handovers of records that no other extract holds."""
-    handovers = Handover.objects.filter(source=extract.source_id)
-    unheld = set(handovers.values_list("key", flat=True))
-    for other in extract.source.extracts.exclude(pk=extract.pk).order_by("-pk"):
-        if unheld:
-            index = StoredIndex(other)
-            unheld -= set(handover_keys(index, rows_with_keys(index, unheld)))
-    handovers.filter(key__in=unheld).delete()
-
-
-def _keys(index: StoredIndex) -> np.ndarray:
-    return index.id_keys if index.has_ids else index.fingerprints
+def move_handovers_from(extract: Extract) -> None:
+    """Before an extract is deleted, move each of its handovers to the newest other extract that holds the record."""
+    for heir in extract.source.extracts.exclude(pk=extract.pk).select_related("settings").order_by("-pk"):
+        if not (remaining := list(Handover.objects.filter(extract=extract))):
+            return
+        for row, handover in located_handovers(StoredIndex(heir), remaining):
+            Handover.objects.filter(pk=handover.pk).update(extract=heir, row=row)

@@ -9,8 +9,7 @@ from reviewapp.accounts.models import User
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract, Source
 from reviewapp.extracts.selectors import require_unblinded
-from reviewapp.review.models import Handover
-from reviewapp.review.sharing.handovers import Handovers
+from reviewapp.review.sharing.handovers import Handovers, handovers_of
 from reviewapp.review.standing.verdicts import StandingVerdicts
 
 
@@ -47,6 +46,6 @@ def handed_records(index: StoredIndex) -> list[Handed]:
 
 def count_returned(source: Source) -> int:
     """How many handed records still lack a verdict, and have lost their expert."""
-    if not (Handover.objects.filter(source=source, returned=True).exists() and (newest := source.newest_extract())):
+    if not (handovers_of(source.pk).filter(returned=True).exists() and (newest := source.newest_extract())):
         return 0
     return sum(len(handed.returned) for handed in handed_records(StoredIndex(newest)))

@@ -3,7 +3,7 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 import pandas as pd
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import Site, User
@@ -17,10 +17,10 @@ from reviewapp.extracts.summary import MOST_FILTER_VALUES
 from reviewapp.review.locking import lock_all, lock_open_reviews
 from reviewapp.review.models import Handover, Outcome, Review, Route, Routing, Standing, Worklist
 from reviewapp.review.selectors import running_worklists
-from reviewapp.review.sharing.handovers import handover_keys, rows_with_keys
+from reviewapp.review.sharing.handovers import handovers_of, located_handovers
 from reviewapp.review.sharing.routes import route_keys, routing_column
 from reviewapp.review.tasks import refill_running_worklist
-from reviewapp.web.errors import StateError
+from reviewapp.web.errors import DeletedError, StateError
 from scoring.hashing import hash_texts
 from scoring.messages import InputError
 from scoring.reading.table import named_lines
@@ -70,16 +70,18 @@ def hand_over(*, actor: User, extract: Extract, record_ids: Sequence[str], exper
     """Keep these records for the expert, who is asked even if a verdict stands. Returns how many there are."""
     index = StoredIndex(extract)
     rows = _rows_with_ids(index, record_ids)
-    keys = set(handover_keys(index, rows))
+    replaced = _handovers_at(index, rows, handovers_of(extract.source_id))
     with transaction.atomic():
         expert.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
         if not (expert.is_active and expert.is_expert):
             raise InputError("Records can be handed only to an active expert.")
         source = _locked_source(actor, extract)
-        Handover.objects.filter(source=source, key__in=keys).delete()
-        Handover.objects.bulk_create(Handover(source=source, key=key, expert=expert) for key in keys)
+        if not Extract.objects.filter(pk=extract.pk).exists():
+            raise DeletedError("The extract has been deleted.")
+        Handover.objects.filter(Q(pk__in=replaced) | Q(extract=extract, row__in=rows)).delete()
+        handed = Handover.objects.bulk_create(Handover(extract=extract, row=row, expert=expert) for row in rows)
         for worklist in lock_all(running_worklists(source)):
-            _make_room(worklist, keys)
+            _make_room(worklist, handed)
         refill_running_worklist(source)
         HANDED.record(actor, extract, source=source, record_ids=record_ids, to=expert.username, items=len(rows))
     return len(rows)
@@ -89,7 +91,7 @@ def hand_over(*, actor: User, extract: Extract, record_ids: Sequence[str], exper
 def take_back(*, actor: User, extract: Extract, expert: User) -> None:
     """Give the source's records that wait for this expert back to all who have their site and route."""
     source = _locked_source(actor, extract)
-    Handover.objects.filter(source=source, expert=expert).delete()
+    handovers_of(source.pk).filter(expert=expert).delete()
     refill_running_worklist(source)
     TAKEN_BACK.record(actor, source, source=source, person=expert.username)
 
@@ -99,7 +101,7 @@ def share_anew(person: User) -> None:
     """After a change of roles or sites, refill each worklist in which the person has a route or a handed record."""
     lock_open_reviews()
     handovers = Handover.objects.filter(expert=person)
-    source_ids = {*handovers.values_list("source", flat=True)}
+    source_ids = {*handovers.values_list("extract__source", flat=True)}
     source_ids |= {*Route.objects.filter(expert=person).values_list("source", flat=True)}
     if not (person.is_active and person.is_expert):
         handovers.update(returned=True)
@@ -114,8 +116,9 @@ def give_back_handed(person: User, sites: QuerySet[Site]) -> None:
     held = Standing.objects.filter(item__assignments__reserved_for=person, item__site__in=sites)
     for worklist in Worklist.objects.filter(pk__in=held.values("item__review"), state=Review.State.OPEN):
         rows = list(held.filter(item__review=worklist).values_list("row", flat=True))
-        keys = handover_keys(StoredIndex(worklist.extract, worklist.settings), rows)
-        Handover.objects.filter(source=worklist.extract.source_id, expert=person, key__in=keys).update(returned=True)
+        own = handovers_of(worklist.extract.source_id).filter(expert=person)
+        lost = _handovers_at(StoredIndex(worklist.extract, worklist.settings), rows, own)
+        Handover.objects.filter(pk__in=lost).update(returned=True)
         refill_running_worklist(worklist.extract.source)
 
 
@@ -145,8 +148,14 @@ def _rows_with_ids(index: StoredIndex, record_ids: Sequence[str]) -> list[int]:
     return rows.tolist()
 
 
-def _make_room(worklist: Worklist, keys: Collection[str]) -> None:
+def _handovers_at(index: StoredIndex, rows: Collection[int], handovers: QuerySet[Handover]) -> list[int]:
+    """The ids of those of the handovers that are about the records at these rows."""
+    wanted = set(rows)
+    return [handover.pk for row, handover in located_handovers(index, handovers) if row in wanted]
+
+
+def _make_room(worklist: Worklist, handed: Collection[Handover]) -> None:
     """Let new items take the place of these records' judged ones, whose verdicts stand until others replace them."""
     index = StoredIndex(worklist.extract, worklist.settings)
-    fingerprints = set(map(fingerprint_text, index.fingerprints[rows_with_keys(index, keys)].tolist()))
+    fingerprints = {fingerprint_text(index.fingerprints[row]) for row, _handover in located_handovers(index, handed)}
     worklist.items.filter(fingerprint__in=fingerprints).exclude(outcome=Outcome.UNJUDGED).update(reopened=True)

@@ -1,14 +1,16 @@
 """Finds a record of one extract again in another extract of its source."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from reviewapp.extracts.index import StoredIndex, by_row
-from reviewapp.extracts.models import SourceSettings
+from reviewapp.extracts.models import Extract, SourceSettings
+from reviewapp.extracts.selectors import LARGE_FIELDS
+from reviewapp.review.standing.renumbering import have_same_ids, id_columns, unchanged_rows
 from scoring.hashing import hash_texts, rehash
 from scoring.values.codes import value_key
 from scoring.values.distinct import distinct_values
@@ -29,7 +31,7 @@ class Trace:
     values: Values
     namesakes: list[Values]
     settings: SourceSettings
-    """Those under which it had that id and these values."""
+    """The settings under which the record had that id and these values."""
 
 
 def traces_of(index: StoredIndex, rows: Sequence[int]) -> list[Trace]:
@@ -46,34 +48,34 @@ def traces_of(index: StoredIndex, rows: Sequence[int]) -> list[Trace]:
     return list(map(trace, rows, ids))
 
 
+def indexes_of(extract_ids: Collection[int]) -> Iterator[StoredIndex]:
+    """The indexes of those of these extracts that still exist, each under its current settings."""
+    extracts = Extract.objects.filter(pk__in=list(extract_ids)).select_related("source", "settings")
+    return map(StoredIndex, extracts.defer(*LARGE_FIELDS).order_by("pk"))
+
+
 def locate(index: StoredIndex, traces: Sequence[Trace]) -> list[int | None]:
     """Each record's row in this extract. Two records of one extract never get the same row."""
     search = _Search(index)
-    elsewhere = [trace for trace in traces if trace.extract_id != index.extract.pk]
-    renamed = _former_id_keys(index, {trace.settings for trace in elsewhere if trace.record_id})
-    for settings, id_keys in renamed.items():
-        search.by_id([trace for trace in elsewhere if trace.record_id and trace.settings == settings], id_keys)
-    elsewhere = [trace for trace in elsewhere if not (trace.record_id and trace.settings in renamed)]
-    if named := [trace for trace in elsewhere if trace.record_id and index.has_ids]:
-        search.by_id(named, index.id_keys)
-        search.by_succession(named)
-    nameless = [trace for trace in elsewhere if not (trace.record_id and index.has_ids)]
-    search.by_values(nameless, ignored=set())
-    if follow_up := index.extract.kind.follow_up_fields(index.settings):
-        search.by_values(nameless, ignored=follow_up)
-    if nameless and (naming := index.extract.kind.naming_fields(index.settings)):
-        complete = [trace for trace in nameless if all(map(trace.values.get, naming))]
-        search.by_values(complete, ignored={name for trace in complete for name in trace.values} - naming)
+    by_settings = defaultdict[SourceSettings, list[Trace]](list)
+    for trace in traces:
+        if trace.extract_id != index.extract.pk:
+            by_settings[trace.settings].append(trace)
+    under_same_columns, under_other_columns = list[Trace](), list[Trace]()
+    for settings, group in by_settings.items():
+        if settings == index.settings or index.extract.kind.id_columns(settings) == id_columns(index):
+            under_same_columns += group
+        elif (former_ids := index.extract.kind.former_ids(index, settings)) is not None:
+            search.by_id_or_values(group, hash_texts(former_ids))
+        else:
+            under_other_columns += group
+    search.by_own_id_or_values(under_same_columns)
+    for origin in indexes_of({trace.extract_id for trace in under_other_columns}):
+        search.from_other_ids(origin, [trace for trace in under_other_columns if trace.extract_id == origin.extract.pk])
     return [
         trace.row if trace.extract_id == index.extract.pk else search.found.get((trace.extract_id, trace.row))
         for trace in traces
     ]
-
-
-def _former_id_keys(index: StoredIndex, versions: set[SourceSettings]) -> dict[SourceSettings, np.ndarray]:
-    """For each of these settings that named records by other columns, `index.id_keys` as they would be under it."""
-    ids = {settings: index.extract.kind.former_ids(index, settings) for settings in versions - {index.settings}}
-    return {settings: hash_texts(names) for settings, names in ids.items() if names is not None}
 
 
 class _Search:
@@ -83,7 +85,42 @@ class _Search:
         """The row here, by a trace's extract and row."""
         self._taken: set[tuple[int, int]] = set()
 
-    def by_id(self, traces: list[Trace], id_keys: np.ndarray) -> None:
+    def from_other_ids(self, origin: StoredIndex, traces: list[Trace]) -> None:
+        """Find records of `origin` that were traced under id columns which this extract lacks."""
+        if have_same_ids(origin, self.index):
+            self.by_own_id_or_values(traces_of(origin, sorted({trace.row for trace in traces})))
+        elif origin.extract.kind.is_known_by_values:
+            self.by_values(traces)
+        else:
+            unchanged = unchanged_rows(origin, self.index)
+            for trace in traces:
+                self._take(trace, [int(unchanged[trace.row])] if trace.row in unchanged.index else [])
+
+    def by_own_id_or_values(self, traces: list[Trace]) -> None:
+        """Find records by the ids that this extract has."""
+        if any(trace.record_id for trace in traces):
+            self.by_id_or_values(traces, self.index.id_keys)
+            self._by_succession([trace for trace in traces if trace.record_id])
+        else:
+            self.by_values(traces)
+
+    def by_id_or_values(self, traces: list[Trace], id_keys: np.ndarray) -> None:
+        self._by_id([trace for trace in traces if trace.record_id], id_keys)
+        self.by_values([trace for trace in traces if not trace.record_id])
+
+    def by_values(self, traces: list[Trace]) -> None:
+        """Find records by all their fields, else by all but those of follow-up, else by those that name an item."""
+        if not traces:
+            return
+        kind, settings = self.index.extract.kind, self.index.settings
+        self._by_fields(traces, ignored=set())
+        if follow_up := kind.follow_up_fields(settings):
+            self._by_fields(traces, ignored=follow_up)
+        if naming := kind.naming_fields(settings):
+            complete = [trace for trace in traces if all(map(trace.values.get, naming))]
+            self._by_fields(complete, ignored={name for trace in complete for name in trace.values} - naming)
+
+    def _by_id(self, traces: list[Trace], id_keys: np.ndarray) -> None:
         """Of records with one id the most similar follows, unless it is more like another that had this id."""
         holders = _rows_by_id(id_keys, [trace.record_id for trace in traces])
         unclear = []
@@ -99,7 +136,7 @@ class _Search:
             if all(distance <= _distance(trace.values | other, values[row]) for other in trace.namesakes):
                 self._take(trace, [row])
 
-    def by_succession(self, traces: list[Trace]) -> None:
+    def _by_succession(self, traces: list[Trace]) -> None:
         """Follow the records whose id is gone, where their kind knows what has taken their place."""
         by_extract = defaultdict(list)
         for trace in traces:
@@ -110,7 +147,7 @@ class _Search:
             for trace in lost:
                 self._take(trace, [rows[trace.row]] if trace.row in rows else [])
 
-    def by_values(self, traces: list[Trace], ignored: set[str]) -> None:
+    def _by_fields(self, traces: list[Trace], ignored: set[str]) -> None:
         """A record without an id is known by all the fields that both extracts have. Twins follow in their order."""
         by_fields = defaultdict(list)
         for trace in sorted(traces, key=lambda trace: trace.row):

@@ -4,6 +4,8 @@ import os
 import subprocess
 import time
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -44,6 +46,11 @@ def timed(work: Callable[[], Result], repeats: int = 1) -> tuple[Result, float]:
         result = work()
         seconds.append(time.process_time() - start)
     return result, float(np.median(seconds))
+
+
+def in_fresh_process(work: Callable[..., Result], *arguments: object) -> Result:
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
 
 
 class Cost(NamedTuple):

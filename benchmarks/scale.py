@@ -11,13 +11,11 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
-from common import forget_peak, peak_megabytes, print_table, timed
+from common import forget_peak, in_fresh_process, peak_megabytes, print_table, timed
 
 from reviewapp.startup import start_django
 from scoring.simulate.registry import simulate_registry
@@ -41,7 +39,6 @@ def write_records(path: Path, rows: int) -> None:
 
 
 def steps(path: Path) -> Iterator[tuple[str, Callable[[], Any]]]:
-    from django.test import Client
     from django.urls import reverse
 
     from reviewapp.accounts.models import User
@@ -52,8 +49,7 @@ def steps(path: Path) -> Iterator[tuple[str, Callable[[], Any]]]:
     from tests.working import run_jobs
 
     manager = User.objects.create(username="manager", is_admin=True, is_analyst=True)
-    client = Client(headers={"Host": "localhost"})
-    client.force_login(manager)
+    client = signed_in(manager)
 
     def open_worklist() -> None:
         worklist = start_worklist(actor=manager, extract=extract, ranking=best)
@@ -88,6 +84,14 @@ def start_embedded(data_dir: Path) -> None:
     call_command("migrate", verbosity=0)
 
 
+def signed_in(person: Any) -> Any:
+    from django.test import Client
+
+    client = Client(headers={"Host": "localhost"})
+    client.force_login(person)
+    return client
+
+
 def measure(path: Path) -> dict[str, str]:
     start_embedded(path.with_name("data"))
     measured = {}
@@ -100,13 +104,10 @@ def measure(path: Path) -> dict[str, str]:
 
 
 def at_size(rows: int) -> dict[str, str]:
-    with (
-        tempfile.TemporaryDirectory(prefix="plausibly-scale-") as folder,
-        ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh,
-    ):
+    with tempfile.TemporaryDirectory(prefix="plausibly-scale-") as folder:
         path = Path(folder, "records.csv")
-        fresh.submit(write_records, path, rows).result()
-        return fresh.submit(measure, path).result()
+        in_fresh_process(write_records, path, rows)
+        return in_fresh_process(measure, path)
 
 
 def main() -> None:

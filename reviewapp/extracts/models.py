@@ -1,4 +1,5 @@
-from functools import cached_property
+from datetime import datetime
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from django.db import models
@@ -12,6 +13,8 @@ from reviewapp.web.models import PublicModel
 
 if TYPE_CHECKING:
     from reviewapp.extracts.kinds import Kind
+
+SETTINGS_REMEMBERED = 16
 
 
 class Delivery(models.TextChoices):
@@ -61,6 +64,17 @@ class SourceSettings(models.Model):
     def memo(self) -> dict[str, Any]:
         """Where the kind keeps what it has worked out from these settings, for as long as this object lives."""
         return {}
+
+    @property
+    def lasting_memo(self) -> dict[str, Any]:
+        """Like `memo`, but shared by the requests of a process, so only for what no later change can outdate."""
+        return _lasting_memo(self.pk, self.created_at)
+
+
+@lru_cache(maxsize=SETTINGS_REMEMBERED)
+def _lasting_memo(settings_id: int, created_at: datetime) -> dict[str, Any]:
+    """With the time, since an id can be given again after a rollback or a restore."""
+    return {}
 
 
 class Extract(PublicModel):

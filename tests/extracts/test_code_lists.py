@@ -1,6 +1,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils import translation
 
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.models import SourceSettings
@@ -37,6 +38,20 @@ def test_a_list_chosen_later_labels_earlier_versions_and_reports_the_codes_it_la
     assert "that its code list lacks: 1 (line 4)" in submit("extracts:settings", extract, list_3="places").text
     field = presented(extract, 1, SourceSettings.objects.get(version=1))["icd10"]
     assert (field["value"], field["label"]) == ("c61", "Prostate")
+
+
+def test_labels_that_were_shown_before_follow_a_replaced_list_and_the_language(imported, upload_lists):
+    upload_lists(places=PLACES)
+    extract = imported(MARCH, list_3="places")
+
+    def label(row, name):
+        return presented(extract, row, SourceSettings.objects.get())[name]["label"]
+
+    assert (label(1, "icd10"), label(2, "sex")) == ("Prostate", "Female")
+    with translation.override("de"):
+        assert label(2, "sex") == "Weiblich"
+    upload_lists(places="C61,Gland\n")
+    assert label(1, "icd10") == "Gland"
 
 
 def test_a_list_replaces_one_of_its_name_and_can_be_deleted(pages, upload_lists):

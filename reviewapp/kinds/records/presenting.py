@@ -18,8 +18,9 @@ from reviewapp.web.sql import Columns, select
 from reviewapp.web.text import render_message
 from scoring.oncology.notation import is_unknown, topography_codes
 from scoring.records.account import meaning_title, qualifier_of
+from scoring.records.code_lists import CodeList
 from scoring.records.column_values import known_values, standard_values
-from scoring.records.settings import Column
+from scoring.records.settings import Column, RecordSettings
 from scoring.records.value_labels import label_in, standard_word, value_label
 
 _GROUPS = (
@@ -41,8 +42,11 @@ _ASKED_IN_ORDER = (0, 2, 1, 3)
 _COMPANY: tuple[list[str], ...] = ([], ["504"])
 """Other values of a column of topographies: none with a subsite, or one."""
 _COLUMNS_REMEMBERED = 10_000
+_CODES_REMEMBERED = 10_000
+_LONGEST_CODE = 40
+"""A longer value is a text, which is unlikely to come again."""
 
-_SETTINGS = Columns(SourceSettings, "settings", deferred=("sites", "read_options", "created_at"))
+_SETTINGS = Columns(SourceSettings, "settings", deferred=("values", "sites", "read_options"))
 _SOURCE = Columns(Source, "source", deferred=("public_id", "created_at"))
 _NEWEST = f"""
     SELECT {_SETTINGS}, {_SOURCE} FROM extracts_sourcesettings settings
@@ -61,19 +65,37 @@ def withheld_columns(settings: SourceSettings) -> set[str]:
 
 def _presenter(settings: SourceSettings) -> "_Presenter":
     if "presenter" not in settings.memo:
-        settings.memo["presenter"] = _Presenter(settings)
+        settings.memo["presenter"] = _current_presenter(settings)
     return settings.memo["presenter"]
 
 
+def _current_presenter(settings: SourceSettings) -> "_Presenter":
+    """That of an earlier request, unless a code list or the use of a column has changed since."""
+    row = iter(select(_NEWEST, source=settings.source_id)[0])
+    newest, uses = _SETTINGS.read(row), _SOURCE.read(row).column_uses
+    # A label is no part of what is judged, so a list chosen later also reaches a study that is under way.
+    chosen = _chosen_lists(settings) | _chosen_lists(newest)
+    uploaded = code_lists(set(chosen.values())) if any(chosen.values()) else {}
+    lists = {name: uploaded[listed] for name, listed in chosen.items() if listed in uploaded}
+    presenter = settings.lasting_memo.get("presenter")
+    if not (presenter and presenter.lists == lists and presenter.uses == uses):
+        presenter = settings.lasting_memo["presenter"] = _Presenter(record_settings(settings), lists, uses)
+    return presenter
+
+
+def _chosen_lists(settings: SourceSettings) -> dict[str, str]:
+    memo = settings.lasting_memo
+    if "chosen lists" not in memo:
+        memo["chosen lists"] = {column.name: column.code_list for column in record_settings(settings).columns}
+    return memo["chosen lists"]
+
+
 class _Presenter:
-    def __init__(self, settings: SourceSettings) -> None:
-        self.settings = own = record_settings(settings)
-        # A label is no part of what is judged, so a list chosen later also reaches a study that is under way.
-        row = iter(select(_NEWEST, source=settings.source_id)[0])
-        newest, uses = record_settings(_SETTINGS.read(row)), _SOURCE.read(row).column_uses
-        chosen = {column.name: column.code_list for column in (*own.columns, *newest.columns)}
-        uploaded = code_lists(set(chosen.values())) if any(chosen.values()) else {}
-        self.lists = {name: uploaded[listed] for name, listed in chosen.items() if listed in uploaded}
+    def __init__(self, own: RecordSettings, lists: Mapping[str, CodeList], uses: Mapping[str, str]) -> None:
+        self.settings = own
+        self.lists = lists
+        self.uses = uses
+        self._remembered = lru_cache(maxsize=_CODES_REMEMBERED)(self._code_and_label)
         self.withheld = {c.name for c in own.shown if uses.get(c.name) in (HIDDEN, DROPPED)}
         self.columns = {column.name: column for column in own.shown if column.name not in self.withheld}
         self.lines = lines_of(list(self.columns.values()))
@@ -86,9 +108,12 @@ class _Presenter:
     def present(self, shown: list[Shown]) -> list[Presented]:
         written = {entry["name"]: entry["value"] for entry in shown}
         columns = {name: self.columns[name] for name in self.order if name in written}
-        codes = {name: self._cleaned(column, written[name]) for name, column in columns.items()}
-        behaviour = self._behaviour(codes)
+        behaviour = self._behaviour(written)
         language = get_language()
+        codes, labels = {}, {}
+        for name in columns:
+            read = self._remembered if len(written[name]) <= _LONGEST_CODE else self._code_and_label
+            codes[name], labels[name] = read(name, written[name], behaviour, language)
         groups = [str(title) for title, _words in _GROUPS]
         lines: dict[str, dict[str, str]] = {}
         for line in self.lines:
@@ -98,7 +123,7 @@ class _Presenter:
             Presented(
                 name=name,
                 value=written[name],
-                label=self._label(column, written[name], codes[name], behaviour),
+                label=labels[name],
                 missing=not codes[name],
                 group=groups[self.groups[name]],
                 title=_title(name, column.meaning, qualifier_of(column), column.label, language),
@@ -106,6 +131,10 @@ class _Presenter:
             )
             for name, column in columns.items()
         ]
+
+    def _code_and_label(self, name: str, written: str, behaviour: str, active_language: str) -> tuple[str, str]:
+        code = self._cleaned(self.columns[name], written)
+        return code, self._label(self.columns[name], written, code, behaviour)
 
     def _cleaned(self, column: Column, value: str) -> str:
         if not column.meaning or column.holds_dates:
@@ -116,11 +145,11 @@ class _Presenter:
             return code and value
         return "" if is_unknown(code, column.meaning) else code
 
-    def _behaviour(self, codes: Mapping[str, str]) -> str:
+    def _behaviour(self, written: Mapping[str, str]) -> str:
         column = self.columns.get(self.settings.meanings.get("behaviour", ""))
         if column is None:
             return ""
-        code = codes.get(column.name, "")
+        code = self._cleaned(column, written[column.name]) if column.name in written else ""
         return standard_word(code, column, self.settings) or code.lstrip("/")
 
     def _label(self, column: Column, written: str, code: str, behaviour: str) -> str:

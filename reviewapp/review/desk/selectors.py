@@ -19,12 +19,14 @@ from reviewapp.review.sharing.queues import Reach, queue_name
 from reviewapp.web.sql import Columns, select
 
 _REVIEW = Columns(Review, "review")
-_EXTRACT = Columns(Extract, "extract_", deferred=(*LARGE_FIELDS, "tables", "indexes", "site_counts"))
+_EXTRACT = Columns(
+    Extract, "extract_", deferred=(*LARGE_FIELDS, "tables", "indexes", "site_counts", "changes", "requested")
+)
 _SOURCE = Columns(Source, "source")
-_SETTINGS = Columns(SourceSettings, "settings")
+_SETTINGS = Columns(SourceSettings, "settings", deferred=("values", "sites", "read_options"))
 _OFFER = Columns(Offer, "offer")
-_ITEM = Columns(Item, "item")
-_SITE = Columns(Site, "site")
+_ITEM = Columns(Item, "item", deferred=("compared", "variables"))
+_SITE = Columns(Site, "site", deferred=("codes",))
 _VERDICT = Columns(Verdict, "verdict")
 
 _REVIEW_COLUMNS = f"{_REVIEW}, {_EXTRACT}, {_SOURCE}, {_SETTINGS}"

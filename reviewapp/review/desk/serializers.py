@@ -1,8 +1,11 @@
 """Experts' endpoints. What they return comes from `visibility` alone."""
 
+from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from rest_framework import serializers
+from rest_framework.fields import empty
 
 from reviewapp.review.desk.alike import MOST_AT_ONCE
 from reviewapp.review.desk.history import LONGEST_SEARCH
@@ -70,6 +73,14 @@ class ShownSerializer(serializers.Serializer):
     group = serializers.CharField()
     title = serializers.CharField(default="", help_text="What the field holds, where its name does not say.")
     line = LineSerializer(allow_null=True, help_text="What it forms with its neighbours, such as a TNM.")
+
+    def to_representation(self, shown: Mapping[str, Any]) -> dict[str, Any]:
+        """The values are already as JSON has them. DRF would pass each through its field, for hundreds of columns."""
+        return {name: shown.get(name, default) for name, default in self._defaults.items()}
+
+    @cached_property
+    def _defaults(self) -> dict[str, Any]:
+        return {name: None if field.default is empty else field.default for name, field in self.fields.items()}
 
 
 class HintsSerializer(serializers.Serializer):

@@ -9,13 +9,14 @@ from django.core.management import call_command
 from django.db import connection
 
 from reviewapp.backup import schema
+from reviewapp.backup.waiting import blockers_named
 
 KEPT_FILE = "before-upgrade.sqlite3"
 
 
 def migrate() -> None:
     schema.refuse_newer(schema.applied_migrations())
-    with _embedded_database_kept():
+    with _embedded_database_kept(), blockers_named():
         call_command("migrate", interactive=False, skip_checks=True, verbosity=0)
     # Outside, since the kept database would name the files that this replaces. Models load only once Django is set up.
     from reviewapp.findings.upgrading import move_old_statuses

@@ -16,6 +16,7 @@ from django.db.models.signals import pre_delete
 from reviewapp.accounts.models import Role, Site
 from reviewapp.accounts.services.people import change_person
 from reviewapp.audit.models import AuditEntry
+from reviewapp.backup import upgrading
 from reviewapp.backup.archive import restore_backup, write_backup
 from reviewapp.extracts import services
 from reviewapp.extracts.models import Extract, Source
@@ -27,7 +28,9 @@ from reviewapp.jobs.running import run_job
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.services import start_ranking
 from reviewapp.review.desk import api
+from reviewapp.review.desk.queue import next_offer
 from reviewapp.review.desk.serving import serve_desk
+from reviewapp.review.desk.verdicts import give_verdict
 from reviewapp.review.locking import lock
 from reviewapp.review.models import Assignment, Item, Review, Verdict
 from reviewapp.review.tasks import request_refill
@@ -259,6 +262,28 @@ def test_starting_a_worklist_does_not_wait_for_another_sources(manager):
         lock(preparing)
         started = waiting.enter_context(meanwhile(partial(start_worklist, actor=manager, extract=other)))
         assert started.result(timeout=30).extract == other
+
+
+@pytest.mark.postgresql("SQLite locks no rows")
+def test_an_expert_is_renamed_while_their_verdict_is_saved(manager, hire):
+    [expert], worklist = hire(1), make_worklist(manager, make_extract(manager, staged()), "rules")
+    with ExitStack() as waiting, transaction.atomic():
+        give_verdict(expert=expert, offer=next_offer(expert=expert, review=worklist), answer="plausible")
+        waiting.enter_context(meanwhile(partial(change_person, actor=manager, person=expert, username="renamed")))
+        wait_until_blocked()
+    assert [name for name, _ in stored_verdicts()] == ["renamed"]
+
+
+@pytest.mark.postgresql("only PostgreSQL tells who holds a lock")
+def test_a_migration_says_whose_transaction_it_waits_for(monkeypatch, caplog):
+    monkeypatch.setattr("reviewapp.backup.waiting.CHECK_SECONDS", 0.02)
+    monkeypatch.setattr(upgrading, "call_command", lambda *_, **__: Site.objects.update(codes=[]))
+    Site.objects.get_or_create(slug="held")
+    with ExitStack() as waiting, transaction.atomic():
+        Site.objects.update(codes=[])
+        waiting.enter_context(meanwhile(upgrading.migrate))
+        wait_until(lambda: f"pg_terminate_backend({connection.connection.info.backend_pid})" in caplog.text)
+    assert caplog.text.count("The upgrade waits for an open transaction") == 1
 
 
 def test_a_job_that_is_cancelled_as_it_finishes_is_done_or_leaves_nothing(manager, monkeypatch):

@@ -1,4 +1,5 @@
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from allauth.socialaccount.models import SocialAccount
@@ -33,6 +34,7 @@ def change_person(*, actor: User, person: User, **fields: Any) -> User:
     list(active_admins().select_for_update(no_key=True).order_by("pk"))
     person = User.objects.select_for_update(no_key=True).get(pk=person.pk)
     old_email = person.email
+    username = fields.pop("username", person.username)
     _save(person, **fields)
     if not active_admins().exists():
         raise StateError("This is the last admin. Make someone else an admin first.")
@@ -42,6 +44,8 @@ def change_person(*, actor: User, person: User, **fields: Any) -> User:
         person.links.all().delete()
     if person.email != old_email:
         SocialAccount.objects.filter(user=person).delete()
+    if username != person.username:
+        _rename(person, username)
     PERSON_CHANGED.record(actor, person, **_described(person))
     return person
 
@@ -58,13 +62,30 @@ def _save(
         raise InputError("Someone else has this e-mail address.")
     if not person.roles:
         raise InputError("Give the person at least one role. To lock them out, deactivate the account.")
-    try:
-        with transaction.atomic():
-            person.save()
-    except IntegrityError:
-        raise InputError("Someone else has this username. Choose another.") from None
+    with _unique_username():
+        person.save()
     if sites is not None:
         person.sites.set(sites)
+
+
+def _rename(person: User, username: str) -> None:
+    """Call it after all that waits for a review.
+
+    On PostgreSQL a new username keeps every other transaction that refers to the person from committing, and a
+    verdict's holds its review meanwhile.
+    """
+    person.username = username
+    with _unique_username():
+        User.objects.filter(pk=person.pk).update(username=username)
+
+
+@contextmanager
+def _unique_username() -> Iterator[None]:
+    try:
+        with transaction.atomic():
+            yield
+    except IntegrityError:
+        raise InputError("Someone else has this username. Choose another.") from None
 
 
 def _described(person: User) -> dict[str, Any]:

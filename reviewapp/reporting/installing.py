@@ -8,6 +8,12 @@ from django.db.migrations.executor import MigrationExecutor
 
 from reviewapp.reporting.queries import view_queries
 
+_REFUSAL = """
+    CREATE OR REPLACE FUNCTION reporting_refusal() RETURNS boolean LANGUAGE plpgsql
+    AS $$ BEGIN RAISE EXCEPTION 'Plausibly is being upgraded. Try again when that has finished.'; END $$
+"""
+"""An empty view would tell a reporting tool that there are no findings."""
+
 
 def detach_views(plan: list[Any], **_: Any) -> None:
     if not plan:
@@ -18,7 +24,8 @@ def detach_views(plan: list[Any], **_: Any) -> None:
             _execute(f"DROP VIEW {name}")
         else:
             # Dropping it would lose its grants, and the views that analysts have built on it.
-            _replace(name, f"SELECT {_null_columns(name)} WHERE false")
+            _execute(_REFUSAL)
+            _replace(name, f"SELECT {_null_columns(name)} WHERE reporting_refusal()")
 
 
 def attach_views(plan: list[Any] | None = None, **_: Any) -> None:
@@ -29,6 +36,8 @@ def attach_views(plan: list[Any] | None = None, **_: Any) -> None:
     if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
         for name, query in view_queries(connection.vendor).items():
             _replace(name, query)
+        if connection.vendor == "postgresql":
+            _execute("DROP FUNCTION IF EXISTS reporting_refusal()")
 
 
 @transaction.atomic

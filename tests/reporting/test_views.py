@@ -200,6 +200,8 @@ def test_a_reader_set_up_by_the_manual_reads_the_views_and_changes_nothing(trans
     with transaction.atomic():
         execute(statements.replace("plausibly_reader", role))
         detach_views(plan=["a migration"])
+        with pytest.raises(DatabaseError, match="being upgraded"), transaction.atomic():
+            execute("SELECT count(*) FROM reporting_findings")
         attach_views(plan=[])
         execute(f"SET LOCAL ROLE {role}")
         assert all(select(f"SELECT * FROM {view}") for view in VIEWS)

@@ -139,7 +139,11 @@ class Peers:
             return
         tables = [each.observed_and_expected(field.codes, field.size) for each in self._standardisations]
         totals = tables[0][0][self._members].sum(1)
-        for value, label in enumerate(field.labels):
+        counts, by_cases = (table[self._members, : len(field.labels)] for table in tables[0])
+        sizes = totals[:, None]
+        # No deviation exceeds that from chance alone, so most values need no funnel.
+        may_differ = np.sqrt(deviance(counts, sizes, by_cases / sizes)) >= threshold
+        for value in np.flatnonzero(may_differ.any(0)).tolist():
             by_mix, by_period = (
                 funnel(observed[self._members, value], totals, expected[self._members, value] / totals)
                 for observed, expected in tables
@@ -151,7 +155,7 @@ class Peers:
                     "peers",
                     self._cases.groups[self._members[place]],
                     field.name,
-                    label,
+                    field.labels[value],
                     float(by_mix.expected[place]),
                     float(shares[place]),
                     int(totals[place]),

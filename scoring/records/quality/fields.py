@@ -38,6 +38,11 @@ TIED = 0.15
 DETERMINED = 0.5
 """A field describes the reporter, as a district does, or the period, if that explains so much of it."""
 _CLOCK_CORRELATION = -0.9
+"""A time of follow-up falls with the period so steadily that their ranks correlate below this."""
+_RISING_PERIODS = 0.7
+"""The median of a year or a running number rises in more than this share of the periods."""
+_SAMPLED_RECORDS = 100_000
+_PRESENT = "(any other value)"
 
 
 def fields_of(data: pd.DataFrame, settings: RecordSettings, cases: Cases, left_out: set[str]) -> list[Field]:
@@ -62,8 +67,10 @@ def fields_of(data: pd.DataFrame, settings: RecordSettings, cases: Cases, left_o
 
 
 def _field(column: Column, values: Coded, cases: Cases) -> Field:
-    if column.use == "number" or _tells_the_time(values, cases):
-        values = _presence(values) if _tells_the_time(values, cases) else _in_bins(values)
+    if _tells_the_time(values, cases):
+        values = _presence(values)
+    elif column.use == "number":
+        values = _in_bins(values)
     sizes = np.bincount(values.codes, minlength=len(values.values))
     order = sorted(
         np.flatnonzero(sizes).tolist(), key=lambda at: (values.values[at] != "", -sizes[at], values.values[at])
@@ -82,9 +89,6 @@ def _field(column: Column, values: Coded, cases: Cases) -> Field:
         follows_up=column.meaning in OF_FOLLOW_UP or bool(NAMES_OF_FOLLOW_UP.search(column.name)),
         is_of_the_site=column.meaning in OF_THE_SITE,
     )
-
-
-_PRESENT = "(any other value)"
 
 
 def _presence(values: Coded) -> Coded:
@@ -118,7 +122,7 @@ def _shortest(follow_up: Coded) -> Coded:
 
 
 def _by_period(values: Coded, cases: Cases) -> "pd.core.groupby.SeriesGroupBy":
-    step = len(values.codes) // 100_000 + 1
+    step = len(values.codes) // _SAMPLED_RECORDS + 1
     numbers = as_floats(values.values)[values.codes[::step]]
     return pd.Series(numbers).dropna().groupby(pd.Series(cases.period_of[::step]))
 
@@ -128,8 +132,11 @@ def _tells_the_time(values: Coded, cases: Cases) -> bool:
     if len(values.values) < len(cases.periods) / 2 or len(cases.periods) < 3:
         return False
     periods = _by_period(values, cases)
-    middles, widths = periods.median(), periods.quantile(0.75) - periods.quantile(0.25)
-    return bool((middles.diff() > 0).sum() > 0.7 * len(cases.periods) and np.ptp(middles) > 2 * widths.median())
+    middles = periods.median()
+    if (middles.diff() > 0).sum() <= _RISING_PERIODS * len(cases.periods):
+        return False
+    widths = periods.quantile(0.75) - periods.quantile(0.25)
+    return bool(np.ptp(middles) > 2 * widths.median())
 
 
 def _runs_down(values: Coded, cases: Cases) -> bool:
@@ -155,7 +162,7 @@ def _describes_reporters(counts: np.ndarray) -> bool:
 
 
 def _shares_explained(field: Field, clocks: list[Field], cases: Cases) -> Iterator[float]:
-    step = len(field.codes) // 100_000 + 1
+    step = len(field.codes) // _SAMPLED_RECORDS + 1
     for clock in clocks:
         rows = cases.period_of[::step].astype(np.int64) * clock.size + clock.codes[::step]
         table = cross_table(rows, field.codes[::step], len(cases.periods) * clock.size, field.size)

@@ -1,4 +1,5 @@
 import argparse
+import locale
 import os
 import secrets
 import shutil
@@ -24,6 +25,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--data-dir", type=Path, default=DEMO_FOLDER, metavar="DIR", help="where it is kept (default: %(default)s)"
     )
+    parser.add_argument(
+        "--language",
+        choices=["en", "de"],
+        default=_system_language(),
+        help="of the names that a new demo gives its sources and studies (default: the system's)",
+    )
+
+
+def _system_language() -> str:
+    chosen = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, chosen), None) or locale.setlocale(locale.LC_CTYPE)
+    # Windows spells a locale out, as in German_Germany.
+    return "de" if name.startswith(("de", "German")) else "en"
 
 
 def run(args: argparse.Namespace) -> None:
@@ -37,7 +51,7 @@ def run(args: argparse.Namespace) -> None:
         start_django(folder)
         prepare()
         if mark.read_text() != FILLED:
-            _fill()
+            _fill(args.language)
             mark.write_text(FILLED)
         settings.DEMO_SECRET = secrets.token_urlsafe(24)
         # Browsers share cookies between ports, and `serve` may be running beside the demo.
@@ -70,13 +84,13 @@ def _remove_half_demo(folder: Path) -> None:
             path.unlink()
 
 
-def _fill() -> None:
+def _fill(language: str) -> None:
     print("Making the demo’s simulated data. This takes about 15 seconds, and is done only once.", flush=True)
     from reviewapp.demo.fill import fill_demo
 
     with connection.cursor() as cursor:
         # A half-made demo is thrown away, so none of its commits need wait for the disk until the last.
         cursor.execute("PRAGMA synchronous=OFF")
-        fill_demo()
+        fill_demo(language)
         cursor.execute("PRAGMA synchronous=FULL")
         cursor.execute("PRAGMA wal_checkpoint")

@@ -1,5 +1,7 @@
 """Fills an empty database with simulated data, through the services that the pages use."""
 
+from django.utils import translation
+
 from reviewapp.accounts.models import Role, Site
 from reviewapp.accounts.services.people import add_person
 from reviewapp.demo.showcase import show_kind
@@ -10,7 +12,7 @@ from reviewapp.kinds.records.kind import RECORDS
 SPECIALITIES = ("breast", "colorectal", "prostate")
 
 
-def fill_demo() -> None:
+def fill_demo(language: str) -> None:
     """All but the first source is left to the worker, so that the demo opens soon."""
     sites = Site.objects.in_bulk(field_name="slug")
     admin = add_person(actor=None, username="admin", roles=[Role.ADMIN])
@@ -23,8 +25,9 @@ def fill_demo() -> None:
     add_person(actor=None, username="adjudicator", roles=[Role.EXPERT], sites=sites.values())
 
     detectors = ["fpof", "autoencoder", RECORDS.dataset_type.default_detector]
-    show_kind(RECORDS, admin, analyst, detectors=detectors, size=300, **team_design())
-    show_open_study.start()
+    with translation.override(language):
+        show_kind(RECORDS, admin, analyst, detectors=detectors, size=300, **team_design())
+    show_open_study.start(language=language)
     for kind in KINDS.values():
         if kind.demo and kind is not RECORDS:
-            show_further_kind.start(kind_name=kind.name)
+            show_further_kind.start(kind_name=kind.name, language=language)

@@ -7,6 +7,8 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from django.utils.translation import gettext
+
 from reviewapp.accounts.models import User
 from reviewapp.extracts.kinds import Demo, Kind
 from reviewapp.extracts.models import Extract
@@ -33,7 +35,7 @@ def show_kind(
     study = draw_study(
         actor=analyst,
         extract=extract,
-        name="Finished study",
+        name=gettext("Finished study"),
         rankings=rankings,
         top_size=size,
         random_size=size,
@@ -46,7 +48,7 @@ def show_kind(
 
 
 def source_name(kind: Kind) -> str:
-    return f"{kind.label} (simulated)"
+    return gettext("%(name)s (simulated)") % {"name": kind.label}
 
 
 def import_demo(kind: Kind, demo: Demo, admin: User, name: str) -> Extract:

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+
 from reviewapp.accounts.models import Role, Site, User
 from reviewapp.demo.showcase import import_demo, rank, show_kind, source_name
 from reviewapp.extracts.kinds import KINDS
@@ -14,8 +17,8 @@ from reviewapp.kinds.records.demo import simulated_registry
 from reviewapp.kinds.records.kind import RECORDS
 from reviewapp.review.studies.services import draw_study
 
-SECOND_REGISTRY = "Second registry (simulated)"
-INSTRUCTIONS = (
+SECOND_REGISTRY = _("Second registry (simulated)")
+INSTRUCTIONS = _(
     "A record is implausible if its values contradict each other or medical knowledge. Rare is not wrong: "
     "men do get breast cancer.\n\nThese records are simulated."
 )
@@ -26,29 +29,35 @@ def team_design() -> dict[str, Any]:
 
 
 @job_type("demo.show_open_study", queue=Queue.LONG, role=Role.ADMIN)
-def show_open_study(run: Run) -> None:
-    _remove_half_made(SECOND_REGISTRY)
+def show_open_study(run: Run, language: str = "en") -> None:
+    with translation.override(language):
+        _draw_open_study(str(SECOND_REGISTRY))
+
+
+def _draw_open_study(source: str) -> None:
+    _remove_half_made(source)
     analyst = _person("analyst")
-    extract = import_demo(RECORDS, simulated_registry(3_000, seed=1), _person("admin"), SECOND_REGISTRY)
+    extract = import_demo(RECORDS, simulated_registry(3_000, seed=1), _person("admin"), source)
     study = draw_study(
         actor=analyst,
         extract=extract,
-        name="Open study",
+        name=translation.gettext("Open study"),
         rankings=[rank(extract, name, analyst) for name in ("fpof", RECORDS.dataset_type.default_detector)],
         top_size=30,
         random_size=30,
-        instructions=INSTRUCTIONS,
+        instructions=str(INSTRUCTIONS),
         **team_design(),
     )
     run_now(study.job)
 
 
 @job_type("demo.show_kind", queue=Queue.LONG, role=Role.ADMIN)
-def show_further_kind(run: Run, kind_name: str) -> None:
+def show_further_kind(run: Run, kind_name: str, language: str = "en") -> None:
     kind = KINDS[kind_name]
-    _remove_half_made(source_name(kind))
     _person("expert").sites.set(Site.objects.all())
-    show_kind(kind, _person("admin"), _person("analyst"), size=100, seed=1)
+    with translation.override(language):
+        _remove_half_made(source_name(kind))
+        show_kind(kind, _person("admin"), _person("analyst"), size=100, seed=1)
 
 
 def _remove_half_made(name: str) -> None:

@@ -11,7 +11,7 @@ def test_a_source_that_was_half_made_when_the_demo_stopped_is_made_again(admin, 
         hand_back([])
         raise Superseded
 
-    job = show_further_kind.start(kind_name="reports")
+    job = show_further_kind.start(kind_name="reports", language="de")
     with monkeypatch.context() as patch:
         patch.setattr("reviewapp.jobs.worker.TIDYING_SECONDS", 0)
         patch.setattr(showcase, "_simulate_verdicts", stop)
@@ -19,3 +19,4 @@ def test_a_source_that_was_half_made_when_the_demo_stopped_is_made_again(admin, 
     assert not Worklist.objects.exists()
     run_now(job)
     assert (Source.objects.count(), Study.objects.get().state, Worklist.objects.get().state) == (1, "closed", "open")
+    assert "pathology reports" not in Source.objects.get().name

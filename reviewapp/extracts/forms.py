@@ -119,7 +119,6 @@ class ReadOptionsForm(forms.Form):
 def settings_form(kind: Kind, data: QueryDict | None, *, values: Values, profile: Any, imported: bool) -> SettingsForm:
     """The kind's form, which refuses a save from an older tab. Its page must render `form.opened_with`."""
     form = _guarded(kind.importer.form)
-    data = data and form.tidied(data)
     return form(data, values=values, profile=profile, imported=imported, **kind.importer.form_options())
 
 

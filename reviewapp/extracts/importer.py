@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 import pandas as pd
 from django import forms
-from django.http import QueryDict
 
 from scoring.dataset import Dataset, Tables
 from scoring.messages import Message
@@ -44,11 +43,6 @@ class SettingsForm(forms.Form):
         self.values = values
         self.profile = profile
         self.imported = imported
-
-    @classmethod
-    def tidied(cls, data: QueryDict) -> QueryDict:
-        """What was posted, as the form's fields take it."""
-        return data
 
     def chosen_values(self) -> Values:
         return self.values

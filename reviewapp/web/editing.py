@@ -25,7 +25,7 @@ class EditForm(forms.Form):
         self.fields[OPENED_WITH] = forms.CharField(initial=digests, required=False, widget=forms.HiddenInput)
         self._outdated: list[str] = []
         if data is not None:
-            self.data = self._merged(data, _digests_in(data))
+            self.data = self._merged(self.data, _digests_in(data))
             self.data[OPENED_WITH] = digests
 
     @property
@@ -44,7 +44,7 @@ class EditForm(forms.Form):
             raise ValidationError(text, "conflict", {"fields": labels})
         return super().clean()
 
-    def _merged(self, data: QueryDict, opened_with: dict[str, Any]) -> QueryDict:
+    def _merged(self, data: Any, opened_with: dict[str, Any]) -> QueryDict:
         merged = data.copy()
         for name, stored in self._stored.items():
             key = self.add_prefix(name)
@@ -54,6 +54,11 @@ class EditForm(forms.Form):
                 if entered == opened_with[name]:
                     merged.setlist(key, _texts(stored))
         return merged
+
+
+def left_as_stored(data: QueryDict) -> set[str]:
+    """The posted fields that hold what was stored when their page was opened."""
+    return {name for name, digest in _digests_in(data).items() if name in data and _digest(data[name]) == digest}
 
 
 def _digests_in(data: QueryDict) -> dict[str, Any]:

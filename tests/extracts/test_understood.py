@@ -30,7 +30,7 @@ def test_an_answer_shows_what_it_unlocks_before_anything_is_saved(pages, upload,
         return submit("extracts:upload", waiting, **NOTHING | answers, update="")
 
     assert "Built-in rules that can run: 1 of" in updated().text
-    asking = updated(column_for_topography="1", meaning_0="sex")
+    asking = updated(column_for_topography="b", meaning_0="sex")
     assert "what the codes of “a” stand for" in asking.text
     answered = updated(meaning_1="topography", meaning_0="sex", **SEX_CODES)
     before, after = (each.context["form"].understood()["coverage"] for each in (asking, answered))

@@ -1,5 +1,7 @@
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from hashlib import sha256
 from typing import Any
 
 import msgspec
@@ -13,12 +15,17 @@ from msgspec.structs import replace
 
 from reviewapp.extracts.importer import SettingsForm, Values
 from reviewapp.kinds.records.code_lists.models import UploadedList
-from reviewapp.kinds.records.importing.meaning_fields import CodingFields, meaning_choice, meaning_choices, with_meaning
-from reviewapp.kinds.records.importing.understanding import profiled_codes
+from reviewapp.kinds.records.importing.column_edits import PARTS, UNDO, ColumnEdits, choices_of, hidden, with_choices
+from reviewapp.kinds.records.importing.column_search import ColumnSearch, Wanted
+from reviewapp.kinds.records.importing.meaning_fields import CodingFields, meaning_choices, with_meaning
+from reviewapp.kinds.records.importing.understanding import codes_of
 from reviewapp.kinds.records.importing.widgets import MeaningSelect, QuickSelect
-from reviewapp.kinds.records.importing.words import REASONS, ROLES, USES, use_choice
+from reviewapp.kinds.records.importing.words import REASONS, ROLES, USES
+from reviewapp.web.column_choice import MOST_LISTED_COLUMNS, TypedColumnField, column_suggestions
+from reviewapp.web.editing import left_as_stored
 from reviewapp.web.text import render_message
 from scoring.oncology.meanings import CODINGS, MEANINGS
+from scoring.reading.several import first_names
 from scoring.records.account import (
     describe_layout,
     describe_naming,
@@ -35,6 +42,7 @@ _COLUMN_FIELDS = ("id_column", "patient_column", "tumour_number_column", "site_c
 _CHOSEN_AS_THEY_ARE = (*_COLUMN_FIELDS, "coding", "bins", "day_order", "decimal_mark")
 _AGE_FIELDS = ("age_name", "age_born", "age_at")
 _COLUMN_FOR = "column_for_"
+_PART_FIELD = re.compile(rf"({'|'.join(PARTS)})_([0-9]{{1,9}})")
 UNLOCKS_SHOWN = 5
 EXAMPLES_SHOWN = 3
 
@@ -43,13 +51,9 @@ def _translated(labels: Mapping[str, str]) -> list[tuple[str, str]]:
     return [_NONE, *((key, gettext(label)) for key, label in labels.items())]
 
 
-def _column_select(meaning: str, columns: list[tuple[str, str]]) -> SafeString:
-    label = gettext("Column of %(meaning)s") % {"meaning": render_message(meaning_title(meaning))}
-    select = QuickSelect({"aria-label": label}, [("", gettext("Choose a column")), *columns])
-    return select.render(_COLUMN_FOR + meaning, "")
-
-
 class RecordSettingsForm(SettingsForm):
+    """Of a wide table, only the columns on the page and those with a meaning have fields. `edits` holds the others."""
+
     template_name = "records/_settings_form.html"
     summary_template = "records/_understood.html"
 
@@ -102,29 +106,89 @@ class RecordSettingsForm(SettingsForm):
         self.initial = {name: getattr(settings, name) for name in _CHOSEN_AS_THEY_ARE}
         self.initial["missing_markers"] = "\n".join(settings.missing_markers)
         self.derived = {age.name: age for age in settings.derived_ages}
-        read = [c.name for c in settings.columns if c.name not in self.derived and not self._is_gone(c)]
-        for name in (*_COLUMN_FIELDS, "age_born", "age_at"):
-            self.fields[name].choices = [_NONE, *zip(read, read, strict=True)]  # type: ignore[attr-defined]
+        self.is_wide = len(settings.columns) > MOST_LISTED_COLUMNS
+        gone = {position for position, column in enumerate(settings.columns) if self._is_gone(column)}
+        self.positions = {column.name: n for n, column in enumerate(settings.columns) if n not in gone}
+        self._offer_columns()
         self.fields["coding"].choices = _translated(CODINGS)  # type: ignore[attr-defined]
         used = {column.code_list for column in settings.columns} - {""}
         self.list_names = sorted(used.union(UploadedList.objects.values_list("name", flat=True)))
         self.described = {entry["name"]: entry for entry in self.profile or ()}
         self.meanings = meaning_choices(settings.columns)
+        self.offered: dict[str, dict[str, Any]] = {
+            "use": {use: label for use, label in USES.items() if not (self.imported and use == "dropped")},
+            "role": ROLES,
+            "meaning": dict(self.meanings),
+            "list": dict([_NONE, *zip(self.list_names, self.list_names, strict=True)]),
+        }
+        self.edits = ColumnEdits(settings.columns, self.offered, gone)
+        posted = self._take_edits(data) if data is not None else set()
+        self.search = ColumnSearch(settings.columns, self.edits.columns(), Wanted.asked_in(self.data))
+        meant = {position for position, column in enumerate(self.search.chosen) if column.meaning}
         self.codings: dict[int, CodingFields] = {}
         """By the position of each column that has a meaning, as it is stored or as it was posted."""
-        codes = profiled_codes(self.profile)
-        for position, column in enumerate(settings.columns):
-            self._add_column(position, column)
-            self._add_coding(position, column, codes.get(column.name, []))
+        self.with_fields = posted.union(meant, self.search.page)
+        for position in sorted(self.with_fields):
+            self._add_column(position, settings.columns[position])
+            self._add_coding(position, settings.columns[position])
+        if self.is_wide:
+            # Through this field, a change to any column since the page was opened is a conflict.
+            digest = sha256(msgspec.json.encode(settings.columns, order="sorted")).hexdigest()
+            self.fields["columns"] = forms.CharField(label=_("Columns"), initial=digest, widget=forms.HiddenInput)
 
-    @classmethod
-    def tidied(cls, data: QueryDict) -> QueryDict:
-        """A column that is chosen for a missing meaning gets that meaning in its own field."""
-        data = data.copy()
-        for meaning in MEANINGS:
-            if position := data.get(_COLUMN_FOR + meaning):
-                data[f"meaning_{position}"] = meaning
-        return data
+    def _offer_columns(self) -> None:
+        read = [name for name in self.positions if name not in self.derived]
+        for name in (*_COLUMN_FIELDS, "age_born", "age_at"):
+            field = self.fields[name]
+            if self.is_wide:
+                self.fields[name] = TypedColumnField(read, label=field.label, help_text=field.help_text, required=False)
+            else:
+                field.choices = [_NONE, *zip(read, read, strict=True)]  # type: ignore[attr-defined]
+
+    def _take_edits(self, posted: QueryDict) -> set[int]:
+        """Read the edits from earlier pages, this page's, and a change of many. Returns this page's positions."""
+        self.data = data = posted.copy()
+        self.edits.read(posted.get("edits", ""))
+        columns, untouched, positions = self.settings.columns, left_as_stored(posted), set()
+        for match in filter(None, map(_PART_FIELD.fullmatch, posted)):
+            name, part, position = match[0], match[1], int(match[2])
+            if position < len(columns):
+                positions.add(position)
+                choice = choices_of(columns[position])[part] if name in untouched else str(posted[name])
+                self.edits.choose(position, part, choice)
+        before = {position: self.edits.choices(position) for position in positions}
+        for meaning, name in self._columns_for_meanings().items():
+            if name in self.positions:
+                self.edits.choose(self.positions[name], "meaning", meaning)
+        if posted.get("update") == "all":
+            self._change_all(Wanted.listed_in(posted), posted.get("change", ""))
+        for position, choices in before.items():
+            for part, choice in self.edits.choices(position).items() - choices.items():
+                data[f"{part}_{position}"] = choice
+        return positions
+
+    def _columns_for_meanings(self) -> dict[str, str]:
+        """The names that were chosen beside what one more answer would unlock."""
+        return {meaning: name for meaning in MEANINGS if (name := self.data.get(_COLUMN_FOR + meaning))}
+
+    def _change_all(self, listed: Wanted, change: str) -> None:
+        """Change the columns that the page had found. The use of those that name or route a record is left alone."""
+        found = ColumnSearch(self.settings.columns, self.edits.columns(), listed).matches
+        if change.startswith("use:"):
+            needed = {self.positions.get(self.data.get(name, "")) for name in _COLUMN_FIELDS}
+            found = [position for position in found if position not in needed]
+        self.edits.choose_for_all(found, change, loosens=listed.filter in ("identifier", "dropped"))
+
+    def changes_for_all(self) -> dict[Any, dict[str, Any]]:
+        """By the label of each group of options."""
+        groups = {_("Use"): "use", _("Role"): "role", _("Changed, not saved"): ""}
+        return {
+            label: {f"{part}:{key}": text for key, text in self.offered[part].items()} if part else {UNDO: _("Undo")}
+            for label, part in groups.items()
+        }
+
+    def suggestions(self) -> SafeString:
+        return column_suggestions(self.positions)
 
     def full_clean(self) -> None:
         # A column that has only now been given its meaning had no such fields on the page.
@@ -135,11 +199,10 @@ class RecordSettingsForm(SettingsForm):
                     data.setdefault(name, initial)
         super().full_clean()
 
-    def _add_coding(self, position: int, column: Column, codes: list[str]) -> None:
-        posted = self.data.get(f"meaning_{position}")
-        if posted and any(posted == choice for choice, _label in self.meanings):
-            column = with_meaning(column, posted)
+    def _add_coding(self, position: int, column: Column) -> None:
+        column = with_meaning(column, self.edits.choices(position)["meaning"])
         if column.meaning and not self._is_gone(column):
+            codes = codes_of(self.described.get(column.name, {}))
             self.codings[position] = coding = CodingFields(position, column, codes, self.settings)
             self.fields.update(coding.fields())
             self.initial.update(coding.initial)
@@ -148,31 +211,30 @@ class RecordSettingsForm(SettingsForm):
         return self.imported and column.use == "dropped"
 
     def _add_column(self, position: int, column: Column) -> None:
-        uses = [
-            (use, label)
-            for use, label in USES.items()
-            if not self.imported or (use == "dropped") == self._is_gone(column)
-        ]
-        parts: dict[str, tuple[str, list[Any], str]] = {
-            "use": (gettext("Use of %(name)s"), uses, use_choice(column.use, column.why)),
-            "role": (gettext("Role of %(name)s"), list(ROLES.items()), column.role),
-            "meaning": (gettext("Meaning of %(name)s"), self.meanings, meaning_choice(column)),
-            "list": (gettext("Code list of %(name)s"), [_NONE, *((n, n) for n in self.list_names)], column.code_list),
+        labels = {
+            "use": gettext("Use of %(name)s"),
+            "role": gettext("Role of %(name)s"),
+            "meaning": gettext("Meaning of %(name)s"),
+            "list": gettext("Code list of %(name)s"),
         }
-        for part, (label, choices, initial) in parts.items():
-            widget = MeaningSelect if part == "meaning" else QuickSelect
-            self.fields[f"{part}_{position}"] = forms.ChoiceField(
-                label=label % {"name": column.name},
-                choices=choices,
+        offered = self.offered | ({"use": {"dropped": USES["dropped"]}} if self._is_gone(column) else {})
+        for part, initial in choices_of(column).items():
+            name, label = f"{part}_{position}", labels[part] % {"name": column.name}
+            self.fields[name] = forms.ChoiceField(
+                choices=offered[part],
+                label=label,
                 initial=initial,
                 required=part == "use",
                 disabled=self._is_gone(column),
-                widget=widget({"aria-label": label % {"name": column.name}}),
+                widget=(MeaningSelect if part == "meaning" else QuickSelect)({"aria-label": label}),
             )
+            if self.is_bound:
+                self.data.setdefault(name, self.edits.choices(position)[part])  # type: ignore[attr-defined]
 
     def rows(self) -> Iterator[dict[str, Any]]:
-        for position, column in enumerate(self.settings.columns):
-            fields: dict[str, Any] = {part: self[f"{part}_{position}"] for part in ("use", "role", "meaning", "list")}
+        for position in self.search.page:
+            column = self.settings.columns[position]
+            fields: dict[str, Any] = {part: self[f"{part}_{position}"] for part in PARTS}
             if position in self._summarised:
                 meant = self.codings[position].column
                 fields["meaning"] = None
@@ -184,19 +246,28 @@ class RecordSettingsForm(SettingsForm):
         """What the `summary_template` shows: the settings as they are posted, or else as they are stored."""
         settings = self._draft
         covered = coverage(settings)
-        shown = {column.name for column in settings.shown if not column.meaning}
-        free = [(str(n), column.name) for n, column in enumerate(self.settings.columns) if column.name in shown]
+        free = [column.name for column in settings.shown if not column.meaning and column.name in self.positions]
+        personal = [column.name for column in settings.columns if column.why == "personal"]
         of_codes = [unlock for unlock in covered.unlocks if unlock.column]
         of_columns = [unlock for unlock in covered.unlocks if not unlock.column]
         return {
             "layout": [*describe_layout(settings), describe_naming(settings), *describe_roles(settings)],
+            "personal": first_names(personal) if self.is_wide else [],
             "coverage": covered,
             "rows": [self._summary_row(position, settings) for position in self._summarised],
             "unlocks": [
-                (describe_unlock(unlock), "" if unlock.column else _column_select(unlock.meaning, free))
+                (describe_unlock(unlock), "" if unlock.column else self._column_input(unlock.meaning, free))
                 for unlock in (*of_codes, *of_columns[: UNLOCKS_SHOWN if free else 0])
             ],
         }
+
+    def _column_input(self, meaning: str, names: list[str]) -> SafeString:
+        label = gettext("Column of %(meaning)s") % {"meaning": render_message(meaning_title(meaning))}
+        if self.is_wide:
+            widget = TypedColumnField(names).widget
+        else:
+            widget = QuickSelect(choices=[("", gettext("Choose a column")), *zip(names, names, strict=True)])
+        return widget.render(_COLUMN_FOR + meaning, "", {"aria-label": label})
 
     @cached_property
     def _draft(self) -> RecordSettings:
@@ -229,6 +300,8 @@ class RecordSettingsForm(SettingsForm):
         return any(given) and not all(given)
 
     def clean(self) -> None:
+        for name in self._columns_for_meanings().values():
+            TypedColumnField(self.positions).validate(name)
         if self._lacks_part_of_age():
             raise forms.ValidationError(_("To derive an age, give it a name and choose both dates."))
 
@@ -237,7 +310,7 @@ class RecordSettingsForm(SettingsForm):
 
     def _chosen_settings(self) -> RecordSettings:
         chosen = self.cleaned_data
-        columns = [self._column(position, column) for position, column in enumerate(self.settings.columns)]
+        columns = list(map(self._column, range(len(self.settings.columns))))
         unwanted = {column.name for column in columns if column.use == "dropped"} & self.derived.keys()
         ages = [age for age in self.settings.derived_ages if age.name not in unwanted]
         if chosen["age_name"]:
@@ -260,13 +333,13 @@ class RecordSettingsForm(SettingsForm):
         changed = (new for new, old in pairs if new.meaning != old.meaning and new.use != "dropped")
         return next((column.name for column in changed if column.meaning in ("icd10", "topography")), "")
 
-    def _column(self, position: int, column: Column) -> Column:
-        chosen = self.cleaned_data
-        use = chosen[f"use_{position}"]
-        column = replace(with_meaning(column, chosen[f"meaning_{position}"]), code_list=chosen[f"list_{position}"])
-        column = replace(column, role=chosen[f"role_{position}"] or column.role)
+    def _column(self, position: int) -> Column:
+        chosen, column = self.cleaned_data, self.search.chosen[position]
+        if position in self.with_fields:
+            stored = self.settings.columns[position]
+            choices = {part: chosen[f"{part}_{position}"] for part in PARTS}
+            column = with_choices(stored, choices | {"role": choices["role"] or stored.role})
         if position in self.codings:
             column = self.codings[position].applied(column, chosen)
-        if use == "identifier" or (use != "dropped" and column.name in (chosen["id_column"], chosen["patient_column"])):
-            return replace(column, use="unscored", why="identifier")
-        return column if use == use_choice(column.use, column.why) else replace(column, use=use, why="")
+        names_record = column.name in (chosen["id_column"], chosen["patient_column"])
+        return hidden(column) if names_record and column.use != "dropped" else column

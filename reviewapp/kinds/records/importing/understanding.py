@@ -9,16 +9,14 @@ from scoring.records.rules import coverage
 from scoring.records.settings import RecordSettings
 
 
-def profiled_codes(profile: Sequence[Mapping[str, Any]] | None) -> dict[str, list[str]]:
-    """The codes that each column holds. A profile of 0.1.0 has only the commonest."""
-    return {
-        entry["name"]: entry.get("codes", sorted({value for value, _count in entry.get("commonest", ())}))
-        for entry in profile or ()
-    }
+def codes_of(profiled: Mapping[str, Any]) -> list[str]:
+    """The codes that a column holds. A profile of 0.1.0 has only the commonest."""
+    return profiled["codes"] if "codes" in profiled else sorted({value for value, _ in profiled.get("commonest", ())})
 
 
 def understood(settings: RecordSettings, profile: Sequence[Mapping[str, Any]] | None) -> dict[str, Any]:
-    codes, covered = profiled_codes(profile), coverage(settings)
+    codes = {entry["name"]: codes_of(entry) for entry in profile or ()}
+    covered = coverage(settings)
     return {
         "layout": settings.layout,
         "sentences": list(map(render_message, describe_settings(settings, codes))),

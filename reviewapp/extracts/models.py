@@ -167,7 +167,8 @@ class Upload(PublicModel):
 
     def same_file(self) -> Extract | None:
         """An extract that was imported from the very same bytes."""
-        return Extract.objects.filter(sha256=self.sha256).exclude(public_id=self.public_id).order_by("pk").last()
+        others = Extract.objects.filter(sha256=self.sha256).exclude(public_id=self.public_id)
+        return others.only("public_id", "created_at").order_by("pk").last()
 
 
 class BlindingLock(models.Model):

@@ -18,7 +18,9 @@ from reviewapp.extracts.models import Delivery, Extract, Source, Upload
 from reviewapp.extracts.storage import read_json
 from reviewapp.extracts.withholding import upload_values
 
-LARGE_FIELDS = ("attributes", "report", "notes", "profile", "sketch")
+PER_COLUMN_FIELDS = ("attributes", "profile")
+"""Megabytes of JSON for a wide table, which few pages need."""
+LARGE_FIELDS = (*PER_COLUMN_FIELDS, "report", "notes", "sketch")
 
 EXTRACT_VIEWED = Action("extract.viewed", gettext_lazy("Viewed an extract’s columns"))
 PREVIEW_VIEWED = Action("upload.viewed", gettext_lazy("Viewed an upload’s preview"), shows_records=True)
@@ -37,7 +39,8 @@ def require_unblinded(user: User, source: Source) -> None:
 
 def get_extract(public_id: UUID, kind_name: str = "") -> Extract:
     """For pages that show nothing about scores. A kind's own pages name it, and find no extract of another."""
-    extract = get_object_or_404(Extract.objects.select_related("source", "settings"), public_id=public_id)
+    extracts = Extract.objects.select_related("source", "settings").defer(*PER_COLUMN_FIELDS)
+    extract = get_object_or_404(extracts, public_id=public_id)
     if kind_name not in ("", extract.source.kind_name):
         raise Http404(_("This is only for extracts of the kind “%(kind)s”.") % {"kind": KINDS[kind_name].label})
     return extract

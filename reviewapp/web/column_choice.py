@@ -1,6 +1,6 @@
 """Choosing one of a table's columns: from a list where they are few, and by typing part of its name where not."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sized
 from html import escape
 from typing import Any
 
@@ -11,6 +11,10 @@ from django.utils.translation import gettext
 
 MOST_LISTED_COLUMNS = 100
 _SUGGESTIONS = "column-names"
+
+
+def are_many(columns: Sized) -> bool:
+    return len(columns) > MOST_LISTED_COLUMNS
 
 
 class TypedColumnField(forms.CharField):

@@ -14,6 +14,7 @@ from scoring.records.settings import Column
 
 PARTS = ("use", "role", "meaning", "list")
 UNDO = "undo"
+_LOOSENS = "!"
 _STRICTNESS = {"identifier": 1, "dropped": 2}
 
 
@@ -56,11 +57,7 @@ class ColumnEdits:
         return columns
 
     def choose(self, position: int, part: str, choice: str) -> None:
-        if (
-            position not in range(len(self.stored))
-            or position in self.fixed
-            or choice not in self.offered.get(part, ())
-        ):
+        if position in self.fixed or choice not in self.offered.get(part, ()):
             return
         stored = choices_of(self.stored[position])
         self.changed[position] = self.changed.get(position, stored) | {part: choice}
@@ -73,15 +70,21 @@ class ColumnEdits:
         for position in positions:
             if change == UNDO:
                 self.changed.pop(position, None)
-            elif part != "use" or loosens or _strictness(choice) >= _strictness(self.choices(position)["use"]):
+            elif position in range(len(self.stored)) and (
+                loosens or not _loosens(self.choices(position), part, choice)
+            ):
                 self.choose(position, part, choice)
 
     def as_text(self) -> str:
-        """JSON with the positions of each "PART:CHOICE"."""
+        """JSON with the positions of each "PART:CHOICE".
+
+        One that brings a column back is marked, so that no other undoes what a colleague has withheld meanwhile.
+        """
         positions = defaultdict(list)
         for position, choices in self.changed.items():
-            for part, choice in choices.items() - choices_of(self.stored[position]).items():
-                positions[f"{part}:{choice}"].append(position)
+            stored = choices_of(self.stored[position])
+            for part, choice in choices.items() - stored.items():
+                positions[f"{_LOOSENS if _loosens(stored, part, choice) else ''}{part}:{choice}"].append(position)
         return json.dumps(positions, separators=(",", ":"), sort_keys=True)
 
     def read(self, text: str) -> None:
@@ -90,8 +93,8 @@ class ColumnEdits:
         except msgspec.DecodeError:
             raise BadRequest("A form's hidden state is damaged.") from None
         for change, positions in changes.items():
-            self.choose_for_all(positions, change, loosens=True)
+            self.choose_for_all(positions, change.removeprefix(_LOOSENS), loosens=change.startswith(_LOOSENS))
 
 
-def _strictness(use: str) -> int:
-    return _STRICTNESS.get(use, 0)
+def _loosens(choices: Mapping[str, str], part: str, choice: str) -> bool:
+    return part == "use" and _STRICTNESS.get(choice, 0) < _STRICTNESS.get(choices["use"], 0)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.kinds import Text
 from reviewapp.kinds.records.importing.words import REASONS, USES, use_choice
-from reviewapp.web.column_choice import MOST_LISTED_COLUMNS
+from reviewapp.web.column_choice import are_many
 from reviewapp.web.text import render_message
 from scoring.records.account import meaning_title, qualifier_of
 from scoring.records.settings import Column
@@ -74,7 +74,7 @@ class ColumnSearch:
     def __init__(self, stored: Sequence[Column], chosen: Sequence[Column], wanted: Wanted) -> None:
         self.stored = stored
         self.chosen = chosen
-        self.is_paged = len(stored) > MOST_LISTED_COLUMNS
+        self.is_paged = are_many(stored)
         self.wanted = wanted if wanted.filter in (*_FILTERS, CHANGED) else wanted._replace(filter="")
 
     @cached_property

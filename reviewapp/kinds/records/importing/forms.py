@@ -21,7 +21,7 @@ from reviewapp.kinds.records.importing.meaning_fields import CodingFields, meani
 from reviewapp.kinds.records.importing.understanding import codes_of
 from reviewapp.kinds.records.importing.widgets import MeaningSelect, QuickSelect
 from reviewapp.kinds.records.importing.words import REASONS, ROLES, USES
-from reviewapp.web.column_choice import MOST_LISTED_COLUMNS, TypedColumnField, column_suggestions
+from reviewapp.web.column_choice import TypedColumnField, are_many, column_suggestions
 from reviewapp.web.editing import left_as_stored
 from reviewapp.web.text import render_message
 from scoring.oncology.meanings import CODINGS, MEANINGS
@@ -106,7 +106,7 @@ class RecordSettingsForm(SettingsForm):
         self.initial = {name: getattr(settings, name) for name in _CHOSEN_AS_THEY_ARE}
         self.initial["missing_markers"] = "\n".join(settings.missing_markers)
         self.derived = {age.name: age for age in settings.derived_ages}
-        self.is_wide = len(settings.columns) > MOST_LISTED_COLUMNS
+        self.is_wide = are_many(settings.columns)
         gone = {position for position, column in enumerate(settings.columns) if self._is_gone(column)}
         self.positions = {column.name: n for n, column in enumerate(settings.columns) if n not in gone}
         self._offer_columns()
@@ -265,6 +265,7 @@ class RecordSettingsForm(SettingsForm):
         label = gettext("Column of %(meaning)s") % {"meaning": render_message(meaning_title(meaning))}
         if self.is_wide:
             widget = TypedColumnField(names).widget
+            widget.attrs["data-enter"] = "update-summary"
         else:
             widget = QuickSelect(choices=[("", gettext("Choose a column")), *zip(names, names, strict=True)])
         return widget.render(_COLUMN_FOR + meaning, "", {"aria-label": label})

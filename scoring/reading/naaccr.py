@@ -1,15 +1,18 @@
 """NAACCR XML. Each item becomes the column of its `naaccrId`."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import Literal
-from xml.etree.ElementTree import Element
+
+import numpy as np
+import pyarrow as pa
 
 from scoring.messages import Message, translatable
 from scoring.reading.builder import TableBuilder
 from scoring.reading.limits import Limits
 from scoring.reading.table import Known, KnownColumn, Report, Table
-from scoring.reading.xml_parts import line_of
+from scoring.reading.xml_elements import Elements, batches_of_parts, places_among_equals
+from scoring.reading.xml_parts import Run
 
 _PERSONAL = re.compile(
     r"^(?!overRide).*(?:name|addr|street|phone|e?mail|socialSec|ssn$|medicalRecord|medicare|medicaid|insurance|passport)"
@@ -59,14 +62,14 @@ _KNOWN = {
 }
 
 
-def read_naaccr(elements: Iterator[Element], report: Report, limits: Limits) -> Table:
-    builder, items = TableBuilder(report, limits), _Items(limits)
-    without_tumour: list[int] = []
-    builder.add_stream(_tumours(elements, items, without_tumour))
-    report.leave_out(translatable("Patients without a tumour: %(count)s (line %(lines)s)."), without_tumour)
-    if items.personal:
-        report.remarks.append(Message("Personal items that were not read: %(items)s.", items=sorted(items.personal)))
-    table = builder.finish(list(items.positions))
+def read_naaccr(runs: Iterator[Run], report: Report, limits: Limits) -> Table:
+    builder, lister = TableBuilder(report, limits), _TumourLister(limits)
+    for parts in batches_of_parts([runs]):
+        builder.add_columns(*lister.rows(parts))
+    report.leave_out(translatable("Patients without a tumour: %(count)s (line %(lines)s)."), lister.without_tumour)
+    if lister.personal:
+        report.remarks.append(Message("Personal items that were not read: %(items)s.", items=sorted(lister.personal)))
+    table = builder.finish(list(lister.columns))
     table.known = _known(list(table.frame))
     return table
 
@@ -87,39 +90,66 @@ def _known(columns: Collection[str]) -> Known:
     )
 
 
-class _Items:
+class _TumourLister:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
-        self.positions = {"record_id": 0}
+        self.columns = {"record_id": ""}
+        """Each with the registry's value, which holds where the patient and the tumour have none."""
         self.personal: set[str] = set()
+        self.without_tumour: list[int] = []
 
-    def of(self, items: Iterable[Element]) -> dict[str, str]:
-        return {name: item.text or "" for item in items if self._is_wanted(name := item.get("naaccrId", ""))}
+    def rows(self, parts: Elements) -> tuple[list[pa.Array], np.ndarray]:
+        """The columns and the lines of these parts' tumours."""
+        patients = parts.tagged("Patient").as_owners()
+        tumours = patients.find("Tumor")
+        self.without_tumour += patients[~patients.own_any(tumours)].lines.tolist()
+        of_registry, of_patients, of_tumours = (
+            items.by_attribute("naaccrId")
+            for items in (parts.tagged("Item"), patients.find("Item"), tumours.as_owners().find("Item"))
+        )
+        self._add_columns(of_registry, of_patients, of_tumours)
+        texts = parts.texts
 
-    def _is_wanted(self, name: str) -> bool:
+        def column(name: str) -> np.ndarray:
+            cells = np.full(len(patients), texts.code(self.columns.get(name, "")))
+            if items := of_registry.get(name):
+                cells = np.append(cells[:1], items.text(trimmed=False))[np.searchsorted(items.rows, patients.rows)]
+            cells = _overwritten(cells, of_patients.get(name))[tumours.owners]
+            return _overwritten(cells, of_tumours.get(name))
+
+        record_ids = _record_ids(
+            texts.strings(column("patientIdNumber")),
+            texts.strings(column("tumorRecordNumber")),
+            patients.lines[tumours.owners],
+            tumours.owners,
+        )
+        others = texts.columns(map(column, list(self.columns)[1:]))
+        for name in of_registry.keys() & self.columns.keys():
+            self.columns[name] = texts.strings(of_registry[name].text(trimmed=False))[-1]
+        return [pa.array(record_ids, pa.large_string()), *others], tumours.lines
+
+    def _add_columns(self, *holders: dict[str, Elements]) -> None:
         """An `Item` without a name is of another namespace, which the schema allows and which can hold anything."""
-        if name and name not in self.positions and name not in self.personal:
-            self.limits.check("columns", len(self.positions) + len(self.personal) + 1)
-            self.limits.check("header_length", len(name))
-            if _PERSONAL.search(name):
-                self.personal.add(name)
-            else:
-                self.positions[name] = len(self.positions)
-        return name in self.positions
+        for _, name in sorted((items.rows[0], name) for named in holders for name, items in named.items()):
+            if name and name not in self.columns and name not in self.personal:
+                self.limits.check("columns", len(self.columns) + len(self.personal) + 1)
+                self.limits.check("header_length", len(name))
+                if _PERSONAL.search(name):
+                    self.personal.add(name)
+                else:
+                    self.columns[name] = ""
 
 
-def _tumours(elements: Iterator[Element], items: _Items, without_tumour: list[int]) -> Iterator[tuple[int, list[str]]]:
-    registry: dict[str, str] = {}
-    for element in elements:
-        if element.tag == "Item":
-            registry |= items.of([element])
-        if element.tag != "Patient":
-            continue
-        patient, tumours = registry | items.of(element.iterfind("Item")), element.findall("Tumor")
-        if not tumours:
-            without_tumour.append(line_of(element))
-        for number, tumour in enumerate(tumours, 1):
-            values = patient | items.of(tumour.iterfind("Item"))
-            person = values.get("patientIdNumber") or f"line{line_of(element)}"
-            values["record_id"] = f"{person}-{values.get('tumorRecordNumber') or format(number, '02')}"
-            yield line_of(tumour), [values.get(name, "") for name in items.positions]
+def _overwritten(cells: np.ndarray, items: Elements | None) -> np.ndarray:
+    if items:
+        cells[items.owners] = items.text(trimmed=False)
+    return cells
+
+
+def _record_ids(people: list[str], numbers: list[str], lines: np.ndarray, patients: np.ndarray) -> list[str]:
+    """Where the file has none, a patient is named by their line, and a tumour by its place among the patient's."""
+    places = places_among_equals(patients) + 1
+    return [
+        f"{person or f'line{line}'}-{number or format(place, '02')}"
+        for person, number, line, place in zip(people, numbers, lines.tolist(), places.tolist(), strict=True)
+    ]

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from xml.etree.ElementTree import Element
 
 import numpy as np
 import pandas as pd
@@ -14,24 +13,19 @@ from scoring.reading.limits import Limits
 from scoring.reading.obds_fields import ALWAYS_KEPT, KNOWN_COLUMNS
 from scoring.reading.obds_merge import merged
 from scoring.reading.table import Known, Report, Table, named_lines
+from scoring.reading.xml_elements import batches_of_parts
+from scoring.reading.xml_parts import Run
 
 _IDS = ("record_id", "Patient_ID", "Tumor_ID")
 _ICD10 = "Diagnose_ICD10_Code"
 _NOT_READ = {"ST", "SYST", "Tumorkonferenz", "Verlauf", "Folgeereignis", "Zusatzitem"}
 
 
-def read_obds(documents: Iterable[Iterator[Element]], report: Report, limits: Limits, *, by_file: bool) -> Table:
+def read_obds(documents: Iterable[Iterator[Run]], report: Report, limits: Limits, *, by_file: bool) -> Table:
     """Read the documents as one. `by_file` gives each row the number of its document in place of its line."""
-    builder, lister = TableBuilder(report, limits), obds_events.EventLister()
-
-    def rows() -> Iterator[tuple[int, list[str]]]:
-        for number, elements in enumerate(documents, 1):
-            earlier = len(lister.unassigned)
-            yield from ((number if by_file else line, cells) for line, cells in lister.rows(elements, number))
-            if by_file:
-                lister.unassigned[earlier:] = [number] * (len(lister.unassigned) - earlier)
-
-    builder.add_stream(rows())
+    builder, lister = TableBuilder(report, limits), obds_events.EventLister(by_file=by_file)
+    for parts in batches_of_parts(documents):
+        builder.add_columns(*lister.rows(parts))
     if unread := sorted({part.removeprefix("Menge_") for part in lister.parts} & _NOT_READ):
         report.remarks.append(Message("Parts of the reports that were not read: %(parts)s.", parts=unread))
     report.leave_out(

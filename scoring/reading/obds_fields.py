@@ -34,6 +34,16 @@ def _tnm(suffix: str) -> dict[str, tuple[str, ...]]:
 
 HISTOLOGY_PARTS = ("Menge_Histologie/Histologie", "Histologie")
 TNM_PARTS = ("cTNM", "pTNM", "TNM", "Menge_TNM/TNM")
+EVENT_DATES = (
+    "Datum",
+    "OP_Datum",
+    "Datum_OP",
+    "Untersuchungsdatum_Verlauf",
+    "TNM_Datum",
+    "Tumor_Histologiedatum",
+    "Befunddatum",
+)
+RECURRENCE_SYMBOLS = ("r_Symbol", "TNM_r_Symbol")
 _MORPHOLOGY = ("Morphologie_ICD_O_Code", "Morphologie_Code")
 
 PATIENT = Group(
@@ -101,12 +111,6 @@ DEATH_DATE = Group((EVENT,), _same("Sterbedatum", "Sterbedatum_Genauigkeit"))
 OF_A_DEATH = (DEATH_DATE, Group((EVENT,), _same("Tod_tumorbedingt")))
 
 GROUPS = (*OF_EVERY_REPORT, *OF_THE_PRIMARY_TUMOUR, *OF_A_DEATH)
-
-PASSED_OVER = {
-    *("ST", "SYST", "Tumorkonferenz", "Menge_ST", "Menge_SYST", "Menge_Tumorkonferenz", "Menge_Folgeereignis"),
-    *("Menge_OPS", "Menge_Weitere_Klassifikation", "Menge_Fruehere_Tumorerkrankung", "Todesursachen"),
-}
-"""Large parts that hold none of these fields. Not building them halves the time."""
 
 
 def _staged(suffix: str, staging: Literal["clinical", "pathological"]) -> dict[str, KnownColumn]:

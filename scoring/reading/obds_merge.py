@@ -62,7 +62,7 @@ def merged(events: pd.DataFrame) -> Tumours:
         columns |= course.taken(group, _usual_rows(course, group)) if own is None else own
     for name in ("Geburtsdatum_Genauigkeit", "Sterbedatum_Genauigkeit"):
         # Only an estimate is marked, so that the many files without one need no such column.
-        columns[name] = columns[name].replace("E", "")
+        columns[name] = columns[name].astype("str").replace("E", "")
     patients, tumours = (ids.iloc[course.first_rows].reset_index(drop=True) for ids in (patient_ids, tumour_ids))
     ids = {"record_id": patients + "-" + tumours, "Patient_ID": patients, "Tumor_ID": tumours}
     frame = pd.DataFrame(ids | {name: cells.astype("category") for name, cells in columns.items()})
@@ -159,12 +159,22 @@ class _Course:
 
 
 def _each(cells: pd.Series, read: Callable[[str], Any]) -> np.ndarray:
-    codes, values = pd.factorize(cells)
-    return np.array([read(value) for value in values.tolist()])[codes]
+    codes, values = _factorized(cells)
+    return np.array(list(map(read, values)))[codes]
 
 
 def _taken(cells: pd.Series, rows: np.ndarray) -> pd.Series:
-    return cells.iloc[rows].astype("str").reset_index(drop=True).mask(rows == _NO_ROW, "")
+    """The cells in these rows, as sorted categories."""
+    codes, values = _factorized(cells)
+    positions, used = pd.factorize(np.where(rows == _NO_ROW, len(values), codes[rows]))
+    merged, distinct = pd.factorize(np.append(values, "")[used], sort=True)
+    return pd.Series(pd.Categorical.from_codes(merged[positions], pd.Index(distinct, dtype="str"), validate=False))
+
+
+def _factorized(cells: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's position among some distinct values, and those values."""
+    categories = cells.array if isinstance(cells.array, pd.Categorical) else pd.Categorical(cells)
+    return categories.codes, categories.categories.to_numpy(object)
 
 
 def _highest(owners: np.ndarray, eligible: np.ndarray, preferences: tuple[np.ndarray, ...]) -> np.ndarray:
@@ -205,7 +215,7 @@ def _histology(course: _Course) -> Columns:
     opens_report = course.each("opens report", bool)
     leading = course.best((codes != "").to_numpy(), counts, behaviour, is_own, is_specific, course.source, opens_report)
     morphology = _taken(codes, leading)
-    is_leading = codes.to_numpy() == morphology.to_numpy()[course.tumour]
+    is_leading = np.asarray(codes.array == morphology.astype("str").array[course.tumour])
     fits = (is_leading | ~is_own) & course.is_primary & course.each("Grading", bool)
     return {
         "Morphologie_Code": morphology,
@@ -227,7 +237,7 @@ def _basis(course: _Course) -> tuple[Columns, np.ndarray]:
     basis = _taken(course.events["Diagnosesicherung"], course.best_of_primary(fields.BASIS, is_microscopic))
     is_examined = course.is_primary & ~course.is_diagnosis & course.each("Morphologie_Code", bool)
     confirmed = basis.isin(_WITHOUT_MICROSCOPY).to_numpy() & (course.best(is_examined) != _NO_ROW)
-    return {"Diagnosesicherung": basis.mask(confirmed, _HISTOLOGY_OF_THE_PRIMARY)}, confirmed
+    return {"Diagnosesicherung": basis.astype("str").mask(confirmed, _HISTOLOGY_OF_THE_PRIMARY)}, confirmed
 
 
 def _metastases(course: _Course) -> Columns:

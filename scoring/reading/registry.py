@@ -7,20 +7,18 @@ from scoring.messages import InputError, Message
 from scoring.reading.limits import Limits
 from scoring.reading.naaccr import read_naaccr
 from scoring.reading.obds import read_obds
-from scoring.reading.obds_fields import PASSED_OVER
 from scoring.reading.options import naming_file
 from scoring.reading.table import Report, Table
-from scoring.reading.xml_parts import parts
+from scoring.reading.xml_parts import Run, root_and_runs
 
 _GERMAN_ROOTS = {"obds": "oBDS", "adt_gekid": "ADT-GEKID", "obds_rki": "oBDS-RKI"}
 
 
 def read_registry_xml(blocks: Iterator[bytes], limits: Limits) -> Table:
-    elements = parts(blocks, limits, PASSED_OVER)
-    root = next(elements)
+    root, runs = root_and_runs(blocks, limits)
     if root.tag == "NaaccrData":
-        return read_naaccr(elements, Report("NAACCR XML"), limits)
-    return read_obds([elements], Report(_german_format(root)), limits, by_file=False)
+        return read_naaccr(runs, Report("NAACCR XML"), limits)
+    return read_obds([runs], Report(_german_format(root)), limits, by_file=False)
 
 
 def read_obds_files(files: Iterable[tuple[str, Iterator[bytes]]], limits: Limits) -> Table:
@@ -28,15 +26,15 @@ def read_obds_files(files: Iterable[tuple[str, Iterator[bytes]]], limits: Limits
     report = Report("")
     report.remarks.append(Message("A “line” is here the number of a file in the archive, in the order of their names."))
 
-    def elements_of(name: str, blocks: Iterator[bytes]) -> Iterator[Element]:
+    def runs_of(name: str, blocks: Iterator[bytes]) -> Iterator[Run]:
         with naming_file(name):
-            elements = parts(blocks, limits, PASSED_OVER)
-            if (root := next(elements)).tag == "NaaccrData":
+            root, runs = root_and_runs(blocks, limits)
+            if root.tag == "NaaccrData":
                 raise InputError("This is NAACCR XML among oBDS files. Upload each format by itself.")
             report.format = _german_format(root)
-            yield from elements
+            yield from runs
 
-    return read_obds((elements_of(name, blocks) for name, blocks in files), report, limits, by_file=True)
+    return read_obds((runs_of(name, blocks) for name, blocks in files), report, limits, by_file=True)
 
 
 def _german_format(root: Element) -> str:

@@ -7,6 +7,9 @@ from contextlib import suppress
 from itertools import chain, islice
 
 import chardet
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from scoring.messages import InputError, Message, translatable
 from scoring.reading.options import Misread
@@ -41,6 +44,12 @@ def utf8_blocks(blocks: Iterator[bytes], encoding: str | None, report: Report) -
             yield from _decoded(chain([block], blocks), encoding)
         else:
             yield block
+
+
+def line_breaks(texts: pa.Array) -> np.ndarray:
+    """How many each text has. CR LF is one, and so is either by itself."""
+    feeds, returns = (pc.count_substring(texts, character).to_numpy() for character in "\n\r")
+    return feeds + returns - pc.count_substring(texts, "\r\n").to_numpy() if returns.any() else feeds
 
 
 def _checked_for_unicode(blocks: Iterator[bytes], encoding: str, report: Report) -> Iterator[bytes]:

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from scoring.messages import InputError
-from scoring.reading import read_table
+from scoring.reading import read_table, xml_elements, xml_parts
 from scoring.records import prepare
 from scoring.records.items import site_of
 from scoring.records.more_meanings import with_more_meanings
@@ -37,6 +37,33 @@ def test_a_registry_file_arrives_with_its_meanings_coding_and_sites():
 def test_an_item_of_an_extension_is_not_read():
     extended = NAACCR.replace("</Tumor>", '<x:Item xmlns:x="urn:own">SECRET</x:Item></Tumor>')
     assert rows_of(read(extended)) == rows_of(read(NAACCR))
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        (">a&amp;b&#228;</Item>", "a&bä"),
+        ("><![CDATA[<Tumor>&]]>ä</Item>", "<Tumor>&ä"),
+        (">a<!-- <Tumor> -->b<?note <Tumor>?></Item>", "ab"),
+        (""" note='">' other="/>">a>b</Item>""", "a>b"),
+        (">a\r\nb</Item >", "a\nb"),
+        ("/>not its text", ""),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "windows-1252"])
+def test_a_value_is_read_however_xml_writes_it(written, value, encoding):
+    document = NAACCR.replace(">C504</Item>", written).replace('"1.0"', f'"1.0" encoding="{encoding}"')
+    assert read(document.encode(encoding)).frame["primarySite"].tolist() == [value, "C619"]
+
+
+@pytest.mark.parametrize("content", [NAACCR, OBDS, ADT_GEKID], ids=["naaccr", "obds", "adt"])
+def test_it_does_not_matter_where_a_file_is_cut_into_pieces(content, monkeypatch):
+    content = content.replace("\n", "<!-- <Patient> -->\r\n", 4).replace("?><!-- <Patient> -->", "?>")
+    whole = read(content)
+    monkeypatch.setattr(xml_parts, "FEED_BYTES", 23)
+    monkeypatch.setattr(xml_elements, "ELEMENTS_AT_ONCE", 1)
+    cut = read(content)
+    assert (rows_of(cut), cut.lines.tolist(), notes_of(cut)) == (rows_of(whole), whole.lines.tolist(), notes_of(whole))
 
 
 def obds(report):
@@ -80,7 +107,7 @@ def test_no_entity_is_expanded_or_fetched(tmp_path):
         (NAACCR[:-100], "cut short.* line 1[56]"),
         ('<?xml version="1.0"?><Bundle/>', "root “Bundle”"),
         ("<oBDS/>", "no rows of data"),
-        (obds("<o:ST><o:ST/></o:ST>"), "damaged"),
+        (obds("<o:ST>" * 50 + "</o:ST>" * 50), "Line 6: .* nested more than 50"),
     ],
     ids=["cut", "other", "empty", "nested"],
 )

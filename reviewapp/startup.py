@@ -1,11 +1,8 @@
 """What every process of the product does first."""
 
-import gc
 import logging
 import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import django
@@ -13,22 +10,8 @@ from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.urls import get_resolver
 
+from reviewapp.collector import loading
 from reviewapp.web.database import WEB_LOCK_SECONDS, limit_waiting
-
-OBJECTS_BETWEEN_COLLECTIONS = 20_000
-"""At Python's own 700, a job that builds many reasons spends a seventh of its time in the garbage collector."""
-
-
-@contextmanager
-def loading() -> Iterator[None]:
-    """What is loaded inside stays for good, so the garbage collector need not search it, now or during a request."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-        gc.enable()
 
 
 @loading()

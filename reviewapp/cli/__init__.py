@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from reviewapp.cli.console import one_line
+from reviewapp.collector import collect_seldom
 from scoring.messages import InputError
 
 COMMANDS = {
@@ -23,6 +24,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    collect_seldom()
     words = list(sys.argv[1:] if argv is None else argv)
     args = parser_for(words[0] if words else "").parse_args(words or ["--help"])
     try:

@@ -3,7 +3,8 @@ import argparse
 from reviewapp.backup.upgrading import migrate
 from reviewapp.cli.folder import add_data_dir, require_connection
 from reviewapp.cli.link import public_address
-from reviewapp.startup import loading, start_django
+from reviewapp.collector import loading
+from reviewapp.startup import start_django
 
 FIRST_ADMIN = "Make the first admin with this link, which works once:"
 

@@ -57,14 +57,14 @@ def split_columns(index: Index) -> list[str]:
 
 
 def download_corrections(
-    *, actor: User, index: Index, findings: list[Finding], file_type: str, split_by: str = ""
+    *, actor: User, index: Index, findings: list[Finding], file_type: str, split_by: str = "", for_pages: bool = False
 ) -> FileResponse:
     table, write = correction_list(findings).join(_query_columns(index, findings)), WRITERS[file_type]
     if not _ids_suffice(index, findings):
         table.insert(1, "row", [finding.row + 1 for finding in findings])
     if split_by:
         parts = {value: partial(write, part) for value, part in _parts(table, index, findings, split_by).items()}
-        response = archive_download("corrections", file_type, parts)
+        response = archive_download("corrections", file_type, parts, for_pages=for_pages)
     else:
         response = download(f"corrections.{file_type}", partial(write, table))
     details: dict[str, Any] = {"findings": len(findings), "type": file_type, "split_by": split_by}

@@ -66,7 +66,7 @@ def corrections(request: SignedInRequest, index: Index) -> HttpResponse:
 def download(request: SignedInRequest, index: Index) -> FileResponse:
     findings = chosen_findings(index, **valid(FilterForm(request.GET)))
     options = valid(DownloadForm(request.POST, columns=split_columns(index)))
-    return download_corrections(actor=request.user, index=index, findings=findings, **options)
+    return download_corrections(actor=request.user, index=index, findings=findings, for_pages=True, **options)
 
 
 @index_page

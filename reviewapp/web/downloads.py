@@ -1,11 +1,8 @@
 from codecs import BOM_UTF8
 from collections.abc import Callable, Mapping
-from copy import copy
 from itertools import chain
-from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import IO
-from zipfile import ZipFile
 
 import pandas as pd
 from django.conf import settings
@@ -43,9 +40,6 @@ def add_byte_order_marks(get_response: View) -> View:
         response = get_response(request)
         if is_api_call(request) or not isinstance(response, StreamingHttpResponse):
             return response
-        if isinstance(response, FileResponse) and response.file_to_stream and response.filename.endswith(".zip"):
-            with response.file_to_stream as archive:
-                return download(response.filename, lambda file: _copy_with_marks(archive, file))
         if response.get("Content-Disposition", "").rstrip('"').endswith(".csv"):
             response.streaming_content = chain([BOM_UTF8], iter(response))
             if "Content-Length" in response:
@@ -53,12 +47,3 @@ def add_byte_order_marks(get_response: View) -> View:
         return response
 
     return middleware
-
-
-def _copy_with_marks(archive: IO[bytes], file: IO[bytes]) -> None:
-    """Copy a ZIP archive, with a byte-order mark before each CSV file in it."""
-    with ZipFile(archive) as plain, ZipFile(file, "w") as marked:
-        for member in plain.infolist():
-            with plain.open(member) as source, marked.open(copy(member), "w") as target:
-                target.write(BOM_UTF8 if member.filename.endswith(".csv") else b"")
-                copyfileobj(source, target)

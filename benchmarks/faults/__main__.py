@@ -1,6 +1,6 @@
 """Kills the product's processes while people work, and checks that nothing is lost. It fails if anything is.
 
-    python -m benchmarks.faults [--short]
+    python -m benchmarks.faults [--short] [--only SET-UP] [--fault FAULT]
 
 Needs Linux, PostgreSQL's and Redis's programs, and root for the full disk, which is a small tmpfs.
 """
@@ -17,6 +17,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import requests
@@ -25,6 +26,9 @@ from benchmarks.common import print_table
 from benchmarks.faults.people import Team, inside
 from benchmarks.set_ups import SetUp, kill, set_up
 from tests.running import PLAUSIBLY, Product, wait_until
+
+DELETED_MARK = "departed"
+BETWEEN_CHORES_SECONDS = 60
 
 Row = list[object]
 
@@ -173,13 +177,46 @@ def frozen_worker(name: str) -> Row:
         return checked(name, fault, running.product, team.acknowledged)
 
 
-def rows(names: list[str], *, short: bool) -> Iterator[Row]:
+def deletion(name: str) -> Row:
+    """One source's extract goes while it is reviewed, ranked and drawn from. Another source's study goes on."""
+    with set_up(name) as running:
+        product = running.product
+        staying = Team(product, experts=5, items=1_000)
+        leaving = Team(product, experts=10, items=10_000, worklist=True, mark=DELETED_MARK)
+        extract = leaving.cast["extract"]
+        traces = partial(inside, product, f"traces({extract!r}, {DELETED_MARK!r})")
+        assert traces()
+        with staying.at_work(importing=False), leaving.at_work(importing=False):
+            leaving.wait_for_verdicts(30)
+            ranking = leaving.call("POST", f"extracts/{extract}/rankings/", json={})
+            leaving.call("POST", f"extracts/{extract}/studies/", json={"name": "Study", "rankings": [ranking["id"]]})
+            job = partial(leaving.call, "GET", f"jobs/{ranking['job']['id']}/")
+            wait_until(lambda: job()["state"] != "queued")
+            leaving.delete_extract()
+            assert job()["state"] == "cancelled"
+            staying.wait_for_verdicts(30)
+        assert not staying.server_errors + leaving.server_errors, staying.server_errors + leaving.server_errors
+        assert staying.rank(staying.upload(1_000)["id"], "fpof")["state"] == "done"
+        # What a job wrote before it noticed is left to a chore, which runs once a minute.
+        deadline = time.monotonic() + 2 * BETWEEN_CHORES_SECONDS
+        while left := traces():
+            assert time.monotonic() < deadline, f"left of the deleted extract: {left}"
+            time.sleep(10)
+        wait_for_jobs(running)
+        fault = f"Another extract deleted, with {len(leaving.acknowledged)} verdicts and running jobs; nothing left"
+        return checked(name, fault, product, staying.acknowledged)
+
+
+FURTHER_FAULTS = {"frozen-worker": frozen_worker, "deletion": deletion, "full-disk": full_disk}
+
+
+def rows(names: list[str], faults: list[str], *, short: bool) -> Iterator[Row]:
     for name in names:
-        yield from drill(name, experts=10 if short else 50, kills=5 if short else 50, short=short)
-        if not short:
-            yield frozen_worker(name)
-        if not short and os.geteuid() == 0:
-            yield full_disk(name)
+        for fault in faults:
+            if fault == "kills":
+                yield from drill(name, experts=10 if short else 50, kills=5 if short else 50, short=short)
+            elif fault != "full-disk" or os.geteuid() == 0:
+                yield FURTHER_FAULTS[fault](name)
 
 
 if __name__ == "__main__":
@@ -188,7 +225,10 @@ if __name__ == "__main__":
         "--short", action="store_true", help="10 experts and 5 kills for each set-up, and no other fault"
     )
     parser.add_argument("--only", choices=["embedded", "server"])
+    every_fault = ["kills", *FURTHER_FAULTS]
+    parser.add_argument("--fault", choices=every_fault, action="append", help="default: all")
     arguments = parser.parse_args()
+    faults = arguments.fault or (["kills"] if arguments.short else every_fault)
     header = [
         "Set-up",
         "Fault",
@@ -199,4 +239,5 @@ if __name__ == "__main__":
         "Jobs done",
         "Jobs failed, with a reason",
     ]
-    print_table(header, rows([arguments.only] if arguments.only else ["embedded", "server"], short=arguments.short))
+    names = [arguments.only] if arguments.only else ["embedded", "server"]
+    print_table(header, rows(names, faults, short=arguments.short))

@@ -2,12 +2,14 @@
 
 import json
 
+from django.conf import settings
 from django.db.models import Count, F, Q
 
 from reviewapp.accounts.models import Site, User
 from reviewapp.accounts.services.tokens import make_token
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.models import Extract
+from reviewapp.extracts.storage import listing
 from reviewapp.jobs.broker import send
 from reviewapp.jobs.models import Job
 from reviewapp.jobs.running import run_now
@@ -19,14 +21,18 @@ from reviewapp.review.studies.services import draw_study
 from reviewapp.review.worklists.services import start_worklist
 from scoring.messages import Message
 from tests.pipeline import make_extract, simulated
+from tests.standing.traces import files_that_hold, tables_that_hold
 
 
-def prepare(experts: int, items: int, worklist: bool) -> None:
-    manager = User.objects.create(username="manager", is_admin=True, is_analyst=True)
-    team = [User.objects.create(username=f"expert-{number}", is_expert=True) for number in range(experts)]
+def prepare(experts: int, items: int, worklist: bool, mark: str) -> None:
+    """Another source, with people of its own. Each record's id begins with the `mark`."""
+    seed = Extract.objects.count()
+    manager = User.objects.create(username=f"manager-{seed}", is_admin=True, is_analyst=True)
+    team = [User.objects.create(username=f"expert-{seed}-{number}", is_expert=True) for number in range(experts)]
     for expert in team:
         expert.sites.set(Site.objects.all())
-    extract = make_extract(manager, simulated(items)[0])
+    records = simulated(items, seed)[0]
+    extract = make_extract(manager, records.assign(record_id=mark + records["record_id"]))
     if worklist:
         ranking = start_ranking(actor=manager, extract=extract, detector="fpof")
         run_now(ranking.job)
@@ -35,7 +41,14 @@ def prepare(experts: int, items: int, worklist: bool) -> None:
         review = draw_study(actor=manager, extract=extract, name="Drill", random_size=items, overlap_share=0.2)
     run_now(review.job)
     tokens = [make_token(actor=person, name="drill") for person in (manager, *team)]
-    print(json.dumps({"review": str(review.public_id), "manager": tokens[0], "experts": tokens[1:]}))
+    ids = {"extract": str(extract.public_id), "review": str(review.public_id)}
+    print(json.dumps(ids | {"manager": tokens[0], "experts": tokens[1:]}))
+
+
+def traces(extract_id: str, mark: str) -> None:
+    """The extract's files, and each table and each file of the data folder that holds the `mark`."""
+    folders, files = listing(Extract(public_id=extract_id).prefix)
+    print(json.dumps([*folders, *files, *tables_that_hold(mark), *files_that_hold(mark, settings.DATA_DIR)]))
 
 
 def send_every_job_twice() -> None:

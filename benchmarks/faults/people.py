@@ -5,6 +5,7 @@ import random
 import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any
 from uuid import uuid4
@@ -12,7 +13,7 @@ from uuid import uuid4
 import requests
 
 from scoring.simulate.registry import simulate_registry
-from tests.running import Product
+from tests.running import Product, wait_until
 
 SECONDS_FOR_A_VERDICT = 2
 
@@ -26,9 +27,12 @@ class Stopped(Exception):
 
 
 class Team:
-    def __init__(self, product: Product, experts: int, items: int, *, worklist: bool = False) -> None:
-        self.address = product.address
-        self.cast = inside(product, f"prepare({experts}, {items}, {worklist})")
+    def __init__(self, product: Product, experts: int, items: int, *, worklist: bool = False, mark: str = "") -> None:
+        """The ids of its records and the notes of its verdicts begin with the `mark`."""
+        self.address, self.mark = product.address, mark
+        self.cast = inside(product, f"prepare({experts}, {items}, {worklist}, {mark!r})")
+        self.server_errors: list[str] = []
+        self.is_deleting = False
         self.acknowledged: list[str] = []
         """Each verdict has a note of its own, which lands here once the product has said that it is saved."""
         self.stopping = threading.Event()
@@ -36,17 +40,16 @@ class Team:
     @contextmanager
     def at_work(self, *, importing: bool) -> Iterator[None]:
         self.stopping.clear()
-        people = [threading.Thread(target=self._review, args=(token,)) for token in self.cast["experts"]]
-        people += [threading.Thread(target=self._keep_importing)] if importing else []
+        with ThreadPoolExecutor(len(self.cast["experts"]) + 1) as threads:
+            people = [threads.submit(self._review, token) for token in self.cast["experts"]]
+            people += [threads.submit(self._keep_importing)] if importing else []
+            try:
+                yield
+            finally:
+                self.stopping.set()
+        self.stopping.clear()
         for person in people:
-            person.start()
-        try:
-            yield
-        finally:
-            self.stopping.set()
-            for person in people:
-                person.join()
-            self.stopping.clear()
+            person.result()
 
     def call(self, method: str, path: str, token: str = "", **options: Any) -> Any:
         """Repeats the request until the product answers it."""
@@ -56,9 +59,13 @@ class Team:
                 response = requests.request(
                     method, f"{self.address}/api/{path}", headers=headers, timeout=60, **options
                 )
+                if response.status_code == 404 and self.is_deleting and token:
+                    raise Stopped
                 if response.status_code < 500:
                     assert response.ok, (path, response.text)
-                    return response.json()
+                    return response.json() if response.content else None
+                if response.status_code != 503:
+                    self.server_errors.append(f"{method} {path}")
             self.stopping.wait(random.uniform(0.5, 1.5))
         raise Stopped
 
@@ -72,6 +79,15 @@ class Team:
 
     def rank(self, extract: str, detector: str) -> dict[str, Any]:
         return self.ended(self.call("POST", f"extracts/{extract}/rankings/", json={"detector": detector})["job"])
+
+    def delete_extract(self) -> None:
+        """Its experts go on until they are told that it is gone."""
+        self.is_deleting = True
+        self.call("DELETE", f"extracts/{self.cast['extract']}/")
+
+    def wait_for_verdicts(self, count: int) -> None:
+        wanted = len(self.acknowledged) + count
+        wait_until(lambda: len(self.acknowledged) >= wanted)
 
     def ended(self, job: dict[str, Any]) -> dict[str, Any]:
         while job["state"] in ("queued", "running"):
@@ -87,7 +103,7 @@ class Team:
                 if not desk["item"]:
                     desk = self.call("POST", f"{review}/next/", token)
                     continue
-                verdict = {"answer": random.choice(["plausible", "implausible"]), "note": uuid4().hex}
+                verdict = {"answer": random.choice(["plausible", "implausible"]), "note": self.mark + uuid4().hex}
                 desk = self.call("PUT", f"{review}/items/{desk['item']['id']}/verdict/", token, json=verdict)
                 self.acknowledged.append(verdict["note"])
 

@@ -1,11 +1,8 @@
 """Deleting a patient's last extract leaves nothing of them, whoever shared an item or an id with them."""
 
-from pathlib import Path
 
 import pandas as pd
 import pytest
-from django.apps import apps
-from django.core.files.storage import default_storage
 
 from reviewapp.extracts.services import delete_extract, import_file
 from reviewapp.findings.index import Index
@@ -21,6 +18,7 @@ from tests.kinds.samples import sample_tables, write_sample
 from tests.pipeline import judge, make_extract, make_worklist
 from tests.review.test_proposing import staged
 from tests.standing.test_kinds import DETECTORS
+from tests.standing.traces import files_that_hold, tables_that_hold
 from tests.working import run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -35,18 +33,6 @@ def delete(admin, django_capture_on_commit_callbacks):
             delete_extract(actor=admin, extract=extract)
 
     return delete
-
-
-def tables_that_hold(text):
-    return [model.__name__ for model in apps.get_models() if text in str(list(model.objects.values()))]
-
-
-def files_that_hold(text):
-    def content(path):
-        return pd.read_parquet(path).to_csv().encode() if path.suffix == ".parquet" else path.read_bytes()
-
-    files = [path for path in Path(default_storage.location).rglob("*") if path.is_file()]
-    return [path.name for path in files if text.encode() in content(path)]
 
 
 @pytest.mark.parametrize(("kind", "detector"), [*DETECTORS.items(), ("records", "fpof")])

@@ -1,6 +1,5 @@
 """Deleting a patient's last extract leaves nothing of them, whoever shared an item or an id with them."""
 
-
 import pandas as pd
 import pytest
 

@@ -96,8 +96,7 @@ def read_listed(ranking: Ranking, ranks: Sequence[int] | None = None) -> pd.Data
         for *cells, number in items.order_by("rank").values_list(*own, "explanation")
         if number in explained
     ]
-    if len(rows) < (ranking.listed_count if ranks is None else len(ranks)):
-        raise StateError("The ranking has been deleted.")
+    _require_all(len(rows), ranking.listed_count if ranks is None else len(ranks))
     return pd.DataFrame(rows, columns=["rank", "row", *LISTED_COLUMNS]).astype({"score": float})
 
 
@@ -128,12 +127,15 @@ def require_ready(ranking: Ranking) -> None:
 
 def _completed(ranking: Ranking, table: pd.DataFrame) -> pd.DataFrame:
     """Fill the cells that the file leaves to the database. `table` begins with all the listed items."""
-    if table.columns.intersection(LISTED_COLUMNS).empty:
+    wanted = [name for name in LISTED_COLUMNS if name in table]
+    if not wanted:
         return table
-    listed, unlisted = read_listed(ranking), table[ranking.listed_count :]
+    needs_explanations = "fields" in wanted or "reason" in wanted
+    listed = read_listed(ranking) if needs_explanations else _read_listed_columns(ranking, wanted)
+    unlisted = table[ranking.listed_count :]
     for name, dtype in {"source_id": "str", "site": "str", "score": "float", "reason": "str"}.items():
         if name in table:
-            table[name] = pd.concat([listed[name], unlisted[name].astype(dtype)], ignore_index=True)
+            table[name] = pd.concat([listed[name].astype(dtype), unlisted[name].astype(dtype)], ignore_index=True)
     if "reason" in table:
         table["reason"] = table["reason"].fillna("")
     if "fields" in table:
@@ -141,6 +143,18 @@ def _completed(ranking: Ranking, table: pd.DataFrame) -> pd.DataFrame:
         later = (none if cell is None else cell.tolist() for cell in unlisted["fields"].to_numpy())
         table["fields"] = pd.Series([*listed["fields"], *later], dtype=object)
     return table
+
+
+def _read_listed_columns(ranking: Ranking, columns: list[str]) -> pd.DataFrame:
+    """Of all listed items, in rank order. It takes a fraction of the time of `read_listed`."""
+    rows = list(ListedItem.objects.filter(listing=ranking.listing_id).order_by("rank").values_list(*columns))
+    _require_all(len(rows), ranking.listed_count)
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _require_all(found: int, expected: int) -> None:
+    if found < expected:
+        raise StateError("The ranking has been deleted.")
 
 
 def _rankings() -> QuerySet[Ranking]:

@@ -31,7 +31,7 @@ def _check_quality(team: Team) -> None:
     for found in team.listed("records:api-breaks")[:1]:
         team.ids["break_id"] = found["id"]
         team.use("Decide on a break", "POST", "records:break", {"status": "explained", "note": "A new form."})
-        team.use("Decide on a break", "PUT", "records:api-break", {"status": "queried"})
+        team.use("Decide on a break", "PUT", "records:api-break", {"status": "queried", "seen": "explained"})
 
 
 def _use_relations(team: Team) -> None:

@@ -12,6 +12,7 @@ from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.extracts.storage import column_names, read_rows, read_table, write_table
 from scoring.hashing import hash_texts
 
+CELLS_AT_ONCE = 20_000_000
 EARLIER = "earlier"
 """A table that a kind may add: the items' fingerprints under each other choice of what the source's experts saw."""
 
@@ -93,6 +94,15 @@ class StoredIndex:
         """Those of these columns that it has, as categorical text, in the order of the file."""
         wanted = set(columns)
         return read_table(self.paths["attributes"], [name for name in self.columns if name in wanted])
+
+    def each_attribute(self, columns: Iterable[str]) -> Iterator[tuple[str, pd.Categorical]]:
+        """As `attributes`, but holding only a few columns at a time."""
+        wanted = set(columns)
+        names = [name for name in self.columns if name in wanted]
+        at_once = CELLS_AT_ONCE // max(self.extract.item_count, 1) + 1
+        for start in range(0, len(names), at_once):
+            for name, values in read_table(self.paths["attributes"], names[start : start + at_once]).items():
+                yield str(name), pd.Categorical(values)
 
     def attributes_at(self, rows: ArrayLike, columns: list[str] | None = None) -> pd.DataFrame:
         return read_rows(self.paths["attributes"], rows, columns)

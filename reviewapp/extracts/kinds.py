@@ -132,7 +132,7 @@ class Kind:
     ranks_in_parts: bool = False
     """Whether its detectors take a frame and `scoring.storing` holds each, so that workers can share a ranking."""
     shows_rows_alone: bool = False
-    """Whether `show` reads only the rows that it is given. If not, each ranking stores what its pages show."""
+    """Whether `show` gives just the rows' `written` values. If not, each ranking stores what its pages show."""
     is_known_by_values: bool = True
     """Whether the `written` fields tell an item from others. If not, a renumbered one is found by `keys_without_id`."""
     importer_type: type[Importer] = Importer

@@ -61,7 +61,7 @@ class ItemsAlike(NamedTuple):
 def items_like(expert: User, offer: Offer) -> ItemsAlike:
     item, review = offer.item, offer.item.review
     like, held = _free(expert, item, _unanswered_like(expert, item))
-    others = items_from(like.head(MOST_AT_ONCE), review.worklist) if len(like) else []
+    others = items_from(like.head(MOST_AT_ONCE), review.worklist, ItemRecords(review)) if len(like) else []
     record_ids = [source_id for shown in (item, *others) for source_id in shown.source_ids]
     ALIKE_SEEN.record(expert, item, source=review.extract.source, record_ids=record_ids, items=len(others))
     return ItemsAlike([as_listed(each, len(like)) for each in others], held)
@@ -112,7 +112,8 @@ def _take(expert: User, item: Item, entries: pd.DataFrame, records: ItemRecords)
         return []
     review = item.review
     queued = list(review.items.filter(fingerprint__in=entries["fingerprint"].tolist(), reopened=False))
-    fresh = items_from(entries[~entries["fingerprint"].isin({each.fingerprint for each in queued})], review.worklist)
+    unqueued = entries[~entries["fingerprint"].isin({each.fingerprint for each in queued})]
+    fresh = items_from(unqueued, review.worklist, records)
     for other in fresh:
         other.unasked_alike = item.unasked_alike
     records.save(fresh)

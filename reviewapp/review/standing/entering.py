@@ -8,8 +8,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from reviewapp.extracts.data import fingerprint_keys, fingerprint_text
+from reviewapp.extracts.data import ExtractData, fingerprint_keys, fingerprint_text
 from reviewapp.extracts.index import StoredIndex
+from reviewapp.extracts.kinds import Shown
 from reviewapp.review.models import Item, Review, Standing
 from reviewapp.review.standing.tracing import Trace, traces_of
 from reviewapp.web.bulk import insert_rows
@@ -30,18 +31,29 @@ class ItemRecords:
         """A review that keeps a deleted extract's items has none, and gets no new items."""
         return StoredIndex(self.review.extract, self.review.settings)
 
-    def read(self, fingerprints: Iterable[str]) -> None:
-        """Call it ahead of `save`, so that the files are not read while the review is locked."""
-        if sought := set(fingerprints) - self.traces.keys():
-            rows = np.flatnonzero(pd.Index(self.index.fingerprints).isin(fingerprint_keys(sought))).tolist()
-            for trace in traces_of(self.index, rows):
-                self.traces[fingerprint_text(self.index.fingerprints[trace.row])].append(trace)
+    def read(self, fingerprints: Iterable[str], without_twins: Mapping[str, int] = {}) -> None:
+        """Call it ahead of `save`, so that the files are not read while the review is locked.
 
-    def read_without_twins(self, rows: Mapping[str, int]) -> None:
-        """For a pair's items, which stand for one row each. `rows` has it by the item's fingerprint."""
-        if sought := {key: row for key, row in rows.items() if key not in self.traces}:
-            for key, trace in zip(sought, traces_of(self.index, list(sought.values())), strict=True):
-                self.traces[key] = [trace]
+        A pair's items stand for one row each, which `without_twins` has by the item's fingerprint.
+        """
+        keyed = [(key, row) for key, row in without_twins.items() if key not in self.traces]
+        if sought := set(fingerprints) - self.traces.keys() - without_twins.keys():
+            rows = np.flatnonzero(pd.Index(self.index.fingerprints).isin(fingerprint_keys(sought))).tolist()
+            keyed += [(fingerprint_text(self.index.fingerprints[row]), row) for row in rows]
+        if keyed:
+            for (key, _), trace in zip(keyed, traces_of(self.index, [row for _, row in keyed]), strict=True):
+                self.traces[key].append(trace)
+
+    def shown(self, rows: Mapping[str, int]) -> list[list[Shown]]:
+        """What an expert sees of the items with these fingerprints, each of which has one of its rows."""
+        if not self.review.extract.kind.shows_rows_alone:
+            return self._data.kind.show(self._data, np.array(list(rows.values()), int)) if rows else []
+        self.read(rows)
+        return [[{"name": name, "value": value} for name, value in self.traces[key][0].values.items()] for key in rows]
+
+    @cached_property
+    def _data(self) -> ExtractData:
+        return ExtractData.of(self.review.extract, self.review.settings)
 
     def save(self, items: Collection[Item]) -> None:
         self.read(item.fingerprint for item in items)
@@ -61,4 +73,6 @@ def save_standings(records: Iterable[tuple[Item, Trace]]) -> None:
 
 def _own_values(item: Item, trace: Trace) -> str:
     compared = item.compared or {}
+    if compared is trace.values:
+        return "{}"
     return json.dumps({name: value for name, value in trace.values.items() if compared.get(name, value) != value})

@@ -5,6 +5,7 @@ A pair is two items, one for each record. The first leads: it alone is queued, a
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 import msgspec
 import numpy as np
@@ -19,7 +20,7 @@ from reviewapp.review.standing.entering import ItemRecords
 from reviewapp.review.standing.pairs import PairVerdicts
 from scoring.hashing import hash_texts
 
-ROWS_IN_A_GROUP = 100
+ROWS_IN_A_GROUP = 2_000
 NO_PATTERN = 2**31 - 1
 """Past the end of any pool, since no item is like a pair."""
 PRESUMED_FINDINGS = 3
@@ -29,7 +30,7 @@ _SIDES = ("first", "second")
 
 
 def write_pairs(path: str, data: ExtractData, ranked: pd.DataFrame, found: Sequence[Pair]) -> str:
-    """Store the pairs of a ranking's listed items, with all that a refill copies. Returns "" if there are none.
+    """Store the pairs of a ranking's listed items. Returns "" if there are none.
 
     The ranking has each item's weightiest pair. The others that were `found` under the same rules follow these.
     """
@@ -46,7 +47,6 @@ def write_pairs(path: str, data: ExtractData, ranked: pd.DataFrame, found: Seque
         keys = hash_texts([f"{row} beside {partner}" for row, partner in zip(pairs[own], pairs[other], strict=True)])
         pairs[f"{own}_key"] = list(map(fingerprint_text, keys.tolist()))
         pairs[f"{own}_id"] = data.items["source_id"].iloc[pairs[own]].astype(str).array
-        pairs[f"{own}_shown"] = list(map(msgspec.json.encode, data.kind.show(data, pairs[own].to_numpy())))
     pairs["site"] = data.items["site"].iloc[pairs["first"]].astype(str).array
     return write_table(path, pairs, ROWS_IN_A_GROUP)
 
@@ -73,22 +73,26 @@ def with_pairs(worklist: Worklist, candidates: pd.DataFrame, verdicts: PairVerdi
     return merged.iloc[order]
 
 
-def pair_items(entries: pd.DataFrame, worklist: Worklist, records: ItemRecords) -> list[tuple[Item, Item]]:
-    """The leading and the following item of each pair among these entries, with their records read."""
-    if (places := ~entries.index[entries.index < 0]).empty:
-        return []
-    sites = Site.objects.in_bulk(field_name="slug")
-    pairs = [
-        tuple(_item(stored, side, worklist, sites[stored["site"]]) for side in _SIDES)
-        for stored in read_rows(worklist.pairs_path, places).to_dict("records")
-    ]
-    records.read_without_twins({item.fingerprint: item.row for pair in pairs for item in pair})
-    return [(lead, follower) for lead, follower in pairs]
+def pair_rows(entries: pd.DataFrame, worklist: Worklist) -> dict[str, int]:
+    """By fingerprint, the row of each item of the pairs among these entries."""
+    return {stored[f"{side}_key"]: stored[side] for stored in _stored(entries, worklist) for side in _SIDES}
+
+
+def _stored(entries: pd.DataFrame, worklist: Worklist) -> list[dict]:
+    places = ~entries.index[entries.index < 0]
+    return [] if places.empty else read_rows(worklist.pairs_path, places).to_dict("records")
 
 
 def save_pairs(entries: pd.DataFrame, worklist: Worklist, records: ItemRecords) -> list[Item]:
     """Returns the leading items."""
-    pairs = pair_items(entries, worklist, records)
+    if not (all_stored := _stored(entries, worklist)):
+        return []
+    sites = Site.objects.in_bulk(field_name="slug")
+    pairs = [[_item(stored, side, worklist, sites[stored["site"]]) for side in _SIDES] for stored in all_stored]
+    rows = {item.fingerprint: item.row for item in chain(*pairs)}
+    records.read((), without_twins=rows)
+    for item, shown in zip(chain(*pairs), records.shown(rows), strict=True):
+        item.shown = shown
     records.save(leads := [lead for lead, _ in pairs])
     for lead, follower in pairs:
         follower.lead = lead
@@ -103,7 +107,6 @@ def _item(stored: dict, side: str, worklist: Worklist, site: Site) -> Item:
         row=stored[side],
         source_ids=[stored[f"{side}_id"]],
         site=site,
-        shown=msgspec.json.decode(stored[f"{side}_shown"]),
         reason=msgspec.json.decode(stored["reason"]),
         pattern=NO_PATTERN,
         pair_rule=stored["rule"],

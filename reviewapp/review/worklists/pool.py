@@ -1,4 +1,6 @@
-"""A worklist's pool: its ranking's first items with all that a refill copies, so that no refill reads the extract."""
+"""A worklist's pool: its ranking's first items with what a refill copies, so that no refill works through the extract."""
+
+from collections import defaultdict
 
 import msgspec
 import numpy as np
@@ -12,6 +14,7 @@ from reviewapp.jobs.running import Run
 from reviewapp.rankings.selectors import read_explained, read_proposed, without_partners
 from reviewapp.rankings.shown import stored_shown, write_shown
 from reviewapp.review.models import Item, Worklist
+from reviewapp.review.standing.entering import ItemRecords
 from reviewapp.review.worklists.learner import write_learner
 from reviewapp.review.worklists.pairs import write_pairs
 from scoring.progress import part_of
@@ -24,12 +27,15 @@ def write_pool(run: Run, worklist: Worklist) -> None:
     data, ranking = ExtractData.of(worklist.extract, worklist.settings), worklist.ranking
     ranked = without_partners(read_explained(ranking))
     folder = f"{worklist.prefix}/{run.token}"
-    worklist.pool_path = write_table(f"{folder}/pool.parquet", _pool(data, ranked), ROWS_IN_A_GROUP)
+    pool = _pool(data, StoredIndex(worklist.extract, worklist.settings), ranked)
+    worklist.pool_path = write_table(f"{folder}/pool.parquet", pool, ROWS_IN_A_GROUP)
     pairs = data.kind.pairs(StoredIndex(worklist.extract))
     worklist.pairs_path = write_pairs(f"{folder}/pairs.parquet", data, ranked, pairs)
     run.progress(0.3)
     write_learner(run, worklist, data, ranked)
-    if ranking.shown_path and ranking.settings_id == worklist.settings_id and len(ranked) == ranking.listed_count:
+    if data.kind.shows_rows_alone:
+        worklist.shown_path = ""
+    elif ranking.shown_path and ranking.settings_id == worklist.settings_id and len(ranked) == ranking.listed_count:
         worklist.shown_path = ranking.shown_path
     else:
         progress = part_of(run.progress, 0.4, 0.9)
@@ -49,10 +55,13 @@ def read_alike(item: Item) -> pd.DataFrame:
     return read_rows(item.review.worklist.pool_path, rows, _LISTED)
 
 
-def items_from(entries: pd.DataFrame, worklist: Worklist) -> list[Item]:
+def items_from(entries: pd.DataFrame, worklist: Worklist, records: ItemRecords) -> list[Item]:
     whole = read_rows(worklist.pool_path, entries.index).assign(route=entries["route"].array)
     sites = Site.objects.in_bulk(field_name="slug")
-    all_shown = stored_shown(worklist.shown_path, whole["position"])
+    if worklist.shown_path:
+        all_shown = stored_shown(worklist.shown_path, whole["position"])
+    else:
+        all_shown = records.shown(dict(zip(whole["fingerprint"], whole["row"], strict=True)))
     all_proposed = read_proposed(worklist.ranking, (whole["position"] + 1).tolist())
     return [
         Item(
@@ -74,7 +83,7 @@ def items_from(entries: pd.DataFrame, worklist: Worklist) -> list[Item]:
     ]
 
 
-def _pool(data: ExtractData, ranked: pd.DataFrame) -> pd.DataFrame:
+def _pool(data: ExtractData, index: StoredIndex, ranked: pd.DataFrame) -> pd.DataFrame:
     """Of twins the first stands for all. Items that are alike lie together, from the row `pattern` on."""
     items = data.items.iloc[ranked["row"]].reset_index(drop=True).drop_duplicates("fingerprint")
     pool = ranked.loc[items.index, ["row", "score", "fields", "reason"]].reset_index(names="position")
@@ -84,7 +93,7 @@ def _pool(data: ExtractData, ranked: pd.DataFrame) -> pd.DataFrame:
         site=items["site"].astype(str).array,
         source_ids=twin_ids(data.items, items["fingerprint"]),
         concealed=list(map(msgspec.json.encode, data.kind.conceal(data, rows))),
-        pattern=_patterns(ranked["cause"][items.index], pool["fields"], data.attributes.iloc[rows]),
+        pattern=_patterns(ranked["cause"][items.index], pool["fields"], rows, index),
     ).sort_values("pattern", kind="stable")
     first, end = (pool["pattern"].searchsorted(pool["pattern"], side) for side in ("left", "right"))
     return pool.assign(pattern=first, alike=end - first - 1)
@@ -98,14 +107,15 @@ def twin_ids(all_items: pd.DataFrame, fingerprints: pd.Series) -> list[list[str]
     return list(ids.values())
 
 
-def _patterns(causes: pd.Series, suspects: pd.Series, attributes: pd.DataFrame) -> list[int]:
+def _patterns(causes: pd.Series, suspects: pd.Series, rows: np.ndarray, index: StoredIndex) -> list[int]:
     """One number for the items with one cause, or else with the same suspect values. Any other item has its own."""
-    values = {name: column.to_numpy(object) for name, column in attributes.items()}
-
-    def likeness(place: int, cause: int, fields: list[str]) -> object:
-        if cause:
-            return "cause", cause
-        return tuple((name, values[name][place]) for name in sorted(fields) if name in values) or place
-
+    places_of = defaultdict[str, list[int]](list)
+    for place, (cause, fields) in enumerate(zip(causes.tolist(), suspects.tolist(), strict=True)):
+        for name in () if cause else fields:
+            places_of[name].append(place)
+    likeness: list[tuple[int, ...]] = [(cause,) if cause else () for cause in causes.tolist()]
+    for number, (name, values) in enumerate(index.each_attribute(places_of)):
+        for place, code in zip(places_of[name], values.codes[rows[places_of[name]]].tolist(), strict=True):
+            likeness[place] += number, code
     numbers: dict[object, int] = {}
-    return [numbers.setdefault(key, len(numbers)) for key in map(likeness, range(len(causes)), causes, suspects)]
+    return [numbers.setdefault(key or place, len(numbers)) for place, key in enumerate(likeness)]

@@ -17,7 +17,7 @@ from reviewapp.review.sharing.queues import queue_name, queue_names
 from reviewapp.review.standing.entering import ItemRecords
 from reviewapp.review.worklists.answered import Answered, note_earlier_verdicts
 from reviewapp.review.worklists.learner import current_learner
-from reviewapp.review.worklists.pairs import pair_items, save_pairs, with_pairs
+from reviewapp.review.worklists.pairs import pair_rows, save_pairs, with_pairs
 from reviewapp.review.worklists.pool import items_from, read_pool
 from reviewapp.review.worklists.unlisted import unlisted_entries
 
@@ -41,8 +41,8 @@ def refill(run: Run, worklist: Worklist) -> None:
     is_handed, is_recalled = allotment.is_handed(candidates), candidates["fingerprint"].isin(recalled.keys())
     candidates = candidates.assign(is_first=is_handed | is_recalled).iloc[np.lexsort([~is_recalled, ~is_handed])]
     records, stock = ItemRecords(worklist), _stock(worklist, candidates, allotment)[0]
-    pair_items(stock, worklist, records)
-    records.read(stock["fingerprint"])
+    lacking = stock[~stock["fingerprint"].isin(set(_unseen(worklist).values_list("fingerprint", flat=True)))]
+    records.read([*lacking["fingerprint"], *(item.fingerprint for item in unlisted)], pair_rows(lacking, worklist))
     with run.finishing():
         replaced = [] if worklist.is_open else lock_all(_earlier(worklist))
         lock(worklist)
@@ -60,10 +60,14 @@ def close(worklist: Review) -> None:
     if not worklist.is_closed:
         worklist.state, worklist.closed_at = Review.State.CLOSED, timezone.now()
         worklist.save(update_fields=["state", "closed_at"])
-        worklist.items.filter(outcome=Outcome.UNJUDGED, offers=None, lead=None).delete()
+        _unseen(worklist).only("pk").delete()
         # A handed item stays open to its expert for a late answer, though its site may not be theirs.
         worklist.assignments.filter(done=False, reserved_for=None).delete()
         worklist.assignments.filter(done=False).update(done=True)
+
+
+def _unseen(worklist: Review) -> QuerySet[Item]:
+    return worklist.items.filter(outcome=Outcome.UNJUDGED, offers=None, lead=None)
 
 
 def _earlier(worklist: Worklist) -> QuerySet[Worklist]:
@@ -107,13 +111,13 @@ def _first_of_each_expert(candidates: pd.DataFrame, teams: Mapping[tuple[str, st
 def _restock(worklist: Worklist, candidates: pd.DataFrame, records: ItemRecords, allotment: Allotment) -> None:
     """Items that an expert has seen stay, at the front; all others give way to the new order."""
     stock, rest = _stock(worklist, candidates, allotment)
-    unseen = worklist.items.filter(outcome=Outcome.UNJUDGED, offers=None, lead=None)
+    unseen = _unseen(worklist)
     unseen.exclude(fingerprint__in=stock["fingerprint"].tolist()).only("pk").delete()
     kept = {item.fingerprint: item for item in unseen.only("fingerprint", "site", "review")}
     worklist.assignments.filter(item__in=kept.values()).delete()
     worklist.assignments.filter(done=False).update(position=0)
     lacking = stock[~stock["fingerprint"].isin(kept)]
-    fresh = items_from(lacking[lacking["position"] >= 0], worklist)
+    fresh = items_from(lacking[lacking["position"] >= 0], worklist, records)
     note_earlier_verdicts(fresh, allotment.handovers.verdicts)
     records.save(fresh)
     fresh += save_pairs(lacking, worklist, records)

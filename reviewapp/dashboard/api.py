@@ -21,7 +21,8 @@ from reviewapp.dashboard.files import exhibit_file
 from reviewapp.dashboard.planning import Planning
 from reviewapp.dashboard.study import services
 from reviewapp.dashboard.study.headline import caveats, headline
-from reviewapp.dashboard.study.pages import study_builders
+from reviewapp.dashboard.study.pages import PAGES, study_builders
+from reviewapp.dashboard.tasks import awaited_tabulation
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import get_extract, unblinded_extract
 from reviewapp.web.api import validated
@@ -68,6 +69,9 @@ class StudyResults(APIView):
     def get(self, request: Request, study_id: UUID) -> HttpResponseBase:
         evidence = services.evidence_for(caller(request), study_id)
         options, file = options_and_file(serializers.StudyOptionsSerializer, request)
+        pages = [options.pop("tab")] if "tab" in options else PAGES
+        # A program gets its answer at once, and the next one sooner.
+        awaited_tabulation(evidence.study)
         services.choose(evidence, **options)
         if file:
             return services.study_file(caller(request), evidence, file)
@@ -77,7 +81,7 @@ class StudyResults(APIView):
             "caveats": caveats(evidence),
             "is_partial": evidence.partial,
             "is_simulated": evidence.simulated,
-            "tables": serializers.described(built(study_builders(evidence))),
+            "tables": serializers.described(built(study_builders(evidence, pages))),
         }
         return Response(results)
 

@@ -4,6 +4,7 @@ from rest_framework import serializers
 
 from reviewapp.dashboard.exhibit import Exhibit
 from reviewapp.dashboard.forms import limits_of
+from reviewapp.dashboard.study.pages import PAGES
 from reviewapp.review.studies.services import LARGEST_SAMPLE
 
 
@@ -69,6 +70,7 @@ class StudyOptionsSerializer(serializers.Serializer):
     k = serializers.IntegerField(
         required=False, min_value=1, max_value=LARGEST_SAMPLE, help_text="Items to flag in the random sample."
     )
+    tab = serializers.ChoiceField(list(PAGES), required=False, help_text="Give only this tab’s tables.")
     variable = serializers.CharField(required=False, max_length=500, help_text="List only this variable’s values.")
     ranking = serializers.UUIDField(required=False, help_text="Also evaluate this ranking on the random sample.")
     file = serializers.CharField(

@@ -24,6 +24,7 @@ from reviewapp.dashboard.phrases import (
 from scoring.evaluation.intervals import Share
 
 MOST_SHOWN_ROWS = 200
+FEWEST_IN_A_SECTION = 10
 _NUMBER_FORMATS: dict[Format, str] = {
     whole: "#,##0",
     tenths: "0.0",
@@ -214,8 +215,14 @@ class Table:
         return len(self.rows) > MOST_SHOWN_ROWS
 
     def sections(self) -> Iterator[Section]:
-        for heading, rows in groupby(self.rows[:MOST_SHOWN_ROWS], key=lambda row: row[0] if self.sectioned else ""):
-            yield Section(heading, [self._cells(row) for row in rows])
+        """Of a table that is cut, each of a few sections has its share of the rows, so that none is left out."""
+        runs = [(key, list(rows)) for key, rows in groupby(self.rows, key=lambda row: row[0] if self.sectioned else "")]
+        each = max(MOST_SHOWN_ROWS // len(runs), FEWEST_IN_A_SECTION) if self.is_cut else MOST_SHOWN_ROWS
+        left = MOST_SHOWN_ROWS
+        for heading, rows in runs:
+            if shown := rows[: min(each, left)]:
+                yield Section(heading, [self._cells(row) for row in shown])
+                left -= len(shown)
 
     def _cells(self, row: Sequence[Any]) -> list[Cell]:
         return [column.cell(value) for column, value in zip(self.columns, row, strict=True)][self.sectioned :]

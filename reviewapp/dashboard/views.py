@@ -22,11 +22,12 @@ from reviewapp.dashboard.planning import Planning
 from reviewapp.dashboard.study import services
 from reviewapp.dashboard.study.accuracy import chosen_k
 from reviewapp.dashboard.study.evidence import Evidence
-from reviewapp.dashboard.study.headline import overview
+from reviewapp.dashboard.study.headline import caveats, overview
 from reviewapp.dashboard.study.later import other_rankings
 from reviewapp.dashboard.study.methods import paragraphs
 from reviewapp.dashboard.study.pages import PAGES, study_builders
 from reviewapp.dashboard.study.report import awaited_job, needs_revision
+from reviewapp.dashboard.tasks import awaited_tabulation
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import get_extract, unblinded_extract
 from reviewapp.web.forms import refusals_on
@@ -36,6 +37,9 @@ from reviewapp.web.forms import refusals_on
 @require_safe
 def study_page(request: SignedInRequest, study_id: UUID, page: str) -> HttpResponseBase:
     evidence, form = services.evidence_for(request.user, study_id), forms.StudyOptions(request.GET)
+    context: dict[str, Any] = {"study": evidence.study, "page": PAGES[page]}
+    if not form.wanted_file and (job := awaited_tabulation(evidence.study)):
+        return render(request, "dashboard/study/awaited.html", context | {"job": job})
     if page == "variables":
         evidence.variable = next(iter(evidence.variables_by_variety), "")
     with refusals_on(form):
@@ -43,18 +47,18 @@ def study_page(request: SignedInRequest, study_id: UUID, page: str) -> HttpRespo
     if form.wanted_file:
         return services.study_file(request.user, evidence, *form.wanted_file)
     services.record_view(request.user, evidence.study, page)
-    context = {
-        "study": evidence.study,
-        "page": PAGES[page],
+    context |= {
         "form": form,
         "exhibits": built(study_builders(evidence, [page])),
-        **overview(evidence),
+        "caveats": caveats(evidence),
         **_particular_to(page, evidence, form),
     }
     return render(request, [f"dashboard/study/{page}.html", "dashboard/study/page.html"], context)
 
 
 def _particular_to(page: str, evidence: Evidence, form: forms.StudyOptions) -> dict[str, Any]:
+    if page == "results":
+        return overview(evidence)
     if page == "accuracy":
         others = [
             (ranking.public_id, f"{ranking}, {date_format(localtime(ranking.created_at), 'SHORT_DATETIME_FORMAT')}")

@@ -130,7 +130,7 @@ def _of_drawn_items(sql: Dialect, *, columns: str, draws: str, tables: str, wher
             {tables}
         """,
         extract_id="study.extract_id",
-        where=where,
+        where=f"{where} AND study.id NOT IN (SELECT review_ptr_id FROM review_study WHERE discarded)",
     )
 
 

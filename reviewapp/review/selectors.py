@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.db.models import F, Func, IntegerField, OuterRef, QuerySet, Subquery
+from django.db.models import Case, F, Func, IntegerField, OuterRef, QuerySet, Subquery, When
 from django.shortcuts import get_object_or_404
 
 from reviewapp.accounts.models import User
@@ -35,12 +35,13 @@ def undrawn_study(extract: Extract, public_id: str) -> Study | None:
 def studies() -> QuerySet[Study]:
     """The latest first. Subqueries count the items of one page of studies, where a join would count them all."""
     counted = Study.objects.annotate(item_count=_items_having("review"), judged_count=_items_having("settled_at"))
-    return counted.select_related("extract__source", "job").defer("value_counts").order_by("-pk")
+    return counted.select_related("extract__source", "job").order_by("-pk")
 
 
-def _items_having(field: str) -> Subquery:
+def _items_having(field: str) -> Case:
     count = Func(F(field), function="COUNT", output_field=IntegerField())
-    return Subquery(Item.objects.filter(review=OuterRef("pk")).values(count=count))
+    counted = Subquery(Item.objects.filter(review=OuterRef("pk")).values(count=count))
+    return Case(When(state=Study.State.PREPARING, then=0), default=counted)
 
 
 def worklist_for(user: User, public_id: UUID) -> Worklist:

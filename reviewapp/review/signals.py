@@ -1,5 +1,8 @@
 from django.dispatch import Signal
 
+study_copied = Signal()
+"""Sent with `study` and `run` by the job that draws it, once its rows are written and before it opens."""
+
 study_closed = Signal()
 """Sent with `study` and `actor`, inside the transaction that closes it."""
 

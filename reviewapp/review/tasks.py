@@ -10,7 +10,7 @@ from reviewapp.jobs.running import Run
 from reviewapp.review.desk.queue import shorten_leases
 from reviewapp.review.locking import lock_all
 from reviewapp.review.models import Review, Study, Verdict, Worklist
-from reviewapp.review.studies import drawing
+from reviewapp.review.studies import copying, drawing
 from reviewapp.review.worklists import pool, refill
 
 QUICK_CELLS = 4_000_000
@@ -21,6 +21,14 @@ QUICK_CELLS = 4_000_000
 def draw_study(run: Run, study_id: int) -> None:
     if study := Study.objects.filter(pk=study_id, state=Review.State.PREPARING).first():
         drawing.draw(run, study)
+
+
+@job_type("delete_study", queue=Queue.LONG, role=Role.ANALYST)
+def delete_study(run: Run, study_id: int) -> None:
+    if discarded := Review.objects.filter(pk=study_id).first():
+        copying.delete_items(run, discarded)
+        with run.finishing():
+            copying.delete_with_files(discarded.study)
 
 
 @job_type("open_worklist", queue=Queue.LONG, role=Role.ANALYST)

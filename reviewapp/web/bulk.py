@@ -27,3 +27,10 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Sequence[Seque
             batch = rows[start : start + ROWS_IN_A_STATEMENT]
             statement = f"INSERT INTO {target} VALUES {', '.join([places] * len(batch))}"
             cursor.execute(statement, list(chain.from_iterable(batch)))
+
+
+def insert_with_defaults(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """As `insert_rows`. In each of the other columns, all rows get one value of its default."""
+    others = [field for field in model._meta.concrete_fields if not field.primary_key and field.column not in columns]
+    defaults = [field.get_db_prep_save(field.get_default(), connection) for field in others]
+    insert_rows(model, [*columns, *(str(field.column) for field in others)], [[*row, *defaults] for row in rows])

@@ -63,6 +63,11 @@ def update(row: Model, names: Sequence[str]) -> None:
         cursor.execute(f"UPDATE {row._meta.db_table} SET {columns} WHERE id = %s", [*values, row.pk])
 
 
+def joined_function() -> str:
+    """The name of the aggregate that joins texts with a separator."""
+    return "group_concat" if connection.vendor == "sqlite" else "string_agg"
+
+
 def database_time(moment: datetime | None) -> Any:
     return connection.ops.adapt_datetimefield_value(moment)
 

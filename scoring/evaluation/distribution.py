@@ -62,13 +62,6 @@ def shifts(before: Mapping[str, Counts], after: Mapping[str, Counts]) -> dict[st
     return dict(sorted(found.items(), key=lambda entry: -(entry[1].divergence or 0)))
 
 
-def weighted_counts(values: Iterable[str], weights: Iterable[float]) -> dict[str, float]:
-    counts: dict[str, float] = {}
-    for value, weight in zip(values, weights, strict=True):
-        counts[value] = counts.get(value, 0) + weight
-    return counts
-
-
 def pooled(parts: Iterable[Mapping[str, int]]) -> Counter[str]:
     """The sum of several tables of counts, such as those of each site."""
     total: Counter[str] = Counter()
@@ -81,6 +74,6 @@ def commonest_first(counts: Counts) -> list[str]:
     return sorted(counts, key=lambda value: (-counts[value], value))
 
 
-def diversity(values: np.ndarray) -> int:
-    """The number of distinct values, of which missing is one."""
-    return len(set(values.tolist()))
+def diversity(codes: np.ndarray) -> int:
+    """The number of distinct values, given a code from 0 for each. Missing is one of them."""
+    return int(np.count_nonzero(np.bincount(codes)))

@@ -51,7 +51,7 @@ def survey_share(hits: np.ndarray, weights: np.ndarray, units: np.ndarray, strat
     if not counted.any():
         return Share()
     value = min(float(np.average(hits, weights=weights)), 1.0)
-    size = _effective_size(value, hits, weights, units, strata)
+    size = _size_of_draws(value, hits, weights, units, strata)
     return Share(value, *exact_limits(value * size, size), int(hits[counted].sum()), int(counted.sum()))
 
 
@@ -60,26 +60,33 @@ def influence(hits: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return weights * (hits - np.average(hits, weights=weights)) / weights.sum()
 
 
-def _effective_size(
-    value: float, hits: np.ndarray, weights: np.ndarray, units: np.ndarray, strata: np.ndarray
-) -> float:
-    """The size of a simple random sample with the same variance, adjusted for the degrees of freedom."""
+def _size_of_draws(value: float, hits: np.ndarray, weights: np.ndarray, units: np.ndarray, strata: np.ndarray) -> float:
     counted = weights > 0
     draws = int(counted.sum())
     _, unit_of = np.unique(units[counted], return_inverse=True)
     if unit_of.max() + 1 == draws and np.allclose(weights[counted], weights.max()):
         return draws
-    unit_weights = np.bincount(unit_of, weights[counted])
-    kish_size = float(unit_weights.sum() ** 2 / (unit_weights**2).sum())
     variance, degrees_of_freedom = _design_variance(influence(hits, weights), units, strata)
+    has_uniform_stratum = any(
+        np.ptp(hits[counted & (strata == stratum)].astype(float)) == 0 for stratum in np.unique(strata[counted])
+    )
+    kish = kish_size(np.bincount(unit_of, weights[counted]))
+    return effective_size(value, variance, degrees_of_freedom, draws, kish, has_uniform_stratum=has_uniform_stratum)
+
+
+def kish_size(unit_weights: np.ndarray) -> float:
+    return float(unit_weights.sum() ** 2 / (unit_weights**2).sum())
+
+
+def effective_size(
+    value: float, variance: float, degrees_of_freedom: int, draws: int, kish: float, *, has_uniform_stratum: bool
+) -> float:
+    """The size of a simple random sample with the same variance, adjusted for the degrees of freedom."""
     if degrees_of_freedom < 1 or variance < NO_VARIANCE:
-        return kish_size
+        return kish
     size = value * (1 - value) / variance * min(stdtrit(draws - 1, TAIL) / stdtrit(degrees_of_freedom, TAIL), 1) ** 2
     # A stratum whose draws are all alike adds nothing to the variance, however much it weighs. Kish's size knows that.
-    has_uniform_stratum = any(
-        np.ptp(hits[counted & (strata == stratum)].astype(float)) == 0 for stratum in set(strata[counted])
-    )
-    return float(min(size, kish_size if has_uniform_stratum else draws))
+    return float(min(size, kish if has_uniform_stratum else draws))
 
 
 def _design_variance(influences: np.ndarray, units: np.ndarray, strata: np.ndarray) -> tuple[float, int]:

@@ -9,6 +9,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from scoring.evaluation.intervals import Share, survey_share
+from scoring.evaluation.portions import Design, Portions
 
 FINDING, CLEAR, UNSURE, UNJUDGED = "finding", "clear", "unsure", ""
 _COLUMNS = ("rows", "items", "sites", "groups", "weights", "outcomes")
@@ -72,9 +73,13 @@ class Sample:
         """A share that rests on verdicts. `weights` are `decided_weights`, set to zero outside the denominator."""
         return survey_share(hits, weights, self.units, self.site_codes * (self.stratified or not self.judged.all()))
 
-    def portion(self, hits: np.ndarray) -> Share:
-        """A share of all draws, judged or not."""
-        return survey_share(hits, self.weights, self.units, self.site_codes * self.stratified)
+    def portions(self, codes: np.ndarray, size: int) -> Portions:
+        """The share of all draws, judged or not, that has each of `size` codes."""
+        return Portions(self._design, codes, size)
+
+    @cached_property
+    def _design(self) -> Design:
+        return Design(self.weights, self.units, self.site_codes if self.stratified else np.zeros(len(self), int))
 
 
 def codes(values: np.ndarray) -> np.ndarray:

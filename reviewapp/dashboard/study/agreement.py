@@ -26,7 +26,7 @@ def expert_answers(evidence: Evidence) -> dict[int, list[str]]:
 def among_experts(evidence: Evidence) -> Exhibit | None:
     answers = expert_answers(evidence)
     site_of: dict[int, str] = {}
-    group_of: dict[int, str] = {}
+    group_of: dict[int, int] = {}
     for sample in (arm.sample for arm in evidence.arms):
         site_of.update(zip(sample.items.tolist(), sample.sites.tolist(), strict=True))
         group_of.update(zip(sample.items.tolist(), sample.groups.tolist(), strict=True))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from django.utils.translation import gettext as _
 
 from reviewapp.dashboard.charts import INK, Axis, Chart, Mark, estimate_mark, percent_axis
@@ -9,9 +10,16 @@ from reviewapp.dashboard.exhibit import Exhibit
 from reviewapp.dashboard.phrases import percent, thousandths, value_name, whole, with_interval
 from reviewapp.dashboard.study.evidence import Arm, Evidence, Method
 from reviewapp.dashboard.study.headline import rounding_note
-from reviewapp.dashboard.study.spread import in_population, in_sample, published_divergence
+from reviewapp.dashboard.study.spread import (
+    Extreme,
+    SampleShift,
+    exact_shifts,
+    in_population,
+    in_sample,
+    published_divergence,
+)
 from reviewapp.dashboard.tables import MASKED, Column, Number, Portion, Table, Value, census
-from scoring.evaluation.distribution import Shift, commonest_first, shift
+from scoring.evaluation.distribution import commonest_first
 from scoring.evaluation.intervals import Share
 
 _CHARTED = 8
@@ -64,7 +72,11 @@ def _sites_in_sample(evidence: Evidence, arm: Arm) -> dict[str, Share]:
     # Strata fix each site's share by design, and an interval would tell which of the rounded counts are exact.
     if arm.sample.stratified or evidence.rounds_sites_of(arm):
         return {site: census(len(drawn), len(arm.sample)) for site, drawn in by_site.items()}
-    return {site: arm.sample.portion(arm.sample.sites == site) for site in by_site}
+    codes = np.full(len(arm.sample), len(by_site))
+    for code, site in enumerate(by_site):
+        codes[arm.sample.sites == site] = code
+    portions = arm.sample.portions(codes, len(by_site) + 1)
+    return {site: portions.share(code) for code, site in enumerate(by_site)}
 
 
 def _favoured_site(evidence: Evidence) -> str:
@@ -95,44 +107,50 @@ def _weighted_note(evidence: Evidence) -> str:
 
 
 class _VariableShifts:
-    """One variable's shift in each sample. `exact` decides what is said, and the methods give what may be shown."""
+    """One variable's shift in each sample, with exact figures."""
 
-    def __init__(self, evidence: Evidence, name: str) -> None:
+    def __init__(self, evidence: Evidence, name: str, exact: list[SampleShift]) -> None:
         self.name = name
-        self._masked = evidence.masked
-        self._population = in_population(evidence, name)
-        self._samples = {arm.method: in_sample(evidence, arm, name) for arm in evidence.arms}
-        self._value_count = evidence.exact.variables_by_variety[name]
-        self.exact: dict[Method, Shift] = (
-            _VariableShifts(evidence.exact, name).exact
-            if evidence.masked
-            else {method: shift(self._population.amounts, drawn.amounts) for method, drawn in self._samples.items()}
-        )
+        self.exact = {arm.method: found for arm, found in zip(evidence.arms, exact, strict=True)}
 
     def largest(self, methods: list[Method]) -> float:
         return max(self.exact[method].divergence or 0 for method in methods)
 
     def divergence(self, method: Method) -> Any:
-        exact = self.exact[method].divergence
-        if exact is None or not self._masked:
-            return exact
-        return published_divergence(exact, self._value_count, self._population, self._samples[method])
+        return self.exact[method].divergence
 
     def extremes(self, method: Method) -> list[Any]:
         """The most over-drawn and the most under-drawn value, each with its shares of the population and the sample."""
-        cells: list[Any] = []
-        for value in (self.exact[method].most_over, self.exact[method].most_under):
-            if value is None:
-                cells += [None] * 3
-            elif value in self._population.amounts:
-                cells += [value, self._population.portion(value), self._samples[method].portion(value)]
-            else:
-                cells += [MASKED] * 3
-        return cells
+        both = self.exact[method].most_over, self.exact[method].most_under
+        return [cell for extreme in both for cell in (self._cells(method, extreme) if extreme else [None] * 3)]
+
+    def _cells(self, method: Method, extreme: Extreme) -> list[Any]:
+        return list(extreme)
+
+
+class _MaskedShifts(_VariableShifts):
+    """The exact figures decide what is said, and the methods give what may be shown."""
+
+    def __init__(self, evidence: Evidence, name: str, exact: list[SampleShift]) -> None:
+        super().__init__(evidence, name, exact)
+        self._population = in_population(evidence, name)
+        self._samples = {arm.method: in_sample(evidence, arm, name) for arm in evidence.arms}
+        self._value_count = evidence.exact.variables_by_variety[name]
+
+    def divergence(self, method: Method) -> Any:
+        if (exact := super().divergence(method)) is None:
+            return None
+        return published_divergence(exact, self._value_count, self._population, self._samples[method])
+
+    def _cells(self, method: Method, extreme: Extreme) -> list[Any]:
+        if (value := extreme.value) not in self._population.amounts:
+            return [MASKED] * 3
+        return [value, self._population.portion(value), self._samples[method].portion(value)]
 
 
 def shifts(evidence: Evidence) -> Exhibit:
-    variables = [_VariableShifts(evidence, name) for name in evidence.value_counts]
+    shown_as = _MaskedShifts if evidence.masked else _VariableShifts
+    variables = [shown_as(evidence, name, exact) for name, exact in exact_shifts(evidence).items()]
     random = evidence.random.method
     listed = [arm.method for arm in evidence.ranked] or [random]
     rows = [

@@ -5,27 +5,27 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import cycle
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
+import pandas as pd
 from django.utils.translation import gettext as _
 
 from reviewapp.dashboard.charts import COLOURS, GREY
 from reviewapp.dashboard.phrases import site_names, whole
+from reviewapp.dashboard.study.drawn import DrawnRows, drawn_in
+from reviewapp.extracts.index import is_from
 from reviewapp.rankings.models import Ranking
-from reviewapp.review.models import Draw, Study, Verdict
+from reviewapp.review.models import Outcome, Study, Verdict
+from reviewapp.web.sql import joined_function, select
 from scoring.evaluation.distribution import pooled
 from scoring.evaluation.precision import Precision, precision
 from scoring.evaluation.sample import UNJUDGED, Sample
 
-_SAMPLE_COLUMNS: dict[str, tuple[str, type]] = {
-    "rows": ("row", int),
-    "items": ("item_id", int),
-    "sites": ("item__site__slug", str),
-    "groups": ("group", str),
-    "weights": ("weight", float),
-    "outcomes": ("item__outcome", str),
-}
+_JUDGED = """
+    SELECT outcome, {joined}(CAST(id AS text), ' ') FROM review_item
+    WHERE review_id = %(study)s AND outcome != '' GROUP BY outcome
+"""
 
 
 class Method(NamedTuple):
@@ -43,19 +43,20 @@ class Arm:
 
     method: Method
     sample: Sample
-    stored_ranks: list[dict[str, int]]
+    draws: pd.DataFrame
+    """Its rows of `DrawnRows.draws`."""
 
     @cached_property
     def precision(self) -> Precision:
         return precision(self.sample)
 
     def part(self, positions: np.ndarray) -> "Arm":
-        return Arm(self.method, self.sample.part(positions), [self.stored_ranks[position] for position in positions])
+        return Arm(self.method, self.sample.part(positions), self.draws.iloc[positions])
 
     def ranks_in(self, method: Method) -> np.ndarray:
         """Each draw's rank in the method's ranking."""
-        key = str(method.ranking.public_id) if method.ranking else ""
-        return np.array([ranks[key] for ranks in self.stored_ranks], dtype=int)
+        assert method.ranking
+        return self.draws[str(method.ranking.public_id)].to_numpy(int)
 
 
 @dataclass(eq=False)
@@ -69,6 +70,8 @@ class Evidence:
     """The variable whose values are listed. By default all are."""
     later: dict[Ranking, np.ndarray] = field(default_factory=dict)
     """Rankings from outside the study, each with its ranks of the random sample's draws."""
+    _values: dict[str, pd.Categorical] = field(default_factory=dict, init=False)
+    _by_site: dict[Arm, dict[str, Sample]] = field(default_factory=dict, init=False)
 
     @property
     def exact(self) -> "Evidence":
@@ -76,29 +79,39 @@ class Evidence:
         return self
 
     @cached_property
+    def drawn(self) -> DrawnRows:
+        return self.exact.drawn if self.masked else drawn_in(self.study)
+
+    @cached_property
+    def _item_outcomes(self) -> np.ndarray:
+        outcomes = np.full(len(self.drawn.item_ids), UNJUDGED, np.array(Outcome.values).dtype)
+        for outcome, judged in select(_JUDGED.format(joined=joined_function()), study=self.study):
+            outcomes[self.drawn.positions_of(np.array(judged.split(), int))] = outcome
+        return outcomes
+
+    @cached_property
     def arms(self) -> list[Arm]:
         """The ranked samples, then the random one, which is empty if none was drawn."""
         samples = list(self.study.samples.select_related("ranking__extract__source"))
-        draws: dict[int, list[Any]] = {sample.pk: [] for sample in samples}
-        fields = [stored for stored, _dtype in _SAMPLE_COLUMNS.values()]
-        stored = Draw.objects.filter(sample__in=samples).order_by("position")
-        for sample_id, *draw in stored.values_list("sample_id", *fields, "ranks"):
-            draws[sample_id].append(draw)
-        ranked = {sample.ranking: draws[sample.pk] for sample in samples if sample.ranking}
-        random = [draw for sample in samples if not sample.ranking for draw in draws[sample.pk]]
-        return [
-            *(self._arm(method, drawn) for method, drawn in zip(_methods(ranked), ranked.values(), strict=True)),
-            self._arm(Method("random", _("Random"), GREY, None), random),
-        ]
+        ranked = {sample.ranking: sample.pk for sample in samples if sample.ranking}
+        random = next((sample.pk for sample in samples if not sample.ranking), 0)
+        methods = [*_methods(ranked), Method("random", _("Random"), GREY, None)]
+        return list(map(self._arm, methods, [*ranked.values(), random]))
 
-    def _arm(self, method: Method, draws: list[Any]) -> Arm:
-        columns: dict[str, Any] = {
-            name: np.array([draw[position] for draw in draws], dtype)
-            for position, (name, (_stored, dtype)) in enumerate(_SAMPLE_COLUMNS.items())
-        }
-        ranked = method.ranking is not None
-        sample = Sample(**columns, ranked=ranked, stratified=self.study.stratified and not ranked)
-        return Arm(method, sample, [draw[-1] for draw in draws])
+    def _arm(self, method: Method, sample_id: int) -> Arm:
+        draws = self.drawn.draws[self.drawn.draws["sample"] == sample_id]
+        items, sites, ranked = draws["item"].to_numpy(int), draws["site"].cat, method.ranking is not None
+        sample = Sample(
+            rows=draws["row"].to_numpy(int),
+            items=items,
+            sites=np.array(sites.categories.tolist(), str)[sites.codes],
+            groups=draws["group"].to_numpy(int),
+            weights=draws["weight"].to_numpy(float),
+            outcomes=self._item_outcomes[self.drawn.positions_of(items)],
+            ranked=ranked,
+            stratified=self.study.stratified and not ranked,
+        )
+        return Arm(method, sample, draws)
 
     @property
     def ranked(self) -> list[Arm]:
@@ -154,7 +167,15 @@ class Evidence:
 
     @cached_property
     def value_counts(self) -> dict[str, dict[str, dict[str, int]]]:
-        return dict(self.study.value_counts)
+        return {name: counts for name, counts in self.study.value_counts if self.shows(name)}
+
+    def shows(self, variable: str) -> bool:
+        """Not if an admin has hidden or dropped its column since the draw."""
+        return not is_from(variable, self._withheld)
+
+    @cached_property
+    def _withheld(self) -> set[str]:
+        return self.study.extract.kind.withheld(self.study.settings)
 
     @cached_property
     def variables_by_variety(self) -> dict[str, int]:
@@ -162,18 +183,19 @@ class Evidence:
         variety = {name: len(pooled(by_site.values())) for name, by_site in self.value_counts.items()}
         return dict(Counter(variety).most_common())
 
-    @cached_property
-    def _variables(self) -> dict[int, dict[str, str]]:
-        return dict(self.study.items.values_list("pk", "variables"))
-
-    def values(self, items: np.ndarray, variable: str) -> np.ndarray:
-        return np.array([self._variables[item][variable] for item in items.tolist()], dtype=object)
+    def values(self, name: str) -> pd.Categorical:
+        """A variable's value for each of `drawn.item_ids`."""
+        if name not in self._values:
+            column = self.drawn.variable(name) if name == self.variable else self.drawn.variables[name]
+            self._values[name] = pd.Categorical(column)
+        return self._values[name]
 
     @cached_property
     def outcomes(self) -> Counter[str]:
         """The outcomes of the items to judge, where twins and items that samples share count once."""
-        settled = (zip(arm.sample.items.tolist(), arm.sample.outcomes.tolist(), strict=True) for arm in self.arms)
-        return Counter({item: outcome for pairs in settled for item, outcome in pairs}.values())
+        is_first = ~pd.Index(np.concatenate([arm.sample.items for arm in self.arms])).duplicated()
+        outcomes = np.concatenate([arm.sample.outcomes for arm in self.arms])[is_first]
+        return +Counter({outcome: int((outcomes == outcome).sum()) for outcome in Outcome.values})
 
     @property
     def partial(self) -> bool:
@@ -204,9 +226,11 @@ class Evidence:
 
     def by_site(self, arm: Arm) -> dict[str, Sample]:
         """The sample's draws at each site that is not masked."""
-        sites = arm.sample.sites
-        counts = self.shown_counts(Counter(sites.tolist()))
-        return {site: arm.sample.part(np.flatnonzero(sites == site)[:count]) for site, count in counts.items()}
+        if arm not in self._by_site:
+            at = {site: np.flatnonzero(arm.sample.sites == site) for site in self.sites}
+            counts = self.shown_counts({site: len(positions) for site, positions in at.items()})
+            self._by_site[arm] = {site: arm.sample.part(at[site][:count]) for site, count in counts.items()}
+        return self._by_site[arm]
 
     def rounds_sites_of(self, arm: Arm) -> bool:
         """Whether `by_site` leaves out draws of a site that it shows."""

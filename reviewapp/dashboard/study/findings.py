@@ -184,8 +184,9 @@ def diversity(evidence: Evidence) -> Exhibit | None:
     sites = {"": _("All sites"), **(evidence.sites if len(evidence.sites) > 1 else {})}
     drawn = {arm: {"": arm.sample, **evidence.by_site(arm)} for arm in evidence.arms}
     samples = [drawn[arm].get(site) for site in sites for arm in evidence.drawn_arms]
+    varieties = [None if sample is None else _varieties(evidence, sample) for sample in samples]
     rows = [
-        [variable, *(MASKED if sample is None else _variety(evidence, sample, variable) for sample in samples)]
+        [variable, *(MASKED if counts is None else counts[variable] for counts in varieties)]
         for variable in evidence.variables_by_variety
     ]
     columns = [
@@ -207,8 +208,7 @@ def _most_diverse(evidence: Evidence) -> str:
     if len(arms) < 2:
         return ""
     wins = dict.fromkeys(arms, 0)
-    for variable in evidence.value_counts:
-        counts = [_variety(evidence, arm.sample, variable) for arm in arms]
+    for counts in zip(*(_varieties(evidence, arm.sample).values() for arm in arms), strict=True):
         if counts.count(max(counts)) == 1:
             wins[arms[counts.index(max(counts))]] += 1
     best = max(wins, key=wins.__getitem__)
@@ -221,6 +221,7 @@ def _most_diverse(evidence: Evidence) -> str:
     }
 
 
-def _variety(evidence: Evidence, sample: Sample, variable: str) -> int:
-    """The number of distinct values among the sample's findings."""
-    return distinct_values(evidence.values(sample.items[sample.findings], variable))
+def _varieties(evidence: Evidence, sample: Sample) -> dict[str, int]:
+    """Each variable's number of distinct values among the sample's findings."""
+    found = evidence.drawn.positions_of(sample.items[sample.findings])
+    return {name: distinct_values(evidence.values(name).codes[found]) for name in evidence.value_counts}

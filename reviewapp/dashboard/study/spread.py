@@ -1,16 +1,21 @@
 """How one variable's values are spread in a study's population or in one of its samples."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
+import msgspec
+import numpy as np
+
 from reviewapp.dashboard.masking import SMALLEST_ROUNDED, SMALLEST_SHOWN, rounded_down, rounded_share
+from reviewapp.dashboard.study.drawn import DrawnFiles
 from reviewapp.dashboard.study.evidence import Arm, Evidence
 from reviewapp.dashboard.tables import MASKED, Hidden, census
-from scoring.evaluation.distribution import pooled, shift, weighted_counts
+from reviewapp.extracts.storage import read_json
+from scoring.evaluation.distribution import pooled, shift
 from scoring.evaluation.intervals import Share
 
+SHIFTS = "shifts.json"
 _MEAN_ROUNDING_LOSS = (SMALLEST_SHOWN - 1) / 2
 """What rounding down takes from a count, on average."""
 
@@ -22,6 +27,20 @@ class Spread(NamedTuple):
     """A value's `Share`, or `MASKED`."""
 
 
+class Extreme(NamedTuple):
+    value: str
+    in_population: Share
+    in_sample: Share
+
+
+class SampleShift(NamedTuple):
+    """A variable's exact shift in one sample."""
+
+    divergence: float | None
+    most_over: Extreme | None
+    most_under: Extreme | None
+
+
 def in_population(evidence: Evidence, name: str) -> Spread:
     counts, total = pooled(evidence.value_counts[name].values()), evidence.population
     if evidence.masked:
@@ -30,13 +49,38 @@ def in_population(evidence: Evidence, name: str) -> Spread:
 
 
 def in_sample(evidence: Evidence, arm: Arm, name: str) -> Spread:
-    values = evidence.values(arm.sample.items, name)
+    column = evidence.values(name)
+    values = column.categories.tolist()
+    portions = arm.sample.portions(column.codes[evidence.drawn.positions_of(arm.sample.items)], len(values))
+    drawn = {values[code]: code for code in np.flatnonzero(portions.counts).tolist()}
+    portion = cache(portions.share)
     if evidence.masked:
-        return _masked(Counter(values.tolist()), lambda value: rounded_share(arm.sample.portion(values == value)))
-    amounts = weighted_counts(values, arm.sample.weights)
-    portion = cache(lambda value: arm.sample.portion(values == value))
+        counts = dict(zip(drawn, portions.counts[portions.counts > 0].tolist(), strict=True))
+        return _masked(counts, lambda value: rounded_share(portion(drawn[value])))
+    amounts = dict(zip(drawn, portions.amounts[portions.counts > 0].tolist(), strict=True))
     # The many values that were not drawn all have the same figures.
-    return Spread(amounts, lambda value: portion(value if value in amounts else None))
+    return Spread(amounts, lambda value: portion(drawn.get(value, len(values))))
+
+
+def exact_shifts(evidence: Evidence) -> dict[str, list[SampleShift]]:
+    """Each variable's shift in each of the `arms`."""
+    if isinstance(evidence.drawn, DrawnFiles):
+        stored = msgspec.convert(read_json(f"{evidence.drawn.folder}/{SHIFTS}"), dict[str, list[SampleShift]])
+        return {name: shifts for name, shifts in stored.items() if evidence.shows(name)}
+    return {name: variable_shifts(evidence.exact, name, counts) for name, counts in evidence.value_counts.items()}
+
+
+def variable_shifts(evidence: Evidence, name: str, by_site: Mapping[str, Mapping[str, int]]) -> list[SampleShift]:
+    counts, shifts = pooled(by_site.values()), []
+    for arm in evidence.arms:
+        sample = in_sample(evidence, arm, name)
+        found = shift(counts, sample.amounts)
+        over, under = (
+            None if value is None else Extreme(value, census(counts[value], evidence.population), sample.portion(value))
+            for value in (found.most_over, found.most_under)
+        )
+        shifts.append(SampleShift(found.divergence, over, under))
+    return shifts
 
 
 def _masked(counts: Mapping[str, int], share_of: Callable[[str], Share]) -> Spread:

@@ -1,3 +1,4 @@
+from reviewapp.review.models.packing import FieldNames
 from reviewapp.review.models.queue import Assignment, Item, Offer, Outcome, Review, Verdict
 from reviewapp.review.models.sharing import Handover, Route, Routing
 from reviewapp.review.models.standing import Standing
@@ -7,6 +8,7 @@ from reviewapp.review.models.worklist import Worklist
 __all__ = [
     "Assignment",
     "Draw",
+    "FieldNames",
     "Handover",
     "Item",
     "Offer",

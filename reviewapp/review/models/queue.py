@@ -10,6 +10,7 @@ from reviewapp.accounts.models import Site, User
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.jobs.models import Job
 from reviewapp.rankings.models import Ranking
+from reviewapp.review.models.packing import PackableField
 from reviewapp.web.models import PublicModel
 
 
@@ -72,10 +73,10 @@ class Item(PublicModel):
     row = models.PositiveBigIntegerField(help_text="One of its twins' positions in the extract.")
     source_ids = models.JSONField(help_text="In a study, of the twins that were drawn; in a worklist, of all.")
     site = models.ForeignKey(Site, models.PROTECT, related_name="+")
-    shown = models.JSONField()
+    shown = PackableField()
     concealed = models.JSONField(null=True, help_text="What decides the outcome, but is never shown.")
-    compared = models.JSONField(null=True, help_text="By field, the values that later extracts are compared with.")
-    variables = models.JSONField(default=dict, help_text="In a study: the value of each variable.")
+    compared = PackableField(null=True, help_text="By field, the values that later extracts are compared with.")
+    variables = PackableField(default=dict, help_text="In a study: the value of each variable.")
     suspect_fields = models.JSONField(default=list, help_text="In a worklist: worst first.")
     reason = models.JSONField(null=True, help_text="In a worklist.")
     proposed = models.JSONField(
@@ -111,7 +112,11 @@ class Item(PublicModel):
                 fields=["review", "fingerprint"], condition=Q(reopened=False), name="twins_are_judged_once"
             )
         ]
-        indexes = [models.Index(fields=["review", "settled_at"]), models.Index(fields=["review", "pattern"])]
+        indexes = [
+            # With the outcome, a study's results read no item, which is large.
+            models.Index(fields=["review", "settled_at", "outcome"]),
+            models.Index(fields=["review", "pattern"]),
+        ]
 
     @property
     def doubted_fields(self) -> list[str]:

@@ -6,6 +6,11 @@ from reviewapp.rankings.models import Ranking
 from reviewapp.review.models.queue import Item, Review
 
 
+class _KeptStudies(models.Manager["Study"]):
+    def get_queryset(self) -> models.QuerySet["Study"]:
+        return super().get_queryset().filter(discarded=False).defer("value_counts")
+
+
 class Study(Review):
     """Frozen, seeded samples of one population, merged and reviewed blind."""
 
@@ -15,13 +20,21 @@ class Study(Review):
     stratified = models.BooleanField(default=False, help_text="The random sample is drawn site by site.")
     overlap_share = models.FloatField(default=0)
     overlap_experts = models.PositiveSmallIntegerField(default=2)
+    discarded = models.BooleanField(default=False, help_text="It is closed and unseen while a job deletes its rows.")
     site_counts = models.JSONField(default=dict, help_text="Of the population: {site: count}.")
     value_counts = models.JSONField(default=list, help_text="Of the population: [[variable, {site: {value: count}}]].")
+
+    objects = _KeptStudies()
 
     class Meta:
         constraints = [
             models.CheckConstraint(condition=models.Q(overlap_share__range=(0, 1)), name="overlap_is_a_share")
         ]
+
+    @property
+    def prefix(self) -> str:
+        """The study's own files lie below this."""
+        return f"{self.extract.prefix}/studies/{self.public_id}"
 
     @property
     def rankings(self) -> list[Ranking]:

@@ -12,11 +12,11 @@ from reviewapp.extracts.data import ExtractData, fingerprint_keys, fingerprint_t
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.kinds import Shown
 from reviewapp.review.models import Item, Review, Standing
-from reviewapp.review.standing.tracing import Trace, traces_of
+from reviewapp.review.standing.tracing import Trace, Values, traces_of
 from reviewapp.web.bulk import insert_rows
 
+STANDING_COLUMNS = ["item_id", "extract_id", "row", "record_id", "own_values", "namesakes"]
 ITEMS_AT_ONCE = 2_000
-"""Building one statement for a large study would leave its transaction silent for longer than PostgreSQL allows."""
 
 
 class ItemRecords:
@@ -64,15 +64,11 @@ class ItemRecords:
 
 
 def save_standings(records: Iterable[tuple[Item, Trace]]) -> None:
-    rows = [
-        (item.pk, trace.extract_id, trace.row, trace.record_id, _own_values(item, trace), json.dumps(trace.namesakes))
-        for item, trace in records
-    ]
-    insert_rows(Standing, ["item_id", "extract_id", "row", "record_id", "own_values", "namesakes"], rows)
+    rows = [standing_row(item.pk, item.compared or {}, trace) for item, trace in records]
+    insert_rows(Standing, STANDING_COLUMNS, rows)
 
 
-def _own_values(item: Item, trace: Trace) -> str:
-    compared = item.compared or {}
-    if compared is trace.values:
-        return "{}"
-    return json.dumps({name: value for name, value in trace.values.items() if compared.get(name, value) != value})
+def standing_row(item_id: int, compared: Values, trace: Trace) -> tuple[object, ...]:
+    values = {} if trace.values == compared else trace.values
+    own_values = {name: value for name, value in values.items() if compared.get(name, value) != value}
+    return item_id, trace.extract_id, trace.row, trace.record_id, json.dumps(own_values), json.dumps(trace.namesakes)

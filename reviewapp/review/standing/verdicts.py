@@ -14,6 +14,7 @@ from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.kinds import Kind
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.review.models import Outcome, Review
+from reviewapp.review.models.packing import unpacked
 from reviewapp.review.standing.pairs import PairVerdicts
 from reviewapp.review.standing.tracing import Trace, locate
 from reviewapp.web.sql import select
@@ -72,6 +73,7 @@ def _record_verdict(row: Sequence[Any], kind: Kind, settings: SourceSettings) ->
     standing_id, item_id, fingerprint, answer, outcome, withdrawn, marks, suspects, concealed = row[:9]
     extract_id, extract_row, record_id, values, own_values, namesakes, pair_rule, lead_id = row[9:]
     marked, suspects = decode(marks), decode(suspects)
+    compared = unpacked(decode(values)) | decode(own_values)
     return RecordVerdict(
         standing_id=standing_id,
         item_id=item_id,
@@ -83,9 +85,7 @@ def _record_verdict(row: Sequence[Any], kind: Kind, settings: SourceSettings) ->
         concerns=[] if pair_rule else kind.concerned_fields(marked or suspects),
         suspects=[] if pair_rule else kind.concerned_fields(suspects),
         concealed=concealed and decode(concealed),
-        trace=Trace(
-            extract_id, extract_row, record_id, decode(values) | decode(own_values), decode(namesakes), settings
-        ),
+        trace=Trace(extract_id, extract_row, record_id, compared, decode(namesakes), settings),
         pair_rule=pair_rule,
         lead_id=lead_id,
     )

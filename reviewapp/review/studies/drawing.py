@@ -1,4 +1,7 @@
-"""Draws a study's samples and copies their items into the database."""
+"""Draws a study's samples."""
+
+import json
+from collections import defaultdict
 
 import numpy as np
 import pandas as pd
@@ -14,17 +17,20 @@ from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import rows_without_partners
 from reviewapp.review.locking import lock
 from reviewapp.review.models import Assignment, Draw, Item, Review, Sample, Study
-from reviewapp.review.standing.entering import ItemRecords
+from reviewapp.review.signals import study_copied
+from reviewapp.review.studies.copying import StudyWriter, delete_items
 from reviewapp.review.studies.team import enrol_experts
 from scoring.evaluation.sampling import in_overlap, random_sample, review_positions
 from scoring.messages import InputError
 from scoring.order import item_keys
+from scoring.progress import part_of
+from scoring.values.distinct import distinct_values
 
 CHECKED_AT_ONCE = 20_000
 """Up to this many items, filtering an extract is quick enough to be done while the analyst waits."""
 
-ROWS_AT_ONCE = 2_000
-"""Building one statement for a large study would leave its transaction silent for longer than PostgreSQL allows."""
+_DRAW_COLUMNS = ["sample_id", "item_id", "position", "row", "source_id", "group", "weight", "ranks"]
+_ASSIGNMENT_COLUMNS = ["item_id", "review_id", "site_id", "round", "position"]
 
 
 def check_design(extract: Extract, population: Population, stratified_size: int) -> None:
@@ -52,25 +58,24 @@ def draw(run: Run, study: Study) -> None:
     data = ExtractData.of(study.extract, study.settings)
     kept = Population.from_json(study.population).rows(data)
     rows = _without_shaping_items(data, kept, study.rankings)
-    run.progress(0.3)
     ordered = {ranking: _in_rank_order(ranking, rows, len(data.items)) for ranking in study.rankings}
     draws = pd.concat([_sample(sample, study, data, rows, ordered) for sample in study.samples.all()])
     draws = draws.join(data.items, on="row")
     ranks = {str(ranking.public_id): _ranks(draws["row"], order) for ranking, order in ordered.items()}
-    run.progress(0.6)
-    items = _items(study, data, draws)
-    records = ItemRecords(study)
-    records.read(item.fingerprint for item in items.values())
     study.left_out = len(kept) - len(rows)
     study.site_counts = _counts(data.items["site"].iloc[rows])
     study.value_counts = _value_counts(data, rows)
+    run.progress(0.1)
+    delete_items(run, study)
+    writer, items = StudyWriter(run, study), _items(draws)
+    item_ids = writer.copy_items(data, items, part_of(run.progress, 0.1, 0.9))
+    writer.insert(Draw, _DRAW_COLUMNS, _draws(draws, item_ids, ranks))
+    writer.insert(Assignment, _ASSIGNMENT_COLUMNS, _assignments(study, items, item_ids))
+    study_copied.send(Study, study=study, run=run)
     with run.finishing():
         lock(study)
         if study.is_closed:
             return
-        records.save(items.values())
-        Draw.objects.bulk_create(_draws(draws, items, ranks), ROWS_AT_ONCE)
-        Assignment.objects.bulk_create(_assignments(study, items), ROWS_AT_ONCE)
         study.state = Review.State.OPEN
         study.save(update_fields=["state", "left_out", "site_counts", "value_counts"])
         enrol_experts(study)
@@ -123,60 +128,41 @@ def _sample(
     )
 
 
-def _items(study: Study, data: ExtractData, draws: pd.DataFrame) -> dict[int, Item]:
-    """By fingerprint, and in its order, so that not even primary keys follow the samples."""
-    records = draws.drop_duplicates("row").sort_values(["fingerprint", "row"])
-    source_ids = records.groupby("fingerprint")["source_id"].agg(list)
-    first = records.drop_duplicates("fingerprint")
-    rows = first["row"].to_numpy()
-    sites = Site.objects.in_bulk(field_name="slug")
-    return {
-        record.fingerprint: Item(
-            review=study,
-            fingerprint=fingerprint_text(record.fingerprint),
-            row=record.row,
-            source_ids=ids,
-            site=sites[record.site],
-            shown=shown,
-            concealed=concealed,
-            variables=variables,
-        )
-        for record, ids, shown, concealed, variables in zip(
-            first.itertuples(),
-            source_ids,
-            data.kind.show(data, rows),
-            data.kind.conceal(data, rows),
-            data.variables.iloc[rows].to_dict("records"),
-            strict=True,
-        )
-    }
+def _items(draws: pd.DataFrame) -> pd.DataFrame:
+    """Of twins the first in the file stands for all."""
+    records, source_ids = draws.drop_duplicates("row").sort_values("row"), defaultdict(list)
+    for fingerprint, source_id in zip(records["fingerprint"].tolist(), records["source_id"].tolist(), strict=True):
+        source_ids[fingerprint].append(source_id)
+    first = records.drop_duplicates("fingerprint")[["fingerprint", "row", "site"]].reset_index(drop=True)
+    return first.assign(key=list(map(fingerprint_text, source_ids)), source_ids=pd.Series(list(source_ids.values())))
 
 
-def _draws(draws: pd.DataFrame, items: dict[int, Item], ranks: dict[str, dict[int, int]]) -> list[Draw]:
+def _draws(draws: pd.DataFrame, item_ids: dict[str, int], ranks: dict[str, dict[int, int]]) -> list[tuple]:
     return [
-        Draw(
-            sample_id=draw.sample,
-            item=items[draw.fingerprint],
-            position=draw.position,
-            row=draw.row,
-            source_id=draw.source_id,
-            group=fingerprint_text(draw.group),
-            weight=draw.weight,
-            ranks={ranking: of_row[draw.row] for ranking, of_row in ranks.items()},
+        (
+            draw.sample,
+            item_ids[fingerprint_text(draw.fingerprint)],
+            draw.position,
+            draw.row,
+            draw.source_id,
+            fingerprint_text(draw.group),
+            draw.weight,
+            json.dumps({ranking: of_row[draw.row] for ranking, of_row in ranks.items()}),
         )
         for draw in draws.itertuples()
     ]
 
 
-def _assignments(study: Study, items: dict[int, Item]) -> list[Assignment]:
-    fingerprints = np.array(list(items), np.uint64)
+def _assignments(study: Study, items: pd.DataFrame, item_ids: dict[str, int]) -> list[tuple]:
+    items, site_ids = items.sort_values("fingerprint"), dict(Site.objects.values_list("slug", "pk"))
+    fingerprints = items["fingerprint"].to_numpy(np.uint64)
     positions = review_positions(fingerprints, study.seed).tolist()
     rounds = np.where(in_overlap(fingerprints, study.overlap_share, study.seed), study.overlap_experts, 1).tolist()
-    return [
-        Assignment(item=item, review=study, site=item.site, round=number, position=position)
-        for item, position, count in zip(items.values(), positions, rounds, strict=True)
+    return sorted(
+        (item_ids[key], study.pk, site_ids[site], number, position)
+        for key, site, position, count in zip(items["key"], items["site"], positions, rounds, strict=True)
         for number in range(1, count + 1)
-    ]
+    )
 
 
 def _counts(values: pd.Series) -> dict[str, int]:
@@ -185,7 +171,12 @@ def _counts(values: pd.Series) -> dict[str, int]:
 
 def _value_counts(data: ExtractData, rows: np.ndarray) -> list[tuple[str, dict[str, dict[str, int]]]]:
     by_site = {site: rows[places] for site, places in data.items.iloc[rows].groupby("site").indices.items()}
-    return [
-        (str(name), {site: _counts(values.iloc[site_rows]) for site, site_rows in by_site.items()})
-        for name, values in data.variables.items()
-    ]
+
+    def counts(codes: np.ndarray, values: list[str]) -> dict[str, int]:
+        return {values[code]: count for code, count in enumerate(np.bincount(codes).tolist()) if count}
+
+    counted = []
+    for name, column in data.variables.items():
+        codes, values = distinct_values(column)
+        counted.append((str(name), {site: counts(codes[own], values) for site, own in by_site.items()}))
+    return counted

@@ -5,18 +5,41 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Avg, Count, Q
+from django.db.models import Count, Q
 
 from reviewapp.accounts.models import Site, User
 from reviewapp.review.models import Assignment, Reviewer, Study
+from reviewapp.web.sql import joined_function, select
 
 USUAL_SECONDS = 60
 """Stands in for the time that a verdict takes until the study has some."""
-_MEAN_SECONDS = Avg("seconds", filter=Q(seconds__gte=0))
+
+_PACES = """
+    SELECT expert_id, COUNT(*), COUNT(CASE WHEN seconds >= 0 THEN 1 END), SUM(CASE WHEN seconds >= 0 THEN seconds END)
+    FROM review_verdict WHERE review_id = %(study)s AND revision = 1 GROUP BY expert_id
+"""
 """Version 0.1.0 stored negative times when the clock was set back."""
+_WAITING = f"""
+    SELECT
+        item_id,
+        MIN(site_id) AS site,
+        COUNT(CASE WHEN reserved_for_id IS NULL AND round != {Assignment.ADJUDICATION} THEN 1 END) AS verdicts,
+        COUNT(CASE WHEN reserved_for_id IS NULL AND round = {Assignment.ADJUDICATION} THEN 1 END) AS disputes,
+        {{joined}}(CAST(reserved_for_id AS text), ' ') AS reserved_for,
+        (
+            SELECT {{joined}}(CAST(expert_id AS text), ' ') FROM review_verdict
+            WHERE item_id = waiting.item_id AND revision = 1
+        ) AS answered_by
+    FROM review_assignment waiting WHERE review_id = %(study)s AND done = FALSE GROUP BY item_id
+"""
+"""For each waiting item, what is open to the team, and the ids of those who can take none of that."""
+_WAITING_ALIKE = f"""
+    SELECT site, verdicts, disputes, reserved_for, answered_by, COUNT(*) FROM ({_WAITING}) items GROUP BY 1, 2, 3, 4, 5
+"""
 
 Post = tuple[int, bool]
 """A site's id, and whether the work there is adjudication."""
+Teams = defaultdict[Post, set[int]]
 
 
 @dataclass(frozen=True)
@@ -81,24 +104,17 @@ class Progress:
 def progress_of(study: Study) -> Progress:
     reviewers = _reviewers(study)
     teams = _teams(reviewers)
-    stuck = Counter[Post]()
-    for (_item, post), count in _stuck_assignments(study, teams).items():
-        stuck[post] += count
-    first_answers = study.verdicts.filter(revision=1)
-    pace = first_answers.aggregate(seconds=_MEAN_SECONDS)["seconds"] or USUAL_SECONDS
-    counts = _site_counts(study)
+    counts = {} if study.state == Study.State.PREPARING else _site_counts(study)
+    free, stuck, reserved = _waiting_work(study, teams)
+    given, pace = _paces(study)
     sites = [_site(site, counts[site.pk], teams, stuck, pace) for site in Site.objects.filter(pk__in=counts)]
 
-    by_expert = first_answers.values_list("expert").annotate(Count("pk"), mean=_MEAN_SECONDS)
-    given = {expert: (verdicts, seconds) for expert, verdicts, seconds in by_expert}
-    waiting = study.assignments.filter(done=False).exclude(reserved_for=None)
-    reserved = dict(waiting.values_list("reserved_for").annotate(Count("pk")))
     experts = []
     for reviewer in reviewers:
         (verdicts, seconds), kept = given.get(reviewer.user_id, (0, None)), reserved.get(reviewer.user_id, 0)
-        open_key = "open_disputes" if reviewer.adjudicates else "open"
-        served = [site.pk for site in reviewer.user.sites.all() if site.pk in counts and _is_active(reviewer)]
-        left = kept + sum(counts[site][open_key] / len(teams[site, reviewer.adjudicates]) for site in served)
+        sites_served = [site for site in reviewer.user.sites.all() if site.pk in counts and _is_active(reviewer)]
+        posts = [(site.pk, reviewer.adjudicates) for site in sites_served]
+        left = kept + sum(free[post] / len(teams[post]) for post in posts)
         minutes = left * (seconds or pace) / 60
         experts.append(ExpertProgress(reviewer.user, reviewer.adjudicates, verdicts, seconds, kept, minutes))
     return Progress(sites, experts)
@@ -106,8 +122,21 @@ def progress_of(study: Study) -> Progress:
 
 def stuck_verdicts_by_item(study: Study, site: Site) -> dict[int, int]:
     """For each of the site's items, by its id, how many of its wanted verdicts nobody in the team can give."""
-    stuck = _stuck_assignments(study, _teams(_reviewers(study)))
-    return {item: count for (item, post), count in stuck.items() if post == (site.pk, False)}
+    team = _teams(_reviewers(study))[site.pk, False]
+    stuck = {
+        item: verdicts - len(team.difference(_ids(reserved_for), _ids(answered_by)))
+        for item, site_id, verdicts, _disputes, reserved_for, answered_by in _select(_WAITING, study)
+        if site_id == site.pk
+    }
+    return {item: count for item, count in stuck.items() if count > 0}
+
+
+def _paces(study: Study) -> tuple[dict[int, tuple[int, float | None]], float]:
+    """Each expert's number of verdicts and mean seconds, and the mean seconds of all."""
+    rows = select(_PACES, study=study)
+    given = {expert: (verdicts, seconds / timed if timed else None) for expert, verdicts, timed, seconds in rows}
+    all_timed, all_seconds = sum(row[2] for row in rows), sum(row[3] or 0 for row in rows)
+    return given, all_seconds / all_timed if all_seconds else USUAL_SECONDS
 
 
 def _reviewers(study: Study) -> list[Reviewer]:
@@ -119,41 +148,48 @@ def _is_active(reviewer: Reviewer) -> bool:
 
 
 def _site_counts(study: Study) -> dict[int, Mapping[str, Any]]:
-    dispute, free = Q(round=Assignment.ADJUDICATION), Q(done=False, reserved_for=None)
+    dispute = Q(round=Assignment.ADJUDICATION)
     rows = study.assignments.values("site").annotate(
         wanted=Count("pk", filter=~dispute),
         given=Count("pk", filter=~dispute & Q(done=True)),
         disputes=Count("pk", filter=dispute & Q(done=False)),
-        open=Count("pk", filter=~dispute & free),
-        open_disputes=Count("pk", filter=dispute & free),
     )
     return {row["site"]: row for row in rows}
 
 
-def _teams(reviewers: Iterable[Reviewer]) -> defaultdict[Post, set[int]]:
-    teams = defaultdict[Post, set[int]](set)
+def _teams(reviewers: Iterable[Reviewer]) -> Teams:
+    teams = Teams(set)
     for reviewer in filter(_is_active, reviewers):
         for site in reviewer.user.sites.all():
             teams[site.pk, reviewer.adjudicates].add(reviewer.user_id)
     return teams
 
 
-def _stuck_assignments(study: Study, teams: defaultdict[Post, set[int]]) -> Counter[tuple[int, Post]]:
-    """How many waiting assignments are left over when everyone has taken all they can: one of each item."""
-    waiting = study.assignments.filter(done=False)
-    answered = study.verdicts.filter(revision=1, item__in=waiting.values("item")).values_list("item", "expert")
-    reserved = waiting.exclude(reserved_for=None).values_list("item", "reserved_for")
-    involved = defaultdict[int, set[int]](set)
-    for item, expert in [*answered, *reserved]:
-        involved[item].add(expert)
-    free = waiting.filter(reserved_for=None).values_list("item", "site", "round")
-    wanted = Counter((item, (site, number == Assignment.ADJUDICATION)) for item, site, number in free)
-    return wanted - Counter({(item, post): len(teams[post] - involved[item]) for item, post in wanted})
+def _waiting_work(study: Study, teams: Teams) -> tuple[Counter[Post], Counter[Post], Counter[int]]:
+    """The waiting assignments that are open to each post's team, those that are stuck, and each person's own.
+
+    Stuck are those that are left over when everyone has taken all they can: one of each item.
+    """
+    free, stuck, reserved = Counter[Post](), Counter[Post](), Counter[int]()
+    for site, verdicts, disputes, reserved_for, answered_by, items in _select(_WAITING_ALIKE, study):
+        for person in _ids(reserved_for):
+            reserved[person] += items
+        for post, wanted in (((site, False), verdicts), ((site, True), disputes)):
+            able = teams[post].difference(_ids(reserved_for), _ids(answered_by))
+            free[post] += items * wanted
+            stuck[post] += items * max(wanted - len(able), 0)
+    return free, stuck, reserved
 
 
-def _site(
-    site: Site, counts: Mapping[str, Any], teams: defaultdict[Post, set[int]], stuck: Counter[Post], pace: float
-) -> SiteProgress:
+def _select(sql: str, study: Study) -> list[tuple[Any, ...]]:
+    return select(sql.format(joined=joined_function()), study=study)
+
+
+def _ids(joined: str | None) -> list[int]:
+    return list(map(int, (joined or "").split()))
+
+
+def _site(site: Site, counts: Mapping[str, Any], teams: Teams, stuck: Counter[Post], pace: float) -> SiteProgress:
     return SiteProgress(
         site=site,
         wanted=counts["wanted"],

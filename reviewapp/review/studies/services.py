@@ -11,15 +11,18 @@ from reviewapp.audit.services import Action
 from reviewapp.extracts.models import BlindingLock, Extract
 from reviewapp.extracts.population import Population
 from reviewapp.extracts.selectors import require_unblinded
+from reviewapp.jobs.models import Job
+from reviewapp.jobs.parts import cancel
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import require_current_values
 from reviewapp.rankings.services import start_ranking
 from reviewapp.review.locking import lock, lock_open, lock_with_open_worklist
 from reviewapp.review.models import Review, Sample, Study
 from reviewapp.review.signals import study_closed
+from reviewapp.review.studies.copying import ITEMS_AT_ONCE, delete_with_files
 from reviewapp.review.studies.drawing import check_design
 from reviewapp.review.studies.team import set_reviewer
-from reviewapp.review.tasks import prepare_if_ready, refill_running_worklist
+from reviewapp.review.tasks import delete_study, prepare_if_ready, refill_running_worklist
 from reviewapp.web.errors import StateError
 from scoring.messages import InputError
 
@@ -136,7 +139,7 @@ def close_study(*, actor: User, study: Study) -> None:
     lock_open(study)
     study.state, study.closed_at = Review.State.CLOSED, timezone.now()
     study.save(update_fields=["state", "closed_at"])
-    study.assignments.filter(done=False).update(expert=None, lease_ends_at=None)
+    study.assignments.filter(done=False).exclude(expert=None).update(expert=None, lease_ends_at=None)
     BlindingLock.objects.filter(study_id=study.public_id).delete()
     CLOSED.record(actor, study, source=study.extract.source)
     refill_running_worklist(study.extract.source)
@@ -145,9 +148,17 @@ def close_study(*, actor: User, study: Study) -> None:
 
 @transaction.atomic
 def discard_study(*, actor: User, study: Study) -> None:
+    """A large study is gone at once for all who look, and a job then deletes its rows."""
     lock(study)
     if study.verdicts.exists():
         raise StateError("A study that has verdicts cannot be discarded. Close it instead.")
     DISCARDED.record(actor, study, source=study.extract.source)
     BlindingLock.objects.filter(study_id=study.public_id).delete()
-    study.delete()
+    cancel(Job.objects.filter(pk=study.job_id or 0))
+    if study.items.count() <= ITEMS_AT_ONCE:
+        delete_with_files(study)
+        return
+    study.reviewers.all().delete()
+    study.samples.update(ranking=None)
+    study.state, study.discarded, study.job = Review.State.CLOSED, True, delete_study.start(study_id=study.pk)
+    study.save(update_fields=["state", "discarded", "job"])

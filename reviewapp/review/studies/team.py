@@ -48,7 +48,7 @@ def follow_person(person: User) -> None:
         return
     if not person.is_analyst:
         sites = person.sites.all()
-        for study in Study.objects.filter(pk__in=[review.pk for review in open_reviews]).defer("value_counts"):
+        for study in Study.objects.filter(pk__in=[review.pk for review in open_reviews]):
             if any(site.slug in study.site_counts for site in sites):
                 _enrol(study, person)
 
@@ -71,7 +71,7 @@ def follow_extract(extract: Extract) -> None:
     of_kind = Q(blind=True, extract__source__kind_name=extract.source.kind_name)
     # An import goes on to move the source's worklist, which may be older than a study.
     reviews = Review.objects.filter(of_kind | Q(extract__source=extract.source_id)).exclude(state=Review.State.CLOSED)
-    for study in Study.objects.filter(pk__in=[review.pk for review in lock_all(reviews)]).defer("value_counts"):
+    for study in Study.objects.filter(pk__in=[review.pk for review in lock_all(reviews)]):
         team = [reviewer.user for reviewer in study.reviewers.select_related("user")]
         _blind(study, team, sources_holding(study.extract))
 

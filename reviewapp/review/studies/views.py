@@ -122,7 +122,10 @@ def _done(request: SignedInRequest, study: Study, message: str) -> HttpResponse:
 
 def _study_page(request: SignedInRequest, study: Study, **refused: Form) -> HttpResponse:
     blinded = is_blinded(request.user, study.extract.source)
-    samples = study.samples.select_related("ranking__extract__source").annotate(drawn=Count("draws")).order_by("pk")
+    is_drawn = study.state != Study.State.PREPARING
+    samples = study.samples.select_related("ranking__extract__source")
+    if is_drawn:
+        samples = samples.annotate(drawn=Count("draws")).order_by("pk")
     context = {
         "study": study,
         "extract": study.extract,
@@ -131,7 +134,7 @@ def _study_page(request: SignedInRequest, study: Study, **refused: Form) -> Http
         "awaited": [] if study.job else [ranking for ranking in study.rankings if not ranking.ready],
         "sites": Site.objects.filter(slug__in=study.population["sites"]),
         "population_size": sum(study.site_counts.values()),
-        "item_count": study.items.count(),
+        "item_count": study.items.count() if is_drawn else 0,
         "progress": progress_of(study),
         "instructions_form": forms.InstructionsForm(initial={"instructions": study.instructions}),
         "reviewer_form": forms.ReviewerForm(),

@@ -1,4 +1,4 @@
-"""A worklist's pool: its ranking's first items with what a refill copies, so that no refill works through the extract."""
+"""A worklist's pool: its ranking's first items, stored so that no refill works through the extract."""
 
 from collections import defaultdict
 
@@ -11,7 +11,7 @@ from reviewapp.extracts.data import ExtractData, fingerprint_text
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.storage import read_rows, read_table, write_table
 from reviewapp.jobs.running import Run
-from reviewapp.rankings.selectors import read_explained, read_proposed, without_partners
+from reviewapp.rankings.selectors import has_pairs, read_explained, read_proposed, without_partners
 from reviewapp.rankings.shown import stored_shown, write_shown
 from reviewapp.review.models import Item, Worklist
 from reviewapp.review.standing.entering import ItemRecords
@@ -29,7 +29,7 @@ def write_pool(run: Run, worklist: Worklist) -> None:
     folder = f"{worklist.prefix}/{run.token}"
     pool = _pool(data, StoredIndex(worklist.extract, worklist.settings), ranked)
     worklist.pool_path = write_table(f"{folder}/pool.parquet", pool, ROWS_IN_A_GROUP)
-    pairs = data.kind.pairs(StoredIndex(worklist.extract))
+    pairs = data.kind.pairs(StoredIndex(worklist.extract)) if has_pairs(ranking) else []
     worklist.pairs_path = write_pairs(f"{folder}/pairs.parquet", data, ranked, pairs)
     run.progress(0.3)
     write_learner(run, worklist, data, ranked)

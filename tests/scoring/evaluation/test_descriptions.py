@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import jensenshannon
 
-from scoring.evaluation.distribution import Shift, chance_divergence, diversity, shift, shifts, weighted_counts
+from scoring.evaluation.distribution import Shift, chance_divergence, diversity, shift, shifts
 from scoring.evaluation.overlap import Region, overlap
 from tests.scoring.evaluation.samples import sample
 
@@ -43,8 +43,8 @@ def test_an_empty_side_has_no_shift():
 
 
 def test_weights_restore_the_populations_shares():
-    assert shift({"x": 90, "y": 10}, weighted_counts("xxyy", [45, 45, 5, 5])).divergence == 0
+    assert shift({"x": 90, "y": 10}, {"x": 4.5, "y": 0.5}).divergence == 0
 
 
 def test_missing_is_a_value_of_its_own():
-    assert diversity(np.array(["x", "", "x"])) == 2
+    assert diversity(np.array([2, 0, 2])) == 2

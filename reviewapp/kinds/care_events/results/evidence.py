@@ -91,7 +91,7 @@ class Evidence:
 
     @cached_property
     def _studies_of_all(self) -> list[Study]:
-        closed = Study.objects.filter(extract__source=self.source, state=Review.State.CLOSED).defer("value_counts")
+        closed = Study.objects.filter(extract__source=self.source, state=Review.State.CLOSED)
         return [study for study in closed if _is_everyone(Population.from_json(study.population))]
 
     @property

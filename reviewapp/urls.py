@@ -1,7 +1,8 @@
 from django.conf import settings
 from django.urls import include, path
 
-STAGES = ["accounts", "audit", "jobs", "extracts", "rankings", "review", "findings", "dashboard"]
+STAGES = ["review", "accounts", "audit", "jobs", "extracts", "rankings", "findings", "dashboard"]
+"""Django tries the routes in order, and those of the review desk are asked for after every key."""
 
 urlpatterns = [
     path("", include("reviewapp.web.urls")),

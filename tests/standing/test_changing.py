@@ -1,6 +1,7 @@
 """Experts find and change their verdicts, also in bulk, and analysts reopen records."""
 
 from importlib import import_module
+from unittest.mock import Mock
 
 import pytest
 from django.apps import apps
@@ -17,6 +18,8 @@ from reviewapp.kinds.records.rules.services import save_rule
 from reviewapp.review.desk.queue import next_offer
 from reviewapp.review.models import Review, Verdict
 from reviewapp.review.sharing.services import hand_over
+from reviewapp.review.standing.lapsing import counting_items
+from reviewapp.review.standing.tracing import locate
 from reviewapp.review.studies.services import close_study
 from scoring.oncology.sites import USUAL_SITES
 from scoring.records.rules import Condition
@@ -352,3 +355,11 @@ def test_a_changed_bulk_answer_counts_only_the_items_on_which_it_stands(
     reopen(actor=analyst, index=Index(later), position=reopened + 1)
     told = pages_of(expert).post(url.removeprefix("/api"), WRONG).text
     assert ("1 item is settled." in told, "has overtaken them: 2." in told, len(found(later))) == (True, True, 1)
+
+
+def test_counting_a_bulk_answer_reads_no_earlier_verdict(api, extract, worklist, monkeypatch):
+    answer_all_alike(api, worklist, WRONG)
+    _first, *later = worklist.items.exclude(outcome="").order_by("settled_at").values_list("pk", flat=True)
+    monkeypatch.setattr("reviewapp.review.standing.verdicts.locate", located := Mock(wraps=locate))
+    assert counting_items(extract.source, later) == set(later)
+    assert [len(call.args[1]) for call in located.call_args_list] == [2]

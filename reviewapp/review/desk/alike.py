@@ -84,7 +84,7 @@ class Settled(NamedTuple):
 
 def settled_with(expert: User, lead: Verdict, chosen: Collection[str] = ()) -> Settled:
     given = dict(batch_of(expert, lead).values_list("item", "fingerprint"))
-    standing = len(given.keys() & counting_items(lead.item.review.extract.source))
+    standing = len(counting_items(lead.item.review.extract.source, list(given)))
     return Settled(standing, len(given) - standing, len(set(chosen) - set(given.values())))
 
 

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
+from django.db.models import Min
+
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Source
 from reviewapp.review.models import Item, Review
@@ -31,10 +33,14 @@ def _lapsed_in(source: Source, items: Collection[Item]) -> set[int]:
     return earlier - {verdict.item_id for row, verdict in said if not verdicts.is_outdated(row, verdict)}
 
 
-def counting_items(source: Source) -> set[int]:
-    """The ids of the judged items whose outcome is that of a record in the newest extract."""
-    if not (newest := source.newest_extract()):
+def counting_items(source: Source, item_ids: Collection[int]) -> set[int]:
+    """Of these judged items, those whose outcome is that of a record in the newest extract.
+
+    Only a later verdict can overtake them, so none from before the first of them is read.
+    """
+    since = Item.objects.filter(pk__in=item_ids).aggregate(first=Min("settled_at"))["first"]
+    if not (since and (newest := source.newest_extract())):
         return set()
-    verdicts = StandingVerdicts(StoredIndex(newest))
+    verdicts = StandingVerdicts(StoredIndex(newest), since)
     standing = ((each, current) for row, current in verdicts.current.items() for each in verdicts.standing(row))
-    return {verdict.item_id for verdict, current in standing if verdict.outcome == current.outcome}
+    return {verdict.item_id for verdict, current in standing if verdict.outcome == current.outcome} & set(item_ids)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cache, cached_property
 from typing import Any
 
@@ -31,10 +32,15 @@ _GIVEN = f"""
     JOIN review_item item ON item.id = standing.item_id
     JOIN review_review review ON review.id = item.review_id
     WHERE extract_.source_id = %(source)s AND extract_.id <= %(until)s AND (item.outcome != '' OR item.reopened)
-        AND (NOT review.blind OR review.state = '{Review.State.CLOSED}')
+        AND (NOT review.blind OR review.state = '{Review.State.CLOSED}') {{recent}}
     ORDER BY item.settled_at, standing.id
 """
 """An open study's verdicts are held back."""
+_RECENT = """
+    AND item.settled_at >= %(since)s
+    AND review.extract_id IN (SELECT id FROM extracts_extract WHERE source_id = %(source)s)
+"""
+"""Naming the reviews lets the database use the index of their items' times."""
 _WEAKEST_FIRST = [Outcome.UNSURE.value, Outcome.CLEAR.value, Outcome.FINDING.value]
 
 
@@ -62,9 +68,9 @@ class RecordVerdict:
     """The pair's first item, or else `item_id`."""
 
 
-def verdicts_until(extract: Extract) -> list[RecordVerdict]:
+def verdicts_until(extract: Extract, since: datetime | None = None) -> list[RecordVerdict]:
     """Those on the records of this extract and of the source's earlier ones, oldest first."""
-    rows = select(_GIVEN, source=extract.source_id, until=extract)
+    rows = select(_GIVEN.format(recent=_RECENT if since else ""), source=extract.source_id, until=extract, since=since)
     settings = SourceSettings.objects.in_bulk({row[0] for row in rows})
     return [_record_verdict(row, extract.kind, settings[settings_id]) for settings_id, *row in rows]
 
@@ -94,8 +100,10 @@ def _record_verdict(row: Sequence[Any], kind: Kind, settings: SourceSettings) ->
 class StandingVerdicts:
     """The source's verdicts as they bear on one extract. It hints at scores, so only the unblinded may see it."""
 
-    def __init__(self, index: StoredIndex) -> None:
+    def __init__(self, index: StoredIndex, since: datetime | None = None) -> None:
+        """With `since`, it knows only the verdicts from that time on."""
         self.index = index
+        self._since = since
         self.kind = index.extract.kind
         self._column = cache(self._read_column)
         self._own = cache(self._standing_on_its_own)
@@ -104,7 +112,7 @@ class StandingVerdicts:
     @cached_property
     def given(self) -> list[RecordVerdict]:
         """All verdicts up to this extract with the outcome that they had, also on records that it lacks."""
-        return verdicts_until(self.index.extract)
+        return verdicts_until(self.index.extract, self._since)
 
     @cached_property
     def history(self) -> dict[int, list[RecordVerdict]]:

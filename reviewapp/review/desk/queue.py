@@ -9,29 +9,16 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
-from reviewapp.review.desk.conditions import assignment_is_waiting
-from reviewapp.review.desk.selectors import item_of
+from reviewapp.review.desk.selectors import next_assignment
 from reviewapp.review.locking import lock, lock_all, lock_for_answer
 from reviewapp.review.models import Assignment, Offer, Review
-from reviewapp.web.sql import change, select
+from reviewapp.web.sql import change
 
 LEASE = timedelta(minutes=15)
 SKIPPED_FOR = timedelta(minutes=30)
 
 SKIPPED = Action("item.skipped", _("Skipped an item"))
 
-_FREE = f"""
-    SELECT id FROM review_assignment assignment
-    WHERE {assignment_is_waiting("%(review)s")} AND (expert_id IS NULL OR lease_ends_at < %(now)s)
-"""
-_NEXT = f"""
-    SELECT id, item_id, round FROM review_assignment WHERE id = COALESCE(
-        (SELECT id FROM review_assignment WHERE review_id = %(review)s AND expert_id = %(expert)s AND NOT done),
-        ({_FREE} AND (skipped_at IS NULL OR skipped_at < %(since)s) ORDER BY position LIMIT 1),
-        ({_FREE} ORDER BY skipped_at, position LIMIT 1)
-    )
-"""
-"""The assignment that the expert holds, else the first free one, else the one that was skipped longest ago."""
 _LEASE = "UPDATE review_assignment SET expert_id = %(expert)s, lease_ends_at = %(until)s WHERE id = %(assignment)s"
 _OFFER = """
     INSERT INTO review_offer (item_id, expert_id, adjudicating, at)
@@ -51,13 +38,12 @@ def lease_next(expert: User, review: Review) -> Offer | None:
     if not review.is_open:
         return None
     now = timezone.now()
-    if not (found := select(_NEXT, expert=expert, review=review, now=now, since=now - SKIPPED_FOR)):
+    if not (assignment := next_assignment(expert, review, now=now, skipped_before=now - SKIPPED_FOR)):
         return None
-    [(assignment_id, item_id, round_number)] = found
-    adjudicating = round_number == Assignment.ADJUDICATION
-    change(_LEASE, assignment=assignment_id, expert=expert, until=now + LEASE)
-    change(_OFFER, item=item_id, expert=expert, adjudicating=adjudicating, now=now)
-    return Offer(item=item_of(review, item_id), expert=expert, adjudicating=adjudicating, at=now)
+    adjudicating = assignment.round == Assignment.ADJUDICATION
+    change(_LEASE, assignment=assignment, expert=expert, until=now + LEASE)
+    change(_OFFER, item=assignment.item, expert=expert, adjudicating=adjudicating, now=now)
+    return Offer(item=assignment.item, expert=expert, adjudicating=adjudicating, at=now)
 
 
 @transaction.atomic

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -14,7 +15,7 @@ from reviewapp.accounts.models import Site, User
 from reviewapp.extracts.models import Extract, Source, SourceSettings
 from reviewapp.extracts.selectors import LARGE_FIELDS
 from reviewapp.review.desk.conditions import ITEM_IS_HELD, ITEM_IS_PERMITTED, REVIEW_IS_PERMITTED, assignment_is_waiting
-from reviewapp.review.models import Item, Offer, Review, Study, Verdict
+from reviewapp.review.models import Assignment, Item, Offer, Review, Study, Verdict
 from reviewapp.review.sharing.queues import Reach, queue_name
 from reviewapp.web.sql import Columns, select
 
@@ -25,6 +26,7 @@ _EXTRACT = Columns(
 _SOURCE = Columns(Source, "source")
 _SETTINGS = Columns(SourceSettings, "settings", deferred=("values", "sites", "read_options"))
 _OFFER = Columns(Offer, "offer")
+_ASSIGNMENT = Columns(Assignment, "chosen")
 _ITEM = Columns(Item, "item", deferred=("compared", "variables"))
 _SITE = Columns(Site, "site", deferred=("codes",))
 _VERDICT = Columns(Verdict, "verdict")
@@ -41,6 +43,19 @@ _OFFERED = f"""
     SELECT {_OFFER}, {_ITEM}, {_REVIEW_COLUMNS} FROM review_offer offer, review_item item, {_PERMITTED_REVIEWS}
     AND offer.expert_id = %(expert)s AND offer.item_id = item.id AND item.review_id = review.id
     AND item.public_id = %(item)s AND review.public_id = %(review)s AND {ITEM_IS_PERMITTED}
+"""
+_FREE = f"""
+    SELECT id FROM review_assignment assignment
+    WHERE {assignment_is_waiting("%(review)s")} AND (expert_id IS NULL OR lease_ends_at < %(now)s)
+"""
+_NEXT = f"""
+    SELECT {_ASSIGNMENT}, {_ITEM}, {_SITE} FROM review_assignment chosen
+    JOIN review_item item ON item.id = chosen.item_id JOIN accounts_site site ON site.id = item.site_id
+    WHERE chosen.id = COALESCE(
+        (SELECT id FROM review_assignment WHERE review_id = %(review)s AND expert_id = %(expert)s AND NOT done),
+        ({_FREE} AND (skipped_at IS NULL OR skipped_at < %(skipped_before)s) ORDER BY position LIMIT 1),
+        ({_FREE} ORDER BY skipped_at, position LIMIT 1)
+    )
 """
 _TAKEN_ALIKE = f"""
     SELECT site.slug, item.route, COUNT(*) FROM review_item item JOIN accounts_site site ON site.id = item.site_id
@@ -96,13 +111,16 @@ def _read_review(row: Iterator[Any]) -> Review:
     return review
 
 
-def item_of(review: Review, item_id: int) -> Item:
-    sql = f"SELECT {_ITEM}, {_SITE} FROM review_item item JOIN accounts_site site ON site.id = item.site_id"
-    row = _only_row(f"{sql} WHERE item.id = %(item)s", item=item_id)
-    item = _ITEM.read(row)
+def next_assignment(expert: User, review: Review, *, now: datetime, skipped_before: datetime) -> Assignment | None:
+    """The assignment that the expert holds, else the first free one, else the one that was skipped longest ago."""
+    if not (rows := select(_NEXT, expert=expert, review=review, now=now, skipped_before=skipped_before)):
+        return None
+    row = iter(rows[0])
+    assignment = _ASSIGNMENT.read(row)
+    assignment.item = item = _ITEM.read(row)
     item.site = _SITE.read(row)
     item.review = review
-    return item
+    return assignment
 
 
 def joinable_studies(expert: User) -> list[Study]:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from django.conf import settings
 from django.core.files import File
@@ -19,6 +20,8 @@ from numpy.typing import ArrayLike
 from safetensors import numpy as safetensors
 
 ROWS_IN_A_GROUP = 32_768
+LONG_DICTIONARY = 1_000
+"""pandas takes a shorter one whole in less time than cutting it would."""
 COPIED_AT_ONCE = 16 * 2**20
 
 
@@ -51,7 +54,20 @@ def read_rows(path: str, rows: ArrayLike, columns: list[str] | None = None) -> p
             for group in np.unique(groups).tolist()
         ]
         table = pa.concat_tables(parts) if parts else stored.read_row_groups([], columns)
-    return table.to_pandas().iloc[places].set_axis(wanted)
+    return _with_short_dictionaries(table).to_pandas().iloc[places].set_axis(wanted)
+
+
+def _with_short_dictionaries(table: pa.Table) -> pa.Table:
+    """Cut each long dictionary, such as that of all birth dates, to the values in these rows. They keep their order."""
+    for place, field in enumerate(table.schema):
+        if pa.types.is_dictionary(field.type):
+            cells = table.column(place).combine_chunks()
+            if len(cells.dictionary) > max(len(cells), LONG_DICTIONARY):
+                used = cells.indices.drop_null().unique().sort()
+                codes = pc.index_in(cells.indices, used).cast(field.type.index_type)
+                short = pa.DictionaryArray.from_arrays(codes, cells.dictionary.take(used), ordered=field.type.ordered)
+                table = table.set_column(place, field, short)
+    return table
 
 
 def read_in_parts(path: str, columns: list[str]) -> Iterator[pa.RecordBatch]:

@@ -15,6 +15,15 @@ def test_chosen_rows_are_those_of_the_whole_table(rows):
     assert storage.read_rows(path, rows, ["a.b", "id"]).to_dict("split") == expected.to_dict("split")
 
 
+def test_a_few_rows_bring_only_their_own_part_of_a_long_dictionary():
+    names = [f"n{number}" for number in range(2 * storage.LONG_DICTIONARY, 0, -1)]
+    table = pd.DataFrame({"name": pd.Categorical([*names * 10, None], names)})
+    path = storage.write_table("table.parquet", table, rows_in_a_group=1)
+    read = storage.read_rows(path, [7, len(table) - 1, 9 * len(names) + 3, 7])["name"]
+    assert read.cat.categories.tolist() == [names[3], names[7]]
+    assert read.cat.codes.tolist() == [1, -1, 0, 1]
+
+
 def test_showing_records_loads_no_table(imported):
     extract = imported(MARCH)
     data = ExtractData.of(extract)

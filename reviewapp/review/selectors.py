@@ -7,16 +7,19 @@ from django.shortcuts import get_object_or_404
 
 from reviewapp.accounts.models import User
 from reviewapp.extracts.models import Extract, Source
-from reviewapp.extracts.selectors import require_unblinded
+from reviewapp.extracts.selectors import LARGE_FIELDS, require_unblinded
 from reviewapp.jobs.models import Job
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import rankings_of
 from reviewapp.review.models import Item, Study, Worklist
 
+_LARGE_FIELDS = [f"extract__{name}" for name in LARGE_FIELDS]
+
 
 def get_study(public_id: UUID) -> Study:
     """For progress, team and closing, which a reviewer who is also an analyst may see."""
-    return get_object_or_404(Study.objects.select_related("extract__source", "settings", "job"), public_id=public_id)
+    found = Study.objects.select_related("extract__source", "settings", "job").defer(*_LARGE_FIELDS)
+    return get_object_or_404(found, public_id=public_id)
 
 
 def study_for(user: User, public_id: UUID) -> Study:
@@ -35,7 +38,7 @@ def undrawn_study(extract: Extract, public_id: str) -> Study | None:
 def studies() -> QuerySet[Study]:
     """The latest first. Subqueries count the items of one page of studies, where a join would count them all."""
     counted = Study.objects.annotate(item_count=_items_having("review"), judged_count=_items_having("settled_at"))
-    return counted.select_related("extract__source", "job").order_by("-pk")
+    return counted.select_related("extract__source", "job").defer(*_LARGE_FIELDS).order_by("-pk")
 
 
 def _items_having(field: str) -> Case:

@@ -92,7 +92,7 @@ class Evidence:
     @cached_property
     def arms(self) -> list[Arm]:
         """The ranked samples, then the random one, which is empty if none was drawn."""
-        samples = list(self.study.samples.select_related("ranking__extract__source"))
+        samples = self.study.listed_samples()
         ranked = {sample.ranking: sample.pk for sample in samples if sample.ranking}
         random = next((sample.pk for sample in samples if not sample.ranking), 0)
         methods = [*_methods(ranked), Method("random", _("Random"), GREY, None)]

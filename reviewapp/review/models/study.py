@@ -38,8 +38,15 @@ class Study(Review):
 
     @property
     def rankings(self) -> list[Ranking]:
-        samples = self.samples.select_related("ranking__job", "ranking__extract__source")
-        return [sample.ranking for sample in samples if sample.ranking]
+        return [sample.ranking for sample in self.listed_samples() if sample.ranking]
+
+    def listed_samples(self) -> list["Sample"]:
+        """With their rankings, which are all of the study's own extract."""
+        samples = list(self.samples.select_related("ranking__job"))
+        for sample in samples:
+            if sample.ranking:
+                sample.ranking.extract = self.extract
+        return samples
 
 
 class Sample(models.Model):

@@ -2,7 +2,6 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count
 from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -123,9 +122,8 @@ def _done(request: SignedInRequest, study: Study, message: str) -> HttpResponse:
 def _study_page(request: SignedInRequest, study: Study, **refused: Form) -> HttpResponse:
     blinded = is_blinded(request.user, study.extract.source)
     is_drawn = study.state != Study.State.PREPARING
-    samples = study.samples.select_related("ranking__extract__source")
-    if is_drawn:
-        samples = samples.annotate(drawn=Count("draws")).order_by("pk")
+    # Counted apart, since a join would repeat each ranking's extract for each of its draws.
+    samples = [(sample, sample.draws.count() if is_drawn else 0) for sample in study.listed_samples()]
     context = {
         "study": study,
         "extract": study.extract,

@@ -16,6 +16,7 @@ from scoring.progress import Progress, no_progress
 SCORED_AT_ONCE = 200_000
 EXPLAINED_AT_ONCE = 50_000
 """A job can be cancelled between two batches, and explaining takes longer than scoring."""
+MOST_EXPLANATIONS_KEPT = 100_000
 
 
 class Ranker:
@@ -29,8 +30,10 @@ class Ranker:
         self.detector = detector
         self._all_inputs = dataset.detector_data(detector)
         self.rows = np.arange(len(self._all_inputs)) if rows is None else rows
+        self._explained: dict[int, Explanation] = {}
 
     def fit(self, labels: pd.Series | None = None, progress: Progress = no_progress) -> None:
+        self._explained.clear()
         self.detector.fit(self.inputs(np.arange(len(self.rows))), labels, progress=progress)
 
     @cached_property
@@ -55,8 +58,13 @@ class Ranker:
     def assessments(self, progress: Progress = no_progress) -> Iterator[tuple[np.ndarray, Assessment]]:
         """Score and explain every item. Yields the positions and the assessment of each batch."""
         for batch in self.batches(self.dataset.assessed_at_once or len(self.rows), progress):
-            own = self.detector.assess(self.inputs(batch)).with_fields_renamed(self.dataset.columns_of_inputs())
-            yield batch, self.partners.assessment(self.rows[batch], own)
+            yield batch, self.partners.assessment(self.rows[batch], self._assess(batch))
+
+    def _assess(self, positions: np.ndarray) -> Assessment:
+        own = self.detector.assess(self.inputs(positions)).with_fields_renamed(self.dataset.columns_of_inputs())
+        if len(self.rows) <= MOST_EXPLANATIONS_KEPT:
+            self._explained.update(zip(positions.tolist(), own.item_explanations(), strict=True))
+        return own
 
     def scores(self, progress: Progress = no_progress) -> np.ndarray:
         """Score every item, for a ranking that explains only its first ones."""
@@ -95,15 +103,22 @@ class Ranker:
             scores[batch] = self.detector.anomaly_score(self.inputs(batch))
         return scores
 
+    def own_scores_with_explanations(self, progress: Progress = no_progress) -> np.ndarray:
+        """`own_scores` for a ranking that explains every item. The same pass finds what `explanations` then gives."""
+        scores = np.empty(len(self.rows))
+        for batch in self.batches(self.dataset.assessed_at_once or EXPLAINED_AT_ONCE, progress):
+            scores[batch] = self._assess(batch).scores
+        return scores
+
     def explanations(self, positions: np.ndarray, progress: Progress = no_progress) -> list[Explanation]:
         """The detector's explanations of the items at these positions, each with the rest of its group as context."""
-        groups = pd.Index(self._groups)
-        with_their_groups = np.flatnonzero(groups.isin(groups[positions]))
-        explained: dict[int, Explanation] = {}
-        for batch in self.batches(EXPLAINED_AT_ONCE, progress, with_their_groups):
-            explained.update(zip(batch.tolist(), self.detector.explain(self.inputs(batch)), strict=True))
-        columns = self.dataset.columns_of_inputs()
-        return [explained[position].with_fields_renamed(columns) for position in positions.tolist()]
+        if unexplained := [position for position in positions.tolist() if position not in self._explained]:
+            groups, columns = pd.Index(self._groups), self.dataset.columns_of_inputs()
+            with_their_groups = np.flatnonzero(groups.isin(groups[unexplained]))
+            for batch in self.batches(EXPLAINED_AT_ONCE, progress, with_their_groups):
+                explained = (each.with_fields_renamed(columns) for each in self.detector.explain(self.inputs(batch)))
+                self._explained.update(zip(batch.tolist(), explained, strict=True))
+        return [self._explained[position] for position in positions.tolist()]
 
     def order(self, scores: np.ndarray) -> np.ndarray:
         """The positions, most suspicious first."""

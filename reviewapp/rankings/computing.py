@@ -27,6 +27,10 @@ class ExtractRanker(Ranker):
         rows = Population.from_json(ranking.population).rows(self.data) if ranking.population else None
         super().__init__(self.data.dataset, detector, rows)
 
+    @property
+    def lists_every_item(self) -> bool:
+        return len(self.rows) <= STORED_ROWS
+
     def table(self, own_scores: np.ndarray, progress: Progress) -> pd.DataFrame:
         """The items in rank order. Only the first `STORED_ROWS` have `fields`, `reason`, `proposed` and a `cause`.
 

@@ -38,7 +38,8 @@ def rank(run: Run, ranking_id: str) -> None:
         _split(run, ranking)
     else:
         ranker = _fitted(run, ranking, part_of(run.progress, 0.05, 0.6))
-        _finish(run, ranking, ranker, ranker.own_scores(part_of(run.progress, 0.6, MERGE_FROM)))
+        score = ranker.own_scores_with_explanations if ranker.lists_every_item else ranker.own_scores
+        _finish(run, ranking, ranker, score(part_of(run.progress, 0.6, MERGE_FROM)))
 
 
 @job_type("rankings.score_part", queue=Queue.LONG, role=Role.ANALYST)

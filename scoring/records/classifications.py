@@ -1,6 +1,7 @@
 """The TNM classifications of a source's columns. A clinical category is never checked with a pathological one."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple, get_args
 
@@ -34,7 +35,9 @@ def classifications(settings: RecordSettings) -> list[Classification]:
     for each in sets:
         if resected and each.staging == "clinical":
             each.borrowed[RESECTED_T] = resected
-    return sets + [_summary(meaning, source, sets) for meaning in _SUMMARIES for source in sources[meaning]]
+    summed_up = {staging: _summed_up(staging, sets) for staging in get_args(Staging)}
+    summaries = ((meaning, source) for meaning in _SUMMARIES for source in sources[meaning])
+    return sets + [_summary(meaning, source, summed_up[source.staging]) for meaning, source in summaries]
 
 
 def _sets(staging: Staging, sources: dict[str, list[Source]]) -> Iterator[Classification]:
@@ -54,45 +57,61 @@ def _sets(staging: Staging, sources: dict[str, list[Source]]) -> Iterator[Classi
         yield Classification(staging, other, shared | {RESECTED_T: leading["t"]})
 
 
-def _summary(meaning: str, summary: Source, sets: Sequence[Classification]) -> Classification:
+def _summed_up(staging: Staging, sets: Sequence[Classification]) -> dict[str, Source]:
     """What a stage or a site of metastasis may sum up. Its T, N and M each list the categories that it may rest on.
 
     A stage of no stated kind may rest on either classification. M is taken from both for any stage, since pT and pN
     with cM make a pathological stage, and pM1 may count in a clinical one. It need not, since surgery may have
     found it.
     """
-    fitting = [each for each in sets if not summary.staging or each.staging in (summary.staging, "")]
+    fitting = [each for each in sets if not staging or each.staging in (staging, "")]
 
     def sources(among: Sequence[Classification], *names: str) -> list[Source]:
         found = ((each.borrowed | each.own).get(name) for each in among for name in names)
         return list(dict.fromkeys(filter(None, found)))
 
-    kind = Source((), lambda value: tnm.stage_prefix(value)[-1:].strip("y") or summary.staging[:1], (summary,))
-    borrowed = {
-        letter: _candidates(letter, kind, found)
+    summed_up = {
+        letter: _union([Source(each.fields, partial(_stated_category, each.staging), (each,)) for each in found])
         for letter in "tnm"
         if (found := sources(sets if letter == "m" else fitting, letter))
     }
     if editions := sources(fitting, "tnm_edition"):
-        borrowed["tnm_edition"] = Source((), _agreed, tuple(editions))
+        summed_up["tnm_edition"] = Source((), _agreed, tuple(editions))
     if marked := sources(fitting, "t", "t_prefix", "y_symbol"):
-        borrowed["y_symbol"] = Source((), _y_symbol, tuple(marked))
+        summed_up["y_symbol"] = _union([Source((), _y_symbol, (each,)) for each in marked])
+    return summed_up
+
+
+def _summary(meaning: str, summary: Source, summed_up: dict[str, Source]) -> Classification:
+    kind = Source((), lambda value: tnm.stage_prefix(value)[-1:].strip("y") or summary.staging[:1], (summary,))
+    borrowed = {
+        name: Source(source.fields, partial(_candidates, name), (kind, source)) if name in ("t", "n", "m") else source
+        for name, source in summed_up.items()
+    }
     return Classification(summary.staging, {meaning: summary}, borrowed)
 
 
-def _candidates(letter: str, kind: Source, sources: list[Source]) -> Source:
-    def read(wanted: str, *values: str) -> str:
-        known, own = [], []
-        for value, source in zip(values, sources, strict=True):
-            if (category := tnm.category(value)) not in ("", "x"):
-                known.append(category)
-                stated = source.staging[:1] or tnm.category_prefix(value.lstrip("y"), "", "").replace("u", "c")[-1:]
-                if not wanted or stated in (wanted, ""):
-                    own.append(category)
-        is_open = letter == "m" and (own or wanted != "c") and not any(category.startswith("1") for category in own)
-        return " ".join(sorted(set(known if is_open else own)))
+def _union(sources: list[Source]) -> Source:
+    """The different words of these sources, sorted. Two are joined at a time, since they have few combinations."""
+    if len(sources) == 1:
+        return sources[0]
+    one, other = _union(sources[: len(sources) // 2]), _union(sources[len(sources) // 2 :])
+    fields = tuple(dict.fromkeys((*one.fields, *other.fields)))
+    return Source(fields, lambda *words: " ".join(sorted(set(" ".join(words).split()))), (one, other))
 
-    return Source(tuple(dict.fromkeys(name for source in sources for name in source.fields)), read, (kind, *sources))
+
+def _stated_category(staging: Staging, value: str) -> str:
+    """A known category after the kind of its classification, such as “p:1a”, or “:1a” where none is stated."""
+    if (category := tnm.category(value)) in ("", "x"):
+        return ""
+    return f"{staging[:1] or tnm.category_prefix(value.lstrip('y'), '', '').replace('u', 'c')[-1:]}:{category}"
+
+
+def _candidates(letter: str, wanted: str, categories: str) -> str:
+    stated = [each.split(":", 1) for each in categories.split()]
+    own = [category for kind, category in stated if not wanted or kind in (wanted, "")]
+    is_open = letter == "m" and (own or wanted != "c") and not any(category.startswith("1") for category in own)
+    return " ".join(sorted({category for _, category in stated} if is_open else set(own)))
 
 
 def _agreed(*values: str) -> str:
@@ -100,5 +119,5 @@ def _agreed(*values: str) -> str:
     return stated.pop() if len(stated) == 1 else ""
 
 
-def _y_symbol(*values: str) -> str:
-    return "y" if any(value.startswith("y") for value in values) else ""
+def _y_symbol(value: str) -> str:
+    return "y" if value.startswith("y") else ""

@@ -1,6 +1,6 @@
 """Stored columns with each value in one spelling, which is how rules, filters and detectors compare them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -13,14 +13,16 @@ from scoring.values.cells import categories
 from scoring.values.coded import Coded
 from scoring.values.distinct import distinct_values
 
+Cleaner = Callable[[Sequence[str]], pd.DataFrame]
+"""Gives these columns of one table as `cleaned` does."""
+
 _HALF_A_CENTURY = 50
 
 
 def cleaned(frame: pd.DataFrame, settings: RecordSettings, columns: Sequence[str]) -> pd.DataFrame:
     """Each value in one spelling, as categorical text. Missing is ""."""
-    described = {column.name: column for column in settings.columns}
     return pd.DataFrame(
-        {name: _cleaned(frame, described[name], settings) for name in columns}, index=frame.index, copy=False
+        {name: _cleaned(frame, settings.column(name), settings) for name in columns}, index=frame.index, copy=False
     )
 
 

@@ -41,7 +41,7 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
     name = "combined"
     label = translatable("Rules and statistics")
     description = translatable("Applies the rules that can run, and finds contradictions that no rule foresees.")
-    version = 5
+    version = 6
     quick_cells = ConflictDetector.quick_cells
     variety = Variety(notable=2.5, places=100, most=50, fewest=33, step=1, narrow=False)
     """Notable is half of a rule's warning."""
@@ -53,17 +53,20 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
             self.rules_ = RuleDetector(**self.get_params())
             self.rules_.fit(data, progress=part_of(progress, 0, 0.05))
         shared: dict[str, Any] = {"settings": self.settings, "random_state": self.random_state}
-        self.relations_ = _RelationsOfTumours(switched_off=self.switched_off, **shared)
+        self.relations_ = _RelationsOfTumours(switched_off=self.switched_off, as_of=self.as_of, **shared)
         self.relations_.fit(data, progress=part_of(progress, 0.05, 0.25))
         self.conflict_ = ConflictDetector(**shared).fit(data, labels, progress=part_of(progress, 0.25, 1))
         return self
 
     def anomaly_score(self, data: pd.DataFrame) -> np.ndarray:
-        return self._scores(data, self.relations_.anomaly_score(data), self.conflict_.anomaly_score(data))
+        rules = self.rules_.anomaly_score(data) if self.rules_ else np.zeros(len(data))
+        return _scores(rules, self.relations_.anomaly_score(data), self.conflict_.anomaly_score(data))
 
     def assess(self, data: pd.DataFrame) -> Assessment:
         relations, conflict = self.relations_.assess(data), self.conflict_.assess(data)
-        failures = self.rules_.failures(data, WORTH_SAYING) if self.rules_ else {}
+        rules, failures = np.zeros(len(data)), dict[int, Explanation]()
+        if self.rules_:
+            rules, failures = self.rules_.scores_and_failures(data, WORTH_SAYING)
         explanations = list(conflict.explanations)
         explanation_of = conflict.explanation_of.copy()
         for row in sorted({*failures, *np.flatnonzero(relations.scores).tolist()}):
@@ -80,13 +83,13 @@ class CombinedDetector(DetectorWithRules, OnePassDetector):
                     explanation = broken
             explanation_of[row] = len(explanations)
             explanations.append(explanation)
-        return Assessment(self._scores(data, relations.scores, conflict.scores), explanations, explanation_of)
+        return Assessment(_scores(rules, relations.scores, conflict.scores), explanations, explanation_of)
 
-    def _scores(self, data: pd.DataFrame, relations: np.ndarray, conflict: np.ndarray) -> np.ndarray:
-        rules = self.rules_.anomaly_score(data) if self.rules_ else np.zeros(len(data))
-        evidence = rules + _weighted(relations) + conflict
-        room, excess = IMPOSSIBLE - SQUEEZED_FROM, np.maximum(evidence - SQUEEZED_FROM, 0)
-        return np.where(rules >= IMPOSSIBLE, evidence, evidence - excess**2 / (excess + room))
+
+def _scores(rules: np.ndarray, relations: np.ndarray, conflict: np.ndarray) -> np.ndarray:
+    evidence = rules + _weighted(relations) + conflict
+    room, excess = IMPOSSIBLE - SQUEEZED_FROM, np.maximum(evidence - SQUEEZED_FROM, 0)
+    return np.where(rules >= IMPOSSIBLE, evidence, evidence - excess**2 / (excess + room))
 
 
 def _weighted(firmness: np.ndarray) -> np.ndarray:

@@ -69,6 +69,15 @@ def finite_numbers(values: Sequence[str] | pd.Index) -> np.ndarray:
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
+def centred_ranks(numbers: np.ndarray) -> np.ndarray:
+    """Each number's rank less the mean rank, and 0 for NaN. Equal numbers share the mean of their ranks."""
+    is_known = ~np.isnan(numbers)
+    _, positions, counts = np.unique(numbers[is_known], return_inverse=True, return_counts=True)
+    ranks = np.zeros(len(numbers))
+    ranks[is_known] = (np.cumsum(counts) - counts / 2 - len(positions) / 2)[positions]
+    return ranks
+
+
 def _positions(values: list[str], known: list[str]) -> np.ndarray:
     position = {value: code for code, value in enumerate(known)}
     return np.array([position.get(value, UNSEEN) for value in values], np.int32)

@@ -1,11 +1,13 @@
 """A record's dates as days from its diagnosis, since the statistics can learn nothing from a date itself."""
 
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
+from scoring.records.encoding import centred_ranks
 from scoring.records.settings import Column, RecordSettings
 from scoring.records.understood import Understood, date_in
 from scoring.values import dates
@@ -34,7 +36,7 @@ class Interval(NamedTuple):
         """The days from a fixed origin, unless Spearman's correlation shows that the end moves with its own."""
         days = np.array([self.origin.each(day_number), self.end.each(day_number)])
         days = days[:, ~np.isnan(days).any(axis=0)]
-        ranks = (pd.DataFrame(days).rank(axis=1).to_numpy() - 0.5) / max(days.shape[1], 1) - 0.5
+        ranks = [centred_ranks(each) / max(len(each), 1) for each in days]
         # Each rank has the variance 1/12.
         if 12 * ranks[0] @ ranks[1] > STANDARD_ERRORS * np.sqrt(days.shape[1]):
             return self
@@ -44,9 +46,10 @@ class Interval(NamedTuple):
         """The days, or "" where the later date is missing, or `NOT_KNOWN`."""
         codes, days = pd.factorize(self.days)
         codes = np.where(codes < 0, len(days) + (self.end.each(bool) > 0), codes)
-        return categories(codes, [*(f"{number:.0f}" for number in days), "", NOT_KNOWN])
+        return categories(codes, [*map(str, days.astype(int).tolist()), "", NOT_KNOWN])
 
 
+@lru_cache(maxsize=dates.DAYS_KEPT)
 def day_number(iso: str) -> float:
     """The ordinal of a day, or of the middle of a month. NaN for a mere year, and for what is no date."""
     try:
@@ -64,7 +67,11 @@ def read_dates(data: pd.DataFrame, settings: RecordSettings, names: list[str]) -
     """The ISO dates of these columns of the cleaned records. Those that `data` lacks are left out."""
     understood = Understood(data)
     sources = {name: date_in(name, settings) for name in names}
-    return {name: understood.values(source) for name, source in sources.items() if set(source.columns) <= set(data)}
+    return {
+        name: understood.values(source)
+        for name, source in sources.items()
+        if all(each in data for each in source.columns)
+    }
 
 
 def intervals(data: pd.DataFrame, settings: RecordSettings) -> dict[str, Interval]:

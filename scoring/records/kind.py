@@ -1,6 +1,6 @@
 """Tumour records: an item is one row of a table with any columns."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -215,7 +215,18 @@ class RecordDataset(Dataset[RecordSettings]):
         return columns_of(self.frames, TABLE, [name for name in kept if name in wanted])
 
     def attributes(self) -> pd.DataFrame:
-        return prepare.attributes(self.frames[TABLE], self.settings)
+        return prepare.attributes(self.cleaned([column.name for column in self.settings.shown]), self.settings)
+
+    def cleaned(self, names: Sequence[str]) -> pd.DataFrame:
+        """These columns of `prepare.cleaned`. Detectors, pairs and the index share them, so each is cleaned once."""
+        records = self.frames[TABLE]
+        new = prepare.cleaned(records, self.settings, [name for name in names if name not in self._cleaned])
+        self._cleaned.update(new.items())
+        return pd.DataFrame({name: self._cleaned[name].array for name in names}, index=records.index, copy=False)
+
+    @cached_property
+    def _cleaned(self) -> dict[Hashable, pd.Series]:
+        return {}
 
     @classmethod
     def given_rules(cls, file: IO[bytes], detector_name: str) -> dict[str, Any]:
@@ -235,11 +246,15 @@ class RecordDataset(Dataset[RecordSettings]):
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
-        return find_pairs(self.frames[TABLE], self.settings)
+        return find_pairs(self.frames[TABLE], self.settings, self.cleaned)
 
     def partners(self, detector: Detector) -> Partners:
         rules = detector.rule_book().pairs if isinstance(detector, DetectorWithRules) else []
-        return partners_of(self.pairs, rules, self.frames[TABLE], self.settings) if rules else Partners.none()
+        return (
+            partners_of(self.pairs, rules, self.frames[TABLE], self.settings, self.cleaned)
+            if rules
+            else Partners.none()
+        )
 
     def columns_of_inputs(self) -> Mapping[str, str]:
         return tnm_variables(self.settings)
@@ -260,7 +275,7 @@ class RecordDataset(Dataset[RecordSettings]):
         }
         unread = set(settings.named("unscored")) - read
         names = [name for name in settings.named("variable", "number", "unscored") if name not in unread]
-        return prepare.cleaned(records, settings, names)
+        return self.cleaned(names)
 
     def learner(self, pool: pd.DataFrame, seed: int) -> Learner:
         fields = list(map(tuple, pool["fields"]))

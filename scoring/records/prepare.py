@@ -94,11 +94,11 @@ def variables(frame: pd.DataFrame, settings: RecordSettings, *, binned: bool) ->
     return result
 
 
-def attributes(frame: pd.DataFrame, settings: RecordSettings) -> pd.DataFrame:
-    """What records can be filtered and split by: all that is shown, cleaned, and the year of each date."""
-    result = cleaned(frame, settings, [column.name for column in settings.shown])
+def attributes(shown: pd.DataFrame, settings: RecordSettings) -> pd.DataFrame:
+    """What records can be filtered and split by: the `shown` columns, which are cleaned, and the year of each date."""
+    years = {}
     for column in settings.shown:
-        if column.holds_dates and (name := f"{column.name} (year)") not in result:
-            codes, values = distinct_values(result[column.name])
-            result[name] = categories(codes, ["" if np.isnan(dates.as_number(day)) else day[:4] for day in values])
-    return result
+        if column.holds_dates and (name := f"{column.name} (year)") not in shown:
+            codes, values = distinct_values(shown[column.name])
+            years[name] = categories(codes, [day[:4] if dates.day_range(day)[0] else "" for day in values])
+    return pd.concat([shown, pd.DataFrame(years, index=shown.index)], axis="columns")

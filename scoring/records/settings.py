@@ -1,5 +1,6 @@
 """What an admin confirms about a source's columns. Stored as JSON, in versions."""
 
+from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct, structs
@@ -71,7 +72,7 @@ class DerivedAge(Struct, frozen=True, forbid_unknown_fields=True):
     """
 
 
-class RecordSettings(Struct, frozen=True, forbid_unknown_fields=True):
+class RecordSettings(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     columns: tuple[Column, ...]
     id_column: str = ""
     patient_column: str = ""
@@ -109,7 +110,11 @@ class RecordSettings(Struct, frozen=True, forbid_unknown_fields=True):
         return structs.replace(self, id_column=name, tumour_number_column="")
 
     def column(self, name: str) -> Column:
-        return next(column for column in self.columns if column.name == name)
+        return self.by_name[name]
+
+    @cached_property
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
 
     def named(self, *uses: Use) -> list[str]:
         return [column.name for column in self.columns if column.use in uses]

@@ -17,6 +17,7 @@ An understood value is text in lower case, and "" where it is missing or unknown
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 
 import numpy as np
@@ -79,7 +80,9 @@ class Understood:
     def values(self, source: str | Source) -> Coded:
         """A source's understood values, or by a column's name its cleaned ones."""
         if source not in self._read:
-            if isinstance(source, Source):
+            if isinstance(source, Source) and source.read is str and len(source.inputs) == 1:
+                self._read[source] = self.values(source.inputs[0])
+            elif isinstance(source, Source):
                 self._read[source] = combine(source.read, *map(self.values, source.inputs))
             elif source in self.data:
                 self._read[source] = Coded.of(self.data[source])
@@ -121,12 +124,13 @@ def unlisted_codes(source: Source, settings: RecordSettings) -> Source:
 
 def nonexistent_dates(source: Source) -> Source:
     """The dates in a source's columns that no calendar has, as they are written."""
+    return Source(source.fields, _nonexistent_date, source.fields)
 
-    def read(*parts: str) -> str:
-        written = "-".join(takewhile(bool, parts))
-        return written if registry_dates.is_in_no_calendar(written) else ""
 
-    return Source(source.fields, read, source.fields)
+@lru_cache(maxsize=dates.DAYS_KEPT)
+def _nonexistent_date(*parts: str) -> str:
+    written = "-".join(takewhile(bool, parts))
+    return written if registry_dates.is_in_no_calendar(written) else ""
 
 
 def parts_of_cell(cell: Source) -> tuple[dict[str, Source], dict[str, Source]]:
@@ -141,7 +145,7 @@ def parts_of_cell(cell: Source) -> tuple[dict[str, Source], dict[str, Source]]:
 
 def date_in(name: str, settings: RecordSettings) -> Source:
     """The date that a column holds, or of which it holds the year."""
-    meaning = next((column.meaning for column in settings.columns if column.name == name), "")
+    meaning = settings.column(name).meaning if name in settings.by_name else ""
     found = (source for source in _dates(meaning, settings) if source.fields[0] == name)
     return next(found, Source((name,), _date, (name,)))
 
@@ -187,6 +191,7 @@ def _dates(meaning: str, settings: RecordSettings) -> Iterator[Source]:
         yield _as_precise_as(flag, date, settings) if flag else date
 
 
+@lru_cache(maxsize=dates.DAYS_KEPT)
 def _date(value: str) -> str:
     """A date that can't be read is recorded all the same."""
     return value if dates.day_range(value)[0] or not value else ESTIMATED if dates.is_date(value) else ""

@@ -21,6 +21,8 @@ MID_MONTH, MID_YEAR = "-15", "-07-01"
 A_YEAR = 10_000
 """The distance between the same day of two years, where days are numbers such as 20200301."""
 _TELLING_VALUES = 1_000
+DAYS_KEPT = 50_000
+"""The size of a cache of dates: every day of a long life. A table's columns of dates mostly hold the same days."""
 
 _TIME = r"(?:(?:,? |T)\d\d?:\d\d.*|T\d{4}.*|Z|[-+]\d\d:\d\d)?"
 _YEAR = r"(?P<year>(?:1[89]|2[0-2])\d\d)"
@@ -123,6 +125,7 @@ def _from_day_number(value: str) -> str:
     return (_DAY_ZERO + timedelta(days)).isoformat() if is_day else value
 
 
+@lru_cache(maxsize=DAYS_KEPT)
 def day_range(iso: str) -> tuple[str, str]:
     """The first and the last day that a date can mean, as text that compares. Both are "" for what is no date."""
     if not _ISO.fullmatch(iso):
@@ -130,13 +133,13 @@ def day_range(iso: str) -> tuple[str, str]:
     return iso + "-01-01"[len(iso) - 4 :], iso + "-12-31"[len(iso) - 4 :]
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=DAYS_KEPT)
 def first_day(iso: str) -> float:
     """The first day that a date can mean, as the number YYYYMMDD, or NaN."""
     return float(day_range(iso)[0].replace("-", "") or "nan")
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=DAYS_KEPT)
 def last_day(iso: str) -> float:
     return float(day_range(iso)[1].replace("-", "") or "nan")
 
@@ -148,6 +151,7 @@ def month_number(month: str) -> int:
     return next((number for number, names in enumerate(_MONTHS, 1) if month[:3].lower() in names.split("|")), 0)
 
 
+@lru_cache(maxsize=DAYS_KEPT)
 def _iso(value: str, order: str) -> str:
     if match := _YEAR_FIRST.fullmatch(value) or _COMPACT.fullmatch(value):
         month, day = int(match["month"]), int(match["day"])

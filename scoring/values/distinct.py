@@ -15,11 +15,22 @@ def distinct_values(column: pd.Series) -> tuple[np.ndarray, list[str]]:
         return encoded.indices.to_numpy(), [value or "" for value in encoded.dictionary.to_pylist()]
     if isinstance(column.array, pd.Categorical):
         # A wide table has hundreds of these, and pandas would build a new dtype for each.
-        codes, kept = pd.factorize(column.array.codes)
-        categories = [*column.array.categories.tolist(), ""]
-        return codes, [str(categories[code]) for code in kept.tolist()]
+        categories = np.append(column.array.categories.to_numpy(object), "")
+        codes, kept = _by_first_appearance(column.array.codes, len(categories))
+        return codes, list(map(str, categories[kept].tolist()))
     codes, values = pd.factorize(column, use_na_sentinel=False)
     return codes, ["" if gone else str(value) for value, gone in zip(values.tolist(), values.isna(), strict=True)]
+
+
+def _by_first_appearance(codes: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """`pd.factorize` for codes below `count`, by a table, which is faster than hashing."""
+    codes = codes.astype(np.intp)
+    first = np.full(count, len(codes))
+    np.minimum.at(first, codes, np.arange(len(codes)))
+    kept = np.argsort(first)[: np.count_nonzero(first < len(codes))]
+    positions = np.empty(count, np.intp)
+    positions[kept] = np.arange(len(kept))
+    return positions.take(codes), kept
 
 
 def distinct_rows(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

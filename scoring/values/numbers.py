@@ -4,9 +4,9 @@ Functions on `values` take a column's distinct, trimmed values.
 """
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Context, Decimal
+from itertools import filterfalse, islice
 
 import numpy as np
 
@@ -26,6 +26,7 @@ _TO_PLAIN = {
     "comma": str.maketrans("−,", "-.", "." + _GROUPING),
 }
 _ALREADY_PLAIN = re.compile(r"[1-9]\d{0,14}", re.ASCII)
+_PLAIN_BUT_FOR_ZEROS = re.compile(r"(?:-?[1-9]\d{0,6}|0|-0(?=\.0*[1-9]))\.\d{1,8}", re.ASCII)
 _FLOAT_DIGITS = Context(prec=15)
 """Makes 79.1 of 79.09999999999999."""
 _EXPONENT = re.compile(r"[-+]?\d(?:[.,]\d{1,20})?[eE][-+]\d\d?", re.ASCII)
@@ -53,11 +54,14 @@ def without_unit(values: Sequence[str]) -> Sequence[str]:
 
 def decimal_mark_of(values: Sequence[str]) -> str:
     """The mark that the values prove, or "" where none has one or all are like 1,234."""
-    proofs = Counter[str]()
-    for value in values:
-        if not value.isdigit() and len(marks := [m for m, shape in _NUMBER.items() if shape.fullmatch(value)]) == 1:
-            proofs[marks[0]] += 1
-    return max(proofs, key=proofs.__getitem__, default="")
+    marked = list(filterfalse(str.isdigit, values))
+
+    def proofs(mark: str, other: str) -> Iterator[str]:
+        return filterfalse(_NUMBER[other].fullmatch, filter(_NUMBER[mark].fullmatch, marked))
+
+    commas = len(list(proofs("comma", "point")))
+    points = len(list(islice(proofs("point", "comma"), commas + 1)))
+    return "comma" if commas > points else "point" if points else ""
 
 
 def leaves_mark_open(values: Sequence[str]) -> bool:
@@ -114,6 +118,8 @@ def _read(values: Sequence[str], fallback_mark: str) -> list[str]:
     marks = sorted(_NUMBER, key=lambda mark: mark != usual)
 
     def read(value: str) -> str:
+        if usual == "point" and _PLAIN_BUT_FOR_ZEROS.fullmatch(value):
+            return value.rstrip("0").rstrip(".")
         for mark in marks:
             if _NUMBER[mark].fullmatch(value):
                 return format(_FLOAT_DIGITS.plus(Decimal(value.translate(_TO_PLAIN[mark]))).normalize(), "f")

@@ -22,7 +22,7 @@ _UNKNOWN = re.compile(
     r"|(00|99)[-/.]\2[-/.]\2",
     re.IGNORECASE,
 )
-_EMPTY_OR_WHOLE_ISO = re.compile(rf"(?:{_YEAR}-(?:0[1-9]|1[0-2])-[0-3][0-9])?")
+_EMPTY_OR_WHOLE_ISO = re.compile(rf"(?:{_YEAR}-(?:0[1-9]|1[0-2])-(?!00)[0-3][0-9])?")
 _YEAR_FIRST = re.compile(rf"({_YEAR})[-/.]({_PART})(?:[-/.]({_PART}))?", re.IGNORECASE)
 _COMPACT = re.compile(rf"({_YEAR})(\d\d|{_UNKNOWN_PART})(\d\d|{_UNKNOWN_PART})?", re.IGNORECASE)
 _YEAR_LAST = re.compile(rf"({_PART})([-/.]) ?({_PART})\2 ?({_YEAR})", re.IGNORECASE)
@@ -48,6 +48,8 @@ def read_dates(values: Sequence[str], fallback_order: str = "", today: date | No
 
     A year of two digits is the latest that is not in the future.
     """
+    if _are_whole_iso(values):
+        return list(values)
     latest = (today or date.today()).isoformat()
     read = dates.iso_dates(spelled_out(values), fallback_order)
     return [
@@ -58,7 +60,7 @@ def read_dates(values: Sequence[str], fallback_order: str = "", today: date | No
 
 def spelled_out(values: Sequence[str]) -> list[str]:
     """The dates as `dates` reads them: with years of four digits, and 00 for a part that is not known."""
-    if all(map(_EMPTY_OR_WHOLE_ISO.fullmatch, values)):
+    if _are_whole_iso(values):
         return list(values)
     written = ["" if is_unknown(value) else value for value in map(without_exponent, values)]
     if _are_compact_with_year_last(written):
@@ -110,6 +112,10 @@ def is_in_no_calendar(value: str) -> bool:
 
 def century_earlier(iso: str) -> str:
     return f"{int(iso[:4]) - 100}{iso[4:]}"
+
+
+def _are_whole_iso(values: Sequence[str]) -> bool:
+    return all(map(_EMPTY_OR_WHOLE_ISO.fullmatch, values))
 
 
 def _not_after(latest: str, iso: str, written: str) -> str:

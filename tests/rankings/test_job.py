@@ -105,7 +105,7 @@ def test_a_patients_records_are_scored_in_one_batch(ranked, upload, records, mon
     monkeypatch.setattr(
         extract.kind.dataset_type, "take", lambda kind, data, rows: batches.append(rows) or take(kind, data, rows)
     )
-    monkeypatch.setattr(ranker, "SCORED_AT_ONCE", 25)
+    monkeypatch.setattr(extract.kind.dataset_type, "assessed_at_once", 25)
     ranked(extract)
     assert len(batches) > 4
     assert all(set(batch) == set((batch + 60) % 120) for batch in batches)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self
 
@@ -9,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from scoring.records.encoding import finite_numbers
+from scoring.records.intervals import NOT_KNOWN
+from scoring.values.distinct import distinct_values
 
 FEW_VALUES = 12
 """A column with no more values than this is read as codes, as grades and stages are."""
@@ -35,6 +38,25 @@ class Trait(NamedTuple):
     """The values of a family that its common part doesn't single out, since “Stage III” starts with “Stage II” too."""
 
 
+class ValueCounts(NamedTuple):
+    """A column's different values in sorted order, and how many records hold each."""
+
+    values: np.ndarray
+    records: np.ndarray
+
+    @classmethod
+    def of(cls, column: pd.Series) -> Self:
+        """An interval that is not known is no value."""
+        codes, values = distinct_values(column)
+        positions, distinct = pd.factorize(np.array(values, object))
+        order = sorted(range(len(distinct)), key=distinct.tolist().__getitem__)
+        counts = cls(distinct[order], np.bincount(positions, np.bincount(codes)).astype(int)[order])
+        return counts.where(counts.values != NOT_KNOWN)
+
+    def where(self, is_kept: np.ndarray) -> Self:
+        return type(self)(self.values[is_kept], self.records[is_kept])
+
+
 @dataclass(frozen=True)
 class Codes:
     """A level for each of the commonest values. The last level is for every other value."""
@@ -42,9 +64,8 @@ class Codes:
     values: list[str]
 
     @classmethod
-    def of(cls, counts: pd.Series, most: int) -> Self:
-        values = counts.index.tolist()
-        return cls(sorted(values[position] for position in np.argsort(-counts.to_numpy(), kind="stable")[:most]))
+    def of(cls, counts: ValueCounts, most: int) -> Self:
+        return cls(sorted(counts.values[np.argsort(-counts.records, kind="stable")[:most]]))
 
     @property
     def size(self) -> int:
@@ -81,24 +102,27 @@ class Numbers:
     words: Codes
 
     @classmethod
-    def of(cls, counts: pd.Series, most: int) -> Self:
-        numbers = _numbers(counts.index)
-        tally = counts.groupby(numbers).sum()
-        values = tally.index.to_numpy()
-        shares = tally.cumsum().to_numpy() / tally.sum()
+    def of(cls, counts: ValueCounts, most: int) -> Self:
+        numbers = _numbers(counts.values)
+        is_word = np.isnan(numbers)
+        values, positions = np.unique(numbers[~is_word], return_inverse=True)
+        tally = np.bincount(positions, counts.records[~is_word])
+        shares = tally.cumsum() / tally.sum()
         last_negative = np.flatnonzero(values < 0)[-1:]
         last = np.unique([*np.searchsorted(shares, QUANTILES), *last_negative, len(values) - 1])
         first = np.append(0, last[:-1] + 1)
-        return cls(values[first].tolist(), values[last].tolist(), Codes.of(counts[np.isnan(numbers)], most))
+        return cls(values[first].tolist(), values[last].tolist(), Codes.of(counts.where(is_word), most))
 
     @property
     def size(self) -> int:
         return len(self.lowest) + self.words.size
 
     def levels(self, values: list[str]) -> np.ndarray:
-        numbers = _numbers(pd.Index(values, dtype=str))
-        ranges = np.searchsorted(self.highest[:-1], numbers)
-        return np.where(np.isnan(numbers), len(self.lowest) + self.words.levels(values), ranges)
+        numbers = _numbers(values)
+        levels = np.searchsorted(self.highest[:-1], numbers)
+        words = np.flatnonzero(np.isnan(numbers))
+        levels[words] = len(self.lowest) + self.words.levels([values[position] for position in words])
+        return levels
 
     def traits(self) -> list[Trait]:
         count = len(self.lowest)
@@ -114,34 +138,35 @@ class Numbers:
         return ranges + [word._replace(levels=tuple(count + i for i in word.levels)) for word in self.words.traits()]
 
 
-def column_of(counts: pd.Series, most_codes: int, reading: Reading = "either") -> Codes | Numbers | None:
-    """How to read a column, from the count of each value in sorted order. Constants and identifiers are left out."""
-    if len(counts) < 2:
+def column_of(column: pd.Series, most_codes: int, reading: Reading = "either") -> Codes | Numbers | None:
+    """How to read a column. Constants and identifiers are left out."""
+    counts = ValueCounts.of(column)
+    if len(counts.values) < 2:
         return None
-    if len(counts) <= FEW_VALUES and reading != "numbers":
+    if len(counts.values) <= FEW_VALUES and reading != "numbers":
         return Codes.of(counts, most_codes)
-    given = counts.drop("", errors="ignore")
+    given = counts.where(counts.values != "")
     if reading == "numbers" or (reading == "either" and _holds_quantities(given)):
         return Numbers.of(counts, most_codes)
-    identifies = len(given) > FEW_VALUES and (given == 1).sum() > MOSTLY * given.sum()
+    identifies = len(given.values) > FEW_VALUES and (given.records == 1).sum() > MOSTLY * given.records.sum()
     return None if identifies else Codes.of(counts, most_codes)
 
 
-def _holds_quantities(counts: pd.Series) -> bool:
-    numbers = _numbers(counts.index)
-    numeric = counts[~np.isnan(numbers)]
-    if len(numeric) <= FEW_VALUES or numeric.sum() < MOSTLY * counts.sum():
+def _holds_quantities(counts: ValueCounts) -> bool:
+    numbers = _numbers(counts.values)
+    values, records = counts.where(~np.isnan(numbers))
+    if len(values) <= FEW_VALUES or records.sum() < MOSTLY * counts.records.sum():
         return False
-    if not numeric.index.str.isdigit().all():
+    if not all(map(str.isdigit, values)):
         return True
-    serial = numeric.max() == 1 and np.nanmax(numbers) - np.nanmin(numbers) < 2 * len(numeric)
+    serial = records.max() == 1 and np.nanmax(numbers) - np.nanmin(numbers) < 2 * len(values)
     # Neighbouring quantities are about equally common; neighbouring codes, such as 8140 and 8141, are not.
-    jagged = np.abs(np.diff(numeric)).sum() > 0.8 * numeric.sum() and numeric.index.str.len().nunique() == 1
-    return not (serial or jagged or numeric.index.str.match(r"0\d").any())
+    jagged = np.abs(np.diff(records)).sum() > 0.8 * records.sum() and len(set(map(len, values))) == 1
+    return not (serial or jagged or any(len(value) > 1 and value[0] == "0" for value in values))
 
 
-def _numbers(values: pd.Index) -> np.ndarray:
-    return finite_numbers(values.str.replace(",", "."))
+def _numbers(values: Iterable[str]) -> np.ndarray:
+    return finite_numbers([value.replace(",", ".") for value in values])
 
 
 def _parts(value: str) -> set[tuple[Literal["starts", "ends"], str]]:

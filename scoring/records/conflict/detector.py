@@ -18,7 +18,9 @@ from scoring.records.encoding import check_not_empty
 from scoring.records.settings import RecordSettings
 
 FIRST_EFFORT = Effort()
-FURTHER_EFFORT = Effort(records=25_000, rounds=1, steps=200)
+WIDE_FIRST_EFFORT = Effort(rounds=1, counted=2_500)
+"""For a first group that is full, where at least two others follow."""
+FURTHER_EFFORT = Effort(records=25_000, rounds=1, steps=200, fewest_folds=2, counted=500, codes=1_500)
 """For the groups after the first, which has the columns that matter most."""
 FURTHER_WEIGHT = 0.6
 """Where the first describes the tumour, they count this much. Else many loose relations would bury its faults."""
@@ -40,7 +42,7 @@ class ConflictDetector(OnePassDetector):
     name = "conflict"
     label = translatable("Conflict")
     description = translatable("Finds values that contradict the rest of their record, and says which.")
-    version = 3
+    version = 4
     quick_cells = 1_100_000
     takes: ClassVar[str] = "record"
 
@@ -51,15 +53,17 @@ class ConflictDetector(OnePassDetector):
         check_not_empty(data)
         inputs = Inputs.of(data, self.settings)
         groups = self._column_groups(inputs.for_screening())
+        is_wide = len(groups) > 2 and len(groups[0]) >= grouping.GROUP_SIZE
+        efforts = [WIDE_FIRST_EFFORT if is_wide else FIRST_EFFORT, *[FURTHER_EFFORT] * (len(groups) - 1)]
         self.groups_ = [
             Group.fit(
                 inputs.variables[names],
-                inputs.layout(names),
-                effort=FURTHER_EFFORT if number else FIRST_EFFORT,
+                inputs.layout(names, effort.codes),
+                effort=effort,
                 seed=self.random_state,
                 progress=part_of(progress, number / len(groups), (number + 1) / len(groups)),
             )
-            for number, names in enumerate(groups)
+            for number, (names, effort) in enumerate(zip(groups, efforts, strict=False))
         ]
         self.left_out_ = sorted(inputs.without_meaning.difference(*groups))
         self.weights_ = np.ones(len(groups))

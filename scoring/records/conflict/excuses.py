@@ -1,6 +1,7 @@
 """The values that oncology knows as right however rare they are, such as the sex of a man with breast cancer."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -74,6 +75,7 @@ def _last_contacts_of_the_living(understood: Understood, settings: RecordSetting
             yield contact.fields[0], understood.values(status).each("alive".__eq__) > 0
 
 
+@lru_cache(maxsize=20_000)
 def _excused_meanings(topography: str, icd10: str, morphology: str, sex: str) -> str:
     """A lymphoma has its ICD-10 code from the histology, so its site is the odd value. Else the histology is."""
     histology = tumour_codes.histology(morphology)

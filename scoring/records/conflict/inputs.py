@@ -13,11 +13,13 @@ from scoring.records.cleaning import as_scored, tnm_variables, with_tnm_apart
 from scoring.records.conflict import phrases
 from scoring.records.conflict.columns import Reading
 from scoring.records.conflict.excuses import excused_cells
-from scoring.records.conflict.layout import Layout
+from scoring.records.conflict.layout import CODES_PER_TABLE, Layout
 from scoring.records.encoding import columns_by_name
 from scoring.records.intervals import Interval, intervals
 from scoring.records.settings import RecordSettings
 from scoring.values.coded import Coded
+
+MOST_CORE = 64
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Inputs:
     context: frozenset[str] = frozenset()
     """The variables that may explain a value, but are never at fault."""
     core: frozenset[str] = frozenset()
-    """The variables that have a meaning."""
+    """The variables that have a meaning, as far as one group can hold them."""
     readings: dict[str, Reading] = field(default_factory=dict)
     settings: RecordSettings | None = None
 
@@ -46,7 +48,7 @@ class Inputs:
         variables = pd.concat([with_tnm_apart(scored, settings), days], axis="columns")
         columns = {name: name for name in variables} | tnm_variables(settings)
         context = set(settings.with_role("context"))
-        core = settings.core
+        core = _leading(settings)
         readings: dict[str, Reading] = dict.fromkeys(settings.named("variable"), "codes")
         readings |= dict.fromkeys(spans, "numbers")
         return cls(
@@ -74,16 +76,26 @@ class Inputs:
     def for_screening(self) -> Self:
         """The intervals to unrelated dates would all go together, and with the year, since they share their origin."""
         unexplained = {name: span for name, span in self.intervals.items() if name not in self.core}
-        days = {name: span.without_unrelated_origin().as_text() for name, span in unexplained.items()}
+        moved = {name: span.without_unrelated_origin() for name, span in unexplained.items()}
+        days = {name: span.as_text() for name, span in moved.items() if span is not unexplained[name]}
         return replace(self, variables=self.variables.assign(**days))
 
-    def layout(self, names: list[str]) -> Layout:
-        return Layout.of(self.variables[names], self.context, self.readings)
+    def layout(self, names: list[str], codes: int = CODES_PER_TABLE) -> Layout:
+        return Layout.of(self.variables[names], self.context, self.readings, codes)
 
     def own_values(self, name: str) -> "OwnValues":
         if span := self.intervals.get(name):
             return OwnValues(name, span.end, span)
         return OwnValues(name, Coded.of((self.records if name in self.records else self.variables)[name]))
+
+
+def _leading(settings: RecordSettings) -> set[str]:
+    """The core columns. Where they are too many for one network, the first of each meaning and kind."""
+    core = settings.core
+    if len(core) <= MOST_CORE:
+        return core
+    columns = [column for column in settings.columns if column.name in core and column.role != "derived"]
+    return set({(column.meaning, column.staging, column.part): column.name for column in reversed(columns)}.values())
 
 
 @dataclass(frozen=True)

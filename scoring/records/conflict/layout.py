@@ -1,6 +1,5 @@
 """All scored columns side by side, with their levels and traits numbered across the table."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +11,6 @@ from scipy import sparse
 
 from scoring.records.conflict.columns import Codes, Numbers, Reading, Trait, column_of
 from scoring.records.encoding import columns_by_name
-from scoring.records.intervals import NOT_KNOWN
 from scoring.values.distinct import distinct_values
 
 CODES_PER_TABLE = 12_000
@@ -29,13 +27,17 @@ class Layout:
 
     @classmethod
     def of(
-        cls, data: pd.DataFrame, context: Collection[str] = (), readings: Mapping[str, Reading] | None = None
+        cls,
+        data: pd.DataFrame,
+        context: Collection[str] = (),
+        readings: Mapping[str, Reading] | None = None,
+        codes: int = CODES_PER_TABLE,
     ) -> Self:
         """The layout of a table. A single column can contradict nothing, so it makes an empty one."""
-        most_codes = int(np.clip(CODES_PER_TABLE // max(data.shape[1], 1), *CODES_PER_COLUMN))
+        most_codes = int(np.clip(codes // max(data.shape[1], 1), *CODES_PER_COLUMN))
         read = {
             name: column_of(
-                _value_counts(column),
+                column,
                 min(most_codes, CODES_PER_CONTEXT) if name in context else most_codes,
                 (readings or {}).get(name, "either"),
             )
@@ -140,12 +142,3 @@ class Layout:
         for start, (name, column) in zip(self.starts, self.columns.items(), strict=False):
             codes, values = distinct_values(given[name])
             yield (start + column.levels(values))[codes]
-
-
-def _value_counts(column: pd.Series) -> pd.Series:
-    codes, values = distinct_values(column)
-    counts = Counter[str]()
-    for value, count in zip(values, np.bincount(codes).tolist(), strict=True):
-        counts[value] += count
-    known = sorted(counts.keys() - {NOT_KNOWN})
-    return pd.Series([counts[value] for value in known], pd.Index(known, dtype=str), np.int64)

@@ -10,7 +10,7 @@ from scoring.progress import Progress
 from scoring.records.conflict.ensemble import Ensemble, Predictions
 from scoring.records.conflict.implications import implications, is_implied
 from scoring.records.conflict.layout import Layout
-from scoring.records.conflict.training import Effort
+from scoring.records.conflict.training import COUNTED_AMONG, Effort
 
 DOUBT_WEIGHT = 0.5
 """Where the rest of the record leaves many values open, an unlikely one says less."""
@@ -60,6 +60,8 @@ class Model:
     """For each level, the log of the mean P(value | rest) among the records that hold it."""
     log_fault_rates: np.ndarray
     """For each level, the log of the share of its holders in which it is the fault."""
+    least_counted: float = SLIGHT
+    """A reason seeks no counts for a lesser conflict."""
 
     @classmethod
     def fit(cls, sample: np.ndarray, layout: Layout, effort: Effort, seed: int, progress: Progress) -> Self:
@@ -77,7 +79,9 @@ class Model:
             log_fault_rates=np.zeros(len(counts)),
         )
         evidence = model._evidence_from(sample, predicted)
-        return replace(model, log_fault_rates=_log_fault_rates(evidence, sample, layout))
+        counted_share = min(1, effort.counted / min(len(sample), COUNTED_AMONG))
+        least_counted = max(SLIGHT, float(np.quantile(evidence.conflicts.max(axis=1), 1 - counted_share)))
+        return replace(model, log_fault_rates=_log_fault_rates(evidence, sample, layout), least_counted=least_counted)
 
     def evidence(self, levels: np.ndarray, excused: np.ndarray) -> Evidence:
         """`excused` is the levels again, with unknown for each value that is rare but right.

@@ -14,7 +14,7 @@ from scoring.records.conflict.clashes import Clash, ClashFinder
 from scoring.records.conflict.counting import TraitCounter, Traits
 from scoring.records.conflict.group import Group, Judged
 from scoring.records.conflict.inputs import Inputs
-from scoring.records.conflict.model import PLAINLY_SOUND, SLIGHT
+from scoring.records.conflict.model import PLAINLY_SOUND
 from scoring.values.distinct import distinct_rows
 
 WORTH_A_LOOK = 4.0
@@ -36,6 +36,7 @@ these log-odds."""
 _CLASHES = translatable("%(value)s clashes with %(context)s")
 _UNUSUAL = translatable("%(value)s is unusual with %(context)s")
 _UNEXPECTED = translatable("%(value)s is unexpected given the rest of the record, though no simple count shows it.")
+_UNCOUNTED = translatable("%(value)s is unexpected given the rest of the record.")
 _LEAST_EXPECTED = translatable("No values clash clearly. The least expected is %(value)s.")
 _USUAL = translatable("Usual there: %(value)s (%(count)s of %(among)s).")
 _COMMONEST = translatable("Commonest there: %(value)s (%(count)s of %(among)s).")
@@ -46,6 +47,7 @@ class Suspicion(NamedTuple):
 
     level: int
     is_worth_a_look: bool
+    is_counted: bool
     is_clearly_to_blame: bool
     is_excused: bool
     clash: Clash | None
@@ -106,14 +108,15 @@ class Reasons:
         is_excused = judged.evidence.is_excused[chosen]
         is_clear = (judged.evidence.scores[chosen] >= CLEAR_SCORE) & ~is_excused & (first - second >= CLEAR_BLAME)
         clashes: list[Clash | None] = [None] * len(records)
-        least_counted = PLAINLY_SOUND if self.group.is_screened else SLIGHT
-        rows = np.flatnonzero(judged.evidence.conflicts[chosen].max(axis=1) >= least_counted)
+        least_counted = max(self.group.model.least_counted, PLAINLY_SOUND * self.group.is_screened)
+        is_counted = judged.evidence.conflicts[chosen].max(axis=1) >= least_counted
+        rows = np.flatnonzero(is_counted)
         instead = self.group.model.ensemble.likeliest(records[rows], fields[rows])
         for (level, fitting), alike in pd.Series(rows).groupby([suspects[rows], instead]):
             pushes = self.group.model.ensemble.pushes(records[alike], fitting)
             for row, clash in zip(alike, self.finder.find(records[alike], level, fitting, pushes), strict=True):
                 clashes[row] = clash
-        facts = (each.tolist() for each in (suspects, is_worth_a_look, is_clear, is_excused))
+        facts = (each.tolist() for each in (suspects, is_worth_a_look, is_counted, is_clear, is_excused))
         return list(map(Suspicion._make, zip(*facts, clashes, strict=True)))
 
     def _names(self, suspicion: Suspicion) -> list[str]:
@@ -129,7 +132,8 @@ class Reasons:
         dates = [name for span in spans for name in (*span.origin_fields, *span.end_fields)]
         fields = tuple(dict.fromkeys([*names, *dates]))
         if not suspicion.clash:
-            text = _UNEXPECTED if suspicion.is_worth_a_look else _LEAST_EXPECTED
+            unexpected = _UNEXPECTED if suspicion.is_counted else _UNCOUNTED
+            text = unexpected if suspicion.is_worth_a_look else _LEAST_EXPECTED
             return Explanation(fields, Message(text, value=own[0]))
         is_proposable = suspicion.is_clearly_to_blame and names[0] not in inputs.intervals
         fitting = self._fitting_value(suspicion.clash) if is_proposable else ""

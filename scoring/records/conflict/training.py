@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.exact import on_grid
 from scoring.records.conflict.adam import Adam
-from scoring.records.conflict.layout import Layout
+from scoring.records.conflict.layout import CODES_PER_TABLE, Layout
 from scoring.records.conflict.network import Batch, Network, Parametrisation
 
 HIDDEN_UNITS = 64
@@ -22,6 +22,7 @@ CONTEXT_DROPOUT = 0.5
 UNIT_DROPOUT = 0.2
 FAULT_RATE = 0.006
 """The prior odds of a fault. A record counts half if a value's probability is this share of what it usually is."""
+COUNTED_AMONG = 20_000
 UNWEIGHTED_SHARE = 0.3
 """The share of the steps in which every record counts in full, since the network cannot judge them yet."""
 RUNNING_DECAY = 0.98
@@ -38,6 +39,11 @@ class Effort:
     """Each round has other folds, so a record's prediction is the mean of this many networks."""
     steps: int = 400
     """Of training, for a table that is neither small nor large."""
+    fewest_folds: int = 3
+    counted: int = 5_000
+    """Reasons seek counts for so many records, those with the worst conflicts, in each `COUNTED_AMONG`."""
+    codes: int = CODES_PER_TABLE
+    """The group's columns share so many levels."""
 
 
 def train(

@@ -13,6 +13,7 @@ from scoring.values import dates, numbers
 from scoring.values.coded import Coded
 
 MOST_COLUMNS = 40
+MOST_DATES = 12
 """Of a wider table, the columns that best tell records apart are compared. More would add time and no certainty."""
 NEAR_DAYS = 15
 """Two days are as seldom so near by chance as they are in one month."""
@@ -70,12 +71,13 @@ def compared_columns(settings: RecordSettings) -> list[Column]:
 
 def fields_of(records: pd.DataFrame, columns: list[Column]) -> list[Field]:
     """The columns that vary in these cleaned records, in the order in which one may depend on another: dates first."""
-    fields = [_field(column, Coded.of(records[column.name])) for column in columns]
-    agreement = {field.column.name: _chance_of_agreement(field.codes) for field in fields}
-    varying = [field for field in fields if agreement[field.column.name] < 1]
-    varying.sort(key=lambda field: (agreement[field.column.name], field.column.name))
-    kept = sorted(varying[:MOST_COLUMNS], key=lambda each: (each.column.role == "derived", not _is_date(each.column)))
-    return list(_with_each_day_once(kept, records))
+    agreement = {column.name: _chance_of_agreement(records[column.name].array.codes) for column in columns}
+    varying = [column for column in columns if agreement[column.name] < 1]
+    varying.sort(key=lambda column: (agreement[column.name], column.name))
+    further_dates = [column.name for column in varying if column.holds_dates][MOST_DATES:]
+    kept = [column for column in varying if column.name not in further_dates][:MOST_COLUMNS]
+    kept.sort(key=lambda column: (column.role == "derived", not _is_date(column)))
+    return list(_with_each_day_once([_field(column, Coded.of(records[column.name])) for column in kept], records))
 
 
 def row_hashes(fields: list[Field], size: int) -> np.ndarray:

@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from scoring.messages import Message
-from scoring.records.cleaning import cleaned
+from scoring.records.cleaning import Cleaner
 from scoring.records.settings import RecordSettings
 
 MOST_WORDED = 4
@@ -19,18 +18,15 @@ class Difference(NamedTuple):
 
 
 def differences_between(
-    frame: pd.DataFrame, settings: RecordSettings, rows: np.ndarray, partners: np.ndarray
+    cleaned: Cleaner, settings: RecordSettings, rows: np.ndarray, partners: np.ndarray
 ) -> list[list[Difference]]:
     """For each row and its partner. Two spellings of a value are no difference, and free text is not quoted."""
     found: list[list[Difference]] = [[] for _ in rows]
     columns = sorted(settings.shown, key=lambda column: column.role != "clinical") if len(rows) else []
-    for column in columns:
-        if column.why != "free_text":
-            # Only the whole column tells how its dates and codes are to be read.
-            values = cleaned(frame, settings, [column.name])[column.name]
-            own, other = (values.iloc[each].to_numpy(object) for each in (rows, partners))
-            for place in np.flatnonzero(own != other).tolist():
-                found[place].append(Difference(column.name, own[place], other[place]))
+    for name, cells in cleaned([column.name for column in columns if column.why != "free_text"]).items():
+        own, other = (cells.array.take(each).astype(object) for each in (rows, partners))
+        for place in np.flatnonzero(own != other).tolist():
+            found[place].append(Difference(str(name), own[place], other[place]))
     return found
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from scoring.messages import Message
 from scoring.partners import Pairing, Partners
+from scoring.records.cleaning import Cleaner
 from scoring.records.items import record_names
 from scoring.records.pairs.differences import differences_between, worded
 from scoring.records.rules.detector import rule_weight, trust
@@ -24,7 +25,7 @@ def pair_hits(pairs: pd.DataFrame, rules: Sequence[PairRule], size: int) -> Iter
 
 
 def partners_of(
-    pairs: pd.DataFrame, rules: Sequence[PairRule], frame: pd.DataFrame, settings: RecordSettings
+    pairs: pd.DataFrame, rules: Sequence[PairRule], frame: pd.DataFrame, settings: RecordSettings, cleaned: Cleaner
 ) -> Partners:
     """Each record's weightiest partner under these rules. `pairs` are those of the stored `frame`."""
     weights = {
@@ -37,16 +38,17 @@ def partners_of(
     table = pd.DataFrame({"row": rows.ravel(), "partner": rows[:, ::-1].ravel(), "rule": keys})
     table = table.assign(weight=table["rule"].map(weights).astype(float))
     table = table.sort_values("weight", ascending=False, kind="stable").drop_duplicates("row").set_index("row")
-    return Partners(table, partial(_pairings, frame, settings))
+    return Partners(table, partial(_pairings, frame, settings, cleaned))
 
 
-def _pairings(frame: pd.DataFrame, settings: RecordSettings, table: pd.DataFrame) -> list[Pairing]:
+def _pairings(frame: pd.DataFrame, settings: RecordSettings, cleaned: Cleaner, table: pd.DataFrame) -> list[Pairing]:
     rows, partners = table.index.to_numpy(), table["partner"].to_numpy()
     names = [""] * len(table)
     if settings.naming_columns:
-        own, other = (record_names(frame.iloc[each], settings).tolist() for each in (rows, partners))
+        naming = frame[list(settings.naming_columns)]
+        own, other = (record_names(naming.iloc[each], settings).tolist() for each in (rows, partners))
         names = [name if name != own_name else "" for own_name, name in zip(own, other, strict=True)]
-    differences = differences_between(frame, settings, rows, partners)
+    differences = differences_between(cleaned, settings, rows, partners)
     return [
         Pairing(tuple(each.column for each in found), SUSPICIONS[key], _named(name, partner), worded(found))
         for key, name, partner, found in zip(table["rule"], names, partners.tolist(), differences, strict=True)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from scoring.oncology.multiple_primaries import Count
-from scoring.records.cleaning import cleaned
+from scoring.records.cleaning import Cleaner
 from scoring.records.items import id_numbers
 from scoring.records.pairs.blocking import neighbours
 from scoring.records.pairs.comparison import compared_columns, fields_of
@@ -20,12 +20,12 @@ MOST_WITH_ONE_ID = 20
 """An id that more records share, such as 99999, stands for an unknown one."""
 
 
-def find_pairs(frame: pd.DataFrame, settings: RecordSettings) -> pd.DataFrame:
+def find_pairs(frame: pd.DataFrame, settings: RecordSettings, cleaned: Cleaner) -> pd.DataFrame:
     """The rows `first` and `second` of each pair in the stored frame, and the key of its `rule`. The surest come first.
 
     Only the ids and the columns that experts see have a say.
     """
-    table = _Table(frame, settings)
+    table = _Table(frame, settings, cleaned)
     of_one_patient = table.sharing(table.patients)
     counts = table.tumours.counts(of_one_patient)
     are_equal = table.are_equal(of_one_patient)
@@ -47,10 +47,10 @@ def find_pairs(frame: pd.DataFrame, settings: RecordSettings) -> pd.DataFrame:
 class _Table:
     """A method that takes pairs of rows, as two columns, answers for each."""
 
-    def __init__(self, frame: pd.DataFrame, settings: RecordSettings) -> None:
+    def __init__(self, frame: pd.DataFrame, settings: RecordSettings, cleaned: Cleaner) -> None:
         self.size = len(frame)
         self.columns = compared_columns(settings)
-        self.records = cleaned(frame, settings, [column.name for column in self.columns])
+        self.records = cleaned([column.name for column in self.columns])
         self.hashes = fingerprints(self.records, list(self.records))
         self.tumours = Tumours(self.records, settings.for_rules())
         self.patients = id_numbers(frame, settings.patient_column, settings)

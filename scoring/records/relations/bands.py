@@ -106,7 +106,8 @@ def learn_bands(variables: Variables, columns: tuple[str, ...]) -> Bands | None:
         return None
     _, examples, places = np.unique(number.low[rows], return_index=True, return_inverse=True)
     shape = len(category.values), len(examples)
-    counts = np.bincount(category.codes[rows] * shape[1] + places, minlength=shape[0] * shape[1]).reshape(shape)
+    cells = np.ravel_multi_index((category.codes[rows], places), shape)
+    counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
     needed = evidence_needed(len(variables) ** 2 * shape[1])
     spans = sorted(_spans(counts, np.flatnonzero(counts.any(axis=1)), 0, shape[1], needed))
     if spans[0][1:] == (0, shape[1]):

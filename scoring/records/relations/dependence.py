@@ -150,7 +150,7 @@ class Tally(NamedTuple):
 
     @classmethod
     def of(cls, groups: np.ndarray, values: np.ndarray, levels: int) -> Self:
-        cells, counts = np.unique(groups * levels + values, return_counts=True)
+        cells, counts = _counted(groups * levels + values)
         starts = np.flatnonzero(np.diff(cells // levels, prepend=-1))
         records = np.add.reduceat(counts, starts)
         commonest, usual = np.divmod(np.maximum.reduceat(counts * levels + cells % levels, starts), levels)
@@ -166,6 +166,14 @@ class Tally(NamedTuple):
         places = np.searchsorted(self.keys, groups)
         holding = self.counts[np.searchsorted(self.cells, groups * self.levels + usual)]
         return 1 - holding / self.records[places], self.exceptions[places] / self.records[places]
+
+
+def _counted(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The different keys in rising order, and their counts. A table is faster than sorting, if it is small."""
+    if keys.max() > len(keys):
+        return np.unique(keys, return_counts=True)
+    counts = np.bincount(keys)
+    return np.flatnonzero(counts), counts[counts > 0]
 
 
 def is_typical(records: np.ndarray, exceptions: np.ndarray, rate: float) -> np.ndarray:

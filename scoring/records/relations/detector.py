@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import ClassVar, Self
 
 import numpy as np
@@ -32,19 +33,24 @@ class RelationDetector(OnePassDetector):
     name = "relations"
     label = translatable("Relations")
     description = translatable("Learns what holds in the table almost without exception, and finds the exceptions.")
+    version = 2
     quick_cells = 2_000_000
     takes: ClassVar[str] = "record"
 
     settings: RecordSettings
     switched_off: Sequence[str] = ()
     """The keys of relations that are not applied. Any other key is ignored."""
+    as_of: date | None = None
+    """The day on which the records were received, where a range of past dates ends. By default, that of `fit`."""
 
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
         check_not_empty(data)
         columns_by_name(data, (column.name for column in columns_read(self.settings)))
         variables = learn_variables(data, self.settings)
         self.readings_ = [variable.reading for variable in variables.values()]
-        self.relations_ = discover(variables, self.random_state, progress)
+        self.relations_ = discover(
+            variables, self.settings.core, self.as_of or date.today(), self.random_state, progress
+        )
         """All that were learned, also those that are switched off."""
         self.discounts_ = discounts(self._applied(), self.settings.core, len(data))
         return self

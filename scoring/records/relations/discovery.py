@@ -1,7 +1,8 @@
 """Screens candidates and learns relations on a sample, keeps those that add something, and counts them in the table."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from datetime import date
 from itertools import combinations
 
 import numpy as np
@@ -12,7 +13,7 @@ from scoring.records.relations.blame import LEAST_FIRMNESS
 from scoring.records.relations.dependence import Dependence, learn_dependence
 from scoring.records.relations.extremes import learn_range
 from scoring.records.relations.formats import learn_format
-from scoring.records.relations.local import depends_on_a_state, with_local_codes
+from scoring.records.relations.local import States, with_local_codes
 from scoring.records.relations.order import Order, learn_order, order_candidates
 from scoring.records.relations.relation import Relation
 from scoring.records.relations.screening import associations, correlations, strongest
@@ -24,10 +25,19 @@ SAMPLE = 30_000
 NARROW = 1_500
 """Up to so many pairs of columns, all are tried."""
 PARTNERS = 10
-"""Of a wider table, each column is tried with so many others."""
+MOST_PARTNERS = 2_000
+"""Of a wider table, each column is tried with so many others, or with fewer where all would have more together."""
+FEWEST_PARTNERS = 3
+SEARCHED_TOGETHER = 1_000
+"""Screening takes the square of the columns, so a table with more is searched in runs of neighbouring ones."""
+CORE_IN_EVERY_RUN = 100
+FEWEST_EXCEPTIONS_KEPT = 5_000
 PAIRED_PARTNERS = 5
 MOST_PAIRED = 600
 """The number of tries of two columns against a third."""
+SUMMED_PARTNERS = 3
+MOST_TRIPLES = 100_000
+"""A sum is sought between a column, one of its partners and any third. Partners are fewer where that makes more."""
 FIRMER = 1.0
 NEW_SHARE = 0.02
 """A relation is kept if it checks this share of a column's values `FIRMER` than those kept so far, by log-odds."""
@@ -35,23 +45,40 @@ OTHER_RECORDS = 0.25
 """A second definition of a time is kept if the first leaves out this share of its records, such as the living."""
 
 
-def discover(variables: Variables, seed: int, progress: Progress) -> list[Relation]:
+def discover(variables: Variables, core: Collection[str], today: date, seed: int, progress: Progress) -> list[Relation]:
     rows = sample_rows(variables, SAMPLE, seed)
     varying = {name: variable for name, variable in variables.items() if len(variable.values) > 1}
     sample = take(varying, rows)
-    found: list[Relation] = []
+    by_key: dict[str, Relation] = {}
     for done, search in enumerate((_determinations, _differences, _orders), 1):
-        found += search(sample) if len(sample) > 1 else []
+        for run in _runs(sample, core) if len(sample) > 1 else ():
+            by_key |= {relation.key: relation for relation in search(run)}
         progress(done / 5)
-    found = _without_implied(found)
+    found = _firmest(_without_implied(list(by_key.values())), len(rows))
     if any(len(variable.codes) > len(rows) for variable in varying.values()):
         found = [relation for each in found if (relation := _learn_again(each, varying))]
     progress(4 / 5)
     for name, variable in variables.items():
-        learn_values = learn_spelling if variable.reading.scale == "code" else learn_range
-        found += filter(None, (learn_format(variables, name), learn_values(variables, name)))
+        is_code = variable.reading.scale == "code"
+        of_values = learn_spelling(variables, name) if is_code else learn_range(variables, name, today)
+        found += filter(None, (learn_format(variables, name), of_values))
     progress(1)
     return with_local_codes(found, variables)
+
+
+def _runs(sample: Variables, core: Collection[str]) -> Iterator[Variables]:
+    """Runs of neighbouring columns that are searched together, each with the table's first `core` columns."""
+    shared = set([name for name in sample if name in core][:CORE_IN_EVERY_RUN])
+    for run in np.array_split(np.array(list(sample), object), -(-len(sample) // SEARCHED_TOGETHER)):
+        names = shared.union(run)
+        yield {name: variable for name, variable in sample.items() if name in names}
+
+
+def _firmest(relations: list[Relation], records: int) -> list[Relation]:
+    """The firmest relations that together have about one exception for each record. With more, none would stand out."""
+    order = np.argsort(list(map(_rate, relations)), kind="stable")
+    exceptions = np.cumsum([relations[place].exceptions for place in order])
+    return [relations[place] for place in np.sort(order[exceptions <= max(records, FEWEST_EXCEPTIONS_KEPT)])]
 
 
 def _without_implied(relations: list[Relation]) -> list[Relation]:
@@ -86,11 +113,13 @@ def _determinations(sample: Variables) -> Iterator[Relation]:
     np.fill_diagonal(strengths, 0)
     is_narrow = len(names) ** 2 <= NARROW
     is_code = np.array([sample[name].reading.scale == "code" for name in names])
+    related = np.count_nonzero(strengths.any(axis=0))
+    partners = len(names) if is_narrow else int(np.clip(MOST_PARTNERS // max(related, 1), FEWEST_PARTNERS, PARTNERS))
     paired = PAIRED_PARTNERS
-    while paired > 2 and np.count_nonzero(strengths.any(axis=0)) * paired * (paired - 1) / 2 > MOST_PAIRED:
+    while paired > 2 and related * paired * (paired - 1) / 2 > MOST_PAIRED:
         paired -= 1
     for place, target in enumerate(names):
-        others = strongest(strengths[:, place] + is_narrow, len(names) if is_narrow else PARTNERS)
+        others = strongest(strengths[:, place] + is_narrow, partners)
         found: list[Relation | None] = []
         for given in (names[other] for other in others if other != place):
             may_be_bands = sample[given].reading.scale == "number" and len(sample[target].values) <= MOST_CLASSES
@@ -125,10 +154,13 @@ def _differences(sample: Variables) -> Iterator[Relation]:
     if len(names) < 2:
         return
     strengths = correlations(sample, names)
-    pairs = {(min(a, b), max(a, b)) for a in range(len(names)) for b in strongest(strengths[a], 3)}
+    related = np.count_nonzero(strengths.any(axis=0))
+    partners = int(np.clip(MOST_TRIPLES // max(related * len(names), 1), 1, SUMMED_PARTNERS))
+    pairs = {(min(a, b), max(a, b)) for a in range(len(names)) for b in strongest(strengths[a], partners)}
     candidates = sorted(set(difference_candidates(sample, [(names[a], names[b]) for a, b in sorted(pairs)])))
+    states = States(sample)
     learned = (learn_difference(sample, candidate) for candidate in candidates)
-    found = (relation for relation in learned if relation and not depends_on_a_state(relation, sample))
+    found = (relation for relation in learned if relation and not states.explain(relation))
     kept, uses = set(), Counter[str]()
     for relation in sorted(_closest_times(found, sample), key=lambda each: (len(each.columns), _rate(each))):
         if relation.columns not in kept and min(uses[name] for name in relation.columns) < 2:
@@ -165,17 +197,16 @@ def _orders(sample: Variables) -> Iterator[Relation]:
     With only one between them it stays, since two orders that fail together show which date is wrong. A column that
     is the year of a date is compared with that date alone.
     """
+    states = States(sample)
     learned = (learn_order(sample, pair) for pair in order_candidates(sample))
-    orders = {order.columns: order for order in learned if order and not depends_on_a_state(order, sample)}
+    orders = {order.columns: order for order in learned if order and not states.explain(order)}
     years = {order.year for order in orders.values()}
     orders = {pair: order for pair, order in orders.items() if order.year or years.isdisjoint(pair)}
+    is_filled = {name: ~np.isnan(sample[name].low) for name in set().union(*orders)}
+    exact = [name for name in is_filled if sample[name].is_exact]
     for (first, last), order in list(orders.items()):
-        between = (name for name in sample if (first, name) in orders and (name, last) in orders)
-        filled = (
-            ~np.isnan(sample[first].low + sample[name].low + sample[last].low)
-            for name in between
-            if sample[name].is_exact
-        )
-        if sum(each.sum() >= (1 - NEW_SHARE) * order.records for each in filled) >= 2:
+        between = (name for name in exact if (first, name) in orders and (name, last) in orders)
+        filled = (np.count_nonzero(is_filled[first] & is_filled[name] & is_filled[last]) for name in between)
+        if sum(count >= (1 - NEW_SHARE) * order.records for count in filled) >= 2:
             del orders[first, last]
     yield from orders.values()

@@ -1,5 +1,7 @@
 """A number or a date lies far outside its column."""
 
+from datetime import date
+
 import numpy as np
 
 from scoring.messages import Message, translatable
@@ -13,6 +15,8 @@ DECADES = 4
 """A tail is followed for this many further tenfold thinnings, each as long as the last that the records show."""
 MOST_NEGATIVE = 0.005
 """A column with no greater share of negative numbers, and many near 0, has none by right."""
+MOST_IN_FUTURE = 0.01
+"""A column with no greater share of dates in the future is one of past events. It may be a day later elsewhere."""
 GAP = 4
 """Amounts end where the next is this many times as great, unless their tail is so long that such gaps are usual."""
 _MOST_FOR_DISTANCE = 2
@@ -53,7 +57,7 @@ class Range(Relation, frozen=True, kw_only=True):
         )
 
 
-def learn_range(variables: Variables, name: str) -> Range | None:
+def learn_range(variables: Variables, name: str, today: date) -> Range | None:
     variable = variables[name]
     (low, high), counts = variable.bounds[:, :-1], variable.counts
     rising = np.argsort(low, kind="stable")[: np.count_nonzero(~np.isnan(low))]
@@ -70,6 +74,8 @@ def learn_range(variables: Variables, name: str) -> Range | None:
         upper = max(upper, 0) if (numbers == 0).sum() > MOST_NEGATIVE * len(numbers) else upper
         if np.mean(numbers < 0) <= MOST_NEGATIVE and (is_floor(numbers) or numbers[0] >= 0):
             lower = max(lower, 0)
+    elif np.mean(numbers > (tomorrow := np.datetime64(today, "D").astype(int) + 1)) <= MOST_IN_FUTURE:
+        upper = min(upper, tomorrow)
     within = rising[(high[rising] >= lower) & (low[rising] <= upper)]
     return Range(
         columns=(name,),

@@ -91,10 +91,11 @@ def learn_format(variables: Variables, name: str) -> Format | None:
     values, counts = variable.values, variable.counts
     records = int(counts.sum())
     recurs = counts >= max(_RECURRING, USUAL_SHARE * records / 10)
-    is_word = np.array([not _DIGIT.search(value) for value in values], bool)
     any_length, usual_shapes, usual_values = False, [], []
     if len(values) < FEWEST_VALUES:
         return None
+    is_recurring_word = recurs.copy()
+    is_recurring_word[recurs] = [not _DIGIT.search(values[position]) for position in np.flatnonzero(recurs)]
     if variable.reading.scale == "code":
         for any_length in (True,) if _are_numbered_on(values) else (False, True):
             shapes = [shape(value, any_length=any_length) for value in values]
@@ -103,7 +104,7 @@ def learn_format(variables: Variables, name: str) -> Format | None:
                 break
         if any_length:
             usual_shapes = [each for each in usual_shapes if "9" in each]
-            usual_values = [values[position] for position in np.flatnonzero(is_word & recurs)]
+            usual_values = [values[position] for position in np.flatnonzero(is_recurring_word)]
         groups = [np.array([each == usual for each in shapes]) for usual in usual_shapes[: MOST_SHAPES + 1]]
         if not 0 < len(groups) <= MOST_SHAPES or np.sum(groups) < FEWEST_VALUES * len(groups):
             return None
@@ -111,7 +112,7 @@ def learn_format(variables: Variables, name: str) -> Format | None:
             return None
     else:
         is_odd = _is_unreadable(variable)
-        is_usual = recurs & (is_word | (counts >= USUAL_SHARE * records))
+        is_usual = is_recurring_word | (recurs & (counts >= USUAL_SHARE * records))
         usual_values = [values[position] for position in np.flatnonzero(is_odd & is_usual)]
         groups = [~is_odd]
     fits = np.logical_or.reduce(groups)

@@ -7,10 +7,12 @@ import numpy as np
 from scoring.messages import Message, translatable
 from scoring.records.relations.chance import GAIN, evidence, evidence_needed, log_odds
 from scoring.records.relations.relation import CULPRIT, PARTNER, Check, Relation
-from scoring.records.relations.screening import MOST_ROWS
+from scoring.records.relations.screening import MOST_ROWS, strongest
 from scoring.records.relations.variables import Variable, Variables
 
 MOST_EXCEPTIONS = 0.05
+MOST_TRIED = 400
+"""Up to so many candidates, all are tried. A hundred dates in a row would give five thousand."""
 _GAIN = {"number": GAIN, "date": 3}
 """Dates that are years apart keep their order by chance in most records, and it is a law all the same."""
 _MANY_EXCEPTIONS = 10
@@ -67,19 +69,40 @@ class Order(Relation, frozen=True, kw_only=True):
 
 def order_candidates(sample: Variables) -> Iterator[tuple[str, ...]]:
     """The pairs of columns that keep an order in the sample's first records, and lose it if one is shifted by a row."""
-    for scale in _GAIN:
+    for scale, gain in _GAIN.items():
         names = [name for name, variable in sample.items() if variable.reading.scale == scale]
         if len(names) < 2:
             continue
-        size = max(500, _COMPARISONS // len(names) ** 2)
-        highs = np.stack([sample[name].high[:size] for name in names])
-        for name in names:
-            low = sample[name].low[:size]
-            rows = np.flatnonzero(~np.isnan(low))[:MOST_ROWS]
-            others = highs.take(rows, axis=1)
-            broken = np.count_nonzero(others < low[rows], axis=1)
-            shifted = np.count_nonzero(others < np.roll(low[rows], 1), axis=1)
-            yield from ((name, names[other]) for other in np.flatnonzero(2 * broken < shifted) if names[other] != name)
+        broken, shifted = _exceptions([sample[name] for name in names])
+        is_candidate = 2 * broken < shifted
+        np.fill_diagonal(is_candidate, False)
+        if is_candidate.sum() > MOST_TRIED:
+            is_candidate &= _tightest(np.where(is_candidate, shifted - gain * broken, 0))
+        yield from ((names[first], names[second]) for first, second in np.argwhere(is_candidate))
+
+
+def _exceptions(columns: list[Variable]) -> tuple[np.ndarray, np.ndarray]:
+    """For each two columns, how often the second is below the first, and how often if the first is shifted by a row."""
+    first_rows = slice(max(500, _COMPARISONS // len(columns) ** 2))
+    highs = np.stack([column.take(first_rows).high for column in columns])
+    broken, shifted = np.empty((2, len(columns), len(columns)), int)
+    for place, column in enumerate(columns):
+        low = column.take(first_rows).low
+        rows = np.flatnonzero(~np.isnan(low))[:MOST_ROWS]
+        others = highs.take(rows, axis=1)
+        for counts, limits in ((broken, low[rows]), (shifted, np.roll(low[rows], 1))):
+            counts[place] = np.bitwise_count(np.packbits(others < limits, axis=1)).sum(axis=1)
+    return broken, shifted
+
+
+def _tightest(strengths: np.ndarray) -> np.ndarray:
+    """Mark the few columns closest before and after each. Its order with the others follows from those."""
+    count = max(2, MOST_TRIED // len(strengths))
+    is_kept = np.zeros(strengths.shape, bool)
+    for place in range(len(strengths)):
+        is_kept[place, strongest(strengths[place], count)] = True
+        is_kept[strongest(strengths[:, place], count), place] = True
+    return is_kept
 
 
 def learn_order(variables: Variables, columns: tuple[str, ...]) -> Order | None:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
+from scoring.records.encoding import centred_ranks
 from scoring.records.relations.variables import MISSING, Variables
 
 COMPARISONS = 500_000_000
@@ -22,7 +22,6 @@ def associations(sample: Variables, givens: Sequence[str], targets: Sequence[str
     and neighbours count as agreeing.
     """
     table = np.column_stack([sample[name].codes for name in targets])
-    table = table.astype(np.min_scalar_type(-int(table.max()) - 2))
     size = int(np.clip(COMPARISONS // (len(givens) * len(targets)), FEWEST_ROWS, MOST_ROWS))
     counts = [sample[name].counts for name in targets]
     chance = np.array([each @ (each - 1) / max(each.sum() * (each.sum() - 1), 1) for each in counts])
@@ -38,19 +37,27 @@ def associations(sample: Variables, givens: Sequence[str], targets: Sequence[str
         is_compared = is_filled[1:] & is_filled[:-1]
         if is_code:
             is_compared[np.diff(keys[rows]) != 0] = False
-        pairs = is_compared.sum(axis=0, dtype=np.int16).astype(float)
-        excess = (is_compared & (ordered[1:] == ordered[:-1])).sum(axis=0, dtype=np.int16) - pairs * chance
+        pairs = column_counts(is_compared)
+        excess = column_counts(is_compared & (ordered[1:] == ordered[:-1])) - pairs * chance
         # Neighbouring pairs share a record, so a rare value makes two disagreements at once.
         is_telling = excess > STANDARD_ERRORS * np.sqrt(pairs * chance * (1 - chance))
         taus[place] = np.where(is_telling, excess / np.maximum(pairs * (1 - chance), 1e-9), 0)
     return taus
 
 
+def column_counts(flags: np.ndarray) -> np.ndarray:
+    """`flags.sum(axis=0)`, several times as fast: bytes are added as they are, for as long as they cannot overflow."""
+    counts, most = np.zeros(flags.shape[1]), np.iinfo(np.uint8).max
+    for start in range(0, len(flags), most):
+        counts += flags[start : start + most].view(np.uint8).sum(axis=0, dtype=np.uint8)
+    return counts
+
+
 def correlations(sample: Variables, names: Sequence[str]) -> np.ndarray:
     """The size of Spearman's correlation of each two columns, about, and 0 where chance could explain it."""
-    ranks = pd.DataFrame(np.column_stack([sample[name].low[:MOST_ROWS] for name in names])).rank().to_numpy()
-    is_filled = (~np.isnan(ranks)).astype(np.float32)
-    centred = np.nan_to_num(ranks - (is_filled.sum(axis=0) + 1) / 2).astype(np.float32)
+    numbers = [sample[name].take(slice(MOST_ROWS)).low for name in names]
+    is_filled = (~np.isnan(numbers)).astype(np.float32).T
+    centred = np.array(list(map(centred_ranks, numbers)), np.float32).T
     squares = (centred**2).T @ is_filled
     found = np.abs(centred.T @ centred) / np.sqrt(np.maximum(squares * squares.T, 1))
     np.fill_diagonal(found, 0)

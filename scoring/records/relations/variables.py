@@ -50,11 +50,11 @@ class Variable(NamedTuple):
 
     @property
     def low(self) -> np.ndarray:
-        return self.bounds[0][self.codes]
+        return self.bounds[0].take(self.codes)
 
     @property
     def high(self) -> np.ndarray:
-        return self.bounds[1][self.codes]
+        return self.bounds[1].take(self.codes)
 
     @property
     def counts(self) -> np.ndarray:
@@ -73,7 +73,7 @@ class Variable(NamedTuple):
         positions = {value: position for position, value in enumerate(known)}
         return np.array([*(positions.get(value, MISSING) for value in self.values), MISSING])[self.codes]
 
-    def take(self, rows: np.ndarray) -> Self:
+    def take(self, rows: np.ndarray | slice) -> Self:
         return self._replace(codes=self.codes[rows])
 
 
@@ -141,7 +141,9 @@ def _coded(data: pd.DataFrame, column: Column, settings: RecordSettings) -> Code
 def _variable(coded: Coded, reading: Reading) -> Variable:
     values = sorted(set(coded.values) - {"", *reading.unknown})
     positions = {value: position for position, value in enumerate(values)}
-    codes = np.array([positions.get(value, MISSING) for value in coded.values], np.int32)[coded.codes]
+    # The type leaves room to count from `MISSING`.
+    narrowest = np.min_scalar_type(-len(values) - 3)
+    codes = np.array([positions.get(value, MISSING) for value in coded.values], narrowest).take(coded.codes)
     if reading.scale == "date":
         return Variable(reading, codes, values, _day_bounds([*values, ""]))
     return Variable(reading, codes, values, np.broadcast_to(finite_numbers([*values, ""]), (2, len(values) + 1)))
@@ -149,11 +151,12 @@ def _variable(coded: Coded, reading: Reading) -> Variable:
 
 def _day_bounds(values: list[str]) -> np.ndarray:
     """Days since 1970. A date that is known to the month or the year spans all of it."""
-    written = pd.Series([dates.day_range(value)[0] for value in values], dtype="str")
-    first = pd.to_datetime(written, format="%Y-%m-%d", errors="coerce").to_numpy().astype("M8[D]")
+    written = np.array([dates.day_range(value)[0] for value in values], object)
+    first = pd.to_datetime(written, format="%Y-%m-%d", errors="coerce", cache=False).to_numpy().astype("M8[D]")
     lengths = np.array(list(map(len, values)))
-    next_year, next_month = ((first.astype(unit) + 1).astype("M8[D]") for unit in ("M8[Y]", "M8[M]"))
-    after = np.select([lengths == len("2024"), lengths == len("2024-12")], [next_year, next_month], first + 1)
+    after = first + 1
+    for length, unit in ((len("2024"), "M8[Y]"), (len("2024-12"), "M8[M]")):
+        after[lengths == length] = first[lengths == length].astype(unit) + 1
     return (np.stack([first, after - 1]) - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
 
 
@@ -167,7 +170,7 @@ def _reading_of_numbers(variable: Variable, column: Column) -> Reading:
 def _sentinels(variable: Variable) -> list[str]:
     """The numbers such as 999 that stand apart from the others, by a gap or by how common they are."""
     numbers, counts = variable.bounds[0][:-1], variable.counts
-    is_shaped = np.array([bool(_SENTINEL.fullmatch(value)) for value in variable.values], bool)
+    is_shaped = np.array(list(map(_SENTINEL.fullmatch, variable.values)), bool)
     is_ordinary = ~is_shaped & ~np.isnan(numbers)
     if not is_ordinary.any():
         return []

@@ -26,6 +26,8 @@ OTHER_DATE, OTHER_CLINICAL_DATE, NONEXISTENT_OTHER = _OF_OTHER_DATES = (
     "nonexistent_other",
 )
 """The names under which a rule reads each of the `other_dates`."""
+MOST_CROSSED = 64
+"""Where second columns and sets of TNM would pair up in more ways, each is paired with the first of the others."""
 
 
 class Bindings:
@@ -77,8 +79,10 @@ class Bindings:
         sets = [each.borrowed | each.own for each in self._classifications if needed & each.own.keys()]
         if not needed.isdisjoint(_OF_OTHER_DATES):
             sets = self._other_dates
-        for position in range(max((len(self._sources.get(meaning, ())) for meaning in needed), default=0) or 1):
-            yield from (self._at(position) | each for each in (sets or [{}]))
+        positions = max((len(self._sources.get(meaning, ())) for meaning in needed), default=0) or 1
+        for position in range(positions):
+            crossed = sets if not position or positions * len(sets) <= MOST_CROSSED else sets[:1]
+            yield from (self._at(position) | each for each in (crossed or [{}]))
 
     def _at(self, position: int) -> dict[str, Source]:
         return {meaning: of[position if position < len(of) else 0] for meaning, of in self._sources.items() if of}

@@ -1,5 +1,5 @@
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import ClassVar, NamedTuple, Self
@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from scoring.detector import Detector, Explanation
+from scoring.detector import Assessment, Detector, Explanation, OnePassDetector
 from scoring.messages import InputError, Message, translatable
 from scoring.progress import Progress, no_progress
 from scoring.records.encoding import check_not_empty
@@ -107,7 +107,7 @@ class DetectorWithRules(Detector):
         return RuleBook.without(self.switched_off, self.settings, self.rules)
 
 
-class RuleDetector(DetectorWithRules):
+class RuleDetector(DetectorWithRules, OnePassDetector):
     """Scores a record by the rules that it fails.
 
         weight(rule) = EVIDENCE[severity] · trust(rule)
@@ -119,7 +119,7 @@ class RuleDetector(DetectorWithRules):
     name = "rules"
     label = translatable("Rules")
     description = translatable("Applies the built-in coding checks and this source's own rules.")
-    version = 3
+    version = 4
     quick_cells = 4_000_000
 
     def fit(self, data: pd.DataFrame, labels: pd.Series | None = None, *, progress: Progress = no_progress) -> Self:
@@ -136,36 +136,49 @@ class RuleDetector(DetectorWithRules):
         return self
 
     def anomaly_score(self, data: pd.DataFrame) -> np.ndarray:
-        worst = np.zeros(len(data))
-        total = np.zeros(len(data))
-        for weights, hits in self._weighed(data):
-            weight = weights.of_rows(hits)
-            worst[hits.rows] = np.maximum(worst[hits.rows], weight)
-            total[hits.rows] += weight
-        scores = worst + FURTHER_RULES * (total - worst)
-        return np.where(worst < IMPOSSIBLE, np.minimum(scores, IMPOSSIBLE - FURTHER_RULES), scores)
+        return _scores(self._weighed(data), len(data))
 
-    def explain(self, data: pd.DataFrame) -> list[Explanation]:
-        explanations = [Explanation((), Message("The record fails no rule."))] * len(data)
-        for row, explanation in self.failures(data).items():
-            explanations[row] = explanation
-        return explanations
+    def assess(self, data: pd.DataFrame) -> Assessment:
+        scores, failures = self.scores_and_failures(data)
+        explanation_of = np.zeros(len(data), np.intp)
+        explanation_of[list(failures)] = np.arange(len(failures)) + 1
+        return Assessment(
+            scores, [Explanation((), Message("The record fails no rule.")), *failures.values()], explanation_of
+        )
 
-    def failures(self, data: pd.DataFrame, least_weight: float = 0) -> dict[int, Explanation]:
-        """For each record that fails any, what its rules say, the weightiest first."""
-        failed = defaultdict(list)
-        for weights, hits in self._weighed(data):
-            for part in hits.parts or (hits,):
-                for row, weight in zip(part.rows.tolist(), weights.of_rows(part).tolist(), strict=True):
-                    if weight >= least_weight:
-                        failed[row].append((weight, replace(part.explanation(row), cause=hits.rule.message)))
-        return {
-            row: together([explanation for _, explanation in sorted(weighed, key=lambda each: -each[0])])
-            for row, weighed in failed.items()
-        }
+    def scores_and_failures(
+        self, data: pd.DataFrame, least_weight: float = 0
+    ) -> tuple[np.ndarray, dict[int, Explanation]]:
+        """All records' scores, and for each that fails a rule, what its rules say, the weightiest first."""
+        weighed = list(self._weighed(data))
+        return _scores(weighed, len(data)), _failures(weighed, least_weight)
 
     def _weighed(self, data: pd.DataFrame) -> Iterator[tuple[_Weights, Hits]]:
         return zip(self.weights_, self.rule_book().apply(data, self.as_of_), strict=True)
+
+
+def _scores(weighed: Iterable[tuple[_Weights, Hits]], size: int) -> np.ndarray:
+    worst = np.zeros(size)
+    total = np.zeros(size)
+    for weights, hits in weighed:
+        weight = weights.of_rows(hits)
+        worst[hits.rows] = np.maximum(worst[hits.rows], weight)
+        total[hits.rows] += weight
+    scores = worst + FURTHER_RULES * (total - worst)
+    return np.where(worst < IMPOSSIBLE, np.minimum(scores, IMPOSSIBLE - FURTHER_RULES), scores)
+
+
+def _failures(weighed: Iterable[tuple[_Weights, Hits]], least_weight: float) -> dict[int, Explanation]:
+    failed = defaultdict(list)
+    for weights, hits in weighed:
+        for part in hits.parts or (hits,):
+            for row, weight in zip(part.rows.tolist(), weights.of_rows(part).tolist(), strict=True):
+                if weight >= least_weight:
+                    failed[row].append((weight, replace(part.explanation(row), cause=hits.rule.message)))
+    return {
+        row: together([explanation for _, explanation in sorted(found, key=lambda each: -each[0])])
+        for row, found in failed.items()
+    }
 
 
 def together(failed: list[Explanation]) -> Explanation:

@@ -82,7 +82,7 @@ def test_two_tumours_of_one_colon_on_one_day_are_no_duplicate():
 
 def test_near_dates_and_a_swapped_day_and_month_agree():
     days = pd.DataFrame({"day": ["2020-03-01", "2020-02-27", "2020-01-03", "2020-07-09", "2020-03"]})
-    [field] = fields_of(days, [Column("day", "unscored", "date")])
+    [field] = fields_of(days.astype("category"), [Column("day", "unscored", "date")])
     agreement = np.transpose(field.agreement(np.array([[0, 1], [0, 2], [0, 3], [1, 4]])))
     assert agreement.astype(int).tolist() == [[1, 1, 0], [1, 1, 1], [1, 0, 0], [1, 0, 0]]
 

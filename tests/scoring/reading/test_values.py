@@ -94,7 +94,7 @@ def test_an_age_is_whole_years_and_outlives_its_dropped_birth_date():
     settings = RecordSettings(columns, derived_ages=(DerivedAge("age", "born", "at"),))
     assert list(prepare.stored(frame, settings)) == ["at", "age"]
     assert list(prepare.stored(frame, settings)["age"]) == ["74", "75", "74", ""]
-    assert list(prepare.attributes(prepare.stored(frame, settings), settings)["at (year)"]) == ["2020"] * 4
+    assert list(prepare.attributes(prepare.cleaned(frame, settings, ["at"]), settings)["at (year)"]) == ["2020"] * 4
 
 
 @pytest.mark.parametrize("given", [{}, {"age_at_diagnosis": ["70"] * 3}, {"age_at_death": ["69"] * 3}])

@@ -4,6 +4,7 @@ import numpy as np
 
 from scoring.ranker import Ranker
 from scoring.reading import Report, Table
+from scoring.records.combined import _scores
 from scoring.records.kind import RecordDataset
 from scoring.records.rules.detector import IMPOSSIBLE, rule_weight
 from scoring.records.rules.families.pairs import PAIRS
@@ -35,9 +36,10 @@ def test_impossible_records_come_first_but_leave_room_for_other_faults():
 
 def test_no_relation_or_conflict_lifts_a_record_above_an_impossible_one():
     records = ranker().inputs(np.arange(300))
-    is_impossible = ranker().detector.rules_.anomaly_score(records) >= IMPOSSIBLE
+    rules = ranker().detector.rules_.anomaly_score(records)
+    is_impossible = rules >= IMPOSSIBLE
     overwhelming = np.where(is_impossible, 0, np.geomspace(1, 1_000, len(records)))
-    scores = ranker().detector._scores(records, overwhelming, overwhelming)
+    scores = _scores(rules, overwhelming, overwhelming)
     assert scores[is_impossible].min() > scores[~is_impossible].max()
     assert all(
         rule_weight(rule.severity, 1) * rule.strength < IMPOSSIBLE for rule in PAIRS.rules if rule.severity == "warning"

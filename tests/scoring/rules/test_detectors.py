@@ -58,7 +58,7 @@ def test_a_convention_for_one_morphology_excuses_no_other_failure_of_its_rule():
     by_convention, right, liver_cell, _ = detector.anomaly_score(data)
     assert (right, liver_cell) == (0, 5)
     assert 0 < by_convention <= 1.5
-    assert list(detector.failures(data, least_weight=2)) == [2]
+    assert list(detector.scores_and_failures(data, least_weight=2)[1]) == [2]
 
 
 def test_an_analysts_error_counts_in_full_however_common_and_keeps_its_words():

@@ -8,7 +8,7 @@ RANDOM = np.random.default_rng(0)
 
 
 def read(values, most_codes=400):
-    return column_of(pd.Series(values).astype(str).value_counts().sort_index(), most_codes)
+    return column_of(pd.Series(values).astype(str), most_codes)
 
 
 @pytest.mark.parametrize(

@@ -138,9 +138,10 @@ class PatternFinder:
     def _candidates(self, row: int, fields: set[str]) -> list[Pattern]:
         """The patterns that could stand for a row's fault, the strongest clash first."""
         clashes = self._clashes(min(fields), self._codes[min(fields)][row]) if len(fields) == 1 else {}
-        dates = {name for name, value in self._pattern(row, set(clashes)) if _DATE.fullmatch(value)}
-        strength = {name: clash[self._codes[name][row]] for name, clash in clashes.items() if name not in dates}
-        least = max(LEAST_CLASH, max(strength.values(), default=0) / 2)
+        clashing = {name for name, clash in clashes.items() if clash[self._codes[name][row]] >= LEAST_CLASH}
+        undated = (name for name, value in self._pattern(row, clashing) if not _DATE.fullmatch(value))
+        strength = {name: clashes[name][self._codes[name][row]] for name in undated}
+        least = max(strength.values(), default=0) / 2
         partners = sorted((name for name in strength if strength[name] >= least), key=lambda name: -strength[name])
         return [self._pattern(row, {*fields, name}) for name in partners] or [self._pattern(row, fields)]
 

@@ -10,13 +10,14 @@ from django.http import Http404
 from django.utils.translation import gettext
 
 from reviewapp.extracts.index import by_row
-from reviewapp.extracts.kinds import Kind, listable
+from reviewapp.extracts.kinds import Kind
 from reviewapp.extracts.withholding import withheld_by
 from reviewapp.findings.index import Index
 from reviewapp.findings.models import Status
 from reviewapp.findings.queries.selectors import Query, queries_by_row
-from reviewapp.review.judged import deciding_verdicts, items_by_id
+from reviewapp.review.judged import ShownValues, deciding_verdicts, items_by_id, shown_values
 from reviewapp.review.models import Item, Outcome, Verdict
+from reviewapp.review.standing.tracing import Values
 from reviewapp.review.standing.verdicts import RecordVerdict
 from scoring.fault_patterns import Cause, Pattern, PatternFinder
 
@@ -31,6 +32,8 @@ class Finding:
     """The judged item, which may be a twin or of an earlier extract."""
     shown: dict[str, str]
     """The fields that the expert saw and that are not hidden since, as this extract writes them."""
+    fields: list[str]
+    """The faulty fields of all the record's findings."""
     kind: Kind
     partners: dict[str, str]
     """For each rule that it was found to fail with other records, what those are to it, and their names."""
@@ -50,10 +53,6 @@ class Finding:
         return self.query.status
 
     @property
-    def fields(self) -> list[str]:
-        return list(dict.fromkeys(name for item in (self.item, *self.further) for name in _faulty_fields(item)))
-
-    @property
     def hidden_fields(self) -> list[str]:
         return [name for name in self.fields if name in self.withheld]
 
@@ -65,11 +64,6 @@ class Finding:
         if self.fields or correction or self.partners:
             return faulty | correction | self.partners
         return {name: value for name, value in self.shown.items() if value}
-
-    @property
-    def pairs(self) -> list[tuple[str, str]]:
-        """`values` for a template, where a column called "items" would hide the method."""
-        return list(self.values.items())
 
     @property
     def note(self) -> str:
@@ -85,10 +79,9 @@ class Finding:
         return any(verdict.origin == Verdict.Origin.SIMULATED for verdict in deciding_verdicts(self.answered_on))
 
 
-def _faulty_fields(item: Item) -> list[str]:
-    """Those that the expert marked, or else the shown ones among a worklist's hints."""
-    names = {entry["name"] for entry in item.shown}
-    return item.marked or [name for name in item.suspect_fields if name in names]
+def _faulty_fields(item: Item, shown: ShownValues) -> list[str]:
+    """The fields that the expert marked, or else the shown ones among a worklist's hints."""
+    return item.marked or [name for name in item.suspect_fields if name in shown.texts or name in shown.others]
 
 
 class Group(NamedTuple):
@@ -110,22 +103,42 @@ def findings_of(index: Index) -> list[Finding]:
     """In the order of the file."""
     found = {row: query for row, query in queries_by_row(index).items() if query.findings}
     item_ids = [pk for query in found.values() for each in query.findings for pk in (each.item_id, each.lead_id)]
-    items = items_by_id(item_ids, "public_id", "shown", "suspect_fields", "marked")
+    items = items_by_id(item_ids, "public_id", "suspect_fields", "marked")
+    shown = shown_values(items)
     partners, withheld = partners_of(index), withheld_by(index.extract.source)
     written = by_row(found, index.written(list(found)))
-    kind, findings = index.extract.kind, []
+    findings = []
     for (row, query), source_id in zip(found.items(), index.source_ids(list(found)), strict=True):
         verdict, *others = query.findings
-        item = items.get(verdict.item_id)
-        if item and item.answer == verdict.answer:  # An expert may just have changed the answer.
-            then, now = verdict.trace.values, written[row]
-            shown = {entry["name"]: str(entry["value"]) for entry in listable(item.shown)}
-            shown |= {name: now[name] for name in shown.keys() & now.keys() if now[name] != then.get(name)}
-            visible = {name: value for name, value in shown.items() if name not in withheld}
-            of_pair = partners[row], items.get(verdict.lead_id, item)
-            further = [items[each.item_id] for each in others if each.item_id in items and not each.pair_rule]
-            findings.append(Finding(row, source_id, query, verdict, item, visible, kind, *of_pair, further, withheld))
+        if verdict.item_id not in shown or (item := items[verdict.item_id]).answer != verdict.answer:
+            continue  # An expert has just changed the answer.
+        further = [items[each.item_id] for each in others if each.item_id in shown and not each.pair_rule]
+        faulty = (name for each in (item, *further) for name in _faulty_fields(each, shown[each.pk]))
+        finding = Finding(
+            row=row,
+            source_id=source_id,
+            query=query,
+            verdict=verdict,
+            item=item,
+            shown=_as_now_written(shown[item.pk].texts, verdict.trace.values, written.pop(row), withheld),
+            fields=list(dict.fromkeys(faulty)),
+            kind=index.extract.kind,
+            partners=partners[row],
+            answered_on=items.get(verdict.lead_id, item),
+            further=further,
+            withheld=withheld,
+        )
+        findings.append(finding)
     return findings
+
+
+def _as_now_written(shown: Values, then: Values, now: Values, withheld: set[str]) -> Values:
+    """The shown values that are not withheld, with the new text of each that a delivery has rewritten."""
+    return {
+        name: now[name] if name in now and now[name] != then.get(name) else text
+        for name, text in shown.items()
+        if name not in withheld
+    }
 
 
 def partners_of(index: Index, outcomes: Sequence[str] = (Outcome.FINDING,)) -> dict[int, dict[str, str]]:

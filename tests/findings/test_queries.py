@@ -17,6 +17,7 @@ from reviewapp.findings.errors_found import count_errors
 from reviewapp.findings.index import Index
 from reviewapp.findings.models import FollowUp, Reply
 from reviewapp.findings.queries.general import raise_query, withdraw_query
+from reviewapp.findings.queries.workbook import _first_values
 from reviewapp.review.desk.queue import next_offer
 from reviewapp.review.desk.verdicts import give_verdict
 from reviewapp.review.models import Offer, Review
@@ -380,3 +381,8 @@ def test_a_pattern_keeps_its_page_when_the_source_confirms_its_findings(judged, 
 def test_a_studys_finding_is_explained_by_the_rule_that_it_breaks(judged, listed):
     reasons = {each["source_id"]: each["reasons"] for each in listed("findings:api-queries")}
     assert reasons["007"] == ["A woman has a tumour of a male genital organ."]
+
+
+def test_a_finding_on_no_field_of_a_wide_record_fits_its_cell():
+    lines = _first_values({f"item{number}": "1" for number in range(800)}).splitlines()
+    assert (len(lines), lines[0], lines[-1]) == (41, "item0 = 1", "Further fields: 760")

@@ -11,7 +11,6 @@ from django.utils.translation import gettext, gettext_lazy
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
 from reviewapp.extracts.index import by_row, is_from
-from reviewapp.extracts.kinds import listable
 from reviewapp.extracts.withholding import withheld_by
 from reviewapp.findings.index import Index
 from reviewapp.findings.models import Reply
@@ -19,7 +18,7 @@ from reviewapp.findings.queries.selectors import Query
 from reviewapp.findings.selectors import partners_of
 from reviewapp.findings.values import locating_values
 from reviewapp.review.desk.reasons import speaks_of
-from reviewapp.review.judged import deciding_verdicts, is_simulated, items_by_id
+from reviewapp.review.judged import deciding_verdicts, is_simulated, items_by_id, shown_values
 from reviewapp.review.models import Item, Outcome
 from reviewapp.review.standing.verdicts import RecordVerdict
 from reviewapp.web.text import render_message
@@ -93,7 +92,9 @@ class _Writer:
         self.withheld = withheld_by(index.extract.source)
         self.rows = [query.row for query in queries if query.row is not None]
         item_ids = [pk for query in queries for each in query.verdicts for pk in (each.item_id, each.lead_id)]
-        self.items = items_by_id(item_ids, "shown", "suspect_fields", "reason", "proposed")
+        self.items = items_by_id(item_ids, "suspect_fields", "reason", "proposed")
+        self.shown = shown_values(self.items)
+        self.queries = queries
         self.replies = defaultdict[str, list[Reply]](list)
         keys = {query.follow_up.pk: query.key for query in queries if query.follow_up.pk}
         for reply in Reply.objects.filter(follow_up__in=list(keys)).order_by("pk"):
@@ -112,7 +113,7 @@ class _Writer:
         replies = [visible_reply(reply, concerns, self.withheld) for reply in self.replies[query.key]]
         content = Content(query, self._ids[row], self._locators[row], replies=replies)
         for verdict in query.verdicts:
-            if item := self.items.get(verdict.item_id):
+            if (item := self.items.get(verdict.item_id)) and item.pk in self.shown:
                 self._add(content, row, verdict, item)
         content.suggested = {name: text for name, text in content.suggested.items() if name not in content.proposed}
         for texts in (content.reasons, content.notes, content.questions):
@@ -137,7 +138,7 @@ class _Writer:
             content.reasons.append(text % {"fields": ", ".join(hidden)})
         if changed := self.index.verdicts.changed_beside(row, verdict):
             # What was said and proposed rests on values that are gone.
-            content.reasons += [self._reason(row, verdict), self._told_as_changed(changed)]
+            content.reasons += [self._reason(row, verdict), self._change_notice(changed)]
             return
         content.reasons.append(self._detectors_reason(verdict, item) or self._reason(row, verdict))
         content.proposed |= self._visible({name: value for each in given for name, value in each.proposed.items()})
@@ -146,12 +147,13 @@ class _Writer:
 
     def _values(self, row: int, verdict: RecordVerdict, item: Item) -> Values:
         """Those of the fields that the verdict concerns, or all filled ones where it names none."""
-        shown = self._visible({entry["name"]: str(entry["value"]) for entry in listable(item.shown)})
         if verdict.pair_rule:
             return {gettext("other record"): self._partners[row].get(verdict.pair_rule, "")}
+        shown = self.shown[item.pk].texts
         if verdict.concerns:
-            return {name: shown[name] for name in verdict.concerns if name in shown}
-        return {name: value for name, value in (shown | self._written[row]).items() if value and name in shown}
+            return self._visible({name: shown[name] for name in verdict.concerns if name in shown})
+        now = shown | self._written[row]
+        return self._visible({name: text for name, text in now.items() if text and name in shown})
 
     def _reason(self, row: int, verdict: RecordVerdict) -> str:
         if reason := self._broken_rules(row, verdict):
@@ -160,7 +162,7 @@ class _Writer:
             return gettext("An expert could not tell whether this is right.")
         return gettext("An expert has found this implausible.")
 
-    def _told_as_changed(self, fields: list[str]) -> str:
+    def _change_notice(self, fields: list[str]) -> str:
         names = ", ".join(name for name in fields if not is_from(name, self.withheld))
         return gettext("Changed since: %(fields)s.") % {"fields": names} if names else ""
 
@@ -186,7 +188,10 @@ class _Writer:
 
     @cached_property
     def _written(self) -> dict[int, Values]:
-        return by_row(self.rows, self.index.written(self.rows))
+        """All values of the records that have a verdict on no particular field."""
+        whole = (query for query in self.queries if not all(verdict.concerns for verdict in query.verdicts))
+        rows = [query.row for query in whole if query.row is not None]
+        return by_row(rows, self.index.written(rows))
 
     @cached_property
     def _locators(self) -> dict[int, Values]:

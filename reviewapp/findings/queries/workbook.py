@@ -1,7 +1,8 @@
 """The workbook that a reporter gets: one row for each query, with three cells to fill in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from itertools import islice
 from typing import IO, NamedTuple
 
 import xlsxwriter
@@ -18,7 +19,9 @@ from reviewapp.findings.queries.selectors import Stage, due_at
 
 HEADER_ROW = 4
 HEAD_COLUMNS = 6
-"""The title and the advice span so many."""
+"""The title and the advice span so many columns."""
+MOST_VALUES = 40
+"""A finding that names no field has all of its record's values. A spreadsheet's row can show about this many."""
 
 
 class Column(NamedTuple):
@@ -100,7 +103,7 @@ class Workbook(NamedTuple):
         return {
             "source_id": content.source_id if self.has_ids else "",
             "record": spelled_out(content.record, "\n") if content.position else gettext("No single record"),
-            "values": spelled_out(content.values, "\n"),
+            "values": _first_values(content.values),
             "reason": "\n".join([*content.reasons, *content.notes]),
             "proposed": spelled_out(content.proposals, "\n"),
             "question": "\n".join(content.questions),
@@ -114,6 +117,13 @@ class Workbook(NamedTuple):
             return gettext("Reported as corrected, but still unchanged")
         day = _day(due_at(follow_up.sent_at if follow_up.sent_at and stage != Stage.NOT_SENT else self.made_at))
         return gettext("%(day)s (overdue)") % {"day": day} if stage == Stage.OVERDUE else day
+
+
+def _first_values(values: Mapping[str, str]) -> str:
+    listed = spelled_out(dict(islice(values.items(), MOST_VALUES)), "\n")
+    if (rest := len(values) - MOST_VALUES) <= 0:
+        return listed
+    return listed + "\n" + gettext("Further fields: %(count)s") % {"count": rest}
 
 
 def _day(moment: datetime) -> str:

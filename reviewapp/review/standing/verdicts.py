@@ -105,7 +105,8 @@ class StandingVerdicts:
         self.index = index
         self._since = since
         self.kind = index.extract.kind
-        self._column = cache(self._read_column)
+        self._columns: dict[str, list[str]] = {}
+        """The judged records' values in the order of `history`. Empty for a column that the extract lacks."""
         self._own = cache(self._standing_on_its_own)
         self._meaning = cache(self.kind.meaning_of)
 
@@ -209,11 +210,11 @@ class StandingVerdicts:
     def changed(self, row: int, verdict: RecordVerdict, fields: Iterable[str] | None = None) -> list[str]:
         """Of these fields, by default those that the verdict concerns, the ones that now hold another value."""
         then, settings = verdict.trace.values, verdict.trace.settings
+        names = [name for name in (verdict.concerns if fields is None else fields) if name in then]
         return [
             name
-            for name in (verdict.concerns if fields is None else fields)
-            if name in then
-            and (now := self._column(name).get(row, then[name])) != then[name]
+            for name, now in self._values_now(row, names)
+            if now != then[name]
             and self._meaning(settings, name, then[name]) != self._meaning(self.index.settings, name, now)
         ]
 
@@ -258,11 +259,19 @@ class StandingVerdicts:
                         verdict, concealed=concealed, outcome=self.kind.outcome(answer, concealed)
                     )
 
-    def _read_column(self, name: str) -> dict[int, str]:
-        """The judged records' values by row. Empty if the extract lacks the column."""
-        rows = list(self.history)
-        table = self.index.written(rows, [name])
-        return dict(zip(rows, table[name].tolist(), strict=True)) if name in table else {}
+    def _values_now(self, row: int, names: list[str]) -> list[tuple[str, str]]:
+        """A judged record's value in each of these fields that the extract has. New columns are read together."""
+        if unread := {name for name in names if name not in self._columns}:
+            self._columns |= {name: [] for name in unread}
+            for name, column in self.index.written(list(self.history), unread).items():
+                codes, values = pd.factorize(column, use_na_sentinel=False)
+                self._columns[str(name)] = np.asarray(values, object)[codes].tolist()
+        place = self._places.get(row)
+        return [] if place is None else [(name, cells[place]) for name in names if (cells := self._columns[name])]
+
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        return {row: place for place, row in enumerate(self.history)}
 
     @cached_property
     def fields_against_rules(self) -> dict[int, set[str]]:

@@ -30,8 +30,10 @@ def _check_quality(team: Team) -> None:
         team.use(feature, "GET", "records:api-quality-report", query=query)
     for found in team.listed("records:api-breaks")[:1]:
         team.ids["break_id"] = found["id"]
-        team.use("Decide on a break", "POST", "records:break", {"status": "explained", "note": "A new form."})
-        team.use("Decide on a break", "PUT", "records:api-break", {"status": "queried", "seen": "explained"})
+        team.use("Decide on a break", "POST", "records:break", {"status": "queried", "note": "Is there a new form?"})
+        team.use(
+            "Decide on a break", "PUT", "records:api-break", {"status": "explained", "note": "Yes.", "seen": "queried"}
+        )
 
 
 def _use_relations(team: Team) -> None:

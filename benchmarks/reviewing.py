@@ -25,6 +25,8 @@ from scoring.simulate.registry import simulate_registry
 from tests.running import CHROMIUM, CHROMIUM_FLAGS
 
 RECORDS, ITEMS, EXPERTS, SECONDS = 21_000, 3_000, 8, 10
+MOST_FOR_AN_EXPERT = 350
+"""A fast machine stops here, before `SECONDS`, or no item would be left for the key presses."""
 PREPARE = f"""
 import json
 from django.test import Client
@@ -144,7 +146,7 @@ def verdicts_a_second(tool: Tool) -> tuple[float, int]:
 
     def work(judge: Callable[[], None]) -> tuple[int, int]:
         saved = failed = 0
-        while time.perf_counter() - start < SECONDS:
+        while time.perf_counter() - start < SECONDS and saved < MOST_FOR_AN_EXPERT:
             try:
                 judge()
                 saved += 1

@@ -98,6 +98,7 @@ class _Presenter:
         self._remembered = lru_cache(maxsize=_CODES_REMEMBERED)(self._code_and_label)
         self.withheld = {c.name for c in own.shown if uses.get(c.name) in (HIDDEN, DROPPED)}
         self.columns = {column.name: column for column in own.shown if column.name not in self.withheld}
+        self.behaviour_column = self.columns.get(own.meanings.get("behaviour", ""))
         self.lines = lines_of(list(self.columns.values()))
         self.groups = {name: _group_of(column.meaning or name) for name, column in self.columns.items()}
         # A line's columns stand together, where the first of them is.
@@ -146,8 +147,7 @@ class _Presenter:
         return "" if is_unknown(code, column.meaning) else code
 
     def _behaviour(self, written: Mapping[str, str]) -> str:
-        column = self.columns.get(self.settings.meanings.get("behaviour", ""))
-        if column is None:
+        if (column := self.behaviour_column) is None:
             return ""
         code = self._cleaned(column, written[column.name]) if column.name in written else ""
         return standard_word(code, column, self.settings) or code.lstrip("/")

@@ -35,7 +35,7 @@ FRESH_SIGN_IN_SECONDS = 300
 
 class AccountAdapter(DefaultAccountAdapter):
     def is_reauthentication_required(self, *, app: str, **kwargs: Any) -> bool:
-        """Not right after signing in, and not of someone who has neither a password nor a code to give."""
+        """Ask again for a password or code, but not right after signing in, nor of someone who has neither."""
         request = context.request
         fresh = 0 <= time.time() - request.session.get(SIGNED_IN_AT, 0) < FRESH_SIGN_IN_SECONDS
         able = bool(self.get_reauthentication_methods(request.user))
@@ -111,7 +111,7 @@ def _link_followed(sociallogin: SocialLogin) -> Link | None:
 
 
 def _owner_of_verified_email(sociallogin: SocialLogin) -> User | None:
-    """Only for the first sign-in, since an address can later be given to someone else."""
+    """The unconnected person with the verified address. A connected one is not sought so, since addresses pass on."""
     verified = [address.email.lower() for address in sociallogin.email_addresses if address.verified]
     unconnected = User.objects.exclude(socialaccount__uid__startswith=_issuer_mark(sociallogin))
     return unconnected.filter(email__in=verified, is_active=True).first()

@@ -133,8 +133,8 @@ class PersonLink(APIView):
     def post(self, request: Request, person_id: UUID) -> Response:
         person = selectors.get_person(person_id)
         link = issue_link(actor=caller(request), person=person)
-        made = {"url": address_of(request, link), "expires_at": link.expires_at}
-        return Response(LinkSerializer(made | {"mailed": mail_link(request, person, link)}).data, status=201)
+        issued = {"url": address_of(request, link), "expires_at": link.expires_at}
+        return Response(LinkSerializer(issued | {"mailed": mail_link(request, person, link)}).data, status=201)
 
 
 class Sites(APIView):

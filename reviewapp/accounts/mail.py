@@ -21,7 +21,7 @@ def can_mail(person: User) -> bool:
 
 
 def mail_link(request: HttpRequest, person: User, link: NewLink) -> bool:
-    """Whether a mail server took it."""
+    """Mail the link to the person. Returns whether a mail server took it."""
     if not can_mail(person):
         return False
     text = render_to_string(

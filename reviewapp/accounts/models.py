@@ -75,6 +75,6 @@ class ApiToken(AbstractAuthToken):
 
 
 class SignInPolicy(models.Model):
-    """Has one row at most."""
+    """The installation's rules for signing in. The table has one row at most."""
 
     requires_totp = models.BooleanField(default=False)

@@ -39,7 +39,10 @@ def has_totp(user: User) -> bool:
 
 
 def lacks_required_totp(user: User) -> bool:
-    """Enough to ask: setting TOTP up ends the person's other sessions and tokens, and every later sign-in checks it."""
+    """Whether the person must still set up TOTP.
+
+    Doing so ends their other sessions, and each later sign-in checks it.
+    """
     return totp_is_required() and not has_totp(user)
 
 
@@ -64,5 +67,5 @@ def tokens_of(user: User) -> QuerySet[ApiToken]:
 
 
 def revocable_token(user: User, public_id: UUID) -> ApiToken:
-    """An admin can revoke anyone's."""
+    """The token, if it is the user's own or the user is an admin."""
     return get_object_or_404(ApiToken.objects.all() if user.is_admin else tokens_of(user), public_id=public_id)

@@ -32,7 +32,7 @@ def export_log(reader: User, search: dict[str, Any]) -> StreamingHttpResponse:
 
 
 def _described(search: dict[str, Any]) -> list[str]:
-    """Without the record's id, which the log must not hold."""
+    """The search as the log records it, without the record's id."""
     return [name if name == "record" else f"{name}={value}" for name, value in search.items() if value]
 
 

@@ -3,7 +3,7 @@ from django.utils import timezone
 
 
 class AuditEntry(models.Model):
-    """Has no foreign keys, so that it outlives its subject, and holds no patient's values and no notes."""
+    """One logged action. It has no foreign keys, so that it outlives its subject, and holds no patient's values."""
 
     UNLISTED = "*"
     """As `record_keys`: records were shown, but which is not known one by one."""

@@ -21,7 +21,7 @@ class Action:
     """Something worth an audit row. Each stage declares its own, at import."""
 
     code: str
-    """That of an export ends in one of `EXPORT_ENDINGS`."""
+    """The code of an export ends in one of `EXPORT_ENDINGS`."""
     label: str | Promise
     hints_at_scores: bool = False
     """The entry is hidden from the reviewers of an open study of its source."""
@@ -42,7 +42,10 @@ class Action:
         record_ids: Collection[str] | None = None,
         **details: str | int | float | bool | list[str] | None,
     ) -> None:
-        """Call it in the transaction of the change. Details are counts, settings and names, never values or notes."""
+        """Write the entry, in the change's transaction.
+
+        Details are counts, settings and names, never values or notes.
+        """
         entry = AuditEntry(
             actor_id=_id_of(actor),
             actor_name=actor.username if actor else "",

@@ -31,7 +31,10 @@ class Manifest(msgspec.Struct):
 
 
 def write_backup(out: IO[bytes], progress: Progress) -> None:
-    """Safe while people work. If a file is deleted just then, it starts again, so that no row lacks its file."""
+    """Write a backup while people work.
+
+    If a file is deleted just then, it starts again, so that no row lacks its file.
+    """
     migrations = schema.applied_migrations()
     schema.refuse_newer(migrations)
     for _ in range(TRIES):
@@ -69,7 +72,7 @@ def _stored_paths(prefix: str) -> Iterator[str]:
 
 
 def restore_backup(file: IO[bytes], progress: Progress) -> None:
-    """Into a database that nobody has used. It is left at the backup's version, to be migrated from there."""
+    """Restore a backup into an unused database. That is left at the backup's version, to be migrated from there."""
     try:
         with ZipFile(file) as archive:
             migrations = msgspec.json.decode(archive.read(MANIFEST), type=Manifest).migrations

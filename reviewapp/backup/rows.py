@@ -44,7 +44,7 @@ def dump(model: type[Model], file: IO[bytes]) -> None:
 
 
 def load(model: type[Model], file: IO[bytes]) -> None:
-    """By plain inserts, since saving a model would renew its automatic times."""
+    """Load a table by plain inserts, since saving a model would renew its automatic times."""
     by_name = {field.attname: field for field in model._meta.local_concrete_fields}
     fields = [by_name[name] for name in msgspec.json.decode(file.readline())]
     columns = [str(field.column) for field in fields]

@@ -11,7 +11,7 @@ from scoring.messages import InputError
 
 Migration = tuple[str, str]
 
-PASSING = {"sessions.session", "jobs.worker"}
+TRANSIENT_MODELS = {"sessions.session", "jobs.worker"}
 """Rows that mean nothing after a restore."""
 
 
@@ -42,4 +42,8 @@ def models_at(migrations: Collection[Migration]) -> list[type[Model]]:
     """The models as they were then, so that a backup is independent of the version that writes or reads it."""
     state = MigrationLoader(None).project_state(list(migrations))
     models = state.apps.get_models(include_auto_created=True)
-    return [model for model in models if model._meta.can_migrate(connection) and model._meta.label_lower not in PASSING]
+    return [
+        model
+        for model in models
+        if model._meta.can_migrate(connection) and model._meta.label_lower not in TRANSIENT_MODELS
+    ]

@@ -30,7 +30,7 @@ def migrate() -> None:
 
 @contextmanager
 def _embedded_database_kept() -> Iterator[None]:
-    """The copy goes once it has served, since it would keep the values of extracts that are deleted later."""
+    """Keep a copy of SQLite's file during the block. It then goes, or it would keep values that are deleted later."""
     kept = settings.DATA_DIR / KEPT_FILE
     # A copy that is already there is from an upgrade that was cut off, and holds the state before that one.
     if (

@@ -38,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def parser_for(chosen: str) -> argparse.ArgumentParser:
-    """Only the chosen command's module is loaded."""
+    """The parser of all commands, with the arguments of the chosen one alone, so that no other module is loaded."""
     parser = argparse.ArgumentParser(
         prog="plausibly", description="Finds the health records that are most likely to be wrong."
     )

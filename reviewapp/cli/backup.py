@@ -49,7 +49,7 @@ def _new_file(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _piped() -> Iterator[IO[bytes]]:
-    """Through a file, since a backup may have to start again."""
+    """A temporary file that goes to standard output once it is whole, since a backup may have to start again."""
     if sys.stdout.isatty():
         raise InputError("A backup is not written to a terminal. Name a file, or redirect the output.")
     with TemporaryFile() as file:

@@ -8,7 +8,7 @@ from reviewapp.cli.console import progress_bar, tell
 from scoring.messages import Message
 from scoring.progress import part_of
 
-TOLD = 10
+BREAKS_PRINTED = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +35,6 @@ def run(args: argparse.Namespace) -> None:
         dataset = load_files(*args.files, settings=args.settings, options=options, progress=reading, tell=tell)
         found = breaks_in_dataset(dataset, by=args.by, time=args.time, progress=part_of(progress, 0.5, 1))
         write_csv(as_table(found), out)
-    for each in found[:TOLD]:
+    for each in found[:BREAKS_PRINTED]:
         tell(sentence(each))
     tell(Message("Breaks written to %(path)s, strongest first: %(count)s.", path=str(args.out), count=len(found)))

@@ -9,7 +9,7 @@ from scoring.progress import Progress, no_progress
 
 
 def one_line(text: str) -> str:
-    """A file's column names can hold line breaks, and codes that a terminal would obey."""
+    """Blank the line breaks and control codes that a file's column names can hold, which a terminal would obey."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 
@@ -19,7 +19,7 @@ def tell(message: Message) -> None:
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
-    """Drawn only on a terminal."""
+    """Draw a progress bar, if standard error is a terminal."""
     if not sys.stderr.isatty():
         yield no_progress
         return

@@ -58,7 +58,10 @@ def read_options(args: argparse.Namespace) -> Iterator[ReadOptions]:
 
 @contextmanager
 def whole_file(path: Path, *, inputs: Sequence[Path], option: str = "--out") -> Iterator[IO[bytes]]:
-    """Open it before the work: a wrong path is refused at once, and the file appears only if the block succeeds."""
+    """An output file that appears only if the block succeeds.
+
+    Open it before the work, to refuse a wrong path at once.
+    """
     for source in inputs:
         if not (source.is_file() or source.is_dir()):
             raise InputError("There is no file %(path)s.", path=str(source))

@@ -28,7 +28,7 @@ def add_data_dir(parser: argparse.ArgumentParser) -> None:
 
 @contextmanager
 def sole_use(path: Path) -> Iterator[Path]:
-    """SQLite's lock works on every system, and ends with its process however that ends."""
+    """Lock the data folder. SQLite's lock works on every system, and ends with its process however that ends."""
     folder = private_folder(path)
     (folder / "in-use").touch(mode=0o600)
     with closing(sqlite3.connect(folder / "in-use", timeout=STOPPING_SECONDS)) as lock:

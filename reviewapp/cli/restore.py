@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
 
 @contextmanager
 def _piped() -> Iterator[IO[bytes]]:
-    """Through a file, since a ZIP file is read from its end."""
+    """Standard input as a temporary file, since a ZIP file is read from its end."""
     with TemporaryFile() as file:
         shutil.copyfileobj(sys.stdin.buffer, file)
         yield file

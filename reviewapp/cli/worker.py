@@ -61,7 +61,7 @@ def _end_with_supervisor() -> None:
 
 
 def _give_signs_of_life() -> None:
-    """To the supervisor, on standard output. Unlike the heartbeat, they do not wait for the database."""
+    """Write a line to the supervisor each second. Unlike the heartbeat, this does not wait for the database."""
     with suppress(OSError):
         while os.write(sys.stdout.fileno(), b"\n"):
             time.sleep(SIGN_OF_LIFE_SECONDS)

@@ -13,7 +13,7 @@ SPECIALITIES = ("breast", "colorectal", "prostate")
 
 
 def fill_demo(language: str) -> None:
-    """All but the first source is left to the worker, so that the demo opens soon."""
+    """Add the people and the first source. The other sources are left to the worker, so that the demo opens soon."""
     sites = Site.objects.in_bulk(field_name="slug")
     admin = add_person(actor=None, username="admin", roles=[Role.ADMIN])
     analyst = add_person(actor=None, username="analyst", roles=[Role.ANALYST])

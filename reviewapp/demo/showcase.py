@@ -67,7 +67,7 @@ def rank(extract: Extract, detector: str, analyst: User) -> Ranking:
 
 
 def _simulate_verdicts(study: Study, demo: Demo) -> None:
-    """Each in a transaction of its own, so that a visitor's verdict never waits for them all."""
+    """Give the study's verdicts, each in a transaction of its own, so that a visitor's never waits for them all."""
     random, kind = Random(study.seed), study.extract.kind
     reviewers = list(study.reviewers.prefetch_related("user__sites").order_by("pk"))
     for adjudicating in (False, True):

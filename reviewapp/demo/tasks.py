@@ -61,7 +61,7 @@ def show_further_kind(run: Run, kind_name: str, language: str = "en") -> None:
 
 
 def _remove_half_made(name: str) -> None:
-    """What an attempt left when the demo was stopped."""
+    """Delete the extracts that an attempt left when the demo was stopped."""
     for extract in Extract.objects.filter(source__name=name):
         delete_extract(actor=_person("admin"), extract=extract)
 

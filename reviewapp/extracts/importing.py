@@ -189,7 +189,7 @@ def _data(upload: Upload, draft: _Draft) -> ExtractData:
 
 
 def _lock_unchanged_source(source: Source, draft: _Draft) -> None:
-    source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
+    source.lock()
     if source.extracts.only("source").order_by("pk").last() != draft.newest:
         raise _Outdated
 

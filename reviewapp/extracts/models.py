@@ -43,6 +43,10 @@ class Source(PublicModel):
     def kind(self) -> "Kind":
         return KINDS[self.kind_name]
 
+    def lock(self) -> None:
+        """Take the source's turn until the transaction ends, and read it anew."""
+        self.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
+
     def newest_extract(self) -> "Extract | None":
         return self.extracts.select_related("settings").order_by("pk").last()
 

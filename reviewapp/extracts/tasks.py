@@ -5,7 +5,7 @@ from reviewapp.audit.services import Action
 from reviewapp.extracts import deleting, importing
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.index import write_index
-from reviewapp.extracts.models import Extract, Source, SourceSettings, Upload
+from reviewapp.extracts.models import Extract, SourceSettings, Upload
 from reviewapp.extracts.signals import newest_changed
 from reviewapp.extracts.summary import summary
 from reviewapp.extracts.versions import current_sites, settings_version
@@ -38,7 +38,7 @@ def apply_settings(run: Run, extract_id: int, actor_id: int | None = None) -> No
     run.progress(0.6)
     index = write_index(f"{extract.prefix}/indexes/{run.token}", data)
     with run.finishing():
-        source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
+        source.lock()
         require_still_dropped(source, request["changed_uses"])
         record_uses(source, values, request["changed_uses"])
         settings = settings_version(source, values, data.settings.sites, extract.settings.read_options)

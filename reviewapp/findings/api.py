@@ -18,10 +18,11 @@ from reviewapp.findings.comparison import Fate, compare_with_previous
 from reviewapp.findings.corrections import WRITERS, download_corrections
 from reviewapp.findings.index import Index
 from reviewapp.findings.models import Status
+from reviewapp.findings.patterns import Group, chosen_findings, groups_of
 from reviewapp.findings.queries.archive import MOST_FILES
 from reviewapp.findings.queries.replies import take_files, take_rows
 from reviewapp.findings.queries.returned import Row
-from reviewapp.findings.selectors import Group, chosen_findings, findings_of, groups_of
+from reviewapp.findings.selectors import findings_of
 from reviewapp.web.api import MessageField, validated
 
 MOST_STATUSES = 10_000

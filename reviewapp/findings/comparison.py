@@ -29,9 +29,9 @@ class Entry:
     finding: Finding
     changes: list[Change]
     row: int | None
-    """In the later extract."""
+    """The record's row in the later extract."""
     fails_rule: bool = False
-    """It is fixed, but a field that was at fault fails a rule with its new value."""
+    """Whether a fixed finding's faulty field fails a rule with its new value."""
 
 
 class Comparison(NamedTuple):

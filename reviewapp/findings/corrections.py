@@ -90,7 +90,7 @@ def _query_columns(index: Index, findings: list[Finding]) -> pd.DataFrame:
 
 
 def _ids_suffice(index: Index, findings: list[Finding]) -> bool:
-    """Whether each has an id that no other record has."""
+    """Whether each finding has an id that no other record has."""
     ids = {finding.source_id for finding in findings}
     namesakes = pd.Index(index.id_keys).isin(index.id_keys[[finding.row for finding in findings]])
     return "" not in ids and namesakes.sum() == len(ids)

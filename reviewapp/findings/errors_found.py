@@ -26,7 +26,10 @@ class ErrorCounts:
 
 
 def count_errors(index: Index) -> ErrorCounts:
-    """It reads this extract alone. A fault that was found again counts once, and a withdrawn one not at all."""
+    """Count the source's errors from this extract alone.
+
+    A fault found again counts once, a withdrawn one not at all.
+    """
     verdicts = index.verdicts
     found = {each.standing_id: each for each in verdicts.given if _is_finding(each)}
     fixed = set()

@@ -11,7 +11,7 @@ from reviewapp.review.standing.verdicts import StandingVerdicts
 
 
 class Index(StoredIndex):
-    """Patient data that hints at scores: make one only of an `unblinded_extract`."""
+    """An extract's index with its verdicts. It hints at scores, so make one only of an `unblinded_extract`."""
 
     @cached_property
     def verdicts(self) -> StandingVerdicts:

@@ -62,7 +62,7 @@ class FollowUp(models.Model):
         return f"{OF_RECORD}{self.standing_id}" if self.standing_id else f"{GENERAL}{self.general_id}"
 
     def move_to(self, status: Status, *, now: datetime, as_of: datetime | None) -> None:
-        """A first sending leaves `as_of` alone, since the list that is sent was made before it."""
+        """Set the status. A first sending leaves `as_of` alone, since the list that is sent was made before it."""
         if not (status == Status.SENT and self.status in (Status.OPEN, Status.SENT) and self.answered_at is None):
             self.as_of = as_of
         if status not in ANSWERS:

@@ -34,7 +34,7 @@ def page_of(request: SignedInRequest, rows: Any) -> Page:
 
 
 def valid(form: Form) -> dict[str, Any]:
-    """For forms of fixed choices, which only a broken link can get wrong."""
+    """The cleaned data of a form of fixed choices, which only a broken link can get wrong."""
     if not form.is_valid():
         raise BadRequest
     return form.cleaned_data

@@ -44,7 +44,7 @@ class Delivered:
 
 
 @dataclass(frozen=True)
-class Said:
+class GivenVerdict:
     at: datetime
     expert: str
     """Empty for a study, whose experts are not named beside their answers."""
@@ -55,7 +55,7 @@ class Said:
 
 
 @dataclass(frozen=True)
-class Queried:
+class RecordQuery:
     status: Status
     sent_at: datetime | None
     is_open: bool
@@ -65,7 +65,7 @@ class Queried:
 
 @dataclass(frozen=True)
 class RecordHistory:
-    """As of the newest extract that holds the record."""
+    """A record's values, verdicts and queries, as of the newest extract that holds it."""
 
     source_id: str
     outcome: Outcome
@@ -74,9 +74,9 @@ class RecordHistory:
     """What else its reporter finds it by."""
     values: dict[str, str]
     extracts: list[Delivered]
-    verdicts: list[Said]
-    queries: list[Queried]
-    """Both have the latest first."""
+    verdicts: list[GivenVerdict]
+    queries: list[RecordQuery]
+    """The verdicts and the queries both have the latest first."""
 
 
 def appearances(index: Index, position: int) -> list[tuple[Index, int | None]]:
@@ -107,12 +107,12 @@ def viewed_history(actor: User, index: Index, position: int) -> RecordHistory:
     query = queries_by_row(newest).get(row)
     status = query.status if query and outcome == Outcome.FINDING else None
     VIEWED.record(actor, index.extract, source=index.extract.source, record_ids=[source_id])
-    said, queries = list(_said(newest.verdicts, row)), list(_queried(newest, row, query))
+    verdicts, queries = list(_given_verdicts(newest.verdicts, row)), list(_record_queries(newest, row, query))
     locators = locating_values(newest, [row])[row]
-    return RecordHistory(source_id, outcome, status, locators, values, extracts, said, queries)
+    return RecordHistory(source_id, outcome, status, locators, values, extracts, verdicts, queries)
 
 
-def _said(standing: StandingVerdicts, row: int) -> Iterator[Said]:
+def _given_verdicts(standing: StandingVerdicts, row: int) -> Iterator[GivenVerdict]:
     by_item = {each.item_id: each for each in standing.history.get(row, ())}
     given = Verdict.objects.filter(item__in=list(by_item)).select_related(
         "expert", "item__review__settings", "item__review__extract__source"
@@ -121,7 +121,7 @@ def _said(standing: StandingVerdicts, row: int) -> Iterator[Said]:
     share_settings([verdict.item.review for verdict in verdicts])
     for verdict in verdicts:
         blind = verdict.item.review.blind
-        yield Said(
+        yield GivenVerdict(
             at=verdict.created_at,
             expert=verdict.expert.username if verdict.expert and not blind else "",
             in_study=blind,
@@ -131,7 +131,7 @@ def _said(standing: StandingVerdicts, row: int) -> Iterator[Said]:
         )
 
 
-def _queried(index: Index, row: int, open_query: Query | None) -> Iterator[Queried]:
+def _record_queries(index: Index, row: int, open_query: Query | None) -> Iterator[RecordQuery]:
     given = {verdict.standing_id: verdict for verdict in index.verdicts.history.get(row, ())}
     withheld = withheld_by(index.extract.source)
     follow_ups = FollowUp.objects.filter(standing__in=list(given)).order_by("-pk")
@@ -139,7 +139,7 @@ def _queried(index: Index, row: int, open_query: Query | None) -> Iterator[Queri
         concerns = given[follow_up.standing_id or 0].concerns
         replies = [visible_reply(reply, concerns, withheld) for reply in follow_up.replies.all()]
         is_open = open_query is not None and open_query.key == follow_up.key
-        yield Queried(Status(follow_up.status), follow_up.sent_at, is_open, replies)
+        yield RecordQuery(Status(follow_up.status), follow_up.sent_at, is_open, replies)
 
 
 def _state(standing: StandingVerdicts, row: int, of_item: RecordVerdict, verdict: Verdict) -> State:

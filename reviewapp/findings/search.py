@@ -25,7 +25,7 @@ class Match(NamedTuple):
 
 
 def positions_with_id(index: Index, source_id: str) -> list[int]:
-    """Records with this id come first. A patient can have hundreds, so of those the ones in doubt are preferred."""
+    """The positions of the records with this id, then of this patient's. Of those, the ones in doubt come first."""
     rows, of_patient = _rows_with(index.id_keys, source_id), _rows_of_patient(index, source_id)
     if len(of_patient) > 1:
         in_doubt = {row for row, verdict in index.verdicts.current.items() if verdict.outcome != Outcome.CLEAR}

@@ -1,12 +1,9 @@
-"""An extract's findings, one for each record, and the patterns that they fall into."""
+"""An extract's findings, one for each record."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
-from uuid import UUID
 
-from django.http import Http404
 from django.utils.translation import gettext
 
 from reviewapp.extracts.index import by_row
@@ -19,7 +16,6 @@ from reviewapp.review.judged import ShownValues, deciding_verdicts, items_by_id,
 from reviewapp.review.models import Item, Outcome, Verdict
 from reviewapp.review.standing.tracing import Values
 from reviewapp.review.standing.verdicts import RecordVerdict
-from scoring.fault_patterns import Cause, Pattern, PatternFinder
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +54,7 @@ class Finding:
 
     @property
     def values(self) -> dict[str, str]:
-        """As written: of the faulty fields and the kind's correction, or of all filled ones where there is neither."""
+        """The values of the faulty fields and the kind's correction, or of all filled fields where there is neither."""
         faulty = {name: self.shown[name] for name in self.fields if name in self.shown}
         correction = self.kind.correction(self.verdict.answer, self.verdict.concealed)
         if self.fields or correction or self.partners:
@@ -84,23 +80,8 @@ def _faulty_fields(item: Item, shown: ShownValues) -> list[str]:
     return item.marked or [name for name in item.suspect_fields if name in shown.texts or name in shown.others]
 
 
-class Group(NamedTuple):
-    id: UUID
-    """That of one of its judged items, so that a link to the group holds no value."""
-    pattern: Pattern
-    findings: list[Finding]
-    matching: dict[str, int]
-    """The tally of the items in the whole extract that have the cause or the pattern."""
-    columns: Sequence[str]
-    cause: Cause | None
-
-    @property
-    def may_become_rule(self) -> bool:
-        return self.cause.may_become_rule if self.cause else bool(self.pattern)
-
-
 def findings_of(index: Index) -> list[Finding]:
-    """In the order of the file."""
+    """The extract's findings, in the order of the file."""
     found = {row: query for row, query in queries_by_row(index).items() if query.findings}
     item_ids = [pk for query in found.values() for each in query.findings for pk in (each.item_id, each.lead_id)]
     items = items_by_id(item_ids, "public_id", "suspect_fields", "marked")
@@ -142,7 +123,7 @@ def _as_now_written(shown: Values, then: Values, now: Values, withheld: set[str]
 
 
 def partners_of(index: Index, outcomes: Sequence[str] = (Outcome.FINDING,)) -> dict[int, dict[str, str]]:
-    """By row. A record is named by its id, or by its row where the id does not tell the two apart."""
+    """By row, each record's partners in judged pairs. One is named by its id, or by its row where the ids are equal."""
     pairs = [pair for pair, each in index.verdicts.on_pairs.current.items() if each.outcome in outcomes]
     rows = [row for pair in pairs for row in (pair.first, pair.second)]
     ids = dict(zip(rows, index.source_ids(rows), strict=True)) if rows else {}
@@ -153,43 +134,3 @@ def partners_of(index: Index, outcomes: Sequence[str] = (Outcome.FINDING,)) -> d
             label = gettext(index.extract.kind.partner_labels[rule])
             partners[own][label] = f"{partners[own][label]}, {name}" if label in partners[own] else name
     return partners
-
-
-def groups_of(index: Index, findings: list[Finding], *, with_confirmed: bool = False) -> list[Group]:
-    """Largest first. It leaves out findings that are like no other, and values that the source confirmed as right."""
-    own = [finding for finding in findings if not finding.verdict.pair_rule]
-    faults = {finding.row: finding for finding in own if with_confirmed or finding.status != Status.CONFIRMED_AT_SOURCE}
-    if not faults:
-        return []
-    shown = index.attributes(name for finding in findings for name in finding.shown)
-    finder = PatternFinder(shown, {row: finding.fields for row, finding in faults.items()})
-    groups = []
-    for found in finder.groups(index.extract.kind.fault_causes(index)):
-        members, matching = [faults[row] for row in found.faults], index.tally(found.matching)
-        groups.append(Group(members[0].item.public_id, found.pattern, members, matching, found.columns, found.cause))
-    return sorted(groups, key=lambda group: (-len(group.findings), -group.matching["items"], group.findings[0].row))
-
-
-def group_with(groups: list[Group], item_id: UUID) -> Group:
-    for group in groups:
-        if any(finding.item.public_id == item_id for finding in group.findings):
-            return group
-    raise Http404
-
-
-def chosen_findings(index: Index, *, status: str = "", pattern: UUID | None = None) -> list[Finding]:
-    findings = findings_of(index)
-    if pattern:
-        findings = _in_pattern(index, findings, pattern)
-    return [finding for finding in findings if status in ("", finding.status)]
-
-
-def _in_pattern(index: Index, findings: list[Finding], item_id: UUID) -> list[Finding]:
-    """A pattern is named by one of its items, so its address must last when the source confirms that item."""
-    named = [finding for finding in findings if finding.item.public_id == item_id]
-    if not named:
-        raise Http404
-    groups = groups_of(index, findings, with_confirmed=all(each.status == Status.CONFIRMED_AT_SOURCE for each in named))
-    return next(
-        (group.findings for group in groups if any(each.item is named[0].item for each in group.findings)), named
-    )

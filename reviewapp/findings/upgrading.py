@@ -19,7 +19,7 @@ def move_old_statuses() -> None:
 
 @transaction.atomic
 def _move(extract: Extract) -> None:
-    """A later extract's status replaces an earlier one's. One whose finding is gone was shown nowhere."""
+    """Move an extract's statuses, which replace an earlier extract's. One whose finding is gone was shown nowhere."""
     verdicts, old = Index(extract).verdicts, OldFollowUp.objects.filter(extract=extract)
     FollowUp.objects.bulk_create(
         [_follow_up(each, verdicts) for each in old if each.row in verdicts.current],

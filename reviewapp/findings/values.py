@@ -35,6 +35,6 @@ def locating_values(index: StoredIndex, rows: Sequence[int]) -> dict[int, dict[s
 
 
 def changes_between(old: dict[str, str], new: dict[str, str]) -> list[Change]:
-    """Without changes of spelling, and without the parts of a changed column, such as its year."""
+    """The values that differ, without changes of spelling and the parts of a changed column, such as its year."""
     changed = [name for name in old if name in new and value_key(old[name]) != value_key(new[name])]
     return [Change(name, old[name], new[name]) for name in changed if not is_from(name, set(changed) - {name})]

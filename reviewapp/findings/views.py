@@ -16,12 +16,13 @@ from reviewapp.findings.forms import DownloadForm, FilterForm, RecordSearchForm
 from reviewapp.findings.index import Index
 from reviewapp.findings.models import Status
 from reviewapp.findings.pages import index_page, page_of, valid
+from reviewapp.findings.patterns import chosen_findings, groups_of
 from reviewapp.findings.queries.forms import ReturnedForm, StatusForm
-from reviewapp.findings.queries.notices import tell_receipt
+from reviewapp.findings.queries.notices import show_receipt
 from reviewapp.findings.queries.replies import set_statuses, take_files
 from reviewapp.findings.record import viewed_history
 from reviewapp.findings.search import MOST_FOUND, positions_with_id, viewed_matches
-from reviewapp.findings.selectors import Finding, chosen_findings, findings_of, groups_of
+from reviewapp.findings.selectors import Finding, findings_of
 from reviewapp.web.errors import StateError
 from reviewapp.web.forms import refusals_on
 
@@ -43,7 +44,7 @@ def corrections(request: SignedInRequest, index: Index) -> HttpResponse:
     upload = ReturnedForm(request.POST, request.FILES) if request.method == "POST" else ReturnedForm()
     if upload.is_valid():
         with refusals_on(upload):
-            tell_receipt(request, take_files(actor=request.user, index=index, files=upload.cleaned_data["file"]))
+            show_receipt(request, take_files(actor=request.user, index=index, files=upload.cleaned_data["file"]))
             return redirect(request.get_full_path())
     chosen = valid(FilterForm(request.GET))
     in_pattern = chosen_findings(index, pattern=chosen["pattern"])
@@ -78,7 +79,7 @@ def set_status(request: SignedInRequest, index: Index) -> HttpResponse:
         ticked = set(request.POST.getlist("row"))
         findings = [finding for finding in findings if str(finding.row) in ticked]
     queries = [finding.query for finding in findings]
-    tell_receipt(request, set_statuses(actor=request.user, extract=index.extract, queries=queries, status=status))
+    show_receipt(request, set_statuses(actor=request.user, extract=index.extract, queries=queries, status=status))
     return redirect(reverse("findings:corrections", args=[index.extract.public_id], query=request.GET))
 
 
@@ -105,7 +106,7 @@ def changes(request: SignedInRequest, index: Index) -> HttpResponse:
 
 @index_page
 def find_record(request: SignedInRequest, index: Index) -> HttpResponse:
-    """The id is posted, which keeps it out of addresses."""
+    """The search for a record. The id is posted, which keeps it out of addresses."""
     form = RecordSearchForm(request.POST if request.method == "POST" else None)
     positions = positions_with_id(index, form.cleaned_data["source_id"]) if form.is_valid() else []
     if len(positions) == 1:

@@ -50,7 +50,7 @@ def _digests() -> dict[Extract, str]:
 
 
 def _renew(extract: Extract, old_digest: str, digest: str) -> None:
-    """Only the differences are written, so that SQLite's write lock is held briefly."""
+    """Renew an extract's copy. Only the differences are written, so that SQLite's write lock is held briefly."""
     stored = CopiedFinding.objects.filter(extract=extract)
     wanted = {_line(extract, finding) for finding in findings_of(Index(extract))}
     present = set(stored.values_list(*COLUMNS))
@@ -71,5 +71,5 @@ def _renew(extract: Extract, old_digest: str, digest: str) -> None:
 def _line(extract: Extract, finding: Finding) -> tuple[Any, ...]:
     follow_up = finding.query.follow_up
     superseded_at = follow_up.changed_at if finding.status != follow_up.status else None
-    said = "|".join(finding.fields), finding.note, finding.verdict.answer, finding.simulated
-    return extract.pk, finding.row, finding.item.pk, finding.source_id, *said, follow_up.standing_id, superseded_at
+    content = "|".join(finding.fields), finding.note, finding.verdict.answer, finding.simulated
+    return extract.pk, finding.row, finding.item.pk, finding.source_id, *content, follow_up.standing_id, superseded_at

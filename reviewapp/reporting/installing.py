@@ -29,7 +29,7 @@ def detach_views(plan: list[Any], **_: Any) -> None:
 
 
 def attach_views(plan: list[Any] | None = None, **_: Any) -> None:
-    """The queries fit only the newest tables. `flush` sends the signal too, without a plan."""
+    """Create the views once all migrations have run. `flush` sends the signal too, without a plan."""
     if plan is None:
         return
     executor = MigrationExecutor(connection)

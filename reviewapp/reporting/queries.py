@@ -43,7 +43,7 @@ _BLINDED_SOURCES = """
     UNION
     SELECT source_id FROM extracts_blindinglock
 """
-"""Those that have the file of an open study, and those that its reviewers are locked out of for sharing its items."""
+"""The sources that have an open study's file, and those that its reviewers are locked out of for sharing its items."""
 
 
 def view_queries(vendor: str) -> dict[str, str]:

@@ -52,7 +52,7 @@ def issue_link(*, actor: User | None, person: User) -> NewLink:
 
 @transaction.atomic
 def request_link(*, person: User) -> NewLink:
-    """Anyone can ask in a person's name, so this leaves their other links working."""
+    """Make a reset link. Anyone can ask in a person's name, so this leaves their other links working."""
     LINK_REQUESTED.record(None, person, username=person.username)
     return _create(person, REQUESTED_LIFE)
 

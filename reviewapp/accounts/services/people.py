@@ -19,11 +19,11 @@ PERSON_CHANGED = Action("person.changed", _("Changed a person"))
 
 @transaction.atomic
 def add_person(*, actor: User | None, **fields: Any) -> User:
-    """Takes the fields that `change_person` takes. The person has no password until they use a link."""
+    """Add a person with the fields that `change_person` takes. They have no password until they use a link."""
     person = User()
     person.set_unusable_password()
     _save(person, **fields)
-    PERSON_ADDED.record(actor, person, **_described(person))
+    PERSON_ADDED.record(actor, person, **_audit_details(person))
     return person
 
 
@@ -46,7 +46,7 @@ def change_person(*, actor: User, person: User, **fields: Any) -> User:
         SocialAccount.objects.filter(user=person).delete()
     if username != person.username:
         _rename(person, username)
-    PERSON_CHANGED.record(actor, person, **_described(person))
+    PERSON_CHANGED.record(actor, person, **_audit_details(person))
     return person
 
 
@@ -88,7 +88,7 @@ def _unique_username() -> Iterator[None]:
         raise InputError("Someone else has this username. Choose another.") from None
 
 
-def _described(person: User) -> dict[str, Any]:
+def _audit_details(person: User) -> dict[str, Any]:
     return {
         "username": person.username,
         "email": person.email,

@@ -16,7 +16,7 @@ LONGEST_DAYS = 365
 
 @transaction.atomic
 def make_token(*, actor: User, name: str, days: int = USUAL_DAYS) -> str:
-    """Returns the secret, of which only a digest is stored."""
+    """Make an API token. Returns the secret, of which only a digest is stored."""
     ApiToken.objects.filter(user=actor, expiry__lte=timezone.now()).delete()
     _token, secret = ApiToken.objects.create(user=actor, expiry=timedelta(days=days), name=name)
     TOKEN_MADE.record(actor, actor, name=name, days=days)

@@ -23,7 +23,7 @@ def require_totp(*, actor: User, required: bool) -> None:
 
 @transaction.atomic
 def reset_totp(*, actor: User | None, person: User) -> None:
-    """For a lost phone."""
+    """Remove the person's authenticator, as after a lost phone, and end their sessions and tokens."""
     Authenticator.objects.filter(user=person).delete()
     end_access(person)
     forget_wrong_codes(person)

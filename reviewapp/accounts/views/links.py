@@ -35,7 +35,7 @@ def follow(request: HttpRequest, secret: str) -> HttpResponse:
 
 
 def sign_in(request: HttpRequest, person: User, *, way: str) -> HttpResponse:
-    """Through allauth, which asks for the person's code if they have TOTP."""
+    """Sign the person in through allauth, which asks for their code if they have TOTP."""
     logout(request)
     return perform_login(request, person, signal_kwargs={"way": way})
 

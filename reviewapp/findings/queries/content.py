@@ -20,18 +20,17 @@ from reviewapp.findings.values import locating_values
 from reviewapp.review.desk.reasons import speaks_of
 from reviewapp.review.judged import deciding_verdicts, is_simulated, items_by_id, shown_values
 from reviewapp.review.models import Item, Outcome
+from reviewapp.review.standing.tracing import Values
 from reviewapp.review.standing.verdicts import RecordVerdict
 from reviewapp.web.text import render_message
 from scoring.fault_patterns import Cause
-
-Values = dict[str, str]
 
 VIEWED = Action("queries.viewed", gettext_lazy("Viewed queries"), shows_scores=True, shows_records=True)
 
 
 @dataclass(slots=True)
 class Content:
-    """In the reader's language, and without the columns that the source has hidden since."""
+    """What a query says, in the reader's language and without the columns that the source has hidden since."""
 
     query: Query
     source_id: str = ""
@@ -54,7 +53,7 @@ class Content:
 
     @property
     def reply(self) -> Reply | None:
-        """The latest that counts."""
+        """The latest reply that is not outdated."""
         return next((reply for reply in reversed(self.replies) if not reply.outdated), None)
 
     @property
@@ -80,7 +79,7 @@ def viewed_contents(actor: User, index: Index, queries: Sequence[Query]) -> list
 
 
 def visible_reply(reply: Reply, fields: Iterable[str], withheld: set[str]) -> Reply:
-    """Without its right value if the query was about a column that is hidden now. It must not be saved."""
+    """The reply, without its right value if the query was about a column that is hidden now. It must not be saved."""
     if any(is_from(name, withheld) for name in fields):
         reply.right_value = ""
     return reply
@@ -146,7 +145,7 @@ class _Writer:
             content.suggested |= {name: value for name, value in item.proposed.items() if name in verdict.concerns}
 
     def _values(self, row: int, verdict: RecordVerdict, item: Item) -> Values:
-        """Those of the fields that the verdict concerns, or all filled ones where it names none."""
+        """The values of the fields that the verdict concerns, or all filled ones where it names none."""
         if verdict.pair_rule:
             return {gettext("other record"): self._partners[row].get(verdict.pair_rule, "")}
         shown = self.shown[item.pk].texts
@@ -167,13 +166,13 @@ class _Writer:
         return gettext("Changed since: %(fields)s.") % {"fields": names} if names else ""
 
     def _detectors_reason(self, verdict: RecordVerdict, item: Item) -> str:
-        """Empty where the expert found fault with other fields than the detector did."""
+        """The detector's reason. Empty where the expert found fault with other fields than the detector did."""
         suspects = self.kind.concerned_fields(item.suspect_fields)
         is_about_others = verdict.concerns and set(suspects).isdisjoint(verdict.concerns)
         return "" if is_about_others or speaks_of(item, self.withheld) else render_message(item.reason)
 
     def _broken_rules(self, row: int, verdict: RecordVerdict) -> str:
-        """A study's item has no reason of its own."""
+        """The rules or the relation that the faulty fields break, since a study's item has no reason of its own."""
         faulty = set(verdict.concerns)
         causes = [cause for cause in self._causes[row] if not (faulty and faulty.isdisjoint(cause.columns))]
         rules = [cause for cause in causes if cause.is_rule]

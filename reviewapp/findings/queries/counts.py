@@ -10,7 +10,7 @@ from reviewapp.findings.queries.selectors import Query
 
 @dataclass(frozen=True)
 class StageCounts:
-    """Each query is in one of them."""
+    """How many queries are at each stage."""
 
     not_sent: int = 0
     sent: int = 0
@@ -29,7 +29,7 @@ class StageCounts:
 class QueryCounts(NamedTuple):
     overall: StageCounts
     by_reporter: dict[str, StageCounts]
-    """In the order of their names. The name is empty where the reporter is not known."""
+    """The counts by reporter, in the order of their names. The name is empty where the reporter is not known."""
 
 
 def count_queries(queries: Iterable[Query]) -> QueryCounts:

@@ -16,7 +16,7 @@ WITHDRAWN = Action("query.withdrawn", _("Withdrew a query for a reporter"), hint
 
 @transaction.atomic
 def raise_query(*, actor: User, source: Source, reporter: str, seen: Message, question: str = "") -> GeneralQuery:
-    """It goes out with the reporter's next workbook."""
+    """Store a general query, which goes out with the reporter's next workbook."""
     query = GeneralQuery.objects.create(
         source=source, reporter=reporter, seen=seen.to_json(), question=question, asked_by=actor
     )
@@ -28,7 +28,7 @@ def raise_query(*, actor: User, source: Source, reporter: str, seen: Message, qu
 @transaction.atomic
 def withdraw_unanswered(*, actor: User, source: Source, key: str) -> None:
     """Withdraw the query with this key, whatever has become of what it asks about."""
-    Source.objects.select_for_update(no_key=True).get(pk=source.pk)
+    source.lock()
     unanswered = FollowUp.objects.filter(general__source=source, answered_at=None).select_related("general")
     if not (query := next((each.general for each in unanswered if each.key == key), None)):
         raise StateError("Only an unanswered query about no single record can be withdrawn. Look at it again.")
@@ -37,7 +37,8 @@ def withdraw_unanswered(*, actor: User, source: Source, key: str) -> None:
 
 @transaction.atomic
 def withdraw_query(*, actor: User, query: GeneralQuery) -> None:
-    """Its replies go with it, and one that comes later is passed over."""
-    source = Source.objects.select_for_update(no_key=True).get(pk=query.source_id)
+    """Delete a general query with its replies. A reply that comes later is passed over."""
+    source = query.source
+    source.lock()
     if GeneralQuery.objects.filter(pk=query.pk).delete()[0]:
         WITHDRAWN.record(actor, source, source=source)

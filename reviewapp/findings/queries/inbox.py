@@ -38,7 +38,10 @@ class OwnReply:
 
 
 def replies_for(expert: User) -> QuerySet[Reply]:
-    """The unread ones first, then the latest. A bare “corrected” is left out, unless the expert asked a question."""
+    """An expert's replies, unread first, then the latest.
+
+    A bare “corrected” is left out, unless they asked a question.
+    """
     verdicts = _verdicts_of(expert)
     links = FollowUp.items.through.objects
     raised, asked = (
@@ -61,7 +64,7 @@ def mark_read(*, expert: User, reply_ids: Iterable[int]) -> None:
 
 
 def viewed_replies(expert: User, replies: Sequence[Reply]) -> list[OwnReply]:
-    """These of `replies_for`, each with the expert's verdict that it answers."""
+    """Pair each of these replies with the expert's verdict that it answers, and audit the view."""
     links = FollowUp.items.through.objects.filter(followup__in=[reply.follow_up_id for reply in replies])
     verdicts = {
         each.item_id: each for each in _with_reviews(_verdicts_of(expert).filter(item__in=links.values("item")))
@@ -78,7 +81,7 @@ def viewed_replies(expert: User, replies: Sequence[Reply]) -> list[OwnReply]:
 
 
 def _verdicts_of(expert: User) -> QuerySet[Verdict]:
-    """Those that raised a query, on items that the expert may still open."""
+    """The expert's verdicts that raised a query, on items that the expert may still open."""
     permitted = RawSQL(_QUERIED_ITEMS % {"expert": f"{expert.pk:d}"}, ())
     verdicts = Verdict.objects.filter(item__in=permitted, expert=expert, current=True)
     return verdicts.exclude(review__extract__source__in=expert.blinding_locks.values("source"))

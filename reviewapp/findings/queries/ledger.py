@@ -36,13 +36,13 @@ class Ledger:
         self._replies: list[tuple[str, Reply]] = []
 
     def admit(self, queries: Iterable[Query]) -> None:
-        """Give a follow-up to those that have none. A general query that lacks one was withdrawn."""
+        """Give a follow-up to the queries that have none. A general query that lacks one was withdrawn."""
         for query in queries:
             if query.verdicts and query.key not in self.follow_ups:
                 self.follow_ups[query.key] = self._new(query.follow_up.standing_id)
 
     def admit_closed(self, keys: Iterable[str]) -> None:
-        """The same for queries that are no longer open, unless their records were deleted."""
+        """Give a follow-up to the queries that are no longer open, unless their records were deleted."""
         wanted = [int(key[1:]) for key in keys if key.startswith(OF_RECORD) and key not in self.follow_ups]
         standings = Standing.objects.filter(extract__source=self.extract.source_id).only("item")
         for standing in standings.in_bulk(wanted).values():
@@ -67,7 +67,7 @@ class Ledger:
         self._change(key).move_to(status, now=self.now, as_of=as_of)
 
     def note_answered(self, key: str, *, as_of: datetime | None) -> None:
-        """For a reply to a question that picks no status."""
+        """Mark a question as answered by a reply that picks no status."""
         follow_up = self._change(key)
         follow_up.status = follow_up.status if follow_up.status in ANSWERS else Status.SENT
         follow_up.answered_at, follow_up.as_of, follow_up.changed_at = self.now, as_of, self.now
@@ -77,7 +77,7 @@ class Ledger:
         self._replies.append((key, reply))
 
     def save(self) -> None:
-        """An upload changes thousands of queries in a few ways, so each way is one statement."""
+        """Write the changes. An upload changes thousands of queries in a few ways, so each way is one statement."""
         FollowUp.objects.bulk_create([each for each in self._changed.values() if not each.pk], WRITTEN_AT_ONCE)
         for change, ids in self._changes().items():
             values = {name: list(value) if name in _LISTS else value for name, value in change}
@@ -125,7 +125,7 @@ def _state(follow_up: FollowUp) -> tuple[Any, ...]:
 
 @contextmanager
 def open_ledger(extract: Extract, queries: Iterable[Query]) -> Iterator[Ledger]:
-    """Read the queries before, so that no file is read under the lock."""
+    """Lock the source and give its ledger. Read the queries before, so that no file is read under the lock."""
     with transaction.atomic():
         list(Source.objects.select_for_update(no_key=True).filter(pk=extract.source_id).values("pk"))
         if not Extract.objects.filter(pk=extract.pk).exists():

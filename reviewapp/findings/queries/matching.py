@@ -51,7 +51,7 @@ class Matcher:
         return keys
 
     def _id_meant(self, row: Row) -> str:
-        """A CSV from here guards an id such as -A1 with an apostrophe, and a spreadsheet makes 7 of 007."""
+        """The id that a row means. A CSV from here puts an apostrophe before -A1, and a spreadsheet makes 7 of 007."""
         written = row.source_id if row.source_id in self._keys_with else row.source_id.removeprefix("'")
         if written in self._keys_with or not row.line or written in self._ids_in_extract:
             return written
@@ -71,7 +71,7 @@ class Matcher:
 
     @cached_property
     def _ids_in_extract(self) -> set[str]:
-        """Those of the rows' ids that some record has."""
+        """The returned rows' ids that some record has."""
         ids = pd.Index([row.source_id for row in self._rows])
         return set(ids[pd.Index(hash_texts(ids.tolist())).isin(self._index.id_keys)])
 

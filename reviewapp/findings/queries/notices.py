@@ -10,7 +10,7 @@ from reviewapp.web.text import local_number
 NAMES_LISTED = 10
 
 
-def tell_receipt(request: HttpRequest, receipt: Receipt) -> None:
+def show_receipt(request: HttpRequest, receipt: Receipt) -> None:
     changed = ngettext("%(count)s query has a new status.", "%(count)s queries have a new status.", receipt.changed)
     taken = _counted(
         (gettext("Replies taken in: %(count)s."), receipt.replies),

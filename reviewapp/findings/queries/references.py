@@ -28,7 +28,7 @@ class Reference(NamedTuple):
 
     @classmethod
     def parse(cls, text: str, source: Source) -> Self | None:
-        """None for one that is mistyped or of another source."""
+        """Read a reference. None for one that is mistyped or of another source."""
         written = text.strip().upper()
         if not (found := _FORM.fullmatch(written)) or written != _with_check(found[1], source):
             return None

@@ -35,12 +35,12 @@ class Receipt:
     """The rows whose queries were fixed or withdrawn meanwhile. Their replies are kept."""
     repeated: int = 0
     unknown_ids: list[str] = field(default_factory=list)
-    """Those of the rows that belong to no query of the source, and were passed over."""
+    """The ids of the rows that belong to no query of the source, and were passed over."""
     left_out: list[str] = field(default_factory=list)
 
 
 def take_files(*, actor: User, index: Index, files: Sequence[UploadedFile]) -> Receipt:
-    """A fault in any file refuses them all. To upload a file again changes nothing."""
+    """Take in returned files. A fault in any refuses them all, and a file that was taken before changes nothing."""
     returned = read_returned(files)
     receipt = take_rows(actor=actor, index=index, rows=returned.rows)
     receipt.left_out = returned.left_out
@@ -61,12 +61,12 @@ def take_rows(*, actor: User, index: Index, rows: Sequence[Row]) -> Receipt:
 def set_statuses(
     *, actor: User, extract: Extract, queries: Sequence[Query], status: Status, reply: str = ""
 ) -> Receipt:
-    """The analyst's own word, as after a telephone call."""
+    """Set a status on the analyst's own word, as after a telephone call."""
     return _take(actor, extract, queries, [Match(query.key, Row(status=status, reply=reply)) for query in queries])
 
 
 def _refuse_contradictions(matches: Iterable[Match]) -> None:
-    """Between lists that were made at different times, the newer counts."""
+    """Refuse two statuses for one query from lists of the same age. Of lists of different ages, the newer counts."""
     given: dict[tuple[str, datetime | None], Status] = {}
     for match in matches:
         if (status := _status_in(match)) and given.setdefault((match.key, _listed_at(match)), status) != status:
@@ -97,7 +97,7 @@ class _Intake:
     def __init__(self, ledger: Ledger, queries: dict[str, Query]) -> None:
         self.ledger, self.queries, self.receipt = ledger, queries, Receipt()
         self.statuses: dict[str, str] = {}
-        """The new ones, by key."""
+        """The new statuses, by the query's key."""
         self._replies = defaultdict[str, list[Reply]](list)
         keys = {follow_up.pk: key for key, follow_up in ledger.follow_ups.items()}
         for reply in Reply.objects.filter(follow_up__in=follow_ups_of(ledger.extract)).order_by("pk"):

@@ -40,7 +40,7 @@ class Row:
     position: str = ""
     """As in the correction list, where it tells apart records whose id is missing or repeated."""
     is_of_list: bool = False
-    """Whether it was downloaded from here at some time, and not written just now."""
+    """Whether the row's list was downloaded from here at some time, and not written just now."""
     file: str = ""
     line: int = 0
 
@@ -48,7 +48,7 @@ class Row:
 @dataclass
 class Returned:
     rows: list[Row] = field(default_factory=list)
-    """Those that say something."""
+    """The rows that have a status, a value or a reply."""
     left_out: list[str] = field(default_factory=list)
     """The names of an archive's files that are no tables, such as a letter."""
 
@@ -85,7 +85,7 @@ class _Reader:
                 self.returned.rows += self._rows(columns, name)
 
     def _is_archive(self, path: Path) -> bool:
-        """A workbook is a zip too, and counts towards what the upload may unpack to."""
+        """Whether the file is a zip of other files. A workbook is a zip too, and counts towards the unpacked size."""
         try:
             if not is_zipfile(path):
                 return False
@@ -160,7 +160,7 @@ class _Reader:
 
 
 def _tables(path: Path) -> list[Table]:
-    """A reporter may have added sheets of their own."""
+    """The file's tables, of which there are several if the reporter has added sheets."""
     try:
         return [read_table(path, ReadOptions(), limits=LIMITS)]
     except Ambiguous as question:
@@ -173,7 +173,7 @@ def _tables(path: Path) -> list[Table]:
 
 
 def _sheet(path: Path, name: str) -> Table | None:
-    """None for a sheet that holds no table, such as a greeting."""
+    """The sheet's table. None for a sheet without one, such as a greeting."""
     raw = read_table(path, ReadOptions(sheet=name, header_row=0), limits=LIMITS)
     statuses = _spellings([("status", COLUMNS["status"].header)])
     has_header = any(_plain(cell) in statuses for cell in raw.frame.head(HEAD_ROWS).to_numpy(object).flat)
@@ -181,7 +181,7 @@ def _sheet(path: Path, name: str) -> Table | None:
 
 
 def _spellings(labelled: Iterable[tuple[str, Text]]) -> dict[str, str]:
-    """Each code by itself, and by its label in every language."""
+    """Map each code, and its label in every language, to the code."""
     labels = dict(labelled)
     known = {_plain(code): code for code in labels}
     for language, _ in settings.LANGUAGES:

@@ -50,7 +50,7 @@ class Query:
 
     @property
     def findings(self) -> list[RecordVerdict]:
-        """The one that counts comes first."""
+        """The record's findings, with the one that counts first."""
         return [verdict for verdict in self.verdicts if verdict.outcome == Outcome.FINDING]
 
     @property
@@ -60,13 +60,13 @@ class Query:
 
 
 def queries_of(index: Index) -> list[Query]:
-    """The general ones first, then in the order of the file."""
+    """The extract's queries: the general ones, then those about records in the order of the file."""
     queries = list(queries_by_row(index).values())
     return _general_queries(index.extract, {query.reporter for query in queries}) + queries
 
 
 def queries_by_row(index: Index) -> dict[int, Query]:
-    """Those about records."""
+    """The queries about records, by row."""
     questions, proposals = _requests_in(index.extract)
     stored = {follow_up.standing_id: follow_up for follow_up in follow_ups_of(index.extract)}
     asking = {row: given for row in index.verdicts.current if (given := _asking(index, row, questions))}
@@ -99,13 +99,13 @@ def recipient(reporter: str) -> str:
 
 
 def chosen_queries(queries: list[Query], source: Source, *, reporter: str = "", stage: str = "") -> list[Query]:
-    """The reporter is given by `reporter_id`."""
+    """The queries of one reporter, given by its `reporter_id`, and at one stage. An empty filter allows all."""
     names = {name for name in {query.reporter for query in queries} if reporter in ("", reporter_id(source, name))}
     return [query for query in queries if query.reporter in names and stage in ("", query.stage)]
 
 
 def follow_ups_of(extract: Extract) -> QuerySet[FollowUp]:
-    """Those of the whole source."""
+    """The follow-ups of the extract's whole source."""
     source = extract.source_id
     return FollowUp.objects.filter(Q(standing__extract__source=source) | Q(general__source=source))
 
@@ -117,7 +117,7 @@ def reporters_at(index: StoredIndex, rows: Sequence[int]) -> list[str]:
 
 
 def reporter_id(source: Source, name: str) -> str:
-    """It keeps a column's values out of addresses."""
+    """A hash that stands for a reporter in an address, which must hold no value of the data."""
     return digest(source.public_id, name)
 
 
@@ -172,7 +172,7 @@ def _is_promise_broken(index: Index, row: int, verdict: RecordVerdict, follow_up
 
 
 def _general_queries(extract: Extract, reporters: set[str]) -> list[Query]:
-    """Each extract spells a reporter in the way that is commonest in it."""
+    """The source's general queries, each with its reporter spelled as this extract spells it."""
     spellings, now = {value_key(name): name for name in sorted(reporters)}, timezone.now()
 
     def spelled(name: str) -> str:

@@ -28,13 +28,13 @@ EXPORTED = Action("queries.exported", _("Downloaded workbooks for reporters"), s
 
 
 def newer_extract(extract: Extract) -> Extract | None:
-    """The source's newest, unless this is it."""
+    """The source's newest extract, unless this is it."""
     return extract.source.extracts.filter(pk__gt=extract.pk).only("public_id", "name", "source").order_by("pk").last()
 
 
 @transaction.atomic
 def choose_reporter_column(*, actor: User, extract: Extract, name: str) -> None:
-    """An empty name goes back to what the columns' meanings say."""
+    """Set the source's reporter column. An empty name goes back to what the columns' meanings say."""
     if name and name not in grouping_columns(extract):
         raise InputError("The column “%(name)s” cannot be chosen here.", name=name)
     if name and name == extract.source.time_column:
@@ -43,7 +43,7 @@ def choose_reporter_column(*, actor: User, extract: Extract, name: str) -> None:
 
 
 def download_workbooks(*, actor: User, index: Index, reporter: str = "", mark_sent: bool = True) -> FileResponse:
-    """Each holds all that its reporter has yet to answer. They come as a zip, unless one `reporter_id` is given."""
+    """A workbook for each reporter, of all that it has yet to answer. They come as a zip, unless one is asked for."""
     extract, now = index.extract, timezone.now()
     if newer_extract(extract):
         raise StateError("The source has a newer extract, which may have fixed these. Send the queries from there.")
@@ -72,7 +72,7 @@ def download_workbooks(*, actor: User, index: Index, reporter: str = "", mark_se
 
 
 def _mark_sent(ledger: Ledger, query: Query, listed_at: datetime) -> None:
-    """A reminder keeps its day. A query that asks something new starts afresh, and outdates the earlier lists."""
+    """Mark a query as sent. A reminder keeps its day; a query that asks something new outdates the earlier lists."""
     if not (follow_up := ledger.follow_ups.get(query.key)):
         return
     is_new = ledger.is_new_to_reporter(query)

@@ -19,7 +19,7 @@ from reviewapp.findings.queries import forms, inbox, sending
 from reviewapp.findings.queries.content import viewed_contents
 from reviewapp.findings.queries.counts import count_queries
 from reviewapp.findings.queries.general import withdraw_unanswered
-from reviewapp.findings.queries.notices import tell_receipt
+from reviewapp.findings.queries.notices import show_receipt
 from reviewapp.findings.queries.replies import set_statuses, take_files
 from reviewapp.findings.queries.selectors import Stage, chosen_queries, queries_of, reporter_id
 from reviewapp.web.errors import StateError
@@ -35,7 +35,7 @@ def queries(request: SignedInRequest, index: Index) -> HttpResponse:
     upload = forms.ReturnedForm(request.POST, request.FILES) if request.method == "POST" else forms.ReturnedForm()
     if upload.is_valid():
         with refusals_on(upload):
-            tell_receipt(request, take_files(actor=request.user, index=index, files=upload.cleaned_data["file"]))
+            show_receipt(request, take_files(actor=request.user, index=index, files=upload.cleaned_data["file"]))
             return redirect(request.path)
     chosen, every = valid(forms.QueryFilterForm(request.GET)), queries_of(index)
     counts, of_reporter = count_queries(every), chosen_queries(every, source, reporter=chosen["reporter"])
@@ -80,7 +80,7 @@ def set_status(request: SignedInRequest, index: Index) -> HttpResponse:
     given, keys = valid(forms.StatusForm(request.POST)), set(request.POST.getlist("query"))
     ticked = [query for query in queries_of(index) if query.key in keys]
     status, reply = Status(given["new_status"]), given["reply"]
-    tell_receipt(
+    show_receipt(
         request, set_statuses(actor=request.user, extract=index.extract, queries=ticked, status=status, reply=reply)
     )
     return redirect(reverse("findings:queries", args=[index.extract.public_id], query=request.GET))

@@ -51,10 +51,13 @@ class Workbook(NamedTuple):
     made_at: datetime
     contents: Sequence[Content]
     has_ids: bool
-    """Without them a record is named by its row in the registry's file, which tells a reporter nothing."""
+    """Whether records have ids.
+
+    If not, one is named by its row in the registry's file, which tells a reporter nothing.
+    """
 
     def write(self, file: IO[bytes]) -> None:
-        """Every cell is written as text, so that none runs as a formula or loses its zeros."""
+        """Write the workbook. Every cell is text, so that none runs as a formula or loses its zeros."""
         with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
             sheet = book.add_worksheet(gettext("Queries"))
             cell = {"text_wrap": True, "valign": "top", "border": 1, "border_color": "#D0D5DD"}

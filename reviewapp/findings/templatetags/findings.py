@@ -11,7 +11,7 @@ register = template.Library()
 
 @register.filter
 def pairs(values: Mapping[str, str]) -> list[tuple[str, str]]:
-    """In a template, a column called "items" would hide the method."""
+    """The mapping's items, since in a template a column called "items" would hide the method."""
     return list(values.items())
 
 

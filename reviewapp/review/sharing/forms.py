@@ -54,7 +54,7 @@ class RoutesForm(EditForm):
 
 
 class LinesArea(forms.Textarea):
-    """It also takes the ticked boxes of another page, one for each line."""
+    """A text area that also takes the ticked boxes of another page, one for each line."""
 
     def value_from_datadict(self, data: Any, files: Mapping[str, Any], name: str) -> str:
         return "\n".join(data.getlist(name))

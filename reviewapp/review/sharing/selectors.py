@@ -25,7 +25,7 @@ class Handed(NamedTuple):
     expert: User
     waiting: list[HandedRecord]
     returned: list[HandedRecord]
-    """Those that the expert can no longer judge."""
+    """The records that the expert can no longer judge."""
 
 
 def newest_unblinded(user: User, source_id: UUID) -> Extract:

@@ -35,7 +35,7 @@ TAKEN_BACK = Action("records.taken_back", _("Took back records from an expert"),
 
 @transaction.atomic
 def route_by(*, actor: User, extract: Extract, column: str) -> None:
-    """Without a column, items go by site alone. The experts of another column's values are forgotten."""
+    """Choose the routing column, or none to go by site alone. The experts of another column's values are forgotten."""
     source = _locked_source(actor, extract)
     if column == routing_column(source):
         return
@@ -124,7 +124,8 @@ def give_back_handed(person: User, sites: QuerySet[Site]) -> None:
 
 def _locked_source(actor: User, extract: Extract) -> Source:
     require_unblinded(actor, extract.source)
-    return Source.objects.select_for_update(no_key=True).get(pk=extract.source_id)
+    extract.source.lock()
+    return extract.source
 
 
 def _check_column(extract: Extract, column: str) -> None:

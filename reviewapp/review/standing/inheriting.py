@@ -16,7 +16,7 @@ _MOVED_FIELDS = ["review", "row", "source_ids", "shown", "compared", "variables"
 
 
 def hand_on_verdicts(extract: Extract) -> None:
-    """What stays of a record is what an expert saw of it, less the columns that its heir lacks."""
+    """Move the extract's verdicts to their heirs. What an expert saw stays, less the columns that the heir lacks."""
     verdicts = [verdict for verdict in verdicts_until(extract) if verdict.trace.extract_id == extract.pk]
     for index, rows in _heirs(extract, verdicts):
         standings = Standing.objects.in_bulk(list(rows))
@@ -46,7 +46,7 @@ def _heirs(extract: Extract, waiting: list[RecordVerdict]) -> Iterator[tuple[Sto
 
 
 def _unchanged(index: StoredIndex, held: list[tuple[RecordVerdict, int]]) -> Iterator[tuple[RecordVerdict, int]]:
-    """The newest extract may be deleted because it was a wrong file, whose ids name other patients."""
+    """The records whose values are as judged. A deleted newest extract may be a wrong file, whose ids name others."""
     follow_up = index.extract.kind.follow_up_fields(index.settings)
     rows = [row for _, row in held]
     values = by_row(rows, index.written(rows))
@@ -58,7 +58,7 @@ def _unchanged(index: StoredIndex, held: list[tuple[RecordVerdict, int]]) -> Ite
 
 
 def _move_items(extract: Extract) -> None:
-    """Each goes to a closed review of the first extract that holds one of its records."""
+    """Move each item to a closed review of the first extract that holds one of its records."""
     kept = Standing.objects.filter(item__review__extract=extract).exclude(extract=extract)
     indexes = {heir.pk: StoredIndex(heir) for heir in Extract.objects.filter(pk__in=kept.values("extract"))}
     homes: dict[int, tuple[int, int]] = {}

@@ -45,7 +45,7 @@ class PairVerdicts:
         return Outcome(self.current[pair].outcome) if pair in self.current else Outcome.UNJUDGED
 
     def is_settled(self, pair: Pair) -> bool:
-        """Whether it is answered, or follows from two findings of its rule that share a third record."""
+        """Whether the pair is answered, or follows from two findings of its rule that share a third record."""
         one, other = (self._found_with.get((pair.rule, row), set()) for row in (pair.first, pair.second))
         return self.outcome(pair) in (Outcome.FINDING, Outcome.CLEAR) or bool(one & other)
 

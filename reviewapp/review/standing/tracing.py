@@ -121,7 +121,7 @@ class _Search:
             self._by_fields(complete, ignored={name for trace in complete for name in trace.values} - naming)
 
     def _by_id(self, traces: list[Trace], id_keys: np.ndarray) -> None:
-        """Of records with one id the most similar follows, unless it is more like another that had this id."""
+        """Find records by id. Where several share one, the most similar is taken, unless a namesake is more like it."""
         holders = _rows_by_id(id_keys, [trace.record_id for trace in traces])
         unclear = []
         for trace in traces:
@@ -148,7 +148,7 @@ class _Search:
                 self._take(trace, [rows[trace.row]] if trace.row in rows else [])
 
     def _by_fields(self, traces: list[Trace], ignored: set[str]) -> None:
-        """A record without an id is known by all the fields that both extracts have. Twins follow in their order."""
+        """Find records by the fields that both extracts have, but for the ignored ones. Twins follow in their order."""
         by_fields = defaultdict(list)
         for trace in sorted(traces, key=lambda trace: trace.row):
             if (trace.extract_id, trace.row) not in self.found:

@@ -51,25 +51,25 @@ class RecordVerdict:
     standing_id: int
     item_id: int
     fingerprint: str
-    """Of the values that were shown."""
+    """The item's fingerprint when it was shown."""
     answer: str
     outcome: str
-    """Where it depends on what the registry has coded, it follows the coding of the extract at hand."""
+    """An outcome that depends on the registry's coding follows the coding of the extract at hand."""
     withdrawn: bool
     marked: list[str]
     concerns: list[str]
-    """The fields that it rests on: the marked ones, or else those that the record was suspected for."""
+    """The fields that the verdict rests on: the marked ones, or else those that the record was suspected for."""
     suspects: list[str]
     concealed: Any
     trace: Trace
     pair_rule: str
-    """Empty, unless it answers for a pair of records."""
+    """The rule of the pair that the verdict is about. Empty for a single record."""
     lead_id: int
     """The pair's first item, or else `item_id`."""
 
 
 def verdicts_until(extract: Extract, since: datetime | None = None) -> list[RecordVerdict]:
-    """Those on the records of this extract and of the source's earlier ones, oldest first."""
+    """The verdicts on the records of this extract and of the source's earlier ones, oldest first."""
     rows = select(_GIVEN.format(recent=_RECENT if since else ""), source=extract.source_id, until=extract, since=since)
     settings = SourceSettings.objects.in_bulk({row[0] for row in rows})
     return [_record_verdict(row, extract.kind, settings[settings_id]) for settings_id, *row in rows]
@@ -175,7 +175,7 @@ class StandingVerdicts:
         return bool(decided) and not unanswered
 
     def awaits_verdict(self, row: int) -> bool:
-        """Whether it is asked however low it ranks: its verdicts were withdrawn, or its finding `may_be_mended`."""
+        """Whether a record is asked at any rank: its verdicts were withdrawn, or its finding `may_be_mended`."""
         own = [verdict for verdict in self.history.get(row, ()) if not verdict.pair_rule]
         if all(verdict.withdrawn for verdict in own):
             return any(not self.changed(row, verdict) for verdict in own)
@@ -236,9 +236,9 @@ class StandingVerdicts:
         return self._outcomes({row: [each for each in self.standing(row) if each.pair_rule == rule] for row in paired})
 
     def _outcomes(self, standing: dict[int, list[RecordVerdict]]) -> np.ndarray:
-        said = {row: max(verdicts, key=_weight).outcome for row, verdicts in standing.items() if verdicts}
+        counting = {row: max(verdicts, key=_weight).outcome for row, verdicts in standing.items() if verdicts}
         outcomes = np.full(self.index.extract.item_count, Outcome.values.index(Outcome.UNJUDGED), np.int8)
-        outcomes[list(said)] = pd.Index(Outcome.values).get_indexer(list(said.values()))
+        outcomes[list(counting)] = pd.Index(Outcome.values).get_indexer(list(counting.values()))
         return outcomes
 
     def _overrules(self, row: int, later: RecordVerdict, earlier: RecordVerdict) -> bool:

@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
-from reviewapp.extracts.models import Extract, Source
+from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import require_unblinded
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.selectors import require_current_values
@@ -28,7 +28,7 @@ def start_worklist(
     require_unblinded(actor, extract.source)
     if ranking and ranking.extract_id != extract.pk:
         raise InputError("The ranking must be of the worklist’s own extract.")
-    Source.objects.select_for_update(no_key=True).get(pk=extract.source_id)
+    extract.source.lock()
     if later := later_worklist(extract):
         raise StateError(
             "The source’s worklist runs on the later extract “%(name)s”. Close it before you start one here.",

@@ -126,7 +126,7 @@ def _span(periods: Sequence[str]) -> Message | str:
 
 
 def percent(share: float) -> Message:
-    """Whole, unless that would turn a few into none or nearly all into all."""
+    """A share in whole percent, unless that would turn a few into none or nearly all into all."""
     whole = round(100 * share)
     number = min(max(round(100 * share, 1), 0.1), 99.9) if 0 < share < 1 and whole in (0, 100) else whole
     return Message("%(number)s%%", number=number)

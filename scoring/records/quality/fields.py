@@ -63,7 +63,7 @@ def fields_of(data: pd.DataFrame, settings: RecordSettings, cases: Cases, left_o
             clocks.append(field)
         if field.labels:
             fields.append(field)
-    return [_placed(field, clocks, cases) for field in fields]
+    return [_in_context(field, clocks, cases) for field in fields]
 
 
 def _field(column: Column, values: Coded, cases: Cases) -> Field:
@@ -114,7 +114,7 @@ def _in_bins(values: Coded) -> Coded:
 
 
 def _shortest(follow_up: Coded) -> Coded:
-    """Only the lowest bin tells of patients who were lost. The others fill and empty as the present draws near."""
+    """Keep the lowest bin of a time of follow-up, which tells of lost patients. The others change with the period."""
     bins = _in_bins(follow_up)
     lengths = as_floats(follow_up.values)[follow_up.codes]
     lowest = bins.codes[np.argmin(np.where(lengths >= 0, lengths, np.inf))]
@@ -147,7 +147,7 @@ def _runs_down(values: Coded, cases: Cases) -> bool:
     return bool(longest.rank().corr(pd.Series(longest.index, longest.index)) < _CLOCK_CORRELATION)
 
 
-def _placed(field: Field, clocks: list[Field], cases: Cases) -> Field:
+def _in_context(field: Field, clocks: list[Field], cases: Cases) -> Field:
     """The field with what the other columns tell of it."""
     describes_reporter = len(cases.groups) > 2 and _describes_reporters(cases.counts(field).sum(1))
     follows_up = field.follows_up or any(share >= TIED for share in _shares_explained(field, clocks, cases))
@@ -155,7 +155,7 @@ def _placed(field: Field, clocks: list[Field], cases: Cases) -> Field:
 
 
 def _describes_reporters(counts: np.ndarray) -> bool:
-    """The reporter that differs most is left out, since one with codes of its own is just what is searched for."""
+    """Whether the reporters explain a field, without the oddest one, whose own codes are just what is searched for."""
     expected = counts.sum(1, keepdims=True) * counts.sum(0) / counts.sum()
     oddest = np.argmax(rel_entr(counts, expected).sum(1))
     return min(explained_share(counts), explained_share(np.delete(counts, oddest, 0))) >= DETERMINED

@@ -119,7 +119,7 @@ class Tumours:
 
     @cached_property
     def _is_certified(self) -> np.ndarray:
-        """NAACCR says so in a second column."""
+        """Whether each record is known only from a death certificate. NAACCR says so in a second column."""
         values = map(self._understood.values, sources_of("basis", self._settings))
         return np.any([_flags(each, "certificate".__eq__) for each in values], axis=0)
 
@@ -127,7 +127,7 @@ class Tumours:
         return first_of(meaning, self._understood, self._settings)
 
     def _require(self, *meanings: str) -> None:
-        """Any one of the meanings will do."""
+        """Raise `NotComputable` unless a column has one of the meanings."""
         if self._settings.meanings.keys().isdisjoint(meanings):
             label = Message(MEANINGS[meanings[0]])
             raise NotComputable(Message("No column has the meaning “%(meaning)s”.", meaning=label))

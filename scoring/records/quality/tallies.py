@@ -76,7 +76,7 @@ def count_indicators(
 
 
 def _years(days: Coded) -> Coded:
-    """A stray year counts as none."""
+    """Each record's year, or "" where that is missing or a stray one."""
     years = combine(lambda day: day[:4] if day[:4].isdecimal() else "", days)
     sizes = dict(zip(years.values, np.bincount(years.codes, minlength=len(years.values)).tolist(), strict=True))
     least = STRAY_PERIOD * max((size for year, size in sizes.items() if year), default=0)

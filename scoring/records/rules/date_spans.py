@@ -29,7 +29,7 @@ def span(iso: str, unit: str = "years") -> tuple[float, float]:
 
 
 def is_iso_date(text: str) -> bool:
-    """Whether it is a day or a month. A bare year may as well be a number."""
+    """Whether the text is an ISO day or month. A bare year may as well be a number."""
     return len(text) > len("2020") and not math.isnan(span(text)[0])
 
 

@@ -52,7 +52,7 @@ def trust(hits: Hits, size: int, *, own: bool) -> float:
 
 
 def rule_weight(severity: str, trusted: float) -> float:
-    """An error counts in full until it is the registry's practice."""
+    """A rule's evidence, given the trust in it. An error counts in full until it is the registry's practice."""
     return IMPOSSIBLE if severity == "error" and trusted >= 0.5 else EVIDENCE[severity] * trusted
 
 
@@ -182,7 +182,10 @@ def _failures(weighed: Iterable[tuple[_Weights, Hits]], least_weight: float) -> 
 
 
 def together(failed: list[Explanation]) -> Explanation:
-    """A field that several rules share comes first, since one wrong value would explain them all."""
+    """Merge a record's explanations.
+
+    A field that several share comes first, since one wrong value would explain all.
+    """
     if len(failed) == 1:
         return failed[0]
     fields = tuple(name for name, _ in Counter(name for each in failed for name in each.fields).most_common())

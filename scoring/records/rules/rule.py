@@ -26,7 +26,7 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def columns(self) -> list[str]:
-        """The offending column first."""
+        """The columns that the rule reads, the offending one first."""
         return list(dict.fromkeys(name for condition in reversed(self.conditions) for name in condition.columns))
 
     def check(self) -> None:

@@ -54,7 +54,7 @@ def remove_range(*, actor: User, source: Source, code: str, unit: str = "", seen
 
 def _locked(source: Source, wanted: Range, seen: str) -> AcceptedRange | None:
     """The stored range. Asking for what is stored already is no conflict, so that a request can be repeated."""
-    Source.objects.select_for_update(no_key=True).get(pk=source.pk)
+    source.lock()
     row = accepted_ranges(source).get(measure_of(wanted.code, wanted.unit))
     is_as_wanted = ((row.low, row.high) if row else (None, None)) == (wanted.low, wanted.high)
     if seen and seen != (row.version if row else NO_RANGE) and not is_as_wanted:

@@ -35,7 +35,7 @@ class ListedPair(NamedTuple):
 
 
 def pairs_of(index: Index, rule: str = "") -> pd.DataFrame:
-    """Those of the rules that are switched on, or of one of them. Within a rule the surest come first."""
+    """The pairs of the rules that are switched on, or of one of them. Within a rule the surest come first."""
     pairs = stored_pairs(index)
     pairs = pairs[~pairs["rule"].isin(switched_off(index.extract.source))]
     return pairs[pairs["rule"] == rule] if rule else pairs

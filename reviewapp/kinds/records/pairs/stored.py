@@ -28,5 +28,5 @@ def stored_pairs(index: StoredIndex) -> pd.DataFrame:
 
 @lru_cache(maxsize=16)
 def _pairs_by_todays_book(extract: Extract, settings: SourceSettings, stored_path: str) -> pd.DataFrame:
-    """For an extract that an earlier release imported. The path tells it from any other in the cache's key."""
+    """The pairs of an extract that another release imported. The path tells it from any other in the cache's key."""
     return pairs_table(ExtractData.of(extract, settings))

@@ -1,14 +1,12 @@
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from reviewapp.accounts.access import SignedInRequest
 from reviewapp.findings.index import Index
+from reviewapp.findings.pages import page_of
 from reviewapp.kinds.records.pairs.selectors import pairs_of, viewed_pairs
 from reviewapp.kinds.records.rules.views import records_page
 from scoring.records.rules.families.pairs import SUSPICIONS
-
-PAGE_SIZE = 50
 
 
 @records_page
@@ -16,7 +14,7 @@ def pairs(request: SignedInRequest, index: Index) -> HttpResponse:
     counts = pairs_of(index)["rule"].value_counts()
     rule = key if (key := request.GET.get("rule", "")) in counts else ""
     chosen = pairs_of(index, rule)
-    page = Paginator(range(len(chosen)), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, range(len(chosen)))
     context = {
         "extract": index.extract,
         "total": int(counts.sum()),

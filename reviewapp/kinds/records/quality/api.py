@@ -1,4 +1,3 @@
-from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -6,18 +5,15 @@ from django.http.response import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from reviewapp.accounts.access import caller
-from reviewapp.accounts.models import Role
 from reviewapp.dashboard.api import documented, options_and_file, tables_response
 from reviewapp.dashboard.extract.services import VIEWED, extract_exhibits, extract_file
 from reviewapp.dashboard.serializers import FileOptionSerializer
 from reviewapp.extracts.models import Extract
-from reviewapp.extracts.selectors import unblinded_extract
-from reviewapp.findings.api import ChangedValueSerializer
+from reviewapp.findings.api import ChangedValueSerializer, IndexView
 from reviewapp.findings.queries.selectors import Stage
 from reviewapp.kinds.records.quality import reports, services
 from reviewapp.kinds.records.quality.basis import axes_of
@@ -144,19 +140,16 @@ class ReportOptionsSerializer(serializers.Serializer):
     language = serializers.ChoiceField([code for code, _name in settings.LANGUAGES], required=False)
 
 
-class QualityView(GenericAPIView):
+class QualityView(IndexView):
     """While the extract's quality is being checked, the answer is 409."""
 
-    roles = (Role.ANALYST,)
+    kind_name = RecordDataset.name
 
     def extract(self, extract_id: UUID) -> Extract:
-        return unblinded_extract(caller(self.request), extract_id, RecordDataset.name)
+        return self.index(extract_id).extract
 
     def check(self, extract_id: UUID) -> QualityCheck:
         return services.ready_check(self.extract(extract_id))
-
-    def paged(self, rows: list[Any], serializer: type[serializers.Serializer]) -> Response:
-        return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
 
 
 class QualityOverview(QualityView):

@@ -76,7 +76,7 @@ class ShownBreak:
 
     @property
     def message_to_reporter(self) -> Message:
-        """Its own figures are exact. Those of the others are as in its report."""
+        """The break as its reporter is told it. Its own figures are exact, and the others' are as in its report."""
         found = self.found
         if found.period:
             return self.message
@@ -152,7 +152,7 @@ class ShownBreak:
 
 
 def shown_breaks(check: QualityCheck, counts: Exact = EXACT) -> list[ShownBreak]:
-    """Strongest first."""
+    """The check's breaks, strongest first."""
     places = check.glance.breaks
     each = zip(places, check.breaks, decisions_on(check), are_new(check) or [False] * len(places), strict=True)
     return [ShownBreak(check, break_id(place), found, decision, new, counts) for place, found, decision, new in each]

@@ -72,7 +72,7 @@ class Comparison(NamedTuple):
 
     @property
     def outliers(self) -> list[str]:
-        """Those beyond the outer limits, the farthest first."""
+        """The reporters beyond the outer limits, the farthest first."""
         deviation = np.abs(self.funnel.deviation)
         return [self.names[at] for at in np.argsort(-deviation) if deviation[at] > ALARM_Z]
 

@@ -25,8 +25,8 @@ from scoring.records.settings import RecordSettings
 LARGEST_PROBLEMS = 5
 
 
-def counted(extract: Extract, progress: Progress) -> dict[str, str]:
-    """The fields of its `QualityCheck`."""
+def check_results(extract: Extract, progress: Progress) -> dict[str, str]:
+    """Check an extract. Returns the result fields of its `QualityCheck`."""
     problems, (reporter, time) = Problems(extract), axes_of(extract)
     settings = msgspec.convert(extract_values(extract), RecordSettings)
     records = _records(problems, settings, [reporter, time])

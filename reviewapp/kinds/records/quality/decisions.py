@@ -54,5 +54,5 @@ def _keys_near(place: BreakPlace) -> list[tuple[str, ...]]:
 
 
 def _key(reporter: str, field: str, period: str, value: str) -> tuple[str, ...]:
-    """Each extract spells a name or a code in the way that is commonest in it."""
+    """A break's place without regard to spelling, since each extract uses the one that is commonest in it."""
     return value_key(reporter), field, period, value_key(value)

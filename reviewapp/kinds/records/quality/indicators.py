@@ -78,7 +78,7 @@ class Indicators:
         return Exhibit(title=_("The usual indicators"), table=Table(columns, rows), note=self.note) if rows else None
 
     def by_year(self, key: str, reporter: str = "") -> Exhibit | None:
-        """With a `reporter`, its own shares."""
+        """The indicator by year, over all records or at one `reporter`."""
         tallies = self.tallies[key]
         years = tallies.by_reporter_and_year.get(reporter, {}) if reporter else tallies.by["year"]
         points = [Point(year, tally.count, tally.total, None) for year, tally in years.items() if year]
@@ -115,7 +115,10 @@ class Indicators:
         return {year for year in sizes if is_dominated(sizes[year])}
 
     def comparison(self, key: str) -> Comparison | None:
-        """None where the reporters are too few to tell how much they usually differ, or to stay unnamed."""
+        """The reporters' funnel.
+
+        None where they are too few to tell how much they usually differ, or to stay unnamed.
+        """
         tallies = self.tallies[key]
         points = [
             Point(name, tally.count, tally.total, tallies.expected[name])

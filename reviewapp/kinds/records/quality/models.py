@@ -42,7 +42,7 @@ class QualityCheck(models.Model):
 
     @cached_property
     def breaks(self) -> list[Break]:
-        """Strongest first."""
+        """The breaks, strongest first."""
         return msgspec.json.decode(self.breaks_json, type=list[Break])
 
     @cached_property

@@ -35,7 +35,7 @@ UNSTATED = Bounded(0, 1)
 
 
 def _coarse(share: float, rounding: Callable[[float], int]) -> float:
-    """In whole percent, or in tenths where that would say too little."""
+    """Round a share to whole percent, or to tenths where that would say too little."""
     steps = 1_000 if min(share, 1 - share) < 0.005 else 100
     return rounding(round(steps * share, 9)) / steps
 

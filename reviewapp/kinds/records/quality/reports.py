@@ -182,9 +182,9 @@ def _through_time(indicators: Indicators, reporter: str = "") -> Exhibit | None:
 
 
 def _charts_only(title: str, charts: list[Any]) -> Exhibit | None:
-    """A chart in which all of the first series is masked says too little."""
-    told = [replace(chart, wide=False) for chart in charts if chart.shows_first_series]
-    return Exhibit(title=title, charts=told, table=Table([], []), download_only=True) if told else None
+    """An exhibit of the charts, without those in which all of the first series is masked."""
+    shown = [replace(chart, wide=False) for chart in charts if chart.shows_first_series]
+    return Exhibit(title=title, charts=shown, table=Table([], []), download_only=True) if shown else None
 
 
 def _breaks(

@@ -31,7 +31,7 @@ def caveats(extract: Extract) -> list[str]:
 
 
 def _verdicts(extract: Extract) -> QuerySet[Verdict]:
-    """Those on this extract and on the source's earlier ones, without any of an open study."""
+    """The verdicts on this extract and on the source's earlier ones, without any of an open study."""
     reviews = Review.objects.filter(extract__source=extract.source_id, extract__lte=extract.pk)
     return Verdict.objects.filter(review__in=reviews.filter(Q(blind=False) | Q(state=Review.State.CLOSED)))
 
@@ -54,7 +54,7 @@ def found_and_fixed(extract: Extract) -> Exhibit:
 
 
 def open_queries(extract: Extract, reporter: str) -> Exhibit:
-    """The counts are exact, since the reporter gets each of these queries by name."""
+    """A reporter's queries by stage. The counts are exact, since it gets each of these queries by name."""
     title = _("Your queries")
     own = [query for query in queries_of(Index(extract)) if value_key(query.reporter) == value_key(reporter)]
     counts = count_queries(own).overall

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
-from reviewapp.extracts.models import Extract, Source
+from reviewapp.extracts.models import Extract
 from reviewapp.extracts.reporters import set_reporter_column
 from reviewapp.findings.queries.general import raise_query, withdraw_query
 from reviewapp.findings.queries.selectors import Stage
@@ -33,12 +33,13 @@ def ready_check(extract: Extract) -> QualityCheck:
 
 @transaction.atomic
 def choose_axes(*, actor: User, extract: Extract, reporter_column: str, time_column: str) -> None:
-    """They hold for all of the source's extracts. An empty one goes back to what the columns' meanings say."""
+    """Set the source's reporter and time columns. An empty one goes back to what the columns' meanings say."""
     if absent := [name for name in (reporter_column, time_column) if name and name not in offered_columns(extract)]:
         raise InputError("The column “%(name)s” cannot be chosen here.", name=absent[0])
     if reporter_column and reporter_column == time_column:
         raise InputError("The reporter and the time must be two columns.")
-    source = _locked_source(extract)
+    source = extract.source
+    source.lock()
     set_reporter_column(actor=actor, source=source, name=reporter_column)
     if time_column != source.time_column:
         source.time_column = time_column
@@ -53,7 +54,8 @@ def decide_break(*, actor: User, extract: Extract, wanted: str, status: str, not
 
     `seen` is the status that the actor saw. Explaining a queried break needs it, since that can withdraw the query.
     """
-    source = _locked_source(extract)
+    source = extract.source
+    source.lock()
     check = ready_check(extract)
     shown = next((each for each in shown_breaks(check) if each.id == wanted), None)
     if shown is None or status not in Status.values:
@@ -94,7 +96,7 @@ def _decide(actor: User, shown: ShownBreak, status: str, note: str) -> None:
 
 
 def _explain_queried(actor: User, shown: ShownBreak, note: str) -> None:
-    """An answered query stays with the break. Any other has become needless."""
+    """Explain a queried break. An answered query stays with it, and any other has become needless."""
     if shown.query_stage != Stage.ANSWERED:
         _reopen(actor, shown)
         _decide(actor, shown, Status.EXPLAINED, note)
@@ -104,13 +106,8 @@ def _explain_queried(actor: User, shown: ShownBreak, note: str) -> None:
 
 
 def _reopen(actor: User, shown: ShownBreak) -> None:
-    """An answered query stays among the source's queries, so that no reply is lost."""
+    """Delete the break's decision. An answered query stays among the source's queries, so that no reply is lost."""
     if decision := shown.decision:
         decision.delete()
         if decision.query and shown.query_stage != Stage.ANSWERED:
             withdraw_query(actor=actor, query=decision.query)
-
-
-def _locked_source(extract: Extract) -> Source:
-    extract.source.refresh_from_db(from_queryset=Source.objects.select_for_update(no_key=True))
-    return extract.source

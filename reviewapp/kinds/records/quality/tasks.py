@@ -13,7 +13,7 @@ from reviewapp.jobs.parts import cancel
 from reviewapp.jobs.registry import job_type
 from reviewapp.jobs.running import Run
 from reviewapp.kinds.records.quality.basis import Basis, bases
-from reviewapp.kinds.records.quality.counting import counted
+from reviewapp.kinds.records.quality.counting import check_results
 from reviewapp.kinds.records.quality.models import QualityCheck
 from reviewapp.kinds.records.quality.results import FORMAT
 from scoring.records.kind import RecordDataset
@@ -27,7 +27,7 @@ def check_quality(run: Run, extract_id: int) -> None:
     own = QualityCheck.objects.filter(extract=extract_id, job=run.job)
     if check := own.select_related("extract__source", "extract__settings").first():
         [basis] = bases([check.extract])
-        results = counted(check.extract, run.progress)
+        results = check_results(check.extract, run.progress)
         with run.finishing():
             own.update(rules_basis=basis.rules, basis=basis.everything, **results)
 
@@ -38,7 +38,7 @@ def current_checks(extracts: Sequence[Extract]) -> list[QualityCheck]:
     by_extract, checks = {check.extract_id: check for check in stored}, []
     for extract, basis in zip(extracts, bases(extracts), strict=True):
         check = by_extract.get(extract.pk)
-        checks.append(check if check and check.basis == basis.everything else _started(extract, basis))
+        checks.append(check if check and check.basis == basis.everything else _start_check(extract, basis))
         checks[-1].extract = extract
     return checks
 
@@ -48,7 +48,7 @@ def current_check(extract: Extract) -> QualityCheck:
 
 
 @transaction.atomic
-def _started(extract: Extract, basis: Basis) -> QualityCheck:
+def _start_check(extract: Extract, basis: Basis) -> QualityCheck:
     Extract.objects.select_for_update(no_key=True).only("pk").get(pk=extract.pk)
     check = QualityCheck.objects.filter(extract=extract).first()
     if check and check.basis == basis.everything:

@@ -35,7 +35,9 @@ def wanted(extract: Extract) -> LearnedRelations:
     with transaction.atomic():
         extract = _locked(extract)
         queue = queue_by_size(extract, RelationDetector.quick_cells)
-        return current(extract).first() or _replaced(extract, job=learn.start(queue=queue, extract_id=extract.pk))
+        return current(extract).first() or _replace_relations(
+            extract, job=learn.start(queue=queue, extract_id=extract.pk)
+        )
 
 
 @job_type("records.learn_relations", queue=Queue.LONG, role=Role.ANALYST)
@@ -57,14 +59,14 @@ def keep(run: Run, extract: Extract, detector: RelationDetector) -> None:
     paths = write_relations(extract, detector)
     with run.writing():
         if _locked(extract).settings_id == extract.settings_id:
-            _replaced(extract, **paths)
+            _replace_relations(extract, **paths)
 
 
 def _locked(extract: Extract) -> Extract:
     return Extract.objects.select_for_update(no_key=True).only("source", "settings", "item_count").get(pk=extract.pk)
 
 
-def _replaced(extract: Extract, **fields: object) -> LearnedRelations:
+def _replace_relations(extract: Extract, **fields: object) -> LearnedRelations:
     earlier = LearnedRelations.objects.filter(extract=extract)
     jobs = Job.objects.filter(pk__in=list(earlier.exclude(job=None).values_list("job", flat=True)))
     earlier.delete()

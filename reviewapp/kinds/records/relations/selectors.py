@@ -35,7 +35,7 @@ class ExceptionalRecord(NamedTuple):
 
 
 def relations_of(extract: Extract, learned: LearnedRelations) -> list[StoredRelation]:
-    """Without those of a column that the source has hidden since, or of a split date with such a part."""
+    """The extract's relations, without those of a column that is hidden now, or of a split date with such a part."""
     withheld, settings = withheld_by(extract.source), shown_settings(extract.settings)
     withheld.update(with_date_parts([column.name for column in settings.columns if column.name in withheld], settings))
     return [relation for relation in read_relations(learned) if withheld.isdisjoint(relation.columns)]

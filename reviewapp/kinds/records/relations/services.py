@@ -13,7 +13,7 @@ from reviewapp.kinds.records.relations.storing import read_conditions
 from reviewapp.kinds.records.rules.hits import hits_of
 from reviewapp.kinds.records.rules.models import OwnRule, SwitchedOff
 from reviewapp.kinds.records.rules.selectors import own_rules, relation_switches
-from reviewapp.kinds.records.rules.services import fill_rule, judged_among, lock_rules, require_few_enough
+from reviewapp.kinds.records.rules.services import fill_rule, judged_among, require_few_enough
 from reviewapp.web.errors import StateError
 from reviewapp.web.text import render_message
 from scoring.records.rules import Rule
@@ -50,7 +50,7 @@ def adopt_relation(*, actor: User, index: Index, key: str) -> OwnRule:
     rule = OwnRule(source=source, relation=key, shaped_by=sorted(judged_among(index, relation.rows)))
     fill_rule(rule, draft, index, hits_of(index, draft).rows, copied=False)
     with transaction.atomic():
-        lock_rules(source)
+        source.lock()
         if existing := own_rules(source).filter(relation=key).first():
             return existing
         if relation_switches(source).filter(key=key).exists():
@@ -63,9 +63,9 @@ def adopt_relation(*, actor: User, index: Index, key: str) -> OwnRule:
 
 @transaction.atomic
 def switch_relation(*, actor: User, index: Index, key: str, on: bool) -> None:
-    """A relation can be switched on from any extract, also from one that does not have it."""
+    """Switch a relation for the source. It can be switched on from any extract, also from one that does not have it."""
     source = index.extract.source
-    lock_rules(source)
+    source.lock()
     stored = relation_switches(source).filter(key=key)
     if not stored.exists():
         relation = relation_with(index.extract, require_learned(index.extract), key)

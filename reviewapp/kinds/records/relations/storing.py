@@ -31,7 +31,7 @@ class StoredRelation(NamedTuple):
     """What is wrong with an exception."""
     is_adoptable: bool
     rows: np.ndarray
-    """Those of its exceptions, the firmest first."""
+    """The rows of its exceptions, the firmest first."""
     start: int
     """The place of the first of them in the table of exceptions."""
 
@@ -94,7 +94,7 @@ def read_conditions(learned: LearnedRelations, relation: StoredRelation) -> tupl
 
 
 def read_reasons(learned: LearnedRelations, relation: StoredRelation, places: Sequence[int]) -> list[Message]:
-    """For the exceptions at these places among the relation's."""
+    """The reasons of the exceptions at these places among the relation's."""
     stored = read_rows(learned.exceptions_path, np.add(places, relation.start), ["reason"])["reason"]
     return [_from_json(reason) if isinstance(reason, str) else relation.message for reason in stored]
 

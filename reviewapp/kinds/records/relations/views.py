@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -8,11 +7,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from reviewapp.accounts.access import SignedInRequest
 from reviewapp.findings.index import Index
+from reviewapp.findings.pages import page_of
 from reviewapp.kinds.records.relations import learning, selectors, services
 from reviewapp.kinds.records.rules.selectors import own_rules, relation_switches
 from reviewapp.kinds.records.rules.views import records_page
-
-PAGE_SIZE = 50
 
 
 @records_page
@@ -32,7 +30,7 @@ def relations(request: SignedInRequest, index: Index) -> HttpResponse:
         "broken": sum(bool(len(relation.rows)) for relation in found),
         "columns": columns,
         "column": column,
-        "page": Paginator([line for line in lines if line.is_on], PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page_of(request, [line for line in lines if line.is_on]),
         "off": [line for line in lines if not line.is_on],
         "absent": relation_switches(extract.source).exclude(key__in=[each.key for each in found]).defer("shaped_by"),
     }
@@ -46,7 +44,7 @@ def exceptions(request: SignedInRequest, index: Index, relation_key: str) -> Htt
     if not learned:
         return redirect("records:relations", extract.public_id)
     relation = selectors.relation_with(extract, learned, relation_key)
-    page = Paginator(range(len(relation.rows)), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, range(len(relation.rows)))
     records = selectors.exceptional_records(index, learned, relation, list(page))
     ids = [record.source_id for record in records]
     services.EXCEPTIONS_VIEWED.record(

@@ -66,7 +66,7 @@ def upload_rules(*, actor: User, index: Index, given: RuleFile) -> Uploaded:
     originals = OwnRule.objects.in_bulk([filed.id for filed in given.rules if filed.id], field_name="public_id")
     added = changed = 0
     with transaction.atomic():
-        services.lock_rules(source)
+        source.lock()
         known = _KnownRules(source)
         for filed, rule in zip(given.rules, rules, strict=True):
             row = known.take(filed.id, rule)

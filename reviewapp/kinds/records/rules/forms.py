@@ -114,7 +114,7 @@ class ConditionForm(forms.Form):
 
 
 _TAKE_ONE_VALUE = ("bound", "interval")
-"""There, a comma is a decimal mark."""
+"""The tests in whose value a comma is a decimal mark."""
 _BLANK = Condition("", "is_one_of")
 ConditionSet = formset_factory(ConditionForm, extra=0, max_num=MOST_CONDITIONS, absolute_max=MOST_CONDITIONS)
 
@@ -139,12 +139,12 @@ def typed_rows(rows: BaseFormSet, without: str = "") -> list[dict[str, Any]]:
 
 
 def conditions_in(rows: BaseFormSet) -> list[Condition]:
-    """Those of the rows that are valid and not blank."""
+    """The conditions of the rows that are valid and not blank."""
     return [row.condition for row in rows if row.is_valid() and row.condition != _BLANK]
 
 
 def _cells(line: str) -> tuple[str, ...]:
-    """Those of a line that was pasted from a spreadsheet have tabs between them."""
+    """Split a line at its commas, or at its tabs if it was pasted from a spreadsheet."""
     cells = next(csv.reader([line], delimiter="\t" if "\t" in line else ",", skipinitialspace=True), [])
     return tuple(map(str.strip, cells))
 

@@ -59,14 +59,14 @@ def all_hits(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
 
 
 def own_hits(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
-    return _found(index, RuleBook(book.settings, book.own, built_in=()))
+    return _apply_book(index, RuleBook(book.settings, book.own, built_in=()))
 
 
 def hits_of(index: StoredIndex, draft: Rule) -> Hits:
     book = RuleBook(shown_settings(index.extract.settings), [draft], built_in=())
     if obstacle := book.blocked.get(draft):
         raise InputError(obstacle.text, **obstacle.values)
-    return next(_found(index, book))
+    return next(_apply_book(index, book))
 
 
 def _built_in_hits(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
@@ -81,9 +81,9 @@ def _built_in_hits(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
 
 @lru_cache(maxsize=16)
 def _failures_by_todays_book(extract: Extract, stored_path: str) -> pd.DataFrame:
-    """For an extract that an earlier release imported. The path stands for its settings in the cache's key."""
+    """The failures of an extract that another release imported. The path stands for its settings in the cache's key."""
     return failures_table(ExtractData.of(extract), extract.created_at.date())
 
 
-def _found(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
+def _apply_book(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
     return book.apply(index.attributes(book.columns), index.extract.created_at.date())

@@ -12,7 +12,7 @@ from scoring.records.rules import BUILT_IN, SEVERITIES, Rule
 from scoring.records.rules.rule import LONGEST_MESSAGE
 
 BUILT_IN_BY_KEY = {key: rule for rule in BUILT_IN for key in (*rule.former_keys, rule.key)}
-"""Also by the keys of earlier releases, under which a source may have switched a rule off."""
+"""The built-in rules by key, also by those of earlier releases, under which a source may have switched one off."""
 
 
 class OwnRule(PublicModel):

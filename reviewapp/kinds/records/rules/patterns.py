@@ -10,7 +10,9 @@ from reviewapp.accounts.models import User
 from reviewapp.dashboard.masking import SMALLEST_SHOWN
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.findings.index import Index
-from reviewapp.findings.selectors import Group, findings_of, group_with, groups_of
+from reviewapp.findings.patterns import Group, group_with, groups_of
+from reviewapp.findings.queries.content import spelled_out
+from reviewapp.findings.selectors import findings_of
 from reviewapp.kinds.records.relations import learning
 from reviewapp.kinds.records.relations.selectors import relations_of
 from reviewapp.kinds.records.relations.services import adopt_relation
@@ -45,7 +47,7 @@ def fault_causes(index: StoredIndex) -> Iterator[Cause]:
 
 
 def rule_from_pattern(*, actor: User, index: Index, pattern_id: UUID) -> OwnRule:
-    """A pattern that has its own rule already gets no second one."""
+    """Save a pattern of findings as an own rule, unless it has one already."""
     group = group_with(groups_of(index, findings_of(index)), pattern_id)
     if group.cause and group.cause.may_become_rule:
         return adopt_relation(actor=actor, index=index, key=group.cause.key)
@@ -64,7 +66,7 @@ def rule_from_pattern(*, actor: User, index: Index, pattern_id: UUID) -> OwnRule
 
 
 def _message(group: Group) -> str:
-    values = ", ".join(f"{name} = {value or gettext('(missing)')}" for name, value in group.pattern)
+    values = spelled_out(dict(group.pattern), ", ")
     if group.cause or group.matching["items"] < SMALLEST_SHOWN:
         # The message may stay as it is when the rule is widened, so it must not quote a few patients.
         values = ", ".join(name for name, _value in group.pattern)

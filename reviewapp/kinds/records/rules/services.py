@@ -59,7 +59,7 @@ def save_rule(
     rule = rule or OwnRule(source=source)
     fill_rule(rule, draft, index, hits_of(index, draft).rows, copied=copied)
     with transaction.atomic():
-        lock_rules(source)
+        source.lock()
         if rule.pk:
             _require_unchanged(rule, seen)
         drafts = SeenVerdicts.objects.filter(extract=index.extract, user=actor)
@@ -83,10 +83,6 @@ def fill_rule(row: OwnRule, rule: Rule, index: Index, failing: np.ndarray, *, co
         row.quotes = index.extract
 
 
-def lock_rules(source: Source) -> None:
-    Source.objects.select_for_update(no_key=True).get(pk=source.pk)
-
-
 def require_few_enough(source: Source) -> None:
     if own_rules(source).count() > MOST_RULES:
         raise StateError("A source can have %(most)s rules of its own. Delete or merge some.", most=MOST_RULES)
@@ -99,7 +95,7 @@ def delete_rule(*, actor: User, rule: OwnRule) -> None:
 
 
 def switch_rule(*, actor: User, index: Index, key: str, on: bool) -> None:
-    """Whoever switches a rule off has seen how its records were judged, so those verdicts shape later rankings."""
+    """Switch a built-in rule. Whoever switches it off has seen its records' verdicts, so those shape later rankings."""
     if key not in BUILT_IN_BY_KEY:
         raise InputError("There is no such built-in rule.")
     source, rule = index.extract.source, BUILT_IN_BY_KEY[key]
@@ -119,7 +115,7 @@ def judged_failing(index: Index, key: str) -> list[str]:
 
 
 def _require_unchanged(changed: OwnRule, seen: str) -> None:
-    """Saving what is stored already is no conflict, so that a request can be repeated."""
+    """Refuse a change from an older reading. Saving what is stored already is none, so a request can be repeated."""
     stored = OwnRule.objects.select_for_update(no_key=True).filter(pk=changed.pk).first()
     if stored is None:
         raise DeletedError("“%(name)s” has been deleted.", name=changed.message)
@@ -128,13 +124,13 @@ def _require_unchanged(changed: OwnRule, seen: str) -> None:
 
 
 def _names_personal_values(index: Index, conditions: Sequence[Condition]) -> bool:
-    """Such as a date of birth or a note."""
+    """Whether a condition lists values of an unscored column, such as a date of birth or a note."""
     unscored = shown_settings(index.extract.settings).named("unscored")
     listing = (each for each in conditions if each.table or each.test in ("is_one_of", "starts_with"))
     return any(name in unscored for each in listing for name in each.columns)
 
 
 def judged_among(index: Index, rows: np.ndarray) -> set[str]:
-    """Their fingerprints, both as they were judged and under the present settings."""
+    """The fingerprints of the judged records among these, both as judged and under the present settings."""
     judged = index.judged[index.judged.index.isin(rows)]
     return {*judged["fingerprint"], *map(fingerprint_text, index.fingerprints[judged.index])}

@@ -43,7 +43,7 @@ def _outside_expected_ages(age_at_diagnosis: Coded, histology: Coded, place: Cod
 
 
 def _is_under(age: Coded, limit: np.ndarray | int) -> np.ndarray:
-    """A negative age has a rule of its own."""
+    """Whether each age is under the limit. A negative age has a rule of its own."""
     oldest = age.each(most)
     return (oldest >= 0) & (oldest < limit)
 
@@ -96,7 +96,7 @@ def _behaviour(behaviour: str, histology: str) -> Outcome:
 
 
 def _is_ungraded(behaviour: str, place: str) -> bool:
-    """Tumours of the nervous system have WHO grades, whatever their behaviour."""
+    """Whether such a tumour has no grade. Those of the nervous system have WHO grades, whatever their behaviour."""
     graded = f"C70-C72 C75.1-C75.3 {_GRADED_IN_SITU if behaviour == '2' else 'C65-C68'}"
     return behaviour in ("0", "1", "2") and sites_of_place(place).isdisjoint(topographies(graded))
 

@@ -13,7 +13,7 @@ PAIRS = Family("pairs", translatable("Duplicates and multiple primaries"))
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class PairRule(BuiltInRule):
-    """It needs the whole extract at once, so `RuleBook.apply` leaves it out."""
+    """A rule on two records. It needs the whole extract at once, so `RuleBook.apply` leaves it out."""
 
     needs: tuple[str, ...] = ()
     needs_id: Literal["", "record", "patient"] = ""

@@ -69,7 +69,7 @@ def _in_situ(behaviour: str, place: str) -> Outcome:
 
 
 def _is_solid(histology: str) -> bool:
-    """A lymphoma is often coded without a side, whatever its site."""
+    """Whether the tumour is solid. A lymphoma is often coded without a side, whatever its site."""
     return histology not in histologies(BLOOD_AND_LYMPH)
 
 

@@ -97,7 +97,7 @@ def _fault(stage: Stage, staged: _Staged, *, by_edition: bool) -> Fault:
 
 
 def _named_stages(stage: Stage, staged: _Staged) -> Message | str | float:
-    """Where M is not known, the stages that need M1 are named apart."""
+    """The stages that would fit, in words. Where M is not known, those that need M1 are named apart."""
     stages = _worth_naming(stage, staged)
     local = {each.main for each in _allowed(staged._replace(m=staged.m or "0"), staged.editions)}
     usual, with_m1 = ([str(each) for each in stages if (each.main in local) == wanted] for wanted in (True, False))

@@ -36,7 +36,7 @@ def schemes_in(fact: str) -> tuple[Scheme, ...]:
 
 @cache
 def _sites(icd10: str, topography: str) -> tuple[str, ...]:
-    """Where the two codes name different organs, either may be the right one."""
+    """The tumour's possible sites. Where the two codes name different organs, either may be the right one."""
     codes = list(filter(None, (tumour_codes.topography_site(topography), tumour_codes.icd10_site(icd10))))
     return tuple(codes[:1] if len({code[:3] for code in codes}) == 1 else codes)
 
@@ -66,7 +66,7 @@ def _rarer_schemes(topography: str, icd10: str, morphology: str) -> str:
 
 
 def _edition(stated: str, diagnosis_date: str) -> str:
-    """A 9 from before that edition is a code for unknown."""
+    """The number of the TNM edition, or `EARLY`. A 9 from before that edition is a code for unknown."""
     number = found[1] if (found := re.search(r"(?<![\d.])0?([1-9])(?!\d)", stated)) else ""
     year = diagnosis_date[:4] if diagnosis_date[:4].isdigit() else _NINTH_IN_USE
     if number == "9" and year < _NINTH_IN_USE:
@@ -82,7 +82,7 @@ def _age_band(ages: str) -> str:
 
 
 def _uncorrected(t: str, resected_t: str) -> str:
-    """A resection often shows that a clinical Tis is invasive, or that a clinical T1 to T3 is in situ."""
+    """The clinical T, unless a resection shows that a Tis is invasive, or that a T1 to T3 is in situ."""
     clinical, resected = tnm.category(t), tnm.category(resected_t)
     if clinical in ("is", "a"):
         is_corrected = resected.startswith(("1", "2", "3", "4"))
@@ -98,7 +98,7 @@ def _measured_t(t: str, t_prefix: str, y_symbol: str, resected_t: str) -> str:
 
 
 def _counted_n(n: str) -> str:
-    """Nodes with isolated tumour cells are N0, but are often counted as positive."""
+    """The N to compare with the count. Nodes with isolated tumour cells are N0, but are often counted as positive."""
     return "" if "+" in n or tnm.category(n) == "x" else tnm.category(n)
 
 
@@ -116,7 +116,10 @@ def _prefix(category: str) -> str:
 
 
 def _positive_nodes(positive: str, examined: str, coding: str) -> str:
-    """NAACCR's codes also stand in files that are otherwise coded in words. oBDS has none."""
+    """The count of positive nodes, unless it is a NAACCR code.
+
+    Those also stand in files coded in words, but not in oBDS.
+    """
     count = quantity(positive)
     is_counted = quantity(examined) >= count and not _is_node_code(examined)
     is_code = _is_node_code(positive) and coding != "obds" and not is_counted

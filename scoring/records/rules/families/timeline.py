@@ -187,7 +187,7 @@ def _other_after_death(clinical_date: str, stated_death_date: str) -> Outcome:
 
 
 def _disagrees(age: Coded, born: Coded, event: Coded) -> np.ndarray:
-    """Dates in the wrong order have a rule of their own."""
+    """Whether each age differs from the time between the dates. Dates in the wrong order have a rule of their own."""
     youngest = (event.each(first_day) - born.each(last_day)) // A_YEAR
     oldest = (event.each(last_day) - born.each(first_day)) // A_YEAR
     greatest = age.each(lambda ages: math.inf if most(ages) in _CAPPED_AGES else most(ages))

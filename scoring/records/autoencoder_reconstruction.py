@@ -11,6 +11,8 @@ from scoring.exact import row_sums, rowwise_product
 from scoring.values.distinct import UNSEEN
 
 _CELLS_AT_ONCE = 1 << 16
+_FEWEST_AT_ONCE = 128
+"""Each part has an overhead that grows with the width."""
 
 
 @dataclass
@@ -29,7 +31,7 @@ class Reconstruction:
         layers = [weight.astype(float) for weight in weights]
         width = int(sizes.sum())
         starts = np.cumsum(sizes) - sizes
-        step = max(1, _CELLS_AT_ONCE // width)
+        step = max(_FEWEST_AT_ONCE, _CELLS_AT_ONCE // width)
         for codes in np.split(records, range(step, len(records), step)):
             seen = codes != UNSEEN
             units = np.maximum(codes, 0) + starts

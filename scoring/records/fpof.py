@@ -17,6 +17,8 @@ from scoring.records.encoding import Vocabulary
 from scoring.records.frequent_patterns import NO_TERM, frequent_patterns
 from scoring.values.distinct import distinct_rows
 
+CELLS_AT_ONCE = 4_000_000
+
 
 @dataclass(kw_only=True, eq=False)
 class FindFPOF(Detector):
@@ -73,6 +75,11 @@ class FindFPOF(Detector):
     def explain(self, data: pd.DataFrame) -> list[Explanation]:
         """A field is suspect by how much the FPOF would rise with the best other value in it."""
         records, positions = distinct_rows(self._terms(self.vocabulary_.encode(data)))
+        parts = np.array_split(records, records.size // CELLS_AT_ONCE + 1)
+        suspects = np.concatenate([self._suspects(part) for part in parts])
+        return blame.explanations(suspects[positions], self.vocabulary_, self._reason)
+
+    def _suspects(self, records: np.ndarray) -> np.ndarray:
         present = np.zeros(records.shape, order="F")
         best = np.zeros(records.shape, order="F")
         better = np.full(records.shape, blame.NONE, order="F")
@@ -81,7 +88,7 @@ class FindFPOF(Detector):
             np.copyto(present[:, column], contribution, where=records[:, column] == term)
             np.copyto(better[:, column], self.term_codes_[term], where=contribution > best[:, column])
             np.maximum(best[:, column], contribution, out=best[:, column])
-        return blame.explanations(blame.suspects(best - present, better)[positions], self.vocabulary_, self._reason)
+        return blame.suspects(best - present, better)
 
     def _terms(self, codes: np.ndarray) -> np.ndarray:
         """Replace the codes by terms, in place."""

@@ -4,10 +4,12 @@ A term is one frequent value of one column, numbered from 0 in column order. Rec
 of each cell, or `NO_TERM` where the value is rare. A pattern is a row of rising terms, padded with `NO_TERM`.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -22,6 +24,9 @@ MAX_TERMS = 10_000
 MAX_PATTERNS = 500_000
 MAX_CANDIDATES = 50_000_000
 """Patterns multiply with nearly constant columns. These limits bound the time and memory of the search."""
+MOST_HALVED_COLUMNS = 60
+"""In a wider table hardly two records share a half, so nothing is saved by cutting them in two."""
+_DENSE_SHARE = 0.1
 _WORDS_AT_ONCE = 1 << 16
 _CELLS_AT_ONCE = 1 << 23
 
@@ -47,15 +52,32 @@ class Patterns:
 
     def matched_counts(self, records: np.ndarray) -> np.ndarray:
         """The sum of the counts of the patterns that each record holds."""
-        return self._sums(self.terms, self.counts, self._record_halves(records))
+        if records.shape[1] <= MOST_HALVED_COLUMNS:
+            return self._sums(self.terms, self.counts, self._record_halves(records))
+        # A pattern is counted once, as the completion of its other terms by its first.
+        completions = _Completions.of(self, places=[0])
+        parts = self._flags(records, completions)
+        return np.concatenate([(completions.sums(flags) * flags[:-1]).sum(axis=0) for flags in parts])
 
     def term_contributions(self, records: np.ndarray) -> Iterator[np.ndarray]:
         """For each term in turn, what it adds to each record's sum, or would add if the record had it."""
+        if records.shape[1] > MOST_HALVED_COLUMNS:
+            yield from np.hstack(list(map(self._completions.sums, self._flags(records, self._completions))))
+            return
         halves = self._record_halves(records)
         for term in range(len(self.term_columns)):
             holding = (self.terms == term).any(axis=1)
             rest = np.where(self.terms[holding] == term, NO_TERM, self.terms[holding])
             yield self._sums(rest, self.counts[holding], halves)
+
+    @cached_property
+    def _completions(self) -> "_Completions":
+        return _Completions.of(self, places=range(self.terms.shape[1]))
+
+    def _flags(self, records: np.ndarray, completions: "_Completions") -> Iterator[np.ndarray]:
+        """The `_term_flags` of a few records at a time."""
+        for part in np.array_split(records, len(records) * max(completions.counts.shape) // _CELLS_AT_ONCE + 1):
+            yield _term_flags(part[:, self.term_columns], np.arange(len(self.term_columns)))
 
     @property
     def _middle(self) -> int:
@@ -87,6 +109,29 @@ class Patterns:
             for rows in _slices(len(many_of), _WORDS_AT_ONCE // matrix.shape[0]):
                 totals[part][rows] = np.einsum("ij,ij->i", sums.take(many_of[rows], 0), holds.take(few_of[rows], 0))
         return totals
+
+
+class _Completions(NamedTuple):
+    """Patterns as a term and the rest that it completes."""
+
+    rests: np.ndarray
+    counts: np.ndarray | sparse.csr_array
+    """The patterns' counts, as terms by rests."""
+
+    @classmethod
+    def of(cls, patterns: Patterns, places: Sequence[int]) -> Self:
+        """Each pattern once for each of these places, with the term that it has there."""
+        terms = np.concatenate([patterns.terms[:, place] for place in places])
+        padded = np.pad(patterns.terms, ((0, 0), (0, 1)), constant_values=NO_TERM)
+        is_term = terms != NO_TERM
+        rests, positions = distinct_rows(np.concatenate([np.delete(padded, place, 1) for place in places])[is_term])
+        cells = np.tile(patterns.counts.astype(float), len(places))[is_term], (terms[is_term], positions)
+        counts = sparse.csr_array(cells, shape=(len(patterns.term_columns), len(rests)))
+        return cls(rests, counts.toarray() if counts.nnz > _DENSE_SHARE * math.prod(counts.shape) else counts)
+
+    def sums(self, flags: np.ndarray) -> np.ndarray:
+        """For each term and each record of the `_term_flags`, the counts of the patterns that the term completes."""
+        return self.counts @ _intersection(self.rests, flags).astype(float)
 
 
 def _matches(

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from scoring import FindFPOF
 from scoring.messages import InputError
-from scoring.records import frequent_patterns
+from scoring.records import fpof, frequent_patterns
 from tests.shared_data import shared_file
 
 
@@ -54,6 +54,20 @@ def test_the_first_field_named_is_the_one_whose_change_helps_most(table):
     best = [max(others[3 * at : 3 * at + 3]) for at in range(len(row))]
     [explanation] = FindFPOF(max_length=3).fit(pd.DataFrame(train)).explain(pd.DataFrame([row]))
     assert explanation.fields[:1] == ((str(best.index(max(best))),) if max(best) > own else ())
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(tables(), st.sampled_from([0, 0.25, 1]), st.integers(1, 4))
+def test_the_sums_for_a_wide_table_equal_those_for_a_narrow_one(table, support, max_length):
+    train, new = table
+    rows = pd.DataFrame(train + new)
+    detector = FindFPOF(min_support=support, max_length=max_length).fit(pd.DataFrame(train))
+    scores, explanations = detector.scored_and_explained(rows)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(frequent_patterns, "MOST_HALVED_COLUMNS", 0)
+        patch.setattr(fpof, "CELLS_AT_ONCE", 9)
+        assert detector.anomaly_score(rows).tolist() == scores.tolist()
+        assert detector.explain(rows) == explanations
 
 
 def test_working_in_small_batches_changes_no_bit(monkeypatch):

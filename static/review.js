@@ -94,12 +94,16 @@ const stateProperty = (control) => (isTickBox(control) ? "checked" : "value");
 
 function restoreDraft() {
   const draft = readDraft();
+  const isDrafted = Object.keys(draft).length > 0;
+  if (isDrafted) makeFoldedFields();
   for (const control of desk.querySelectorAll("input, select, textarea")) {
     if (Object.hasOwn(draft, controlName(control))) control[stateProperty(control)] = draft[controlName(control)];
   }
+  if (isDrafted) showWantedFields();
 }
 
 desk.addEventListener("input", ({ target }) => {
+  if (!target.name) return;
   sessionStorage.setItem(draftName(), JSON.stringify({ ...readDraft(), [controlName(target)]: target[stateProperty(target)] }));
   if (target.matches("[data-keep]")) sessionStorage.setItem(keptName(target), target.value);
 });
@@ -182,7 +186,7 @@ function typeValue() {
 }
 
 function moveAmongFields(step) {
-  const boxes = [...desk.querySelectorAll("[name=fields]")];
+  const boxes = [...desk.querySelectorAll("[name=fields]")].filter((box) => !box.closest("[hidden]"));
   boxes.at((boxes.indexOf(document.activeElement) + step) % boxes.length)?.focus();
 }
 
@@ -210,7 +214,7 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   if (event.repeat) return;
   if (!control) fieldKeys.get(key)();
-  else if (control.matches("textarea")) control.focus();
+  else if (control.matches("textarea, input")) control.focus();
   else control.click();
 });
 

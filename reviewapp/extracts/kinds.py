@@ -66,6 +66,8 @@ class Presented(Shown):
     """What the field holds, where its name does not say."""
     line: NotRequired[dict[str, str] | None]
     """The `title` and `text` of what it forms with its neighbours, such as a TNM."""
+    core: NotRequired[bool]
+    """Whether a wide item shows it at first. It must follow from the settings alone, to hint at nothing in a study."""
 
 
 def listable(fields: Sequence[ShownT]) -> list[ShownT]:

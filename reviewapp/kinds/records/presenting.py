@@ -41,6 +41,10 @@ _ASKED_IN_ORDER = (0, 2, 1, 3)
 """“Site of metastasis” is staging, though it has a word of the tumour group."""
 _COMPANY: tuple[list[str], ...] = ([], ["504"])
 """Other values of a column of topographies: none with a subsite, or one."""
+_FEWEST_CORE = 12
+"""Fewer columns with a meaning do not tell what a record is."""
+_FILLED_UP_TO = 28
+"""About as many fields as an expert is shown of a wide record at first."""
 _COLUMNS_REMEMBERED = 10_000
 _CODES_REMEMBERED = 10_000
 _LONGEST_CODE = 40
@@ -99,6 +103,7 @@ class _Presenter:
         self.withheld = {c.name for c in own.shown if uses.get(c.name) in (HIDDEN, DROPPED)}
         self.columns = {column.name: column for column in own.shown if column.name not in self.withheld}
         self.behaviour_column = self.columns.get(own.meanings.get("behaviour", ""))
+        self.core = _core_names(list(self.columns.values()))
         self.lines = lines_of(list(self.columns.values()))
         self.groups = {name: _group_of(column.meaning or name) for name, column in self.columns.items()}
         # A line's columns stand together, where the first of them is.
@@ -129,6 +134,7 @@ class _Presenter:
                 group=groups[self.groups[name]],
                 title=_title(name, column.meaning, qualifier_of(column), column.label, language),
                 line=lines.get(name),
+                core=name in self.core,
             )
             for name, column in columns.items()
         ]
@@ -160,6 +166,15 @@ class _Presenter:
         if code and not label:
             label = render_message(value_label(code, column, self.settings, behaviour))
         return "" if label.casefold() in written.casefold() else label
+
+
+def _core_names(columns: list[Column]) -> set[str]:
+    """The columns with a meaning. Where they are few, the first clinical ones that rankings score too."""
+    meant = {column.name for column in columns if column.meaning}
+    if len(meant) >= _FEWEST_CORE:
+        return meant
+    scored = [each.name for each in columns if not each.meaning and each.use != "unscored" and each.role == "clinical"]
+    return meant.union(scored[: _FILLED_UP_TO - len(meant)])
 
 
 @lru_cache(maxsize=_COLUMNS_REMEMBERED)

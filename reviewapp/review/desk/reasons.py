@@ -15,18 +15,18 @@ def speaks_of(item: Item, fields: set[str]) -> bool:
 
     A rule's sentence names no column, yet tells what the suspect fields hold.
     """
-    names = [*item.suspect_fields, *_named_fields(item.reason)] if item.reason else []
+    names = [*item.suspect_fields, *named_fields(item.reason["values"])] if item.reason else []
     return any(is_from(name, fields) for name in names)
 
 
-def _named_fields(reason: Mapping[str, Any]) -> Iterator[str]:
+def named_fields(values: Mapping[str, Any]) -> Iterator[str]:
     """The texts in a stored message's places, and in those of the messages within it, that may be a field's name.
 
     Any place but a quoting one counts, so that a reason is hidden whatever its detector calls the place.
     """
-    for place, content in reason["values"].items():
+    for place, content in values.items():
         for entry in content if isinstance(content, list) else [content]:
             if isinstance(entry, dict):
-                yield from _named_fields(entry)
+                yield from named_fields(entry["values"])
             elif isinstance(entry, str) and place not in QUOTING_PLACES:
                 yield entry

@@ -73,6 +73,7 @@ class ShownSerializer(serializers.Serializer):
     group = serializers.CharField()
     title = serializers.CharField(default="", help_text="What the field holds, where its name does not say.")
     line = LineSerializer(allow_null=True, help_text="What it forms with its neighbours, such as a TNM.")
+    core = serializers.BooleanField(default=True, help_text="Of a wide record, show these and the suspect ones first.")
 
     def to_representation(self, shown: Mapping[str, Any]) -> dict[str, Any]:
         """The values are already as JSON has them. DRF would pass each through its field, for hundreds of columns."""

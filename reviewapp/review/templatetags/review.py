@@ -5,9 +5,12 @@ from django import template
 from reviewapp.accounts.models import User
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import is_blinded
+from reviewapp.review.desk.folding import pair_layout, record_layout
 from reviewapp.review.selectors import running_worklists
 
 register = template.Library()
+register.simple_tag(record_layout)
+register.simple_tag(pair_layout)
 
 
 @register.filter

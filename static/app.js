@@ -46,9 +46,9 @@ function fillSelects() {
 fillSelects();
 document.addEventListener("htmx:afterSwap", fillSelects);
 
-// Enter presses a form's first button, which may save it. A control with `data-enter` names its own.
+// Enter presses a form's first button, which may save it. A text box with `data-enter` names its own.
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.isComposing || !event.target.dataset.enter) return;
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches("input[data-enter]")) return;
   event.preventDefault();
   document.getElementById(event.target.dataset.enter).click();
 });

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.dashboard.files import THEMES
 from reviewapp.review.studies.services import LARGEST_SAMPLE
+from reviewapp.web.column_choice import column_widget
 
 PLAN_LIMITS = {
     "size": (2, LARGEST_SAMPLE),
@@ -43,6 +44,9 @@ class OptionsForm(forms.Form):
 
     def offer(self, name: str, choices: list[tuple[Any, str]]) -> None:
         self.fields[name].widget.choices = choices
+
+    def offer_columns(self, name: str, columns: list[str]) -> None:
+        self.fields[name].widget = column_widget(columns, None)
 
     def show(self, **used: Any) -> None:
         """Fill in what was used, except where the input must stay beside its error."""

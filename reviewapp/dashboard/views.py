@@ -68,7 +68,7 @@ def _particular_to(page: str, evidence: Evidence, form: forms.StudyOptions) -> d
         form.show(k=chosen_k(evidence) or "")
         return {"has_other_rankings": bool(others), "evaluates_later": bool(evidence.later)}
     if page == "variables":
-        form.offer("variable", [(name, name) for name in evidence.value_counts])
+        form.offer_columns("variable", list(evidence.value_counts))
         form.show(variable=evidence.variable)
     if page == "report":
         study = evidence.study
@@ -81,7 +81,7 @@ def _particular_to(page: str, evidence: Evidence, form: forms.StudyOptions) -> d
 def quality(request: SignedInRequest, extract_id: UUID) -> HttpResponseBase:
     extract, form = unblinded_extract(request.user, extract_id), forms.QualityOptions(request.GET)
     found = Quality(extract, **form.chosen)
-    form.offer("by", [(name, name) for name in sorted(splits(extract), key=str.casefold)])
+    form.offer_columns("by", sorted(splits(extract), key=str.casefold))
     form.offer("fault", [(fault.key, fault.label) for fault in found.faults])
     form.show(by=found.by)
     return _extract_page(request, "dashboard/quality.html", extract, form, found.builders(), quality=found)

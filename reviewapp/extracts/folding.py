@@ -1,6 +1,6 @@
 """Which fields of a wide item a page shows at first."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence, Sized
 from itertools import chain
 
 from reviewapp.extracts.kinds import Presented
@@ -9,7 +9,7 @@ MOST_UNFOLDED = 64
 """So many fields fit a laptop's screen."""
 
 
-def is_wide(fields: Sequence[Presented]) -> bool:
+def is_wide(fields: Sized) -> bool:
     return len(fields) > MOST_UNFOLDED
 
 

@@ -11,13 +11,14 @@ from reviewapp.extracts.models import Extract
 def grouping_columns(extract: Extract) -> list[str]:
     """Attributes with very many values are left out."""
     names = [*(attribute["name"] for attribute in extract.attributes), *extract.kind.hidden_columns(extract.settings)]
-    return [name for name in names if not _is_dropped(extract, name)]
+    dropped = _dropped(extract)
+    return [name for name in names if not is_from(name, dropped)]
 
 
 def grouping_values(index: StoredIndex, column: str) -> pd.Series | None:
     """Each item's value in one spelling. None if the extract lacks the column, or its source has dropped it since."""
     extract = index.extract
-    if not column or _is_dropped(extract, column):
+    if not column or is_from(column, _dropped(extract)):
         return None
     if column in index.columns:
         return index.attributes([column])[column]
@@ -26,5 +27,5 @@ def grouping_values(index: StoredIndex, column: str) -> pd.Series | None:
     return None
 
 
-def _is_dropped(extract: Extract, column: str) -> bool:
-    return is_from(column, [name for name, use in extract.source.column_uses.items() if use == DROPPED])
+def _dropped(extract: Extract) -> set[str]:
+    return {name for name, use in extract.source.column_uses.items() if use == DROPPED}

@@ -46,7 +46,11 @@ def by_row(rows: Iterable[int], table: pd.DataFrame) -> dict[int, dict[str, str]
 
 def is_from(name: str, columns: Collection[str]) -> bool:
     """Whether the name is one of these columns or a part of one, such as “born (year)” or “tnm (T)”."""
-    return name in columns or name.rpartition(" (")[0] in columns
+    return name in columns or is_part_of(name, columns)
+
+
+def is_part_of(name: str, columns: Collection[str]) -> bool:
+    return name.rpartition(" (")[0] in columns
 
 
 class StoredIndex:

@@ -75,6 +75,11 @@ def listable(fields: Sequence[ShownT]) -> list[ShownT]:
     return [entry for entry in fields if not isinstance(entry["value"], list | dict)]
 
 
+def only_fields(shown: Sequence[ShownT], fields: Collection[str] | None) -> list[ShownT]:
+    """None stands for all."""
+    return [entry for entry in shown if fields is None or entry["name"] in fields]
+
+
 class Pair(NamedTuple):
     """The rows of two items that fail a rule together, the lower first."""
 
@@ -286,6 +291,14 @@ class Kind:
         """All that an expert sees of each of these items, as JSON."""
         items = data.attributes.iloc[rows].to_dict("records")
         return [[Shown(name=str(name), value=value) for name, value in item.items()] for item in items]
+
+    def core_fields(self, settings: "SourceSettings") -> set[str] | None:
+        """What a list shows of a wide item, besides its suspect fields. None where items are not wide."""
+        return None
+
+    def show_fields(self, data: "ExtractData", rows: np.ndarray, fields: Collection[str]) -> list[list[Shown]]:
+        """As `show`, but only these fields."""
+        return [only_fields(shown, fields) for shown in self.show(data, rows)]
 
     def present(self, shown: list[Shown], settings: "SourceSettings") -> list[Presented]:
         """Label and group what is shown, in the reader's language. It reads no file."""

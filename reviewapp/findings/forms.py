@@ -1,10 +1,12 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.findings.corrections import WRITERS
 from reviewapp.findings.models import Status
+from reviewapp.web.column_choice import ColumnField, offer_columns
 
 
 class FilterForm(forms.Form):
@@ -13,16 +15,15 @@ class FilterForm(forms.Form):
 
 
 class DownloadForm(forms.Form):
-    split_by = forms.ChoiceField(
+    split_by = ColumnField(
         label=_("One file for each value of"),
         help_text=_("Choose the reporting hospital, say, to send each only its own records."),
-        required=False,
     )
     file_type = forms.ChoiceField(choices=[(name, name) for name in WRITERS])
 
     def __init__(self, *arguments: Any, columns: list[str]) -> None:
         super().__init__(*arguments)
-        self.fields["split_by"].choices = [("", _("No column: a single file")), *zip(columns, columns, strict=True)]  # type: ignore[attr-defined]
+        offer_columns(self, "split_by", columns, gettext("No column: a single file"))
 
 
 class RecordSearchForm(forms.Form):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from reviewapp.extracts.importer import DROPPED
-from reviewapp.extracts.index import StoredIndex, by_row, is_from
+from reviewapp.extracts.index import StoredIndex, by_row, is_from, is_part_of
 from reviewapp.extracts.withholding import withheld_by
 from scoring.values.codes import value_key
 
@@ -36,5 +36,6 @@ def locating_values(index: StoredIndex, rows: Sequence[int]) -> dict[int, dict[s
 
 def changes_between(old: dict[str, str], new: dict[str, str]) -> list[Change]:
     """The values that differ, without changes of spelling and the parts of a changed column, such as its year."""
-    changed = [name for name in old if name in new and value_key(old[name]) != value_key(new[name])]
-    return [Change(name, old[name], new[name]) for name in changed if not is_from(name, set(changed) - {name})]
+    respelled = (name for name in old if name in new and old[name] != new[name])
+    changed = dict.fromkeys(name for name in respelled if value_key(old[name]) != value_key(new[name]))
+    return [Change(name, old[name], new[name]) for name in changed if not is_part_of(name, changed)]

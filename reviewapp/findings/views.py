@@ -126,7 +126,15 @@ def record(request: SignedInRequest, index: Index, position: int) -> HttpRespons
         return redirect(request.path)
     history = viewed_history(request.user, index, position)
     patient = {name: text for name, text in history.record.items() if name not in history.values}
-    context = {"extract": index.extract, "record": history, "values": list((patient | history.values).items())}
+    values, core = patient | history.values, index.extract.kind.core_fields(index.settings)
+    context = {"extract": index.extract, "record": history, "values": list(values.items())}
+    if core is not None:
+        leading = core.union(patient, *(said.verdict.fields for said in history.verdicts))
+        context |= {
+            "values": [(name, text) for name, text in values.items() if text and name in leading],
+            "other_values": [(name, text) for name, text in values.items() if text and name not in leading],
+            "empty_fields": [name for name, text in values.items() if not text],
+        }
     return render(request, "findings/record.html", context)
 
 

@@ -85,12 +85,14 @@ class Selection:
     def covers_all(self) -> bool:
         return self.covered == self.ranking.item_count
 
-    def items(self, actor: User, ranks: Sequence[int]) -> list[RankedItem]:
+    def items(self, actor: User, ranks: Sequence[int], core: set[str] | None = None) -> list[RankedItem]:
+        """With `core`, they have only these values and those that any of them is suspected for."""
         if not ranks:
             return []
         ranking = self.ranking
         listed = read_listed(ranking, ranks)
-        shown = read_shown(ranking, [rank - 1 for rank in ranks], listed["row"].to_numpy())
+        fields = None if core is None else core.union(*listed["fields"])
+        shown = read_shown(ranking, [rank - 1 for rank in ranks], listed["row"].to_numpy(), fields)
         self._record(VIEWED, actor, len(ranks), listed["source_id"])
         return [
             RankedItem._make([*plain, json.loads(reason), ranking.extract.kind.present(one, ranking.settings)])

@@ -8,6 +8,7 @@ from msgspec import inspect
 from reviewapp.accounts.models import Site
 from reviewapp.rankings.browsing import Filter, filter_columns
 from reviewapp.rankings.models import MAX_SEED, Ranking
+from reviewapp.web.column_choice import ColumnField, offer_columns
 from scoring.detector import Detector
 
 
@@ -56,8 +57,8 @@ def _field_for(kind: inspect.Type, options: dict[str, Any]) -> forms.Field:
 
 class FilterForm(forms.Form):
     site = forms.ChoiceField(label=_("Site"), required=False)
-    field = forms.ChoiceField(label=_("Suspect field"), required=False)
-    column = forms.ChoiceField(label=_("Column"), required=False)
+    field = ColumnField(label=_("Suspect field"))
+    column = ColumnField(label=_("Column"))
     value = forms.CharField(
         label=_("Value"),
         max_length=1000,
@@ -74,13 +75,9 @@ class FilterForm(forms.Form):
         self.site_names = {
             slug: named.get(slug, slug) for slug in [*ranking.settings.sites, *ranking.extract.site_counts]
         }
-        columns = filter_columns(ranking) if ranking.ready else []
-        for name, choices in (
-            ("site", self.site_names),
-            ("field", {field: field for field in ranking.suspect_fields}),
-            ("column", {column: column for column in columns}),
-        ):
-            self.fields[name].choices = {"": _("Any"), **choices}  # type: ignore[attr-defined]
+        self.fields["site"].choices = {"": _("Any"), **self.site_names}  # type: ignore[attr-defined]
+        offer_columns(self, "field", ranking.suspect_fields, gettext("Any"))
+        offer_columns(self, "column", filter_columns(ranking) if ranking.ready else [], gettext("Any"))
 
     @property
     def filter(self) -> Filter:

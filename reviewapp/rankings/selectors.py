@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404
 from reviewapp.accounts.models import User
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract
-from reviewapp.extracts.selectors import require_unblinded
+from reviewapp.extracts.selectors import PER_COLUMN_FIELDS, require_unblinded
 from reviewapp.extracts.storage import column_names, read_rows, read_table
 from reviewapp.rankings.models import LISTED_COLUMNS, ListedExplanation, ListedItem, Ranking
 from reviewapp.web.errors import StateError
@@ -20,13 +20,13 @@ from scoring.messages import InputError
 
 
 def ranking_for(user: User, public_id: UUID) -> Ranking:
-    ranking = get_object_or_404(_rankings().select_related("extract__source"), public_id=public_id)
+    ranking = get_object_or_404(_with_extracts(), public_id=public_id)
     require_unblinded(user, ranking.extract.source)
     return ranking
 
 
 def rankings_of(extract: Extract) -> QuerySet[Ranking]:
-    return _rankings().filter(extract=extract).select_related("extract__source").order_by("-pk")
+    return _with_extracts().filter(extract=extract).order_by("-pk")
 
 
 def is_used(ranking: Ranking) -> bool:
@@ -155,6 +155,10 @@ def _read_listed_columns(ranking: Ranking, columns: list[str]) -> pd.DataFrame:
 def _require_all(found: int, expected: int) -> None:
     if found < expected:
         raise StateError("The ranking has been deleted.")
+
+
+def _with_extracts() -> QuerySet[Ranking]:
+    return _rankings().select_related("extract__source").defer(*(f"extract__{name}" for name in PER_COLUMN_FIELDS))
 
 
 def _rankings() -> QuerySet[Ranking]:

@@ -1,13 +1,13 @@
 """What is shown of a ranking's first items, stored so that neither a page nor a worklist reads the whole extract."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import msgspec
 import numpy as np
 import pandas as pd
 
 from reviewapp.extracts.data import ExtractData
-from reviewapp.extracts.kinds import Shown
+from reviewapp.extracts.kinds import Shown, only_fields
 from reviewapp.extracts.storage import read_rows, write_table
 from reviewapp.rankings.models import Ranking
 from scoring.progress import Progress
@@ -33,8 +33,11 @@ def stored_shown(path: str, positions: Sequence[int]) -> list[list[Shown]]:
     return list(map(msgspec.json.decode, read_rows(path, positions)["shown"]))
 
 
-def read_shown(ranking: Ranking, positions: Sequence[int], rows: np.ndarray) -> list[list[Shown]]:
+def read_shown(
+    ranking: Ranking, positions: Sequence[int], rows: np.ndarray, fields: Collection[str] | None = None
+) -> list[list[Shown]]:
+    """Only these `fields`, or all."""
     if ranking.shown_path:
-        return stored_shown(ranking.shown_path, positions)
+        return [only_fields(shown, fields) for shown in stored_shown(ranking.shown_path, positions)]
     data = ExtractData.of(ranking.extract, ranking.settings)
-    return data.kind.show(data, rows)
+    return data.kind.show(data, rows) if fields is None else data.kind.show_fields(data, rows, fields)

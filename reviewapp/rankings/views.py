@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods
 
 from reviewapp.accounts.access import SignedInRequest, requires
 from reviewapp.accounts.models import Role, User
+from reviewapp.extracts.folding import filled_core
 from reviewapp.extracts.kinds import listable
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.selectors import unblinded_extract
@@ -56,7 +57,9 @@ def ranking(request: SignedInRequest, ranking_id: UUID) -> HttpResponseBase:
             if "download" in request.POST:
                 return selection.download(request.user)
             page = Paginator(selection.listed, PAGE_SIZE).get_page(request.POST.get("page"))
-            rows = [_row(item, form.site_names) for item in selection.items(request.user, list(page))]
+            core = shown.extract.kind.core_fields(shown.settings)
+            items = selection.items(request.user, list(page), core)
+            rows = [_row(item, form.site_names, is_wide=core is not None) for item in items]
             context |= {"page": page, "rows": rows, "match_count": selection.count, "covered": selection.covered}
     return render(request, "rankings/ranking.html", context)
 
@@ -83,10 +86,15 @@ def _started_once(actor: User, extract: Extract, name: str, form: RankingForm) -
     return under_way.filter(**wanted).first() or start_ranking(actor=actor, extract=extract, **wanted)
 
 
-def _row(item: RankedItem, site_names: dict[str, str]) -> dict[str, Any]:
-    """The values keep their order. Of a wide record, the later ones are folded away unless they are suspect."""
-    in_sight, folded = list[Any](), list[Any]()
-    for position, value in enumerate(listable(item.values)):
-        suspect = value["name"] in item.fields
-        (in_sight if suspect or position < VALUES_IN_SIGHT else folded).append({**value, "suspect": suspect})
-    return {"item": item, "site": site_names.get(item.site, item.site), "in_sight": in_sight, "folded": folded}
+def _row(item: RankedItem, site_names: dict[str, str], *, is_wide: bool) -> dict[str, Any]:
+    """The values keep their order. The later ones are folded away, or left to a wide record's page, unless suspect."""
+    values = listable(item.values)
+    wanted = filled_core(values) if is_wide else [value["name"] for value in values]
+    names = {*item.fields, *wanted[:VALUES_IN_SIGHT]}
+    return {
+        "item": item,
+        "site": site_names.get(item.site, item.site),
+        "in_sight": [{**value, "suspect": value["name"] in item.fields} for value in values if value["name"] in names],
+        "folded": [] if is_wide else [value for value in values if value["name"] not in names],
+        "is_wide": is_wide,
+    }

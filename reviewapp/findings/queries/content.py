@@ -52,6 +52,11 @@ class Content:
         return None if self.query.row is None else self.query.row + 1
 
     @property
+    def names_no_field(self) -> bool:
+        """Whether `values` is the whole record, for want of any field in doubt."""
+        return not any(verdict.concerns or verdict.pair_rule for verdict in self.query.verdicts)
+
+    @property
     def reply(self) -> Reply | None:
         """The latest reply that is not outdated."""
         return next((reply for reply in reversed(self.replies) if not reply.outdated), None)

@@ -1,12 +1,14 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from reviewapp.extracts.forms import FilesField
 from reviewapp.findings.models import Status
 from reviewapp.findings.queries.returned import LONGEST_REPLY
 from reviewapp.findings.queries.selectors import DIGEST_LENGTH, Stage
+from reviewapp.web.column_choice import ColumnField, offer_columns
 
 
 class QueryFilterForm(forms.Form):
@@ -29,8 +31,8 @@ class StatusForm(forms.Form):
 
 
 class ReporterColumnForm(forms.Form):
-    column = forms.ChoiceField(label=_("The column that names the reporter"), required=False)
+    column = ColumnField(label=_("The column that names the reporter"))
 
     def __init__(self, *arguments: Any, columns: list[str], **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self.fields["column"].choices = [("", _("As the columns’ meanings say")), *zip(columns, columns, strict=True)]  # type: ignore[attr-defined]
+        offer_columns(self, "column", columns, gettext("As the columns’ meanings say"))

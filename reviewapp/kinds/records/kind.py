@@ -16,7 +16,7 @@ from reviewapp.jobs.running import Run
 from reviewapp.kinds.records.demo import simulated_registry
 from reviewapp.kinds.records.importing.importer import RecordsImporter
 from reviewapp.kinds.records.pairs.stored import stored_pairs
-from reviewapp.kinds.records.presenting import present_record, withheld_columns
+from reviewapp.kinds.records.presenting import core_columns, present_record, withheld_columns
 from reviewapp.kinds.records.relations import learning
 from reviewapp.kinds.records.rules import selectors as rules
 from reviewapp.kinds.records.rules.models import OwnRule, SwitchedOff
@@ -98,8 +98,14 @@ class RecordsKind(Kind):
     def withheld(self, settings: SourceSettings) -> set[str]:
         return withheld_columns(settings)
 
+    def core_fields(self, settings: SourceSettings) -> set[str] | None:
+        return core_columns(settings)
+
     def show(self, data: ExtractData, rows: np.ndarray) -> list[list[Shown]]:
-        names = [column.name for column in record_settings(data.settings).shown]
+        return self.show_fields(data, rows, {column.name for column in record_settings(data.settings).shown})
+
+    def show_fields(self, data: ExtractData, rows: np.ndarray, fields: Collection[str]) -> list[list[Shown]]:
+        names = [column.name for column in record_settings(data.settings).shown if column.name in fields]
         records = data.rows_of(TABLE, rows, names).to_numpy(object)
         return [
             [Shown(name=name, value=value) for name, value in zip(names, record, strict=True)] for record in records

@@ -8,6 +8,7 @@ from itertools import chain
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
+from reviewapp.extracts.folding import is_wide
 from reviewapp.extracts.importer import DROPPED, HIDDEN
 from reviewapp.extracts.kinds import Presented, Shown
 from reviewapp.extracts.models import Source, SourceSettings
@@ -65,6 +66,11 @@ def present_record(shown: list[Shown], settings: SourceSettings) -> list[Present
 
 def withheld_columns(settings: SourceSettings) -> set[str]:
     return _presenter(settings).withheld
+
+
+def core_columns(settings: SourceSettings) -> set[str] | None:
+    presenter = _presenter(settings)
+    return presenter.core if is_wide(presenter.columns) else None
 
 
 def _presenter(settings: SourceSettings) -> "_Presenter":

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.services import Action
-from reviewapp.extracts.kinds import Presented, listable
+from reviewapp.extracts.kinds import Presented, listable, only_fields
 from reviewapp.review.desk.bulk import batch_of, repeat_verdict
 from reviewapp.review.desk.conditions import ITEM_IS_HELD
 from reviewapp.review.desk.verdicts import learn_from, save_verdict
@@ -58,18 +58,19 @@ class ItemsAlike(NamedTuple):
     """How many more a colleague has on their desk. They are left to that colleague."""
 
 
-def items_like(expert: User, offer: Offer) -> ItemsAlike:
+def items_like(expert: User, offer: Offer, fields: Collection[str] | None = None) -> ItemsAlike:
+    """Each with only these `fields`, or with all."""
     item, review = offer.item, offer.item.review
     like, held = _free(expert, item, _unanswered_like(expert, item))
     others = items_from(like.head(MOST_AT_ONCE), review.worklist, ItemRecords(review)) if len(like) else []
     record_ids = [source_id for shown in (item, *others) for source_id in shown.source_ids]
     ALIKE_SEEN.record(expert, item, source=review.extract.source, record_ids=record_ids, items=len(others))
-    return ItemsAlike([as_listed(each, len(like)) for each in others], held)
+    return ItemsAlike([as_listed(each, len(like), fields) for each in others], held)
 
 
-def as_listed(item: Item, alike: int = 0) -> Alike:
+def as_listed(item: Item, alike: int = 0, names: Collection[str] | None = None) -> Alike:
     kind, hints = item.review.extract.kind, hints_on(item, alike)
-    fields = kind.present(item.shown, item.review.settings)
+    fields = kind.present(only_fields(item.shown, names), item.review.settings)
     gist = kind.gist({field["name"]: field["value"] for field in fields}, hints.reason)
     return Alike(item.fingerprint, fields, hints, gist)
 

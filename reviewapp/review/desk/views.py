@@ -12,6 +12,7 @@ from reviewapp.accounts.models import Role
 from reviewapp.review.desk import selectors
 from reviewapp.review.desk.alike import as_listed, items_like, settle_alike, settled_with
 from reviewapp.review.desk.details import details_form
+from reviewapp.review.desk.folding import leading_fields
 from reviewapp.review.desk.history import LONGEST_SEARCH, History
 from reviewapp.review.desk.queue import skip
 from reviewapp.review.desk.serializers import BulkVerdictSerializer, VerdictSerializer
@@ -76,11 +77,12 @@ def alike(request: SignedInRequest, review_id: UUID, item_id: UUID) -> HttpRespo
         lead = settle_alike(expert=request.user, offer=offer, **posted)
         settled = settled_with(request.user, lead, posted.get("keys", ()))
         return _desk(request, review, _with_way_back(serve_desk(request.user, review), offer), settled=settled)
-    others, held = items_like(request.user, offer)
-    context = _desk_context(review, serve_desk(request.user, review, offer))
-    return render(
-        request, "review/alike.html", context | {"own": as_listed(offer.item), "others": others, "held": held}
-    )
+    desk = serve_desk(request.user, review, offer)
+    fields = leading_fields(desk.item) if desk.item else []
+    is_wide = desk.item and len(fields) < len(desk.item.listed_fields)
+    others, held = items_like(request.user, offer, {field["name"] for field in fields} if is_wide else None)
+    listed = {"own": as_listed(offer.item), "others": others, "held": held, "fields": fields, "is_wide": is_wide}
+    return render(request, "review/alike.html", _desk_context(review, desk) | listed)
 
 
 @requires(Role.EXPERT)

@@ -10,17 +10,17 @@ from reviewapp.extracts.grouping import grouping_columns
 from reviewapp.extracts.models import Extract
 from reviewapp.review.sharing.routes import RoutedValue
 from reviewapp.review.studies.team import active_experts
+from reviewapp.web.column_choice import ColumnField, offer_columns
 from reviewapp.web.editing import EditForm
 
 
 class ColumnForm(EditForm):
-    column = forms.ChoiceField(label=_("Route by"), required=False)
+    column = ColumnField(label=_("Route by"))
 
     def __init__(self, data: Any, extract: Extract, column: str) -> None:
         super().__init__(data, initial={"column": column})
         names = dict.fromkeys(filter(None, [*grouping_columns(extract), column]))
-        choice: Any = self.fields["column"]
-        choice.choices = [("", _("Site alone")), *zip(names, names, strict=True)]
+        offer_columns(self, "column", names, gettext("Site alone"))
 
 
 class RoutesForm(EditForm):

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from reviewapp.accounts.models import User
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract, Source
-from reviewapp.extracts.selectors import require_unblinded
+from reviewapp.extracts.selectors import PER_COLUMN_FIELDS, require_unblinded
 from reviewapp.review.sharing.handovers import Handovers, handovers_of
 from reviewapp.review.standing.verdicts import StandingVerdicts
 
@@ -31,7 +31,8 @@ class Handed(NamedTuple):
 def newest_unblinded(user: User, source_id: UUID) -> Extract:
     source = get_object_or_404(Source, public_id=source_id)
     require_unblinded(user, source)
-    return get_object_or_404(source.extracts.select_related("source", "settings").order_by("-pk")[:1])
+    extracts = source.extracts.select_related("source", "settings").defer(*PER_COLUMN_FIELDS)
+    return get_object_or_404(extracts.order_by("-pk")[:1])
 
 
 def handed_records(index: StoredIndex) -> list[Handed]:

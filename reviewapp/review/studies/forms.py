@@ -14,6 +14,7 @@ from reviewapp.review.models import Study
 from reviewapp.review.selectors import usable_rankings
 from reviewapp.review.studies import services
 from reviewapp.review.studies.team import active_experts
+from reviewapp.web.column_choice import ColumnField, are_many, offer_columns
 from reviewapp.web.editing import EditForm
 from reviewapp.web.text import local_number
 
@@ -82,6 +83,7 @@ class StudyForm(forms.Form):
         to_field_name="public_id",
         required=False,
     )
+    filter_column = ColumnField(label=_("Column"))
     instructions = instructions_field()
     seed = forms.IntegerField(
         label=_("Seed"),
@@ -104,17 +106,29 @@ class StudyForm(forms.Form):
         fields["preset"].choices = [("", _("Your own samples")), *presets]
         sites = Site.objects.filter(slug__in=[slug for slug, count in extract.site_counts.items() if count])
         fields["sites"].choices = [(site.slug, _counted(str(site), extract.site_counts[site.slug])) for site in sites]
-        for number, attribute in enumerate(extract.attributes):
+        if like:
+            self.initial |= _choices_of(like)
+        self._add_filters()
+
+    def _add_filters(self) -> None:
+        """For each column, or in a wide extract for those that have a ticked value and the one just asked for."""
+        attributes = self.extract.attributes
+        self.is_wide = are_many(attributes)
+        offer_columns(self, "filter_column", [attribute["name"] for attribute in attributes])
+        self.fields["filter_column"].widget.attrs["data-enter"] = "add-filter"
+        ticked = self.data if self.is_bound else self.initial
+        for number, attribute in enumerate(attributes):
+            is_asked_for = attribute["name"] == self.data.get("filter_column")
+            if self.is_wide and not (is_asked_for or ticked.get(f"filter_{number}")):
+                continue
             values = [_counted(value or gettext("missing"), count) for value, count in attribute["values"]]
-            fields[f"filter_{number}"] = forms.TypedMultipleChoiceField(
+            self.fields[f"filter_{number}"] = forms.TypedMultipleChoiceField(
                 label=attribute["name"],
                 choices=list(enumerate(values)),
                 coerce=int,
                 widget=PlainCheckboxes,
                 required=False,
             )
-        if like:
-            self.initial |= _choices_of(like)
 
     def clean(self) -> None:
         """A preset hides the fields of the analyst's own samples, so nothing in them can be wrong."""
@@ -125,15 +139,16 @@ class StudyForm(forms.Form):
 
     @property
     def filters(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name.startswith("filter_")]
+        return [field for field in self if isinstance(field.field.widget, PlainCheckboxes)]
 
     def arguments(self) -> dict[str, Any]:
         """What `draw_study` takes."""
         chosen = dict(self.cleaned_data)
+        del chosen["filter_column"]
         chosen["filters"] = {
             attribute["name"]: [attribute["values"][place][0] for place in places]
             for number, attribute in enumerate(self.extract.attributes)
-            if (places := chosen.pop(f"filter_{number}"))
+            if (places := chosen.pop(f"filter_{number}", None))
         }
         chosen["overlap_share"] = chosen.pop("overlap_percent") / 100
         if "rankings" in chosen:

@@ -39,7 +39,7 @@ def new_study(request: SignedInRequest, extract_id: UUID) -> HttpResponse:
     extract = unblinded_extract(request.user, extract_id)
     undrawn = undrawn_study(extract, request.GET.get("instead_of", ""))
     form = forms.StudyForm(request.POST or None, extract, like=undrawn)
-    if form.is_valid():
+    if form.is_valid() and "add_filter" not in request.POST:
         with refusals_on(form):
             study = services.draw_study(actor=request.user, extract=extract, instead_of=undrawn, **form.arguments())
             return redirect("review:study", study.public_id)

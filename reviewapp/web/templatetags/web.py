@@ -1,6 +1,7 @@
 """Filters and tags that every template has without loading them."""
 
 import re
+from collections.abc import Collection
 from math import ceil
 from typing import Any
 
@@ -9,6 +10,7 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext
 
+from reviewapp.web.column_choice import are_many, column_suggestions
 from reviewapp.web.text import local_number, render_message
 
 register = template.Library()
@@ -49,6 +51,12 @@ def table(content: str, label: str, classes: str = "") -> str:
 def capture(content: str) -> str:
     """With `as name`, for a block or a sentence that is needed as a value."""
     return content
+
+
+@register.simple_tag
+def shared_columns(names: Collection[str]) -> str:
+    """What a page's `shared` column widgets suggest."""
+    return column_suggestions(names) if are_many(names) else ""
 
 
 @register.filter

@@ -21,7 +21,7 @@ from reviewapp.kinds.records.importing.meaning_fields import CodingFields, meani
 from reviewapp.kinds.records.importing.understanding import codes_of
 from reviewapp.kinds.records.importing.widgets import MeaningSelect, QuickSelect
 from reviewapp.kinds.records.importing.words import REASONS, ROLES, USES
-from reviewapp.web.column_choice import TypedColumnField, are_many, column_suggestions
+from reviewapp.web.column_choice import ColumnField, are_many, column_widget, no_such_column, offer_columns
 from reviewapp.web.editing import left_as_stored
 from reviewapp.web.text import render_message
 from scoring.oncology.meanings import CODINGS, MEANINGS
@@ -57,20 +57,14 @@ class RecordSettingsForm(SettingsForm):
     template_name = "records/_settings_form.html"
     summary_template = "records/_understood.html"
 
-    id_column = forms.ChoiceField(
-        label=_("Record id"), required=False, help_text=_("Names the record in every export.")
-    )
-    patient_column = forms.ChoiceField(
-        label=_("Patient id"), required=False, help_text=_("Keeps a patient’s records together in estimates.")
-    )
-    tumour_number_column = forms.ChoiceField(
+    id_column = ColumnField(label=_("Record id"), help_text=_("Names the record in every export."))
+    patient_column = ColumnField(label=_("Patient id"), help_text=_("Keeps a patient’s records together in estimates."))
+    tumour_number_column = ColumnField(
         label=_("Tumour number"),
-        required=False,
         help_text=_("With the patient id, it names a record that has no id of its own."),
     )
-    site_column = forms.ChoiceField(
+    site_column = ColumnField(
         label=_("Site column"),
-        required=False,
         help_text=_("Its ICD-10 code or topography routes each record to the right experts."),
     )
     coding = forms.ChoiceField(
@@ -97,8 +91,8 @@ class RecordSettingsForm(SettingsForm):
         help_text=_("Used only where a column leaves it open."),
     )
     age_name = forms.CharField(label=_("Name of the new column"), required=False, max_length=100)
-    age_born = forms.ChoiceField(label=_("Date of birth"), required=False)
-    age_at = forms.ChoiceField(label=_("Age on this date"), required=False)
+    age_born = ColumnField(label=_("Date of birth"))
+    age_at = ColumnField(label=_("Age on this date"))
 
     def __init__(self, data: Any = None, **state: Any) -> None:
         super().__init__(data, **state)
@@ -109,7 +103,9 @@ class RecordSettingsForm(SettingsForm):
         self.is_wide = are_many(settings.columns)
         gone = {position for position, column in enumerate(settings.columns) if self._is_gone(column)}
         self.positions = {column.name: n for n, column in enumerate(settings.columns) if n not in gone}
-        self._offer_columns()
+        read = [name for name in self.positions if name not in self.derived]
+        for name in (*_COLUMN_FIELDS, "age_born", "age_at"):
+            offer_columns(self, name, read, shared=True)
         self.fields["coding"].choices = _translated(CODINGS)  # type: ignore[attr-defined]
         used = {column.code_list for column in settings.columns} - {""}
         self.list_names = sorted(used.union(UploadedList.objects.values_list("name", flat=True)))
@@ -135,15 +131,6 @@ class RecordSettingsForm(SettingsForm):
             # Through this field, a change to any column since the page was opened is a conflict.
             digest = sha256(msgspec.json.encode(settings.columns, order="sorted")).hexdigest()
             self.fields["columns"] = forms.CharField(label=_("Columns"), initial=digest, widget=forms.HiddenInput)
-
-    def _offer_columns(self) -> None:
-        read = [name for name in self.positions if name not in self.derived]
-        for name in (*_COLUMN_FIELDS, "age_born", "age_at"):
-            field = self.fields[name]
-            if self.is_wide:
-                self.fields[name] = TypedColumnField(read, label=field.label, help_text=field.help_text, required=False)
-            else:
-                field.choices = [_NONE, *zip(read, read, strict=True)]  # type: ignore[attr-defined]
 
     def _take_edits(self, posted: QueryDict) -> set[int]:
         """Read the edits from earlier pages, this page's, and a change of many. Returns this page's positions."""
@@ -186,9 +173,6 @@ class RecordSettingsForm(SettingsForm):
             label: {f"{part}:{key}": text for key, text in self.offered[part].items()} if part else {UNDO: _("Undo")}
             for label, part in groups.items()
         }
-
-    def suggestions(self) -> SafeString:
-        return column_suggestions(self.positions)
 
     def full_clean(self) -> None:
         # A column that has only now been given its meaning had no such fields on the page.
@@ -263,12 +247,8 @@ class RecordSettingsForm(SettingsForm):
 
     def _column_input(self, meaning: str, names: list[str]) -> SafeString:
         label = gettext("Column of %(meaning)s") % {"meaning": render_message(meaning_title(meaning))}
-        if self.is_wide:
-            widget = TypedColumnField(names).widget
-            widget.attrs["data-enter"] = "update-summary"
-        else:
-            widget = QuickSelect(choices=[("", gettext("Choose a column")), *zip(names, names, strict=True)])
-        return widget.render(_COLUMN_FOR + meaning, "", {"aria-label": label})
+        widget = column_widget(names, gettext("Choose a column"), shared=True)
+        return widget.render(_COLUMN_FOR + meaning, "", {"aria-label": label, "data-enter": "update-summary"})
 
     @cached_property
     def _draft(self) -> RecordSettings:
@@ -302,7 +282,8 @@ class RecordSettingsForm(SettingsForm):
 
     def clean(self) -> None:
         for name in self._columns_for_meanings().values():
-            TypedColumnField(self.positions).validate(name)
+            if name not in self.positions:
+                raise forms.ValidationError(no_such_column(name))
         if self._lacks_part_of_age():
             raise forms.ValidationError(_("To derive an age, give it a name and choose both dates."))
 

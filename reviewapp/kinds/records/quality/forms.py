@@ -8,6 +8,7 @@ from reviewapp.kinds.records.quality.basis import axes_of, offered_columns
 from reviewapp.kinds.records.quality.breaks import Status
 from reviewapp.kinds.records.quality.models import LONGEST_NOTE
 from reviewapp.kinds.records.quality.results import Difference, Gravity
+from reviewapp.web.column_choice import column_widget
 
 
 class AxesForm(forms.Form):
@@ -19,9 +20,10 @@ class AxesForm(forms.Form):
     @classmethod
     def of(cls, extract: Extract) -> "AxesForm":
         form = cls(initial=dict(zip(cls.base_fields, axes_of(extract), strict=True)), label_suffix="")
+        offered = offered_columns(extract)
         for name, field in form.fields.items():
-            unchosen = [] if form.initial[name] and not getattr(extract.source, name) else [("", "–")]
-            field.widget.choices = [*unchosen, *((column, column) for column in offered_columns(extract))]
+            is_usual = form.initial[name] and not getattr(extract.source, name)
+            field.widget = column_widget(offered, None if is_usual else "–")
         return form
 
 

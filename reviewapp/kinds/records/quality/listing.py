@@ -42,6 +42,10 @@ class FailingRecord(NamedTuple):
     def other_values(self) -> list[dict[str, Any]]:
         return [value for value in self.values if not value["suspect"]]
 
+    @property
+    def other_core_values(self) -> list[dict[str, Any]]:
+        return [value for value in self.other_values if value["core"] and value["value"]]
+
 
 class Listing:
     def __init__(self, actor: User, extract: Extract, *, gravity: str = "", rule: str = "", reporter: str = "") -> None:
@@ -58,9 +62,14 @@ class Listing:
         """The key and the words of each rule that any record fails."""
         return [(hits.rule.key, render_message(hits.reason)) for hits in self._problems.hits if len(hits.rows)]
 
-    def records(self, rows: Sequence[int]) -> list[FailingRecord]:
-        extract, failures, records = self.extract, self._problems.failures(rows, self.hits), []
-        shown = extract.kind.show(ExtractData.of(extract), np.array(rows, int))
+    def records(self, rows: Sequence[int], core: set[str] | None = None) -> list[FailingRecord]:
+        """With `core`, they have only these values and those that any of them fails on."""
+        extract, failures, records = self.extract, list(self._problems.failures(rows, self.hits)), []
+        data, positions = ExtractData.of(extract), np.array(rows, int)
+        if core is None:
+            shown = extract.kind.show(data, positions)
+        else:
+            shown = extract.kind.show_fields(data, positions, core.union(*(why.fields for *_ids, why in failures)))
         withheld = withheld_by(extract.source)
         for (row, source_id, why), record in zip(failures, shown, strict=True):
             visible = [value for value in record if value["name"] not in withheld]

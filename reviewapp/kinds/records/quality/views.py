@@ -145,7 +145,9 @@ def problems(request: SignedInRequest, extract_id: UUID) -> HttpResponseBase:
         form.offer("rule", [("", _("All")), *listing.failed_rules()])
         reporters = [(key, value_name(name)) for key, name in listing.reporters.items()]
         form.offer("reporter", [("", _("All")), *reporters])
-        records = listing.records(list(page))
+        core = extract.kind.core_fields(extract.settings)
+        records = listing.records(list(page), core)
+        context["is_wide"] = core is not None
         context |= {"page": page, "records": records, "has_reporters": any(listing.reporters.values())}
     return render(request, "records/quality/problems.html", context)
 

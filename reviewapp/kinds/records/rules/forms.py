@@ -8,6 +8,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import asdict
 
+from reviewapp.web.column_choice import ColumnField, offer_columns
 from reviewapp.web.text import render_message
 from scoring.messages import InputError
 from scoring.records.rules import TESTS, Condition
@@ -54,7 +55,7 @@ class TestSelect(forms.Select):
 
 
 class ConditionForm(forms.Form):
-    column = forms.ChoiceField(label=_("Column"), required=False)
+    column = ColumnField(label=_("Column"))
     test = forms.ChoiceField(
         label=_("Test"), choices=[(name, _(label)) for name, label in TESTS.items()], required=False, widget=TestSelect
     )
@@ -62,8 +63,8 @@ class ConditionForm(forms.Form):
     unit = forms.ChoiceField(
         label=_("Unit"), choices=[(name, _(label)) for name, label in UNITS.items()], required=False
     )
-    other = forms.ChoiceField(label=_("Other column"), required=False)
-    further = forms.ChoiceField(label=_("Further column"), required=False)
+    other = ColumnField(label=_("Other column"))
+    further = ColumnField(label=_("Further column"))
     table = forms.CharField(
         label=_("Table"),
         help_text=_(
@@ -79,7 +80,7 @@ class ConditionForm(forms.Form):
         for name in ("column", "other", "further"):
             # A column that the extract lacks or hides stays chosen. Losing its condition would widen the rule.
             offered = dict.fromkeys(filter(None, [*columns, self[name].value()]))
-            self.fields[name].choices = [("", "–"), *zip(offered, offered, strict=True)]  # type: ignore[attr-defined]
+            offer_columns(self, name, offered, shared=True)
 
     def clean_values(self) -> str:
         return " ".join(self.cleaned_data["values"].split())

@@ -70,7 +70,9 @@ def items_like(expert: User, offer: Offer, fields: Collection[str] | None = None
 
 def as_listed(item: Item, alike: int = 0, names: Collection[str] | None = None) -> Alike:
     kind, hints = item.review.extract.kind, hints_on(item, alike)
-    fields = kind.present(only_fields(item.shown, names), item.review.settings)
+    # A label may rest on another core field, as a morphology's does on the behaviour.
+    read = None if names is None else {*names, *(kind.core_fields(item.review.settings) or ())}
+    fields = only_fields(kind.present(only_fields(item.shown, read), item.review.settings), names)
     gist = kind.gist({field["name"]: field["value"] for field in fields}, hints.reason)
     return Alike(item.fingerprint, fields, hints, gist)
 

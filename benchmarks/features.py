@@ -4,8 +4,8 @@
 
 The inputs are the five kinds, and tumour records that are `wide` or have `long` notes. All are simulated. Pages and the
 API are called through Django's test client on SQLite, and jobs run in the same process, so a time leaves out the
-network and the queue. The small size goes first, so its times include loading libraries and templates. What only
-repeats a ranking or a reading through another interface is timed at that size alone.
+network and the queue. The small size goes first, so its times include loading libraries and templates. Timed at that size
+alone are the next month of the four other kinds, and what only repeats a ranking or a reading through another interface.
 """
 
 import argparse
@@ -19,7 +19,7 @@ from walkthrough.inputs import INPUTS, Files, Input, write_files
 from walkthrough.stopwatch import SLOW_SECONDS, Stopwatch
 
 
-def walk_through(timed: Stopwatch, given: Input, files: Files, *, with_other_forms: bool) -> None:
+def walk_through(timed: Stopwatch, given: Input, files: Files, *, is_small: bool) -> None:
     """Two months of a source, in the pages and the API."""
     from walkthrough import importing, querying, reviewing
     from walkthrough.first_reads import read_everything
@@ -27,10 +27,9 @@ def walk_through(timed: Stopwatch, given: Input, files: Files, *, with_other_for
     from walkthrough.team import Team
 
     team, folder = Team(given.kind, timed), files.truth.parent
-    for form, paths in files.other_forms.items() if with_other_forms else ():
+    for form, paths in files.other_forms.items() if is_small else ():
         importing.preview_other_form(team, form, paths)
     importing.import_first(team, files)
-    first_extract = team.ids["extract_id"]
     reviewing.rank_and_study(team)
     reviewing.work_on_worklist(team)
     querying.send_and_answer(team, folder)
@@ -38,11 +37,10 @@ def walk_through(timed: Stopwatch, given: Input, files: Files, *, with_other_for
     use_own_features(team, folder)
     reviewing.share_work(team)
     read_everything(team)
-    importing.deliver_next_month(team, files)
-    for route in ("findings:changes", "findings:api-changes"):
-        team.use("What has changed since", "GET", route)
+    if is_small or given.kind == "records":
+        importing.deliver_next_month(team, files)
     importing.give_settings(team)
-    importing.delete_both(team, first_extract)
+    importing.delete_last(team)
 
 
 def measure(name: str, small_only: bool, cpu: bool) -> dict[int, Stopwatch]:
@@ -58,7 +56,7 @@ def measure(name: str, small_only: bool, cpu: bool) -> dict[int, Stopwatch]:
             use_each_once(timed, given, files)
             if is_small:
                 use_the_others(timed, given, files)
-            walk_through(timed, given, files, with_other_forms=is_small)
+            walk_through(timed, given, files, is_small=is_small)
     return stopwatches
 
 

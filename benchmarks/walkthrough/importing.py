@@ -31,19 +31,21 @@ def give_settings(team: Team) -> None:
 
 
 def deliver_next_month(team: Team, files: Files) -> None:
-    """Its jobs import, rank and move the worklist on."""
+    """Its jobs import, rank and move the worklist on. The older extract is then deleted."""
     body = {"files": files.next_month, "delivery": "additions"}
     response = team.use("Next month’s additions", "POST", "extracts:next-file", body)
-    team.ids["extract_id"] = response.url.split("/")[-2]
+    older, newer = team.ids["extract_id"], response.url.split("/")[-2]
+    team.ids["extract_id"] = newer
     (worklist,) = team.listed("review:api-worklists")
     assert worklist["state"] == "open"
-    team.ids |= {"worklist_id": worklist["id"], "review_id": worklist["id"]}
-
-
-def delete_both(team: Team, older: str) -> None:
-    newer, team.ids["extract_id"] = team.ids["extract_id"], older
+    for route in ("findings:changes", "findings:api-changes"):
+        team.use("What has changed since", "GET", route)
+    team.ids["extract_id"] = older
     team.use("Delete the older extract", "POST", "extracts:delete", {"understood": "on"})
     team.ids["extract_id"] = newer
+
+
+def delete_last(team: Team) -> None:
     team.use("Delete the last extract", "DELETE", "extracts:api-extract")
 
 

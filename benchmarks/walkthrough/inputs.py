@@ -16,7 +16,8 @@ from scoring.simulate.visits import simulate_visits
 from walkthrough import other_forms
 
 SEED = 4242
-RECORDS_FOR_EACH_COLUMN = 25
+MOST_COLUMNS = 800
+RECORDS_FOR_EACH_COLUMN = 5
 REPORTS_IN_A_NOTE = 12
 """They make a note of about 5,000 characters."""
 NEXT_MONTH_SHARE = 0.02
@@ -35,9 +36,9 @@ def tumours(size: int, seed: int) -> Tables:
 
 
 def wide_tumours(size: int, seed: int) -> Tables:
-    """The width grows with the length, to 800 columns at 20,000 records."""
+    """A short table is narrower too, since much of the time goes by the column."""
     records, truth = tumours(size, seed)
-    columns = round(size / (1 + NEXT_MONTH_SHARE) / RECORDS_FOR_EACH_COLUMN)
+    columns = min(size // RECORDS_FOR_EACH_COLUMN, MOST_COLUMNS)
     return with_unrelated(records, columns - records.shape[1], seed), truth
 
 
@@ -76,9 +77,9 @@ class Input(NamedTuple):
 INPUTS = {
     "records": Input("records", tumours, "records", (2_000, 100_000), "record_id", "record_id", other_forms.OF_TUMOURS),
     "wide": Input(
-        "records", wide_tumours, "records, a column for every 25", (1_000, 20_000), "record_id", "record_id", {}
+        "records", wide_tumours, f"records of up to {MOST_COLUMNS} columns", (300, 20_000), "record_id", "record_id", {}
     ),
-    "long": Input("records", tumours_with_notes, "records with notes", (500, 20_000), "record_id", "record_id", {}),
+    "long": Input("records", tumours_with_notes, "records with notes", (300, 20_000), "record_id", "record_id", {}),
     "observations": Input(
         "observations",
         simulate_observations,

@@ -68,7 +68,7 @@ class Team:
     def call(self, method: str, route: str, body: dict[str, Any] | None = None, query: str = "") -> Any:
         """Fails on a refusal, also on a form that comes back with errors."""
         response = self.send(method, route, body, query)
-        assert response.status_code < 400, (route, response.status_code, response.body[:2000])
+        assert response.status_code < 400, (route, response.status_code, response.body[-2000:])
         assert response.streaming or b'aria-invalid="true"' not in response.body, route
         return response
 

@@ -4,8 +4,8 @@
 
 The inputs are the five kinds, and tumour records that are `wide` or have `long` notes. All are simulated. Pages and the
 API are called through Django's test client on SQLite, and jobs run in the same process, so a time leaves out the
-network and the queue. The small size goes first, so its times include loading libraries and templates. Timed at that size
-alone are the next month of the four other kinds, and what only repeats a ranking or a reading through another interface.
+network and the queue. The small size goes first, so its times include loading libraries and templates. The next month
+of the four other kinds, and what only repeats a ranking or a reading through another interface, are timed only there.
 """
 
 import argparse

@@ -6,8 +6,7 @@ from typing import Any
 import pandas as pd
 
 from reviewapp.dashboard.study.evidence import Evidence
-from reviewapp.review.judged import deciding_verdicts, with_verdicts
-from reviewapp.review.models import Draw, Study
+from reviewapp.review.models import Draw, Study, Verdict
 
 _ITEM_COLUMNS = ["source_id", "item", "site", "samples", "weight", "outcome", "answer", "fields", "notes", "simulated"]
 _VERDICT_COLUMNS = ["source_id", "item", "site", "expert", "answer", "fields", "note", "origin"]
@@ -17,42 +16,57 @@ _VERDICT_COLUMNS += ["adjudicating", "revision", "seconds", "given_at", "final_a
 def drawn_items(study: Study) -> pd.DataFrame:
     """A row for each drawn item of the extract, twins included, with the answer that counts."""
     evidence = Evidence(study)
-    items = {item.pk: item for item in with_verdicts(study.items.select_related("site").defer("shown", "variables"))}
     source_ids = dict(Draw.objects.filter(sample__study=study).values_list("row", "source_id"))
+    items = _answered_items(study)
     rows: dict[int, dict[str, Any]] = {}
     holders = defaultdict(list)
     for arm in evidence.arms:
         ranks = {f"rank_{other.method.key}": arm.ranks_in(other.method).tolist() for other in evidence.ranked}
-        for position, row in enumerate(arm.sample.rows.tolist()):
-            item = items[arm.sample.items[position]]
+        for position, (row, item) in enumerate(zip(arm.sample.rows.tolist(), arm.sample.items.tolist(), strict=True)):
             holders[row].append(arm.method.key)
             rows[row] = {
                 "source_id": source_ids[row],
-                "item": str(item.public_id),
-                "site": item.site.slug,
                 "samples": "|".join(holders[row]),
                 "weight": None if arm.sample.ranked else arm.sample.weights[position],
-                "outcome": item.outcome or "unjudged",
-                "answer": item.answer,
-                "fields": "|".join(item.marked),
-                "notes": "\n".join(verdict.note for verdict in deciding_verdicts(item) if verdict.note),
-                "simulated": any(verdict.origin == verdict.Origin.SIMULATED for verdict in item.current_verdicts),
+                **items[item],
                 **{column: each[position] for column, each in ranks.items()},
             }
     columns = _ITEM_COLUMNS + [f"rank_{arm.method.key}" for arm in evidence.ranked]
     return pd.DataFrame([rows[row] for row in sorted(rows)], columns=columns)
 
 
+def _answered_items(study: Study) -> dict[int, dict[str, Any]]:
+    current, notes = study.verdicts.filter(current=True).order_by("pk"), defaultdict(list)
+    for item, answer, note in current.exclude(note="").values_list("item", "answer", "note"):
+        notes[item, answer].append(note)
+    simulated = set(current.filter(origin=Verdict.Origin.SIMULATED).values_list("item", flat=True))
+    stored = study.items.values_list("pk", "public_id", "site__slug", "outcome", "answer", "marked")
+    return {
+        pk: {
+            "item": str(public_id),
+            "site": site,
+            "outcome": outcome or "unjudged",
+            "answer": answer,
+            "fields": "|".join(marked),
+            "notes": "\n".join(notes.get((pk, answer), ())),
+            "simulated": pk in simulated,
+        }
+        for pk, public_id, site, outcome, answer, marked in stored
+    }
+
+
 def given_verdicts(study: Study) -> pd.DataFrame:
     """A row for each expert's current verdict and each drawn twin that it covers."""
-    verdicts = study.verdicts.filter(current=True).select_related("item__site", "expert")
+    verdicts = study.verdicts.filter(current=True).order_by("item__row", "pk")
+    of_item = ("item__source_ids", "item__public_id", "item__site__slug", "item__answer")
+    own = ("answer", "fields", "note", "origin", "adjudicating", "revision", "seconds", "created_at", "details")
     details = list(study.extract.kind.detail_fields)
     rows = [
         [
             source_id,
-            str(verdict.item.public_id),
-            verdict.item.site.slug,
-            verdict.expert.username if verdict.expert else "",
+            str(verdict.item__public_id),
+            verdict.item__site__slug,
+            verdict.expert__username or "",
             verdict.answer,
             "|".join(verdict.fields),
             verdict.note,
@@ -61,10 +75,10 @@ def given_verdicts(study: Study) -> pd.DataFrame:
             verdict.revision,
             verdict.seconds,
             verdict.created_at.isoformat(timespec="seconds"),
-            verdict.item.answer,
+            verdict.item__answer,
             *(verdict.details.get(name, "") for name in details),
         ]
-        for verdict in verdicts.defer("item__shown", "item__variables").order_by("item__row", "pk")
-        for source_id in verdict.item.source_ids
+        for verdict in verdicts.values_list(*of_item, "expert__username", *own, named=True).iterator()
+        for source_id in verdict.item__source_ids
     ]
     return pd.DataFrame(rows, columns=_VERDICT_COLUMNS + details)

@@ -12,7 +12,7 @@ from reviewapp.extracts.data import ExtractData, fingerprint_keys, fingerprint_t
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.kinds import Shown
 from reviewapp.review.models import Item, Review, Standing
-from reviewapp.review.standing.tracing import Trace, Values, traces_of
+from reviewapp.review.standing.tracing import Trace, traces_of
 from reviewapp.web.bulk import insert_rows
 
 STANDING_COLUMNS = ["item_id", "extract_id", "row", "record_id", "own_values", "namesakes"]
@@ -68,7 +68,7 @@ def save_standings(records: Iterable[tuple[Item, Trace]]) -> None:
     insert_rows(Standing, STANDING_COLUMNS, rows)
 
 
-def standing_row(item_id: int, compared: Values, trace: Trace) -> tuple[object, ...]:
+def standing_row(item_id: int, compared: Mapping[str, str], trace: Trace) -> tuple[object, ...]:
     values = {} if trace.values == compared else trace.values
     own_values = {name: value for name, value in values.items() if compared.get(name, value) != value}
     return item_id, trace.extract_id, trace.row, trace.record_id, json.dumps(own_values), json.dumps(trace.namesakes)

@@ -1,7 +1,7 @@
 """Finds a record of one extract again in another extract of its source."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,7 +28,7 @@ class Trace:
     extract_id: int
     row: int
     record_id: str
-    values: Values
+    values: Mapping[str, str]
     namesakes: list[Values]
     settings: SourceSettings
     """The settings under which the record had that id and these values."""
@@ -133,7 +133,7 @@ class _Search:
         values = _values_at(self.index, {row for _, row in unclear})
         distances = [_distance(trace.values, values[row]) for trace, row in unclear]
         for distance, (trace, row) in sorted(zip(distances, unclear, strict=True), key=lambda pair: pair[0]):
-            if all(distance <= _distance(trace.values | other, values[row]) for other in trace.namesakes):
+            if all(distance <= _distance({**trace.values, **other}, values[row]) for other in trace.namesakes):
                 self._take(trace, [row])
 
     def _by_succession(self, traces: list[Trace]) -> None:
@@ -192,7 +192,7 @@ def _values_at(index: StoredIndex, rows: set[int]) -> dict[int, Values]:
     return by_row(rows, index.written(list(rows))) if rows else {}
 
 
-def _distance(then: Values, now: Values) -> int:
+def _distance(then: Mapping[str, str], now: Values) -> int:
     return sum(value_key(value) != value_key(now[name]) for name, value in then.items() if name in now)
 
 

@@ -11,12 +11,13 @@ import numpy as np
 import pandas as pd
 from msgspec.json import decode
 
+from reviewapp.extracts.data import fingerprint_text
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.kinds import Kind
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.review.models import Outcome, Review
-from reviewapp.review.models.packing import unpacked
 from reviewapp.review.standing.pairs import PairVerdicts
+from reviewapp.review.standing.stored_values import StoredValues
 from reviewapp.review.standing.tracing import Trace, locate
 from reviewapp.web.sql import select
 
@@ -79,7 +80,7 @@ def _record_verdict(row: Sequence[Any], kind: Kind, settings: SourceSettings) ->
     standing_id, item_id, fingerprint, answer, outcome, withdrawn, marks, suspects, concealed = row[:9]
     extract_id, extract_row, record_id, values, own_values, namesakes, pair_rule, lead_id = row[9:]
     marked, suspects = decode(marks), decode(suspects)
-    compared = unpacked(decode(values)) | decode(own_values)
+    compared = StoredValues(values, own_values)
     return RecordVerdict(
         standing_id=standing_id,
         item_id=item_id,
@@ -190,6 +191,8 @@ class StandingVerdicts:
 
         Where a verdict names no field at all, as a study's may, every field that it saw is suspect.
         """
+        if self._is_as_judged(row, verdict):
+            return []
         suspects = verdict.suspects if verdict.concerns or verdict.pair_rule else verdict.trace.values
         changed = self.changed(row, verdict, [name for name in suspects if name not in verdict.concerns])
         if changed and self.follow_up_fields.isdisjoint(verdict.concerns):
@@ -209,6 +212,8 @@ class StandingVerdicts:
 
     def changed(self, row: int, verdict: RecordVerdict, fields: Iterable[str] | None = None) -> list[str]:
         """Of these fields, by default those that the verdict concerns, the ones that now hold another value."""
+        if self._is_as_judged(row, verdict):
+            return []
         then, settings = verdict.trace.values, verdict.trace.settings
         names = [name for name in (verdict.concerns if fields is None else fields) if name in then]
         return [
@@ -217,6 +222,10 @@ class StandingVerdicts:
             if now != then[name]
             and self._meaning(settings, name, then[name]) != self._meaning(self.index.settings, name, now)
         ]
+
+    def _is_as_judged(self, row: int, verdict: RecordVerdict) -> bool:
+        """Whether the fingerprint shows, without a value being read, that none has changed."""
+        return self.kind.shows_rows_alone and verdict.fingerprint == fingerprint_text(self.index.fingerprints[row])
 
     def first_of_fault(self, row: int, given: RecordVerdict | None = None) -> int:
         """The `Standing` on which the follow-up of a verdict hangs, by default the current one, however often given."""

@@ -1,6 +1,6 @@
 """What is worked out of each item at import, so that pages read only the columns and rows that they need."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -9,10 +9,9 @@ from numpy.typing import ArrayLike
 
 from reviewapp.extracts.data import ITEM_COLUMNS, ExtractData
 from reviewapp.extracts.models import Extract, SourceSettings
-from reviewapp.extracts.storage import column_names, read_rows, read_table, write_table
+from reviewapp.extracts.storage import column_names, read_codes, read_rows, read_table, write_table
 from scoring.hashing import hash_texts
 
-CELLS_AT_ONCE = 20_000_000
 EARLIER = "earlier"
 """A table that a kind may add: the items' fingerprints under each other choice of what the source's experts saw."""
 
@@ -99,14 +98,9 @@ class StoredIndex:
         wanted = set(columns)
         return read_table(self.paths["attributes"], [name for name in self.columns if name in wanted])
 
-    def each_attribute(self, columns: Iterable[str]) -> Iterator[tuple[str, pd.Categorical]]:
-        """As `attributes`, but holding only a few columns at a time."""
-        wanted = set(columns)
-        names = [name for name in self.columns if name in wanted]
-        at_once = CELLS_AT_ONCE // max(self.extract.item_count, 1) + 1
-        for start in range(0, len(names), at_once):
-            for name, values in read_table(self.paths["attributes"], names[start : start + at_once]).items():
-                yield str(name), pd.Categorical(values)
+    def attribute_codes(self, rows: Mapping[str, ArrayLike]) -> Iterator[tuple[str, np.ndarray]]:
+        """For each of these columns that it has, a number for the value in each of that column's `rows`."""
+        return read_codes(self.paths["attributes"], {name: rows[name] for name in self.columns if name in rows})
 
     def attributes_at(self, rows: ArrayLike, columns: list[str] | None = None) -> pd.DataFrame:
         return read_rows(self.paths["attributes"], rows, columns)

@@ -1,7 +1,7 @@
 """Parquet tables and other files in Django's storage."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -68,6 +68,15 @@ def _with_short_dictionaries(table: pa.Table) -> pa.Table:
                 short = pa.DictionaryArray.from_arrays(codes, cells.dictionary.take(used), ordered=field.type.ordered)
                 table = table.set_column(place, field, short)
     return table
+
+
+def read_codes(path: str, rows: Mapping[str, ArrayLike]) -> Iterator[tuple[str, np.ndarray]]:
+    """Each of these columns' cells in its own rows, as numbers that are equal where the values are."""
+    with default_storage.open(path) as file:
+        stored = pq.ParquetFile(file)
+        for name, wanted in rows.items():
+            cells = stored.read([name], use_threads=False).column(0).take(np.asarray(wanted, np.int64))
+            yield name, cells.combine_chunks().dictionary_encode().indices.fill_null(-1).to_numpy()
 
 
 def read_in_parts(path: str, columns: list[str]) -> Iterator[pa.RecordBatch]:

@@ -1,7 +1,5 @@
 """A worklist's pool: its ranking's first items, stored so that no refill works through the extract."""
 
-from collections import defaultdict
-
 import msgspec
 import numpy as np
 import pandas as pd
@@ -17,6 +15,7 @@ from reviewapp.review.models import Item, Worklist
 from reviewapp.review.standing.entering import ItemRecords
 from reviewapp.review.worklists.learner import write_learner
 from reviewapp.review.worklists.pairs import write_pairs
+from scoring.hashing import rehash
 from scoring.progress import part_of
 
 ROWS_IN_A_GROUP = 2_000
@@ -93,7 +92,7 @@ def _pool(data: ExtractData, index: StoredIndex, ranked: pd.DataFrame) -> pd.Dat
         site=items["site"].astype(str).array,
         source_ids=twin_ids(data.items, items["fingerprint"]),
         concealed=list(map(msgspec.json.encode, data.kind.conceal(data, rows))),
-        pattern=_patterns(ranked["cause"][items.index], pool["fields"], rows, index),
+        pattern=_patterns(ranked["cause"][items.index].to_numpy(), pool["fields"], rows, index),
     ).sort_values("pattern", kind="stable")
     first, end = (pool["pattern"].searchsorted(pool["pattern"], side) for side in ("left", "right"))
     return pool.assign(pattern=first, alike=end - first - 1)
@@ -107,15 +106,11 @@ def twin_ids(all_items: pd.DataFrame, fingerprints: pd.Series) -> list[list[str]
     return list(ids.values())
 
 
-def _patterns(causes: pd.Series, suspects: pd.Series, rows: np.ndarray, index: StoredIndex) -> list[int]:
+def _patterns(causes: np.ndarray, suspects: pd.Series, rows: np.ndarray, index: StoredIndex) -> np.ndarray:
     """One number for the items with one cause, or else with the same suspect values. Any other item has its own."""
-    places_of = defaultdict[str, list[int]](list)
-    for place, (cause, fields) in enumerate(zip(causes.tolist(), suspects.tolist(), strict=True)):
-        for name in () if cause else fields:
-            places_of[name].append(place)
-    likeness: list[tuple[int, ...]] = [(cause,) if cause else () for cause in causes.tolist()]
-    for number, (name, values) in enumerate(index.each_attribute(places_of)):
-        for place, code in zip(places_of[name], values.codes[rows[places_of[name]]].tolist(), strict=True):
-            likeness[place] += number, code
-    numbers: dict[object, int] = {}
-    return [numbers.setdefault(key or place, len(numbers)) for place, key in enumerate(likeness)]
+    named = suspects[causes == 0].explode().dropna()
+    places = {str(name): named.index.to_numpy()[at] for name, at in named.groupby(named).indices.items()}
+    keys = causes.astype(np.uint64)
+    for number, (name, codes) in enumerate(index.attribute_codes({name: rows[at] for name, at in places.items()})):
+        keys[places[name]] += rehash(((number << 32) + codes.astype(np.int64)).astype(np.uint64))
+    return pd.factorize(np.where(keys > 0, keys, ~np.arange(len(keys), dtype=np.uint64)))[0]

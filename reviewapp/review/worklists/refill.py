@@ -20,6 +20,7 @@ from reviewapp.review.worklists.learner import current_learner
 from reviewapp.review.worklists.pairs import pair_rows, save_pairs, with_pairs
 from reviewapp.review.worklists.pool import items_from, read_pool
 from reviewapp.review.worklists.unlisted import unlisted_entries
+from reviewapp.web.sql import update
 
 STOCK = 30
 STOCK_PER_EXPERT = 10
@@ -43,6 +44,7 @@ def refill(run: Run, worklist: Worklist) -> None:
     records, stock = ItemRecords(worklist), _stock(worklist, candidates, allotment)[0]
     lacking = stock[~stock["fingerprint"].isin(set(_unseen(worklist).values_list("fingerprint", flat=True)))]
     records.read([*lacking["fingerprint"], *(item.fingerprint for item in unlisted)], pair_rows(lacking, worklist))
+    prepared = _fresh_items(worklist, lacking, records, allotment)
     with run.finishing():
         replaced = [] if worklist.is_open else lock_all(_earlier(worklist))
         lock(worklist)
@@ -52,7 +54,7 @@ def refill(run: Run, worklist: Worklist) -> None:
             _open(worklist, replaced)
             allotment.handovers.delete_answered()
         records.save(unlisted)
-        _restock(worklist, candidates, records, allotment)
+        _restock(worklist, candidates, prepared, records, allotment)
 
 
 def close(worklist: Review) -> None:
@@ -60,7 +62,7 @@ def close(worklist: Review) -> None:
     if not worklist.is_closed:
         worklist.state, worklist.closed_at = Review.State.CLOSED, timezone.now()
         worklist.save(update_fields=["state", "closed_at"])
-        _unseen(worklist).only("pk").delete()
+        _unseen(worklist).only("review").delete()
         # A handed item stays open to its expert for a late answer, though its site may not be theirs.
         worklist.assignments.filter(done=False, reserved_for=None).delete()
         worklist.assignments.filter(done=False).update(done=True)
@@ -108,17 +110,32 @@ def _first_of_each_expert(candidates: pd.DataFrame, teams: Mapping[tuple[str, st
     return stocked
 
 
-def _restock(worklist: Worklist, candidates: pd.DataFrame, records: ItemRecords, allotment: Allotment) -> None:
-    """Items that an expert has seen stay, at the front; all others give way to the new order."""
+def _fresh_items(
+    worklist: Worklist, entries: pd.DataFrame, records: ItemRecords, allotment: Allotment
+) -> dict[str, Item]:
+    """Unsaved items for those of these entries that are in the pool, by fingerprint."""
+    listed = entries[entries["position"] >= 0]
+    items = items_from(listed, worklist, records) if len(listed) else []
+    note_earlier_verdicts(items, allotment.handovers.verdicts)
+    return {item.fingerprint: item for item in items}
+
+
+def _restock(
+    worklist: Worklist, candidates: pd.DataFrame, prepared: dict[str, Item], records: ItemRecords, allotment: Allotment
+) -> None:
+    """Items that an expert has seen stay, at the front; all others give way to the new order.
+
+    Those that it lacks were `prepared` before the review was locked, unless experts have taken more meanwhile.
+    """
     stock, rest = _stock(worklist, candidates, allotment)
     unseen = _unseen(worklist)
-    unseen.exclude(fingerprint__in=stock["fingerprint"].tolist()).only("pk").delete()
+    unseen.exclude(fingerprint__in=stock["fingerprint"].tolist()).only("review").delete()
     kept = {item.fingerprint: item for item in unseen.only("fingerprint", "site", "review")}
     worklist.assignments.filter(item__in=kept.values()).delete()
     worklist.assignments.filter(done=False).update(position=0)
     lacking = stock[~stock["fingerprint"].isin(kept)]
-    fresh = items_from(lacking[lacking["position"] >= 0], worklist, records)
-    note_earlier_verdicts(fresh, allotment.handovers.verdicts)
+    prepared = prepared | _fresh_items(worklist, lacking[~lacking["fingerprint"].isin(prepared)], records, allotment)
+    fresh = [prepared[key] for key in lacking["fingerprint"] if key in prepared]
     records.save(fresh)
     fresh += save_pairs(lacking, worklist, records)
     items = kept | {item.fingerprint: item for item in fresh}
@@ -156,7 +173,8 @@ def _reroute(worklist: Worklist, allotment: Allotment) -> None:
 
 def _count_alike(worklist: Worklist, unseen: pd.DataFrame) -> None:
     """Note on each waiting item how many with its suspect values are unseen, or were seen in this worklist."""
-    waiting = list(worklist.items.filter(outcome=Outcome.UNJUDGED, reopened=False, alike__gt=0).only("pattern"))
+    unjudged = worklist.items.filter(outcome=Outcome.UNJUDGED, reopened=False, alike__gt=0)
+    waiting = list(unjudged.only("review", "pattern", "unasked_alike"))
     patterns = {item.pattern for item in waiting}
     seen = worklist.items.filter(pattern__in=patterns, reopened=False).exclude(outcome=Outcome.UNJUDGED, offers=None)
     alike, counts = unseen[unseen["pattern"].isin(patterns)], defaultdict[int, Counter[str]](Counter)
@@ -165,5 +183,6 @@ def _count_alike(worklist: Worklist, unseen: pd.DataFrame) -> None:
     for pattern, site, route in seen.values_list("pattern", "site__slug", "route"):
         counts[pattern][queue_name(site, route)] += 1
     for item in waiting:
-        item.unasked_alike = counts[item.pattern]
-    Item.objects.bulk_update(waiting, ["unasked_alike"])
+        if item.unasked_alike != counts[item.pattern]:
+            item.unasked_alike = counts[item.pattern]
+            update(item, ["unasked_alike"])

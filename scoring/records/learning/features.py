@@ -1,7 +1,7 @@
 """What a verdict on one record can teach about others: the clashing pairs of values that they share."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import numpy as np
@@ -61,7 +61,7 @@ def named_features(levels: np.ndarray, places: np.ndarray) -> list[Features]:
 
 def pair_features(layout: Layout, levels: np.ndarray, suspicion: np.ndarray) -> Features:
     """Pairs of traits that are rarer than chance. The rarer, and the higher its holders rank, the weightier."""
-    pairs, rarity = _rare_pairs(layout, layout.one_hot(levels))
+    pairs, rarity = _rare_pairs(layout, levels)
     holders = _holders(layout, levels, pairs)
     rank_of_holders = (holders.T @ suspicion) / np.diff(holders.indptr)
     values = (holders @ sparse.diags_array(np.minimum(rarity, 3) * np.sqrt(rank_of_holders))).tocsr()
@@ -70,18 +70,32 @@ def pair_features(layout: Layout, levels: np.ndarray, suspicion: np.ndarray) -> 
     return Features(sparse.diags_array(1.2 / np.maximum(lengths, 0.3) ** 0.25) @ values, layout.trait_fields[pairs])
 
 
-def _rare_pairs(layout: Layout, holds: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
-    together = (layout.true_of @ (holds.T @ holds) @ layout.has_trait).tocoo()
-    pairs = np.column_stack(together.coords)
-    seen = together.data
-    counts = together.diagonal().astype(float)
-    expected = counts[pairs].prod(axis=1) / holds.shape[0]
-    rarity = np.log((expected + 1) / (seen + 1))
-    ordered = layout.trait_fields[pairs[:, 0]] < layout.trait_fields[pairs[:, 1]]
-    rare = np.flatnonzero(ordered & (seen >= 2) & (rarity > 0.5) & (expected - seen > 2.5 * np.sqrt(expected)))
-    rare = rare[np.argsort(-rarity[rare], kind="stable")][:MAX_PAIRS]
-    rare = rare[np.cumsum(seen[rare]) <= MAX_PAIRS_PER_RECORD * holds.shape[0]]
-    return pairs[rare], rarity[rare]
+def _rare_pairs(layout: Layout, levels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    counts, found = layout.true_of @ layout.count(levels), []
+    for pairs, seen in _repeated_pairs(layout, levels):
+        expected = counts[pairs].prod(axis=1) / len(levels)
+        rarity = np.log((expected + 1) / (seen + 1))
+        is_rare = (rarity > 0.5) & (expected - seen > 2.5 * np.sqrt(expected))
+        found.append((pairs[is_rare], seen[is_rare], rarity[is_rare]))
+    pairs, seen, rarity = map(np.concatenate, zip(*found, strict=True))
+    rarest = np.argsort(-rarity, kind="stable")[:MAX_PAIRS]
+    rarest = rarest[np.cumsum(seen[rarest]) <= MAX_PAIRS_PER_RECORD * len(levels)]
+    return pairs[rarest], rarity[rarest]
+
+
+def _repeated_pairs(layout: Layout, levels: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For each column, the pairs of its traits with later columns' that several records have, and how many do."""
+    columns, sizes = (levels - layout.starts[:-1]).T.astype(np.intp, order="C"), np.diff(layout.starts)
+    for field, block in enumerate(layout.blocks[:-1]):
+        own, later = np.flatnonzero(layout.trait_fields == field), np.flatnonzero(layout.trait_fields > field)
+        tables = [
+            np.bincount(column * sizes[field] + columns[field], minlength=size * sizes[field]).astype(np.float32)
+            for column, size in zip(columns[field + 1 :], sizes[field + 1 :], strict=True)
+        ]
+        by_level = layout.true_of[later, block.stop :] @ np.concatenate(tables).reshape(-1, sizes[field])
+        together = layout.true_of[own, block] @ by_level.T
+        first, second = np.nonzero(together >= 2)
+        yield np.column_stack([own[first], later[second]]), together[first, second]
 
 
 def _holders(layout: Layout, levels: np.ndarray, pairs: np.ndarray) -> sparse.csc_array:

@@ -75,8 +75,8 @@ def database_time(moment: datetime | None) -> Any:
 def _cursor() -> CursorWrapper:
     database: Any = connections[DEFAULT_DB_ALIAS]
     cursor = database.cursor()
-    if database.vendor == "postgresql":
-        # Django's own writes the values into the statement, so that each is parsed and planned anew.
+    # Django's own cursor writes the values into a statement, which is then planned anew. Its query log needs that.
+    if database.vendor == "postgresql" and not database.queries_logged:
         cursor.cursor = database.Database.Cursor(database.connection)
     return cursor
 

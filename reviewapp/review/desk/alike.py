@@ -131,6 +131,8 @@ def _unanswered_like(expert: User, item: Item) -> pd.DataFrame:
         raise Http404
     if not (item.review.is_open and item.alike):
         return pd.DataFrame({"fingerprint": []})
+    # The desk has left these unread.
+    item.review.extract.refresh_from_db(fields=["tables", "indexes"])
     like = read_alike(item)
     answered = Answered(item.review.worklist, like)
     allotment = Allotment(answered.verdicts)

@@ -32,6 +32,7 @@ _SITE = Columns(Site, "site", deferred=("codes",))
 _VERDICT = Columns(Verdict, "verdict")
 
 _REVIEW_COLUMNS = f"{_REVIEW}, {_EXTRACT}, {_SOURCE}, {_SETTINGS}"
+_ITEMS = "review_item item JOIN accounts_site site ON site.id = item.site_id"
 _PERMITTED_REVIEWS = f"""
     review_review review
     JOIN extracts_extract extract_ ON extract_.id = review.extract_id
@@ -40,7 +41,7 @@ _PERMITTED_REVIEWS = f"""
     WHERE {REVIEW_IS_PERMITTED}
 """
 _OFFERED = f"""
-    SELECT {_OFFER}, {_ITEM}, {_REVIEW_COLUMNS} FROM review_offer offer, review_item item, {_PERMITTED_REVIEWS}
+    SELECT {_OFFER}, {_REVIEW_COLUMNS}, {_ITEM}, {_SITE} FROM review_offer offer, {_ITEMS}, {_PERMITTED_REVIEWS}
     AND offer.expert_id = %(expert)s AND offer.item_id = item.id AND item.review_id = review.id
     AND item.public_id = %(item)s AND review.public_id = %(review)s AND {ITEM_IS_PERMITTED}
 """
@@ -49,16 +50,15 @@ _FREE = f"""
     WHERE {assignment_is_waiting("%(review)s")} AND (expert_id IS NULL OR lease_ends_at < %(now)s)
 """
 _NEXT = f"""
-    SELECT {_ASSIGNMENT}, {_ITEM}, {_SITE} FROM review_assignment chosen
-    JOIN review_item item ON item.id = chosen.item_id JOIN accounts_site site ON site.id = item.site_id
-    WHERE chosen.id = COALESCE(
+    SELECT {_ASSIGNMENT}, {_ITEM}, {_SITE} FROM review_assignment chosen, {_ITEMS}
+    WHERE item.id = chosen.item_id AND chosen.id = COALESCE(
         (SELECT id FROM review_assignment WHERE review_id = %(review)s AND expert_id = %(expert)s AND NOT done),
         ({_FREE} AND (skipped_at IS NULL OR skipped_at < %(skipped_before)s) ORDER BY position LIMIT 1),
         ({_FREE} ORDER BY skipped_at, position LIMIT 1)
     )
 """
 _TAKEN_ALIKE = f"""
-    SELECT site.slug, item.route, COUNT(*) FROM review_item item JOIN accounts_site site ON site.id = item.site_id
+    SELECT site.slug, item.route, COUNT(*) FROM {_ITEMS}
     WHERE review_id = %(review)s AND pattern = %(pattern)s AND NOT reopened
         AND (item.id = %(item)s OR outcome != '' OR {ITEM_IS_HELD})
     GROUP BY site.slug, item.route
@@ -92,8 +92,7 @@ def review_for(expert: User, public_id: UUID) -> Review:
 def offer_for(expert: User, review_id: UUID, item_id: UUID) -> Offer:
     row = _only_row(_OFFERED, expert=expert, review=review_id, item=item_id)
     offer = _OFFER.read(row)
-    offer.item = _ITEM.read(row)
-    offer.item.review = _read_review(row)
+    offer.item = _read_item(row, _read_review(row))
     return offer
 
 
@@ -111,15 +110,20 @@ def _read_review(row: Iterator[Any]) -> Review:
     return review
 
 
+def _read_item(row: Iterator[Any], review: Review) -> Item:
+    item = _ITEM.read(row)
+    item.site = _SITE.read(row)
+    item.review = review
+    return item
+
+
 def next_assignment(expert: User, review: Review, *, now: datetime, skipped_before: datetime) -> Assignment | None:
     """The assignment that the expert holds, else the first free one, else the one that was skipped longest ago."""
     if not (rows := select(_NEXT, expert=expert, review=review, now=now, skipped_before=skipped_before)):
         return None
     row = iter(rows[0])
     assignment = _ASSIGNMENT.read(row)
-    assignment.item = item = _ITEM.read(row)
-    item.site = _SITE.read(row)
-    item.review = review
+    assignment.item = _read_item(row, review)
     return assignment
 
 

@@ -158,7 +158,7 @@ def notes(folder: Path) -> Iterator[list[str]]:
         ]
         name = f"Notes, {encoding}, {files[0].stat().st_size / 1e6:.0f} MB"
         yield from two_months(name, *files)
-        cost = cost_of([*PLAUSIBLY, "score", files[0], "--output", folder / "ranked.csv"])
+        cost = cost_of([*PLAUSIBLY, "score", files[0], "--out", folder / "ranked.csv"])
         yield [name, "plausibly score", f"{cost.cpu_seconds:.1f}", f"{cost.peak_gib * 2**30 / 1e6:,.0f}", "–"]
 
 

@@ -15,6 +15,7 @@ from scoring.messages import InputError, Message, translatable
 from scoring.reading.table import EARLIER_LINE
 from scoring.values.cells import blank, categories
 from scoring.values.distinct import distinct_values
+from scoring.values.long_texts import pieces, taken
 from scoring.values.respelling import respelled_ids
 
 Frames = Mapping[str, pd.DataFrame]
@@ -114,15 +115,18 @@ class Pair:
         return _first_rows(before, after[np.asarray(rows, int)])
 
     def _keys(self, table: str, frame: pd.DataFrame) -> np.ndarray:
-        keys, unnamed = _hashes(frame[list(self.naming.columns[table])]), ~self.naming.is_named(table, frame)
-        keys[unnamed] = rehash(_hashes(frame.loc[unnamed, self.shared_columns(table)]))
+        keys, unnamed = (
+            _hashes(frame, self.naming.columns[table], np.ones(len(frame), bool)),
+            ~self.naming.is_named(table, frame),
+        )
+        keys[unnamed] = rehash(_hashes(frame, self.shared_columns(table) if unnamed.any() else [], unnamed))
         return keys
 
     def _contents(self, side: int, table: str, rows: np.ndarray) -> pd.Series:
         """A hash of each name's rows, in any order."""
         positions, keys = pd.factorize(self.keys[side][table][rows])
         totals = np.zeros(len(keys), np.uint64)
-        np.add.at(totals, positions, rehash(_hashes(self.sides[side][table].loc[rows, self.shared_columns(table)])))
+        np.add.at(totals, positions, rehash(_hashes(self.sides[side][table], self.shared_columns(table), rows)))
         return pd.Series(totals, keys)
 
 
@@ -203,7 +207,7 @@ def _stacked(earlier: pd.DataFrame, later: pd.DataFrame, order: np.ndarray) -> p
             return pd.concat([old, new]).iloc[order].reset_index(drop=True)
         old = earlier[name] if name in earlier else pd.Series(blank(len(earlier)))
         if not isinstance(old.dtype, pd.CategoricalDtype):
-            return pd.concat([old.astype("str"), new.astype("str")]).iloc[order].reset_index(drop=True)
+            return taken(pd.concat([old.astype("str"), new.astype("str")]), order)
         (old_positions, old_values), (new_positions, new_values) = distinct_values(old), distinct_values(new)
         positions = np.concatenate([old_positions, new_positions.astype(np.intp) + len(old_values)])
         return categories(positions[order], old_values + new_values).remove_unused_categories()
@@ -249,9 +253,13 @@ def _names_another(pair: Pair) -> np.ndarray:
     return ((before != after) & (before != "") & (after != "")) @ weights >= TRAITS_OF_ANOTHER
 
 
-def _hashes(frame: pd.DataFrame) -> np.ndarray:
-    """A hash of each row. None is stored, so pandas' own will do."""
-    return pd.util.hash_pandas_object(frame, index=False, categorize=False).to_numpy(copy=True)
+def _hashes(frame: pd.DataFrame, columns: Sequence[str], is_chosen: np.ndarray) -> np.ndarray:
+    """A hash of each chosen row's cells in these columns. None is stored, so pandas' own will do."""
+    total = np.zeros(is_chosen.sum(), np.uint64)
+    for cells in map(frame.__getitem__, columns):
+        parts = (cells.array[piece][is_chosen[piece]] for piece in pieces(cells))
+        total = rehash(total) + np.concatenate([pd.util.hash_array(part, categorize=False) for part in parts])
+    return total
 
 
 def _among(keys: np.ndarray, others: np.ndarray | pd.Index) -> np.ndarray:

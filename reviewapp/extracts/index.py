@@ -11,6 +11,7 @@ from reviewapp.extracts.data import ITEM_COLUMNS, ExtractData
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.extracts.storage import column_names, read_codes, read_rows, read_table, write_table
 from scoring.hashing import hash_texts
+from scoring.values.long_texts import is_long
 
 EARLIER = "earlier"
 """A table that a kind may add: the items' fingerprints under each other choice of what the source's experts saw."""
@@ -23,12 +24,17 @@ def write_index(folder: str, data: ExtractData) -> dict[str, str]:
 
 def _tables(data: ExtractData) -> Iterator[tuple[str, pd.DataFrame]]:
     """One at a time, to save memory."""
-    items, attributes = data.items[ITEM_COLUMNS], data.attributes.astype("category")
+    items = data.items[ITEM_COLUMNS]
     yield "items", items.assign(id_key=hash_texts(items["source_id"]))
-    yield "attributes", attributes
-    lacking = [name for name, values in attributes.items() if "" in values.cat.categories]
-    yield "missing", pd.DataFrame({name: attributes[name] == "" for name in lacking}, copy=False)
+    attributes = {name: cells if is_long(cells) else _as_categories(cells) for name, cells in data.attributes.items()}
+    yield "attributes", pd.DataFrame(attributes, copy=False)
+    is_empty = ((name, np.asarray(cells.array == "")) for name, cells in attributes.items())
+    yield "missing", pd.DataFrame({name: rows for name, rows in is_empty if rows.any()}, copy=False)
     yield from data.kind.importer.indexed(data).items()
+
+
+def _as_categories(cells: pd.Series) -> pd.Series:
+    return cells if isinstance(cells.array, pd.Categorical) else cells.astype("category")
 
 
 def read_fields(path: str, rows: np.ndarray, fields: Collection[str] | None) -> pd.DataFrame:
@@ -96,7 +102,8 @@ class StoredIndex:
     def attributes(self, columns: Iterable[str]) -> pd.DataFrame:
         """Those of these columns that it has, as categorical text, in the order of the file."""
         wanted = set(columns)
-        return read_table(self.paths["attributes"], [name for name in self.columns if name in wanted])
+        table = read_table(self.paths["attributes"], [name for name in self.columns if name in wanted])
+        return pd.DataFrame({name: _as_categories(cells) for name, cells in table.items()}, table.index, copy=False)
 
     def attribute_codes(self, rows: Mapping[str, ArrayLike]) -> Iterator[tuple[str, np.ndarray]]:
         """For each of these columns that it has, a number for the value in each of that column's `rows`."""

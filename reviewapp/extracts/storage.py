@@ -19,6 +19,8 @@ from django.core.files.storage import FileSystemStorage, default_storage
 from numpy.typing import ArrayLike
 from safetensors import numpy as safetensors
 
+from scoring.values.long_texts import is_long, rows_in_a_piece
+
 ROWS_IN_A_GROUP = 32_768
 LONG_DICTIONARY = 1_000
 """pandas takes a shorter one whole in less time than cutting it would."""
@@ -30,6 +32,8 @@ def write_table(path: str, table: pd.DataFrame, rows_in_a_group: int = ROWS_IN_A
     # Each group of rows repeats a categorical column's whole dictionary.
     dictionaries = [len(dtype.categories) for dtype in table.dtypes if isinstance(dtype, pd.CategoricalDtype)]
     group = max(rows_in_a_group, 8 * max(dictionaries, default=0))
+    # A page that shows one record reads its whole group.
+    group = min([group, *(rows_in_a_piece(cells) for _, cells in table.items() if is_long(cells))])
     with TemporaryFile(dir=settings.DATA_DIR) as file:
         table.to_parquet(file, index=False, compression="zstd", row_group_size=group)
         return default_storage.save(path, File(file))

@@ -6,6 +6,7 @@ import pandas as pd
 
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.overlap import sketch
+from scoring.values.long_texts import is_long
 
 MOST_FILTER_VALUES = 500
 
@@ -31,6 +32,8 @@ def summary(data: ExtractData) -> dict[str, Any]:
 
 
 def _attribute(name: str, column: pd.Series) -> dict[str, Any] | None:
+    if is_long(column):
+        return None
     counts = column.value_counts(sort=False)
     counts = counts[counts > 0]
     if len(counts) > MOST_FILTER_VALUES:

@@ -1,5 +1,6 @@
 """A Celery worker, with the timers that keep its jobs alive and recover those of others."""
 
+import gc
 import logging
 import time
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from functools import partial
 from threading import Event, Thread
 from uuid import uuid4
 
+import pyarrow as pa
 from django.db import close_old_connections, connection
 from django.db.models import F
 from django.db.models.functions import Now
@@ -38,6 +40,13 @@ if EMBEDDED:
 def _run(job_id: int) -> None:
     if not stopping.is_set():
         _guarded(partial(run_job, job_id))
+        _give_memory_back()
+
+
+def _give_memory_back() -> None:
+    """The C library keeps what a job has freed, until it is asked to trim its heap. Arrow's pool asks it."""
+    gc.collect()
+    pa.system_memory_pool().release_unused()
 
 
 def run_worker(queues: list[str], concurrency: int) -> bool:
@@ -57,6 +66,8 @@ def run_worker(queues: list[str], concurrency: int) -> bool:
         without_gossip=True,
         without_heartbeat=True,
     )
+    # What is loaded by now stays, so the collection after each job need not look at it.
+    gc.freeze()
     name, consumer = uuid4(), Thread(target=celery.start, daemon=True)
     consumer.start()
     # Apart from the heartbeat, which must not wait for a slow file store.

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from scoring.messages import InputError, Message, translatable
 from scoring.reading.limits import Limits
 from scoring.reading.options import NoRows
-from scoring.reading.table import Report, Table
+from scoring.reading.table import LONG_TEXT_BYTES, Report, Table
 
 Batch = tuple[np.ndarray, pa.Array]
 """One column's cells in a run of rows: each cell's position among the distinct values, and those values."""
@@ -162,11 +162,21 @@ def _only(rows: np.ndarray, batch: Batch) -> Batch:
     return codes.astype(batch[0].dtype), batch[1].take(used)
 
 
-def _joined(batches: list[Batch]) -> pd.Series:
-    rows = sum(len(codes) for codes, _ in batches)
-    # Joining the values of a column of ids would cost far more memory than it could save.
+def _seldom_repeats(batches: list[Batch]) -> bool:
+    """Whether joining the column's values would cost more memory than it could save, as for ids and notes."""
+    rows, distinct_bytes = sum(len(codes) for codes, _ in batches), sum(values.nbytes for _, values in batches)
     if sum(len(values) for _, values in batches) > 0.9 * rows:
-        return pd.Series(pa.chunked_array([values.take(codes) for codes, values in batches]), dtype="str")
+        return True
+    all_bytes = (pc.binary_length(values).to_numpy()[codes].sum() for codes, values in batches)
+    return distinct_bytes > LONG_TEXT_BYTES * rows and 4 * distinct_bytes > sum(all_bytes)
+
+
+def _joined(batches: list[Batch]) -> pd.Series:
+    """The batches are used up."""
+    if _seldom_repeats(batches):
+        batches.reverse()
+        chunks = [values.take(codes) for codes, values in (batches.pop() for _ in range(len(batches)))]
+        return pd.Series(pa.chunked_array(chunks), dtype="str")
     merged = pc.dictionary_encode(pa.concat_arrays([values for _, values in batches]))
     positions = merged.indices.to_numpy().astype(np.min_scalar_type(-len(merged.dictionary) - 1))
     starts = np.cumsum([0, *(len(values) for _, values in batches)])

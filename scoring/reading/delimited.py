@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from scoring.messages import InputError, Message, translatable
@@ -20,6 +19,7 @@ from scoring.reading.limits import Limits
 from scoring.reading.options import SEPARATORS, Ambiguous, ReadOptions, mendable_by
 from scoring.reading.separator import EXCEL_HINT, better_separator, separator_of
 from scoring.reading.table import Doubt, Report, Table
+from scoring.reading.text import line_breaks
 
 _ROWS_AT_ONCE = 20_000
 
@@ -143,7 +143,7 @@ class _Reader:
         columns = [column.combine_chunks() for column in table.columns]
         heights = np.ones(len(table), np.int64)
         if b'"' in block.data and len(block.data.splitlines()) > len(table):
-            heights += sum(pc.count_substring_regex(column, r"\r\n|\r|\n").to_numpy() for column in columns)
+            heights += sum(map(line_breaks, columns))
         self.builder.add_columns(columns, block.line + np.cumsum(heights) - heights)
         return True
 

@@ -11,6 +11,8 @@ from scoring.messages import Message
 from scoring.reading.options import ReadOptions, about_file
 
 LINES_NAMED = 10
+LONG_TEXT_BYTES = 200
+"""A column whose average cell is longer holds prose, and no codes."""
 EARLIER_LINE = -1
 """The line of a row that came with an earlier delivery."""
 

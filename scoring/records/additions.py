@@ -17,6 +17,7 @@ from scoring.records.settings import Column, DerivedAge, RecordSettings
 from scoring.values import dates, numbers, registry_dates
 from scoring.values.cells import as_text
 from scoring.values.distinct import distinct_values
+from scoring.values.long_texts import pieces
 from scoring.values.missing import is_marker, trimmed
 from scoring.values.respelling import in_one_notation
 
@@ -42,7 +43,8 @@ def with_new_markers(
     """Take as missing the markers that no earlier record has, which would otherwise be rare values."""
 
     def markers(frame: pd.DataFrame, name: str) -> set[str]:
-        return set(filter(is_marker, trimmed(distinct_values(frame[name])[1], settings.missing_markers)))
+        parts = (distinct_values(frame[name].iloc[piece])[1] for piece in pieces(frame[name]))
+        return {value for values in parts for value in trimmed(values, settings.missing_markers) if is_marker(value)}
 
     names = [column.name for column in settings.shown if column.name in table.frame and column.name in earlier]
     found = {marker for name in names for marker in markers(table.frame, name)}

@@ -7,6 +7,7 @@ import pandas as pd
 
 from scoring.hashing import hash_texts
 from scoring.values.distinct import distinct_values
+from scoring.values.long_texts import pieces
 
 
 def fingerprints(frame: pd.DataFrame, columns: Sequence[str]) -> np.ndarray:
@@ -16,6 +17,7 @@ def fingerprints(frame: pd.DataFrame, columns: Sequence[str]) -> np.ndarray:
     """
     total = np.zeros(len(frame), np.uint64)
     for name in columns:
-        codes, values = distinct_values(frame[name])
-        total += hash_texts([f"{name}\x1f{value}" for value in values])[codes]
+        for piece in pieces(cells := frame[name]):
+            codes, values = distinct_values(cells.iloc[piece])
+            total[piece] += hash_texts([f"{name}\x1f{value}" for value in values])[codes]
     return total

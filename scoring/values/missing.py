@@ -11,6 +11,7 @@ _MARKER = re.compile(
 )
 _NARROW = {wide: wide - ord("！") + ord("!") for wide in range(ord("！"), ord("～") + 1)} | {0x200B: None, 0xFEFF: None}
 """Full-width characters become plain, and those without a width go."""
+_NOT_NARROW = re.compile(f"[{''.join(map(chr, _NARROW))}]")
 
 
 def is_marker(value: str) -> bool:
@@ -21,9 +22,17 @@ def is_marker(value: str) -> bool:
 def trimmed(values: Iterable[str], markers: Iterable[str] = ()) -> list[str]:
     """The values without stray spaces, with accents composed, and with "" for each of these markers."""
     spaced = (" ".join(value.split()) for value in values)
-    plain = [value if value.isascii() else unicodedata.normalize("NFC", value).translate(_NARROW) for value in spaced]
+    plain = [value if value.isascii() else _narrow(unicodedata.normalize("NFC", value)) for value in spaced]
     folded = {marker.strip().casefold() for marker in markers}
-    return ["" if value.casefold() in folded else value for value in plain] if folded else plain
+    longest = max(map(len, folded), default=0)
+    return (
+        ["" if len(value) <= longest and value.casefold() in folded else value for value in plain] if folded else plain
+    )
+
+
+def _narrow(value: str) -> str:
+    # Searching is many times faster than translating.
+    return value.translate(_NARROW) if _NOT_NARROW.search(value) else value
 
 
 def without_markers(values: Iterable[str], *, are_codes: bool = False) -> list[str]:

@@ -16,6 +16,7 @@ from scoring.records.proposal.vocabulary import Hint, standard_word
 from scoring.records.settings import Column
 from scoring.values.codes import plain_code
 from scoring.values.distinct import distinct_values
+from scoring.values.long_texts import is_long
 from scoring.values.missing import without_markers
 
 SAMPLE_CELLS = 300_000
@@ -135,11 +136,13 @@ class SampledColumn:
 class Sample:
     def __init__(self, frame: pd.DataFrame, hints: Mapping[str, Hint], known: Mapping[str, KnownColumn]) -> None:
         size = np.clip(SAMPLE_CELLS // max(len(hints), 1), FEWEST_SAMPLED_ROWS, MOST_SAMPLED_ROWS)
-        rows = frame.iloc[evenly(np.arange(len(frame)), int(size))]
+        short = [name for name, cells in frame.items() if not is_long(cells)]
+        rows = frame[short].iloc[evenly(np.arange(len(frame)), int(size))]
         self.rows = len(rows)
         self.columns = [
             SampledColumn(rows[name], position, hint, known.get(name, KnownColumn()))
             for position, (name, hint) in enumerate(hints.items())
+            if name in rows
         ]
         self.found: dict[str, Column] = {}
         self.words: dict[str, dict[str, str]] = {}

@@ -32,9 +32,10 @@ def rehash(keys: np.ndarray) -> np.ndarray:
 
 def hash_texts(texts: pd.Series | pd.Index | Sequence[str]) -> np.ndarray:
     """Each text's scrambled SipHash-2-4 (Aumasson and Bernstein 2012), taken of its UTF-8."""
-    column, keys = pd.Series(texts), np.empty(len(texts), np.uint64)
-    for start in range(0, len(column), TEXTS_AT_ONCE):
-        part = column.iloc[start : start + TEXTS_AT_ONCE].to_numpy(object)
+    cells = texts.array if isinstance(texts, pd.Series | pd.Index) else texts
+    keys = np.empty(len(cells), np.uint64)
+    for start in range(0, len(cells), TEXTS_AT_ONCE):
+        part = np.asarray(cells[start : start + TEXTS_AT_ONCE], object)
         keys[start : start + len(part)] = np.fromiter(map(siphash, repeat(SIPHASH_KEY), part), np.uint64)
     return scramble(keys)
 

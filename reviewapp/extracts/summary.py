@@ -6,7 +6,7 @@ import pandas as pd
 
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.overlap import sketch
-from scoring.values.long_texts import is_long
+from scoring.values.tally import tally
 
 MOST_FILTER_VALUES = 500
 
@@ -32,14 +32,11 @@ def summary(data: ExtractData) -> dict[str, Any]:
 
 
 def _attribute(name: str, column: pd.Series) -> dict[str, Any] | None:
-    if is_long(column):
+    values, counts, distinct = tally(column)
+    if distinct > MOST_FILTER_VALUES:
         return None
-    counts = column.value_counts(sort=False)
-    counts = counts[counts > 0]
-    if len(counts) > MOST_FILTER_VALUES:
-        return None
-    values = sorted(([str(value), int(count)] for value, count in counts.items()), key=lambda pair: _order(pair[0]))
-    return {"name": name, "values": values}
+    pairs = sorted(zip(map(str, values), counts, strict=True), key=lambda pair: _order(pair[0]))
+    return {"name": name, "values": list(map(list, pairs))}
 
 
 def _order(value: Any) -> tuple[int, str]:

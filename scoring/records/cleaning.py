@@ -4,14 +4,16 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from scoring.oncology import notation, tnm
-from scoring.records.column_values import scored_value, standard_values
+from scoring.records.column_values import known_values, scored_value, standard_values
 from scoring.records.settings import Column, RecordSettings
 from scoring.values import dates, registry_dates
 from scoring.values.cells import categories
 from scoring.values.coded import Coded
 from scoring.values.distinct import distinct_values
+from scoring.values.long_texts import is_long, rewritten
 
 Cleaner = Callable[[Sequence[str]], pd.DataFrame]
 """Gives these columns of one table as `cleaned` does."""
@@ -20,7 +22,7 @@ _HALF_A_CENTURY = 50
 
 
 def cleaned(frame: pd.DataFrame, settings: RecordSettings, columns: Sequence[str]) -> pd.DataFrame:
-    """Each value in one spelling, as categorical text. Missing is ""."""
+    """Each value in one spelling, as categorical text. Missing is "". Long notes stay plain text, to save memory."""
     return pd.DataFrame(
         {name: _cleaned(frame, settings.column(name), settings) for name in columns}, index=frame.index, copy=False
     )
@@ -49,7 +51,9 @@ def lacks_century(cells: pd.Series) -> np.ndarray:
     return Coded.of(cells).each(lambda value: registry_dates.has_short_year(value.strip())) > 0
 
 
-def _cleaned(frame: pd.DataFrame, column: Column, settings: RecordSettings) -> pd.Categorical:
+def _cleaned(frame: pd.DataFrame, column: Column, settings: RecordSettings) -> ExtensionArray:
+    if column.why == "free_text" and not column.meaning and is_long(frame[column.name]):
+        return rewritten(frame[column.name], lambda notes: known_values(notes, column, settings))
     codes, values = _standard(frame[column.name], column, settings)
     if companions(column, settings) and (short := lacks_century(frame[column.name])).any():
         earlier = short & _born_a_century_earlier(Coded(codes, values), frame, settings)

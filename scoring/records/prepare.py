@@ -57,7 +57,8 @@ def _check_shape(given: list[str], settings: RecordSettings) -> None:
     for age in settings.derived_ages:
         if age.name not in names or not {age.born, age.at} <= names.keys():
             raise InputError("The age “%(name)s” needs two date columns and an entry of its own.", name=age.name)
-    gone = [name for name in settings.in_file if name not in given]
+    present = set(given)
+    gone = [name for name in settings.in_file if name not in present]
     new = [name for name in given if name not in names]
     if gone or new:
         raise InputError(

@@ -11,11 +11,10 @@ import numpy as np
 import pandas as pd
 
 from scoring.values.headers import header_words
-from scoring.values.long_texts import first_rows_and_counts, is_long, taken
 from scoring.values.missing import is_marker, trimmed
 from scoring.values.numbers import is_number, plain_numbers
+from scoring.values.tally import tally
 
-SAMPLED_VALUES = 2000
 TESTED_VALUES = 150
 
 
@@ -35,7 +34,7 @@ class Profile:
     @classmethod
     def of(cls, cells: pd.Series, missing_markers: Sequence[str] | None = None) -> Self:
         """Profile a column. Without confirmed markers, whatever looks like one counts as missing."""
-        written, counts, distinct = _tally(cells)
+        written, counts, distinct = tally(cells)
         pairs = sorted(zip(trimmed(written, missing_markers or ()), counts, strict=True), key=lambda p: (-p[1], p[0]))
         markers = {value for value, _ in pairs if missing_markers is None and is_marker(value)}
         filled = [(value, count) for value, count in pairs if value and value not in markers]
@@ -76,30 +75,6 @@ class Profile:
         for value, count in zip(self.values, self.counts, strict=True):
             tested[value] += count
         return tested
-
-
-def _tally(cells: pd.Series) -> tuple[list[str], list[int], int]:
-    """The values, or of very many a sample, with their counts, and the number of all values."""
-    if is_long(cells):
-        rows, counts = first_rows_and_counts(cells)
-        chosen = _sampled(counts)
-        return taken(cells, rows[chosen]).tolist(), counts[chosen].tolist(), len(counts)
-    if isinstance(cells.array, pd.Categorical):
-        # A wide table has thousands of these, and pandas would build an index and a series for each.
-        values, counts = cells.array.categories, np.bincount(cells.array.codes[cells.array.codes >= 0])
-    else:
-        tally = cells.value_counts(sort=False)
-        values, counts = tally.index, tally.to_numpy()
-    present = np.flatnonzero(counts)
-    chosen = present[_sampled(counts[present])]
-    return values.array.take(chosen).tolist(), counts[chosen].tolist(), len(present)
-
-
-def _sampled(counts: np.ndarray) -> np.ndarray:
-    if len(counts) <= SAMPLED_VALUES:
-        return np.arange(len(counts))
-    evenly = np.linspace(0, len(counts) - 1, SAMPLED_VALUES).astype(int)
-    return np.union1d(evenly, np.argpartition(counts, -100)[-100:])
 
 
 def words_of(header: str) -> str:

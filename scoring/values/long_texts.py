@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pandas.api.extensions import ExtensionArray
 
 from scoring.hashing import hash_texts
 from scoring.reading.table import LONG_TEXT_BYTES
@@ -25,9 +26,9 @@ def pieces(cells: pd.Series) -> list[slice]:
     return _runs(len(cells), cells) if is_long(cells) else [slice(None)]
 
 
-def rewritten(cells: pd.Series, rewrite: Callable[[list[str]], list[str]]) -> pd.Series:
+def rewritten(cells: pd.Series, rewrite: Callable[[list[str]], list[str]]) -> ExtensionArray:
     parts = [pa.array(rewrite(cells.iloc[piece].tolist()), pa.large_string()) for piece in pieces(cells)]
-    return pd.Series(pa.chunked_array(parts), cells.index, dtype="str")
+    return pd.array(pa.chunked_array(parts), dtype="str")
 
 
 def first_rows_and_counts(cells: pd.Series) -> tuple[np.ndarray, np.ndarray]:

@@ -135,7 +135,7 @@ def _find_counts_to_death(sample: Sample, timeline: Timeline) -> None:
     if not sample.having("days_to_death"):
         days = [column for column in sample.open_columns() if column.fits(r"-?\d{1,5}")]
         named = [column for column in days if column.hints_at("days_to_death")]
-        unnamed = [column for column in sample.unnamed() if column in days]
+        unnamed = [column for column in days if sample.shows_relations and len(column.shares) >= 10]
         for column in sole(named or [c for c in unnamed if _are_days_to_death(c, sample, timeline.age)]):
             sample.give(column, "days_to_death")
 
@@ -156,7 +156,7 @@ def _are_days_to_death(column: SampledColumn, sample: Sample, age: np.ndarray) -
         is_of_the_dead = _is_only_for_the_dead(column.is_filled, sample)
     else:
         is_of_the_dead = standard_score(age, column.is_filled, ~column.is_filled) > CLEAR_SIGN + 1
-    if len(column.shares) < 10 or not is_of_the_dead:
+    if not is_of_the_dead:
         return False
     early, median, late = np.nanpercentile(column.numbers, [10, 50, 90])
     return bool(0 <= early < median / 2 and 365 < late < 15_000)

@@ -136,14 +136,14 @@ class SampledColumn:
 class Sample:
     def __init__(self, frame: pd.DataFrame, hints: Mapping[str, Hint], known: Mapping[str, KnownColumn]) -> None:
         size = np.clip(SAMPLE_CELLS // max(len(hints), 1), FEWEST_SAMPLED_ROWS, MOST_SAMPLED_ROWS)
-        short = [name for name, cells in frame.items() if not is_long(cells)]
+        short = [name for name in hints if not is_long(frame[name])]
         rows = frame[short].iloc[evenly(np.arange(len(frame)), int(size))]
         self.rows = len(rows)
         self.columns = [
-            SampledColumn(rows[name], position, hint, known.get(name, KnownColumn()))
-            for position, (name, hint) in enumerate(hints.items())
-            if name in rows
+            SampledColumn(rows[name], position, hints[name], known.get(name, KnownColumn()))
+            for position, name in enumerate(short)
         ]
+        self._by_name = {column.name: column for column in self.columns}
         self.found: dict[str, Column] = {}
         self.words: dict[str, dict[str, str]] = {}
         """For each coded column that was found, the standard word of each of its `values` that is settled."""
@@ -165,6 +165,9 @@ class Sample:
         """The open columns to which a meaning can be given by relations alone."""
         return self.open_columns() if self.shows_relations else []
 
+    def neighbours(self, column: SampledColumn) -> list[SampledColumn]:
+        return [self.columns[at] for at in (column.position - 1, column.position + 1) if 0 <= at < len(self.columns)]
+
     def may_be_coded(self, meaning: str) -> list[SampledColumn]:
         """The open columns of few codes that could have this meaning, by their header or by relations."""
         short = [column for column in self.named(meaning) if column.fits(r"\w\w?(?:\.\d)?|true|false|yes|nein")]
@@ -172,7 +175,8 @@ class Sample:
         return [c for c in self.unnamed() or short if c.is_coded and c.share(r"\d(?:[a-d]|\(.*)") < 0.02]
 
     def having(self, *meanings: str) -> list[SampledColumn]:
-        return [c for c in self.columns if c.name in self.found and self.found[c.name].meaning in meanings]
+        columns = (self._by_name[name] for name, found in self.found.items() if found.meaning in meanings)
+        return sorted(columns, key=lambda column: column.position)
 
     def give(self, column: SampledColumn, meaning: str, words: Mapping[str, str] | None = None, **fields: Any) -> None:
         """Settle a column's meaning, with the standard `words` of its values and further fields of its settings."""

@@ -237,7 +237,7 @@ def find_node_counts(sample: Sample) -> None:
     """Nodes are positive where N says so, and never more than were examined."""
     counts = [column for column in sample.open_columns() if column.fits(r"\d{1,4}")]
     n = _main_categories(sample, "n")
-    unnamed = [column for column in counts if column in sample.unnamed() and _is_spread_like_positive(column)]
+    unnamed = list(filter(_is_spread_like_positive, counts)) if sample.shows_relations else []
     agreeing = [column for column in unnamed if _agrees_with_n(column, n)]
     positive = (
         sole([column for column in agreeing if column.hints_at("nodes_positive")] or agreeing)
@@ -248,13 +248,13 @@ def find_node_counts(sample: Sample) -> None:
                 if c.hints_at("nodes_positive") and not share_of(c.numbers < 4, c.numbers < 90, FEWEST_ROWS) < 0.2
             ]
         )
-        or sole([c for c in unnamed if any(_are_counted_together(e, c) and _is_examined(e, c) for e in counts)])
+        or sole([column for column in unnamed if _has_its_examined(column, counts, sample)])
     )
     others = [column for column in counts if column not in positive]
     named = [c for c in others if c.hints_at("nodes_examined") and not (sample.shows_relations and _is_flag(c))]
     examined = sole(named, beside=positive)
     for column in positive:
-        fitting = [other for other in others if other in sample.unnamed() and _is_examined(other, column)]
+        fitting = [other for other in others if sample.shows_relations and _is_examined(other, column)]
         examined = examined or sole([other for other in fitting if other.adjoins(positive)] or fitting)
         sample.give(column, "nodes_positive")
     for column in examined:
@@ -292,9 +292,13 @@ def _is_examined(column: SampledColumn, positive: SampledColumn) -> bool:
     )
 
 
+def _has_its_examined(positive: SampledColumn, counts: list[SampledColumn], sample: Sample) -> bool:
+    """Whether a neighbour counts the examined nodes, or any column does if 98 stands for “none examined”."""
+    partners = counts if "98" in positive.shares else filter(counts.__contains__, sample.neighbours(positive))
+    return any(_are_counted_together(other, positive) and _is_examined(other, positive) for other in partners)
+
+
 def _are_counted_together(examined: SampledColumn, positive: SampledColumn) -> bool:
     """Whether the positive nodes are missing, or a code, just where none were examined."""
-    if not ("98" in positive.shares or examined.adjoins([positive])):
-        return False
     none_examined, has_no_count = ~(_counted(examined) > 0), np.isnan(_counted(positive))
     return min(share_of(has_no_count, none_examined, fewest=5), share_of(none_examined, has_no_count)) >= 0.9

@@ -34,6 +34,7 @@ Choices = Mapping[str, Any]
 
 UPLOADED = "uploaded"
 NOTES = "notes"
+MISFIT = translatable("The given settings do not fit the file. %(why)s")
 OTHER_COLUMNS = Message("The columns differ from those of the source’s last extract.")
 _MOST_LEFT_OUT = translatable(
     "Most rows can’t be used: %(count)s of %(all)s. %(causes)s Check which column plays which role."
@@ -65,6 +66,9 @@ class Dataset(ABC, Generic[SettingsT]):
     """The tables of OMOP that the kind is read from, besides `person` and `concept`. `from_omop` receives them."""
     assessed_at_once: ClassVar[int | None] = None
     """How many items `score_files` gives a detector at a time, where all at once would take too much memory."""
+
+    harmless_changes: Sequence[Message] = ()
+    """How the files differ from the settings that were given to `load`."""
 
     def __init__(self, frames: Frames, settings: SettingsT, sites: Sites = PAPER_SITES) -> None:
         self.frames = frames
@@ -138,8 +142,8 @@ class Dataset(ABC, Generic[SettingsT]):
         return 0
 
     @classmethod
-    def fit_given(cls, tables: Tables, given: SettingsT) -> tuple[SettingsT, Message | None]:
-        """Carry over settings that were made for other files, and name the cause if they don't fit as they are."""
+    def fit_given(cls, tables: Tables, given: SettingsT) -> tuple[SettingsT, list[Message]]:
+        """Carry over settings that were made for other files, and name the causes if they don't fit as they are."""
         cls.check_change(given, given, imported=False)
         settings, changes = cls.carry_over(tables, given)
         if OTHER_COLUMNS in changes:
@@ -147,7 +151,12 @@ class Dataset(ABC, Generic[SettingsT]):
                 cls.keep(tables, given)
             except InputError as error:
                 changes = [error.message if change == OTHER_COLUMNS else change for change in changes]
-        return settings, Message("The given settings do not fit the file. %(why)s", why=changes) if changes else None
+        return settings, changes
+
+    @classmethod
+    def is_harmless(cls, change: Message) -> bool:
+        """Whether files can be ranked in spite of this cause from `fit_given`, where nobody is there to confirm it."""
+        return False
 
     @classmethod
     def with_id_column(cls, settings: SettingsT, name: str) -> SettingsT:
@@ -158,14 +167,17 @@ class Dataset(ABC, Generic[SettingsT]):
     def load(cls, files: Tables, choices: Choices, given: SettingsT | None = None) -> Self:
         """Make the data set that an upload of these files makes, with its proposed settings or the `given` ones."""
         tables = cls.arrange(files)
+        changes: list[Message] = []
         if given is None:
             settings = cls.propose(tables, choices)
         else:
             given = cls.with_id_column(given, choices["id"]) if choices.get("id") else given
-            settings, misfit = cls.fit_given(tables, given)
-            if misfit:
-                raise InputError("%(text)s", text=misfit)
-        return cls(cls.keep(tables, settings), settings)
+            settings, changes = cls.fit_given(tables, given)
+            if not all(map(cls.is_harmless, changes)):
+                raise InputError(MISFIT, why=changes)
+        dataset = cls(cls.keep(tables, settings), settings)
+        dataset.harmless_changes = changes
+        return dataset
 
     def load_new(self, files: Tables, choices: Choices, *, same_settings: bool = False) -> Self:
         """Make a data set for a detector that is fitted on this one. Its files may lack the columns of the labels."""

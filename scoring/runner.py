@@ -146,7 +146,7 @@ def _read(
 
 
 def _described(dataset: Dataset, tell: Tell) -> Dataset:
-    for sentence in (*dataset.describe_reading(), *dataset.notes()):
+    for sentence in (*dataset.describe_reading(), *dataset.harmless_changes, *dataset.notes()):
         tell(sentence)
     if obstacle := dataset.obstacle():
         raise InputError("%(text)s", text=obstacle)

@@ -8,7 +8,7 @@ import msgspec
 import pandas as pd
 from django import forms
 
-from scoring.dataset import Dataset, Tables
+from scoring.dataset import MISFIT, Dataset, Tables
 from scoring.messages import Message
 from scoring.progress import Progress
 from scoring.reading import ReadOptions, Table
@@ -79,8 +79,9 @@ class Importer:
 
     def propose_given(self, tables: Tables, given: Values) -> Proposal:
         """Settings from another source, fitted to the files."""
-        settings, misfit = self.dataset_type.fit_given(tables, self.parse(given))
-        return Proposal(self.propose(tables, as_values(settings)).values, (misfit,) if misfit else ())
+        settings, changes = self.dataset_type.fit_given(tables, self.parse(given))
+        misfits = (Message(MISFIT, why=changes),) if changes else ()
+        return Proposal(self.propose(tables, as_values(settings)).values, misfits)
 
     def with_more_meanings(self, data: "ExtractData", values: Values, item_count: int) -> Values:
         """An imported extract's settings, completed by what is understood of its values today."""

@@ -17,11 +17,12 @@ from reviewapp.extracts.index import write_index
 from reviewapp.extracts.models import Delivery, Extract, Source, SourceSettings, Upload
 from reviewapp.extracts.options import with_conventions
 from reviewapp.extracts.signals import newest_changed
-from reviewapp.extracts.upload_reading import Reading, import_report, new_doubts, read_upload
+from reviewapp.extracts.upload_reading import Reading, import_report, lasting_options, new_doubts, read_upload
 from reviewapp.extracts.versions import current_sites, last_settings, settings_version
 from reviewapp.extracts.withholding import record_uses, source_uses, upload_values
 from reviewapp.jobs.running import Run
 from scoring.dataset import Tables
+from scoring.memory import give_back_freed_memory
 from scoring.messages import InputError, Message
 from scoring.progress import part_of
 from scoring.reading import Ambiguous, Misread, Unusable
@@ -103,13 +104,15 @@ def _preview_or_import(run: Run, upload: Upload, reading: Reading) -> None:
         newest = upload.source.newest_extract() if upload.source else None
         try:
             draft = _draft(upload, newest, tables, new_doubts(upload, reading))
+            # The newest extract was loaded to compare or merge with, and the index is about to need as much.
+            give_back_freed_memory()
             run.progress(0.7)
             data = _data(upload, draft)
             obstacle = data.dataset.obstacle()
             if obstacle or _needs_preview(upload, draft):
                 _save_preview(run, upload, draft, data, import_report(reading, data.dataset)["files"], obstacle)
             else:
-                _save_extract(run, upload, draft, data, import_report(reading, data.dataset))
+                _save_extract(run, upload, draft, data, reading)
             return
         except FileNotFoundError:
             if newest is None or Extract.objects.filter(pk=newest.pk).exists():
@@ -221,12 +224,12 @@ def _save_preview(
         upload.save(update_fields=["preview", "accepted", "options"])
 
 
-def _save_extract(run: Run, upload: Upload, draft: _Draft, data: ExtractData, report: dict[str, Any]) -> None:
+def _save_extract(run: Run, upload: Upload, draft: _Draft, data: ExtractData, reading: Reading) -> None:
     extract = Extract(
         public_id=upload.public_id,
         name=upload.name,
         sha256=upload.sha256,
-        report=report,
+        report=import_report(reading, data.dataset),
         delivery=draft.delivered.delivery,
         changes=draft.delivered.stored_changes,
         created_by=upload.created_by,
@@ -252,7 +255,7 @@ def _save_extract(run: Run, upload: Upload, draft: _Draft, data: ExtractData, re
             extract.source.delivery = upload.delivery
             extract.source.save(update_fields=["delivery"])
         record_uses(extract.source, values, upload.changed_uses)
-        options = upload.remembered | upload.options
+        options = lasting_options(upload, reading)
         extract.settings = settings_version(extract.source, values, data.settings.sites, options)
         extract.indexes = {str(extract.settings.version): index}
         extract.save()

@@ -42,7 +42,8 @@ def write_table(path: str, table: pd.DataFrame, rows_in_a_group: int = ROWS_IN_A
 def read_table(path: str, columns: list[str] | None = None, only: tuple[str, list[Any]] | None = None) -> pd.DataFrame:
     """`only` is a column with the values to keep."""
     with default_storage.open(path) as file:
-        return pd.read_parquet(file, columns=columns, filters=[(only[0], "in", only[1])] if only else None)
+        filters = [(only[0], "in", only[1])] if only else None
+        return pd.read_parquet(file, columns=columns, filters=filters, pre_buffer=False)
 
 
 def read_rows(path: str, rows: ArrayLike, columns: list[str] | None = None) -> pd.DataFrame:

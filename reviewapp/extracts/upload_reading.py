@@ -28,7 +28,7 @@ class Reading(NamedTuple):
 
 
 def read_upload(upload: Upload, progress: Progress) -> Reading:
-    """A remembered option that the files disprove is taken out of `upload.options`. The source still remembers it."""
+    """A remembered option that the files disprove yields, in `upload.options`, to what they tell themselves."""
     if not upload.files:
         raise InputError(FILE_DELETED)
     upload.options = upload.remembered | upload.options
@@ -41,14 +41,21 @@ def read_upload(upload: Upload, progress: Progress) -> Reading:
 
 
 def new_doubts(upload: Upload, reading: Reading) -> list[Message]:
-    """Why the remembered options need an admin's look. What was accepted for the last extract is not asked again."""
+    """Why the options need an admin's look. A doubt that was accepted for the last extract is not raised again."""
     last = upload.source.extracts.only("report", "source").order_by("pk").last() if upload.source else None
     accepted = last.report.get("doubts", {}) if last else {}
     return [
         doubt.message
         for doubt in reading.doubts
-        if doubt.option in upload.remembered and doubt.extent > accepted.get(doubt.option, 0) + TOLERATED_GROWTH
+        if doubt.disproves
+        or (doubt.option in upload.remembered and doubt.extent > accepted.get(doubt.option, 0) + TOLERATED_GROWTH)
     ]
+
+
+def lasting_options(upload: Upload, reading: Reading) -> dict[str, Any]:
+    """What the source remembers for its next file. An option that this one disproves was obeyed for it alone."""
+    disproved = {doubt.option for doubt in reading.doubts if doubt.disproves}
+    return {name: value for name, value in (upload.remembered | upload.options).items() if name not in disproved}
 
 
 def import_report(reading: Reading, dataset: Dataset) -> dict[str, Any]:
@@ -81,6 +88,9 @@ def _read_fittingly(upload: Upload, paths: dict[str, Path], progress: Progress) 
         value=str(upload.options.pop(option)),
     )
     tables, doubts = _read_fittingly(upload, paths, progress)
+    told = {table.report.details.get(option) for table in tables.values()}
+    if len(told) == 1 and None not in told:
+        upload.options[option] = told.pop()
     return tables, [*(Doubt(option, message) for message in [*proof, set_aside]), *doubts]
 
 

@@ -9,7 +9,6 @@ from functools import partial
 from threading import Event, Thread
 from uuid import uuid4
 
-import pyarrow as pa
 from django.db import close_old_connections, connection
 from django.db.models import F
 from django.db.models.functions import Now
@@ -20,6 +19,7 @@ from reviewapp.jobs.registry import CHORES
 from reviewapp.jobs.running import held_tokens, run_job
 from reviewapp.jobs.sweep import sweep
 from reviewapp.web.database import WORKER_LOCK_SECONDS, limit_waiting
+from scoring.memory import give_back_freed_memory
 
 log = logging.getLogger(__name__)
 
@@ -40,13 +40,8 @@ if EMBEDDED:
 def _run(job_id: int) -> None:
     if not stopping.is_set():
         _guarded(partial(run_job, job_id))
-        _give_memory_back()
-
-
-def _give_memory_back() -> None:
-    """The C library keeps what a job has freed, until it is asked to trim its heap. Arrow's pool asks it."""
-    gc.collect()
-    pa.system_memory_pool().release_unused()
+        gc.collect()
+        give_back_freed_memory()
 
 
 def run_worker(queues: list[str], concurrency: int) -> bool:

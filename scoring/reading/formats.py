@@ -12,6 +12,7 @@ from typing import IO, cast
 
 from msgspec import structs
 
+from scoring.memory import give_back_freed_memory
 from scoring.messages import InputError, Message
 from scoring.progress import Progress, no_progress
 from scoring.reading.bundles import MOST_PARTS, Combine, left_out_note, read_bundle
@@ -58,7 +59,9 @@ def read_table(
         limits.check("file_bytes", size)
         if not file.seekable():
             raise InputError("“%(name)s” is a stream. Save it as a file first.", name=path.name)
-        return _Reading(options, limits, lambda: progress(file.tell() / max(size, 1)), combine).table(file, depth=0)
+        table = _Reading(options, limits, lambda: progress(file.tell() / max(size, 1)), combine).table(file, depth=0)
+    give_back_freed_memory()
+    return table
 
 
 @dataclass(frozen=True)

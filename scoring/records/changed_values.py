@@ -27,6 +27,10 @@ FEWEST_RECORDS = 5
 """Fewer records may all be faults, whatever their share."""
 MOST_NEW_CODES = 50
 
+NEW_CODES = translatable(
+    "Cells in the column “%(name)s” with a code that the source’s settings don’t explain: %(count)s (line %(lines)s)."
+)
+
 _SAYS_NOTHING = re.compile(r"9+|[ux-]|unknown.*|unbekannt|not .*|other|divers.*", re.IGNORECASE)
 _FULLY_CODED = ("sex", "vital_status", "laterality", "basis")
 """The meanings of which every code is expected to say something."""
@@ -53,14 +57,10 @@ def value_changes(table: Table, settings: RecordSettings) -> Iterator[Message]:
     settings = _of_file(table, settings)
     for name in settings.with_any_meaning:
         column, cells = settings.column(name), _cells(table, name, settings)
-        yield from noted(
-            translatable(
-                "Cells in the column “%(name)s” with a code that the source’s settings don’t explain: "
-                "%(count)s (line %(lines)s)."
-            ),
-            table.lines[cells.each(set(_new_codes(cells, column, settings)).__contains__) > 0],
-            name=name,
-        )
+        is_new = set(_new_codes(cells, column, settings)).__contains__
+        yield from noted(NEW_CODES, table.lines[cells.each(is_new) > 0], name=name)
+        if _exceeds(RECODED_SHARE, cells, is_new):
+            yield Message("The column “%(name)s” seems to have another coding than before.", name=name)
         if _is_unread(cells, column):
             yield Message(
                 "Most values in the column “%(name)s” can’t be read as “%(meaning)s”.",

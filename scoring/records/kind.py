@@ -22,6 +22,7 @@ from scoring.records import additions as added
 from scoring.records import prepare
 from scoring.records.account import codes_in, describe_naming, describe_settings, describe_unlock, meant_columns
 from scoring.records.autoencoder import Autoencoder
+from scoring.records.changed_values import NEW_CODES
 from scoring.records.cleaning import as_scored, companions, tnm_variables, with_tnm_apart
 from scoring.records.combined import CombinedDetector
 from scoring.records.combining import combined_bundle, combined_files
@@ -107,6 +108,11 @@ class RecordDataset(Dataset[RecordSettings]):
         table = with_omitted_columns(tables[TABLE], previous)
         previous, recoded = with_self_description(table, previous)
         return carried_over(table, previous), [*shape_changes(table, previous), *recoded]
+
+    @classmethod
+    def is_harmless(cls, change: Message) -> bool:
+        """A stray code is a fault in a record, which is what a ranking is there to find."""
+        return change.text == NEW_CODES
 
     @classmethod
     def check_change(cls, new: RecordSettings, current: RecordSettings, *, imported: bool) -> None:

@@ -116,11 +116,22 @@ def test_a_remembered_option_serves_a_like_file_and_stops_another_at_the_preview
     assert why in page_of(pages, waiting)
 
 
-def test_a_disproved_encoding_is_set_aside_for_that_file_alone(source_read_with, upload, accept):
+def test_a_source_takes_on_the_encoding_that_disproves_its_own_and_asks_at_each_change(
+    source_read_with, upload, accept
+):
     source = source_read_with((HEADER + rows()).encode("cp1250"), encoding="cp1250")
-    assert towns(accept(upload(HEADER + rows(), source))) == {"München"}
+    changed = accept(upload(HEADER + rows(), source))
+    assert (towns(changed), changed.settings.read_options) == ({"München"}, {"encoding": "UTF-8"})
     assert towns(upload(HEADER + rows(11), source).extract) == {"München"}
-    assert towns(upload((HEADER + rows().replace("München", "Plzeň")).encode("cp1250"), source).extract) == {"Plzeň"}
+    assert upload((HEADER + rows(12)).encode("cp1250"), source).state == "preview"
+
+
+def test_a_named_encoding_that_the_file_disproves_is_doubted_and_not_remembered(admin, pages, upload, accept):
+    waiting = upload(HEADER + rows())
+    reread_upload(actor=admin, upload=waiting, options={"encoding": "cp1250"})
+    run_jobs()
+    assert "The file is UTF-8." in page_of(pages, waiting)
+    assert accept(waiting).settings.read_options == {}
 
 
 def test_the_api_says_why_it_stops_and_obeys_an_option_named_with_the_file(api_of, admin, source_read_with):

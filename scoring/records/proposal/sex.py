@@ -13,9 +13,9 @@ _ORGANS = {
 _BREAST = "c50"
 _OTHER_SEX = {"male": "female", "female": "male"}
 _NEITHER = ("u", "x", "9")
-_WIDESPREAD_INITIALS = ({"m", "f"}, {"m", "w"}, {"м", "ж"})
-_MIXED_INITIALS = {"m": "male", "f": "female", "w": "female"}
-"""Reporters to one registry may write a woman as F or as W."""
+_BY_INITIALS = [{male: "male"} | dict.fromkeys(female, "female") for male, *female in INITIALS["sex"]]
+_WIDESPREAD_INITIALS = [set(pair) for pair in INITIALS["widespread_sex"]]
+_INITIALS_OF_WOMEN = {female for _, female in INITIALS["widespread_sex"]}
 _OF_ONE_SEX = 0.85
 """The share of the tumours of one sex's organs that have its code, at least."""
 _OF_ONE_SEX_IF_NAMED = 0.7
@@ -39,7 +39,7 @@ def _reading(column: SampledColumn, rows: Rows, shared: np.ndarray) -> Reading:
     if len(words) == 2 and words.items() <= usual.items():
         words = usual
     pair = set(_two_commonest(column))
-    is_of_women = pair in ({"f"}, {"w"}) and rows["male"].mean() < 0.1
+    is_of_women = bool(pair) and pair <= _INITIALS_OF_WOMEN and rows["male"].mean() < 0.1
     is_plain = column.hints_at("sex") or pair in _WIDESPREAD_INITIALS or is_of_women
     if _divides_like_sex(column, words, rows, shared):
         agreeing = [column.cells[rows[sex]] == code for code, sex in words.items()]
@@ -75,12 +75,12 @@ def _by_organs(column: SampledColumn, rows: Rows) -> dict[str, str]:
 
 
 def _by_initials(column: SampledColumn) -> dict[str, str]:
+    """The first of the vocabulary's readings that explains the most cells."""
     pair = set(_two_commonest(column))
-    if pair <= _MIXED_INITIALS.keys() <= set(column.shares.keys()) and column.fits(_MIXED_INITIALS.__contains__):
-        return dict(_MIXED_INITIALS)
-    readings = [{male: "male", female: "female"} for male, female in INITIALS["sex"] if pair and pair <= {male, female}]
-    is_plain = len(pair) == 2 or pair <= _MIXED_INITIALS.keys()
-    return readings[0] if readings and is_plain and column.fits(pair.__contains__) else {}
+    is_plain = len(pair) == 2 or any(pair < widespread for widespread in _WIDESPREAD_INITIALS)
+    readings = [words for words in _BY_INITIALS if pair and is_plain and pair <= words.keys()]
+    best = max(readings, key=lambda words: column.share(words.get), default={})
+    return dict(best) if best and column.fits(best.get) else {}
 
 
 def _divides_like_sex(column: SampledColumn, words: dict[str, str], rows: Rows, shared: np.ndarray) -> bool:

@@ -270,7 +270,15 @@ def test_proposed_settings_fit_their_own_file_with_its_stray_codes():
     tables = table_of(**FIRST_FILE | {"sex": ["H", "M"] * 19 + ["H", "Q"]})
     settings = RecordDataset.propose(tables, {})
     assert settings.column("sex").codes == {"H": "male", "M": "female", "Q": ""}
-    assert RecordDataset.fit_given(tables, settings) == (settings, None)
+    assert RecordDataset.fit_given(tables, settings) == (settings, [])
+
+
+def test_given_settings_bear_a_stray_code_but_no_other_coding():
+    given = RecordDataset.propose(table_of(**FIRST_FILE), {})
+    stray = RecordDataset.load(table_of(**FIRST_FILE | {"sex": ["H", "M"] * 19 + ["H", "Q"]}), {}, given)
+    assert "don’t explain: 1 (line 41)" in stray.harmless_changes[0].render()
+    with pytest.raises(InputError, match="“sex” seems to have another coding"):
+        RecordDataset.load(table_of(**FIRST_FILE | {"sex": ["1", "2"] * 20}), {}, given)
 
 
 def test_a_further_column_joins_a_meaning_without_mixing_classifications():

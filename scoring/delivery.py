@@ -257,8 +257,9 @@ def _hashes(frame: pd.DataFrame, columns: Sequence[str], is_chosen: np.ndarray) 
     """A hash of each chosen row's cells in these columns. None is stored, so pandas' own will do."""
     total = np.zeros(is_chosen.sum(), np.uint64)
     for cells in map(frame.__getitem__, columns):
-        parts = (cells.array[piece][is_chosen[piece]] for piece in pieces(cells))
-        total = rehash(total) + np.concatenate([pd.util.hash_array(part, categorize=False) for part in parts])
+        parts = (cells.iloc[piece][is_chosen[piece]] for piece in pieces(cells))
+        hashes = [pd.util.hash_pandas_object(part, index=False, categorize=False) for part in parts]
+        total = rehash(total) + np.concatenate(hashes)
     return total
 
 

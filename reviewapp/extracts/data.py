@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.extracts.storage import column_names, read_rows, read_table
 from scoring.lazy_frames import LazyFrames, columns_of
+from scoring.memory import give_back_freed_memory
 
 ITEM_COLUMNS = ["source_id", "site", "group", "fingerprint"]
 
@@ -25,6 +26,7 @@ class StoredTables(LazyFrames):
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in self.loaded:
             self.loaded[name] = read_table(self.paths[name])
+            give_back_freed_memory()
         return self.loaded[name]
 
     def columns_of(self, table: str, names: Collection[str]) -> pd.DataFrame:

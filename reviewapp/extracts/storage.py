@@ -43,7 +43,8 @@ def read_table(path: str, columns: list[str] | None = None, only: tuple[str, lis
     """`only` is a column with the values to keep."""
     with default_storage.open(path) as file:
         filters = [(only[0], "in", only[1])] if only else None
-        return pd.read_parquet(file, columns=columns, filters=filters, pre_buffer=False)
+        # Each of Arrow's threads would leave gaps in a heap of its own.
+        return pd.read_parquet(file, columns=columns, filters=filters, pre_buffer=False, use_threads=False)
 
 
 def read_rows(path: str, rows: ArrayLike, columns: list[str] | None = None) -> pd.DataFrame:

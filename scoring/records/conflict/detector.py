@@ -19,7 +19,9 @@ from scoring.records.settings import RecordSettings
 
 FIRST_EFFORT = Effort()
 WIDE_FIRST_EFFORT = Effort(rounds=1, counted=2_500)
-"""For a first group that is full, where at least two others follow."""
+"""For a first group that is not narrow, where at least two others follow."""
+FEW_RECORDS = 2_000
+"""So few take little training, however many columns they have."""
 FURTHER_EFFORT = Effort(records=25_000, rounds=1, steps=200, fewest_folds=2, counted=500, codes=1_500)
 """For the groups after the first, which has the columns that matter most."""
 FURTHER_WEIGHT = 0.6
@@ -53,7 +55,7 @@ class ConflictDetector(OnePassDetector):
         check_not_empty(data)
         inputs = Inputs.of(data, self.settings)
         groups = self._column_groups(inputs.for_screening())
-        is_wide = len(groups) > 2 and len(groups[0]) >= grouping.GROUP_SIZE
+        is_wide = len(groups) > 2 and len(groups[0]) > grouping.NARROW and len(data) > FEW_RECORDS
         efforts = [WIDE_FIRST_EFFORT if is_wide else FIRST_EFFORT, *[FURTHER_EFFORT] * (len(groups) - 1)]
         self.groups_ = [
             Group.fit(

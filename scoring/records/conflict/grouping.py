@@ -13,6 +13,8 @@ from scoring.records.conflict.layout import Layout
 NARROW = 20
 """So few clinical columns form one group unscreened, which keeps relations that show only in three columns at once."""
 GROUP_SIZE = 32
+CROWDED = 2 * GROUP_SIZE
+"""Among more related columns, the core takes in others only up to `NARROW`. Loose ones would blur its networks."""
 SMALL_GROUP_SIZE = 12
 """Unrelated groups share their networks up to this size, since even the smallest network has its overhead."""
 GUESTS = 4
@@ -91,9 +93,11 @@ def _clusters(information: np.ndarray, linked: list[int], core: list[int]) -> li
     cluster_of = {field: with_core if field in core else [field] for field in linked}
     strengths = np.triu(information[np.ix_(linked, linked)])
     links = np.argwhere(strengths)[np.argsort(-strengths[strengths > 0], kind="stable")]
+    core_size = NARROW if len(linked) > CROWDED else GROUP_SIZE
     for one, other in links.tolist():
         first, second = cluster_of[linked[one]], cluster_of[linked[other]]
-        if first is not second and len(first) + len(second) <= GROUP_SIZE:
+        has_core = bool(core) and (cluster_of[core[0]] is first or cluster_of[core[0]] is second)
+        if first is not second and len(first) + len(second) <= (core_size if has_core else GROUP_SIZE):
             first += second
             cluster_of.update(dict.fromkeys(second, first))
     clusters = list({cluster[0]: cluster for cluster in cluster_of.values()}.values())

@@ -61,13 +61,13 @@ class RelationDetector(OnePassDetector):
 
     def faults(self, data: pd.DataFrame) -> dict[int, list[Fault]]:
         """The faults of each record that has any, by its position, the gravest first."""
-        return self._faults(data, self._variables(data))
+        return self._faults(data, self.variables(data, self.relations_))
 
     def anomaly_score(self, data: pd.DataFrame) -> np.ndarray:
         return _scores(self.faults(data), len(data))
 
     def assess(self, data: pd.DataFrame) -> Assessment:
-        variables = self._variables(data)
+        variables = self.variables(data, self.relations_)
         faults = self._faults(data, variables)
         explanations = [Explanation((), Message("The record breaks no relation."))]
         explanations += [_explanation(found, variables, row) for row, found in faults.items()]
@@ -75,9 +75,10 @@ class RelationDetector(OnePassDetector):
         explanation_of[list(faults)] = np.arange(1, len(explanations))
         return Assessment(_scores(faults, len(data)), explanations, explanation_of)
 
-    def _variables(self, data: pd.DataFrame) -> Variables:
+    def variables(self, data: pd.DataFrame, relations: Sequence[Relation]) -> Variables:
+        """The columns that it takes to check these of its relations."""
         columns_by_name(data, (reading.name for reading in self.readings_))
-        used = {name for relation in self.relations_ for name in (*relation.columns, *dict(relation.excused))}
+        used = {name for relation in relations for name in (*relation.columns, *dict(relation.excused))}
         return read_variables(data, (reading for reading in self.readings_ if reading.name in used), self.settings)
 
     def _faults(self, data: pd.DataFrame, variables: Variables) -> dict[int, list[Fault]]:

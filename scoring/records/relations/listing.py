@@ -11,7 +11,7 @@ from scoring.messages import Message
 from scoring.records.relations.adopting import Draft, draft_rule
 from scoring.records.relations.detector import RelationDetector
 from scoring.records.relations.relation import Relation
-from scoring.records.relations.variables import Variables, read_variables
+from scoring.records.relations.variables import Variables
 
 MOST_REASONS = 500
 """Of a relation's exceptions, the firmest so many are put into words."""
@@ -53,7 +53,7 @@ def _description(relation: Relation, *, excused: int) -> Message:
 
 def _read(detector: RelationDetector, data: pd.DataFrame) -> Variables:
     """The columns, with only those codes for unknown that they hold, since a rule lists them."""
-    variables = read_variables(data, detector.readings_, detector.settings)
+    variables = detector.variables(data, detector.listed_relations())
     for name, variable in variables.items():
         held = sorted(set(variable.reading.unknown).intersection(data[name].unique()))
         variables[name] = variable._replace(reading=variable.reading._replace(unknown=tuple(held)))

@@ -4,7 +4,9 @@ from datetime import date
 
 import numpy as np
 import pandas as pd
+import pytest
 
+from scoring.records.conflict import grouping
 from scoring.records.conflict.inputs import MOST_CORE, Inputs
 from scoring.records.relations import RelationDetector, discovery, order
 from scoring.records.rules import RuleBook
@@ -57,6 +59,12 @@ def test_of_too_many_columns_with_a_meaning_the_first_of_each_stay_together():
     settings = repeated("topography", "grade", times=MOST_CORE)
     table = pd.DataFrame({column.name: ["1"] for column in settings.columns})
     assert Inputs.of(table, settings).core == {"topography0", "grade0"}
+
+
+@pytest.mark.parametrize(("related", "size"), [(grouping.CROWDED, grouping.GROUP_SIZE), (80, grouping.NARROW)])
+def test_among_many_related_columns_few_join_the_core(related, size):
+    information = 1 - np.eye(related)
+    assert len(grouping._clusters(information, list(range(related)), core=[0, 1])[0]) == size
 
 
 def test_a_range_of_past_dates_ends_on_the_day_of_the_delivery():

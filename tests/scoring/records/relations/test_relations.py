@@ -18,7 +18,7 @@ def fitted(table, settings=SETTINGS):
 
 def reasons(detector, table):
     """With the row of each."""
-    variables = detector._variables(table)
+    variables = detector.variables(table, detector.relations_)
     faults = detector.faults(table).items()
     return [(row, str(each)) for row, found in faults for fault in found for each in fault.reasons(variables, row)]
 

@@ -49,12 +49,22 @@ def joined(files: Mapping[str, Table]) -> Table:
             check_same_columns(list(first.frame), list(table.frame), file)
         for name, known in table.known.columns.items():
             columns[name] = _with_codes_of(columns.get(name, known), known, name, file)
+    names = dict.fromkeys(name for table in tables for name in table.frame)
     return replace(
         first,
-        frame=pd.concat([table.frame.astype(str) for table in tables], ignore_index=True).fillna(""),
+        frame=pd.DataFrame({name: _joined_column(tables, name) for name in names}, copy=False),
         lines=np.concatenate([table.lines for table in tables]),
         known=replace(first.known, columns=columns),
     )
+
+
+def _joined_column(tables: Sequence[Table], name: str) -> pd.Series:
+    """Categories stay categories: as text, a wide table would take many times the memory."""
+    frames = [table.frame for table in tables]
+    parts = [frame[name] if name in frame else pd.Series("", frame.index, "category") for frame in frames]
+    if all(isinstance(part.dtype, pd.CategoricalDtype) for part in parts):
+        return pd.Series(pd.api.types.union_categoricals(parts))
+    return pd.concat([part.astype("str") for part in parts], ignore_index=True)
 
 
 def are_parts_of_one(first: Table, other: Table) -> bool:
@@ -83,7 +93,8 @@ def are_recoded(labels: Mapping[str, str], others: Mapping[str, str]) -> bool:
 
 
 def check_same_columns(expected: Sequence[str], found: Sequence[str], file: str) -> None:
-    gone, new = [name for name in expected if name not in found], [name for name in found if name not in expected]
+    shared = set(expected).intersection(found)
+    gone, new = ([name for name in names if name not in shared] for names in (expected, found))
     if gone or new:
         raise InputError(
             "All files need the same columns, but those of %(file)s differ. Missing: %(gone)s. New: %(new)s.",

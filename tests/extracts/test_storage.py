@@ -3,7 +3,9 @@ import pytest
 
 from reviewapp.extracts import storage
 from reviewapp.extracts.data import ExtractData
+from reviewapp.extracts.index import StoredIndex
 from tests.extracts.samples import MARCH
+from tests.scoring.reading.files import as_csv
 
 
 @pytest.mark.parametrize("rows", [[99, 0, 24, 23, 24], [50], []])
@@ -22,6 +24,16 @@ def test_a_few_rows_bring_only_their_own_part_of_a_long_dictionary():
     read = storage.read_rows(path, [7, len(table) - 1, 9 * len(names) + 3, 7])["name"]
     assert read.cat.categories.tolist() == [names[3], names[7]]
     assert read.cat.codes.tolist() == [1, -1, 0, 1]
+
+
+def test_long_notes_can_be_shown_filtered_by_and_counted_as_missing(imported):
+    notes = [f"Befund  {number}: " + "unauffällig " * 30 if number else "" for number in range(30)]
+    rows = [[f"T{number}", "MW"[number % 2], note] for number, note in enumerate(notes)]
+    extract = imported(as_csv([["id", "sex", "notes"], *rows]))
+    index = StoredIndex(extract)
+    assert index.written([7])["notes"].tolist() == [notes[7]]
+    assert index.attributes(["notes"])["notes"].tolist() == [" ".join(note.split()) for note in notes]
+    assert index.missing()["notes"].tolist() == [not note for note in notes]
 
 
 def test_showing_records_loads_no_table(imported):

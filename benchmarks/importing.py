@@ -30,7 +30,7 @@ from tests.running import running_product
 TOKEN = """
 from reviewapp.accounts.models import User
 from reviewapp.accounts.services.tokens import make_token
-print(make_token(actor=User.objects.create(username="admin", is_admin=True), name="benchmark"))
+print(make_token(actor=User.objects.create(username="admin", is_admin=True, is_analyst=True), name="benchmark"))
 """
 
 

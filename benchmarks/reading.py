@@ -39,7 +39,8 @@ NOTE_WORDS = 415
 WORDS = """Der Befund zeigt ein mäßig differenziertes "invasives" Karzinom, Größe unverändert; Resektionsränder
 tumorfrei, Lymphknoten ohne Nachweis von Metastasen. Kontrolle empfohlen, Patientin beschwerdefrei.
 Sonographie unauffällig"""
-SETTLING_SECONDS = 3
+IDLE_SECONDS = 3
+IDLE_CPU_SECONDS = 0.15
 TUMOURS = 20_000
 XML_SAMPLES = {
     "NAACCR XML": ["naaccr/synthetic-data_naaccr-210-incidence_10-tumors.xml"],
@@ -110,6 +111,14 @@ def megabytes(pid: int, field: str) -> float:
     return int(re.findall(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) * 1024 / 1e6
 
 
+def wait_until_idle(workers: list[int]) -> None:
+    """A job may start others, as an import does the quality check. They count as part of it."""
+    before = 0.0
+    while (spent := sum(map(cpu_seconds, workers))) - before > IDLE_CPU_SECONDS:
+        before = spent
+        time.sleep(IDLE_SECONDS)
+
+
 def two_months(name: str, first: Path, second: Path) -> Iterator[list[str]]:
     with running_product("serve") as product, requests.Session() as api:
         api.headers["Authorization"] = f"Bearer {product.python(TOKEN).strip()}"
@@ -133,7 +142,7 @@ def two_months(name: str, first: Path, second: Path) -> Iterator[list[str]]:
                 time.sleep(0.5)
             if job["state"] != "done":
                 raise SystemExit(f"{label}: {job}")
-            time.sleep(SETTLING_SECONDS)
+            wait_until_idle(workers)
             peak, idle = (max(megabytes(worker, field) for worker in workers) for field in ("VmHWM", "VmRSS"))
             return [name, label, f"{sum(map(cpu_seconds, workers)) - spent:.1f}", f"{peak:,.0f}", f"{idle:,.0f}"]
 

@@ -15,9 +15,9 @@ from reviewapp.review.desk.reasons import named_fields
 from reviewapp.review.desk.visibility import VisibleItem
 
 ROOM = 30
-ROOM_FOR_A_PAIR = 22
+ROOM_FOR_A_PAIR = 20
 """As many rows as fit below a reason on a tablet held either way, where some names take two lines."""
-FURTHER_DIFFERENCES = 6
+FURTHER_DIFFERENCES = 3
 """Of a pair's differences outside the core fields, so many are shown at first."""
 
 

@@ -1,7 +1,7 @@
 """Parquet tables and other files in Django's storage."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -50,6 +50,21 @@ def read_table(path: str, columns: list[str] | None = None, only: tuple[str, lis
 def read_rows(path: str, rows: ArrayLike, columns: list[str] | None = None) -> pd.DataFrame:
     """These rows in this order, indexed by their positions. It reads only their groups of rows, one at a time."""
     wanted = np.asarray(rows, np.int64)
+    table, places = _distinct_rows(path, wanted, columns)
+    return _with_short_dictionaries(table).to_pandas().iloc[places].set_axis(wanted)
+
+
+def read_cells(path: str, rows: Sequence[int], columns: list[str]) -> dict[int, dict[str, Any]]:
+    """Each row's cells by their column. For a few rows of a wide table, making a frame takes longer than reading."""
+    if not (len(rows) and columns):
+        return {row: {} for row in rows}
+    table, places = _distinct_rows(path, np.asarray(rows, np.int64), columns)
+    cells = table.to_pylist()
+    return {row: cells[place] for row, place in zip(rows, places, strict=True)}
+
+
+def _distinct_rows(path: str, wanted: np.ndarray, columns: list[str] | None) -> tuple[pa.Table, np.ndarray]:
+    """The wanted rows, each once, and the place of each among them."""
     distinct, places = np.unique(wanted, return_inverse=True)
     with default_storage.open(path) as file:
         stored = pq.ParquetFile(file)
@@ -59,8 +74,7 @@ def read_rows(path: str, rows: ArrayLike, columns: list[str] | None = None) -> p
             stored.read_row_group(group, columns).take(distinct[groups == group] - starts[group])
             for group in np.unique(groups).tolist()
         ]
-        table = pa.concat_tables(parts) if parts else stored.read_row_groups([], columns)
-    return _with_short_dictionaries(table).to_pandas().iloc[places].set_axis(wanted)
+        return pa.concat_tables(parts) if parts else stored.read_row_groups([], columns), places
 
 
 def _with_short_dictionaries(table: pa.Table) -> pa.Table:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from reviewapp.extracts.importer import DROPPED
 from reviewapp.extracts.index import StoredIndex, by_row, is_from, is_part_of
@@ -22,7 +21,7 @@ def visible_values(index: StoredIndex, rows: Sequence[int]) -> dict[int, dict[st
     """By row, the cleaned values without those of a column that the source has hidden or dropped since."""
     withheld = withheld_by(index.extract.source)
     names = [name for name in index.columns if not is_from(name, withheld)]
-    return by_row(rows, index.attributes_at(rows, names) if names else pd.DataFrame(index=rows))
+    return index.attribute_cells(rows, names)
 
 
 def locating_values(index: StoredIndex, rows: Sequence[int]) -> dict[int, dict[str, str]]:

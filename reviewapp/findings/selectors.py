@@ -87,7 +87,7 @@ def findings_of(index: Index) -> list[Finding]:
     items = items_by_id(item_ids, "public_id", "suspect_fields", "marked")
     shown = shown_values(items)
     partners, withheld = partners_of(index), withheld_by(index.extract.source)
-    written = by_row(found, index.written(list(found)))
+    written = by_row(found, index.written(list(found))) if found else {}
     findings = []
     for (row, query), source_id in zip(found.items(), index.source_ids(list(found)), strict=True):
         verdict, *others = query.findings

@@ -59,7 +59,7 @@ def all_hits(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
 
 
 def own_hits(index: StoredIndex, book: RuleBook) -> Iterator[Hits]:
-    return _apply_book(index, RuleBook(book.settings, book.own, built_in=()))
+    return _apply_book(index, RuleBook(book.settings, book.own, built_in=())) if book.own else iter(())
 
 
 def hits_of(index: StoredIndex, draft: Rule) -> Hits:

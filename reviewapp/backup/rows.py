@@ -7,7 +7,17 @@ from typing import IO
 
 import msgspec
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
-from django.db.models import CharField, FloatField, ForeignKey, IntegerField, Model, TextField
+from django.db.models import (
+    CharField,
+    ExpressionWrapper,
+    F,
+    FloatField,
+    ForeignKey,
+    IntegerField,
+    JSONField,
+    Model,
+    TextField,
+)
 
 from reviewapp.web.bulk import insert_rows
 
@@ -38,7 +48,12 @@ def snapshot() -> Iterator[None]:
 def dump(model: type[Model], file: IO[bytes]) -> None:
     names, encoder = [field.attname for field in model._meta.local_concrete_fields], msgspec.json.Encoder()
     file.write(encoder.encode_lines([names]))
-    rows = model._base_manager.order_by().values_list(*names).iterator(ROWS_AT_ONCE)
+    # As plain JSON, a packed item stays packed.
+    stored = [
+        ExpressionWrapper(F(field.attname), JSONField()) if isinstance(field, JSONField) else field.attname
+        for field in model._meta.local_concrete_fields
+    ]
+    rows = model._base_manager.order_by().values_list(*stored).iterator(ROWS_AT_ONCE)
     while batch := list(islice(rows, ROWS_AT_ONCE)):
         file.write(encoder.encode_lines(batch))
 

@@ -22,7 +22,7 @@ class Tabulation(models.Model):
     FORMAT = 1
     """Raised when the files change their shape or meaning. They are then written again."""
 
-    study = models.OneToOneField(Study, models.CASCADE, related_name="+")
+    study = models.OneToOneField(Study, models.CASCADE, related_name="tabulation")
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+", help_text="Unless the draw wrote them.")
     folder = models.CharField(max_length=255, blank=True, help_text="Empty until they are written.")
     format = models.PositiveSmallIntegerField()

@@ -47,9 +47,12 @@ class StoredTables(LazyFrames):
 class ExtractData:
     """The frames have one row for each item, and an item's `row` is its position in them."""
 
-    def __init__(self, tables: Mapping[str, pd.DataFrame], settings: SourceSettings, items_path: str = "") -> None:
+    def __init__(
+        self, tables: Mapping[str, pd.DataFrame], settings: SourceSettings, index: Mapping[str, str] = {}
+    ) -> None:
         self.tables = tables
-        self.items_path = items_path
+        self._index = index
+        """The paths of the index's tables, if there is one under these settings."""
         self.settings = settings
         self.kind = settings.source.kind
 
@@ -57,7 +60,7 @@ class ExtractData:
     def of(cls, extract: Extract, settings: SourceSettings | None = None) -> Self:
         settings = settings or extract.settings
         index = extract.indexes.get(str(settings.version), {}) if settings.pk else {}
-        return cls(StoredTables(extract.tables), settings, index.get("items", ""))
+        return cls(StoredTables(extract.tables), settings, index)
 
     def rows_of(self, table: str, rows: ArrayLike, columns: list[str] | None = None) -> pd.DataFrame:
         """`tables[table].iloc[rows]`, without loading the whole table."""
@@ -78,8 +81,8 @@ class ExtractData:
     @cached_property
     def items(self) -> pd.DataFrame:
         """The `ITEM_COLUMNS`. Working them out reads every column, which only an index of 0.1.0 makes necessary."""
-        if self.items_path and set(ITEM_COLUMNS) <= set(column_names(self.items_path)):
-            return read_table(self.items_path, ITEM_COLUMNS)
+        if (path := self._index.get("items")) and set(ITEM_COLUMNS) <= set(column_names(path)):
+            return read_table(path, ITEM_COLUMNS)
         return self.dataset.items
 
     @cached_property
@@ -89,6 +92,12 @@ class ExtractData:
     @cached_property
     def attributes(self) -> pd.DataFrame:
         return self.dataset.attributes()
+
+    def attribute(self, name: str) -> pd.Series | None:
+        """`attributes.get(name)`, without cleaning every column."""
+        if (path := self._index.get("attributes")) and name in column_names(path):
+            return read_table(path, [name])[name]
+        return self.attributes.get(name)
 
 
 def fingerprint_text(fingerprint: int) -> str:

@@ -36,9 +36,8 @@ class Population(msgspec.Struct, frozen=True):
         if self.sites:
             kept &= data.items["site"].isin(self.sites).to_numpy()
         for name, values in self.filters.items():
-            if name not in data.attributes:
+            if (cleaned := data.attribute(name)) is None:
                 raise InputError("The extract has no column “%(column)s” to filter by.", column=name)
-            cleaned = data.attributes[name]
             # The page offers cleaned values with their counts, so each of those stands for itself alone.
             offered = set(cleaned.unique()).intersection(values)
             others = [value for value in values if value not in offered]

@@ -24,8 +24,8 @@ pytestmark = pytest.mark.database
 @pytest.fixture(autouse=True)
 def small_limits(monkeypatch):
     monkeypatch.setattr(tabulating, "QUICK_CELLS", 0)
-    monkeypatch.setattr(services, "ITEMS_AT_ONCE", 8)
-    for name, limit in {"ITEMS_AT_ONCE": 8, "CELLS_AT_ONCE": 300, "PACKED_FROM": 2}.items():
+    monkeypatch.setattr(services, "DELETED_AT_ONCE", 8)
+    for name, limit in {"ITEMS_AT_ONCE": 8, "DELETED_AT_ONCE": 8, "CELLS_AT_ONCE": 300, "PACKED_FROM": 2}.items():
         monkeypatch.setattr(copying, name, limit)
 
 

@@ -18,7 +18,7 @@ class Migration(migrations.Migration):
                 ('folder', models.CharField(blank=True, help_text='Empty until they are written.', max_length=255)),
                 ('format', models.PositiveSmallIntegerField()),
                 ('job', models.ForeignKey(help_text='Unless the draw wrote them.', null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='jobs.job')),
-                ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='review.study')),
+                ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='tabulation', to='review.study')),
             ],
         ),
     ]

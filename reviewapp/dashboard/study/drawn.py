@@ -78,5 +78,7 @@ class DrawnFiles(DrawnRows):
 
 
 def drawn_in(study: Study) -> DrawnRows:
-    folder = Tabulation.objects.filter(study=study, format=Tabulation.FORMAT).values_list("folder", flat=True).first()
-    return DrawnFiles(study, folder) if folder else DrawnRows(study)
+    tabulation: Tabulation | None = getattr(study, "tabulation", None)
+    if tabulation and tabulation.folder and tabulation.format == Tabulation.FORMAT:
+        return DrawnFiles(study, tabulation.folder)
+    return DrawnRows(study)

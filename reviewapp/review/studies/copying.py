@@ -20,7 +20,7 @@ from reviewapp.accounts.models import Site
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.storage import delete_below
 from reviewapp.jobs.running import Run, Superseded
-from reviewapp.rankings.listing import ROWS_AT_ONCE, taking_turns
+from reviewapp.rankings.listing import taking_turns
 from reviewapp.review.locking import lock
 from reviewapp.review.models import FieldNames, Item, Review, Standing, Study
 from reviewapp.review.models.packing import plain
@@ -28,11 +28,13 @@ from reviewapp.review.standing.entering import STANDING_COLUMNS, ItemRecords, st
 from reviewapp.web.bulk import insert_with_defaults
 from scoring.progress import Progress
 
-CELLS_AT_ONCE = 2_000_000
+CELLS_AT_ONCE = 1_000_000
 """So many values are read from the extract at a time."""
-ITEMS_AT_ONCE = 250
-BYTES_AT_ONCE = 1_000_000
-"""Either holds SQLite's write lock for some tens of milliseconds."""
+ROWS_AT_ONCE = 1_000
+ITEMS_AT_ONCE = 150
+BYTES_AT_ONCE = 500_000
+DELETED_AT_ONCE = 100
+"""Each holds SQLite's write lock for about ten milliseconds."""
 PACKED_FROM = 40
 """So many fields."""
 
@@ -124,7 +126,7 @@ def _in_batches(rows: Iterator[list[Any]]) -> Iterator[list[list[Any]]]:
 
 def delete_items(run: Run, review: Review) -> None:
     """Those of a discarded study, or what an earlier attempt at its draw has left."""
-    while ids := list(review.items.values_list("pk", flat=True)[:ITEMS_AT_ONCE]):
+    while ids := list(review.items.values_list("pk", flat=True)[:DELETED_AT_ONCE]):
         with taking_turns(run.writing):
             lock(review)
             Item.objects.filter(pk__in=ids).only("pk").delete()

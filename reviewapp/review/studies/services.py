@@ -19,7 +19,7 @@ from reviewapp.rankings.services import start_ranking
 from reviewapp.review.locking import lock, lock_open, lock_with_open_worklist
 from reviewapp.review.models import Review, Sample, Study
 from reviewapp.review.signals import study_closed
-from reviewapp.review.studies.copying import ITEMS_AT_ONCE, delete_with_files
+from reviewapp.review.studies.copying import DELETED_AT_ONCE, delete_with_files
 from reviewapp.review.studies.drawing import check_design
 from reviewapp.review.studies.team import set_reviewer
 from reviewapp.review.tasks import delete_study, prepare_if_ready, refill_running_worklist
@@ -155,7 +155,7 @@ def discard_study(*, actor: User, study: Study) -> None:
     DISCARDED.record(actor, study, source=study.extract.source)
     BlindingLock.objects.filter(study_id=study.public_id).delete()
     cancel(Job.objects.filter(pk=study.job_id or 0))
-    if study.items.count() <= ITEMS_AT_ONCE:
+    if study.items.count() <= DELETED_AT_ONCE:
         delete_with_files(study)
         return
     study.reviewers.all().delete()

@@ -86,7 +86,7 @@ def errors_left(extract: Extract) -> Exhibit:
     title = _("The errors left")
     studies = Study.objects.filter(extract__source=extract.source_id, extract__lte=extract.pk)
     sampled = studies.filter(state=Review.State.CLOSED, samples__ranking=None, samples__size__gt=0)
-    study = sampled.select_related("extract__source", "settings").order_by("closed_at").last()
+    study = sampled.select_related("extract__source", "settings", "tabulation").order_by("closed_at").last()
     if study is None or not (estimate := in_population(evidence := PublishedEvidence(study))).summary:
         return Exhibit.sentence(title, _("Only a closed study with a random sample can estimate them."))
     assert study.closed_at

@@ -11,6 +11,7 @@ from reviewapp.extracts.data import ITEM_COLUMNS, ExtractData
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.extracts.storage import column_names, read_cells, read_codes, read_rows, read_table, write_table
 from scoring.hashing import hash_texts
+from scoring.values.cells import categories
 from scoring.values.long_texts import is_long
 
 EARLIER = "earlier"
@@ -125,6 +126,14 @@ class StoredIndex:
     def missing(self) -> pd.DataFrame:
         """Whether each item lacks a value, in the columns where any does."""
         return read_table(self.paths["missing"])
+
+    def presence(self, columns: Collection[str]) -> pd.DataFrame:
+        """These attributes with “…” in place of each value, which spares reading long notes."""
+        rows = np.arange(self.extract.item_count)
+        missing = read_fields(self.paths["missing"], rows, columns).reindex(columns=list(columns), fill_value=False)
+        return pd.DataFrame(
+            {name: categories(lacks.to_numpy(int), ["…", ""]) for name, lacks in missing.items()}
+        )
 
     def _item_column(self, name: str) -> np.ndarray:
         return read_table(self.paths["items"], [name])[name].to_numpy()

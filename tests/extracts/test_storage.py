@@ -34,6 +34,7 @@ def test_long_notes_can_be_shown_filtered_by_and_counted_as_missing(imported):
     assert index.written([7])["notes"].tolist() == [notes[7]]
     assert index.attributes(["notes"])["notes"].tolist() == [" ".join(note.split()) for note in notes]
     assert index.missing()["notes"].tolist() == [not note for note in notes]
+    assert index.presence(["notes", "sex"]).iloc[:2].to_numpy().tolist() == [["", "…"], ["…", "…"]]
 
 
 def test_showing_records_loads_no_table(imported):

@@ -54,9 +54,11 @@ def check_results(extract: Extract, progress: Progress) -> dict[str, str]:
 
 
 def _records(problems: Problems, settings: RecordSettings, axes: list[str]) -> pd.DataFrame:
-    """The cleaned columns that experts see, and the axes, which may be hidden from them."""
+    """The cleaned columns that experts see, and the axes, which may be hidden. Of free text, only its presence."""
     names = list(dict.fromkeys([*(column.name for column in settings.shown), *filter(None, axes)]))
-    records = problems.index.attributes(names)
+    texts = [c.name for c in settings.shown if c.why == "free_text" and not c.meaning and c.name not in axes]
+    records = problems.index.attributes(set(names).difference(texts))
+    records = records.join(problems.index.presence(texts)).filter(problems.index.columns)
     if unindexed := [name for name in names if name not in records]:
         table = ExtractData.of(problems.index.extract).tables[TABLE]
         return records.join(cleaned(table, settings, unindexed).reset_index(drop=True))

@@ -46,7 +46,7 @@ def learn(run: Run, extract_id: int) -> None:
     if (learned := own.first()) and learned.settings_id == learned.extract.settings_id:
         extract = learned.extract
         detector = RelationDetector(settings=shown_settings(extract.settings), as_of=extract.created_at.date())
-        data = StoredIndex(extract).attributes(column.name for column in detector.settings.columns)
+        data = StoredIndex(extract).attributes(c.name for c in detector.settings.columns if c.why != "free_text")
         paths = write_relations(extract, detector.fit(data, progress=part_of(run.progress, 0, 0.9)))
         with run.finishing():
             own.update(**paths)

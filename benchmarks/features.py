@@ -11,6 +11,7 @@ of the four other kinds, and what only repeats a ranking or a reading through an
 import argparse
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from common import in_fresh_process, print_table
@@ -89,8 +90,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("inputs", nargs="*", metavar="INPUT", help=f"{', '.join(INPUTS)}; default: all")
     parser.add_argument("--small", action="store_true", help="only the small size")
-    parser.add_argument("--cpu", action="store_true", help="CPU seconds, for a machine that does other work")
+    parser.add_argument("--cpu", action="store_true", help="CPU seconds for wall time, and two inputs side by side")
     asked = parser.parse_args()
     if unknown := set(asked.inputs) - INPUTS.keys():
         parser.error(f"no such input: {', '.join(unknown)}")
-    print_results({name: in_fresh_process(measure, name, asked.small, asked.cpu) for name in asked.inputs or INPUTS})
+    names = asked.inputs or list(INPUTS)
+    with ThreadPoolExecutor(2 if asked.cpu else 1) as threads:
+        measured = threads.map(lambda name: in_fresh_process(measure, name, asked.small, asked.cpu), names)
+        print_results(dict(zip(names, measured, strict=True)))

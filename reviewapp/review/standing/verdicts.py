@@ -269,8 +269,13 @@ class StandingVerdicts:
                     )
 
     def _values_now(self, row: int, names: list[str]) -> list[tuple[str, str]]:
-        """A judged record's value in each of these fields that the extract has. New columns are read together."""
+        """A judged record's value in each of these fields that the extract has.
+
+        Each read of a wide file is slow, so the first takes all the columns that any verdict was about.
+        """
         if unread := {name for name in names if name not in self._columns}:
+            if not self._columns:
+                unread.update(*(verdict.concerns for verdicts in self.history.values() for verdict in verdicts))
             self._columns |= {name: [] for name in unread}
             for name, column in self.index.written(list(self.history), unread).items():
                 codes, values = pd.factorize(column, use_na_sentinel=False)

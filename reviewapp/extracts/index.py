@@ -131,9 +131,7 @@ class StoredIndex:
         """These attributes with “…” in place of each value, which spares reading long notes."""
         rows = np.arange(self.extract.item_count)
         missing = read_fields(self.paths["missing"], rows, columns).reindex(columns=list(columns), fill_value=False)
-        return pd.DataFrame(
-            {name: categories(lacks.to_numpy(int), ["…", ""]) for name, lacks in missing.items()}
-        )
+        return pd.DataFrame({name: categories(lacks.to_numpy(int), ["…", ""]) for name, lacks in missing.items()})
 
     def _item_column(self, name: str) -> np.ndarray:
         return read_table(self.paths["items"], [name])[name].to_numpy()

@@ -75,10 +75,14 @@ class RelationDetector(OnePassDetector):
         explanation_of[list(faults)] = np.arange(1, len(explanations))
         return Assessment(_scores(faults, len(data)), explanations, explanation_of)
 
+    def columns_for(self, relations: Sequence[Relation]) -> set[str]:
+        """The columns that it takes to check these of its relations, with any that a split date may lie in."""
+        own = {name for relation in relations for name in (*relation.columns, *dict(relation.excused))}
+        return own.union(column.name for column in self.settings.columns if column.part)
+
     def variables(self, data: pd.DataFrame, relations: Sequence[Relation]) -> Variables:
-        """The columns that it takes to check these of its relations."""
-        columns_by_name(data, (reading.name for reading in self.readings_))
-        used = {name for relation in relations for name in (*relation.columns, *dict(relation.excused))}
+        used = self.columns_for(relations)
+        columns_by_name(data, (reading.name for reading in self.readings_ if reading.name in used))
         return read_variables(data, (reading for reading in self.readings_ if reading.name in used), self.settings)
 
     def _faults(self, data: pd.DataFrame, variables: Variables) -> dict[int, list[Fault]]:

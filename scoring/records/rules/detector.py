@@ -35,6 +35,9 @@ CONVENTION = 0.3
 FURTHER_RULES = 0.25
 """The weight of each rule after the weightiest, since one wrong value often fails several."""
 
+MOST_PARTS_TOLD = 8
+"""Where a record fails one rule in many sets of columns, its reason names the first so many."""
+
 
 def trust(hits: Hits, size: int, *, own: bool) -> float:
     """The share of its evidence that a rule keeps: 1 while failing it is an exception, 0 once it is the practice."""
@@ -171,9 +174,11 @@ def _scores(weighed: Iterable[tuple[_Weights, Hits]], size: int) -> np.ndarray:
 def _failures(weighed: Iterable[tuple[_Weights, Hits]], least_weight: float) -> dict[int, Explanation]:
     failed = defaultdict(list)
     for weights, hits in weighed:
-        for part in hits.parts or (hits,):
+        told = Counter[int]()
+        for part in (part for part in hits.parts or (hits,) if len(part.rows)):
             for row, weight in zip(part.rows.tolist(), weights.of_rows(part).tolist(), strict=True):
-                if weight >= least_weight:
+                if weight >= least_weight and told[row] < MOST_PARTS_TOLD:
+                    told[row] += 1
                     failed[row].append((weight, replace(part.explanation(row), cause=hits.rule.message)))
     return {
         row: together([explanation for _, explanation in sorted(found, key=lambda each: -each[0])])

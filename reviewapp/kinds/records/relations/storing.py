@@ -38,7 +38,7 @@ class StoredRelation(NamedTuple):
 
 def write_relations(extract: Extract, detector: RelationDetector) -> dict[str, str]:
     """The paths for `LearnedRelations`. The relation with the firmest exception comes first."""
-    data = StoredIndex(extract).attributes(column.name for column in detector.settings.columns)
+    data = StoredIndex(extract).attributes(detector.columns_for(detector.listed_relations()))
     listed = list_relations(detector, data, extract.created_at.date())
     relations, rows, reasons = [], [np.empty(0, np.int64)], list[str | None]()
     for each in sorted(listed, key=lambda each: (-each.firmness, -len(each.rows), -each.relation.records)):

@@ -13,16 +13,14 @@ from scoring.records.conflict import grouping
 from scoring.records.conflict.group import Group, Judged, evenly, keys_of
 from scoring.records.conflict.inputs import Inputs
 from scoring.records.conflict.reasons import Reasons
-from scoring.records.conflict.training import Effort
+from scoring.records.conflict.training import FEW_RECORDS, Effort
 from scoring.records.encoding import check_not_empty
 from scoring.records.settings import RecordSettings
 
 FIRST_EFFORT = Effort()
-WIDE_FIRST_EFFORT = Effort(rounds=1, counted=2_500)
+WIDE_FIRST_EFFORT = Effort(rounds=1, most_folds=3, counted=2_500)
 """For a first group that is not narrow, where at least two others follow."""
-FEW_RECORDS = 2_000
-"""So few take little training, however many columns they have."""
-FURTHER_EFFORT = Effort(records=25_000, rounds=1, steps=200, fewest_folds=2, counted=500, codes=1_500)
+FURTHER_EFFORT = Effort(records=25_000, rounds=1, steps=200, most_folds=2, counted=500, codes=1_500)
 """For the groups after the first, which has the columns that matter most."""
 FURTHER_WEIGHT = 0.6
 """Where the first describes the tumour, they count this much. Else many loose relations would bury its faults."""

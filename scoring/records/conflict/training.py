@@ -23,6 +23,8 @@ UNIT_DROPOUT = 0.2
 FAULT_RATE = 0.006
 """The prior odds of a fault. A record counts half if a value's probability is this share of what it usually is."""
 COUNTED_AMONG = 20_000
+FEW_RECORDS = 1_000
+"""So few take little training, however many columns they have, so none of it is spared."""
 UNWEIGHTED_SHARE = 0.3
 """The share of the steps in which every record counts in full, since the network cannot judge them yet."""
 RUNNING_DECAY = 0.98
@@ -39,7 +41,7 @@ class Effort:
     """Each round has other folds, so a record's prediction is the mean of this many networks."""
     steps: int = 400
     """Of training, for a table that is neither small nor large."""
-    fewest_folds: int = 3
+    most_folds: int = 5
     counted: int = 5_000
     """Reasons seek counts for so many records, those with the worst conflicts, in each `COUNTED_AMONG`."""
     codes: int = CODES_PER_TABLE

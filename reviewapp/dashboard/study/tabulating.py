@@ -15,6 +15,8 @@ QUICK_CELLS = 50_000
 """Up to so many draws times variables, a page works everything out while the analyst waits."""
 FEWEST_VARIABLES = 10
 """A draw costs at least as much as so many values."""
+DRAWS_FOR_A_VARIABLE = 1_000
+"""Comparing a variable costs about as much as so many further draws, however small the samples are."""
 
 
 def is_large(study: Study) -> bool:
@@ -24,7 +26,7 @@ def is_large(study: Study) -> bool:
 def study_cells(study: Study) -> int:
     population = sum(study.site_counts.values())
     draws = sum(min(sample.size, population) for sample in study.samples.all())
-    return draws * max(len(study.value_counts), FEWEST_VARIABLES)
+    return (draws + DRAWS_FOR_A_VARIABLE) * max(len(study.value_counts), FEWEST_VARIABLES)
 
 
 def tabulate(run: Run, study: Study) -> None:

@@ -174,6 +174,7 @@ def test_an_explained_break_stays_so_in_the_next_delivery_and_goes_with_the_sour
     for _twice in range(2):
         assert api.put(decision, {"status": "explained", "note": "A new form"}).status_code == 204
     assert api.put(decision, {"status": "explained", "note": "From an older tab"}).status_code == 409
+    assert "Open it again first" in api.put(decision, {"status": "queried", "seen": "explained"}).json()["detail"]
 
     corrected = registry(since=2022).copy()
     corrected.loc[0, "sex"] = "W"

@@ -62,15 +62,16 @@ def decide_break(*, actor: User, extract: Extract, wanted: str, status: str, not
         raise StateError("The extract has no such break now. Its columns may have changed.")
     if status == shown.status and note == (shown.decision.note if shown.decision else ""):
         return
-    is_as_seen = seen in ("", shown.status)
-    if is_as_seen and status == Status.OPEN:
+    if seen not in ("", shown.status):
+        raise StateError("This break’s status has changed meanwhile. Look at it again.")
+    if status == Status.OPEN:
         _reopen(actor, shown)
-    elif is_as_seen and shown.status == Status.OPEN:
+    elif shown.status == Status.OPEN:
         _decide(actor, shown, status, note)
     elif seen == shown.status == Status.QUERIED and status == Status.EXPLAINED:
         _explain_queried(actor, shown, note)
     else:
-        raise StateError("This break’s status has changed meanwhile. Look at it again.")
+        raise StateError("This break is already queried or explained. Open it again first.")
     DECIDED.record(actor, extract, source=source, field=shown.found.field, status=status)
 
 

@@ -1,7 +1,7 @@
 """Which texts are one slip of the keys apart."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 LONGEST = 200
 REPEATED_FROM = 8
@@ -21,8 +21,12 @@ class Neighbours:
                 self._by_remainder[remainder].append(text)
 
     def of(self, text: str) -> list[str]:
+        return sorted(self.one_by_one(text))
+
+    def one_by_one(self, text: str) -> Iterator[str]:
+        """In no set order."""
         near = {other for remainder in _remainders(text) for other in self._by_remainder.get(remainder, ())}
-        return sorted(other for other in near if _is_one_slip(text, other))
+        return (other for other in near if _is_one_slip(text, other))
 
     def with_one_wrong_key(self, text: str) -> list[str]:
         """The texts that become this one if one of their characters is replaced in several places."""

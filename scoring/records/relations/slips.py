@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -190,8 +191,7 @@ def learn_spelling(variables: Variables, name: str) -> Spelling | None:
         of_words.update(dict.fromkeys(_WORD.findall(value), count))
     recurring = _unlike_commoner(counts)
     long_words = _unlike_commoner({w: n for w, n in of_words.items() if len(w) >= LONG_WORD and w.isalpha()})
-    neighbours = Neighbours(recurring)
-    codes = {_slipped_word(value, other) for value in recurring for other in neighbours.of(value)}
+    codes = set(_differing_words(recurring))
     spelling = Spelling(
         columns=(name,),
         records=sum(counts.values()),
@@ -223,13 +223,28 @@ def _outnumbers(common: int, rare: int) -> bool:
 def _unlike_commoner(counts: dict[str, int]) -> dict[str, int]:
     """The texts that recur, without those that are a slip from a far commoner one."""
     common = sorted((text for text in counts if counts[text] > 1), key=lambda text: -counts[text])[:MOST_SPELLINGS]
-    neighbours = Neighbours(common)
+    neighbours = Neighbours(text for text in common if _outnumbers(counts[text], counts[common[-1]]))
 
     def is_outnumbered(text: str) -> bool:
-        near = (*neighbours.of(text), *neighbours.with_one_wrong_key(text))
+        if not _outnumbers(counts[common[0]], counts[text]):
+            return False
+        near = (*neighbours.one_by_one(text), *neighbours.with_one_wrong_key(text))
         return any(_outnumbers(counts[other], counts[text]) for other in near)
 
     return {text: counts[text] for text in common if not is_outnumbered(text)}
+
+
+def _differing_words(values: Collection[str]) -> Iterator[tuple[str, int]]:
+    """The words in which these values are one slip from each other, with their positions."""
+    neighbours = Neighbours(values)
+    for value in values:
+        found, words = set(), len(_WORD.findall(value))
+        for other in neighbours.one_by_one(value):
+            found.add(_slipped_word(value, other))
+            # A code has dozens of neighbours, and only a word or two.
+            if len(found) >= words:
+                break
+        yield from found
 
 
 def _alphabets(places: set[int], recurring: list[str]) -> dict[int, str]:

@@ -10,7 +10,7 @@ from pandas.api.extensions import ExtensionArray
 from scoring.hashing import hash_texts
 from scoring.reading.table import LONG_TEXT_BYTES
 
-PIECE_BYTES = 8 * 2**20
+PIECE_BYTES = 4 * 2**20
 
 
 def is_long(cells: pd.Series) -> bool:

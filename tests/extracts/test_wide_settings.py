@@ -135,3 +135,13 @@ def test_the_overview_is_searched_too_and_damaged_edits_are_refused(pages, open_
     assert "Columns 1 to 3 of 3" in overview
     assert "item2" not in overview
     assert tab.post(edits='{"use:dropped": "all"}').response.status_code == 400
+
+
+def test_showing_all_hidden_columns_in_an_older_tab_spares_one_that_it_never_listed(open_settings):
+    open_settings().post(use_1="identifier")
+    older = open_settings().post(update="filter:identifier")
+    open_settings().post(search="item9", update="").post(use_10="identifier")
+
+    assert "changed after you opened the page" in older.post(change="use:variable", update="all").response.text
+    older.post()
+    assert saved("why")["item9"] == "identifier"

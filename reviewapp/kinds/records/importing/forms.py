@@ -129,8 +129,11 @@ class RecordSettingsForm(SettingsForm):
             self._add_coding(position, settings.columns[position])
         if self.is_wide:
             # Through this field, a change to any column since the page was opened is a conflict.
-            digest = sha256(msgspec.json.encode(settings.columns, order="sorted")).hexdigest()
-            self.fields["columns"] = forms.CharField(label=_("Columns"), initial=digest, widget=forms.HiddenInput)
+            self.fields["columns"] = forms.CharField(label=_("Columns"), initial=self._digest, widget=forms.HiddenInput)
+
+    @cached_property
+    def _digest(self) -> str:
+        return sha256(msgspec.json.encode(self.settings.columns, order="sorted")).hexdigest()
 
     def _take_edits(self, posted: QueryDict) -> set[int]:
         """Read the edits from earlier pages, this page's, and a change of many. Returns this page's positions."""
@@ -164,7 +167,9 @@ class RecordSettingsForm(SettingsForm):
         if change.startswith("use:"):
             needed = {self.positions.get(self.data.get(name, "")) for name in _COLUMN_FIELDS}
             found = [position for position in found if position not in needed]
-        self.edits.choose_for_all(found, change, loosens=listed.filter in ("identifier", "dropped"))
+        # In an older tab the filter now also finds what a colleague has withheld since.
+        loosens = listed.filter in ("identifier", "dropped") and self.data.get("columns") == self._digest
+        self.edits.choose_for_all(found, change, loosens=loosens)
 
     def changes_for_all(self) -> dict[Any, dict[str, Any]]:
         """By the label of each group of options."""

@@ -2,7 +2,8 @@ from collections import Counter
 from typing import Any
 
 from django.contrib import messages
-from django.http import FileResponse, HttpResponse
+from django.http import HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -64,10 +65,13 @@ def corrections(request: SignedInRequest, index: Index) -> HttpResponse:
 
 @index_page
 @require_POST
-def download(request: SignedInRequest, index: Index) -> FileResponse:
+def download(request: SignedInRequest, index: Index) -> HttpResponseBase:
+    form = DownloadForm(request.POST, columns=split_columns(index))
+    if mistyped := form.errors.get("split_by"):
+        messages.error(request, str(mistyped[0]))
+        return redirect(reverse("findings:corrections", args=[index.extract.public_id], query=request.GET))
     findings = chosen_findings(index, **valid(FilterForm(request.GET)))
-    options = valid(DownloadForm(request.POST, columns=split_columns(index)))
-    return download_corrections(actor=request.user, index=index, findings=findings, for_pages=True, **options)
+    return download_corrections(actor=request.user, index=index, findings=findings, for_pages=True, **valid(form))
 
 
 @index_page

@@ -116,3 +116,8 @@ def test_a_list_split_by_the_registrys_own_status_column_keeps_the_two_apart(adm
     response = api.get(url("findings:api-corrections", of=following), {"split_by": "Status"})
     table = as_table(ZipFile(io.BytesIO(response.getvalue())).read("corrections-open.csv"))
     assert table.loc[0, ["split_by", "status"]].tolist() == ["open", ""]
+
+
+def test_a_mistyped_column_to_split_by_is_named(judged, pages, url):
+    response = pages.post(url("findings:download"), {"file_type": "csv", "split_by": "hospitl"}, follow=True)
+    assert "There is no column called “hospitl”." in response.text

@@ -1,6 +1,6 @@
 """What is worked out of each item at import, so that pages read only the columns and rows that they need."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from reviewapp.extracts.data import ITEM_COLUMNS, ExtractData
 from reviewapp.extracts.models import Extract, SourceSettings
-from reviewapp.extracts.storage import column_names, read_cells, read_codes, read_rows, read_table, write_table
+from reviewapp.extracts.storage import column_names, read_codes, read_plain_rows, read_rows, read_table, write_table
 from scoring.hashing import hash_texts
 from scoring.values.cells import categories
 from scoring.values.long_texts import is_long
@@ -40,8 +40,11 @@ def _as_categories(cells: pd.Series) -> pd.Series:
 
 def read_fields(path: str, rows: np.ndarray, fields: Collection[str] | None) -> pd.DataFrame:
     """These rows of a stored table, in those of the columns that it has, or in all."""
-    held = [name for name in column_names(path) if fields is None or name in fields]
-    return read_rows(path, rows, held) if held else pd.DataFrame(index=rows)
+    wanted = None if fields is None else set(fields)
+    held = [name for name in column_names(path) if wanted is None or name in wanted]
+    if not held:
+        return pd.DataFrame(index=rows)
+    return (read_plain_rows if len(rows) < len(held) else read_rows)(path, rows, held)
 
 
 def by_row(rows: Iterable[int], table: pd.DataFrame) -> dict[int, dict[str, str]]:
@@ -112,9 +115,6 @@ class StoredIndex:
 
     def attributes_at(self, rows: ArrayLike, columns: list[str] | None = None) -> pd.DataFrame:
         return read_rows(self.paths["attributes"], rows, columns)
-
-    def attribute_cells(self, rows: Sequence[int], columns: list[str]) -> dict[int, dict[str, str]]:
-        return read_cells(self.paths["attributes"], rows, columns)
 
     def written(self, rows: ArrayLike, fields: Collection[str] | None = None) -> pd.DataFrame:
         """These items' values as verdicts rest on them: in those of the fields that it has, by default in all shown."""

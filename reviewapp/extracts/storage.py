@@ -1,7 +1,7 @@
 """Parquet tables and other files in Django's storage."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -54,13 +54,15 @@ def read_rows(path: str, rows: ArrayLike, columns: list[str] | None = None) -> p
     return _with_short_dictionaries(table).to_pandas().iloc[places].set_axis(wanted)
 
 
-def read_cells(path: str, rows: Sequence[int], columns: list[str]) -> dict[int, dict[str, Any]]:
-    """Each row's cells by their column. For a few rows of a wide table, making a frame takes longer than reading."""
-    if not (len(rows) and columns):
-        return {row: {} for row in rows}
-    table, places = _distinct_rows(path, np.asarray(rows, np.int64), columns)
-    cells = table.to_pylist()
-    return {row: cells[place] for row, place in zip(rows, places, strict=True)}
+def read_plain_rows(path: str, rows: ArrayLike, columns: list[str]) -> pd.DataFrame:
+    """As `read_rows`, with plain objects as cells. pandas takes longer to type a column than Arrow to read it."""
+    wanted = np.asarray(rows, np.int64)
+    table, places = _distinct_rows(path, wanted, columns)
+    cells = np.empty((len(wanted), table.num_columns), object)
+    for place, column in enumerate(table.columns):
+        # Of a dictionary, `to_numpy` puts another value in place of a null.
+        cells[:, place] = np.asarray(column.to_pylist() if column.null_count else column.to_numpy(), object)[places]
+    return pd.DataFrame(cells, wanted, table.column_names, object)
 
 
 def _distinct_rows(path: str, wanted: np.ndarray, columns: list[str] | None) -> tuple[pa.Table, np.ndarray]:
@@ -71,7 +73,7 @@ def _distinct_rows(path: str, wanted: np.ndarray, columns: list[str] | None) -> 
         starts = np.cumsum([0, *(stored.metadata.row_group(group).num_rows for group in range(stored.num_row_groups))])
         groups = np.searchsorted(starts, distinct, side="right") - 1
         parts = [
-            stored.read_row_group(group, columns).take(distinct[groups == group] - starts[group])
+            stored.read_row_group(group, columns, use_threads=False).take(distinct[groups == group] - starts[group])
             for group in np.unique(groups).tolist()
         ]
         return pa.concat_tables(parts) if parts else stored.read_row_groups([], columns), places

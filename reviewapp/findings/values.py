@@ -21,7 +21,7 @@ def visible_values(index: StoredIndex, rows: Sequence[int]) -> dict[int, dict[st
     """By row, the cleaned values without those of a column that the source has hidden or dropped since."""
     withheld = withheld_by(index.extract.source)
     names = [name for name in index.columns if not is_from(name, withheld)]
-    return index.attribute_cells(rows, names)
+    return by_row(rows, index.attribute_fields(np.asarray(rows, np.int64), names))
 
 
 def locating_values(index: StoredIndex, rows: Sequence[int]) -> dict[int, dict[str, str]]:

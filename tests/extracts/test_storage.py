@@ -44,3 +44,14 @@ def test_showing_records_loads_no_table(imported):
     assert not data.tables.loaded
     assert len(data.items) == 3
     assert shown == extract.kind.show(data, [2, 0])
+
+
+def test_a_few_rows_of_a_wide_table_read_as_many_do():
+    table = pd.DataFrame({"code": ["a", "b", None], "other": ["x", "", "x"]}, dtype="category").assign(note=list("pqr"))
+    path = storage.write_table("wide.parquet", table)
+    read = storage.read_plain_rows(path, [2, 0, 2], ["note", "code"])
+    assert read.to_dict("split") == {
+        "index": [2, 0, 2],
+        "columns": ["note", "code"],
+        "data": [["r", None], ["p", "a"], ["r", None]],
+    }

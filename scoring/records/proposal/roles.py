@@ -24,6 +24,7 @@ LEAST_AGREEMENT = 0.15
 """Records with the same clinical code agree in their tumours by this share of what chance leaves open."""
 TUMOUR_MEANINGS = {"icd10", "topography", "morphology", "stage"}
 MOST_DATES = 20
+"""Intervals are sought between so many dates, those with a meaning first."""
 
 
 def with_roles(frame: pd.DataFrame, settings: RecordSettings) -> RecordSettings:
@@ -57,7 +58,8 @@ class _Sample:
             name: derived.as_numbers(self.scored[name]) for name in settings.named("number") if name in data
         }
         self.tumour = [cells for name, cells in self.scored.items() if self.meanings[name] in TUMOUR_MEANINGS]
-        dated = read_dates(data, settings, [column.name for column in date_columns(settings)][:MOST_DATES])
+        dates = sorted(date_columns(settings), key=lambda column: not column.meaning)[:MOST_DATES]
+        dated = read_dates(data, settings, [column.name for column in dates])
         self.days = {name: cells.each(day_number) for name, cells in dated.items()}
 
     def roles(self) -> dict[str, Role]:

@@ -125,6 +125,11 @@ def _from_day_number(value: str) -> str:
     return (_DAY_ZERO + timedelta(days)).isoformat() if is_day else value
 
 
+def latest_day(as_of: date | None) -> str:
+    """The last day that is not in the future on `as_of`, or today. It may be a day later where records are written."""
+    return ((as_of or date.today()) + timedelta(days=1)).isoformat()
+
+
 @lru_cache(maxsize=DAYS_KEPT)
 def day_range(iso: str) -> tuple[str, str]:
     """The first and the last day that a date can mean, as text that compares. Both are "" for what is no date."""

@@ -17,6 +17,7 @@ from scoring.records.relations.slips import Spelling
 from scoring.records.relations.sums import ROUNDINGS, Difference
 from scoring.records.relations.variables import Variable, Variables
 from scoring.records.rules.condition import MOST_TABLE_LINES, MOST_VALUES, TODAY, Condition, quantity
+from scoring.values.dates import latest_day
 
 FEWEST_RECORDS = 5
 """A case of fewer records is too thin to make law, and a rule outlives the extract that holds those patients."""
@@ -135,7 +136,7 @@ def _of_range(relation: Range, variable: Variable, as_of: date) -> Draft:
         days = np.array([np.ceil(relation.fences[0]), np.floor(relation.fences[1])]).astype("M8[D]")
         least, most = map(str, np.clip(days, *_DAYS))
         # Later deliveries bring later dates, which a fixed day would come to flag.
-        bounds = least, TODAY if relation.most <= as_of.isoformat() else most
+        bounds = least, TODAY if relation.most <= latest_day(as_of) else most
     else:
         bounds = _rounded(relation.fences[0], variable), _rounded(relation.fences[1], variable)
     message = Message("%(column)s lies far outside its usual range.", column=column)

@@ -14,8 +14,9 @@ from scoring.records.relations.blame import Fault, find_faults, total
 from scoring.records.relations.crowding import discounts
 from scoring.records.relations.discovery import discover
 from scoring.records.relations.relation import Relation
-from scoring.records.relations.variables import Variables, columns_read, learn_variables, read_variables
+from scoring.records.relations.variables import Variable, Variables, columns_read, learn_variables, read_variables
 from scoring.records.settings import RecordSettings
+from scoring.values.dates import latest_day
 
 MOST_FAULTS_TOLD = 3
 
@@ -48,9 +49,7 @@ class RelationDetector(OnePassDetector):
         columns_by_name(data, (column.name for column in columns_read(self.settings)))
         variables = learn_variables(data, self.settings)
         self.readings_ = [variable.reading for variable in variables.values()]
-        self.relations_ = discover(
-            variables, self.settings.core, self.as_of or date.today(), self.random_state, progress
-        )
+        self.relations_ = discover(variables, self.settings.core, latest_day(self.as_of), self.random_state, progress)
         """All that were learned, also those that are switched off."""
         self.discounts_ = discounts(self._applied(), self.settings.core, len(data))
         return self
@@ -80,7 +79,8 @@ class RelationDetector(OnePassDetector):
         own = {name for relation in relations for name in (*relation.columns, *dict(relation.excused))}
         return own.union(column.name for column in self.settings.columns if column.part)
 
-    def variables(self, data: pd.DataFrame, relations: Sequence[Relation]) -> Variables:
+    def variables(self, data: pd.DataFrame, relations: Sequence[Relation]) -> dict[str, Variable]:
+        """The `columns_for` these relations, read as in fitting."""
         used = self.columns_for(relations)
         columns_by_name(data, (reading.name for reading in self.readings_ if reading.name in used))
         return read_variables(data, (reading for reading in self.readings_ if reading.name in used), self.settings)

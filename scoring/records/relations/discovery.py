@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from datetime import date
 from itertools import combinations
 
 import numpy as np
@@ -25,13 +24,14 @@ SAMPLE = 30_000
 NARROW = 1_500
 """Up to so many pairs of columns, all are tried."""
 PARTNERS = 10
-MOST_PARTNERS = 2_000
-"""Of a wider table, each column is tried with so many others, or with fewer where all would have more together."""
 FEWEST_PARTNERS = 3
+MOST_PAIRS = 2_000
+"""Of a wider table, each column is tried with `PARTNERS` others, or with fewer where that makes more pairs."""
 SEARCHED_TOGETHER = 1_000
 """Screening takes the square of the columns, so a table with more is searched in runs of neighbouring ones."""
 CORE_IN_EVERY_RUN = 100
 FEWEST_EXCEPTIONS_KEPT = 5_000
+"""Relations with no more exceptions than this are all kept, however short the table is."""
 PAIRED_PARTNERS = 5
 MOST_PAIRED = 600
 """The number of tries of two columns against a third."""
@@ -45,7 +45,9 @@ OTHER_RECORDS = 0.25
 """A second definition of a time is kept if the first leaves out this share of its records, such as the living."""
 
 
-def discover(variables: Variables, core: Collection[str], today: date, seed: int, progress: Progress) -> list[Relation]:
+def discover(
+    variables: Variables, core: Collection[str], latest_day: str, seed: int, progress: Progress
+) -> list[Relation]:
     rows = sample_rows(variables, SAMPLE, seed)
     varying = {name: variable for name, variable in variables.items() if len(variable.values) > 1}
     sample = take(varying, rows)
@@ -54,13 +56,13 @@ def discover(variables: Variables, core: Collection[str], today: date, seed: int
         for run in _runs(sample, core) if len(sample) > 1 else ():
             by_key |= {relation.key: relation for relation in search(run)}
         progress(done / 5)
-    found = _firmest(_without_implied(list(by_key.values())), len(rows))
+    found = _without_loosest(_without_implied(list(by_key.values())), core, len(rows))
     if any(len(variable.codes) > len(rows) for variable in varying.values()):
         found = [relation for each in found if (relation := _learn_again(each, varying))]
     progress(4 / 5)
     for name, variable in variables.items():
         is_code = variable.reading.scale == "code"
-        of_values = learn_spelling(variables, name) if is_code else learn_range(variables, name, today)
+        of_values = learn_spelling(variables, name) if is_code else learn_range(variables, name, latest_day)
         found += filter(None, (learn_format(variables, name), of_values))
     progress(1)
     return with_local_codes(found, variables)
@@ -72,6 +74,13 @@ def _runs(sample: Variables, core: Collection[str]) -> Iterator[Variables]:
     for run in np.array_split(np.array(list(sample), object), -(-len(sample) // SEARCHED_TOGETHER)):
         names = shared.union(run)
         yield {name: variable for name, variable in sample.items() if name in names}
+
+
+def _without_loosest(relations: list[Relation], core: Collection[str], records: int) -> list[Relation]:
+    """Keep the `_firmest` of all, and of those within the `core`, which other columns must not crowd out."""
+    within_core = [each for each in relations if all(name in core for name in each.columns)]
+    kept = {each.key for among in (relations, within_core) for each in _firmest(among, records)}
+    return [each for each in relations if each.key in kept]
 
 
 def _firmest(relations: list[Relation], records: int) -> list[Relation]:
@@ -113,8 +122,8 @@ def _determinations(sample: Variables) -> Iterator[Relation]:
     np.fill_diagonal(strengths, 0)
     is_narrow = len(names) ** 2 <= NARROW
     is_code = np.array([sample[name].reading.scale == "code" for name in names])
-    related = np.count_nonzero(strengths.any(axis=0))
-    partners = len(names) if is_narrow else int(np.clip(MOST_PARTNERS // max(related, 1), FEWEST_PARTNERS, PARTNERS))
+    related = _related_count(strengths)
+    partners = len(names) if is_narrow else min(max(MOST_PAIRS // related, FEWEST_PARTNERS), PARTNERS)
     paired = PAIRED_PARTNERS
     while paired > 2 and related * paired * (paired - 1) / 2 > MOST_PAIRED:
         paired -= 1
@@ -128,6 +137,11 @@ def _determinations(sample: Variables) -> Iterator[Relation]:
         for pair in combinations(sorted(strongest(strengths[:, place] * is_code, paired)), 2):
             found.append(learn_dependence(sample, (*sorted(names[other] for other in pair), target)))
         yield from _without_redundant(list(filter(None, found)), sample, target)
+
+
+def _related_count(strengths: np.ndarray) -> int:
+    """How many columns have a partner, but at least 1."""
+    return max(int(strengths.any(axis=0).sum()), 1)
 
 
 def _without_redundant(relations: list[Relation], sample: Variables, target: str) -> Iterator[Relation]:
@@ -154,8 +168,7 @@ def _differences(sample: Variables) -> Iterator[Relation]:
     if len(names) < 2:
         return
     strengths = correlations(sample, names)
-    related = np.count_nonzero(strengths.any(axis=0))
-    partners = int(np.clip(MOST_TRIPLES // max(related * len(names), 1), 1, SUMMED_PARTNERS))
+    partners = min(max(MOST_TRIPLES // (_related_count(strengths) * len(names)), 1), SUMMED_PARTNERS)
     pairs = {(min(a, b), max(a, b)) for a in range(len(names)) for b in strongest(strengths[a], partners)}
     candidates = sorted(set(difference_candidates(sample, [(names[a], names[b]) for a, b in sorted(pairs)])))
     states = States(sample)

@@ -1,7 +1,5 @@
 """A number or a date lies far outside its column."""
 
-from datetime import date
-
 import numpy as np
 
 from scoring.messages import Message, translatable
@@ -16,7 +14,7 @@ DECADES = 4
 MOST_NEGATIVE = 0.005
 """A column with no greater share of negative numbers, and many near 0, has none by right."""
 MOST_IN_FUTURE = 0.01
-"""A column with no greater share of dates in the future is one of past events. It may be a day later elsewhere."""
+"""A column with no greater share of dates in the future is one of past events."""
 GAP = 4
 """Amounts end where the next is this many times as great, unless their tail is so long that such gaps are usual."""
 _MOST_FOR_DISTANCE = 2
@@ -57,7 +55,8 @@ class Range(Relation, frozen=True, kw_only=True):
         )
 
 
-def learn_range(variables: Variables, name: str, today: date) -> Range | None:
+def learn_range(variables: Variables, name: str, latest_day: str) -> Range | None:
+    """The range of a column. One of past events ends on the `latest_day`."""
     variable = variables[name]
     (low, high), counts = variable.bounds[:, :-1], variable.counts
     rising = np.argsort(low, kind="stable")[: np.count_nonzero(~np.isnan(low))]
@@ -74,8 +73,8 @@ def learn_range(variables: Variables, name: str, today: date) -> Range | None:
         upper = max(upper, 0) if (numbers == 0).sum() > MOST_NEGATIVE * len(numbers) else upper
         if np.mean(numbers < 0) <= MOST_NEGATIVE and (is_floor(numbers) or numbers[0] >= 0):
             lower = max(lower, 0)
-    elif np.mean(numbers > (tomorrow := np.datetime64(today, "D").astype(int) + 1)) <= MOST_IN_FUTURE:
-        upper = min(upper, tomorrow)
+    elif np.mean(numbers > (latest := np.datetime64(latest_day, "D").astype(int))) <= MOST_IN_FUTURE:
+        upper = min(upper, latest)
     within = rising[(high[rising] >= lower) & (low[rising] <= upper)]
     return Range(
         columns=(name,),

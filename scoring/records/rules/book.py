@@ -1,7 +1,7 @@
 """Applies the built-in rules and a source's own to its columns."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
+from datetime import date
 from typing import Self
 
 import numpy as np
@@ -17,6 +17,7 @@ from scoring.records.rules.family import Binding, BuiltInRule, Check, Hits
 from scoring.records.rules.rule import Rule
 from scoring.records.settings import RecordSettings
 from scoring.records.understood import Understood, other_dates
+from scoring.values.dates import latest_day
 
 
 class RuleBook:
@@ -56,12 +57,11 @@ class RuleBook:
 
     def apply(self, data: pd.DataFrame, as_of: date | None = None) -> Iterator[Hits]:
         """The hits of each rule that can run, on records from `prepare.cleaned`. The future begins after `as_of`."""
-        # It may be a day later where the records were written.
-        latest_day = (as_of or date.today()) + timedelta(days=1)
-        understood, bindings = Understood(data), Bindings(self.settings, latest_day.isoformat())
+        today = latest_day(as_of)
+        understood, bindings = Understood(data), Bindings(self.settings, today)
         for rule in self.built_in:
             yield _built_in_hits(rule, bindings.of(rule), understood)
-        columns = Columns(understood, self.settings, latest_day.isoformat())
+        columns = Columns(understood, self.settings, today)
         for own in self.own:
             yield own_hits(own, columns)
 

@@ -5,11 +5,15 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
+from msgspec.structs import replace
 
 from scoring.records.conflict import grouping
 from scoring.records.conflict.inputs import MOST_CORE, Inputs
+from scoring.records.proposal import roles
 from scoring.records.relations import RelationDetector, discovery, order
+from scoring.records.relations.listing import list_relations
 from scoring.records.rules import RuleBook
+from scoring.records.rules.condition import TODAY
 from scoring.records.settings import Column, RecordSettings
 
 
@@ -40,6 +44,26 @@ def test_where_exceptions_outnumber_the_records_the_firmest_relations_stay(monke
         order.Order(columns=("a", "b"), records=100, exceptions=count, scale="date") for count in (70, 1, 40)
     )
     assert discovery._firmest([loose, firm, fair], records=100) == [firm, fair]
+
+
+def test_firmer_relations_among_other_columns_do_not_crowd_out_those_of_the_core(monkeypatch):
+    monkeypatch.setattr(discovery, "FEWEST_EXCEPTIONS_KEPT", 0)
+    of_core, firm, loose = (
+        order.Order(columns=tuple(columns), records=100, exceptions=count, scale="date")
+        for columns, count in (("ab", 70), ("cd", 40), ("ef", 80))
+    )
+    assert discovery._without_loosest([of_core, firm, loose], {"a", "b"}, records=100) == [of_core, firm]
+
+
+def test_a_time_between_dates_with_a_meaning_is_derived_wherever_they_stand():
+    random = np.random.default_rng(0)
+    days = random.integers(3_000, size=(200, roles.MOST_DATES + 2))
+    table = pd.DataFrame((np.datetime64("2010-01-01") + days).astype(str)).add_prefix("day")
+    *others, diagnosis, contact = (Column(name, "unscored", "date") for name in table)
+    table["followed"] = (days[:, -1] - days[:, -2]).astype(str)
+    meant = replace(diagnosis, meaning="diagnosis_date"), replace(contact, meaning="last_contact_date")
+    settings = RecordSettings((*others, *meant, Column("followed", "number")))
+    assert roles.with_roles(table, settings).with_role("derived") == ["followed"]
 
 
 def repeated(*meanings, times):
@@ -77,3 +101,11 @@ def test_a_range_of_past_dates_ends_on_the_day_of_the_delivery():
 
     assert exceptions(date(2025, 1, 1)) == [1_000]
     assert exceptions(date(1990, 1, 1)) == [], "Where many dates are in the future, it is no limit."
+
+
+def test_the_rule_from_a_range_of_past_dates_moves_on_even_if_one_date_is_a_day_ahead():
+    delivered = date(2025, 1, 1)
+    table = pd.DataFrame({"seen": [*(np.datetime64(delivered) + np.arange(-500, 2)).astype(str), "2025-03-01"]})
+    detector = RelationDetector(settings=RecordSettings((Column("seen", "unscored", "date"),)), as_of=delivered)
+    (listed,) = list_relations(detector.fit(table), table, delivered)
+    assert listed.draft.conditions[-1].values[-1] == TODAY

@@ -1,7 +1,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
+from importlib import import_module
 from uuid import UUID
 
+from django.conf import settings
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
@@ -71,8 +73,14 @@ BACKED_UP = Action("backup.made", _("Made a backup"), shows_records=True)
 RESTORED = Action("backup.restored", _("Restored a backup"))
 
 
+def codes_that_show_scores() -> list[str]:
+    # Pages declare their actions at import, and a worker, which draws the studies, has not loaded them.
+    import_module(settings.ROOT_URLCONF)
+    return [code for code, action in ACTIONS.items() if action.shows_scores]
+
+
 def has_seen_scores(user: User, source: PublicModel) -> bool:
-    showing = [code for code, action in ACTIONS.items() if action.shows_scores]
+    showing = codes_that_show_scores()
     return AuditEntry.objects.filter(actor_id=user.public_id, source_id=source.public_id, action__in=showing).exists()
 
 

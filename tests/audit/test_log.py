@@ -1,4 +1,7 @@
 import csv
+import os
+import subprocess
+import sys
 from base64 import b64encode
 from datetime import UTC, datetime
 from io import StringIO
@@ -10,7 +13,7 @@ from django.urls import reverse
 
 from reviewapp.audit import export
 from reviewapp.audit.models import AuditEntry
-from reviewapp.audit.services import ACTIONS, EXPORT_ENDINGS
+from reviewapp.audit.services import ACTIONS, EXPORT_ENDINGS, codes_that_show_scores
 from reviewapp.audit.subjects import SUBJECT_TYPES
 from reviewapp.extracts.models import BlindingLock, Extract, Source, SourceSettings
 from reviewapp.web.models import PublicModel
@@ -137,3 +140,10 @@ def test_a_wrong_search_is_refused(admin, pages_of, query):
     assert client.get(reverse("audit:api-log"), query).status_code in (400, 404)
     page = client.get(reverse("audit:log"), query)
     assert page.status_code == 404 or page.context["form"].errors
+
+
+def test_a_process_without_pages_knows_every_action_that_shows_scores():
+    code = "import django; django.setup(); import reviewapp.audit.services as s; print(*s.codes_that_show_scores())"
+    environment = os.environ | {"DJANGO_SETTINGS_MODULE": "tests.settings"}
+    known = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True).split()
+    assert {"item.viewed_with_reason", "ranking.viewed", *codes_that_show_scores()} == set(known)

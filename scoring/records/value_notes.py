@@ -8,6 +8,7 @@ import pandas as pd
 from scoring.messages import Message, translatable
 from scoring.reading import Table
 from scoring.records.column_values import known_values, scored_value, standard_values
+from scoring.records.misfits import describe_misfit
 from scoring.records.settings import Column, RecordSettings
 from scoring.values import dates, registry_dates
 from scoring.values.cells import noted
@@ -75,6 +76,9 @@ def _column_notes(table: Table, column: Column, settings: RecordSettings) -> Ite
                 [bool(day) and not dates.day_range(day)[0] for day in days],
             )
         return
+    counts = np.bincount(codes).tolist()
+    if misfit := describe_misfit(column, written, counts, settings):
+        yield misfit
     yield from note(
         translatable(
             "Cells in the column “%(name)s” that look like codes which a spreadsheet turned into dates: %(count)s "
@@ -83,10 +87,7 @@ def _column_notes(table: Table, column: Column, settings: RecordSettings) -> Ite
         [dates.is_spreadsheet_date(value) for value in values],
     )
     if column.use == "number":
-        scored = [
-            scored_value(value, column)
-            for value in standard_values(written, np.bincount(codes).tolist(), column, settings)
-        ]
+        scored = [scored_value(value, column) for value in standard_values(written, counts, column, settings)]
         yield from note(
             translatable(
                 "Cells in the column “%(name)s” that are no number: %(count)s (line %(lines)s). "

@@ -40,6 +40,12 @@ def test_an_answer_shows_what_it_unlocks_before_anything_is_saved(pages, upload,
     assert (waiting.extract, waiting.accepted) == (None, None)
 
 
+def test_a_meaning_that_the_values_contradict_is_said_beside_it(upload, submit):
+    page = submit("extracts:upload", upload(FILE), **NOTHING | ANSWERS | {"meaning_8": "age_at_death"}, update="").text
+    assert page.count("Most values of") == 1
+    assert "Most values of “i” are no age in years" in page
+
+
 def test_the_answers_are_stored_told_by_the_api_and_survive_a_second_save(admin, api_of, extract, submit):
     stored = extract.settings.values
     assert extract.site_counts == {"breast": 1, "colorectal": 1, "prostate": 1}

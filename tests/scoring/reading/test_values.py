@@ -171,3 +171,19 @@ def test_settings_that_do_not_fit_are_refused(change, cause):
 def test_a_variable_with_too_many_values_is_refused():
     with pytest.raises(InputError, match="more than 100,000 different"):
         cleaned(list(map(str, range(100_001))), binned=True)
+
+
+@pytest.mark.parametrize(
+    ("meaning", "fitting", "contradicting"),
+    [
+        ("age_at_diagnosis", ["999", "999", "60-64", "70 years", "250"], ["23004", "9918", "999", "61"]),
+        ("topography", ["504", "c18.7", "colon"], ["colon", "rectum", "C20"]),
+        ("morphology", ["M85003", "8140", "x"], ["ductal", "lobular"]),
+    ],
+)
+def test_a_meaning_that_most_values_contradict_is_noted(meaning, fitting, contradicting):
+    def noted(values):
+        return notes("x,y\n" + "".join(f"{value},1\n" for value in values), Column("x", meaning=meaning))
+
+    assert noted(fitting) == []
+    assert "Most values of “x” are no" in noted(contradicting)[0]

@@ -34,6 +34,7 @@ from scoring.records.account import (
     meaning_title,
     qualifier_of,
 )
+from scoring.records.misfits import describe_misfit
 from scoring.records.rules import coverage
 from scoring.records.settings import Column, DerivedAge, RecordSettings
 
@@ -273,11 +274,13 @@ class RecordSettingsForm(SettingsForm):
         for code, name in coding.names.items():
             self.fields[name].widget.choices = coding.offered(code, self[name].value(), column, settings)
         commonest = self.described.get(column.name, {}).get("commonest", [])
+        values, counts = [value for value, _count in commonest], [count for _value, count in commonest]
         return {
             "name": column.name,
             "meaning": self[f"meaning_{position}"],
             "codes": [(code, self[name]) for code, name in coding.names.items()],
-            "examples": [value for value, _count in commonest[:EXAMPLES_SHOWN]],
+            "examples": values[:EXAMPLES_SHOWN],
+            "misfit": describe_misfit(column, values, counts, settings),
             "unknown": self[coding.unknown],
         }
 

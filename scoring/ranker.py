@@ -17,6 +17,7 @@ SCORED_AT_ONCE = 200_000
 EXPLAINED_AT_ONCE = 50_000
 """A job can be cancelled between two batches, and explaining takes longer than scoring."""
 MOST_EXPLANATIONS_KEPT = 100_000
+"""Up to so many items, the explanations that come with the scores are kept, which saves a second pass."""
 
 
 class Ranker:

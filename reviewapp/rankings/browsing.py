@@ -86,7 +86,7 @@ class Selection:
         return self.covered == self.ranking.item_count
 
     def items(self, actor: User, ranks: Sequence[int], core: set[str] | None = None) -> list[RankedItem]:
-        """With `core`, they have only these values and those that any of them is suspected for."""
+        """The items with these ranks. With `core`, they show only those fields and the suspect ones of any item."""
         if not ranks:
             return []
         ranking = self.ranking
@@ -165,7 +165,7 @@ class Selection:
 
 
 def _csv_lines(scores: pa.Table | pa.RecordBatch, ranks: np.ndarray, language: str | None) -> bytes:
-    """With a header line."""
+    """These scores as CSV, with a header line."""
     codes, reasons = pd.factorize(scores["reason"].to_pandas().fillna(""))
     with override(language):
         sentences = pd.Categorical([reason and render_message(json.loads(reason)) for reason in reasons])

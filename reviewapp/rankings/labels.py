@@ -32,7 +32,7 @@ def read_labels(ranking: Ranking, data: ExtractData, rows: np.ndarray) -> tuple[
 
 
 def under_every_version(ranking: Ranking, fingerprints: Sequence[str]) -> list[str]:
-    """These, and those that the same records have now: with a later follow-up, or under other settings."""
+    """These fingerprints, and those that the same records have now: with a later follow-up, or under other settings."""
     if not fingerprints:
         return []
     keys = fingerprint_keys(fingerprints)

@@ -10,5 +10,5 @@ from reviewapp.rankings.models import Ranking
 
 @receiver(post_delete, sender=Ranking)
 def _ranking_deleted(**_: Any) -> None:
-    """Also with its extract. If this is cut off, a worker's chore deletes the rest."""
+    """Delete the listing, also where the ranking went with its extract. If this is cut off, a chore does the rest."""
     transaction.on_commit(delete_abandoned_listings, robust=True)

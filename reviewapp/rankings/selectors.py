@@ -111,7 +111,7 @@ def read_proposed(ranking: Ranking, ranks: Sequence[int]) -> list[dict[str, str]
 
 
 def require_current_values(ranking: Ranking, extract: Extract) -> None:
-    """The reasons of an older ranking may quote a column that is hidden now."""
+    """Refuse a ranking under older settings, whose reasons may quote a column that is hidden now."""
     if ranking.settings_id != extract.settings_id and not np.array_equal(
         StoredIndex(extract, ranking.settings).fingerprints, StoredIndex(extract).fingerprints
     ):
@@ -146,7 +146,7 @@ def _completed(ranking: Ranking, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _read_listed_columns(ranking: Ranking, columns: list[str]) -> pd.DataFrame:
-    """Of all listed items, in rank order. It takes a fraction of the time of `read_listed`."""
+    """These columns of all listed items, in rank order, in a fraction of the time of `read_listed`."""
     rows = list(ListedItem.objects.filter(listing=ranking.listing_id).order_by("rank").values_list(*columns))
     _require_all(len(rows), ranking.listed_count)
     return pd.DataFrame(rows, columns=columns)

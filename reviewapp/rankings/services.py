@@ -36,7 +36,7 @@ def start_ranking(
     seed: int = 0,
     population: Population | None = None,
 ) -> Ranking:
-    """With a `population`, only its items are fitted and ranked."""
+    """Queue a ranking of the extract. With a `population`, only its items are fitted and ranked."""
     detector = detector or extract.kind.best_detector(extract)
     chosen = detector_named(extract.kind.detectors, detector)
     if not 0 <= seed <= MAX_SEED:
@@ -61,7 +61,7 @@ def start_ranking(
 
 
 def recommended_ranking(*, actor: User | None, extract: Extract) -> Ranking:
-    """A new one by the kind's best detector, unless one is ready that it would only repeat."""
+    """Start a ranking by the kind's best detector, unless one is ready that it would only repeat."""
     name = extract.kind.best_detector(extract)
     best = extract.kind.detectors[name]
     if not best.learns:

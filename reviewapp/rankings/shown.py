@@ -18,7 +18,7 @@ ROWS_IN_A_GROUP = 50
 
 
 def write_shown(path: str, data: ExtractData, rows: np.ndarray, progress: Progress) -> str:
-    """A patient's items are worked out together, since they share most of what is shown."""
+    """Store what is shown of these rows. A patient's items share most of it, so they are worked out together."""
     by_group = np.argsort(data.items["group"].to_numpy()[rows], kind="stable")
     encoded = np.empty(len(rows), object)
     for start in range(0, len(rows), SHOWN_AT_ONCE):
@@ -29,14 +29,14 @@ def write_shown(path: str, data: ExtractData, rows: np.ndarray, progress: Progre
 
 
 def stored_shown(path: str, positions: Sequence[int]) -> list[list[Shown]]:
-    """A position is a rank less one."""
+    """What was stored of the items at these positions. A position is a rank less one."""
     return list(map(msgspec.json.decode, read_rows(path, positions)["shown"]))
 
 
 def read_shown(
     ranking: Ranking, positions: Sequence[int], rows: np.ndarray, fields: Collection[str] | None = None
 ) -> list[list[Shown]]:
-    """Only these `fields`, or all."""
+    """What is shown of the items at these positions, which are in these `rows`: the `fields`, or else all."""
     if ranking.shown_path:
         return [only_fields(shown, fields) for shown in stored_shown(ranking.shown_path, positions)]
     data = ExtractData.of(ranking.extract, ranking.settings)

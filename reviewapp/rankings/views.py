@@ -87,7 +87,7 @@ def _started_once(actor: User, extract: Extract, name: str, form: RankingForm) -
 
 
 def _row(item: RankedItem, site_names: dict[str, str], *, is_wide: bool) -> dict[str, Any]:
-    """The values keep their order. The later ones are folded away, or left to a wide record's page, unless suspect."""
+    """A table row with the item's first and suspect values. The rest are folded, or left to a wide record's page."""
     values = listable(item.values)
     wanted = filled_core(values) if is_wide else [value["name"] for value in values]
     names = {*item.fields, *wanted[:VALUES_IN_SIGHT]}

@@ -82,7 +82,7 @@ def _born_a_century_earlier(born: Coded, frame: pd.DataFrame, settings: RecordSe
 
     first_birth = born.each(lambda day: dates.as_number(dates.day_range(day)[0]))
     last_diagnosis = values_of("diagnosis_date").each(lambda day: dates.as_number(dates.day_range(day)[1]))
-    years = (last_diagnosis - first_birth) / 10_000
+    years = (last_diagnosis - first_birth) / dates.A_YEAR
     return (years < 0) | (values_of("age_at_diagnosis").each(least_age) > years + _HALF_A_CENTURY)
 
 

@@ -256,11 +256,9 @@ class RecordDataset(Dataset[RecordSettings]):
 
     def partners(self, detector: Detector) -> Partners:
         rules = detector.rule_book().pairs if isinstance(detector, DetectorWithRules) else []
-        return (
-            partners_of(self.pairs, rules, self.frames[TABLE], self.settings, self.cleaned)
-            if rules
-            else Partners.none()
-        )
+        if not rules:
+            return Partners.none()
+        return partners_of(self.pairs, rules, self.frames[TABLE], self.settings, self.cleaned)
 
     def columns_of_inputs(self) -> Mapping[str, str]:
         return tnm_variables(self.settings)

@@ -88,8 +88,8 @@ def _with_new_columns(table: Table, previous: RecordSettings, fresh: RecordSetti
     ages = tuple(age for age in previous.derived_ages if {age.born, age.at} <= present and age.name not in present)
     lapsed = {age.name for age in previous.derived_ages if age not in ages}
     names = [*table.frame, *(age.name for age in ages)]
-    current = set(names)
-    kept = {c.name: c for c in previous.columns if c.name in current and c.name not in lapsed}
+    current = set(names) - lapsed
+    kept = {column.name: column for column in previous.columns if column.name in current}
     columns = _fitted_together(kept, fresh, previous.coding)
 
     def part(before: str, proposed: str) -> str:

@@ -10,7 +10,7 @@ from scoring.order import seeded_hash
 from scoring.progress import Progress
 from scoring.records.conflict.layout import Layout
 from scoring.records.conflict.network import Network
-from scoring.records.conflict.training import FEW_RECORDS, Effort, train
+from scoring.records.conflict.training import Effort, train
 from scoring.threads import one_blas_thread
 
 RECORDS_AT_ONCE = 256
@@ -43,7 +43,7 @@ class Ensemble:
         random = np.random.default_rng(seed)
         keys = record_keys(sample, seed)
         further_twin = _further_twins(keys)
-        folds = _fold_count(len(sample), effort)
+        folds = effort.folds(len(sample))
         rounds: list[list[Network]] = [[] for _ in range(effort.rounds)]
         with one_blas_thread():
             for round_, fold in np.ndindex(effort.rounds, folds):
@@ -122,12 +122,6 @@ def level_hashes(count: int, seed: int) -> np.ndarray:
 
 def folds_of(keys: np.ndarray, round_: int, count: int) -> np.ndarray:
     return seeded_hash(keys, round_) % count
-
-
-def _fold_count(records: int, effort: Effort) -> int:
-    """The number of folds. More leave more records to learn from, which only a small table needs."""
-    folds = 5 if records < 8_000 else 4 if records < 16_000 else 3
-    return folds if records <= FEW_RECORDS else min(folds, effort.most_folds)
 
 
 def _further_twins(keys: np.ndarray) -> np.ndarray:

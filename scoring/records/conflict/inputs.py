@@ -20,6 +20,7 @@ from scoring.records.settings import RecordSettings
 from scoring.values.coded import Coded
 
 MOST_CORE = 64
+"""One group's networks take at most so many columns with a meaning."""
 
 
 @dataclass(frozen=True)

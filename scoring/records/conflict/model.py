@@ -10,7 +10,7 @@ from scoring.progress import Progress
 from scoring.records.conflict.ensemble import Ensemble, Predictions
 from scoring.records.conflict.implications import implications, is_implied
 from scoring.records.conflict.layout import Layout
-from scoring.records.conflict.training import COUNTED_AMONG, Effort
+from scoring.records.conflict.training import Effort
 
 DOUBT_WEIGHT = 0.5
 """Where the rest of the record leaves many values open, an unlikely one says less."""
@@ -79,8 +79,8 @@ class Model:
             log_fault_rates=np.zeros(len(counts)),
         )
         evidence = model._evidence_from(sample, predicted)
-        counted_share = min(1, effort.counted / min(len(sample), COUNTED_AMONG))
-        least_counted = max(SLIGHT, float(np.quantile(evidence.conflicts.max(axis=1), 1 - counted_share)))
+        worst = evidence.conflicts.max(axis=1)
+        least_counted = max(SLIGHT, float(np.quantile(worst, 1 - effort.counted_share(len(sample)))))
         return replace(model, log_fault_rates=_log_fault_rates(evidence, sample, layout), least_counted=least_counted)
 
     def evidence(self, levels: np.ndarray, excused: np.ndarray) -> Evidence:

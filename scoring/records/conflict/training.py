@@ -22,13 +22,13 @@ CONTEXT_DROPOUT = 0.5
 UNIT_DROPOUT = 0.2
 FAULT_RATE = 0.006
 """The prior odds of a fault. A record counts half if a value's probability is this share of what it usually is."""
-COUNTED_AMONG = 20_000
-FEW_RECORDS = 1_000
-"""So few take little training, however many columns they have, so none of it is spared."""
 UNWEIGHTED_SHARE = 0.3
 """The share of the steps in which every record counts in full, since the network cannot judge them yet."""
 RUNNING_DECAY = 0.98
 """A value's usual probability is averaged over about the last 50 batches, so it follows the network as it learns."""
+FEW_RECORDS = 1_000
+"""So few take little training, however many columns they have, so none of it is spared."""
+COUNTED_AMONG = 20_000
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,19 @@ class Effort:
     steps: int = 400
     """Of training, for a table that is neither small nor large."""
     most_folds: int = 5
+    """Where the table has more than `FEW_RECORDS`."""
     counted: int = 5_000
     """Reasons seek counts for so many records, those with the worst conflicts, in each `COUNTED_AMONG`."""
     codes: int = CODES_PER_TABLE
     """The group's columns share so many levels."""
+
+    def counted_share(self, records: int) -> float:
+        return min(1, self.counted / min(records, COUNTED_AMONG))
+
+    def folds(self, records: int) -> int:
+        """The number of folds. More leave more records to learn from, which only a small table needs."""
+        folds = 5 if records < 8_000 else 4 if records < 16_000 else 3
+        return folds if records <= FEW_RECORDS else min(folds, self.most_folds)
 
 
 def train(

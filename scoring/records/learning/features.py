@@ -28,11 +28,6 @@ def learned_columns(names: Sequence[str], fields: Sequence[tuple[str, ...]]) -> 
     return [name for name in names if name in kept]
 
 
-def layout_of(variables: pd.DataFrame, fields: Sequence[tuple[str, ...]]) -> Layout:
-    kept = learned_columns(list(variables), fields)
-    return Layout.of(variables[kept]) if kept else Layout({})
-
-
 def named_places(layout: Layout, fields: Sequence[tuple[str, ...]]) -> np.ndarray:
     """For each record, the positions of the first three columns that the ranking names."""
     position = {name: place for place, name in enumerate(layout.names)}

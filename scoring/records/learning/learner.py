@@ -9,14 +9,15 @@ from scoring.learning.features import NONE
 from scoring.learning.learner import Learner, prior_of, sigmoid
 from scoring.order import seeded_hash
 from scoring.records.conflict.ensemble import record_keys
+from scoring.records.conflict.layout import Layout
 from scoring.records.learning import features
 
 
 def learner_of_records(
     variables: pd.DataFrame, scores: np.ndarray, fields: Sequence[tuple[str, ...]], seed: int
 ) -> Learner:
-    """The learner of a pool of records and their suspect `fields`."""
-    layout = features.layout_of(variables, fields)
+    """The learner of a pool of records, given as their `learned_columns`, and their suspect `fields`."""
+    layout = Layout.of(variables)
     levels = layout.encode(variables)
     places = features.named_places(layout, fields)
     parts = features.named_features(levels, places)

@@ -13,8 +13,9 @@ from scoring.values import dates, numbers
 from scoring.values.coded import Coded
 
 MOST_COLUMNS = 40
-MOST_DATES = 12
 """Of a wider table, the columns that best tell records apart are compared. More would add time and no certainty."""
+MOST_DATES = 12
+"""Dates tell records apart best, and would otherwise take the places of all other columns."""
 NEAR_DAYS = 15
 """Two days are as seldom so near by chance as they are in one month."""
 UNSPECIFIC_TYPES = ("8000", "8010")

@@ -32,7 +32,7 @@ class SampledDate:
         """Each date as a year with its fraction, or NaN."""
         values, positions = np.unique(self.iso, return_inverse=True)
         numbers = np.array([dates.as_number(value) for value in values.tolist()])[positions]
-        return numbers // 10_000 + (numbers // 100 % 100 - 1) / 12 + (numbers % 100 - 1) / 372
+        return numbers // dates.A_YEAR + (numbers // 100 % 100 - 1) / 12 + (numbers % 100 - 1) / 372
 
     @cached_property
     def slack(self) -> np.ndarray:

@@ -78,19 +78,24 @@ def _death(sample: Sample, timeline: Timeline) -> SampledDate | None:
         leaning = [date for date in dates if share_of(dead, date.is_filled) > max(0.5, dead.mean() + 0.1)]
         first = min(dated, key=lambda date: (date.vagueness, date.median), default=None)
         return best_named(dated or leaning, "death_date") or first
-    weights = {d: _weight_as_death(d, sample, timeline) for d in dates if d.is_filled.mean() < _FILLED_FOR_ALL}
+    events = [d for d in timeline.later if _is_late(d, timeline) and not _is_clerical(d, timeline, d.is_filled)]
+    details, of_some = _has_death_details(sample), [date for date in dates if date.is_filled.mean() < _FILLED_FOR_ALL]
+    weights = {date: _weight_as_death(date, events, details, sample, timeline) for date in of_some}
     return max(filter(weights.get, weights), key=lambda date: (weights[date], -date.vagueness), default=None)
 
 
-def _weight_as_death(date: SampledDate, sample: Sample, timeline: Timeline) -> int:
-    """A relation to the causes of death or the last contact weighs most, then the header, then the signs of death."""
+def _weight_as_death(
+    date: SampledDate, events: list[SampledDate], details: np.ndarray, sample: Sample, timeline: Timeline
+) -> int:
+    """A relation to the causes of death or the last contact weighs most, then the header, then the signs of death.
+
+    `events` are the late dates that are not clerical, and `details` marks the rows with details of a death.
+    """
     is_named = date.column.hints_at("death_date") and not date.column.hints_at("last_contact_date")
-    details = _has_death_details(sample)
     if details.sum() >= 5:
         has_details = share_of(date.is_filled, details) >= 0.75 and share_of(details, date.is_filled) >= 0.4
         if has_details or not is_named:
             return (3 + is_named) * has_details
-    events = [d for d in timeline.later if _is_late(d, timeline) and not _is_clerical(d, timeline, d.is_filled)]
     fuller = [other for other in events if other.is_filled.mean() > date.is_filled.mean() + 0.05]
     if any(date.share_same(other) >= WELL_FILLED for other in fuller):
         return 3 + is_named

@@ -89,11 +89,11 @@ class Format(Relation, frozen=True, kw_only=True):
 def learn_format(variables: Variables, name: str) -> Format | None:
     variable = variables[name]
     values, counts = variable.values, variable.counts
+    if len(values) < FEWEST_VALUES:
+        return None
     records = int(counts.sum())
     recurs = counts >= max(_RECURRING, USUAL_SHARE * records / 10)
     any_length, usual_shapes, usual_values = False, [], []
-    if len(values) < FEWEST_VALUES:
-        return None
     is_recurring_word = recurs.copy()
     is_recurring_word[recurs] = [not _DIGIT.search(values[position]) for position in np.flatnonzero(recurs)]
     if variable.reading.scale == "code":

@@ -2,9 +2,11 @@
 
 import pytest
 
+from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.services import delete_extract
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.review.desk.serving import serve_desk
+from reviewapp.review.standing.verdicts import StandingVerdicts
 from reviewapp.review.worklists.services import start_worklist
 from scoring.messages import InputError
 from tests.findings.registry import hide_column, records, review_all_but_h3
@@ -48,6 +50,23 @@ def test_findings_and_statuses_hold_when_the_next_file_has_another_column(admin,
     assert "0 added, 1 changed, 86 unchanged" in pages.get(url("findings:changes", of=following)).text
     delete_extract(actor=admin, extract=judged)
     assert found(following) == sent
+
+
+def test_the_verdicts_on_one_record_are_read_without_the_others(admin, judged):
+    following = make_extract(admin, records()[::-1], source=judged.source)
+    for extract, row in ((judged, 2), (following, following.item_count - 3)):
+        [verdict] = StandingVerdicts(StoredIndex(extract), rows=[row]).given
+        assert verdict.trace.record_id == "A3"
+
+
+@pytest.mark.parametrize("renumbers", [False, True])
+def test_findings_follow_their_records_to_another_id_column_in_a_wider_file(admin, judged, found, renumbers):
+    ids = records()["record_id"].tolist()
+    new_ids = dict(zip(ids, ids[::-1] if renumbers else ids, strict=True))
+    wider = records().assign(ward="W1", record_id=list(new_ids.values())).rename(columns={"record_id": "tumour_id"})
+    following = make_extract(admin, wider, source=judged.source, delivery="whole")
+    assert following.kind.id_columns(following.settings) == ("tumour_id",)
+    assert found(following).keys() == {new_ids[source_id] for source_id in FOUND}
 
 
 def test_the_date_of_the_export_changes_no_record(admin, analyst, expert, found):

@@ -6,8 +6,10 @@ import pandas as pd
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from reviewapp.findings.index import Index
 from tests.findings.registry import records
 from tests.pipeline import make_extract
+from tests.standing.narrowing import assert_narrowing_loses_nothing
 
 pytestmark = pytest.mark.database
 
@@ -33,3 +35,4 @@ def test_a_finding_that_is_gone_is_not_taken_for_its_namesake(admin, judged, lis
     table.loc[5, "sex"] = "M"
     following = make_extract(admin, table, source=judged.source)
     assert [each["fate"] for each in listed("findings:api-changes", of=following)] == ["gone"] * 4 + ["remains"]
+    assert_narrowing_loses_nothing(Index(following))

@@ -12,6 +12,7 @@ from tests.kinds.care_events import test_pipeline as care_events
 from tests.kinds.reports import test_pipeline as reports
 from tests.kinds.samples import ID_COLUMNS, sample_tables, write_sample
 from tests.pipeline import judge, make_extract, make_ranking, make_worklist
+from tests.standing.narrowing import assert_narrowing_loses_nothing
 from tests.working import run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -20,6 +21,7 @@ DETECTORS = {"observations": "robust", "visits": "cooccurrence", "care-events": 
 
 
 def answers(extract):
+    assert_narrowing_loses_nothing(Index(extract))
     index = Index(extract)
     current = index.verdicts.current
     return sorted(zip(index.source_ids(list(current)), (verdict.answer for verdict in current.values()), strict=True))

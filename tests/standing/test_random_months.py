@@ -23,6 +23,7 @@ from reviewapp.review.desk.verdicts import give_verdict, withdraw_verdict
 from reviewapp.review.models import Item, Review, Standing, Verdict
 from tests.findings.registry import hide_column
 from tests.pipeline import make_extract, make_worklist
+from tests.standing.narrowing import assert_narrowing_loses_nothing
 from tests.working import run_jobs
 
 pytestmark = pytest.mark.database
@@ -169,6 +170,7 @@ class Months:
         cleared = {key for key in self.records if any(said.answer == "plausible" for said in self._standing(key))}
         tally = index.tally(list(range(len(self.records))))
         assert (tally["finding"], tally["clear"]) == (len(expected), len(cleared - expected))
+        assert_narrowing_loses_nothing(index)
 
     def _standing(self, key):
         now, history = self.records[key], self.said.get(key, [])

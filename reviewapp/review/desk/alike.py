@@ -18,7 +18,7 @@ from reviewapp.review.desk.bulk import batch_of, repeat_verdict
 from reviewapp.review.desk.conditions import ITEM_IS_HELD
 from reviewapp.review.desk.verdicts import learn_from, save_verdict
 from reviewapp.review.desk.visibility import Hints, hints_on
-from reviewapp.review.models import Item, Offer, Verdict
+from reviewapp.review.models import Item, Offer, Verdict, Worklist
 from reviewapp.review.sharing.allotment import Allotment
 from reviewapp.review.sharing.queues import Reach
 from reviewapp.review.standing.entering import ItemRecords
@@ -59,7 +59,7 @@ class ItemsAlike(NamedTuple):
 
 
 def items_like(expert: User, offer: Offer, fields: Collection[str] | None = None) -> ItemsAlike:
-    """Each with only these `fields`, or with all."""
+    """The items that the expert could answer along with the offered one, with only these `fields` or with all."""
     item, review = offer.item, offer.item.review
     like, held = _free(expert, item, _unanswered_like(expert, item))
     others = items_from(like.head(MOST_AT_ONCE), review.worklist, ItemRecords(review)) if len(like) else []
@@ -94,8 +94,7 @@ def settled_with(expert: User, lead: Verdict, chosen: Collection[str] = ()) -> S
 def settle_alike(*, expert: User, offer: Offer, keys: Collection[str] = (), **verdict: Any) -> Verdict:
     """Give the verdict on the offered item, and in bulk on the chosen ones like it."""
     item, review = offer.item, offer.item.review
-    like = _unanswered_like(expert, item)
-    like = like[like["fingerprint"].isin(keys)]
+    like = _unanswered_like(expert, item, keys)
     records = ItemRecords(review)
     records.read(like["fingerprint"])
     with transaction.atomic():
@@ -125,16 +124,21 @@ def _take(expert: User, item: Item, entries: pd.DataFrame, records: ItemRecords)
     return [other.pk for other in (*queued, *fresh)]
 
 
-def _unanswered_like(expert: User, item: Item) -> pd.DataFrame:
-    """The pool's other items of the expert's queues that have these suspect values and no standing answer."""
+def _unanswered_like(expert: User, item: Item, keys: Collection[str] | None = None) -> pd.DataFrame:
+    """The pool's other items of the expert's queues that have these suspect values and no standing answer.
+
+    With `keys`, only those that have one of these fingerprints.
+    """
     if item.review.blind:
         raise Http404
     if not (item.review.is_open and item.alike):
         return pd.DataFrame({"fingerprint": []})
     # The desk has left these unread.
     item.review.extract.refresh_from_db(fields=["tables", "indexes"])
+    item.review.worklist = Worklist.objects.select_related("ranking").get(pk=item.review_id)
     like = read_alike(item)
-    answered = Answered(item.review.worklist, like)
+    like = like if keys is None else like[like["fingerprint"].isin(keys)]
+    answered = Answered(item.review.worklist, like, is_part=True)
     allotment = Allotment(answered.verdicts)
     is_unanswered = ~like["position"].isin(answered.rows.keys()) | allotment.is_handed(like)
     like = allotment.routed(like[is_unanswered & (like["fingerprint"] != item.fingerprint)])
@@ -143,7 +147,7 @@ def _unanswered_like(expert: User, item: Item) -> pd.DataFrame:
 
 
 def _free(expert: User, item: Item, like: pd.DataFrame) -> tuple[pd.DataFrame, int]:
-    """Those that are neither judged in this worklist nor held by a colleague, and how many are held."""
+    """The entries that are neither judged in this worklist nor held by a colleague, and how many are held."""
     taken = dict(select(_TAKEN, expert=expert, review=item.review_id, pattern=item.pattern, now=timezone.now()))
     held = [fingerprint for fingerprint, outcome in taken.items() if not outcome]
     is_free = ~like["fingerprint"].isin(taken.keys()) & item.review.is_open

@@ -34,13 +34,13 @@ def _lapsed_in(source: Source, items: Collection[Item]) -> set[int]:
 
 
 def counting_items(source: Source, item_ids: Collection[int]) -> set[int]:
-    """Of these judged items, those whose outcome is that of a record in the newest extract.
+    """Of these judged items, those that stand on a record of the newest extract and that no later verdict outweighs.
 
-    Only a later verdict can overtake them, so none from before the first of them is read.
+    No verdict from before the first of them is read.
     """
     since = Item.objects.filter(pk__in=item_ids).aggregate(first=Min("settled_at"))["first"]
     if not (since and (newest := source.newest_extract())):
         return set()
-    verdicts = StandingVerdicts(StoredIndex(newest), since)
+    verdicts = StandingVerdicts(StoredIndex(newest), since=since)
     standing = ((each, current) for row, current in verdicts.current.items() for each in verdicts.standing(row))
     return {verdict.item_id for verdict, current in standing if verdict.outcome == current.outcome} & set(item_ids)

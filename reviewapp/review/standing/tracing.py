@@ -36,7 +36,7 @@ class Trace:
 
 def traces_of(index: StoredIndex, rows: Sequence[int]) -> list[Trace]:
     ids = index.source_ids(rows) if index.has_ids else [""] * len(rows)
-    holders = _rows_by_id(index.id_keys, ids)
+    holders = rows_by_id(index.id_keys, ids)
     values = _values_at(index, {*rows, *(row for shared in holders.values() for row in shared)})
 
     def trace(row: int, record_id: str) -> Trace:
@@ -122,7 +122,7 @@ class _Search:
 
     def _by_id(self, traces: list[Trace], id_keys: np.ndarray) -> None:
         """Find records by id. Where several share one, the most similar is taken, unless a namesake is more like it."""
-        holders = _rows_by_id(id_keys, [trace.record_id for trace in traces])
+        holders = rows_by_id(id_keys, [trace.record_id for trace in traces])
         unclear = []
         for trace in traces:
             rows = holders.get(trace.record_id, [])
@@ -171,7 +171,7 @@ class _Search:
                 return
 
 
-def _rows_by_id(id_keys: np.ndarray, ids: Iterable[str]) -> dict[str, list[int]]:
+def rows_by_id(id_keys: np.ndarray, ids: Iterable[str]) -> dict[str, list[int]]:
     """The rows that have each of these ids, where it names a record."""
     if not (distinct := list(set(ids) - {""})):
         return {}

@@ -1,7 +1,7 @@
 """Which verdict stands on each record of an extract. All that uses verdicts outside their own review asks here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache, cached_property
@@ -16,6 +16,7 @@ from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.kinds import Kind
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.review.models import Outcome, Review
+from reviewapp.review.standing.narrowing import standings_near
 from reviewapp.review.standing.pairs import PairVerdicts
 from reviewapp.review.standing.stored_values import StoredValues
 from reviewapp.review.standing.tracing import Trace, locate
@@ -33,7 +34,7 @@ _GIVEN = f"""
     JOIN review_item item ON item.id = standing.item_id
     JOIN review_review review ON review.id = item.review_id
     WHERE extract_.source_id = %(source)s AND extract_.id <= %(until)s AND (item.outcome != '' OR item.reopened)
-        AND (NOT review.blind OR review.state = '{Review.State.CLOSED}') {{recent}}
+        AND (NOT review.blind OR review.state = '{Review.State.CLOSED}') {{narrowed}}
     ORDER BY item.settled_at, standing.id
 """
 """An open study's verdicts are held back."""
@@ -69,9 +70,14 @@ class RecordVerdict:
     """The pair's first item, or else `item_id`."""
 
 
-def verdicts_until(extract: Extract, since: datetime | None = None) -> list[RecordVerdict]:
+def verdicts_until(
+    extract: Extract, since: datetime | None = None, standing_ids: Collection[int] | None = None
+) -> list[RecordVerdict]:
     """The verdicts on the records of this extract and of the source's earlier ones, oldest first."""
-    rows = select(_GIVEN.format(recent=_RECENT if since else ""), source=extract.source_id, until=extract, since=since)
+    narrowed = _RECENT if since else ""
+    if standing_ids is not None:
+        narrowed += f" AND standing.id IN ({', '.join(f'{pk:d}' for pk in standing_ids) or 'NULL'})"
+    rows = select(_GIVEN.format(narrowed=narrowed), source=extract.source_id, until=extract, since=since)
     settings = SourceSettings.objects.in_bulk({row[0] for row in rows})
     return [_record_verdict(row, extract.kind, settings[settings_id]) for settings_id, *row in rows]
 
@@ -101,10 +107,13 @@ def _record_verdict(row: Sequence[Any], kind: Kind, settings: SourceSettings) ->
 class StandingVerdicts:
     """The source's verdicts as they bear on one extract. It hints at scores, so only the unblinded may see it."""
 
-    def __init__(self, index: StoredIndex, since: datetime | None = None) -> None:
-        """With `since`, it knows only the verdicts from that time on."""
+    def __init__(
+        self, index: StoredIndex, *, since: datetime | None = None, rows: Collection[int] | None = None
+    ) -> None:
+        """It knows only the verdicts `since` a time, or on the records at some `rows`, if these are given."""
         self.index = index
         self._since = since
+        self._rows = None if rows is None else set(rows)
         self.kind = index.extract.kind
         self._columns: dict[str, list[str]] = {}
         """The judged records' values in the order of `history`. Empty for a column that the extract lacks."""
@@ -114,14 +123,15 @@ class StandingVerdicts:
     @cached_property
     def given(self) -> list[RecordVerdict]:
         """All verdicts up to this extract with the outcome that they had, also on records that it lacks."""
-        return verdicts_until(self.index.extract, self._since)
+        standing_ids = None if self._rows is None else standings_near(self.index, self._rows)
+        return verdicts_until(self.index.extract, self._since, standing_ids)
 
     @cached_property
     def history(self) -> dict[int, list[RecordVerdict]]:
         """By row, all that was ever said of each record, oldest first."""
         verdicts, by_row = self.given, defaultdict(list)
         for verdict, row in zip(verdicts, locate(self.index, [verdict.trace for verdict in verdicts]), strict=True):
-            if row is not None:
+            if row is not None and (self._rows is None or row in self._rows):
                 by_row[row].append(verdict)
         history = dict(sorted(by_row.items()))
         if self.kind.coded_field and history:

@@ -15,12 +15,14 @@ from reviewapp.review.standing.verdicts import StandingVerdicts
 
 
 class Answered:
-    """`pool` is `read_pool` or a part of it."""
+    """`pool` is `read_pool`, or else `is_part` of it. Then `verdicts` knows only of its records."""
 
-    def __init__(self, worklist: Worklist, pool: pd.DataFrame) -> None:
-        self.verdicts = verdicts = StandingVerdicts(StoredIndex(worklist.extract, worklist.settings))
-        fingerprints = verdicts.index.fingerprints
-        rows = np.flatnonzero(pd.Index(fingerprints).isin(fingerprints[list(verdicts.history)]))
+    def __init__(self, worklist: Worklist, pool: pd.DataFrame, *, is_part: bool = False) -> None:
+        index = StoredIndex(worklist.extract, worklist.settings)
+        fingerprints = index.fingerprints
+        about = _with_twins(fingerprints, pool["row"].tolist()).tolist() if is_part else None
+        self.verdicts = verdicts = StandingVerdicts(index, rows=about)
+        rows = _with_twins(fingerprints, list(verdicts.history))
         twins = pd.Series(rows).groupby(fingerprints[rows]).indices
         known = pool[pool["row"].isin(rows)]
         suspects = read_rows(worklist.pool_path, known.index, ["fields"])["fields"]
@@ -69,6 +71,10 @@ class Answered:
                 "fields": [tuple(verdict.marked) for verdict in counting],
             }
         )
+
+
+def _with_twins(fingerprints: np.ndarray, rows: list[int]) -> np.ndarray:
+    return np.flatnonzero(pd.Index(fingerprints).isin(fingerprints[rows]))
 
 
 def note_earlier_verdicts(items: Collection[Item], verdicts: StandingVerdicts) -> None:

@@ -3,6 +3,7 @@ import pytest
 from django.db import connection
 
 from reviewapp.extracts.data import ExtractData, fingerprint_text
+from reviewapp.extracts.services import change_settings
 from reviewapp.jobs.services import cancel_job
 from reviewapp.rankings.selectors import read_scores
 from reviewapp.rankings.services import start_ranking
@@ -182,6 +183,15 @@ def test_items_that_shaped_a_ranking_are_in_no_sample(analyst, extract):
     study = make_study(analyst, extract, [ranking], random_size=300)
     assert study.left_out == 5
     assert not study.items.filter(fingerprint__in=ranking.shaped_by).exists()
+
+
+def test_the_form_marks_a_ranking_with_earlier_settings(admin, analyst, extract, pages_of):
+    make_ranking(analyst, extract)
+    client, url = pages_of(analyst), f"/extracts/{extract.public_id}/studies/new/"
+    assert "Earlier settings" not in client.get(url).text
+    change_settings(actor=admin, extract=extract, values=extract.settings.values | {"bins": 4})
+    run_jobs()
+    assert client.get(url).text.count("(Earlier settings)") == 1
 
 
 def test_the_form_warns_of_a_site_without_expert_and_draws_with_a_filter(analyst, extract, make_user, pages_of):

@@ -28,11 +28,12 @@ class RankingChoices(forms.ModelMultipleChoiceField):
 
 def ranking_label(ranking: Ranking) -> str:
     started = date_format(timezone.localtime(ranking.created_at), "SHORT_DATETIME_FORMAT")
-    return gettext("%(detector)s, seed %(seed)s, of %(time)s") % {
+    label = gettext("%(detector)s, seed %(seed)s, of %(time)s") % {
         "detector": ranking,
         "seed": ranking.seed,
         "time": started,
     }
+    return label if ranking.settings_id == ranking.extract.settings_id else f"{label} ({gettext('Earlier settings')})"
 
 
 def instructions_field() -> forms.CharField:

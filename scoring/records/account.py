@@ -90,7 +90,7 @@ def describe_unlock(unlock: Unlock) -> Message:
     meaning = meaning_title(unlock.meaning)
     if unlock.column:
         return Message(
-            "More rules once it is known what the codes of “%(name)s” stand for: %(count)s.",
+            "Say what the codes of “%(name)s” stand for. Further rules then: %(count)s.",
             name=unlock.column,
             count=unlock.rules,
         )

@@ -187,3 +187,9 @@ def test_closing_a_worklist_asks_first(admin, analyst, pages_of):
     assert Worklist.objects.get().is_open
     client.post(url)
     assert Worklist.objects.get().is_closed
+
+
+def test_an_expert_whose_sites_have_no_item_is_told_why(analyst, extract, make_user, pages_of):
+    worklist = make_worklist(analyst, extract)
+    page = pages_of(make_user("skin-expert", "expert", sites=["skin"])).get(f"/reviews/{worklist.public_id}/").text
+    assert "You get only the items of your sites: Skin." in page

@@ -10,8 +10,9 @@ from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Source
 from reviewapp.jobs.services import cancel_job, retry_job
-from reviewapp.review.models import Draw, Item, Review, Standing, Study
+from reviewapp.review.models import Draw, Item, Review, Standing, Study, packing
 from reviewapp.review.selectors import studies
+from reviewapp.review.standing import inheriting
 from reviewapp.review.standing.verdicts import StandingVerdicts
 from reviewapp.review.studies import copying, services
 from reviewapp.review.studies.progress import progress_of
@@ -25,8 +26,10 @@ pytestmark = pytest.mark.database
 def small_limits(monkeypatch):
     monkeypatch.setattr(tabulating, "QUICK_CELLS", 0)
     monkeypatch.setattr(services, "DELETED_AT_ONCE", 8)
-    for name, limit in {"ITEMS_AT_ONCE": 8, "DELETED_AT_ONCE": 8, "CELLS_AT_ONCE": 300, "PACKED_FROM": 2}.items():
+    for name, limit in {"ITEMS_AT_ONCE": 8, "DELETED_AT_ONCE": 8, "CELLS_AT_ONCE": 300}.items():
         monkeypatch.setattr(copying, name, limit)
+    monkeypatch.setattr(packing, "PACKED_FROM", 2)
+    monkeypatch.setattr(inheriting, "RECORDS_AT_ONCE", 2)
 
 
 def test_packed_items_are_read_as_the_extract_has_them(analyst, expert, study):

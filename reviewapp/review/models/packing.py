@@ -3,11 +3,16 @@
 Names would be most of what it writes. Whoever reads an item gets the plain form.
 """
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache
 from typing import Any
 from uuid import uuid4
 
 from django.db import models
+
+PACKED_FROM = 40
+"""An item with fewer fields is stored in its plain form."""
 
 
 class FieldNames(models.Model):
@@ -16,8 +21,23 @@ class FieldNames(models.Model):
     names = models.JSONField()
     as_list = models.BooleanField(help_text="The plain form is a list of names with values, not a mapping.")
 
-    def packed(self, values: list[Any]) -> list[Any]:
-        return [self.key.hex, values]
+
+class Packer:
+    """Gives the stored form of one review's items. New names are saved inside `writing`."""
+
+    def __init__(self, review_id: int, writing: Callable[[], AbstractContextManager[Any]] = nullcontext) -> None:
+        self.review_id = review_id
+        self._writing = writing
+        self._keys: dict[tuple[tuple[str, ...], bool], str] = {}
+
+    def stored(self, names: list[str], values: list[Any], *, as_list: bool = False) -> Any:
+        if len(names) < PACKED_FROM:
+            return _plain(names, values, as_list=as_list)
+        if (form := (tuple(names), as_list)) not in self._keys:
+            with self._writing():
+                fields = FieldNames.objects.create(review_id=self.review_id, names=names, as_list=as_list)
+            self._keys[form] = fields.key.hex
+        return [self._keys[form], values]
 
 
 class PackableField(models.JSONField):
@@ -26,22 +46,19 @@ class PackableField(models.JSONField):
 
 
 def unpacked(stored: Any) -> Any:
-    if not is_packed(stored):
+    if not (isinstance(stored, list) and stored and isinstance(stored[0], str)):
         return stored
-    fields = field_names(stored[0])
-    return plain(fields.names, stored[1], as_list=fields.as_list)
+    key, values = stored
+    fields = _field_names(key)
+    return _plain(fields.names, values, as_list=fields.as_list)
 
 
-def plain(names: list[str], values: list[Any], *, as_list: bool) -> Any:
+def _plain(names: list[str], values: list[Any], *, as_list: bool) -> Any:
     named = zip(names, values, strict=True)
     return [{"name": name, "value": value} for name, value in named] if as_list else dict(named)
 
 
-def is_packed(stored: Any) -> bool:
-    return isinstance(stored, list) and bool(stored) and isinstance(stored[0], str)
-
-
 @lru_cache(64)
-def field_names(key: str) -> FieldNames:
+def _field_names(key: str) -> FieldNames:
     """A key is random and its names never change, so they can be kept."""
     return FieldNames.objects.get(key=key)

@@ -2,31 +2,53 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from copy import copy
+from typing import NamedTuple, TypeVar
 
 from reviewapp.extracts.index import StoredIndex, by_row
 from reviewapp.extracts.models import Extract
 from reviewapp.review.desk.reasons import speaks_of
 from reviewapp.review.models import Item, Review, Standing, Verdict
+from reviewapp.review.models.packing import Packer
 from reviewapp.review.standing.tracing import locate, traces_of
 from reviewapp.review.standing.verdicts import RecordVerdict, verdicts_until
+from reviewapp.web.sql import update
 from scoring.values.codes import value_key
 
-WRITTEN_AT_ONCE = 200
+Entry = TypeVar("Entry")
+
+RECORDS_AT_ONCE = 1_000
+"""So many records of 800 fields take about 300 MB once they are decoded."""
 _MOVED_FIELDS = ["review", "row", "source_ids", "shown", "compared", "variables", "reason", "proposed"]
+
+
+class _Home(NamedTuple):
+    """Where an item goes."""
+
+    extract_id: int
+    row: int
+    source_ids: list[str]
+    unshared: set[str]
+    """The fields in which no remaining twin has the item's value, which was thus that of a record that goes."""
 
 
 def hand_on_verdicts(extract: Extract) -> None:
     """Move the extract's verdicts to their heirs. What an expert saw stays, less the columns that the heir lacks."""
     verdicts = [verdict for verdict in verdicts_until(extract) if verdict.trace.extract_id == extract.pk]
     for index, rows in _heirs(extract, verdicts):
-        standings = Standing.objects.in_bulk(list(rows))
-        lacking = _lacking(index, {name for standing in standings.values() for name in standing.own_values})
-        for pk, trace in zip(rows, traces_of(index, list(rows.values())), strict=True):
-            standing = standings[pk]
-            standing.extract, standing.row, standing.namesakes = index.extract, trace.row, trace.namesakes
-            standing.own_values = _without(standing.own_values, lacking)
-        Standing.objects.bulk_update(standings.values(), ["extract", "row", "own_values", "namesakes"], WRITTEN_AT_ONCE)
+        for batch in _in_batches(sorted(rows, key=rows.__getitem__)):
+            _move_standings({pk: rows[pk] for pk in batch}, index)
     _move_items(extract)
+
+
+def _move_standings(rows: dict[int, int], heir: StoredIndex) -> None:
+    standings = Standing.objects.in_bulk(list(rows))
+    lacking = _lacking(heir, {name for standing in standings.values() for name in standing.own_values})
+    for pk, trace in zip(rows, traces_of(heir, list(rows.values())), strict=True):
+        standing = standings[pk]
+        standing.extract, standing.row, standing.namesakes = heir.extract, trace.row, trace.namesakes
+        standing.own_values = _without(standing.own_values, lacking)
+        update(standing, ["extract", "row", "own_values", "namesakes"])
 
 
 def _heirs(extract: Extract, waiting: list[RecordVerdict]) -> Iterator[tuple[StoredIndex, dict[int, int]]]:
@@ -48,57 +70,69 @@ def _heirs(extract: Extract, waiting: list[RecordVerdict]) -> Iterator[tuple[Sto
 def _unchanged(index: StoredIndex, held: list[tuple[RecordVerdict, int]]) -> Iterator[tuple[RecordVerdict, int]]:
     """The records whose values are as judged. A deleted newest extract may be a wrong file, whose ids name others."""
     follow_up = index.extract.kind.follow_up_fields(index.settings)
-    rows = [row for _, row in held]
-    values = by_row(rows, index.written(rows))
-    for verdict, row in held:
-        now = values[row]
-        shared = verdict.trace.values.keys() & now.keys() - follow_up
-        if all(value_key(verdict.trace.values[name]) == value_key(now[name]) for name in shared):
-            yield verdict, row
+    for batch in _in_batches(sorted(held, key=lambda pair: pair[1])):
+        rows = [row for _, row in batch]
+        values = by_row(rows, index.written(rows))
+        for verdict, row in batch:
+            # The verdict's own mapping would keep all that it has decoded.
+            then, now = copy(verdict.trace.values), values[row]
+            if all(value_key(then[name]) == value_key(now[name]) for name in then.keys() & now.keys() - follow_up):
+                yield verdict, row
 
 
 def _move_items(extract: Extract) -> None:
     """Move each item to a closed review of the first extract that holds one of its records."""
     kept = Standing.objects.filter(item__review__extract=extract).exclude(extract=extract)
     indexes = {heir.pk: StoredIndex(heir) for heir in Extract.objects.filter(pk__in=kept.values("extract"))}
-    homes: dict[int, tuple[int, int]] = {}
-    source_ids = defaultdict(list)
+    homes: dict[int, _Home] = {}
+    moving = defaultdict(list)
     for heir_id, index in sorted(indexes.items()):
-        records = list(kept.filter(extract=heir_id).order_by("row").values_list("item", "row"))
-        for (item_id, row), source_id in zip(records, index.source_ids([row for _, row in records]), strict=True):
-            if homes.setdefault(item_id, (heir_id, row))[0] == heir_id:
-                source_ids[item_id].append(source_id)
-    own_values, moving = defaultdict(list), defaultdict(list)
-    for item_id, values in kept.values_list("item", "own_values"):
-        own_values[item_id].append(values)
-    for item in Item.objects.in_bulk(list(homes)).values():
-        heir_id, item.row = homes[item.pk]
-        item.source_ids = source_ids[item.pk]
-        # A value that none of the remaining twins shares was that of a record which goes.
-        item.compared = _without(item.compared or {}, set.intersection(*map(set, own_values[item.pk])))
-        moving[item.review_id, heir_id].append(item)
-    for (review_id, heir_id), items in moving.items():
-        _move(items, Review.objects.get(pk=review_id), indexes[heir_id])
+        stored = kept.filter(extract=heir_id).order_by("row")
+        records = list(stored.values_list("item", "item__review", "row", "own_values", named=True))
+        for record, source_id in zip(records, index.source_ids([record.row for record in records]), strict=True):
+            if record.item not in homes:
+                homes[record.item] = _Home(heir_id, record.row, [], set(record.own_values))
+                moving[record.item__review, heir_id].append(record.item)
+            home = homes[record.item]
+            home.unshared.intersection_update(record.own_values)
+            if home.extract_id == heir_id:
+                home.source_ids.append(source_id)
+    for (review_id, heir_id), item_ids in moving.items():
+        _move({pk: homes[pk] for pk in item_ids}, Review.objects.get(pk=review_id), indexes[heir_id])
 
 
-def _move(items: list[Item], origin: Review, heir: StoredIndex) -> None:
+def _move(homes: dict[int, _Home], origin: Review, heir: StoredIndex) -> None:
     review = Review.objects.create(
         extract=heir.extract,
         state=Review.State.CLOSED,
         **{name: getattr(origin, name) for name in ("settings", "name", "instructions", "blind", "seed", "created_at")},
     )
-    lacking = _lacking(heir, {name for item in items for name in item.compared or ()})
-    for item in items:
-        item.review, item.variables, item.compared = review, {}, _without(item.compared or {}, lacking)
-        if speaks_of(item, lacking):
-            item.reason, item.proposed = None, {}
-        item.shown = [entry for entry in item.shown if entry["name"] not in lacking]
-    Item.objects.bulk_update(items, _MOVED_FIELDS, WRITTEN_AT_ONCE)
+    packer, all_lacking = Packer(review.pk), set[str]()
+    for batch in _in_batches(list(homes)):
+        items = list(Item.objects.filter(pk__in=batch).defer("variables"))
+        lacking = _lacking(heir, {name for item in items for name in item.compared or ()})
+        all_lacking |= lacking
+        for item in items:
+            _move_item(item, homes[item.pk], lacking, packer)
     Verdict.objects.filter(item__review=review).update(review=review)
-    proposing = list(review.verdicts.exclude(proposed={}).only("review", "proposed"))
-    for verdict in proposing:
-        verdict.proposed = _without(verdict.proposed, lacking)
-    Verdict.objects.bulk_update(proposing, ["proposed"], WRITTEN_AT_ONCE)
+    for verdict in review.verdicts.exclude(proposed={}).only("review", "proposed"):
+        verdict.proposed = _without(verdict.proposed, all_lacking)
+        update(verdict, ["proposed"])
+
+
+def _move_item(item: Item, home: _Home, lacking: set[str], packer: Packer) -> None:
+    item.review_id, item.row, item.source_ids, item.variables = packer.review_id, home.row, home.source_ids, {}
+    if speaks_of(item, lacking):
+        item.reason, item.proposed = None, {}
+    compared = _without(item.compared or {}, lacking | home.unshared)
+    item.compared = packer.stored(list(compared), list(compared.values()))
+    shown = [entry for entry in item.shown if entry["name"] not in lacking]
+    item.shown = packer.stored([entry["name"] for entry in shown], [entry["value"] for entry in shown], as_list=True)
+    update(item, _MOVED_FIELDS)
+
+
+def _in_batches(entries: list[Entry]) -> Iterator[list[Entry]]:
+    return (entries[start : start + RECORDS_AT_ONCE] for start in range(0, len(entries), RECORDS_AT_ONCE))
 
 
 def _lacking(index: StoredIndex, names: set[str]) -> set[str]:

@@ -22,8 +22,8 @@ from reviewapp.extracts.storage import delete_below
 from reviewapp.jobs.running import Run, Superseded
 from reviewapp.rankings.listing import taking_turns
 from reviewapp.review.locking import lock
-from reviewapp.review.models import FieldNames, Item, Review, Standing, Study
-from reviewapp.review.models.packing import plain
+from reviewapp.review.models import Item, Review, Standing, Study
+from reviewapp.review.models.packing import Packer
 from reviewapp.review.standing.entering import STANDING_COLUMNS, ItemRecords, standing_row
 from reviewapp.web.bulk import insert_with_defaults
 from scoring.progress import Progress
@@ -34,9 +34,7 @@ ROWS_AT_ONCE = 1_000
 ITEMS_AT_ONCE = 150
 BYTES_AT_ONCE = 500_000
 DELETED_AT_ONCE = 100
-"""Each holds SQLite's write lock for about ten milliseconds."""
-PACKED_FROM = 40
-"""So many fields."""
+"""Each of these four limits holds SQLite's write lock for about ten milliseconds."""
 
 _COLUMNS = ["public_id", "review_id", "fingerprint", "row", "site_id"]
 _JSON_COLUMNS = ["source_ids", "concealed", "shown", "compared", "variables"]
@@ -46,7 +44,7 @@ class StudyWriter:
     def __init__(self, run: Run, study: Study) -> None:
         self.run = run
         self.study = study
-        self._field_names: dict[tuple[tuple[str, ...], bool], FieldNames] = {}
+        self._packer = Packer(study.pk, self._writing)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -96,20 +94,12 @@ class StudyWriter:
             stored = [
                 item.source_ids,
                 concealed[place],
-                shown[place] if shown else self._stored(names, values, as_list=True),
-                self._stored(names, values),
-                self._stored(variable_names, variables[place].tolist()),
+                shown[place] if shown else self._packer.stored(names, values, as_list=True),
+                self._packer.stored(names, values),
+                self._packer.stored(variable_names, variables[place].tolist()),
             ]
             texts = [None if each is None else msgspec.json.encode(each).decode() for each in stored]
             yield [uuid4().hex, self.study.pk, item.key, item.row, site_ids[item.site], *texts]
-
-    def _stored(self, names: list[str], values: list[Any], *, as_list: bool = False) -> Any:
-        if len(names) < PACKED_FROM:
-            return plain(names, values, as_list=as_list)
-        if (fields := self._field_names.get(key := (tuple(names), as_list))) is None:
-            with self._writing():
-                fields = self._field_names[key] = self.study.field_names.create(names=names, as_list=as_list)
-        return fields.packed(values)
 
 
 def _in_batches(rows: Iterator[list[Any]]) -> Iterator[list[list[Any]]]:
@@ -125,7 +115,7 @@ def _in_batches(rows: Iterator[list[Any]]) -> Iterator[list[list[Any]]]:
 
 
 def delete_items(run: Run, review: Review) -> None:
-    """Those of a discarded study, or what an earlier attempt at its draw has left."""
+    """Delete the items of a discarded study, or what an earlier attempt at its draw has left."""
     while ids := list(review.items.values_list("pk", flat=True)[:DELETED_AT_ONCE]):
         with taking_turns(run.writing):
             lock(review)

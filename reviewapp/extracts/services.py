@@ -25,7 +25,7 @@ from reviewapp.extracts.importer import DROPPED, HIDDEN, Values
 from reviewapp.extracts.kinds import KINDS
 from reviewapp.extracts.models import Delivery, Extract, Source, Upload
 from reviewapp.extracts.options import with_conventions
-from reviewapp.extracts.signals import extract_deleting
+from reviewapp.extracts.signals import extract_deleting, extract_emptying
 from reviewapp.extracts.upload_reading import FILE_DELETED
 from reviewapp.extracts.versions import last_settings
 from reviewapp.extracts.withholding import (
@@ -282,6 +282,7 @@ def delete_extract(*, actor: User, extract: Extract) -> None:
     source = extract.source
     DELETED.record(actor, extract, source=source, items=extract.item_count, hash=extract.sha256)
     extract_deleting.send(Extract, extract=extract)
+    extract_emptying.send(Extract, extract=extract)
     is_last = not source.extracts.exclude(pk=extract.pk).exists()
     for upload in Upload.objects.filter(source=source, extract=None) if is_last else ():
         DISCARDED.record(actor, upload, source=source)

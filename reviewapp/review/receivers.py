@@ -9,11 +9,12 @@ from reviewapp.accounts.models import Site, User
 from reviewapp.extracts.data import fingerprint_text
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Extract
-from reviewapp.extracts.signals import extract_deleting, extract_locking, newest_changed
+from reviewapp.extracts.signals import extract_deleting, extract_emptying, extract_locking, newest_changed
 from reviewapp.rankings.labels import freeze_labels
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.signals import judged_rows_wanted, labels_wanted, ranking_finished
 from reviewapp.review.locking import lock_for_deletion
+from reviewapp.review.models import Item
 from reviewapp.review.sharing.handovers import move_handovers_from
 from reviewapp.review.sharing.services import give_back_handed, share_anew
 from reviewapp.review.standing.inheriting import hand_on_verdicts
@@ -21,6 +22,7 @@ from reviewapp.review.standing.verdicts import StandingVerdicts
 from reviewapp.review.studies.team import follow_extract, follow_person, leave_sites
 from reviewapp.review.tasks import start_waiting_reviews
 from reviewapp.review.worklists.following import follow_newest, move_back_from
+from reviewapp.web.bulk import delete_rows
 
 
 @receiver(ranking_finished)
@@ -45,6 +47,11 @@ def _judged_rows_wanted(index: StoredIndex, fingerprints: set[str], **_: Any) ->
 def _extract_deleting(extract: Extract, **_: Any) -> None:
     hand_on_verdicts(extract)
     move_handovers_from(extract)
+
+
+@receiver(extract_emptying)
+def _extract_emptying(extract: Extract, **_: Any) -> None:
+    delete_rows(Item.objects.filter(review__extract=extract))
 
 
 @receiver(extract_locking)

@@ -1,11 +1,11 @@
-"""Inserts many rows at the database's own speed, which is several times that of `bulk_create`."""
+"""Inserts and deletes many rows at the database's own speed, which is several times that of Django's models."""
 
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
 from django.db import connection
-from django.db.models import Model
+from django.db.models import CASCADE, ManyToOneRel, Model, QuerySet
 
 ROWS_IN_A_STATEMENT = 500
 """SQLite takes 32,766 values in one."""
@@ -34,3 +34,17 @@ def insert_with_defaults(model: type[Model], columns: Sequence[str], rows: Seque
     others = [field for field in model._meta.concrete_fields if not field.primary_key and field.column not in columns]
     defaults = [field.get_db_prep_save(field.get_default(), connection) for field in others]
     insert_rows(model, [*columns, *(str(field.column) for field in others)], [[*row, *defaults] for row in rows])
+
+
+def delete_rows(rows: QuerySet[Any]) -> None:
+    """Delete the rows and all that cascades from them, with one statement for each table. No signal is sent.
+
+    A row that refers to another of its own table must be among them.
+    """
+    model, ids = rows.model, rows.order_by().values("pk")
+    for link in model._meta.get_fields(include_hidden=True):
+        if isinstance(link, ManyToOneRel) and link.on_delete is CASCADE and link.field.model is not model:
+            delete_rows(link.field.model._base_manager.filter(**{f"{link.field.name}__in": ids}))
+    query, parameters = ids.query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM {model._meta.db_table} WHERE {model._meta.pk.column} IN ({query})", parameters)

@@ -9,6 +9,7 @@ from reviewapp.dashboard.study import tabulating
 from reviewapp.extracts.data import ExtractData
 from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.models import Source
+from reviewapp.extracts.services import delete_extract
 from reviewapp.jobs.services import cancel_job, retry_job
 from reviewapp.review.models import Draw, Item, Review, Standing, Study, packing
 from reviewapp.review.selectors import studies
@@ -16,7 +17,7 @@ from reviewapp.review.standing import inheriting
 from reviewapp.review.standing.verdicts import StandingVerdicts
 from reviewapp.review.studies import copying, services
 from reviewapp.review.studies.progress import progress_of
-from tests.pipeline import judge, make_study
+from tests.pipeline import judge, make_extract, make_study, simulated
 from tests.working import run_jobs
 
 pytestmark = pytest.mark.database
@@ -42,6 +43,23 @@ def test_packed_items_are_read_as_the_extract_has_them(analyst, expert, study):
     services.close_study(actor=analyst, study=study)
     [verdict] = StandingVerdicts(StoredIndex(study.extract)).current.values()
     assert verdict.trace.values == {field["name"]: field["value"] for field in judged.shown}
+
+
+@pytest.mark.parametrize("heir_is_later", [True, False])
+def test_verdicts_outlast_their_extract_packed_and_without_a_column_that_is_gone(heir_is_later, admin, analyst, expert):
+    records = simulated()[0]
+    tables = [records, records.drop(columns="grade")][:: 1 if heir_is_later else -1]
+    first = make_extract(admin, tables[0])
+    extracts = [first, make_extract(admin, tables[1], source=first.source)]
+    studied, heir = extracts if heir_is_later else extracts[::-1]
+    study = make_study(analyst, studied, [], random_size=8)
+    seen = {item.pk: item.shown for item in judge(expert, study, "implausible", count=5)}
+    services.close_study(actor=analyst, study=study)
+    delete_extract(actor=admin, extract=studied)
+    kept = {pk: [field for field in shown if field["name"] != "grade"] for pk, shown in seen.items()}
+    assert dict(Item.objects.values_list("pk", "shown")) == kept != seen
+    assert Review.objects.get().field_names.count() == 2
+    assert {verdict.item_id for verdict in StandingVerdicts(StoredIndex(heir)).current.values()} == seen.keys()
 
 
 def test_a_draw_that_is_cancelled_halfway_shows_nothing_and_is_repeated_whole(analyst, expert, extract, monkeypatch):

@@ -25,7 +25,7 @@ from reviewapp.review.locking import lock
 from reviewapp.review.models import Item, Review, Standing, Study
 from reviewapp.review.models.packing import Packer
 from reviewapp.review.standing.entering import STANDING_COLUMNS, ItemRecords, standing_row
-from reviewapp.web.bulk import insert_with_defaults
+from reviewapp.web.bulk import delete_rows, insert_with_defaults
 from scoring.progress import Progress
 
 CELLS_AT_ONCE = 1_000_000
@@ -119,7 +119,7 @@ def delete_items(run: Run, review: Review) -> None:
     while ids := list(review.items.values_list("pk", flat=True)[:DELETED_AT_ONCE]):
         with taking_turns(run.writing):
             lock(review)
-            Item.objects.filter(pk__in=ids).only("pk").delete()
+            delete_rows(Item.objects.filter(pk__in=ids))
 
 
 def delete_with_files(study: Study) -> None:

@@ -48,6 +48,7 @@ _NAMED = [
     re.compile(rf"(?P<day>\d\d?)\.?[- ]?{_MONTH}[- ]?{_YEAR}{_TIME}", re.IGNORECASE),
     re.compile(rf"{_MONTH} (?P<day>\d\d?),? {_YEAR}{_TIME}", re.IGNORECASE),
 ]
+_WHOLE_DAY = re.compile(r"\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\1\d{4}")
 _DAMAGED = re.compile(rf"{_MONTH}[- ]\d\d|\d\d?(?:-|\. ?)(?:{'|'.join(_MONTHS)})", re.IGNORECASE)
 _SHORT_NAMED = re.compile(rf"\d\d?[- ]{_MONTH}[- ]\d\d", re.IGNORECASE)
 
@@ -71,7 +72,7 @@ def holds_dates(values: Sequence[str], header: str = "") -> bool:
 
 def is_spreadsheet_date(value: str) -> bool:
     """What a spreadsheet makes of a code: `Mar-40` of 8140/3, `07. Jan` of 7.1, or a whole date."""
-    return bool(_DAMAGED.fullmatch(value) or re.fullmatch(r"\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\1\d{4}", value))
+    return bool(_DAMAGED.fullmatch(value) or _WHOLE_DAY.fullmatch(value))
 
 
 def are_day_numbers(values: Sequence[str]) -> bool:

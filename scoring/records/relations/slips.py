@@ -191,12 +191,15 @@ def learn_spelling(variables: Variables, name: str) -> Spelling | None:
         of_words.update(dict.fromkeys(_WORD.findall(value), count))
     recurring = _unlike_commoner(counts)
     long_words = _unlike_commoner({w: n for w, n in of_words.items() if len(w) >= LONG_WORD and w.isalpha()})
-    codes = set(_differing_words(recurring))
+    established = {value: count for value, count in recurring.items() if count >= RARER}
+    # Only a slip in a short word is compared with the codes, and finding these takes most of the time.
+    has_short_words = any(len(word) < LONG_WORD and word.isalpha() for word in _WORD.findall(" ".join(established)))
+    codes = set(_differing_words(recurring) if has_short_words else ())
     spelling = Spelling(
         columns=(name,),
         records=sum(counts.values()),
         exceptions=0,
-        established={value: count for value, count in recurring.items() if count >= RARER},
+        established=established,
         words={word: count for word, count in long_words.items() if count >= RARER},
         alphabets=_alphabets({place for _, place in codes}, [value for value, count in counts.items() if count > 2]),
         codes=frozenset(word for word, _ in codes),
@@ -248,7 +251,7 @@ def _differing_words(values: Collection[str]) -> Iterator[tuple[str, int]]:
 
 
 def _alphabets(places: set[int], recurring: list[str]) -> dict[int, str]:
-    words = [_WORD.findall(value) for value in recurring]
+    words = [_WORD.findall(value) for value in recurring] if places else []
     return {
         place: "".join(sorted({sign for each in words for word in each[place : place + 1] for sign in word}))
         for place in sorted(places)

@@ -9,7 +9,7 @@ from scoring.messages import Message
 from scoring.records.relations.chance import evidence, evidence_needed, log_odds
 from scoring.records.relations.order import MOST_EXCEPTIONS
 from scoring.records.relations.relation import CULPRIT, Check, Relation
-from scoring.records.relations.variables import Variable, Variables
+from scoring.records.relations.variables import MISSING, Variable, Variables
 from scoring.records.rules.condition import DAYS_IN, UNITS
 
 DAYS = {"" if unit == "days" else unit: length for unit, length in DAYS_IN.items()}
@@ -156,7 +156,7 @@ def difference_candidates(sample: Variables, related: Iterable[tuple[str, str]])
     names.append(NONE)
     for pair in related:
         rows = np.flatnonzero(~np.isnan(sample[pair[0]].low + sample[pair[1]].low))[: 8 * _SCREENED_ROWS]
-        cells = positions[rows].T
+        cells = positions.take(rows, axis=1)
         filled_first = np.argsort(np.isnan(bounds[0])[cells], axis=1, kind="stable")[:, :_SCREENED_ROWS]
         columns = np.array([*(np.full(len(names), names.index(name)) for name in pair), np.arange(len(names))])
         terms = bounds.take(cells[columns[:, :, None], filled_first], axis=1)
@@ -175,12 +175,16 @@ def difference_candidates(sample: Variables, related: Iterable[tuple[str, str]])
 
 
 def _side_by_side(variables: list[Variable]) -> tuple[np.ndarray, np.ndarray]:
-    """The bounds of all columns' values in a row, and each cell's position there. A last column of zeros is `NONE`."""
+    """The bounds of all columns' values in a row, and each cell's position there, as columns by records.
+
+    A last column of zeros is `NONE`.
+    """
     sizes = [each.bounds.shape[1] for each in variables]
     starts = np.cumsum([0, *sizes])
-    positions = np.full((len(variables[0].codes), len(starts)), starts, np.int32)
-    for place, variable in enumerate(variables):
-        positions[:, place] += variable.codes % sizes[place]
+    positions = np.full((len(starts), len(variables[0].codes)), starts[:, None], np.int32)
+    for of_column, variable, size in zip(positions, variables, sizes, strict=False):
+        of_column += variable.codes
+        of_column[variable.codes == MISSING] += size
     return np.hstack([*(each.bounds for each in variables), np.zeros((2, 1))]), positions
 
 

@@ -9,9 +9,10 @@ from reviewapp.review.desk.serving import serve_desk
 from reviewapp.review.desk.verdicts import give_verdict
 from reviewapp.review.models import Assignment
 from reviewapp.review.studies.progress import progress_of
+from reviewapp.review.studies.services import close_study
 from reviewapp.review.studies.team import reassign, set_reviewer, waive_verdicts
 from reviewapp.web.errors import StateError
-from tests.pipeline import judge, make_study
+from tests.pipeline import judge, make_study, make_worklist
 from tests.review.conftest import item_url
 
 pytestmark = pytest.mark.database
@@ -202,3 +203,17 @@ def test_a_former_adjudicator_settles_nothing_from_an_older_tab(analyst, doubled
     set_reviewer(actor=analyst, study=doubled, person=adjudicator, adjudicates=False)
     with pytest.raises(StateError, match="no longer an adjudicator"):
         give_verdict(expert=adjudicator, offer=offer, answer="plausible")
+
+
+def test_the_upgrade_marks_who_had_seen_scores_before_a_study_and_not_after_it(analyst, extract, expert, colleague):
+    worklist = make_worklist(analyst, extract)
+    serve_desk(expert, worklist)
+    study = make_study(analyst, extract, [], random_size=4)
+    judge(expert, study)
+    close_study(actor=analyst, study=study)
+    serve_desk(colleague, worklist)
+    study.reviewers.update(had_seen_scores=False)
+
+    import_module("reviewapp.review.migrations.0014_reviewers_who_saw_scores").mark_reviewers(apps, None)
+
+    assert dict(study.reviewers.values_list("user", "had_seen_scores")) == {expert.pk: True, colleague.pk: False}

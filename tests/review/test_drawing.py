@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 from django.db import connection
+from django.urls import reverse
 
 from reviewapp.extracts.data import ExtractData, fingerprint_text
 from reviewapp.extracts.services import change_settings
@@ -13,6 +14,7 @@ from reviewapp.review.studies.services import discard_study, draw_study
 from reviewapp.review.worklists.services import start_worklist
 from reviewapp.web.errors import StateError
 from scoring.messages import InputError
+from tests.findings.registry import hide_column
 from tests.pipeline import judge, make_extract, make_ranking, make_study, simulated
 from tests.working import run_jobs
 
@@ -204,3 +206,18 @@ def test_the_form_warns_of_a_site_without_expert_and_draws_with_a_filter(analyst
     run_jobs()
     assert {item.variables["sex"] for item in Study.objects.get().items.all()} == {"M"}
     assert "has no expert in this study" in client.get(page).text
+
+
+def test_an_older_tab_does_not_filter_by_the_column_that_has_taken_its_place(admin, analyst, extract, pages_of):
+    client, url = pages_of(analyst), reverse("review:study-new", args=[extract.public_id])
+    form = client.get(url).context["form"]
+    older = {field.name: field.value() for field in form if field.value() is not None} | {"filter_0": 0}
+    hide_column(admin, extract, form["filter_0"].label)
+
+    refused = client.post(url, older)
+    assert not Study.objects.exists()
+    assert "settings were changed after you opened the page" in refused.text
+    form = refused.context["form"]
+    assert not any(field.value() for field in form.filters)
+    client.post(url, older | {"settings_version": form["settings_version"].value()})
+    assert list(Study.objects.get().population["filters"]) == [form["filter_0"].label]

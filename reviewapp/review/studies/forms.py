@@ -1,7 +1,8 @@
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.forms.models import model_to_dict
+from django.http import QueryDict
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext
@@ -85,6 +86,7 @@ class StudyForm(forms.Form):
         required=False,
     )
     filter_column = ColumnField(label=_("Column"))
+    settings_version = forms.IntegerField(widget=forms.HiddenInput, required=False)
     instructions = instructions_field()
     seed = forms.IntegerField(
         label=_("Seed"),
@@ -109,7 +111,21 @@ class StudyForm(forms.Form):
         fields["sites"].choices = [(site.slug, _counted(str(site), extract.site_counts[site.slug])) for site in sites]
         if like:
             self.initial |= _choices_of(like)
+        self.initial["settings_version"] = extract.settings.version
+        self._lost_filters = self.is_bound and self._drop_outdated_filters()
         self._add_filters()
+
+    def _drop_outdated_filters(self) -> bool:
+        """Whether there were any. Columns and values are posted as positions, which other settings may shift."""
+        version = str(self.extract.settings.version)
+        if self.data.get("settings_version", version) == version:
+            return False
+        ticked = [name for name in self.data if name.removeprefix("filter_").isdecimal()]
+        self.data = data = cast(QueryDict, self.data).copy()
+        for name in ticked:
+            del data[name]
+        data["settings_version"] = version
+        return bool(ticked)
 
     def _add_filters(self) -> None:
         """For each column, or in a wide extract for those that have a ticked value and the one just asked for."""
@@ -132,7 +148,10 @@ class StudyForm(forms.Form):
             )
 
     def clean(self) -> None:
-        """A preset hides the fields of the analyst's own samples, so nothing in them can be wrong."""
+        if self._lost_filters:
+            changed = gettext("The settings were changed after you opened the page. Tick the filters’ values again.")
+            self.add_error(None, changed)
+        # A preset hides the fields of the analyst's own samples, so nothing in them can be wrong.
         if self.cleaned_data.get("preset"):
             for name in OWN_SAMPLE_FIELDS:
                 self.errors.pop(name, None)
@@ -145,7 +164,7 @@ class StudyForm(forms.Form):
     def arguments(self) -> dict[str, Any]:
         """What `draw_study` takes."""
         chosen = dict(self.cleaned_data)
-        del chosen["filter_column"]
+        del chosen["filter_column"], chosen["settings_version"]
         chosen["filters"] = {
             attribute["name"]: [attribute["values"][place][0] for place in places]
             for number, attribute in enumerate(self.extract.attributes)

@@ -60,7 +60,7 @@ def discard_abandoned_uploads() -> None:
 
 
 def sweep_temporary_files() -> None:
-    """A process that is killed leaves them behind, and one may be a whole upload with the columns to drop."""
+    """Delete what a killed process left behind, which may be a whole upload with the columns to drop."""
     oldest = (timezone.now() - ABANDONED_AFTER).timestamp()
     for path in list(settings.FILE_UPLOAD_TEMP_DIR.rglob("*")):
         with suppress(OSError):

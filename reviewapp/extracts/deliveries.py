@@ -41,7 +41,7 @@ def naming_of(owner: Source | Upload, values: Values) -> Naming | None:
 
 
 def proposed_delivery(changes: Changes | None) -> str:
-    """By the overlap of ids, from the `changes` that a file makes as a whole delivery."""
+    """The likelier delivery by the overlap of ids, from the `changes` that the file makes as a whole one."""
     lacks_most = changes and changes.gone > MOST_GONE * (changes.changed + changes.unchanged + changes.gone)
     return Delivery.ADDITIONS if lacks_most else Delivery.WHOLE
 
@@ -103,7 +103,7 @@ def _overtaken_since(upload: Upload) -> Extract | None:
 
 
 def _shrinking(earlier: Frames, later: Frames) -> Iterator[Message]:
-    """Without ids, only the number of rows in the kind's first table tells."""
+    """A warning if the source would shrink. Without ids, only the rows of the kind's first table tell."""
     table = next(iter(later))
     if table in earlier and len(later[table]) < (1 - MOST_GONE) * len(earlier[table]):
         yield Message(

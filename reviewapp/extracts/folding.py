@@ -6,7 +6,7 @@ from itertools import chain
 from reviewapp.extracts.kinds import Presented
 
 MOST_UNFOLDED = 64
-"""So many fields fit a laptop's screen."""
+"""About so many fields fit the screen of a laptop or a tablet."""
 
 
 def is_wide(fields: Sized) -> bool:
@@ -18,7 +18,7 @@ def is_core(field: Presented) -> bool:
 
 
 def is_empty(field: Presented) -> bool:
-    """A code for unknown is missing, but it is there to be read."""
+    """Whether the field has no text. A code for unknown is missing, but it is there to be read."""
     return field["missing"] and not str(field["value"]).strip()
 
 

@@ -9,7 +9,7 @@ from reviewapp.extracts.models import Extract
 
 
 def grouping_columns(extract: Extract) -> list[str]:
-    """Attributes with very many values are left out."""
+    """The columns to group by, without the attributes that have very many values."""
     names = [*(attribute["name"] for attribute in extract.attributes), *extract.kind.hidden_columns(extract.settings)]
     dropped = _dropped(extract)
     return [name for name in names if not is_from(name, dropped)]

@@ -96,7 +96,7 @@ def _deleting_if_refused(run: Run, upload: Upload, *, unless: Callable[[InputErr
 
 
 def _preview_or_import(run: Run, upload: Upload, reading: Reading) -> None:
-    """It starts again whenever the source has moved on meanwhile, so that no delivery overwrites another."""
+    """Save a preview or the extract. It starts again if the source moves on, so no delivery overwrites another."""
     tables = upload.kind.dataset_type.arrange(reading.tables)
     while True:
         if upload.source:

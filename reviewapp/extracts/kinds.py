@@ -71,12 +71,12 @@ class Presented(Shown):
 
 
 def listable(fields: Sequence[ShownT]) -> list[ShownT]:
-    """Those that fit in a list or a table. Any other value, such as a series, is for the kind's own template."""
+    """The fields that fit in a list or a table. Any other, such as a series, is for the kind's own template."""
     return [entry for entry in fields if not isinstance(entry["value"], list | dict)]
 
 
 def only_fields(shown: Sequence[ShownT], fields: Collection[str] | None) -> list[ShownT]:
-    """None stands for all."""
+    """The entries of these fields. None stands for all."""
     return [entry for entry in shown if fields is None or entry["name"] in fields]
 
 
@@ -324,7 +324,7 @@ class Kind:
         return {}
 
     def pairs(self, index: "StoredIndex") -> list[Pair]:
-        """Under all its rules that compare two items."""
+        """The pairs of items that fail any of the kind's rules on two items."""
         return []
 
     def recall(self, data: "ExtractData", index: "StoredIndex") -> None:

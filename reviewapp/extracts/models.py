@@ -77,7 +77,7 @@ class SourceSettings(models.Model):
 
 @lru_cache(maxsize=SETTINGS_REMEMBERED)
 def _lasting_memo(settings_id: int, created_at: datetime) -> dict[str, Any]:
-    """With the time, since an id can be given again after a rollback or a restore."""
+    """The memo of one settings version. The time is in the key, since a rollback or restore gives an id again."""
     return {}
 
 

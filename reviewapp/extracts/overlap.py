@@ -23,7 +23,7 @@ def shared(first: list[int], second: list[int]) -> float:
 
 
 def sources_holding(extract: Extract) -> list[Source]:
-    """Its own, and each other that has the same file or many of its items."""
+    """The sources that a study of this extract blinds: its own, and any with the same file or many of its items."""
     others = Extract.objects.filter(source__kind_name=extract.source.kind_name).exclude(source=extract.source)
     holding = {
         source

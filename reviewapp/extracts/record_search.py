@@ -20,7 +20,7 @@ def extracts_without(record_id: str, extract_ids: Collection[UUID], **_: Any) ->
 
 
 def _holds(extract: Extract, record_id: str) -> bool:
-    """Under any version of its settings, since these choose the id column."""
+    """Whether the extract has the id under any version of its settings, since these choose the id column."""
     return any(
         _names_record(pc.utf8_trim_whitespace(part["source_id"].cast(pa.string())), record_id)
         for path in {paths["items"] for paths in extract.indexes.values()}

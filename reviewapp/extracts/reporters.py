@@ -11,7 +11,7 @@ REPORTER_COLUMN_SET = Action("source.reporter_column_set", _("Chose the column t
 
 
 def reporter_column(extract: Extract) -> str:
-    """It may be one that this extract lacks, or that experts don't see."""
+    """The name of the reporter column. It may be one that this extract lacks, or that experts don't see."""
     return extract.source.reporter_column or extract.kind.usual_reporter_column(extract.settings)
 
 

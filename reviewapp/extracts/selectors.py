@@ -38,7 +38,7 @@ def require_unblinded(user: User, source: Source) -> None:
 
 
 def get_extract(public_id: UUID, kind_name: str = "") -> Extract:
-    """For pages that show nothing about scores. A kind's own pages name it, and find no extract of another."""
+    """The extract, for pages without scores. A kind's own pages name it, and find no extract of another."""
     extracts = Extract.objects.select_related("source", "settings").defer(*PER_COLUMN_FIELDS)
     extract = get_object_or_404(extracts, public_id=public_id)
     if kind_name not in ("", extract.source.kind_name):
@@ -53,7 +53,7 @@ def unblinded_extract(user: User, public_id: UUID, kind_name: str = "") -> Extra
 
 
 def viewed_extract(user: User, public_id: UUID) -> Extract:
-    """For pages that show its columns' commonest values."""
+    """The extract, with an audit entry, for pages that show its columns' commonest values."""
     extract = get_extract(public_id)
     EXTRACT_VIEWED.record(user, extract, source=extract.source)
     return extract
@@ -64,7 +64,7 @@ def listed_extracts() -> QuerySet[Extract]:
 
 
 def sources(*, newest_extracts: int) -> QuerySet[Source]:
-    """The one with the latest import first."""
+    """All sources with their newest extracts, the one with the latest import first."""
     newest = Prefetch("extracts", listed_extracts()[:newest_extracts], to_attr="newest_extracts")
     counted = Source.objects.annotate(extract_count=Count("extracts"), latest=Max("extracts__pk"))
     return counted.prefetch_related(newest).order_by("-latest")
@@ -86,7 +86,7 @@ def waiting_uploads() -> QuerySet[Upload]:
 
 
 def viewed_preview(user: User, upload: Upload) -> dict[str, Any] | None:
-    """With the admin's own settings in place of the proposal, if an import with them did not go through."""
+    """The upload's preview, with the admin's own settings if an import with them did not go through."""
     if upload.state != Upload.State.PREVIEW:
         return None
     PREVIEW_VIEWED.record(user, upload, source=upload.source)

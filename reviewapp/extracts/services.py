@@ -277,7 +277,7 @@ def set_delivery(*, actor: User, source: Source, delivery: str) -> None:
 
 @long_transaction
 def delete_extract(*, actor: User, extract: Extract) -> None:
-    """With all that came from it. A source goes with its last extract."""
+    """Delete the extract with all that came from it. A source goes with its last extract."""
     extract = locked_for_deletion(extract, actor)
     source = extract.source
     DELETED.record(actor, extract, source=source, items=extract.item_count, hash=extract.sha256)
@@ -292,7 +292,7 @@ def delete_extract(*, actor: User, extract: Extract) -> None:
 
 
 def _preview_anew(source: Source) -> None:
-    """A waiting upload's previews may show values of any extract that it was merged with."""
+    """Read the waiting uploads again, whose previews may show values of any extract that they were merged with."""
     waiting = Upload.objects.filter(source=source, extract=None)
     for upload in waiting.select_for_update(no_key=True).order_by("pk"):
         if previews := [name for name in storage.listing(upload.prefix)[1] if name.startswith("preview-")]:

@@ -28,7 +28,7 @@ COPIED_AT_ONCE = 16 * 2**20
 
 
 def write_table(path: str, table: pd.DataFrame, rows_in_a_group: int = ROWS_IN_A_GROUP) -> str:
-    """Returns the path under which the table was stored."""
+    """Store a table as Parquet, and return the path that it got."""
     # Each group of rows repeats a categorical column's whole dictionary.
     dictionaries = [len(dtype.categories) for dtype in table.dtypes if isinstance(dtype, pd.CategoricalDtype)]
     group = max(rows_in_a_group, 8 * max(dictionaries, default=0))

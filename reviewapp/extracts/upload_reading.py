@@ -28,7 +28,7 @@ class Reading(NamedTuple):
 
 
 def read_upload(upload: Upload, progress: Progress) -> Reading:
-    """A remembered option that the files disprove yields, in `upload.options`, to what they tell themselves."""
+    """Read the files. A remembered option that they disprove yields, in `upload.options`, to what they tell."""
     if not upload.files:
         raise InputError(FILE_DELETED)
     upload.options = upload.remembered | upload.options
@@ -88,9 +88,9 @@ def _read_fittingly(upload: Upload, paths: dict[str, Path], progress: Progress) 
         value=str(upload.options.pop(option)),
     )
     tables, doubts = _read_fittingly(upload, paths, progress)
-    told = {table.report.details.get(option) for table in tables.values()}
-    if len(told) == 1 and None not in told:
-        upload.options[option] = told.pop()
+    detected = {table.report.details.get(option) for table in tables.values()}
+    if len(detected) == 1 and None not in detected:
+        upload.options[option] = detected.pop()
     return tables, [*(Doubt(option, message) for message in [*proof, set_aside]), *doubts]
 
 

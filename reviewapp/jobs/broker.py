@@ -24,7 +24,7 @@ for _name in [name for name in os.environ if name.startswith("CELERY_")]:
 
 
 def _connect_embedded() -> sqlite3.Connection:
-    """By path, since a URL cannot hold every folder's name. A power cut may lose messages, which are sent again."""
+    """Open the broker's file by path, since a URL cannot hold every name. What a power cut loses is sent again."""
     connection = sqlite3.connect(settings.DATA_DIR / BROKER_FILE, check_same_thread=False)
     connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL")
     return connection
@@ -59,7 +59,7 @@ if settings.REDIS_URL.startswith("rediss:"):
 
 
 def send(job: Job) -> bool:
-    """A job that cannot be sent now stays queued, and a worker's sweep sends it."""
+    """Send the job's message, and say whether that worked. If not, it stays queued for a worker's sweep."""
     try:
         app.send_task(RUN_JOB, args=[job.pk], queue=job.queue)
     except Exception as error:

@@ -14,14 +14,14 @@ SPLIT_AT, MERGE_FROM = 0.3, 0.8
 
 
 def follow_parts() -> None:
-    """Called when a part has ended, and by the sweep in case that part's worker died just then."""
+    """Move on each job that waits for parts. The sweep calls it too, in case the last part's worker died."""
     for job in _waiting():
         _follow(job)
     _cancel_orphans()
 
 
 def cancel(jobs: QuerySet[Job]) -> bool:
-    """Cancel those that are unfinished, with their parts. Whether there were any."""
+    """Cancel the unfinished ones of these jobs, with their parts. Returns whether there were any."""
     cancelled = jobs.filter(state__in=Job.UNFINISHED).update(
         state=Job.State.CANCELLED, token=None, ended_at=timezone.now()
     )

@@ -40,7 +40,7 @@ class Run:
         self._reported_at = time.monotonic()
 
     def progress(self, done: float) -> None:
-        """Cheap to call often. Raises once the job is cancelled."""
+        """Report the share that is done. It is cheap to call often, and raises once the job is cancelled."""
         if time.monotonic() - self._reported_at >= PROGRESS_SECONDS:
             self._update(progress=min(done, 1))
             self._reported_at = time.monotonic()

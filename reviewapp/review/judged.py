@@ -32,7 +32,7 @@ class ShownValues(NamedTuple):
 
 
 def shown_values(item_ids: Iterable[int]) -> dict[int, ShownValues]:
-    """By item. Equal texts are held once, since thousands of wide items would else fill a gigabyte."""
+    """The shown values by item. Equal texts are held once, or thousands of wide items would fill a gigabyte."""
     ids, values = sorted(set(item_ids)), {}
     for start in range(0, len(ids), SHOWN_AT_ONCE):
         for pk, shown in Item.objects.filter(pk__in=ids[start : start + SHOWN_AT_ONCE]).values_list("pk", "shown"):

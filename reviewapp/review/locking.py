@@ -39,7 +39,7 @@ def lock_open(review: Review) -> None:
 
 
 def lock_for_answer(review: Review) -> None:
-    """A worklist's verdicts belong to the source, so they can be given late and changed after it has closed."""
+    """Lock the review for a verdict. A worklist's belong to the source, so it takes them after it has closed."""
     if review.blind:
         lock_open(review)
         return
@@ -49,12 +49,12 @@ def lock_for_answer(review: Review) -> None:
 
 
 def lock_with_open_worklist(source: Source, reviews: Q) -> None:
-    """Before a change to these reviews that the source's open worklist must follow. It may be older than they are."""
+    """Lock these reviews and the source's open worklist, which must follow their change and may be older."""
     lock_all(Review.objects.filter(reviews | Q(extract__source=source, blind=False, state=Review.State.OPEN)))
 
 
 def lock_open_reviews() -> list[Review]:
-    """Before a change of a person's roles or sites, or an item that they are claiming just now would stay held."""
+    """Lock all open reviews before a person's roles or sites change, or an item being claimed would stay held."""
     return lock_all(Review.objects.filter(state=Review.State.OPEN))
 
 

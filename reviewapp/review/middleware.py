@@ -21,14 +21,14 @@ class DeletionMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
-        return (response.status_code == 404 and _told_of_deletion(request)) or response
+        return (response.status_code == 404 and _deletion_notice(request)) or response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         lost_its_data = isinstance(error, ObjectDoesNotExist | FileNotFoundError | DatabaseError)
-        return _told_of_deletion(request) if lost_its_data and not is_transient(error) else None
+        return _deletion_notice(request) if lost_its_data and not is_transient(error) else None
 
 
-def _told_of_deletion(request: HttpRequest) -> HttpResponse | None:
+def _deletion_notice(request: HttpRequest) -> HttpResponse | None:
     arguments = request.resolver_match.kwargs if request.resolver_match else {}
     ids = [argument for argument in arguments.values() if isinstance(argument, UUID)]
     deletions = AuditEntry.objects.filter(action__in=[DELETED.code, DELETED_WITH_EXTRACT.code], subject_id__in=ids)

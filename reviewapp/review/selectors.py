@@ -17,13 +17,13 @@ _LARGE_FIELDS = [f"extract__{name}" for name in LARGE_FIELDS]
 
 
 def get_study(public_id: UUID) -> Study:
-    """For progress, team and closing, which a reviewer who is also an analyst may see."""
+    """The study, for its progress, team and closing, which a reviewer who is also an analyst may see."""
     found = Study.objects.select_related("extract__source", "settings", "job").defer(*_LARGE_FIELDS)
     return get_object_or_404(found, public_id=public_id)
 
 
 def study_for(user: User, public_id: UUID) -> Study:
-    """For samples and results."""
+    """The study, for its samples and results, which no blinded user may see."""
     study = get_study(public_id)
     require_unblinded(user, study.extract.source)
     return study
@@ -36,7 +36,7 @@ def undrawn_study(extract: Extract, public_id: str) -> Study | None:
 
 
 def studies() -> QuerySet[Study]:
-    """The latest first. Subqueries count the items of one page of studies, where a join would count them all."""
+    """All studies, the latest first. Subqueries count the items of one page, where a join would count them all."""
     counted = Study.objects.annotate(item_count=_items_having("review"), judged_count=_items_having("settled_at"))
     return counted.select_related("extract__source", "job").defer(*_LARGE_FIELDS).order_by("-pk")
 
@@ -54,9 +54,8 @@ def worklist_for(user: User, public_id: UUID) -> Worklist:
 
 
 def usable_rankings(extract: Extract) -> QuerySet[Ranking]:
-    """Those of the whole extract that are ready or on their way, the latest first."""
-    stopped = [Job.State.FAILED, Job.State.CANCELLED]
-    return rankings_of(extract).filter(population__isnull=True).exclude(job__state__in=stopped)
+    """The rankings of the whole extract that are ready or on their way, the latest first."""
+    return rankings_of(extract).filter(population__isnull=True).exclude(job__state__in=Job.STOPPED)
 
 
 def worklists_of(extract: Extract) -> QuerySet[Worklist]:
@@ -64,7 +63,7 @@ def worklists_of(extract: Extract) -> QuerySet[Worklist]:
 
 
 def running_worklists(source: Source) -> QuerySet[Worklist]:
-    """Oldest first: the open one, and those being prepared to take its place."""
+    """The source's open worklist and those being prepared to take its place, oldest first."""
     running = [Worklist.State.PREPARING, Worklist.State.OPEN]
     return Worklist.objects.filter(extract__source=source, state__in=running).order_by("pk")
 

@@ -9,7 +9,7 @@ from reviewapp.review.models import Assignment, Item, Outcome, Verdict
 
 
 def settle(item: Item, verdicts: Sequence[Verdict], kind: Kind) -> None:
-    """From the current verdicts, oldest first: the adjudicator's counts, else the unanimous one, else it is unsure.
+    """Set the item's answer: the adjudicator's, else the unanimous one of the `verdicts` (oldest first), else none.
 
     An item that was settled before keeps its time, and so overrules nothing that was said of its records since.
     """

@@ -58,7 +58,7 @@ def request_refill(worklist: Worklist) -> None:
 
 @transaction.atomic
 def refill_running_worklist(source: Source) -> None:
-    """After verdicts were withdrawn, or given elsewhere. A refill under way may not know, so this one starts anyway."""
+    """Refill after verdicts were withdrawn or given elsewhere, even if a refill is under way, which may not know."""
     for worklist in lock_all(Worklist.objects.filter(extract__source=source, state=Review.State.OPEN)):
         worklist.job = refill_worklist.start(worklist_id=worklist.pk)
         worklist.save(update_fields=["job"])

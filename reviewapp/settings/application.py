@@ -90,7 +90,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "reviewapp.web.forms.Renderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
-# The settings form of a table with 1,000 columns posts several fields for each.
+# A study's filters, or a table's columns with their codes, can be thousands of fields.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 FILE_UPLOAD_HANDLERS = ["reviewapp.accounts.uploads.SignedInOnly", *global_settings.FILE_UPLOAD_HANDLERS]
 

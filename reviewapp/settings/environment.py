@@ -8,7 +8,7 @@ from scoring.messages import InputError
 
 
 def text(name: str, default: str = "") -> str:
-    """As it is written. django-environ would take a secret that starts with $ for the name of another variable."""
+    """The variable as written. django-environ would take a secret that starts with $ for another variable's name."""
     return os.environ.get(name) or default
 
 

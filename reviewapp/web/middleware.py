@@ -14,7 +14,7 @@ LARGEST_UPLOAD = Limits().file_bytes + GIB
 
 
 def refuse_large_bodies(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
-    """Before any of it is read. gunicorn has no limit of its own, and Django's leaves out files."""
+    """Refuse a body past its limit unread. gunicorn has no limit of its own, and Django's leaves out files."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         is_upload = request.content_type == "multipart/form-data"

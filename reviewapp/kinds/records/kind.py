@@ -78,7 +78,7 @@ class RecordsKind(Kind):
         return data.column_of(TABLE, attribute) if in_table else None
 
     def written(self, index: StoredIndex, rows: np.ndarray, fields: Collection[str] | None) -> pd.DataFrame:
-        """A column that was hidden since a verdict is still compared."""
+        """The values as the file has them. A column that was hidden since a verdict is still compared."""
         shown = [column.name for column in record_settings(index.settings).shown]
         return read_fields(index.extract.tables[TABLE], rows, shown if fields is None else fields)
 

@@ -80,7 +80,7 @@ def _presenter(settings: SourceSettings) -> "_Presenter":
 
 
 def _current_presenter(settings: SourceSettings) -> "_Presenter":
-    """That of an earlier request, unless a code list or the use of a column has changed since."""
+    """An earlier request's presenter, or a new one if a code list or the use of a column has changed since."""
     row = iter(select(_NEWEST, source=settings.source_id)[0])
     newest, uses = _SETTINGS.read(row), _SOURCE.read(row).column_uses
     # A label is no part of what is judged, so a list chosen later also reaches a study that is under way.

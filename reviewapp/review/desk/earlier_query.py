@@ -15,7 +15,7 @@ class EarlierQuery:
 
 
 def earlier_query(item: Item) -> EarlierQuery | None:
-    """It is read when the item is shown, since a reply can come while the item waits."""
+    """The item's questions and replies, read when it is shown, since a reply can come while it waits."""
     if not (standing_ids := item.earlier_standings):
         return None
     asking = Verdict.objects.filter(item__standings__in=standing_ids, current=True).exclude(question="")

@@ -24,7 +24,7 @@ FURTHER_DIFFERENCES = 3
 class Fold(NamedTuple):
     label: str
     rows: list[list[Any]]
-    """For review.js: each field's name, title and whether it differs, and each record's value, label and `missing`."""
+    """For folded-fields.js: a field's name, title, whether it differs, and each record's value, label and `missing`."""
 
 
 class Layout(NamedTuple):

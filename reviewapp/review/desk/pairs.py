@@ -39,7 +39,7 @@ class Partner:
 
 
 def partner_of(item: Item) -> Item | None:
-    """It is gone once no extract holds its record."""
+    """The other item of a pair. It is gone once no extract holds its record."""
     return Item.objects.filter(Q(pk=item.lead_id) if item.lead_id else Q(lead=item)).first() if item.pair_rule else None
 
 

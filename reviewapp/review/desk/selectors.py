@@ -72,7 +72,7 @@ def open_reviews_of(expert: User) -> list[Review]:
 
 
 def worklists_for(expert: User) -> list[Review]:
-    """The open and closed ones."""
+    """The worklists that the expert may open, closed ones included."""
     sql = f"SELECT {_REVIEW_COLUMNS} FROM {_PERMITTED_REVIEWS} AND NOT review.blind"
     return [_read_review(iter(row)) for row in select(sql, expert=expert)]
 
@@ -151,7 +151,7 @@ def has_waiting_items(expert: User, review: Review) -> bool:
 
 
 def own_verdicts(expert: User) -> QuerySet[Verdict]:
-    """The latest first. Narrow it to reviews that the expert may open."""
+    """The expert's current verdicts, the latest first. Narrow it to reviews that the expert may open."""
     items = f"SELECT item.id FROM review_item item WHERE item.id = review_verdict.item_id AND {ITEM_IS_PERMITTED}"
     permitted = RawSQL(items % {"expert": f"{expert.pk:d}"}, ())
     verdicts = Verdict.objects.filter(item__in=permitted, expert=expert, current=True)

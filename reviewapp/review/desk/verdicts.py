@@ -61,18 +61,22 @@ def save_verdict(
     item, review = offer.item, offer.item.review
     kind = review.extract.kind
     details = kind.fitted_details(checked_details(kind, details or {}), answer, item.shown)
-    said = {"answer": answer, "details": details, "note": note}
-    said |= _checked_faults(item, answer, fields, proposed or {}, question)
+    content = {"answer": answer, "details": details, "note": note}
+    content |= _checked_faults(item, answer, fields, proposed or {}, question)
     lock_for_answer(review)
     revisions = verdicts_on(item)
     verdicts = [verdict for verdict in revisions if verdict.current]
     if offer.adjudicating:
         _check_adjudication(expert, item)
     earlier = next((verdict for verdict in verdicts if verdict.expert_id == expert.pk), None)
-    is_same_answer = earlier and (earlier.answer, earlier.fields) == (answer, said["fields"])
+    is_same_answer = earlier and (earlier.answer, earlier.fields) == (answer, content["fields"])
     if is_same_answer and is_reopened(item):
         raise StateError("An analyst has withdrawn this answer, so that the record is judged anew in the worklist.")
-    if earlier and said == {name: getattr(earlier, name) for name in said} and _reaches_its_batch(expert, earlier):
+    if (
+        earlier
+        and content == {name: getattr(earlier, name) for name in content}
+        and _reaches_its_batch(expert, earlier)
+    ):
         return earlier
     if earlier:
         Verdict.objects.filter(pk=earlier.pk).update(current=False)
@@ -82,7 +86,7 @@ def save_verdict(
         item=item,
         review=review,
         expert=expert,
-        **said,
+        **content,
         origin=origin,
         fingerprint=item.fingerprint,
         adjudicating=offer.adjudicating,
@@ -138,7 +142,7 @@ def withdraw_verdict(*, expert: User, offer: Offer) -> int:
 
 
 def _reaches_its_batch(expert: User, verdict: Verdict) -> bool:
-    """In 0.1.0 a changed verdict left the others of its answer in bulk as they were."""
+    """Whether a leading verdict's whole batch has its answer. In 0.1.0 a change left the others as they were."""
     leads = verdict.batch and verdict.origin != Verdict.Origin.BULK
     return not (leads and batch_of(expert, verdict).exclude(answer=verdict.answer).exists())
 

@@ -113,9 +113,9 @@ def _posted(serializer: type[VerdictSerializer], request: SignedInRequest) -> di
     return verdict | {"proposed": {name: typed[name] for name in verdict.get("fields", ()) if name in typed}}
 
 
-def _desk(request: SignedInRequest, review: Review, desk: Desk, **told: Any) -> HttpResponse:
+def _desk(request: SignedInRequest, review: Review, desk: Desk, **notices: Any) -> HttpResponse:
     template = "review/_desk.html" if "Desk-Only" in request.headers else "review/desk.html"
-    return render(request, template, _desk_context(review, desk) | told)
+    return render(request, template, _desk_context(review, desk) | notices)
 
 
 def _desk_context(review: Review, desk: Desk) -> dict[str, Any]:

@@ -41,7 +41,7 @@ class Study(Review):
         return [sample.ranking for sample in self.listed_samples() if sample.ranking]
 
     def listed_samples(self) -> list["Sample"]:
-        """With their rankings, which are all of the study's own extract."""
+        """The samples with their rankings, which are all of the study's own extract."""
         samples = list(self.samples.select_related("ranking__job"))
         for sample in samples:
             if sample.ranking:

@@ -49,7 +49,7 @@ def table(content: str, label: str, classes: str = "") -> str:
 
 @register.simple_block_tag
 def capture(content: str) -> str:
-    """With `as name`, for a block or a sentence that is needed as a value."""
+    """The block's text as a value, for use with `as name`."""
     return content
 
 

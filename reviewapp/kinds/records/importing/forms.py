@@ -173,7 +173,7 @@ class RecordSettingsForm(SettingsForm):
         self.edits.choose_for_all(found, change, loosens=loosens)
 
     def changes_for_all(self) -> dict[Any, dict[str, Any]]:
-        """By the label of each group of options."""
+        """The options for a change of all found columns, by the label of their group."""
         groups = {_("Use"): "use", _("Role"): "role", _("Changed, not saved"): ""}
         return {
             label: {f"{part}:{key}": text for key, text in self.offered[part].items()} if part else {UNDO: _("Undo")}

@@ -90,7 +90,7 @@ def _lacking_lists(names: set[str]) -> list[str]:
 
 
 def _earlier_fingerprints(data: ExtractData) -> pd.DataFrame:
-    """For each other set of columns that the source has shown, if the extract has them all."""
+    """The fingerprints under each other set of columns that the source has shown, if the extract has them all."""
     source, frame = data.settings.source, data.tables[TABLE]
     versions = [data.settings, *(source.settings_versions.all() if source.pk else ())]
     _, *others = dict.fromkeys(frozenset(column.name for column in record_settings(each).shown) for each in versions)

@@ -24,7 +24,7 @@ _SEPARATOR = ";"
 
 
 def meaning_choice(column: Column) -> str:
-    """Such as "sex", "t:clinical" or "birth_date:year"."""
+    """The value of the column's meaning field, such as "sex", "t:clinical" or "birth_date:year"."""
     return f"{column.meaning}:{qualifier_of(column)}".rstrip(":") if column.meaning else ""
 
 
@@ -39,7 +39,7 @@ def meaning_choices(columns: Sequence[Column]) -> list[tuple[str, str]]:
 
 
 def with_meaning(column: Column, choice: str) -> Column:
-    """A coding belongs to its meaning, and goes with it."""
+    """The column with the chosen meaning. A coding belongs to its meaning, and goes with it."""
     if choice == meaning_choice(column):
         return column
     meaning, _, qualifier = choice.partition(":")

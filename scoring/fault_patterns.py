@@ -52,8 +52,8 @@ class FaultGroup(NamedTuple):
 class PatternFinder:
     def __init__(self, table: pd.DataFrame, faults: Mapping[int, Sequence[str]]) -> None:
         """`faults` has the faulty fields of each confirmed row. What is usual is learnt from the other rows."""
-        columns = {str(name): column.astype("category").cat for name, column in table.items()}
-        self._codes = {name: column.codes.to_numpy() for name, column in columns.items()}
+        columns = {str(name): pd.Categorical(column) for name, column in table.items()}
+        self._codes = {name: column.codes for name, column in columns.items()}
         self._values = {name: column.categories for name, column in columns.items()}
         self._faults = {row: set(fields) & columns.keys() for row, fields in faults.items()}
         others = np.setdiff1d(np.arange(0, len(table), len(table) // SAMPLE_ROWS + 1), list(faults))

@@ -107,7 +107,9 @@ class StoredIndex:
         """Those of these columns that it has, as categorical text, in the order of the file."""
         wanted = set(columns)
         table = read_table(self.paths["attributes"], [name for name in self.columns if name in wanted])
-        return pd.DataFrame({name: _as_categories(cells) for name, cells in table.items()}, table.index, copy=False)
+        for name in [name for name, dtype in table.dtypes.items() if not isinstance(dtype, pd.CategoricalDtype)]:
+            table[name] = table[name].astype("category")
+        return table
 
     def attribute_codes(self, rows: Mapping[str, ArrayLike]) -> Iterator[tuple[str, np.ndarray]]:
         """For each of these columns that it has, a number for the value in each of that column's `rows`."""

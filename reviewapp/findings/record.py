@@ -83,7 +83,7 @@ def appearances(index: Index, position: int) -> list[tuple[Index, int | None]]:
     """Each of the source's extracts, oldest first, with the row of the record that this one has at the position."""
     if not 1 <= position <= index.extract.item_count:
         raise Http404
-    traces = traces_of(index, [position - 1])
+    traces = traces_of(index, [position - 1], lazily=True)
     extracts = index.extract.source.extracts.select_related("settings").defer(*LARGE_FIELDS).order_by("pk")
     # Each search has an index of its own, so that only one extract's ids are in memory at a time.
     return [(Index(extract), locate(Index(extract), traces)[0]) for extract in extracts]

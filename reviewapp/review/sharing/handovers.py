@@ -26,7 +26,7 @@ def located_handovers(index: StoredIndex, handovers: Iterable[Handover]) -> Iter
     yield from ((handover.row, handover) for handover in by_extract.pop(index.extract.pk, ()))
     for origin in indexes_of(by_extract):
         handed = by_extract[origin.extract.pk]
-        rows = locate(index, traces_of(origin, [handover.row for handover in handed]))
+        rows = locate(index, traces_of(origin, [handover.row for handover in handed], lazily=True))
         yield from ((row, handover) for row, handover in zip(rows, handed, strict=True) if row is not None)
 
 

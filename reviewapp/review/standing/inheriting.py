@@ -44,7 +44,7 @@ def hand_on_verdicts(extract: Extract) -> None:
 def _move_standings(rows: dict[int, int], heir: StoredIndex) -> None:
     standings = Standing.objects.in_bulk(list(rows))
     lacking = _lacking(heir, {name for standing in standings.values() for name in standing.own_values})
-    for pk, trace in zip(rows, traces_of(heir, list(rows.values())), strict=True):
+    for pk, trace in zip(rows, traces_of(heir, list(rows.values()), lazily=True), strict=True):
         standing = standings[pk]
         standing.extract, standing.row, standing.namesakes = heir.extract, trace.row, trace.namesakes
         standing.own_values = _without(standing.own_values, lacking)

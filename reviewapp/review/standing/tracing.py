@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ import pandas as pd
 from reviewapp.extracts.index import StoredIndex, by_row
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.extracts.selectors import LARGE_FIELDS
+from reviewapp.review.standing.lazy_values import LazyValues
 from reviewapp.review.standing.renumbering import have_same_ids, id_columns, unchanged_rows
 from scoring.hashing import hash_texts, rehash
 from scoring.values.codes import value_key
@@ -34,14 +36,18 @@ class Trace:
     """The settings under which the record had that id and these values."""
 
 
-def traces_of(index: StoredIndex, rows: Sequence[int]) -> list[Trace]:
+def traces_of(index: StoredIndex, rows: Sequence[int], *, lazily: bool = False) -> list[Trace]:
+    """The traces of the records at these rows. `lazily`, the values are read only if a search comes to need them."""
     ids = index.source_ids(rows) if index.has_ids else [""] * len(rows)
     holders = rows_by_id(index.id_keys, ids)
-    values = _values_at(index, {*rows, *(row for shared in holders.values() for row in shared)})
+    with_namesakes = {row for shared in holders.values() if len(shared) > 1 for row in shared}
+    values = _values_at(index, with_namesakes if lazily else {*rows, *with_namesakes})
+    read_later = cache(partial(_values_at, index, set(rows)))
 
     def trace(row: int, record_id: str) -> Trace:
-        own, others = values[row], [other for other in holders.get(record_id, ()) if other != row]
-        namesakes = [dict(values[other].items() - own.items()) for other in others]
+        own = values[row] if row in values else LazyValues(lambda: read_later()[row])
+        others = [other for other in holders.get(record_id, ()) if other != row]
+        namesakes = [dict(values[other].items() - values[row].items()) for other in others]
         name = record_id if record_id in holders else ""
         return Trace(index.extract.pk, row, name, own, namesakes, index.settings)
 
@@ -88,7 +94,7 @@ class _Search:
     def from_other_ids(self, origin: StoredIndex, traces: list[Trace]) -> None:
         """Find records of `origin` that were traced under id columns which this extract lacks."""
         if have_same_ids(origin, self.index):
-            self.by_own_id_or_values(traces_of(origin, sorted({trace.row for trace in traces})))
+            self.by_own_id_or_values(traces_of(origin, sorted({trace.row for trace in traces}), lazily=True))
         elif origin.extract.kind.is_known_by_values:
             self.by_values(traces)
         else:

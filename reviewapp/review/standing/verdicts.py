@@ -16,9 +16,10 @@ from reviewapp.extracts.index import StoredIndex
 from reviewapp.extracts.kinds import Kind
 from reviewapp.extracts.models import Extract, SourceSettings
 from reviewapp.review.models import Outcome, Review
+from reviewapp.review.models.packing import unpacked
+from reviewapp.review.standing.lazy_values import LazyValues
 from reviewapp.review.standing.narrowing import standings_near
 from reviewapp.review.standing.pairs import PairVerdicts
-from reviewapp.review.standing.stored_values import StoredValues
 from reviewapp.review.standing.tracing import Trace, locate
 from reviewapp.web.sql import select
 
@@ -86,7 +87,8 @@ def _record_verdict(row: Sequence[Any], kind: Kind, settings: SourceSettings) ->
     standing_id, item_id, fingerprint, answer, outcome, withdrawn, marks, suspects, concealed = row[:9]
     extract_id, extract_row, record_id, values, own_values, namesakes, pair_rule, lead_id = row[9:]
     marked, suspects = decode(marks), decode(suspects)
-    compared = StoredValues(values, own_values)
+    # Decoded, the values take many times the memory of their JSON.
+    compared = LazyValues(lambda: unpacked(decode(values)) | decode(own_values))
     return RecordVerdict(
         standing_id=standing_id,
         item_id=item_id,

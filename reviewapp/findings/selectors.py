@@ -1,7 +1,7 @@
 """An extract's findings, one for each record."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from django.utils.translation import gettext
@@ -113,7 +113,7 @@ def findings_of(index: Index) -> list[Finding]:
     return findings
 
 
-def _as_now_written(shown: Values, then: Values, now: Values, withheld: set[str]) -> Values:
+def _as_now_written(shown: Values, then: Mapping[str, str], now: Values, withheld: set[str]) -> Values:
     """The shown values that are not withheld, with the new text of each that a delivery has rewritten."""
     return {
         name: now[name] if name in now and now[name] != then.get(name) else text

@@ -148,7 +148,8 @@ class Elements:
     def _grouped(self, groups: np.ndarray, names: Sequence[str]) -> dict[str, "Elements"]:
         order = np.argsort(groups.astype(np.min_scalar_type(len(names))), kind="stable")
         edges = np.append(0, np.cumsum(np.bincount(groups)))
-        return {names[group]: self[order[edges[group] : edges[group + 1]]] for group in np.flatnonzero(np.diff(edges))}
+        filled = np.flatnonzero(np.diff(edges)).tolist()
+        return {names[group]: self[order[edges[group] : edges[group + 1]]] for group in filled}
 
     def _read(self, read: Callable[[pa.Array], pa.Array], trimmed: bool) -> np.ndarray:
         positions, distinct = pd.factorize(self.batch.codes[self.rows])

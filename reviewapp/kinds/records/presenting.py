@@ -145,7 +145,7 @@ class _Presenter:
             for name, column in columns.items()
         ]
 
-    def _code_and_label(self, name: str, written: str, behaviour: str, active_language: str) -> tuple[str, str]:
+    def _code_and_label(self, name: str, written: str, behaviour: str, active_language: str | None) -> tuple[str, str]:
         code = self._cleaned(self.columns[name], written)
         return code, self._label(self.columns[name], written, code, behaviour)
 

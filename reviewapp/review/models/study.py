@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 from django.db import models
 from django.utils.translation import gettext
 
@@ -24,7 +26,7 @@ class Study(Review):
     site_counts = models.JSONField(default=dict, help_text="Of the population: {site: count}.")
     value_counts = models.JSONField(default=list, help_text="Of the population: [[variable, {site: {value: count}}]].")
 
-    objects = _KeptStudies()
+    objects: ClassVar[_KeptStudies] = _KeptStudies()
 
     class Meta:
         constraints = [

@@ -88,13 +88,14 @@ def _move_items(extract: Extract) -> None:
     moving = defaultdict(list)
     for heir_id, index in sorted(indexes.items()):
         stored = kept.filter(extract=heir_id).order_by("row")
-        records = list(stored.values_list("item", "item__review", "row", "own_values", named=True))
-        for record, source_id in zip(records, index.source_ids([record.row for record in records]), strict=True):
-            if record.item not in homes:
-                homes[record.item] = _Home(heir_id, record.row, [], set(record.own_values))
-                moving[record.item__review, heir_id].append(record.item)
-            home = homes[record.item]
-            home.unshared.intersection_update(record.own_values)
+        records = list(stored.values_list("row", "item", "item__review", "own_values"))
+        source_ids = index.source_ids([row for row, *_rest in records])
+        for (row, item_id, review_id, own_values), source_id in zip(records, source_ids, strict=True):
+            if item_id not in homes:
+                homes[item_id] = _Home(heir_id, row, [], set(own_values))
+                moving[review_id, heir_id].append(item_id)
+            home = homes[item_id]
+            home.unshared.intersection_update(own_values)
             if home.extract_id == heir_id:
                 home.source_ids.append(source_id)
     for (review_id, heir_id), item_ids in moving.items():

@@ -73,9 +73,13 @@ BACKED_UP = Action("backup.made", _("Made a backup"), shows_records=True)
 RESTORED = Action("backup.restored", _("Restored a backup"))
 
 
-def codes_that_show_scores() -> list[str]:
-    # Pages declare their actions at import, and a worker, which draws the studies, has not loaded them.
+def load_actions() -> None:
+    """Pages declare their actions at import, and a worker, which draws the studies, has not loaded them."""
     import_module(settings.ROOT_URLCONF)
+
+
+def codes_that_show_scores() -> list[str]:
+    load_actions()
     return [code for code, action in ACTIONS.items() if action.shows_scores]
 
 

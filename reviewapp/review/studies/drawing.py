@@ -9,6 +9,7 @@ from django.db import connection
 from msgspec.structs import replace
 
 from reviewapp.accounts.models import Site
+from reviewapp.audit.services import load_actions
 from reviewapp.extracts.data import ExtractData, fingerprint_keys, fingerprint_text
 from reviewapp.extracts.models import Extract
 from reviewapp.extracts.population import Population
@@ -72,6 +73,8 @@ def draw(run: Run, study: Study) -> None:
     writer.insert(Draw, _DRAW_COLUMNS, _draws(draws, item_ids, ranks))
     writer.insert(Assignment, _ASSIGNMENT_COLUMNS, _assignments(study, items, item_ids))
     study_copied.send(Study, study=study, run=run)
+    # Enrolling needs them, and no verdict should wait for the imports.
+    load_actions()
     with run.finishing():
         lock(study)
         if study.is_closed:
@@ -129,7 +132,7 @@ def _sample(
 
 
 def _items(draws: pd.DataFrame) -> pd.DataFrame:
-    """Of twins the first in the file stands for all."""
+    """A row for each item to judge. Of drawn twins, the first in the file stands for all."""
     records, source_ids = draws.drop_duplicates("row").sort_values("row"), defaultdict(list)
     for fingerprint, source_id in zip(records["fingerprint"].tolist(), records["source_id"].tolist(), strict=True):
         source_ids[fingerprint].append(source_id)

@@ -1,7 +1,7 @@
 """Who reviews a study. Becoming a reviewer is what blinds a person."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import product
 
 from django.db import transaction
@@ -35,8 +35,9 @@ def sites_without_expert(extract: Extract) -> QuerySet[Site]:
 
 def enrol_experts(study: Study) -> None:
     """Experts who are also analysts are left to choose, since joining locks them out of their other work."""
+    sources = sources_holding(study.extract)
     for expert in active_experts().filter(is_analyst=False, sites__slug__in=list(study.site_counts)).distinct():
-        _enrol(study, expert)
+        _enrol(study, expert, sources)
 
 
 @transaction.atomic
@@ -134,12 +135,13 @@ def waive_verdicts(*, actor: User, study: Study, site: Site) -> int:
     return len(waived)
 
 
-def _enrol(study: Study, person: User) -> Reviewer:
+def _enrol(study: Study, person: User, sources: Sequence[Source] = ()) -> Reviewer:
+    """Make the person a reviewer, blind to the `sources` that hold the study's items. By default these are sought."""
     if not (person.is_active and person.is_expert):
         raise InputError("Only an active expert can review a study.")
     if reviewer := study.reviewers.filter(user=person).first():
         return reviewer
-    sources = sources_holding(study.extract)
+    sources = sources or sources_holding(study.extract)
     _blind(study, [person], sources)
     seen = any(has_seen_scores(person, source) for source in sources)
     return Reviewer.objects.create(study=study, user=person, had_seen_scores=seen)

@@ -110,7 +110,7 @@ class Chart:
 
 
 def thinned(line: list[Any]) -> list[Any]:
-    """No more points than a picture can show, with both ends."""
+    """The line with no more points than a picture can show, and with both ends."""
     step = len(line) // _MOST_POINTS + 1
     return line[:-1:step] + line[-1:]
 

@@ -215,7 +215,7 @@ class Table:
         return len(self.rows) > MOST_SHOWN_ROWS
 
     def sections(self) -> Iterator[Section]:
-        """Of a table that is cut, each of a few sections has its share of the rows, so that none is left out."""
+        """The rows that a page shows, by heading. A cut table shares them out, so that late sections appear too."""
         runs = [(key, list(rows)) for key, rows in groupby(self.rows, key=lambda row: row[0] if self.sectioned else "")]
         each = max(MOST_SHOWN_ROWS // len(runs), FEWEST_IN_A_SECTION) if self.is_cut else MOST_SHOWN_ROWS
         left = MOST_SHOWN_ROWS

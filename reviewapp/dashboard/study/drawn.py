@@ -22,7 +22,7 @@ class DrawnRows:
 
     @cached_property
     def draws(self) -> pd.DataFrame:
-        """In the order drawn. The ranks in each sampled ranking are under its public id."""
+        """A row for each draw, in the order drawn. The ranks in each sampled ranking are under its public id."""
         stored = Draw.objects.filter(sample__study=self.study).order_by("position")
         rows = stored.values_list("sample", "row", "item", "item__site__slug", "group", "weight", "ranks")
         draws = pd.DataFrame(list(rows), columns=["sample", "row", "item", "site", "group", "weight", "ranks"])
@@ -39,7 +39,7 @@ class DrawnRows:
 
     @cached_property
     def variables(self) -> pd.DataFrame:
-        """Categories, with a row for each of the `item_ids`."""
+        """A categorical column for each variable, with a row for each of the `item_ids`."""
         names = [name for name, _counts in self.study.value_counts]
         at_once = CELLS_AT_ONCE // max(len(names), 1) + 1
         stored = self.study.items.order_by("pk").values_list("variables", flat=True).iterator(at_once)
@@ -56,11 +56,13 @@ class DrawnRows:
         return pd.DataFrame(columns, copy=False)
 
     def variable(self, name: str) -> pd.Series:
-        """For those who need no other."""
+        """One column of `variables`, which a file can give without reading the others."""
         return self.variables[name]
 
 
 class DrawnFiles(DrawnRows):
+    """Reads the same from the files of the study's `Tabulation`."""
+
     def __init__(self, study: Study, folder: str) -> None:
         super().__init__(study)
         self.folder = folder

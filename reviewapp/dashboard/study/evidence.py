@@ -170,7 +170,7 @@ class Evidence:
         return {name: counts for name, counts in self.study.value_counts if self.shows(name)}
 
     def shows(self, variable: str) -> bool:
-        """Not if an admin has hidden or dropped its column since the draw."""
+        """Whether the results list the variable: not if an admin has hidden or dropped its column since the draw."""
         return not is_from(variable, self._withheld)
 
     @cached_property

@@ -148,7 +148,7 @@ def close_study(*, actor: User, study: Study) -> None:
 
 @transaction.atomic
 def discard_study(*, actor: User, study: Study) -> None:
-    """A large study is gone at once for all who look, and a job then deletes its rows."""
+    """Delete a study without verdicts. A large one is hidden at once, and a job then deletes its rows."""
     lock(study)
     if study.verdicts.exists():
         raise StateError("A study that has verdicts cannot be discarded. Close it instead.")

@@ -38,10 +38,10 @@ class Answered:
 
     def _outgrown(self, worklist: Worklist, suspects: Mapping[int, set[str]]) -> list[int]:
         """The positions of the cleared items to whose suspect fields a delivery has added since."""
-        said = {position: self.verdicts.decided[self.rows[position]] for position in suspects}
+        decided = {position: self.verdicts.decided[self.rows[position]] for position in suspects}
         cleared = {
             position: verdict
-            for position, verdict in said.items()
+            for position, verdict in decided.items()
             if verdict.outcome == Outcome.CLEAR
             and verdict.fingerprint != fingerprint_text(self.verdicts.index.fingerprints[self.rows[position]])
         }
@@ -78,7 +78,7 @@ def _with_twins(fingerprints: np.ndarray, rows: list[int]) -> np.ndarray:
 
 
 def note_earlier_verdicts(items: Collection[Item], verdicts: StandingVerdicts) -> None:
-    """So that the expert can be told why a record is asked again, and what its reporter has said."""
+    """Note on each item why its record is asked again, and where its reporter's replies are."""
     questioned = _questioned(verdicts) if items else {}
     for item in items:
         item.earlier_standings = questioned.get(verdicts.index.fingerprints[item.row], [])

@@ -61,9 +61,9 @@ def with_pairs(worklist: Worklist, candidates: pd.DataFrame, verdicts: PairVerdi
     stored = read_table(worklist.pairs_path, [*Pair._fields, "weight", "first_key", "site"])
     pairs = map(Pair._make, stored[list(Pair._fields)].itertuples(index=False))
     waiting = stored[[not verdicts.is_settled(pair) for pair in pairs]]
-    said = Counter((pair.rule, verdict.outcome) for pair, verdict in verdicts.current.items())
-    found = {rule: PRESUMED_FINDINGS + said[rule, Outcome.FINDING] for rule in set(waiting["rule"])}
-    shares = {rule: count / (count + said[rule, Outcome.CLEAR]) for rule, count in found.items()}
+    outcomes = Counter((pair.rule, verdict.outcome) for pair, verdict in verdicts.current.items())
+    found = {rule: PRESUMED_FINDINGS + outcomes[rule, Outcome.FINDING] for rule in set(waiting["rule"])}
+    shares = {rule: count / (count + outcomes[rule, Outcome.CLEAR]) for rule, count in found.items()}
     weights = waiting["weight"].to_numpy() * waiting["rule"].map(shares).to_numpy(float)
     scores = read_table(worklist.pool_path, ["score"])["score"].to_numpy()[candidates.index]
     places = np.searchsorted(np.sort(-scores), -weights)
@@ -84,7 +84,7 @@ def _stored(entries: pd.DataFrame, worklist: Worklist) -> list[dict]:
 
 
 def save_pairs(entries: pd.DataFrame, worklist: Worklist, records: ItemRecords) -> list[Item]:
-    """Returns the leading items."""
+    """Save both items of each pair among these entries. Returns the leading ones."""
     if not (all_stored := _stored(entries, worklist)):
         return []
     sites = Site.objects.in_bulk(field_name="slug")

@@ -83,7 +83,7 @@ def items_from(entries: pd.DataFrame, worklist: Worklist, records: ItemRecords) 
 
 
 def _pool(data: ExtractData, index: StoredIndex, ranked: pd.DataFrame) -> pd.DataFrame:
-    """Of twins the first stands for all. Items that are alike lie together, from the row `pattern` on."""
+    """The pool's table. Of twins the first stands for all, and items alike lie together from the row `pattern` on."""
     items = data.items.iloc[ranked["row"]].reset_index(drop=True).drop_duplicates("fingerprint")
     pool = ranked.loc[items.index, ["row", "score", "fields", "reason"]].reset_index(names="position")
     rows = pool["row"].to_numpy()

@@ -28,7 +28,7 @@ STOCK_PER_EXPERT = 10
 
 
 def refill(run: Run, worklist: Worklist) -> None:
-    """It gives way to a refill that was asked for later, which knows of more."""
+    """Reorder and restock the queue, unless a refill was asked for later, which knows of more verdicts."""
     pool = read_pool(worklist)
     answered = Answered(worklist, pool)
     allotment = Allotment(answered.verdicts)

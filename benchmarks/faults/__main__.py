@@ -118,6 +118,7 @@ def drill(name: str, experts: int, kills: int, *, short: bool) -> Iterator[Row]:
         if not short:
             with team.at_work(importing=False):
                 starve_worker(running, team)
+            wait_for_jobs(running)
             yield checked(name, "Worker out of memory", running.product, team.acknowledged)
 
 

@@ -24,7 +24,8 @@ class DeletionMiddleware:
         return (response.status_code == 404 and _deletion_notice(request)) or response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        lost_its_data = isinstance(error, ObjectDoesNotExist | FileNotFoundError | DatabaseError)
+        # Plain SQL meets a missing row as a `LookupError`.
+        lost_its_data = isinstance(error, ObjectDoesNotExist | LookupError | FileNotFoundError | DatabaseError)
         return _deletion_notice(request) if lost_its_data and not is_transient(error) else None
 
 

@@ -27,7 +27,7 @@ from reviewapp.jobs.registry import JOB_TYPES, JobType
 from reviewapp.jobs.running import run_job
 from reviewapp.rankings.models import Ranking
 from reviewapp.rankings.services import start_ranking
-from reviewapp.review.desk import api
+from reviewapp.review.desk import api, serving
 from reviewapp.review.desk.queue import next_offer
 from reviewapp.review.desk.serving import serve_desk
 from reviewapp.review.desk.verdicts import give_verdict
@@ -168,6 +168,25 @@ def test_an_extract_is_deleted_while_ten_experts_review_it_and_each_is_told(mana
     assert not list(Path(settings.MEDIA_ROOT, extract.prefix).glob("tables/*/*"))
     page = pages_of(on_study[0]).get(f"/reviews/{study.public_id}/")
     assert (page.status_code, "An admin has deleted this extract" in page.text) == (404, True)
+
+
+@pytest.mark.parametrize("blind", [True, False])
+def test_an_expert_is_told_of_a_deletion_between_their_verdict_and_the_next_item(
+    blind, manager, extract, hire, monkeypatch
+):
+    [expert], present = hire(1), serving.visible_desk
+    review = make_study(manager, extract, [], random_size=5) if blind else make_worklist(manager, extract)
+    item = serve_desk(expert, review).item
+
+    def delete_and_present(*given):
+        services.delete_extract(actor=manager, extract=extract)
+        return present(*given)
+
+    monkeypatch.setattr(serving, "visible_desk", delete_and_present)
+    address = f"/api/reviews/{review.public_id}/items/{item.id}/verdict/"
+    response = client_of(expert).put(address, {"answer": "plausible"}, format="json")
+
+    assert (response.status_code, "deleted" in response.json()["detail"]) == (404, True)
 
 
 @pytest.mark.usefixtures("one_try")

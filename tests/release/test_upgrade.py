@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tarfile
 from contextlib import ExitStack
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,8 @@ REWORDED = {
     "kein einzelner anderer Wert das zeigt": "keine einfache Zählung das zeigt",
 }
 """A detector's label and a reason are stored by their ids, and follow a new wording."""
+SOFTWARE = re.compile(r"^plausibly [\d.]+(?=, numpy )")
+"""A study's results name the version that works them out now. Its stored report keeps the earlier one."""
 ALIKE = re.compile(r" hints alike$")
 """The count of items like this one falls as they are answered. In 0.1.0 it never did."""
 pytestmark = [
@@ -120,6 +123,7 @@ def differences(before, after, path=""):
     if isinstance(before, str):
         for earlier, later in REWORDED.items():
             before = before.replace(earlier, later)
+        before = SOFTWARE.sub(f"plausibly {version('plausibly')}", before)
     if isinstance(before, dict) and isinstance(after, dict):
         for name, value in before.items():
             yield from differences(value, after.get(name, "(absent)"), f"{path} {name}")
